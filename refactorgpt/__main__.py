@@ -1,0 +1,5 @@
+import sys
+
+from refactorgpt.cli import main
+
+sys.exit(main())

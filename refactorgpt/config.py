@@ -1,0 +1,106 @@
+"""Settings, read from the environment. docs/settings.md describes each."""
+
+import math
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import platformdirs
+
+from refactorgpt.domain.errors import Refused
+from refactorgpt.domain.execution import Limits
+
+OPENAI_URL = "https://api.openai.com/v1"
+OPENAI_DEFAULT_MODEL = "gpt-6.2-sol"
+SANDBOX_LEVELS = ("bubblewrap", "landlock", "limits")
+
+
+@dataclass(frozen=True)
+class ModelSettings:
+    base_url: str
+    name: str | None
+    """None asks the server which model it holds."""
+    api_key: str = field(default="", repr=False)
+    timeout_seconds: float = 120
+    max_tokens: int | None = None
+
+    @property
+    def destination(self) -> str:
+        """The host that receives the code, without any credentials that the URL holds."""
+        return urlsplit(self.base_url).netloc.rpartition("@")[2]
+
+
+@dataclass(frozen=True)
+class Settings:
+    data_dir: Path
+    cache_dir: Path
+    model: ModelSettings | None = None
+    python: str | None = None
+    java_home: Path | None = None
+    sandbox: str | None = None
+    limits: Limits = field(default_factory=Limits)
+    refine_passes: int = 1
+    fixer_rounds: int = 3
+
+    @classmethod
+    def from_environment(cls, environ: Mapping[str, str] = os.environ) -> "Settings":
+        env = {name: value.strip() for name, value in environ.items() if value.strip()}
+        sandbox = env.get("REFACTORGPT_SANDBOX")
+        if sandbox not in (None, *SANDBOX_LEVELS):
+            raise _bad("REFACTORGPT_SANDBOX", sandbox, "one of " + ", ".join(SANDBOX_LEVELS))
+        return cls(
+            data_dir=_folder(env, "REFACTORGPT_DATA_DIR") or platformdirs.user_data_path("refactorgpt"),
+            cache_dir=_folder(env, "REFACTORGPT_CACHE_DIR") or platformdirs.user_cache_path("refactorgpt"),
+            model=_model(env),
+            python=env.get("REFACTORGPT_PYTHON"),
+            java_home=_folder(env, "REFACTORGPT_JAVA_HOME"),
+            sandbox=sandbox,
+            limits=Limits(
+                seconds=_seconds(env, "REFACTORGPT_TIME_LIMIT", Limits.seconds),
+                memory_mb=_count(env, "REFACTORGPT_MEMORY_MB", Limits.memory_mb, least=128),
+            ),
+            refine_passes=_count(env, "REFACTORGPT_REFINE_PASSES", cls.refine_passes),
+            fixer_rounds=_count(env, "REFACTORGPT_FIXER_ROUNDS", cls.fixer_rounds),
+        )
+
+
+def _model(env: Mapping[str, str]) -> ModelSettings | None:
+    key, url = env.get("OPENAI_API_KEY", ""), env.get("OPENAI_BASE_URL")
+    if not key and not url:
+        return None
+    if url and not url.lower().startswith(("http://", "https://")):
+        raise Refused("bad_setting", "OPENAI_BASE_URL must start with http:// or https://.")
+    return ModelSettings(
+        base_url=url or OPENAI_URL,
+        name=env.get("REFACTORGPT_MODEL") or (OPENAI_DEFAULT_MODEL if (url or OPENAI_URL) == OPENAI_URL else None),
+        api_key=key,
+        timeout_seconds=_seconds(env, "REFACTORGPT_MODEL_TIMEOUT", ModelSettings.timeout_seconds),
+        max_tokens=_count(env, "REFACTORGPT_MODEL_MAX_TOKENS", 0) or None,
+    )
+
+
+def _folder(env: Mapping[str, str], name: str) -> Path | None:
+    return Path(env[name]).expanduser().absolute() if name in env else None
+
+
+def _count(env: Mapping[str, str], name: str, default: int, least: int = 0) -> int:
+    text = env.get(name, str(default))
+    if not text.isdecimal() or int(text) < least:
+        raise _bad(name, text, f"a whole number, {least} or more")
+    return int(text)
+
+
+def _seconds(env: Mapping[str, str], name: str, default: float) -> float:
+    try:
+        seconds = float(env.get(name, default))
+    except ValueError:
+        seconds = math.nan
+    if not 0 < seconds < math.inf:
+        raise _bad(name, env[name], "a number of seconds above 0")
+    return seconds
+
+
+def _bad(name: str, value: str | None, expected: str) -> Refused:
+    return Refused("bad_setting", f"{name} is {value!r}, but must be {expected}.")

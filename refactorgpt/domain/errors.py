@@ -1,0 +1,23 @@
+"""The failures that reach a user. Each message names the cause and, where there is one, the remedy."""
+
+
+class ProductError(Exception):
+    def __init__(self, code: str, message: str) -> None:
+        super().__init__(message)
+        self.code = code
+        self.message = message
+
+    def to_json(self) -> dict[str, str]:
+        return {"code": self.code, "message": self.message}
+
+
+class Refused(ProductError):
+    """The input or a setting is at fault, and nothing was started."""
+
+
+class ToolFailed(ProductError):
+    """The JDK, the interpreter or the sandbox is missing or broke."""
+
+
+class BackendFailed(ProductError):
+    """The backend gave no usable answer."""

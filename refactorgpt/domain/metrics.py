@@ -1,0 +1,50 @@
+"""The figures of one stage. docs/metrics.md defines them."""
+
+from dataclasses import dataclass
+
+# Repeats within one process agree better than two processes do, so their spread alone would understate noise.
+RELATIVE_TIME_NOISE = 0.25
+LEAST_TIME_NOISE_MS = 0.1
+RELATIVE_MEMORY_NOISE = 0.05
+LEAST_MEMORY_NOISE_KB = 512
+
+
+@dataclass(frozen=True)
+class Metrics:
+    loc: int
+    tokens: int
+    functions: int
+    cc_avg: float
+    cc_max: int
+    cognitive_max: int
+    cognitive_total: int
+    time_ms: float | None = None
+    time_noise_ms: float | None = None
+    peak_memory_kb: int | None = None
+
+
+def change(name: str, before: Metrics, after: Metrics) -> float | None:
+    """How far a metric moved: 0 inside the noise, None where either side was not measured."""
+    old, new = getattr(before, name), getattr(after, name)
+    if old is None or new is None:
+        return None
+    noise = 0.0
+    if name == "time_ms":
+        spread = (before.time_noise_ms or 0) + (after.time_noise_ms or 0)
+        noise = max(spread, RELATIVE_TIME_NOISE * max(old, new), LEAST_TIME_NOISE_MS)
+    elif name == "peak_memory_kb":
+        noise = max(RELATIVE_MEMORY_NOISE * old, LEAST_MEMORY_NOISE_KB)
+    return 0 if abs(new - old) <= noise else round(float(new - old), 3)
+
+
+LABELS = {
+    "time_ms": "Time (ms)",
+    "peak_memory_kb": "Peak memory (KiB)",
+    "loc": "Non-empty lines",
+    "tokens": "Tokens",
+    "functions": "Functions",
+    "cc_avg": "Cyclomatic, average",
+    "cc_max": "Cyclomatic, maximum",
+    "cognitive_max": "Cognitive, maximum",
+    "cognitive_total": "Cognitive, total",
+}

@@ -1,0 +1,124 @@
+"""A Run takes a Snippet through the four agents. Its fields are the JSON of the CLI and the API."""
+
+import secrets
+from dataclasses import dataclass
+from enum import StrEnum
+
+from refactorgpt.domain.execution import Execution
+from refactorgpt.domain.metrics import Metrics
+from refactorgpt.domain.snippet import Language, Request
+from refactorgpt.domain.verdict import Verdict
+
+
+class Status(StrEnum):
+    QUEUED = "queued"
+    RUNNING = "running"
+    DONE = "done"
+    FAILED = "failed"
+
+
+class Outcome(StrEnum):
+    REFACTORED = "refactored"
+    UNCHANGED = "unchanged"
+    UNVERIFIED = "unverified"
+    REJECTED = "rejected"
+
+
+class Agent(StrEnum):
+    ANALYZER = "analyzer"
+    REFACTOR = "refactor"
+    REFINE = "refine"
+    FIXER = "fixer"
+
+
+class StageName(StrEnum):
+    ORIGINAL = "original"
+    REFACTORED = "refactored"
+    REFINED = "refined"
+    FIXED = "fixed"
+
+
+@dataclass(frozen=True)
+class Finding:
+    technique: str
+    lines: tuple[int, int]
+    why: str
+
+
+@dataclass(frozen=True)
+class Step:
+    technique: str
+    why: str
+    backend: str
+
+
+@dataclass(frozen=True)
+class Proposal:
+    """A version that nobody has checked yet."""
+
+    code: str
+    steps: tuple[Step, ...]
+
+
+@dataclass(frozen=True)
+class Stage:
+    name: StageName
+    code: str
+    steps: tuple[Step, ...] = ()
+    metrics: Metrics | None = None
+    execution: Execution | None = None
+    verdict: Verdict | None = None
+
+
+@dataclass(frozen=True)
+class Exchange:
+    """One request to a model, and its reply."""
+
+    purpose: str
+    model: str
+    prompt: str
+    reply: str = ""
+    prompt_tokens: int | None = None
+    reply_tokens: int | None = None
+    error: str | None = None
+
+
+@dataclass(frozen=True)
+class Version:
+    stage: int
+    code: str
+
+
+@dataclass(frozen=True)
+class Failure:
+    code: str
+    message: str
+
+
+@dataclass(frozen=True)
+class Run:
+    id: str
+    status: Status
+    language: Language
+    backend: str
+    outcome: Outcome | None = None
+    agent: Agent | None = None
+    """The agent at work, while the run is running."""
+    sandbox: str | None = None
+    notes: tuple[str, ...] = ()
+    findings: tuple[Finding, ...] = ()
+    stages: tuple[Stage, ...] = ()
+    final: Version | None = None
+    proposal: Version | None = None
+    """With the outcome `unverified`: the version that could not be checked."""
+    exchanges: tuple[Exchange, ...] = ()
+    error: Failure | None = None
+
+    @classmethod
+    def queued(cls, request: Request) -> "Run":
+        snippet = request.snippet
+        return cls(secrets.token_hex(16), Status.QUEUED, snippet.language, request.backend, notes=snippet.notes)
+
+    @property
+    def finished(self) -> bool:
+        return self.status in (Status.DONE, Status.FAILED)

@@ -1,0 +1,105 @@
+"""`measure.py PROGRAM MARK` runs a Python program as a script, then repeats it in silence to time it.
+
+Its figures follow the program's own standard error, each on a line that starts with MARK.
+It imports next to nothing, so that the memory that it reports is the program's.
+"""
+
+import os
+import sys
+import time
+
+import hosting
+
+MOST_RUNS = 7
+REPEAT_WITHIN_NS = 300_000_000
+
+
+def run_once(source: str, stdin: hosting.StandardInput, text: bytes) -> "tuple[int, BaseException | None]":
+    code = compile(source, hosting.FILENAME, "exec", dont_inherit=True)
+    namespace = hosting.new_module("__main__")
+    stdin.load(text)
+    failure = None
+    started = time.perf_counter_ns()
+    try:
+        exec(code, namespace)
+    except BaseException as error:
+        failure = error
+    hosting.wind_down()
+    return time.perf_counter_ns() - started, failure
+
+
+def report_failure(failure: "BaseException | None", source: str) -> int:
+    """Write what the interpreter would, and return its exit status."""
+    if failure is None:
+        return 0
+    if isinstance(failure, SystemExit):
+        return hosting.exit_status(failure)
+    import linecache
+    import traceback
+
+    linecache.cache[hosting.FILENAME] = (len(source), None, source.splitlines(keepends=True), hosting.FILENAME)
+    own_frames = failure.__traceback__.tb_next if failure.__traceback__ else None
+    traceback.print_exception(type(failure), failure, own_frames)
+    return 1
+
+
+def peak_memory_kb() -> int:
+    # Not ru_maxrss on Linux: that survives exec, and would be the server's.
+    try:
+        with open("/proc/self/status", "rb") as status:
+            return next(int(line.split()[1]) for line in status if line.startswith(b"VmHWM"))
+    except (OSError, StopIteration):
+        if sys.platform != "darwin":
+            return 0
+        import resource
+
+        return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss >> 10
+
+
+def flush() -> None:
+    for stream in (sys.stdout, sys.stderr, sys.__stdout__):
+        try:
+            if stream:
+                stream.flush()
+        except (OSError, ValueError, AttributeError):
+            continue
+
+
+def main() -> None:
+    path, mark = sys.argv[1:]
+    with open(path, encoding="utf-8") as file:
+        source = file.read()
+    text = sys.stdin.buffer.read()
+    figures = os.dup(2)
+    stdin = hosting.StandardInput()
+    hosting.prepare()
+
+    def tell(name: str, value: object) -> None:
+        os.write(figures, f"\n{mark} {name} {value}\n".encode(errors="replace"))
+
+    spent, failure = run_once(source, stdin, text)
+    memory = peak_memory_kb()
+    status = report_failure(failure, source)
+    flush()
+    tell("exit", status)
+    tell("memory", memory)
+    tell("time", spent)
+    if failure is not None and not isinstance(failure, SystemExit):
+        tell("error", f"{type(failure).__name__}: {failure}".splitlines()[0])
+        os._exit(status)
+    silence = os.open(os.devnull, os.O_WRONLY)
+    os.dup2(silence, 1)
+    os.dup2(silence, 2)
+    for _ in range(MOST_RUNS - 1):
+        if spent > REPEAT_WITHIN_NS:
+            break
+        elapsed, repeated = run_once(source, stdin, text)
+        if type(repeated) is not type(failure):
+            break
+        tell("time", elapsed)
+        spent += elapsed
+    os._exit(status)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,7 @@
+"""Isolation and limits. Nothing else in the product starts a user's code."""
+
+from refactorgpt.sandbox.job import Job
+from refactorgpt.sandbox.levels import Sandbox, best_sandbox
+from refactorgpt.sandbox.process import Confined, Finished
+
+__all__ = ["Confined", "Finished", "Job", "Sandbox", "best_sandbox"]
