@@ -73,6 +73,8 @@ def main() -> None:
     figures = os.dup(2)
     stdin = hosting.StandardInput()
     hosting.prepare()
+    # As in a terminal, so that what was printed before a limit is hit is not lost.
+    sys.stdout.reconfigure(line_buffering=True)  # type: ignore[union-attr]
 
     def tell(name: str, value: object) -> None:
         os.write(figures, f"\n{mark} {name} {value}\n".encode(errors="replace"))

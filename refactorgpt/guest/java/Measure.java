@@ -1,0 +1,114 @@
+package refactorgpt.guest;
+
+import java.io.ByteArrayInputStream;
+import java.io.FileDescriptor;
+import java.io.FileInputStream;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.PrintStream;
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+import java.util.Map;
+
+/**
+ * {@code Measure BUNDLE CLASS MARK} runs a program, then repeats it in silence to time it.
+ * Its figures follow the program's own standard error, each on a line that starts with MARK.
+ */
+public final class Measure extends Thread {
+    private static final int MOST_RUNS = 7;
+    private static final long REPEAT_WITHIN_NS = 150_000_000;
+
+    private final PrintStream figures =
+            new PrintStream(new FileOutputStream(FileDescriptor.err), true, StandardCharsets.UTF_8);
+    private final String mark;
+    private volatile long started;
+    private volatile boolean firstRunTold;
+
+    private Measure(String mark) {
+        this.mark = mark;
+    }
+
+    public static void main(String[] arguments) throws IOException {
+        Map<String, byte[]> classes = Program.read(arguments[0]);
+        byte[] input = System.in.readAllBytes();
+        Measure measure = new Measure(arguments[2]);
+        Runtime.getRuntime().addShutdownHook(measure);
+        Throwable failure = measure.runOnce(classes, arguments[1], input);
+        long spent = System.nanoTime() - measure.started;
+        if (failure != null) {
+            printAsUncaught(failure);
+            measure.run();
+            measure.tell("error", failure.toString().split("\n")[0]);
+            Runtime.getRuntime().halt(1);
+        }
+        measure.run();
+        measure.tell("exit", 0);
+        PrintStream shown = System.out;
+        PrintStream silence = new PrintStream(OutputStream.nullOutputStream());
+        System.setOut(silence);
+        System.setErr(silence);
+        for (int runs = 1; runs < MOST_RUNS && spent < REPEAT_WITHIN_NS; runs++) {
+            if (measure.runOnce(classes, arguments[1], input) != null) {
+                break;
+            }
+            long elapsed = System.nanoTime() - measure.started;
+            measure.tell("time", elapsed);
+            spent += elapsed;
+        }
+        shown.flush();
+        Runtime.getRuntime().halt(0);
+    }
+
+    /** Tells the first run's figures. It is also the shutdown hook, for a program that calls System.exit. */
+    @Override
+    public void run() {
+        if (!firstRunTold) {
+            firstRunTold = true;
+            long elapsed = System.nanoTime() - started;
+            System.out.flush();
+            System.err.flush();
+            tell("time", elapsed);
+            tell("memory", peakMemoryKb());
+        }
+    }
+
+    private Throwable runOnce(Map<String, byte[]> classes, String className, byte[] input) {
+        System.setIn(new ByteArrayInputStream(input));
+        Program program = new Program(classes);
+        started = System.nanoTime();
+        try {
+            program.runMain(className, new String[0]);
+            return null;
+        } catch (Throwable failure) {
+            return failure;
+        }
+    }
+
+    private void tell(String name, Object value) {
+        figures.print("\n" + mark + " " + name + " " + value + "\n");
+    }
+
+    private static void printAsUncaught(Throwable failure) {
+        StackTraceElement[] frames = failure.getStackTrace();
+        int own = frames.length;
+        while (own > 0 && (frames[own - 1].getModuleName() != null
+                || frames[own - 1].getClassName().startsWith("refactorgpt.guest."))) {
+            own--;
+        }
+        failure.setStackTrace(Arrays.copyOf(frames, own));
+        System.err.print("Exception in thread \"main\" ");
+        failure.printStackTrace();
+    }
+
+    /** 0 where the system has no such file; the host then uses its own samples. */
+    private static long peakMemoryKb() {
+        try (FileInputStream in = new FileInputStream("/proc/self/status")) {
+            String status = new String(in.readAllBytes(), StandardCharsets.ISO_8859_1);
+            int start = status.indexOf("VmHWM:") + "VmHWM:".length();
+            return Long.parseLong(status.substring(start, status.indexOf("kB", start)).trim());
+        } catch (IOException | RuntimeException unknown) {
+            return 0;
+        }
+    }
+}

@@ -1,0 +1,78 @@
+package refactorgpt.guest;
+
+import java.io.DataInputStream;
+import java.io.FileInputStream;
+import java.io.IOException;
+import java.lang.reflect.Constructor;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
+import java.util.HashMap;
+import java.util.Map;
+
+/** One loading of a snippet's classes. A new loader gives them new static state. */
+final class Program extends ClassLoader {
+    private final Map<String, byte[]> classes;
+
+    Program(Map<String, byte[]> classes) {
+        super(Program.class.getClassLoader());
+        this.classes = classes;
+    }
+
+    /** Reads the bundle that the compiler wrote: a count, then each class's name, size and bytes. */
+    static Map<String, byte[]> read(String path) throws IOException {
+        Map<String, byte[]> classes = new HashMap<>();
+        try (DataInputStream in = new DataInputStream(new FileInputStream(path))) {
+            for (int left = in.readInt(); left > 0; left--) {
+                classes.put(in.readUTF(), in.readNBytes(in.readInt()));
+            }
+        }
+        return classes;
+    }
+
+    @Override
+    protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
+        byte[] bytes = classes.get(name);
+        if (bytes == null) {
+            return super.loadClass(name, resolve);
+        }
+        synchronized (this) {
+            Class<?> loaded = findLoadedClass(name);
+            return loaded != null ? loaded : defineClass(name, bytes, 0, bytes.length);
+        }
+    }
+
+    /** Runs a main method of any form that a launcher accepts, and waits for its threads as the JVM would. */
+    void runMain(String className, String[] arguments) throws Throwable {
+        Class<?> owner = Class.forName(className, true, this);
+        Method main;
+        try {
+            main = owner.getDeclaredMethod("main", String[].class);
+        } catch (NoSuchMethodException none) {
+            main = owner.getDeclaredMethod("main");
+        }
+        main.setAccessible(true);
+        try {
+            Object receiver = null;
+            if (!Modifier.isStatic(main.getModifiers())) {
+                Constructor<?> constructor = owner.getDeclaredConstructor();
+                constructor.setAccessible(true);
+                receiver = constructor.newInstance();
+            }
+            main.invoke(receiver, main.getParameterCount() == 0 ? new Object[0] : new Object[] {arguments});
+        } catch (InvocationTargetException thrown) {
+            throw thrown.getCause();
+        }
+        awaitThreads();
+    }
+
+    private static void awaitThreads() throws InterruptedException {
+        Thread[] threads = new Thread[Thread.activeCount() + 1];
+        for (int left = Thread.enumerate(threads); left > 0; left--) {
+            Thread thread = threads[left - 1];
+            if (!thread.isDaemon() && thread != Thread.currentThread()) {
+                thread.join();
+            }
+        }
+    }
+}

@@ -1,0 +1,1 @@
+"""All that depends on the language: intake, syntax, metrics, running, and writing source."""

@@ -1,0 +1,217 @@
+"""One snippet as the techniques see it: its skeleton, and the means to write more code in its style.
+
+Text that these methods take and give stands at the left edge; `Source` moves it to its place.
+"""
+
+import re
+from abc import ABC, abstractmethod
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import ClassVar
+
+from refactorgpt.analysis.skeleton import ATOM, Form, Function, Node, Variable
+from refactorgpt.analysis.source import Edit, Source, indent
+from refactorgpt.domain.snippet import Language
+
+CHOICE, OR, AND = 2, 3, 4
+"""Precedences that every language shares."""
+
+
+@dataclass(frozen=True)
+class Code:
+    """An expression that is not in the source yet."""
+
+    text: str
+    precedence: int = ATOM
+
+    def within(self, precedence: int) -> str:
+        return self.text if self.precedence >= precedence else f"({self.text})"
+
+
+@dataclass(frozen=True)
+class Slot:
+    name: str
+    type: str = ""
+
+
+@dataclass(frozen=True)
+class Helper:
+    """A private function to add."""
+
+    words: tuple[str, ...]
+    host: Function
+    """The function that it is taken from."""
+    parameters: tuple[Slot, ...]
+    results: tuple[str, ...]
+    """The types of what it returns."""
+    moved: tuple[Node, ...]
+    """The code that its body is made of."""
+    comment: str = ""
+
+
+@dataclass(frozen=True)
+class Import:
+    name: str
+    line: int
+    removal: Edit
+
+
+Arm = tuple[str | None, str]
+"""The test and the body of one arm of an `if`. The test of an `else` is None."""
+
+
+class Dialect(ABC):
+    language: ClassVar[Language]
+    most_results: ClassVar[int]
+    declares: ClassVar[bool]
+    """Whether a variable has a declaration, with a type and a block to live in."""
+    true: ClassVar[str]
+    false: ClassVar[str]
+    boolean: ClassVar[str]
+    reserved: ClassVar[frozenset[str]]
+    usual_width: ClassVar[int]
+    _joiners: ClassVar[dict[Form, str]]
+    _end: ClassVar[str]
+
+    def __init__(self, source: Source, functions: list[Function]) -> None:
+        self.source = source
+        self.functions = functions
+
+    @cached_property
+    def unit(self) -> str:
+        """One level of the author's indentation."""
+        steps: Counter[str] = Counter()
+        for function in self.functions:
+            for block in function.blocks:
+                if block.children and self.source.starts_line(block.children[0].start):
+                    outer = self.source.margin(block.parent.start if block.parent else function.start)
+                    steps[self.source.margin(block.children[0].start).removeprefix(outer)] += 1
+        return next((step for step, _ in steps.most_common() if step), "    ")
+
+    @cached_property
+    def width(self) -> int:
+        """The longest line worth writing."""
+        return min(max(self.usual_width, *map(len, self.source.code.split("\n"))), 120)
+
+    @cached_property
+    def names(self) -> frozenset[str]:
+        """Every name that the code uses, or that a new one must not hide."""
+        return self.reserved | frozenset(self._identifiers())
+
+    @cached_property
+    def uses_camel_case(self) -> bool:
+        own = [name for f in self.functions for name in (f.name, *(variable.name for variable in f.variables))]
+        camel = sum(bool(re.fullmatch(r"_*[a-z0-9]+[A-Z]\w*", name)) for name in own)
+        snake = sum(bool(re.fullmatch(r"_*[a-z0-9]+_[a-z]\w*", name)) for name in own)
+        return camel > snake or (camel == snake and self.language is Language.JAVA)
+
+    def spell(self, words: Sequence[str]) -> str:
+        return words[0] + "".join(map(str.capitalize, words[1:])) if self.uses_camel_case else "_".join(words)
+
+    def is_free(self, name: str, function: Function) -> bool:
+        """Whether a new local variable can have this name."""
+        used = (node.name for node in function.nodes if node.form is Form.NAME)
+        taken = {*used, *(variable.name for variable in function.variables), *self.reserved}
+        return name.isidentifier() and name not in taken and not (function.is_script and name in self.names)
+
+    def code(self, node: Node, edits: Iterable[Edit] = ()) -> Code:
+        return Code(self.source.text(node, edits), node.precedence)
+
+    def put(self, code: Code, place: Node) -> Edit:
+        """Replace an expression, with no more parentheses than its place needs."""
+        return self.source.substitute(place.outer, code.within(self._needed_at(place)))
+
+    def join(self, form: Form, operands: Sequence[Code]) -> Code:
+        if len(operands) == 1:
+            return operands[0]
+        # `and` inside `or` needs no parentheses, but readers do.
+        own = AND if form is Form.AND else OR
+        texts = (code.text if code.precedence == own else code.within(AND + 1) for code in operands)
+        return Code(f" {self._joiners[form]} ".join(texts), own)
+
+    def statement(self, text: str) -> str:
+        return text + self._end
+
+    def give(self, value: str = "") -> str:
+        return self.statement(f"return {value}".rstrip())
+
+    def assign(self, target: str, value: str) -> str:
+        return self.statement(f"{target} = {value}")
+
+    def nest(self, text: str) -> str:
+        return indent(text, self.unit)
+
+    def body(self, block: Node, edits: Iterable[Edit] = ()) -> str:
+        """The statements of a block, with their comments."""
+        return self.passage(block.children, edits, with_comments=True) if block.children else ""
+
+    def passage(self, statements: Sequence[Node], edits: Iterable[Edit] = (), with_comments: bool = False) -> str:
+        first, last, source = statements[0], statements[-1], self.source
+        if not source.starts_line(first.start):
+            start = first.start
+        else:
+            start = source.top(first.start) if with_comments else source.line_start(first.start)
+        end = source.line_end(last.end) if source.comment_after(last) else last.end
+        edits = list(edits)
+        end = max([end, *(edit.end for edit in edits)])
+        return source.excerpt(start, end, edits, source.margin(first.start))
+
+    def slot(self, variable: Variable) -> Slot:
+        return Slot(variable.name, variable.type)
+
+    def _needed_at(self, place: Node) -> int:
+        around = place.parent
+        if around is None or place.role == "argument":
+            return 1
+        if place.role == "owner":
+            return ATOM
+        if around.precedence == ATOM:
+            return 0 if around.role == "statement" else CHOICE
+        keeps_order = place.role == "left" and around.form is Form.BINARY and around.operator != "**"
+        return around.precedence + (0 if keeps_order or around.form in (Form.AND, Form.OR, Form.NOT) else 1)
+
+    @property
+    @abstractmethod
+    def is_whole_program(self) -> bool:
+        """It does something when it is run, so nothing else needs to call it."""
+
+    @abstractmethod
+    def _identifiers(self) -> Iterable[str]: ...
+
+    @abstractmethod
+    def declare(self, slot: Slot, value: str | None) -> str: ...
+
+    @abstractmethod
+    def negate(self, test: Node) -> Code: ...
+
+    @abstractmethod
+    def choose(self, test: Code, then: Code, otherwise: Code) -> Code: ...
+
+    @abstractmethod
+    def branch(self, arms: Sequence[Arm]) -> str: ...
+
+    @abstractmethod
+    def helper_name(self, helper: Helper) -> str: ...
+
+    @abstractmethod
+    def call(self, helper: Helper, arguments: Sequence[str]) -> Code: ...
+
+    @abstractmethod
+    def define(self, helper: Helper, body: str) -> Edit: ...
+
+    @abstractmethod
+    def helper_obstacle(self, helper: Helper, callers: Sequence[Function]) -> str | None:
+        """Why the language does not let this helper be written, or be called from these functions."""
+
+    @abstractmethod
+    def define_constant(self, name: str, literal: Node, users: Sequence[Function]) -> Edit | None:
+        """None where these functions have no place for it in common."""
+
+    @abstractmethod
+    def converts(self, value: Node, declared: str, use: Node) -> bool:
+        """Whether `use` would see another value or type if `value` did not pass through a `declared` variable."""
+
+    @abstractmethod
+    def unused_imports(self) -> list[Import]: ...

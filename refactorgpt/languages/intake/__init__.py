@@ -1,0 +1,68 @@
+"""Turns a paste into a Snippet, or refuses it with the cause. Code that is already valid is left as it is."""
+
+import re
+from collections.abc import Mapping
+
+from refactorgpt.domain.errors import Refused
+from refactorgpt.domain.snippet import Language, Snippet
+from refactorgpt.languages.intake import characters, detection, java_shape, margins, prose, python_shape
+from refactorgpt.languages.intake.paste import Paste
+from refactorgpt.languages.java.toolchain import JavaToolchain
+from refactorgpt.languages.python import syntax
+from refactorgpt.languages.toolchain import Toolchain
+
+MOST_CHARACTERS = 400_000
+MOST_DEPTH = 120
+
+
+class DoesNotCompile(Refused):
+    """The paste is code in a known language, and has an error."""
+
+
+def take_in(
+    text: str, toolchains: Mapping[Language, Toolchain], language: Language | None = None, hint: Language | None = None
+) -> Snippet:
+    """`language` is the user's choice, which is obeyed. `hint` comes from a file's name, and only breaks a tie."""
+    paste = _open(text)
+    if language is Language.JAVA or margins.has_prompts(paste) or not detection.is_plain_python(paste.code):
+        paste = margins.remove_margins(prose.unfence(margins.unquote(paste)))
+        language = language or detection.detect(paste.code, hint)
+        paste = prose.trim(characters.tidy(paste, language), language)
+        toolchain = toolchains[language]
+        if isinstance(toolchain, JavaToolchain):
+            paste = java_shape.complete(paste, toolchain)
+        else:
+            paste = python_shape.complete(paste)
+    language = language or Language.PYTHON
+    _refuse_faults(paste, toolchains[language])
+    return Snippet(paste.code, language, paste.notes)
+
+
+def _open(text: str) -> Paste:
+    if len(text) > MOST_CHARACTERS:
+        raise Refused("too_large", f"The code has {len(text):,} characters, and the limit is {MOST_CHARACTERS:,}.")
+    if re.search("[\0\ud800-\udfff]", text):
+        raise Refused("not_text", "This is not text: it holds NUL or broken characters. Paste the source code.")
+    if not text.strip("\ufeff \t\r\n"):
+        raise Refused("no_code", "There is no code: the paste is empty.")
+    # Every browser sends CRLF, so that is not worth a note.
+    notes = ("Read bare carriage returns as line ends.",) if re.search("\r(?![\r\n])", text) else ()
+    lines = re.split("\r*\n|\r", text.removeprefix("\ufeff"))
+    return Paste(tuple(enumerate(lines, 1)), notes)
+
+
+def _refuse_faults(paste: Paste, toolchain: Toolchain) -> None:
+    if problem := toolchain.problem(paste.code):
+        detection.refuse_other_languages(paste.code, toolchain.language)
+        line = paste.origin(problem.line) if problem.line else None
+        where = f" on line {line}" if line else ""
+        if toolchain.language is Language.PYTHON and detection.is_python_2(paste.code, problem):
+            raise DoesNotCompile(
+                "python_2",
+                f"This is Python 2{where}. Convert it to Python 3 first: that can change what it does, as with 7 / 2.",
+            )
+        raise DoesNotCompile("syntax_error", f"{toolchain.language.label} error{where}: {problem.message}")
+    if not detection.without_prose(paste.code).strip():
+        raise Refused("no_code", "There is no code, only comments.")
+    if toolchain.language is Language.PYTHON and syntax.depth(paste.code) > MOST_DEPTH:
+        raise Refused("too_deep", f"The code is nested more than {MOST_DEPTH} levels deep.")

@@ -1,0 +1,157 @@
+"""Makes one compilation unit of Java that came as several files, or without its class or its imports."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from refactorgpt.domain.snippet import Language
+from refactorgpt.languages.intake.characters import lines_inside_strings
+from refactorgpt.languages.intake.paste import Line, Paste
+from refactorgpt.languages.java import lexer
+from refactorgpt.languages.java.toolchain import JavaToolchain
+
+PACKAGE = re.compile(r"\s*package\s+([\w.]+)\s*;\s*(//.*)?")
+IMPORT = re.compile(r"\s*import\s+(static\s+)?([\w.*]+)\s*;\s*(//.*)?")
+USUAL_PACKAGES = (
+    *("java.util", "java.util.function", "java.util.stream", "java.util.regex", "java.util.concurrent"),
+    *("java.util.concurrent.atomic", "java.io", "java.math", "java.time", "java.time.format", "java.time.temporal"),
+    *("java.text", "java.nio.file", "java.nio.charset"),
+)
+# These match the tokens of one top-level part, joined by spaces.
+_ANNOTATIONS = r"(@ (?!interface)[\w$]+ (\. [\w$]+ )*(\( .*? \) )?)*"
+_MODIFIERS = r"((public|private|protected|static|final|abstract|sealed|non - sealed|strictfp|synchronized) )*"
+TYPE = re.compile(rf"{_ANNOTATIONS}{_MODIFIERS}(class|interface|enum|record|@ interface) [\w$]+ ")
+CONSTRUCTOR = re.compile(rf"{_ANNOTATIONS}{_MODIFIERS}([A-Z][\w$]*) \( [^{{;]*\{{")
+METHOD = re.compile(rf"{_ANNOTATIONS}(?!new |else |return |throw )[\w$<][^=(;{{]* [\w$]+ \( [^{{;]*\) [^{{;=]*\{{")
+FIELD = re.compile(r"(public|private|protected|static|@) ")
+VARIABLE = re.compile(r"(?!return |throw )[\w$][\w$ .<>,?\[\]]* [\w$]+ [=;]")
+INDENT = "    "
+
+
+@dataclass(frozen=True)
+class Part:
+    """A top-level declaration or statement, with the comments above it."""
+
+    tokens: str
+    lines: tuple[Line, ...]
+
+    @property
+    def is_member(self) -> bool:
+        return any(shape.match(self.tokens) for shape in (TYPE, CONSTRUCTOR, METHOD, FIELD))
+
+
+def complete(paste: Paste, toolchain: JavaToolchain) -> Paste:
+    paste = _join_files(paste)
+    head, parts = _split(paste)
+    if all(TYPE.match(part.tokens) or part.tokens.strip() in ("", ";") for part in parts):
+        return _add_imports(paste, toolchain)
+    if any(TYPE.match(part.tokens) for part in parts) and paste.code.count("{") != paste.code.count("}"):
+        return paste
+    candidates = (_add_imports(wrapped, toolchain) for wrapped in _wrappings(paste, head, parts))
+    first = next(candidates)
+    if not toolchain.problem(first.code):
+        return first
+    return next((candidate for candidate in candidates if not toolchain.problem(candidate.code)), first)
+
+
+def _header_lines(paste: Paste) -> list[int]:
+    inside = lines_inside_strings(paste.code, Language.JAVA)
+    texts = enumerate(paste.texts)
+    return [index for index, text in texts if index not in inside and (PACKAGE.fullmatch(text) or IMPORT.fullmatch(text))]
+
+
+def _join_files(paste: Paste) -> Paste:
+    header = _header_lines(paste)
+    texts = paste.texts
+    packages = [match[1] for index in header if (match := PACKAGE.fullmatch(texts[index]))]
+    between = [text for index, text in enumerate(texts[: max(header, default=0)]) if index not in header]
+    if len(packages) < 2 and not lexer.tokens("\n".join(between)):
+        return paste
+    imports: dict[str, Line] = {}
+    for index in header:
+        match = IMPORT.fullmatch(texts[index])
+        if match and (match[1] or match[2].rpartition(".")[0] not in packages):
+            imports.setdefault(match[2], paste.lines[index])
+    package = [(0, f"package {packages[0]};"), (0, "")] if packages else []
+    body = [line for index, line in enumerate(paste.lines) if index not in header]
+    while body and not body[0][1].strip():
+        del body[0]
+    lines = [*package, *imports.values(), *([(0, "")] if imports else []), *body]
+    return paste.with_lines(lines, "Joined several files into one, with their imports at the top.")
+
+
+def _split(paste: Paste) -> tuple[tuple[Line, ...], list[Part]]:
+    first = max(_header_lines(paste), default=-1) + 1
+    lines = paste.lines[first:]
+    code = "\n".join(text for _, text in lines)
+    tokens = [match for match in lexer.lex(code) if not match["comment"]]
+    parts: list[Part] = []
+    words: list[str] = []
+    depth = taken = 0
+    for token, following in zip(tokens, [*tokens[1:], None], strict=False):
+        words.append('""' if token["string"] else token[0])
+        depth += (token[0] in ("(", "{", "[")) - (token[0] in (")", "}", "]"))
+        ends_its_line = following is None or "\n" in code[token.end() : following.start()]
+        if depth == 0 and token[0] in (";", "}") and ends_its_line:
+            end = code.count("\n", 0, token.end()) + 1
+            parts.append(Part(" ".join(words) + " ", lines[taken:end]))
+            words, taken = [], end
+    if words:
+        parts.append(Part(" ".join(words) + " ", lines[taken:]))
+    elif parts:
+        parts[-1] = Part(parts[-1].tokens, parts[-1].lines + lines[taken:])
+    return paste.lines[:first], parts
+
+
+def _wrappings(paste: Paste, head: tuple[Line, ...], parts: list[Part]) -> Iterator[Paste]:
+    """The plainest first. Later ones serve statements that throw, or that call instance methods."""
+    loose = [part for part in parts if not part.is_member]
+    if len(loose) < len(parts) and all(VARIABLE.match(part.tokens) for part in loose):
+        loose = []
+    constructors = (CONSTRUCTOR.match(part.tokens) for part in parts)
+    free_name = "Snippet" if re.search(r"\bclass Main\b", paste.code) else "Main"
+    name = next((match.groups()[-1] for match in constructors if match), free_name)
+    members = _indented([line for part in parts if part not in loose for line in part.lines], INDENT)
+    statements = _indented([line for part in loose for line in part.lines], 2 * INDENT)
+
+    def wrapped(*method: Line) -> Paste:
+        gap = [(0, "")] if members and method else []
+        lines = [*head, (0, ""), (0, f"public class {name} {{"), *members, *gap, *method, (0, "}")]
+        return paste.with_lines(lines, f"Put the code in a class {name}" + (", with a main method." if loose else "."))
+
+    if not loose:
+        yield wrapped()
+        return
+    main, end = f"{INDENT}public static void main(String[] args)", (0, INDENT + "}")
+    yield wrapped((0, main + " {"), *statements, end)
+    yield wrapped((0, main + " throws Exception {"), *statements, end)
+    start = [(0, main + " throws Exception {"), (0, f"{2 * INDENT}new {name}().start();"), end, (0, "")]
+    yield wrapped(*start, (0, f"{INDENT}private void start() throws Exception {{"), *statements, end)
+
+
+def _indented(lines: list[Line], indent: str) -> list[Line]:
+    """Every line moves by the same amount, which leaves the value of a text block as it was."""
+    written = [index for index, (_, text) in enumerate(lines) if text.strip()]
+    lines = lines[written[0] : written[-1] + 1] if written else []
+    margin = min((len(text) - len(text.lstrip()) for _, text in lines if text.strip()), default=0)
+    return [(number, indent + text[margin:] if text.strip() else "") for number, text in lines]
+
+
+def _add_imports(paste: Paste, toolchain: JavaToolchain) -> Paste:
+    if not toolchain.available:
+        return paste
+    messages = " ".join(error.problem.message for error in toolchain.compile(paste.code).errors)
+    missing = set(re.findall(r"(?:symbol: (?:class|variable)|package) ([A-Z]\w*)\b", messages))
+    if not missing:
+        return paste
+    at = max(_header_lines(paste), default=-1) + 1
+
+    def importing(names: list[str]) -> list[Line]:
+        gap = [(0, "")] if paste.lines[at][1].strip() else []
+        return [*paste.lines[:at], *((0, f"import {name};") for name in names), *gap, *paste.lines[at:]]
+
+    # The compiler knows which package holds each name.
+    trial = toolchain.tree(Paste(tuple(importing([f"{package}.*" for package in USUAL_PACKAGES]))).code)
+    symbols = (node.symbol for node in trial.walk() if node.kind == "IDENTIFIER" and node.name in missing)
+    names = sorted({symbol.qualified for symbol in symbols if symbol and symbol.qualified.startswith("java.")})
+    return paste.with_lines(importing(names), f"Added the missing imports: {', '.join(names)}.") if names else paste

@@ -1,0 +1,1 @@
+"""Java, through the tree API of javac in a warm helper JVM."""

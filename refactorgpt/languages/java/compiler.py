@@ -1,0 +1,131 @@
+"""The client of the helper JVM, which parses, resolves and compiles."""
+
+import base64
+import functools
+import hashlib
+import json
+import os
+import subprocess
+import tempfile
+import threading
+import zipfile
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from refactorgpt import resources
+from refactorgpt.domain.errors import ToolFailed
+from refactorgpt.domain.snippet import Problem
+from refactorgpt.languages.java.jdk import Jdk
+from refactorgpt.languages.java.tree import Node, read_tree
+
+HELPER_SOURCES = Path(__file__).parent / "helper"
+LEAN_JVM = ("-Xshare:auto", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-XX:-UsePerfData", "-Xlog:disable")
+# Java's generics can keep a compiler busy for hours.
+PATIENCE_SECONDS = 60
+
+
+@dataclass(frozen=True)
+class CompilerError:
+    code: str
+    problem: Problem
+
+
+@dataclass(frozen=True)
+class Compilation:
+    errors: tuple[CompilerError, ...]
+    tree: Node | None
+    classes: bytes | None
+
+
+class Compiler:
+    def __init__(self, jdk: Jdk, cache_dir: Path) -> None:
+        self.jdk = jdk
+        self.jar = _build(jdk, cache_dir)
+        self._lock = threading.Lock()
+        self._process: subprocess.Popen[bytes] | None = None
+        self.compile = functools.lru_cache(maxsize=24)(self._compile)
+
+    def close(self) -> None:
+        if process := self._process:
+            self._process = None
+            process.kill()
+            with suppress(OSError), process:
+                process.wait()
+
+    def _compile(self, code: str, with_tree: bool = True) -> Compilation:
+        request = json.dumps({"code": code, "tree": with_tree}, separators=(",", ":")).encode() + b"\n"
+        with self._lock:
+            # The second try is for a helper that something else has killed since its last answer.
+            answer = self._ask(request) or self._ask(request)
+        if not answer or "crash" in answer:
+            cause = answer["crash"] if answer else "it stopped without an answer"
+            raise ToolFailed("compiler_failed", f"The Java compiler failed on this code: {cause}.")
+        errors = tuple(
+            CompilerError(error["code"], Problem(_one_line(error["message"]), max(error["line"], 0) or None))
+            for error in answer["errors"]
+        )
+        tree = read_tree(code, answer["tree"], answer["symbols"]) if "tree" in answer else None
+        return Compilation(errors, tree, None if errors else base64.b64decode(answer["classes"]))
+
+    def _ask(self, request: bytes) -> dict[str, Any] | None:
+        process = self._process = self._process or self._start()
+        assert process.stdin and process.stdout
+        impatience = threading.Timer(PATIENCE_SECONDS, process.kill)
+        impatience.daemon = True
+        impatience.start()
+        try:
+            process.stdin.write(request)
+            process.stdin.flush()
+            answer: dict[str, Any] = json.loads(process.stdout.readline())
+        except RecursionError:
+            return {"crash": "it is nested too deeply"}
+        except (OSError, ValueError):
+            self.close()
+            return None
+        finally:
+            impatience.cancel()
+        return answer
+
+    def _start(self) -> "subprocess.Popen[bytes]":
+        jar = str(self.jar)
+        options = (*LEAN_JVM, "-Xmx256m", "-Xmn16m", "-Xms32m", "-Xss16m", "-cp", jar)
+        command = [self.jdk.tool("java"), *options, "refactorgpt.helper.Helper", jar]
+        pipe = subprocess.PIPE
+        return subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL, env=_environment())
+
+
+def _one_line(message: str) -> str:
+    first, *details = (" ".join(line.split()) for line in message.splitlines())
+    return "; ".join([first, *(detail for detail in details if not detail.startswith("location:"))][:4])
+
+
+def _environment() -> dict[str, str]:
+    return {"LANG": "C.UTF-8", **{name: os.environ[name] for name in ("SYSTEMROOT",) if name in os.environ}}
+
+
+def _build(jdk: Jdk, cache_dir: Path) -> Path:
+    """The helper and the guests as one jar, built once for each version of them and of the JDK."""
+    sources = sorted([*HELPER_SOURCES.glob("*.java"), *(resources.GUEST / "java").glob("*.java")])
+    digest = hashlib.sha256(b"".join([jdk.version.encode(), *map(Path.read_bytes, sources)])).hexdigest()[:16]
+    jar = cache_dir / "java" / digest / "refactorgpt.jar"
+    if jar.exists():
+        return jar
+    try:
+        jar.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=jar.parent) as folder:
+            javac = [jdk.tool("javac"), "-XDstringConcat=inline", "-encoding", "utf-8", "-d", folder]
+            subprocess.run([*javac, *map(str, sources)], capture_output=True, check=True, env=_environment())
+            with zipfile.ZipFile(Path(folder, jar.name), "w") as archive:
+                for path in sorted(Path(folder).rglob("*.class")):
+                    archive.write(path, path.relative_to(folder))
+            # Moved into place whole, since another process may be building it too.
+            os.replace(Path(folder, jar.name), jar)
+    except subprocess.CalledProcessError as error:
+        complaint = error.stderr.decode(errors="replace")
+        raise ToolFailed("no_jdk", f"The JDK at {jdk.home} could not build the Java helper: {complaint}") from error
+    except OSError as error:
+        remedy = "Set REFACTORGPT_CACHE_DIR to a folder that can be written to."
+        raise ToolFailed("no_cache", f"The Java helper could not be built: {error}. {remedy}") from error
+    return jar

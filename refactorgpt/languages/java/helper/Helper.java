@@ -1,0 +1,90 @@
+package refactorgpt.helper;
+
+import com.sun.source.tree.CompilationUnitTree;
+import com.sun.source.util.JavacTask;
+import java.io.BufferedReader;
+import java.io.File;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.io.Writer;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import javax.tools.Diagnostic;
+import javax.tools.DiagnosticCollector;
+import javax.tools.JavaCompiler;
+import javax.tools.JavaFileObject;
+import javax.tools.StandardJavaFileManager;
+import javax.tools.StandardLocation;
+import javax.tools.ToolProvider;
+import refactorgpt.guest.Json;
+
+/** A warm javac. It answers one line of JSON with another, and never runs the code that it is given. */
+public final class Helper {
+    // -proc:none is what keeps a snippet from running here, as an annotation processor.
+    private static final List<String> OPTIONS = List.of(
+            "-proc:none", "-XDstringConcat=inline", "-XDallowStringFolding=false", "-Xlint:none", "-implicit:none");
+
+    private final JavaCompiler compiler = ToolProvider.getSystemJavaCompiler();
+    private final StandardJavaFileManager platform =
+            compiler.getStandardFileManager(null, Locale.ROOT, StandardCharsets.UTF_8);
+
+    /** The one argument is the class path that instrumented copies are compiled against. */
+    public static void main(String[] arguments) throws IOException {
+        Helper helper = new Helper();
+        helper.platform.setLocation(StandardLocation.CLASS_PATH, List.of(new File(arguments[0])));
+        helper.platform.setLocation(StandardLocation.SOURCE_PATH, List.of());
+        BufferedReader requests = new BufferedReader(new InputStreamReader(System.in, StandardCharsets.US_ASCII));
+        for (String line = requests.readLine(); line != null; line = requests.readLine()) {
+            String answer;
+            try {
+                answer = Json.write(helper.answer(Json.read(line)));
+            } catch (RuntimeException | StackOverflowError | AssertionError crash) {
+                answer = Json.write(Map.of("crash", crash.toString()));
+            }
+            System.out.println(answer);
+        }
+    }
+
+    private Map<String, Object> answer(Map<String, Object> request) throws IOException {
+        DiagnosticCollector<JavaFileObject> diagnostics = new DiagnosticCollector<>();
+        MemoryFiles files = new MemoryFiles(platform);
+        List<JavaFileObject> sources = List.of(MemoryFiles.source((String) request.get("code")));
+        JavacTask task = (JavacTask) compiler.getTask(Writer.nullWriter(), files, diagnostics, OPTIONS, null, sources);
+        task.setLocale(Locale.ROOT);
+        Map<String, Object> answer = new HashMap<>();
+        CompilationUnitTree unit = task.parse().iterator().next();
+        boolean parsed = errors(diagnostics).isEmpty();
+        if (parsed) {
+            task.analyze();
+            if (Boolean.TRUE.equals(request.get("tree"))) {
+                Symbols symbols = new Symbols(task);
+                answer.put("tree", new TreeDump(task, unit, symbols).dump());
+                answer.put("symbols", symbols.described());
+            }
+            if (errors(diagnostics).isEmpty()) {
+                task.generate();
+                answer.put("classes", files.bundle());
+            }
+        }
+        answer.put("parsed", parsed);
+        answer.put("errors", errors(diagnostics));
+        return answer;
+    }
+
+    private static List<Object> errors(DiagnosticCollector<JavaFileObject> diagnostics) {
+        List<Object> errors = new ArrayList<>();
+        for (Diagnostic<?> diagnostic : diagnostics.getDiagnostics()) {
+            if (diagnostic.getKind() == Diagnostic.Kind.ERROR) {
+                errors.add(Map.of(
+                        "line", diagnostic.getLineNumber(),
+                        "code", diagnostic.getCode(),
+                        "message", diagnostic.getMessage(Locale.ROOT)));
+            }
+        }
+        return errors;
+    }
+}

@@ -1,0 +1,26 @@
+"""Splits Java into tokens. javalang's tokenizer does not know text blocks."""
+
+import functools
+import re
+
+TOKEN = re.compile(
+    r'''(?P<comment>//[^\n]*|/\*.*?\*/)
+      | (?P<string>"""(?:\\.|[^\\])*?"""|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])+')
+      | (?P<number>\.?\d(?:[eEpP][-+]|[\w.])*)
+      | (?P<word>[\w$]+)
+      | ->|::|\.\.\.|\+\+|--|&&|\|\||<<=?|>{2,3}=|[-+*/%&|^<>=!]=|\S''',
+    re.VERBOSE | re.DOTALL,
+)
+
+
+@functools.lru_cache(maxsize=32)
+def lex(code: str) -> tuple[re.Match[str], ...]:
+    return tuple(TOKEN.finditer(code))
+
+
+def tokens(code: str) -> list[str]:
+    return [match[0] for match in TOKEN.finditer(code) if not match["comment"]]
+
+
+def comments(code: str) -> list[re.Match[str]]:
+    return [match for match in lex(code) if match["comment"]]

@@ -1,0 +1,27 @@
+"""Static metrics of Java. Cyclomatic complexity counts what radon counts in Python."""
+
+from refactorgpt.analysis import complexity
+from refactorgpt.domain.metrics import Metrics
+from refactorgpt.languages.figures import Complexity, summarise
+from refactorgpt.languages.java import lexer
+from refactorgpt.languages.java.dialect import JavaDialect
+from refactorgpt.languages.java.tree import CLASSES, LOOPS, Node
+
+DECISIONS = {"IF", "CONDITIONAL_EXPRESSION", "CATCH", "ASSERT", "CONDITIONAL_AND", "CONDITIONAL_OR", *LOOPS}
+
+
+def structure(dialect: JavaDialect) -> Metrics:
+    code = dialect.source.code
+    # The cognitive complexity of a local or anonymous class's method is part of the method around it.
+    cognitive = {function.origin: complexity.cognitive(function) for function in dialect.functions}
+    functions = [
+        Complexity(1 + _decisions(node, code), cognitive.get(node, 0))
+        for node in dialect.tree.walk()
+        if node.kind == "METHOD" and node.get("body")
+    ]
+    return summarise(code, len(lexer.tokens(code)), functions)
+
+
+def _decisions(node: Node, code: str) -> int:
+    own = node.kind in DECISIONS or (node.kind == "CASE" and code.startswith("case", node.start))
+    return own + sum(_decisions(child, code) for child in node.children if child.kind not in CLASSES)

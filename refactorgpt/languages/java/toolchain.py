@@ -1,0 +1,132 @@
+import functools
+import re
+import threading
+from pathlib import Path
+
+from refactorgpt.domain.errors import ToolFailed
+from refactorgpt.domain.execution import Limits
+from refactorgpt.domain.metrics import Metrics
+from refactorgpt.domain.snippet import Language, Problem
+from refactorgpt.languages import measuring
+from refactorgpt.languages.java import lexer, metrics
+from refactorgpt.languages.java.compiler import LEAN_JVM, Compilation, Compiler, CompilerError
+from refactorgpt.languages.java.dialect import JavaDialect
+from refactorgpt.languages.java.jdk import find_jdk
+from refactorgpt.languages.java.tree import Node
+from refactorgpt.languages.toolchain import Toolchain
+from refactorgpt.sandbox import Job, Sandbox, scratch_folder
+
+NO_JDK = "No JDK was found. Run `refactorgpt doctor --install` to fetch one."
+UNRESOLVED = ("compiler.err.doesnt.exist", "compiler.err.cant.resolve")
+# What follows from a class that is missing, and says nothing of the code itself.
+KNOCK_ON = ("compiler.err.method.does.not.override", "compiler.err.import.static", "compiler.err.static.imp.only")
+PROPERTIES = tuple(f"-D{name}.encoding=UTF-8" for name in ("file", "stdout", "stderr", "sun.stdout", "sun.stderr"))
+SETTINGS = ("-Duser.language=en", "-Duser.country=US", "-Djava.awt.headless=true", "-Djava.io.tmpdir=.")
+_dialect = functools.lru_cache(maxsize=16)(JavaDialect)
+
+
+class JavaToolchain(Toolchain):
+    language = Language.JAVA
+
+    def __init__(self, sandbox: Sandbox, limits: Limits, cache_dir: Path, home: Path | None = None) -> None:
+        super().__init__(sandbox, limits)
+        self._cache_dir = cache_dir
+        self._home = home
+        self._lock = threading.Lock()
+        self._compiler: Compiler | None = None
+
+    @property
+    def available(self) -> bool:
+        with self._lock:
+            if not self._compiler and (jdk := find_jdk(self._cache_dir, self._home)):
+                self._compiler = Compiler(jdk, self._cache_dir)
+            return self._compiler is not None
+
+    @property
+    def compiler(self) -> Compiler:
+        if not self.available or not self._compiler:
+            raise ToolFailed("no_jdk", NO_JDK)
+        return self._compiler
+
+    @property
+    def runtime(self) -> str:
+        return f"Java {self.compiler.jdk.version}" if self.available else "no JDK"
+
+    def compile(self, code: str) -> Compilation:
+        return self.compiler.compile(code)
+
+    def tree(self, code: str) -> Node:
+        if tree := self.compile(code).tree:
+            return tree
+        raise ValueError("only code that parses has a tree")
+
+    def problem(self, code: str) -> Problem | None:
+        errors = self.compile(code).errors if self.available else ()
+        excused = (*UNRESOLVED, *KNOCK_ON) if any(map(_is_unresolved, errors)) else ()
+        return next((error.problem for error in errors if not error.code.startswith(excused)), None)
+
+    def obstacle(self, code: str) -> str | None:
+        if not self.available:
+            return NO_JDK
+        errors = self.compile(code).errors
+        if not errors:
+            return None
+        missing = re.findall(r"(?:package|symbol: \w+) ([\w.$]+)", " ".join(e.problem.message for e in errors))
+        names = ", ".join(list(dict.fromkeys(missing))[:4])
+        return (
+            f"It uses {names}, which neither the paste nor the JDK holds ({errors[0].problem}). "
+            "Paste the missing code too, or correct the name."
+        )
+
+    def structure(self, code: str) -> Metrics:
+        if self.available:
+            return metrics.structure(self.dialect(code))
+        from refactorgpt.languages.java import without_jdk
+
+        return without_jdk.structure(code)
+
+    def tokens(self, code: str) -> list[str]:
+        return lexer.tokens(code)
+
+    def comments(self, code: str) -> list[str]:
+        return [match[0] for match in lexer.comments(code)]
+
+    def dialect(self, code: str) -> JavaDialect:
+        return _dialect(code, self.tree(code))
+
+    def close(self) -> None:
+        if self._compiler:
+            self._compiler.close()
+
+    def job(self, *command: str, readable: Path, limits: Limits | None = None) -> Job:
+        jdk, jar, limits = self.compiler.jdk, self.compiler.jar, limits or self.limits
+        # The rest of the limit is for the JVM itself.
+        heap = (f"-Xmx{limits.memory_mb // 2}m", "-Xms16m")
+        argv = (jdk.tool("java"), *LEAN_JVM, *heap, *PROPERTIES, *SETTINGS, "-cp", str(jar), *command)
+        return Job(argv, limits, (*jdk.readable, jar.parent, readable))
+
+    def _run(self, code: str, stdin: str) -> measuring.Measured | None:
+        entry = main_class(self.tree(code))
+        if not entry:
+            return None
+        with scratch_folder() as folder:
+            (folder / "classes").write_bytes(self.compile(code).classes or b"")
+            job = self.job("refactorgpt.guest.Measure", str(folder / "classes"), entry, readable=folder)
+            return measuring.measure(self.sandbox, job, stdin)
+
+
+def is_main(node: Node) -> bool:
+    method = node.symbol
+    if node.kind != "METHOD" or not method or method.name != "main" or "private" in method.flags:
+        return False
+    return method.type == "void" and [p.type for p in method.members] in (["java.lang.String[]"], ["java.lang.String..."], [])
+
+
+def main_class(tree: Node) -> str | None:
+    """The binary name of the class to start: a public one before any other."""
+    owners = [node.symbol.owner for node in tree.walk() if is_main(node) and node.symbol and node.symbol.owner]
+    return min(owners, key=lambda owner: "public" not in owner.flags).binary if owners else None
+
+
+def _is_unresolved(error: CompilerError) -> bool:
+    return error.code.startswith(UNRESOLVED)

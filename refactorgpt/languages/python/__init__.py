@@ -1,0 +1,1 @@
+"""Python, through the standard `ast` and radon."""

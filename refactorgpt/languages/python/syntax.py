@@ -1,0 +1,117 @@
+"""Parses Python, and turns the parser's positions into offsets in the text."""
+
+import ast
+import functools
+import io
+import itertools
+import re
+import sys
+import tokenize
+import warnings
+from collections.abc import Iterator
+
+from refactorgpt.domain.snippet import Problem
+
+FILENAME = "program.py"
+Definition = ast.FunctionDef | ast.AsyncFunctionDef
+Comprehension = ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
+LAYOUT = {tokenize.COMMENT, tokenize.NL, tokenize.NEWLINE, tokenize.INDENT, tokenize.DEDENT, tokenize.ENDMARKER}
+TYPE_PARAMETERS = re.compile(r"\s*((async\s+)?def\s+\w+\[|class\s+\w+\[|type\s+\w+(\[.*\])?\s*=)")
+
+# Remarks on a snippet's style, such as an unknown escape, are not the server's warnings.
+warnings.filterwarnings("ignore", module=r"program(\.py)?$")
+
+
+@functools.lru_cache(maxsize=32)
+def parse(code: str) -> ast.Module:
+    """The tree is shared, so callers must not change it."""
+    return ast.parse(code, FILENAME)
+
+
+@functools.lru_cache(maxsize=32)
+def problem(code: str) -> Problem | None:
+    try:
+        # The parser alone accepts a `return` outside a function. Nothing is run.
+        compile(parse(code), FILENAME, "exec", dont_inherit=True)
+    except SyntaxError as error:
+        if sys.version_info < (3, 12) and TYPE_PARAMETERS.match(error.text or ""):
+            return Problem("type parameters need Python 3.12, and RefactorGPT is running on 3.11", error.lineno)
+        return Problem(error.msg, error.lineno)
+    except (RecursionError, MemoryError):
+        return Problem("the code is nested too deeply")
+    except ValueError as error:
+        return Problem(str(error))
+    return None
+
+
+@functools.lru_cache(maxsize=32)
+def lex(code: str) -> tuple[tokenize.TokenInfo, ...]:
+    return tuple(tokenize.generate_tokens(io.StringIO(code).readline))
+
+
+def tokens(code: str) -> list[str]:
+    """An f-string is one token, although Python 3.12 splits it."""
+    found: list[str] = []
+    depth = 0
+    for token in lex(code):
+        name = tokenize.tok_name[token.type]
+        if depth:
+            found[-1] += token.string
+        elif token.type not in LAYOUT:
+            found.append(token.string)
+        depth += name.endswith("STRING_START") - name.endswith("STRING_END")
+    return found
+
+
+def own_nodes(scope: ast.AST) -> Iterator[ast.AST]:
+    """The nodes of a scope, without the insides of the functions and classes that it defines."""
+    for child in ast.iter_child_nodes(scope):
+        yield child
+        if not isinstance(child, Definition | ast.ClassDef):
+            yield from own_nodes(child)
+
+
+def is_docstring(statement: ast.AST) -> bool:
+    return isinstance(statement, ast.Expr) and isinstance(getattr(statement.value, "value", None), str)
+
+
+def is_main_guard(statement: ast.AST) -> bool:
+    return isinstance(statement, ast.If) and ast.unparse(statement.test) == "__name__ == '__main__'"
+
+
+def parameters(function: Definition | ast.Lambda) -> list[ast.arg]:
+    signature = function.args
+    every = [*signature.posonlyargs, *signature.args, signature.vararg, *signature.kwonlyargs, signature.kwarg]
+    return [parameter for parameter in every if parameter]
+
+
+def decorators(definition: Definition | ast.ClassDef) -> set[str]:
+    """The last name of each: `lru_cache` for `@functools.lru_cache(8)`."""
+    return {ast.unparse(node).partition("(")[0].rpartition(".")[2] for node in definition.decorator_list}
+
+
+class Offsets:
+    """The parser counts columns in UTF-8 bytes."""
+
+    def __init__(self, code: str) -> None:
+        self._lines = code.split("\n")
+        self._starts = [0, *itertools.accumulate(len(line) + 1 for line in self._lines)]
+
+    def at(self, line: int, column: int) -> int:
+        text = self._lines[line - 1]
+        return self._starts[line - 1] + (column if text.isascii() else len(text.encode()[:column].decode()))
+
+    def of_token(self, position: tuple[int, int]) -> int:
+        return self._starts[position[0] - 1] + position[1]
+
+    def span(self, node: ast.stmt | ast.expr | ast.arg | ast.excepthandler) -> tuple[int, int]:
+        return self.at(node.lineno, node.col_offset), self.at(node.end_lineno or 1, node.end_col_offset or 0)
+
+
+def depth(code: str) -> int:
+    levels = 0
+    nodes: list[ast.AST] = [parse(code)]
+    while nodes:
+        nodes = [child for node in nodes for child in ast.iter_child_nodes(node)]
+        levels += 1
+    return levels

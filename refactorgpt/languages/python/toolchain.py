@@ -1,0 +1,91 @@
+import ast
+import compileall
+import functools
+import tokenize
+from collections.abc import Iterator
+from pathlib import Path
+
+from refactorgpt import resources
+from refactorgpt.domain.execution import Limits
+from refactorgpt.domain.metrics import Metrics
+from refactorgpt.domain.snippet import Language, Problem
+from refactorgpt.languages import measuring
+from refactorgpt.languages.python import metrics, syntax
+from refactorgpt.languages.python.dialect import PythonDialect
+from refactorgpt.languages.python.interpreter import Interpreter, named_interpreter, own_interpreter
+from refactorgpt.languages.toolchain import Toolchain
+from refactorgpt.sandbox import Job, Sandbox, scratch_folder
+
+# A set of strings iterates in hash order, so without a fixed seed a program would differ from itself.
+ENVIRONMENT = {"PYTHONHASHSEED": "0", "PYTHONUTF8": "1", "OPENBLAS_NUM_THREADS": "1", "MPLBACKEND": "Agg"}
+NEEDS_A_SCREEN = {"tkinter", "turtle", "curses"}
+_dialect = functools.lru_cache(maxsize=16)(PythonDialect)
+
+
+class PythonToolchain(Toolchain):
+    language = Language.PYTHON
+
+    def __init__(self, sandbox: Sandbox, limits: Limits, interpreter: str | None = None) -> None:
+        super().__init__(sandbox, limits)
+        self._named = interpreter
+
+    @functools.cached_property
+    def interpreter(self) -> Interpreter:
+        # The sandbox cannot write the guests' bytecode, and would compile them at every start.
+        compileall.compile_dir(resources.GUEST, maxlevels=0, quiet=2)
+        return named_interpreter(self._named) if self._named else own_interpreter()
+
+    @property
+    def runtime(self) -> str:
+        return f"Python {self.interpreter.version}"
+
+    def problem(self, code: str) -> Problem | None:
+        return syntax.problem(code)
+
+    def obstacle(self, code: str) -> str | None:
+        needed = set(_required_modules(syntax.parse(code)))
+        if any(name.startswith(".") for name in needed):
+            return "It imports other files of its package. Paste them too, in place of the relative import."
+        if missing := sorted(needed - self.interpreter.modules):
+            return (
+                f"It imports {', '.join(missing)}, which the sandbox's Python does not have. "
+                "Set REFACTORGPT_PYTHON to an interpreter that does."
+            )
+        if screen := needed & NEEDS_A_SCREEN:
+            return f"It uses {min(screen)}, and the sandbox has no screen."
+        return None
+
+    def structure(self, code: str) -> Metrics:
+        return metrics.structure(self.dialect(code))
+
+    def tokens(self, code: str) -> list[str]:
+        # Indentation is syntax here, so its depth counts, though not its width.
+        depths = [tokenize.tok_name[token.type] for token in syntax.lex(code) if token.type in syntax.LAYOUT]
+        return syntax.tokens(code) + [name for name in depths if name in ("INDENT", "DEDENT", "NEWLINE")]
+
+    def comments(self, code: str) -> list[str]:
+        docstrings = [node for node in ast.walk(syntax.parse(code)) if syntax.is_docstring(node)]
+        remarks = [token.string for token in syntax.lex(code) if token.type == tokenize.COMMENT]
+        return remarks + [ast.unparse(node) for node in docstrings]
+
+    def dialect(self, code: str) -> PythonDialect:
+        return _dialect(code)
+
+    def job(self, guest: str, *arguments: str, readable: Path, limits: Limits | None = None) -> Job:
+        argv = (*self.interpreter.command, str(resources.GUEST / guest), *arguments)
+        return Job(argv, limits or self.limits, (*self.interpreter.readable, resources.GUEST, readable), ENVIRONMENT)
+
+    def _run(self, code: str, stdin: str) -> measuring.Measured:
+        with scratch_folder() as folder:
+            program = folder / syntax.FILENAME
+            program.write_text(code, encoding="utf-8")
+            return measuring.measure(self.sandbox, self.job("measure.py", str(program), readable=folder), stdin)
+
+
+def _required_modules(scope: ast.AST) -> Iterator[str]:
+    """Those imported whatever happens. An import in a function, a `try` or an `if` may never be needed."""
+    for node in ast.iter_child_nodes(scope):
+        if isinstance(node, ast.Import):
+            yield from (alias.name.partition(".")[0] for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            yield "." if node.level else (node.module or "").partition(".")[0]

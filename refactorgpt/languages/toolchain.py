@@ -1,0 +1,65 @@
+"""What the rest of the product asks of a language."""
+
+from abc import ABC, abstractmethod
+from dataclasses import replace
+from typing import ClassVar
+
+from refactorgpt.domain.execution import Execution, Limits
+from refactorgpt.domain.metrics import Metrics
+from refactorgpt.domain.snippet import Language, Problem
+from refactorgpt.languages.dialect import Dialect
+from refactorgpt.languages.measuring import Measured
+from refactorgpt.sandbox import Sandbox
+
+
+class Toolchain(ABC):
+    language: ClassVar[Language]
+
+    def __init__(self, sandbox: Sandbox, limits: Limits) -> None:
+        self.sandbox = sandbox
+        self.limits = limits
+
+    @property
+    @abstractmethod
+    def runtime(self) -> str:
+        """The name and version of what runs the code."""
+
+    @abstractmethod
+    def problem(self, code: str) -> Problem | None:
+        """The first error in the code itself. A package that is missing here is an obstacle, not a problem."""
+
+    @abstractmethod
+    def obstacle(self, code: str) -> str | None:
+        """Why this code cannot run here, and what would help."""
+
+    @abstractmethod
+    def structure(self, code: str) -> Metrics:
+        """The metrics that need no run."""
+
+    @abstractmethod
+    def tokens(self, code: str) -> list[str]:
+        """The code without its layout and comments."""
+
+    @abstractmethod
+    def comments(self, code: str) -> list[str]: ...
+
+    @abstractmethod
+    def dialect(self, code: str) -> Dialect:
+        """The code as the techniques see it, with the means to write more in its style."""
+
+    @abstractmethod
+    def _run(self, code: str, stdin: str) -> Measured | None:
+        """None when the code has nothing to start from."""
+
+    def measure(self, code: str, stdin: str = "") -> tuple[Metrics, Execution | None]:
+        metrics = self.structure(code)
+        measured = None if self.obstacle(code) else self._run(code, stdin)
+        if measured is None:
+            return metrics, None
+        figures = replace(
+            metrics, time_ms=measured.time_ms, time_noise_ms=measured.noise_ms, peak_memory_kb=measured.memory_kb
+        )
+        return figures, measured.execution
+
+    def close(self) -> None:  # noqa: B027
+        """End any process that was kept warm."""
