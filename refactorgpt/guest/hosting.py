@@ -6,6 +6,7 @@ import os
 import sys
 
 FILENAME = "program.py"
+EXAMPLE = "example"
 Namespace = dict[str, object]
 
 

@@ -1,0 +1,78 @@
+package refactorgpt.guest;
+
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.File;
+import java.io.IOException;
+import java.io.PrintStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+
+/** The streams and files around a program, made new for each input. */
+final class Surroundings {
+    private final ByteArrayOutputStream stdout = new ByteArrayOutputStream();
+    private final ByteArrayOutputStream stderr = new ByteArrayOutputStream();
+    private Stream out = new Stream(stdout);
+    private Stream err = new Stream(stderr);
+
+    /** Kept from input to input, since a class may hold on to System.out, unless the program closes it. */
+    private static final class Stream extends PrintStream {
+        Stream(ByteArrayOutputStream sink) {
+            super(sink, false, StandardCharsets.UTF_8);
+        }
+
+        boolean isClosed() {
+            return out == null;
+        }
+    }
+
+    void prepare(String text, List<String> files) throws IOException {
+        byte[] content = text.getBytes(StandardCharsets.UTF_8);
+        out = out.isClosed() ? new Stream(stdout) : out;
+        err = err.isClosed() ? new Stream(stderr) : err;
+        System.setIn(new ByteArrayInputStream(content));
+        System.setOut(out);
+        System.setErr(err);
+        for (String name : files) {
+            Files.write(new File(name).toPath(), content);
+        }
+    }
+
+    void takeOutput(Map<String, Object> seen) {
+        take("stdout", stdout, seen);
+        take("stderr", stderr, seen);
+    }
+
+    /** Removes what the program left, and says what that was. */
+    String clearFiles() throws IOException {
+        List<String> found = new ArrayList<>();
+        clear(new File("."), found);
+        return Describer.shorten(String.join(", ", found));
+    }
+
+    private static void take(String aspect, ByteArrayOutputStream written, Map<String, Object> seen) {
+        if (written.size() > 0) {
+            seen.put(aspect, Describer.shorten(written.toString(StandardCharsets.UTF_8)));
+            written.reset();
+        }
+    }
+
+    private static void clear(File folder, List<String> found) throws IOException {
+        File[] files = folder.listFiles();
+        Arrays.sort(files);
+        for (File file : files) {
+            String name = file.getPath().substring(2);
+            if (file.isDirectory()) {
+                found.add(name + "/");
+                clear(file, found);
+            } else {
+                found.add(name + ": " + Json.write(new String(Files.readAllBytes(file.toPath()), StandardCharsets.ISO_8859_1)));
+            }
+            Files.delete(file.toPath());
+        }
+    }
+}

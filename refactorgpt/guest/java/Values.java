@@ -1,0 +1,135 @@
+package refactorgpt.guest;
+
+import java.lang.reflect.Array;
+import java.lang.reflect.Field;
+import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
+import java.lang.reflect.Proxy;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Builds the values and makes the calls that the host describes. Each is a JSON object, told apart by its "is". */
+final class Values {
+    final Map<String, Object> bound = new HashMap<>();
+    private final Program program;
+
+    Values(Program program) {
+        this.program = program;
+    }
+
+    Object[] all(Object described) throws Throwable {
+        List<Object> items = Json.list(described);
+        Object[] built = new Object[items.size()];
+        for (int index = 0; index < built.length; index++) {
+            built[index] = build(items.get(index));
+        }
+        return built;
+    }
+
+    @SuppressWarnings("unchecked")
+    Object build(Object described) throws Throwable {
+        if (!(described instanceof Map)) {
+            return described;
+        }
+        Map<String, Object> value = Json.map(described);
+        String text = (String) value.get("text");
+        Object[] items = all(value.get("items"));
+        switch ((String) value.get("is")) {
+            case "name":
+                return bound.get(text);
+            case "array":
+                Object array = Array.newInstance(Members.type(text, program), items.length);
+                for (int index = 0; index < items.length; index++) {
+                    Array.set(array, index, items[index]);
+                }
+                return array;
+            case "collection":
+                Object made = Class.forName(text).getConstructor().newInstance();
+                for (int index = 0; index < items.length; index++) {
+                    if (made instanceof Map) {
+                        ((Map<Object, Object>) made).put(items[index], items[++index]);
+                    } else {
+                        ((Collection<Object>) made).add(items[index]);
+                    }
+                }
+                return made;
+            case "function":
+                Class<?>[] implemented = {Members.type(text, program)};
+                return Proxy.newProxyInstance(program, implemented, new Stub((String) value.get("does"), items));
+            case "call":
+                return call(value, build(value.get("receiver")), items);
+            default:
+                return number((String) value.get("is"), text);
+        }
+    }
+
+    /** Calls a method or a constructor, or reads or sets a field. What that throws is thrown as it is. */
+    Object call(Map<String, Object> call, Object receiver, Object[] given) throws Throwable {
+        Class<?> owner = Members.type((String) call.get("owner"), program);
+        String name = (String) call.get("name");
+        List<Class<?>> types = new ArrayList<>();
+        for (String type : Json.<String>list(call.get("types"))) {
+            types.add(Members.type(type, program));
+        }
+        try {
+            switch ((String) call.get("way")) {
+                case "new":
+                    return Members.constructor(owner, types).newInstance(given);
+                case "get":
+                    return Members.field(owner, name).get(receiver);
+                case "set":
+                    Field field = Members.field(owner, name);
+                    field.set(receiver, given[0]);
+                    return Void.TYPE;
+                default:
+                    Method method = Members.method(owner, name, types);
+                    Object result = method.invoke(receiver, given);
+                    return method.getReturnType() == void.class ? Void.TYPE : result;
+            }
+        } catch (InvocationTargetException thrown) {
+            throw thrown.getCause();
+        }
+    }
+
+    private static Object number(String type, String text) {
+        return switch (type) {
+            case "int" -> (Object) Integer.valueOf(text);
+            case "long" -> (Object) Long.valueOf(text);
+            case "short" -> (Object) Short.valueOf(text);
+            case "byte" -> (Object) Byte.valueOf(text);
+            case "float" -> (Object) Float.valueOf(text);
+            case "double" -> (Object) Double.valueOf(text);
+            default -> (Object) text.charAt(0);
+        };
+    }
+
+    /** Stands for a lambda. It prints each call that returns nothing, so that such calls are compared. */
+    private record Stub(String does, Object[] answers) implements InvocationHandler {
+        @Override
+        public Object invoke(Object proxy, Method method, Object[] given) throws Throwable {
+            if (method.isDefault()) {
+                return InvocationHandler.invokeDefault(proxy, method, given);
+            }
+            if (method.getDeclaringClass() == Object.class) {
+                return method.getName().equals("equals") ? (Object) (proxy == given[0])
+                        : method.getName().equals("hashCode") ? (Object) 1 : "a function";
+            }
+            String first = given == null ? "" : String.valueOf(given[0]);
+            switch (does) {
+                case "prints":
+                    System.out.println(first);
+                    return null;
+                case "first":
+                    return given[0];
+                case "compares":
+                    return first.compareTo(String.valueOf(given[1]));
+                default:
+                    return answers[Math.floorMod(first.hashCode(), answers.length)];
+            }
+        }
+    }
+}

@@ -1,0 +1,142 @@
+package refactorgpt.guest;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NoSuchElementException;
+import java.util.StringJoiner;
+
+/** One input: the program is run, or called step by step. */
+final class Visit {
+    final List<Object> steps = new ArrayList<>();
+    /** An argument could not be built, so the input says nothing of the call. */
+    boolean ill;
+
+    private final Program program;
+    private final Map<String, Object> setup;
+    private final Surroundings surroundings;
+    private final Describer describer;
+    private final Values values;
+    private final Map<String, Object> kept = new LinkedHashMap<>();
+
+    Visit(Program program, Map<String, Object> setup, Surroundings surroundings) {
+        this.program = program;
+        this.setup = setup;
+        this.surroundings = surroundings;
+        this.describer = new Describer(Json.map(setup.get("fields")));
+        this.values = new Values(program);
+    }
+
+    void run(Map<String, Object> input) {
+        List<Map<String, Object>> calls = Json.list(input.get("calls"));
+        if ((Boolean) input.get("script")) {
+            step(input, 0);
+        }
+        for (int number = 1; number <= calls.size() && Held.exitStatus == null; number++) {
+            Map<String, Object> call = calls.get(number - 1);
+            Held.nowMs += Held.BETWEEN_CALLS_MS;
+            step(call, number);
+            if (call.get("bind") != null && values.bound.get(call.get("bind")) == null) {
+                break;
+            }
+        }
+        if (!calls.isEmpty() && Held.exitStatus == null) {
+            Map<String, Object> lasting = calls.size() > 1 ? kept : new LinkedHashMap<>();
+            for (Map<String, Object> field : Json.<Map<String, Object>>list(setup.get("state"))) {
+                try {
+                    lasting.put((String) field.get("name"), values.build(field));
+                } catch (Throwable failure) {
+                    lasting.put((String) field.get("name"), failure);
+                }
+            }
+            steps.add(Map.of("afterwards", describeAll(lasting)));
+        }
+    }
+
+    private void step(Map<String, Object> call, int number) {
+        Map<String, Object> seen = new HashMap<>();
+        try {
+            if (number == 0) {
+                program.runMain((String) setup.get("main"), Json.<String>list(call.get("arguments")).toArray(new String[0]));
+            } else {
+                call(call, number, seen);
+            }
+        } catch (Trace.OutOfSteps | StackOverflowError | OutOfMemoryError stop) {
+            if (Held.exitStatus == null) {
+                throw stop;
+            }
+        } catch (Throwable thrown) {
+            if (Held.exitStatus == null) {
+                noteFailure(thrown, number == 0, seen);
+            }
+        }
+        if (Held.exitStatus != null) {
+            seen.put("exits", Held.exitStatus);
+        }
+        surroundings.takeOutput(seen);
+        steps.add(seen);
+    }
+
+    private void noteFailure(Throwable thrown, boolean inMain, Map<String, Object> seen) {
+        Class<?> family = thrown.getClass();
+        while (family.getClassLoader() instanceof Program) {
+            family = family.getSuperclass();
+        }
+        seen.put("raises", Describer.nameOf(thrown.getClass()));
+        seen.put("family", family.getSimpleName());
+        seen.put("own", Trace.isOwn(thrown));
+        seen.put("message", thrown.getMessage() == null ? "" : Describer.shorten(thrown.getMessage()));
+        boolean lacksInput = thrown instanceof NoSuchElementException;
+        if (!Trace.isOwn(thrown) && (!inMain || lacksInput || Trace.isEnvironmental(thrown))) {
+            Trace.forget(thrown);
+        }
+    }
+
+    private void call(Map<String, Object> call, int number, Map<String, Object> seen) throws Throwable {
+        Object[] given;
+        Object receiver;
+        try {
+            receiver = values.build(call.get("receiver"));
+            given = values.all(call.get("items"));
+        } catch (Exception unbuilt) {
+            ill = true;
+            throw unbuilt;
+        }
+        Map<String, Object> changeable = new LinkedHashMap<>();
+        for (int index = 0; index < given.length; index++) {
+            if (!Describer.isScalar(given[index])) {
+                changeable.put("argument " + (index + 1) + " of call " + number, given[index]);
+            }
+        }
+        kept.putAll(changeable);
+        if (!Describer.isScalar(receiver)) {
+            changeable.put((String) Json.map(call.get("receiver")).get("text"), receiver);
+        }
+        Object result;
+        try {
+            result = values.call(call, receiver, given);
+        } finally {
+            if (Trace.stepsLeft > 0) {
+                seen.put("state", describeAll(changeable));
+            }
+        }
+        String label = call.get("bind") == null ? "the result of call " + number : (String) call.get("bind");
+        if (result != Void.TYPE) {
+            seen.put("returns", describer.describe(result, label, true));
+            values.bound.put(label, result);
+            if (!Describer.isScalar(result)) {
+                kept.put(label, result);
+            }
+        }
+    }
+
+    private String describeAll(Map<String, Object> labelled) {
+        StringJoiner texts = new StringJoiner("; ");
+        for (Map.Entry<String, Object> entry : labelled.entrySet()) {
+            texts.add(entry.getKey() + " is " + describer.describe(entry.getValue(), entry.getKey(), false));
+        }
+        return texts.toString();
+    }
+}

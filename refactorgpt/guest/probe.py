@@ -1,0 +1,228 @@
+"""`probe.py SETUP` runs an instrumented Python program on the inputs that the host sends, and says what it saw.
+
+A request is a line of JSON with a mark and some cases. Each case is answered by a line: the mark, then JSON.
+The program's own streams are files, so nothing that it prints can pass for an answer.
+"""
+
+import ast
+import builtins
+import functools
+import json
+import os
+import signal
+import sys
+from collections.abc import Callable
+from types import CodeType, CoroutineType
+from typing import Any
+
+import describing
+import held
+import hosting
+import instrument
+import surroundings
+import tracing
+import watching
+
+Json = dict[str, Any]
+MODULE = "program"
+LIMITS = {tracing.OutOfSteps: "steps", RecursionError: "stack", MemoryError: "memory"}
+leave = os._exit
+
+
+class OutOfTime(BaseException):
+    pass
+
+
+class Ended(BaseException):
+    """Stands in for `os._exit`, which would take the probe with it."""
+
+
+class Probe:
+    def __init__(self, setup: Json) -> None:
+        tree = ast.parse(setup["code"], hosting.FILENAME)
+        sites = instrument.sites(tree)
+        lines = [(site.lineno, instrument.last_line(site)) for site in sites]
+        instrumenter = instrument.Instrumenter(sites)
+        tree = ast.fix_missing_locations(instrumenter.visit(tree))
+        self.code = compile(tree, hosting.FILENAME, "exec", dont_inherit=True)
+        self.setup = setup
+        self.trace = tracing.Trace(lines, instrumenter.comparisons)
+        self.world = held.World(setup["code"])
+        self.surroundings = surroundings.Surroundings()
+        self.loaded: hosting.Namespace | None = None
+
+    def observe(self, case: Json) -> Json:
+        self.trace.start(case["steps"])
+        self.world.restart(case["seed"])
+        self.surroundings.prepare(case["stdin"], case["files"], case["arguments"])
+        visit = Visit(self, "__main__" if case["script"] else MODULE, case["watch"])
+        try:
+            _set_alarm(case["seconds"])
+            visit.run(case)
+        except (*LIMITS, OutOfTime) as stop:
+            visit.answer["limit"] = LIMITS.get(type(stop), "clock")
+        finally:
+            _set_alarm(0)
+            sys.settrace(None)
+        if self.trace.steps_left < 0:
+            visit.answer["limit"] = "steps"
+        self.surroundings.output()
+        if files := self.surroundings.clear_files():
+            visit.answer["steps"].append({"files": files})
+        seen = [(site, count) for site, count in enumerate(self.trace.seen) if count]
+        return {**visit.answer, "seen": seen, "pairs": self.trace.pairs, "work": case["steps"] - self.trace.steps_left}
+
+
+class Visit:
+    """One input: the program is loaded, then run or called."""
+
+    def __init__(self, probe: Probe, module: str, watch: bool) -> None:
+        self.answer: Json = {"steps": [], "calls": [], "types": []}
+        self._probe = probe
+        self._module = module
+        self._watcher = watching.Watcher() if watch else None
+        self._describer = describing.Describer(module, probe.setup["fields"])
+        self._kept: list[tuple[str, object]] = []
+        self._scope: hosting.Namespace = {}
+
+    def run(self, case: Json) -> None:
+        probe = self._probe
+        if probe.loaded is None or case["script"] or not case["calls"]:
+            self._scope = hosting.new_module(self._module)
+            self._scope["id"] = probe.trace.identity
+            loading = self._step(self._load)
+            if not case["calls"]:
+                self.answer["steps"].append(loading)
+            reusable = probe.setup["stateless"] and not case["script"] and "raises" not in loading
+            probe.loaded = self._scope if reusable else None
+        module = probe.loaded or self._scope
+        self._scope = dict(module)
+        exec(_compiled(case["imports"], "exec"), self._scope)
+        for number, call in enumerate(case["calls"], 1):
+            probe.world.sleep(held.BETWEEN_CALLS)
+            seen = self._step(functools.partial(self._example if "code" in call else self._call, call, number))
+            self.answer["steps"].append(seen)
+            if call.get("bind") and call["bind"] not in self._scope:
+                break
+        if "callee" in (case["calls"] or [{}])[0]:
+            kept = self._kept if len(case["calls"]) > 1 else []
+            kept += [(name, module.get(name)) for name in probe.setup["state"]]
+            texts = (f"{label} is {self._describer.describe(value, label)}" for label, value in kept)
+            self.answer["steps"].append({"afterwards": "; ".join(texts)})
+        self.answer["ill"] = self.answer.get("ill") or self._describer.met_a_wrong_kind
+
+    def _step(self, act: Callable[[Json], None]) -> Json:
+        seen: Json = {}
+        watched = len(self._watcher.calls) if self._watcher else 0
+        try:
+            sys.settrace(self._watcher)
+            act(seen)
+        except (*LIMITS, OutOfTime):
+            raise
+        except SystemExit as request:
+            seen["exits"] = hosting.exit_status(request)
+        except Ended as request:
+            seen["exits"] = request.args[0]
+        except BaseException as error:
+            self._note_failure(error, seen)
+        finally:
+            sys.settrace(None)
+        # A call that is meant to fail shows what the function is not for.
+        if self._watcher and ("raises" not in seen or act == self._load):
+            self.answer["calls"] += self._watcher.calls[watched:]
+        return {**seen, **self._probe.surroundings.output()}
+
+    def _note_failure(self, error: BaseException, seen: Json) -> None:
+        seen["raises"], seen["own"] = describing.name_of(type(error)), tracing.is_own(error)
+        seen["message"] = describing.shorten(str(error))
+        bases = [base.__name__ for base in type(error).__mro__[1:-3] if not base.__name__.startswith("_")]
+        seen["family"] = " ".join(base for base in bases if base in vars(builtins) and base != seen["raises"])
+        self.answer["ill"] = self.answer.get("ill") or (describing.is_wrong_kind(error) and self._module == MODULE)
+        if not seen["own"] and (self._module == MODULE or isinstance(error, OSError | ImportError | EOFError | NameError)):
+            self._probe.trace.forget(error.__traceback__)
+
+    def _load(self, seen: Json) -> None:
+        try:
+            exec(self._probe.code, self._scope)
+        finally:
+            hosting.wind_down()
+
+    def _example(self, call: Json, number: int, seen: Json) -> None:
+        value = eval(_compiled(call["code"], call["mode"]), self._scope)
+        if call["mode"] == "eval":
+            seen["returns"] = self._describer.describe(value, f"result {number}", use=call["use"])
+
+    def _call(self, call: Json, number: int, seen: Json) -> None:
+        try:
+            callee = eval(_compiled(call["callee"], "eval"), self._scope)
+            given = [eval(_compiled(text, "eval"), self._scope) for text in call["arguments"]]
+        except Exception:
+            self.answer["ill"] = True
+            raise
+        labelled = [(f"argument {index} of call {number}", value) for index, value in enumerate(given, 1)]
+        if call["receiver"]:
+            labelled.append((call["receiver"], self._scope[call["receiver"]]))
+        changeable = [(label, value) for label, value in labelled if type(value) not in describing.SCALARS]
+        self._kept += [(label, value) for label, value in changeable if label.startswith("argument")]
+        split = len(given) - len(call["keywords"])
+        try:
+            value = _finish(callee(*given[:split], **dict(zip(call["keywords"], given[split:], strict=True))))
+        finally:
+            if self._probe.trace.steps_left >= 0:
+                seen["state"] = "; ".join(f"{name} is {self._describer.describe(v, name)}" for name, v in changeable)
+        label = call["bind"] or f"the result of call {number}"
+        seen["returns"] = self._describer.describe(value, label, use=True)
+        self.answer["types"].append((number - 1, type(value).__name__))
+        if call["bind"]:
+            self._scope[label] = value
+        if type(value) not in describing.SCALARS:
+            self._kept.append((label, value))
+
+
+def _finish(value: object) -> object:
+    if isinstance(value, CoroutineType):
+        import asyncio
+
+        return asyncio.run(value)
+    return value
+
+
+@functools.lru_cache(maxsize=4096)
+def _compiled(text: str, mode: str) -> CodeType:
+    code: CodeType = compile(text, hosting.EXAMPLE, mode, dont_inherit=True)
+    return code
+
+
+def _set_alarm(seconds: float) -> None:
+    if hasattr(signal, "setitimer"):
+        signal.setitimer(signal.ITIMER_PROF, seconds, seconds)
+
+
+def _raise(error: type[BaseException]) -> Callable[..., None]:
+    def throw(*arguments: object) -> None:
+        raise error(*arguments)
+
+    return throw
+
+
+def main() -> None:
+    with open(sys.argv[1], encoding="utf-8") as file:
+        setup = json.load(file)
+    encode, decode = json.JSONEncoder(separators=(",", ":")).encode, json.JSONDecoder().decode
+    with open(os.dup(0), "rb") as requests, open(os.dup(1), "wb") as answers:
+        probe = Probe(setup)
+        hosting.prepare()
+        vars(os)["_exit"] = _raise(Ended)
+        sys.set_int_max_str_digits(0)
+        if hasattr(signal, "setitimer"):
+            signal.signal(signal.SIGPROF, _raise(OutOfTime))
+        for line in requests:
+            request = decode(line.decode())
+            for case in request["cases"]:
+                answers.write(f"{request['mark']} {encode(probe.observe(case))}\n".encode())
+                answers.flush()
+    leave(0)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,103 @@
+"""The hooks that an instrumented Python program calls."""
+
+import builtins
+import opcode
+import sys
+from types import TracebackType
+from typing import Any
+
+import hosting
+
+PAIRS_PER_COMPARISON = 4
+MOST_PAIRS = 120
+RAISE = opcode.opmap["RAISE_VARARGS"]
+
+
+class OutOfSteps(BaseException):
+    pass
+
+
+class Trace:
+    def __init__(self, lines: list[tuple[int, int]], comparisons: int) -> None:
+        """`lines` has the first and last line of each site."""
+        self._lines = lines
+        self._comparisons = comparisons
+        self._lefts: list[object] = [None] * comparisons
+        self.start(0)
+        hooks = {"step": self.step, "hit": self.hit, "left": self.left, "right": self.right, "caught": self.caught}
+        for name, hook in {**hooks, "class": self.give_a_steady_hash}.items():
+            setattr(builtins, f"_rg_{name}", hook)
+
+    def start(self, steps: int) -> None:
+        self.steps_left = steps
+        self.seen = [0] * len(self._lines)
+        self.pairs: list[tuple[int, object, object]] = []
+        self._room = [PAIRS_PER_COMPARISON] * self._comparisons
+        self._hashed: dict[int, tuple[int, object]] = {}
+        vars(builtins)["_rg_seen"] = self.seen
+
+    def step(self) -> bool:
+        self.steps_left -= 1
+        if self.steps_left < 0:
+            raise OutOfSteps
+        return True
+
+    def hit(self, site: int) -> None:
+        self.seen[site] += 1
+
+    def left(self, comparison: int, value: object) -> object:
+        self._lefts[comparison] = value
+        return value
+
+    def right(self, comparison: int, value: object) -> object:
+        if self._room[comparison]:
+            self._room[comparison] -= 1
+            left = self._lefts[comparison]
+            if _is_plain(left) and len(self.pairs) < MOST_PAIRS:
+                members: Any = value if type(value) in (tuple, list, set, frozenset, dict) else (value,)
+                if len(members) < 9:
+                    self.pairs += [(comparison, left, member) for member in members if _is_plain(member)]
+        return value
+
+    def caught(self) -> None:
+        error = sys.exception()
+        if isinstance(error, OutOfSteps):
+            raise error
+        # The sandbox makes these happen, so a line that met one was not really tried.
+        if isinstance(error, OSError | ImportError) and not is_own(error):
+            self.forget(error.__traceback__)
+
+    def forget(self, traceback: TracebackType | None) -> None:
+        """Take back one visit to each site that an error cut short."""
+        lines = set()
+        while traceback:
+            if traceback.tb_frame.f_code.co_filename == hosting.FILENAME:
+                lines.add(traceback.tb_lineno)
+            traceback = traceback.tb_next
+        for site, (first, last) in enumerate(self._lines):
+            if self.seen[site] and any(first <= line <= last for line in lines):
+                self.seen[site] -= 1
+
+    def identity(self, value: object) -> int:
+        return self._hashed.setdefault(id(value), (len(self._hashed) + 1, value))[0]
+
+    def give_a_steady_hash(self, made: Any) -> Any:
+        """The default hash is an address, which would put a set of objects in another order in each process."""
+        if isinstance(made, type) and made.__hash__ is object.__hash__:
+            made.__hash__ = lambda instance: self.identity(instance)  # type: ignore[method-assign,assignment]
+        return made
+
+
+def is_own(error: BaseException) -> bool:
+    """Whether a `raise` or `assert` of the program made it, and so worded its message."""
+    last = error.__traceback__
+    while last and last.tb_next:
+        last = last.tb_next
+    if last is None or last.tb_frame.f_code.co_filename not in (hosting.FILENAME, hosting.EXAMPLE):
+        return False
+    return bool(last.tb_frame.f_code.co_code[last.tb_lasti] == RAISE)
+
+
+def _is_plain(value: Any) -> bool:
+    kind = type(value)
+    return len(value) < 80 if kind is str else (kind is int or kind is float) and -1e18 < value < 1e18
