@@ -13,6 +13,7 @@ SCALARS = {int, float, str, bool, bytes, complex, type(None), range}
 PREFIX = 40
 MOST_DEPTH = 60
 LONGEST = 20_000
+MOST_ITEMS = 200_000
 # A function that was returned is known by what it answers to the first of these groups that it accepts.
 TRIALS: tuple[tuple[tuple[Any, ...], ...], ...] = (
     ((), (), ()),
@@ -47,6 +48,7 @@ class Describer:
         self._visited: set[int] = set()
         self._label = ""
         self._uses = False
+        self._room = MOST_ITEMS
 
     def describe(self, value: object, label: str, use: bool = False) -> str:
         """With `use`, iterators are drawn from and functions are called, which can be done only once."""
@@ -82,6 +84,10 @@ class Describer:
 
     def _contents(self, value: Any, depth: int) -> str:
         kind = type(value)
+        if isinstance(value, dict | set | frozenset | list | tuple | deque):
+            self._room -= len(value)
+            if self._room < 0:
+                raise MemoryError
         if isinstance(value, dict):
             inside = "{" + ", ".join(f"{self._text(k, depth)}: {self._text(v, depth)}" for k, v in value.items()) + "}"
         elif isinstance(value, set | frozenset):

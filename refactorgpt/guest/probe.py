@@ -57,7 +57,7 @@ class Probe:
         self.surroundings.prepare(case["stdin"], case["files"], case["arguments"])
         visit = Visit(self, "__main__" if case["script"] else MODULE, case["watch"])
         try:
-            _set_alarm(case["seconds"])
+            _set_alarm(case["milliseconds"] / 1000)
             visit.run(case)
         except (*LIMITS, OutOfTime) as stop:
             visit.answer["limit"] = LIMITS.get(type(stop), "clock")

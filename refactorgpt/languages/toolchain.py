@@ -28,6 +28,10 @@ class Toolchain(ABC):
     def problem(self, code: str) -> Problem | None:
         """The first error in the code itself. A package that is missing here is an obstacle, not a problem."""
 
+    def unresolved(self, code: str) -> Problem | None:
+        """The first name that a compiler cannot find, which `problem` excuses."""
+        return None
+
     @abstractmethod
     def obstacle(self, code: str) -> str | None:
         """Why this code cannot run here, and what would help."""

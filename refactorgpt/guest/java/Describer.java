@@ -138,6 +138,7 @@ final class Describer {
         if (type.isArray()) {
             StringJoiner items = new StringJoiner(", ", "{", "}");
             for (int index = 0; index < Array.getLength(value); index++) {
+                Trace.step();
                 items.add(text(Array.get(value, index), depth));
             }
             return items.toString();

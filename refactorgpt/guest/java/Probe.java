@@ -30,6 +30,7 @@ public final class Probe {
             setup = Json.read(new String(in.readAllBytes(), StandardCharsets.US_ASCII));
         }
         Trace.prepare(Json.list(setup.get("lines")), ((Long) setup.get("comparisons")).intValue());
+        Examples.fields = Json.map(setup.get("fields"));
     }
 
     public static void main(String[] arguments) throws IOException {
@@ -85,6 +86,8 @@ public final class Probe {
 
     /** Set.of and Map.of iterate in an order that is drawn anew in each JVM. */
     private static void holdIterationOrder() {
+        int variant = Integer.getInteger("refactorgpt.variant", 0);
+        long salt = 0x5DEECE66L + variant * 0x1F123BB5L;
         try {
             Class<?> type = Class.forName("sun.misc.Unsafe");
             Field instance = type.getDeclaredField("theUnsafe");
@@ -96,7 +99,7 @@ public final class Probe {
                 Object offset = type.getMethod("staticFieldOffset", Field.class).invoke(unsafe, field);
                 boolean isSalt = field.getType() == long.class;
                 type.getMethod(isSalt ? "putLong" : "putBoolean", Object.class, long.class, field.getType())
-                        .invoke(unsafe, collections, offset, isSalt ? (Object) 0x5DEECE66L : (Object) false);
+                        .invoke(unsafe, collections, offset, isSalt ? (Object) salt : (Object) (variant % 2 == 1));
             }
         } catch (ReflectiveOperationException | UnsupportedOperationException closed) {
             // A program that shows this order will then differ from itself, and the verdict says so.

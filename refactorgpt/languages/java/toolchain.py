@@ -65,6 +65,9 @@ class JavaToolchain(Toolchain):
         excused = (*UNRESOLVED, *KNOCK_ON) if any(map(_is_unresolved, errors)) else ()
         return next((error.problem for error in errors if not error.code.startswith(excused)), None)
 
+    def unresolved(self, code: str) -> Problem | None:
+        return next((error.problem for error in self.compile(code).errors), None)
+
     def obstacle(self, code: str) -> str | None:
         if not self.available:
             return NO_JDK

@@ -1,0 +1,141 @@
+"""What a probe saw of one input, and the first thing in which two such reports differ."""
+
+import re
+from dataclasses import dataclass, field
+from typing import Any
+
+Step = dict[str, Any]
+# Tracebacks, addresses and line numbers tell how the code is laid out, not what it does.
+LAYOUT = re.compile(
+    r"Traceback \(most recent call last\):\n(?: .*\n)+|^\s+(?:at \S+\(.*\)|\.\.\. \d+ more)\n"
+    r"|(?<= at )0x[0-9a-f]+|\$\$Lambda[$/][\w/$]+|(?<=program\.py:)\d+|(?<=program\.py\", line )\d+|(?<=Main\.java:)\d+",
+    re.MULTILINE,
+)
+OUTCOME = ("returns", "raises", "family", "exits")
+WORDING = {
+    "stdout": "prints {!r}",
+    "stderr": "writes {!r} to standard error",
+    "effects": "attempts {}",
+    "state": "afterwards, {}",
+    "afterwards": "afterwards, {}",
+    "files": "leaves the files {}",
+}
+ABSENT = {
+    "stdout": "prints nothing",
+    "stderr": "writes nothing to standard error",
+    "effects": "attempts nothing outside the program",
+    "files": "leaves no files",
+}
+LIMITS = {
+    "steps": "does not finish",
+    "stack": "overflows the stack",
+    "memory": "runs out of memory",
+    "clock": "runs out of time",
+    "crash": "ends the process",
+}
+SHOWN = 300
+
+
+@dataclass(frozen=True)
+class Observation:
+    steps: list[Step] = field(default_factory=list)
+    seen: dict[int, int] = field(default_factory=dict)
+    """How often each site ran."""
+    pairs: list[tuple[int, Any, Any]] = field(default_factory=list)
+    """A comparison's number, and its operands."""
+    work: int = 0
+    ill: bool = False
+    """A value was of a kind that the code cannot take."""
+    limit: str | None = None
+    calls: list[tuple[str, dict[str, Any]]] = field(default_factory=list)
+    types: dict[int, str] = field(default_factory=dict)
+    """The class of what each call returned."""
+
+    @classmethod
+    def read(cls, answer: dict[str, Any]) -> "Observation":
+        """Raises KeyError, TypeError or ValueError on an answer of any other shape."""
+        return cls(
+            [dict(step) for step in answer["steps"]],
+            dict(answer["seen"]),
+            [(int(number), left, right) for number, left, right in answer["pairs"]],
+            int(answer["work"]),
+            bool(answer.get("ill")),
+            answer.get("limit") if answer.get("limit") in LIMITS else None,
+            [(str(name), dict(given)) for name, given in answer.get("calls", ())],
+            dict(answer.get("types", ())),
+        )
+
+    @property
+    def failed(self) -> bool:
+        return bool(self.limit) or any("raises" in step for step in self.steps)
+
+    @property
+    def shows_something(self) -> bool:
+        return any(
+            step.get("own") or step.get("exits") or step.get("returns", "None") != "None" or any(map(step.get, WORDING))
+            for step in self.steps
+        )
+
+
+@dataclass(frozen=True)
+class Difference:
+    step: int
+    before: str
+    after: str
+
+
+def compare(before: Observation, after: Observation, script: bool) -> Difference | None:
+    if before.steps == after.steps:
+        return None
+    for index in range(max(len(before.steps), len(after.steps))):
+        old, new = (_settled(side.steps[index] if index < len(side.steps) else {}, script) for side in (before, after))
+        worded = old.get("own") and old.get("message") != new.get("message")
+        if worded or any(old.get(aspect) != new.get(aspect) for aspect in OUTCOME):
+            texts = _around_the_difference(outcome(old), outcome(new))
+            if texts[0] == texts[1]:
+                texts = (f"{texts[0]}, a {old.get('family')}", f"{texts[1]}, a {new.get('family')}")
+            return Difference(index, *texts)
+        for aspect, wording in WORDING.items():
+            if old.get(aspect, "") != new.get(aspect, ""):
+                texts = _differing_parts(aspect, str(old.get(aspect, "")), str(new.get(aspect, "")))
+                return Difference(index, *(wording.format(t) if t else ABSENT.get(aspect, "nothing") for t in texts))
+    return None
+
+
+def outcome(step: Step) -> str:
+    if "raises" in step:
+        return f"raises {step['raises']}" + (f": {step['message']}" if step.get("own") and step.get("message") else "")
+    return f"exits with status {step['exits']}" if "exits" in step else str(step.get("returns", "finishes"))
+
+
+def summary(observation: Observation) -> str:
+    """What the last call or the script gave."""
+    if observation.limit:
+        return LIMITS[observation.limit]
+    step = next((step for step in reversed(observation.steps) if not {"afterwards", "files"} & set(step)), {})
+    parts = [outcome(step)] if outcome(step) not in ("finishes", "None") else []
+    parts += [WORDING[aspect].format(step[aspect]) for aspect in ("stdout", "state") if step.get(aspect)][: 1 if parts else 2]
+    text = "; ".join(parts) or outcome(step)
+    return text if len(text) <= SHOWN else text[:SHOWN] + "..."
+
+
+def _settled(step: Step, script: bool) -> Step:
+    settled = {aspect: LAYOUT.sub("", seen) if isinstance(seen, str) else seen for aspect, seen in step.items()}
+    if script and settled.get("exits") == 0:
+        del settled["exits"]
+    return settled
+
+
+def _differing_parts(aspect: str, old: str, new: str) -> tuple[str, str]:
+    if aspect in ("state", "afterwards") and old.count("; ") == new.count("; "):
+        old, new = next(pair for pair in zip(old.split("; "), new.split("; "), strict=True) if pair[0] != pair[1])
+    return _around_the_difference(old, new)
+
+
+def _around_the_difference(old: str, new: str) -> tuple[str, str]:
+    if max(len(old), len(new)) <= SHOWN:
+        return old, new
+    first = next((at for at, (a, b) in enumerate(zip(old, new, strict=False)) if a != b), min(len(old), len(new)))
+    start = max(0, first - SHOWN // 4)
+    old, new = ("..." * bool(start) + text[start : start + SHOWN] + "..." * (len(text) > start + SHOWN) for text in (old, new))
+    return old, new

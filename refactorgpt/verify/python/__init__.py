@@ -1,0 +1,1 @@
+"""What the checker needs to know of Python."""
