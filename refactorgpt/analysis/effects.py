@@ -74,10 +74,21 @@ def evaluated_before(node: Node, within: Node) -> list[Node]:
 
 def can_move_before(expression: Node, statement: Node) -> bool:
     """Whether evaluating `expression` just before `statement`, and not where it stands, makes no difference."""
-    earlier = evaluated_before(expression, statement)
-    if disturbs(earlier, expression) or any(_is_bound_in(node, statement, expression) for node in expression.walk()):
+    is_bound = any(_is_bound_in(node, statement, expression) for node in expression.walk())
+    return not is_bound and _commutes(expression, expression, statement)
+
+
+def can_move_to(expression: Node, place: Node) -> bool:
+    """Whether evaluating `expression` at `place`, and not just before the statement there, makes no difference."""
+    repeats = any(around.form in (Form.LOOP, Form.COMPREHENSION) for around in place.ancestors() if place.statement.contains(around))
+    return not (repeats and is_conditional(place, place.statement)) and _commutes(expression, place, place.statement)
+
+
+def _commutes(expression: Node, place: Node, statement: Node) -> bool:
+    earlier = evaluated_before(place, statement)
+    if disturbs(earlier, expression):
         return False
-    if is_conditional(expression, statement):
+    if is_conditional(place, statement):
         return is_harmless(expression)
     if is_harmless(expression):
         return True

@@ -202,3 +202,15 @@ def _link(earlier: Point | None, later: Point | None) -> None:
 
 def _is_bare_declaration(node: Node) -> bool:
     return node.declares and not node.writes
+
+
+def webs(function: Function, variable: Variable) -> list[list[Node]]:
+    """A variable's mentions, in groups that never see each other's values. Each could be a variable of its own."""
+    groups: list[set[Node | None]] = []
+    for mention in variable.mentions:
+        linked = {mention, *(flow_of(function).sources(mention) if mention.reads else ())}
+        if variable.scope is not Scope.PARAMETER:
+            linked = {node for node in linked if node and (node is mention or not _is_bare_declaration(node))}
+        groups = [g for g in groups if not g & linked] + [linked.union(*(g for g in groups if g & linked))]
+    found = [sorted(filter(None, group), key=lambda node: (node.statement.start, node.writes, node.start)) for group in groups]
+    return sorted((group for group in found if not all(map(_is_bare_declaration, group))), key=lambda group: group[0].start)

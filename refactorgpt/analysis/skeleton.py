@@ -274,6 +274,14 @@ def always_leaves(statements: list[Node]) -> bool:
     return last is not None and last.form in JUMPS
 
 
+def is_last_in(statement: Node, block: Node) -> bool:
+    """Whether the end of `block` comes right after this statement."""
+    around = statement.block.parent
+    if statement.following or statement.block is block:
+        return not statement.following
+    return around is not None and around.form is Form.IF and is_last_in(around, block)
+
+
 def arms(first: Node) -> list[tuple[Node | None, Node]]:
     """The test and block of each arm of an `if` chain. The test of a final `else` is None."""
     found: list[tuple[Node | None, Node]] = [(first["test"], first["then"])]

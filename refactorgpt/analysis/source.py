@@ -9,6 +9,7 @@ from refactorgpt.analysis.skeleton import Node
 
 KEEP = "\0"
 """Marks a line that begins inside a string, which indenting must leave alone. Intake refuses NUL in code."""
+BLANK_LINES = re.compile(r"(?:[ \t]*\n)+")
 
 
 @dataclass(frozen=True)
@@ -117,6 +118,14 @@ class Source:
         first = statements[0].start
         start = self.top(first) if with_comments else self.line_start(first)
         return Edit(start, self.line_end(statements[-1].end), text and indent(text, self.margin(first)) + "\n")
+
+    def remove(self, statements: Sequence[Node]) -> Edit:
+        """Leaves their comments, and no run of empty lines."""
+        edit = self.replace(statements, self.comment_after(statements[-1]))
+        above = self.code[: edit.start].rstrip(" \t")
+        opens = above.endswith("\n\n") or (not statements[0].preceding and self.top(edit.start) == edit.start)
+        gap = BLANK_LINES.match(self.code, edit.end)
+        return Edit(edit.start, gap.end(), "") if gap and opens and not edit.text and statements[-1].following else edit
 
     def insert_before(self, statement: Node, text: str) -> Edit:
         """Below the statement's comment, which now speaks of both."""

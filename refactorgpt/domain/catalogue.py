@@ -1,4 +1,12 @@
-"""The nine techniques that a user can ask for, each with the smell that calls for it."""
+"""What a user can choose from, in the words that the command and the page both use."""
+
+BACKENDS = ("rules", "model", "hybrid")
+OUTCOMES = {
+    "refactored": "Refactored. The result behaved as the original did on every input.",
+    "unchanged": "Unchanged. Nothing was worth changing.",
+    "unverified": "Not checked. There is a proposal, but it could not be shown to behave as the original does.",
+    "rejected": "Rejected. Every proposal changed behaviour, so the original stands.",
+}
 
 TECHNIQUES = {
     "extract_method": "a long function does several jobs, or a block is repeated",
@@ -11,8 +19,19 @@ TECHNIQUES = {
     "replace_method_with_method_object": "a long function has so many entangled locals that it cannot be split",
     "substitute_algorithm": "a hand-written algorithm has a simpler or faster equivalent",
 }
+"""The nine that every backend knows, each with the smell that calls for it."""
+SMELLS = TECHNIQUES | {
+    "guard_clauses": "the main work is nested inside tests for special cases",
+    "merge_conditionals": "several tests make one decision",
+    "decompose_conditional": "a condition has too many parts to take in",
+    "hoist_shared_code": "every branch starts or ends with the same code",
+    "split_by_value": "a tangle keeps testing one value against the same cases",
+    "name_constant": "a literal stands for one idea in several places",
+    "rename_variable": "a local variable's name says nothing",
+    "remove_dead_code": "code can never run, or nothing reads what it makes",
+}
 
 
 def title(technique: str) -> str:
     """`replace_temp_with_query` as a reader knows it: Replace Temp with Query."""
-    return " ".join(word if word in ("with", "to") else word.capitalize() for word in technique.split("_"))
+    return " ".join(word if word in ("with", "to", "by") else word.capitalize() for word in technique.split("_"))

@@ -37,6 +37,11 @@ def change(name: str, before: Metrics, after: Metrics) -> float | None:
     return 0 if abs(new - old) <= noise else round(float(new - old), 3)
 
 
+def shown(name: str, metrics: Metrics | None) -> str:
+    value = getattr(metrics, name, None)
+    return "-" if value is None else f"{value:,}" if isinstance(value, int) else f"{value:,.2f}"
+
+
 LABELS = {
     "time_ms": "Time (ms)",
     "peak_memory_kb": "Peak memory (KiB)",

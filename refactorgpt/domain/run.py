@@ -1,6 +1,7 @@
 """A Run takes a Snippet through the four agents. Its fields are the JSON of the CLI and the API."""
 
 import secrets
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -15,6 +16,7 @@ class Status(StrEnum):
     RUNNING = "running"
     DONE = "done"
     FAILED = "failed"
+    CANCELLED = "cancelled"
 
 
 class Outcome(StrEnum):
@@ -46,10 +48,33 @@ class Finding:
 
 
 @dataclass(frozen=True)
+class Splice:
+    start: int
+    end: int
+    text: str
+
+
+@dataclass(frozen=True)
 class Step:
     technique: str
     why: str
     backend: str
+    key: str = ""
+    """Names a step of the engine, so that it can be turned down."""
+    names: tuple[str, ...] = ()
+    """The names that the engine made up for it."""
+    patch: tuple[Splice, ...] = ()
+    """Turns the code before this step into the code after it."""
+
+
+def versions(base: str, steps: Sequence[Step]) -> list[str]:
+    """The code after each of these steps."""
+    found = []
+    for step in steps:
+        for splice in reversed(step.patch):
+            base = base[: splice.start] + splice.text + base[splice.end :]
+        found.append(base)
+    return found
 
 
 @dataclass(frozen=True)
@@ -58,6 +83,8 @@ class Proposal:
 
     code: str
     steps: tuple[Step, ...]
+    removes: tuple[str, ...] = ()
+    """Public helpers that were inlined, and may be gone."""
 
 
 @dataclass(frozen=True)
@@ -68,6 +95,8 @@ class Stage:
     metrics: Metrics | None = None
     execution: Execution | None = None
     verdict: Verdict | None = None
+    base: int | None = None
+    """The stage that its steps start from."""
 
 
 @dataclass(frozen=True)
@@ -119,6 +148,11 @@ class Run:
         snippet = request.snippet
         return cls(secrets.token_hex(16), Status.QUEUED, snippet.language, request.backend, notes=snippet.notes)
 
+    def path_to(self, index: int) -> list[Stage]:
+        """The stages whose steps lead from the original to this one."""
+        stage = self.stages[index]
+        return [] if stage.base is None else [*self.path_to(stage.base), stage]
+
     @property
     def finished(self) -> bool:
-        return self.status in (Status.DONE, Status.FAILED)
+        return self.status in (Status.DONE, Status.FAILED, Status.CANCELLED)

@@ -37,6 +37,12 @@ class Problem:
 
 
 @dataclass(frozen=True)
+class Rename:
+    old: str
+    new: str
+
+
+@dataclass(frozen=True)
 class Request:
     snippet: Snippet
     backend: str = "rules"
@@ -48,3 +54,10 @@ class Request:
     """The user's own refactoring. It takes the place of the Analyzer's and Refactor's work."""
     fix: bool = True
     """Whether an attempt that fails goes to the Fixer."""
+    may_remove: tuple[str, ...] = ()
+    """Public names that an attempt may take away."""
+    lines: tuple[int, int] | None = None
+    """The part that the user wants looked at."""
+    rejected: tuple[str, ...] = ()
+    """The keys of steps that the user turned down."""
+    renames: tuple[Rename, ...] = ()

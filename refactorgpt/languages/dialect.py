@@ -11,8 +11,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import ClassVar
 
+from refactorgpt.analysis.complexity import cognitive
 from refactorgpt.analysis.skeleton import ATOM, Form, Function, Node, Variable
-from refactorgpt.analysis.source import Edit, Source, indent
+from refactorgpt.analysis.source import BLANK_LINES, Edit, Source, indent
 from refactorgpt.domain.snippet import Language
 
 CHOICE, OR, AND = 2, 3, 4
@@ -78,6 +79,7 @@ class Dialect(ABC):
     def __init__(self, source: Source, functions: list[Function]) -> None:
         self.source = source
         self.functions = functions
+        self._drivers: dict[Function, bool] = {}
 
     @cached_property
     def unit(self) -> str:
@@ -119,6 +121,10 @@ class Dialect(ABC):
     def code(self, node: Node, edits: Iterable[Edit] = ()) -> Code:
         return Code(self.source.text(node, edits), node.precedence)
 
+    def part(self, node: Node, edits: Sequence[Edit]) -> Code:
+        """With those of the edits that lie in it."""
+        return self.code(node, [edit for edit in edits if node.start <= edit.start and edit.end <= node.end])
+
     def put(self, code: Code, place: Node) -> Edit:
         """Replace an expression, with no more parentheses than its place needs."""
         return self.source.substitute(place.outer, code.within(self._needed_at(place)))
@@ -130,6 +136,14 @@ class Dialect(ABC):
         own = AND if form is Form.AND else OR
         texts = (code.text if code.precedence == own else code.within(AND + 1) for code in operands)
         return Code(f" {self._joiners[form]} ".join(texts), own)
+
+    def fit(self, node: Node, room: int) -> str:
+        """An expression's text. A long condition gets a line for each of its parts."""
+        text = self.code(node).text
+        if len(text) <= room or "\n" in text or node.form not in (Form.AND, Form.OR):
+            return text
+        first, *rest = (self.code(part).within(AND + 1) for part in node.children)
+        return self._continued([first, *(f"{self._joiners[node.form]} {part}" for part in rest)])
 
     def statement(self, text: str) -> str:
         return text + self._end
@@ -158,8 +172,26 @@ class Dialect(ABC):
         end = max([end, *(edit.end for edit in edits)])
         return source.excerpt(start, end, edits, source.margin(first.start))
 
+    def remove(self, function: Function) -> Edit | None:
+        """With the comment above it, and the empty lines on one side."""
+        source = self.source
+        if not source.owns_lines(Node(Form.OTHER, function.start, function.end)):
+            return None
+        start, end = source.top(function.start), source.line_end(function.end)
+        before = len(source.code[:start].rstrip()) and source.line_end(len(source.code[:start].rstrip()))
+        after = gap.end() if (gap := BLANK_LINES.match(source.code, end)) else end
+        return Edit(before, end, "") if start - before <= after - end and start > before or after == end else Edit(start, after, "")
+
     def slot(self, variable: Variable) -> Slot:
         return Slot(variable.name, variable.type)
+
+    def _only_shows(self, start: Function) -> bool:
+        """It calls and prints, and the work is done elsewhere."""
+        if start not in self._drivers:
+            decisions = sum(node.form in (Form.IF, Form.LOOP, Form.SWITCH, Form.BINARY) for node in start.nodes)
+            others = [f for f in self.functions if f is not start and not f.is_script]
+            self._drivers[start] = bool(others) and decisions <= len(start.statements) // 2 + 1 and cognitive(start) < 6
+        return self._drivers[start]
 
     def _needed_at(self, place: Node) -> int:
         around = place.parent
@@ -178,13 +210,28 @@ class Dialect(ABC):
         """It does something when it is run, so nothing else needs to call it."""
 
     @abstractmethod
+    def is_driver(self, function: Function) -> bool:
+        """Whether this only shows the rest of the snippet at work, as a test or a short `main` does."""
+
+    @abstractmethod
+    def _continued(self, lines: Sequence[str]) -> str:
+        """One expression over several lines."""
+
+    @abstractmethod
+    def invert(self, test: Code) -> Code: ...
+
+    @abstractmethod
     def _identifiers(self) -> Iterable[str]: ...
 
     @abstractmethod
     def declare(self, slot: Slot, value: str | None) -> str: ...
 
     @abstractmethod
-    def negate(self, test: Node) -> Code: ...
+    def negate(self, test: Node, edits: Sequence[Edit] = ()) -> Code: ...
+
+    @abstractmethod
+    def bind(self, call: Node) -> dict[Variable, Node | Code] | None:
+        """What each parameter of the callee gets, in the order of evaluation."""
 
     @abstractmethod
     def choose(self, test: Code, then: Code, otherwise: Code) -> Code: ...
@@ -206,7 +253,7 @@ class Dialect(ABC):
         """Why the language does not let this helper be written, or be called from these functions."""
 
     @abstractmethod
-    def define_constant(self, name: str, literal: Node, users: Sequence[Function]) -> Edit | None:
+    def define_constant(self, name: str, value: str, value_type: str, users: Sequence[Function]) -> Edit | None:
         """None where these functions have no place for it in common."""
 
     @abstractmethod

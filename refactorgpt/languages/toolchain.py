@@ -44,6 +44,10 @@ class Toolchain(ABC):
     def tokens(self, code: str) -> list[str]:
         """The code without its layout and comments."""
 
+    def without_prose(self, code: str) -> object:
+        """Equal for versions that differ only in layout and comments."""
+        return self.tokens(code)
+
     @abstractmethod
     def comments(self, code: str) -> list[str]: ...
 

@@ -263,6 +263,8 @@ class Conversion:
         left, right = map(self.expression, origin.children)
         node = _node(Form.COMPARE if origin.kind in tree.COMPARISONS else Form.BINARY, origin)
         node.operator, node.precedence = OPERATORS[origin.kind]
+        if node.operator in ("==", "!=") and not {left.type, right.type} & PRIMITIVES:
+            node.name = "identity"
         divides = node.operator in "/%" and origin.type in ("int", "long") and not right.value
         by_identity = node.precedence == EQUALITY and not {left.type, right.type} & PRIMITIVES
         joins = origin.type == "java.lang.String"

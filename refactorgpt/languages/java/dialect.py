@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import ClassVar
 
-from refactorgpt.analysis.skeleton import Form, Function, Node, Owner, walk
+from refactorgpt.analysis.skeleton import Form, Function, Node, Variable, Owner, walk
 from refactorgpt.analysis.source import Edit, indent
 from refactorgpt.domain.snippet import Language
 from refactorgpt.languages.dialect import CHOICE, OR, Arm, Code, Dialect, Helper, Import, Slot
@@ -52,14 +52,44 @@ class JavaDialect(Dialect):
         declared = "var" if UNWRITABLE.search(slot.type) else self.written(slot.type)
         return self.statement(f"{declared} {slot.name}" + (f" = {value}" if value else ""))
 
-    def negate(self, test: Node) -> Code:
+    def negate(self, test: Node, edits: Sequence[Edit] = ()) -> Code:
         if test.form is Form.NOT:
-            return self.code(test["operand"])
+            return self.part(test["operand"], edits)
         # `!(a < b)` is not `a >= b` for NaN.
         if test.form is Form.COMPARE and (test.operator in "==!=" or not FLOATING.search(test["left"].type + test["right"].type)):
-            sides = [self.code(side).within(test.precedence + 1) for side in test.children]
+            sides = [self.part(side, edits).within(test.precedence + 1) for side in test.children]
             return Code(f" {OPPOSITES[test.operator]} ".join(sides), test.precedence)
-        return Code(f"!{self.code(test).within(UNARY)}", UNARY)
+        if test.form in (Form.AND, Form.OR) and all(part.form in (Form.NOT, Form.COMPARE) for part in test.children):
+            parts = [self.negate(part, edits) for part in test.children]
+            if not any(part.text.startswith(("not ", "!")) for part in parts):
+                return self.join(Form.OR if test.form is Form.AND else Form.AND, parts)
+        return self.invert(self.part(test, edits))
+
+    def bind(self, call: Node) -> dict[Variable, Node | Code] | None:
+        assert call.callee
+        return None if call.origin.symbol.varargs else dict(zip(call.callee.parameters, call.all("argument"), strict=True))
+
+    def add_imports(self, wanted: Sequence[str]) -> list[Edit]:
+        existing = [node for node in self.tree.children if node.kind == "IMPORT"]
+        edits = []
+        for name in sorted(name for name in set(wanted) if self._shorten(name) == name):
+            line = f"import {name};\n"
+            earlier = [node for node in existing if self.source.code[node.start : node.end] < line]
+            if existing:
+                at = self.source.line_end(earlier[-1].end) if earlier else self.source.line_start(existing[0].start)
+            else:
+                at = self.source.top(next(node.start for node in self.tree.children if node.kind in CLASSES))
+            edits.append(Edit(at, at, line))
+        return edits + [Edit(edits[0].start, edits[0].start, "\n")] if edits and not existing else edits
+
+    def invert(self, test: Code) -> Code:
+        return Code(f"!{test.within(UNARY)}", UNARY)
+
+    def is_driver(self, function: Function) -> bool:
+        return function.name.startswith("test") or (function.name == "main" and self._only_shows(function))
+
+    def _continued(self, lines: Sequence[str]) -> str:
+        return f"\n{self.unit * 2}".join(lines)
 
     def choose(self, test: Code, then: Code, otherwise: Code) -> Code:
         return Code(f"{test.within(OR)} ? {then.within(OR)} : {otherwise.within(CHOICE)}", CHOICE)
@@ -117,7 +147,7 @@ class JavaDialect(Dialect):
             return "its copies stand in different classes, or in static and instance code"
         return None if self.source.owns_lines(Node(Form.OTHER, host.start, host.end)) else "its method shares a line"
 
-    def define_constant(self, name: str, literal: Node, users: Sequence[Function]) -> Edit | None:
+    def define_constant(self, name: str, value: str, value_type: str, users: Sequence[Function]) -> Edit | None:
         owner = self._common_class(users)
         members = owner.origin.all("members") if owner else []
         if not owner or owner.origin.kind not in ("CLASS", "RECORD") or not members:
@@ -125,8 +155,7 @@ class JavaDialect(Dialect):
         members = [member for member in members if member.kind != "VARIABLE" or owner.origin.kind == "CLASS"]
         if not members or not self.source.starts_line(members[0].start):
             return None
-        value = self.source.text(literal)
-        text = indent("private static final " + self.declare(Slot(name, literal.type), value), self.source.margin(members[0].start))
+        text = indent("private static final " + self.declare(Slot(name, value_type), value), self.source.margin(members[0].start))
         constants = []
         for member in members:
             if not member.symbol or member.symbol.constant is None or not member.symbol.static:

@@ -1,6 +1,7 @@
 import functools
 import re
 import threading
+from contextlib import suppress
 from pathlib import Path
 
 from refactorgpt.domain.errors import ToolFailed
@@ -96,6 +97,12 @@ class JavaToolchain(Toolchain):
 
     def dialect(self, code: str) -> JavaDialect:
         return _dialect(code, self.tree(code))
+
+    def warm_up(self) -> None:
+        """Any failure is left for the first real paste to report."""
+        with suppress(ToolFailed):
+            for turn in range(3):
+                self.compile(f"class Warm{turn} {{ String f(java.util.List<String> a) {{ return a.get(0) + 1; }} }}")
 
     def close(self) -> None:
         if self._compiler:

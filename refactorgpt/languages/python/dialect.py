@@ -10,7 +10,7 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import ClassVar
 
-from refactorgpt.analysis.skeleton import Form, Function, Node, walk
+from refactorgpt.analysis.skeleton import ATOM, Form, Function, Node, Variable, walk
 from refactorgpt.analysis.source import Edit, indent
 from refactorgpt.domain.snippet import Language
 from refactorgpt.languages.dialect import CHOICE, OR, Arm, Code, Dialect, Helper, Import, Slot
@@ -47,16 +47,46 @@ class PythonDialect(Dialect):
     def declare(self, slot: Slot, value: str | None) -> str:
         return self.assign(slot.name, value) if value else ""
 
-    def negate(self, test: Node) -> Code:
+    def negate(self, test: Node, edits: Sequence[Edit] = ()) -> Code:
         if test.form is Form.NOT:
-            return self.code(test["operand"])
+            return self.part(test["operand"], edits)
         if test.form is Form.COMPARE and test.operator in OPPOSITES:
             left, right = test["left"], test["right"]
             # `not a < b` is not `a >= b` for NaN or for sets.
             if test.operator[0] not in "<>" or {left.type, right.type} <= {"int", "str"} or _counts(left, right):
-                sides = [self.code(side).within(COMPARE + 1) for side in (left, right)]
+                sides = [self.part(side, edits).within(COMPARE + 1) for side in (left, right)]
                 return Code(f" {OPPOSITES[test.operator]} ".join(sides), COMPARE)
-        return Code(f"not {self.code(test).within(NOT)}", NOT)
+        if test.form in (Form.AND, Form.OR) and all(part.form in (Form.NOT, Form.COMPARE) for part in test.children):
+            parts = [self.negate(part, edits) for part in test.children]
+            if not any(part.text.startswith(("not ", "!")) for part in parts):
+                return self.join(Form.OR if test.form is Form.AND else Form.AND, parts)
+        return self.invert(self.part(test, edits))
+
+    def bind(self, call: Node) -> dict[Variable, Node | Code] | None:
+        assert call.callee
+        signature, parameters = call.callee.origin.args, call.callee.parameters
+        by_name = {parameter.name: parameter for parameter in parameters}
+        given = call.all("argument")
+        if signature.vararg or signature.kwarg or len(given) > len(parameters):
+            return None
+        if any(node.name == "Starred" or (node.keyword and node.keyword not in by_name) for node in given):
+            return None
+        bound: dict[Variable, Node | Code] = {by_name.get(node.keyword, parameters[at]): node for at, node in enumerate(given)}
+        defaults = [*zip(signature.args[::-1], signature.defaults[::-1], strict=False), *zip(signature.kwonlyargs, signature.kw_defaults, strict=True)]
+        for parameter, value in defaults:
+            if isinstance(value, ast.Constant):
+                bound.setdefault(by_name[parameter.arg], Code(self.source.code[slice(*self._span(value))], ATOM - 1))
+        return bound if len(bound) == len(parameters) else None
+
+    def invert(self, test: Code) -> Code:
+        return Code(f"not {test.within(NOT)}", NOT)
+
+    def is_driver(self, function: Function) -> bool:
+        is_start = function.is_script or function.name == "main"
+        return function.name.startswith("test") or (is_start and self._only_shows(function))
+
+    def _continued(self, lines: Sequence[str]) -> str:
+        return "\n".join(["(", *map(self.nest, lines), ")"])
 
     def choose(self, test: Code, then: Code, otherwise: Code) -> Code:
         return Code(f"{then.within(OR)} if {test.within(OR)} else {otherwise.within(CHOICE)}", CHOICE)
@@ -134,8 +164,8 @@ class PythonDialect(Dialect):
             return "the script runs before the new function would be defined" if runs_first else None
         return None
 
-    def define_constant(self, name: str, literal: Node, users: Sequence[Function]) -> Edit | None:
-        text = f"{name} = {self.source.text(literal)}\n"
+    def define_constant(self, name: str, value: str, value_type: str, users: Sequence[Function]) -> Edit | None:
+        text = f"{name} = {value}\n"
         header = [s for s in self.tree.body if self._span(s)[1] <= self._top_of(self._first_of_the_body)]
         if header and isinstance(header[-1], ast.Assign | ast.AnnAssign):
             at = self.source.line_end(self._span(header[-1])[1])

@@ -59,9 +59,14 @@ class PythonToolchain(Toolchain):
         return metrics.structure(self.dialect(code))
 
     def tokens(self, code: str) -> list[str]:
-        # Indentation is syntax here, so its depth counts, though not its width.
-        depths = [tokenize.tok_name[token.type] for token in syntax.lex(code) if token.type in syntax.LAYOUT]
-        return syntax.tokens(code) + [name for name in depths if name in ("INDENT", "DEDENT", "NEWLINE")]
+        return syntax.tokens(code)
+
+    def without_prose(self, code: str) -> object:
+        tree = ast.parse(code, syntax.FILENAME)
+        for node in ast.walk(tree):
+            if isinstance(node, ast.Module | ast.ClassDef | syntax.Definition):
+                node.body = [statement for statement in node.body if not syntax.is_docstring(statement)]
+        return ast.dump(tree)
 
     def comments(self, code: str) -> list[str]:
         docstrings = [node for node in ast.walk(syntax.parse(code)) if syntax.is_docstring(node)]

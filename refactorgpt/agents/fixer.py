@@ -1,0 +1,20 @@
+from dataclasses import dataclass
+
+from refactorgpt.backends.base import Backend
+from refactorgpt.domain.run import Proposal
+from refactorgpt.domain.verdict import Verdict
+
+
+@dataclass
+class FixerAgent:
+    """Makes the smallest repair that keeps the refactoring, from the compiler's message or the counterexample."""
+
+    backend: Backend
+
+    def can_help(self, failed: Proposal, verdict: Verdict) -> bool:
+        """Where only some of the engine's steps could not be checked, those can be dropped."""
+        is_partly_checked = bool(verdict.unreached.before or verdict.unreached.after) and all(s.key for s in failed.steps)
+        return verdict.different or is_partly_checked
+
+    def fix(self, base: str, failed: Proposal, verdict: Verdict) -> Proposal | None:
+        return self.backend.repair(base, failed, verdict)

@@ -1,0 +1,29 @@
+from dataclasses import dataclass
+
+from refactorgpt.backends.base import Backend
+from refactorgpt.domain.run import Proposal
+
+MOST_GROWTH = 1.25
+FREE_LINES = 3
+
+
+@dataclass
+class RefineAgent:
+    """Polishes for the reader: names, constants, what is unused."""
+
+    backend: Backend
+
+    def refine(self, code: str) -> Proposal | None:
+        proposal = self.backend.polish(code)
+        if proposal and self._only_adds_bulk(code, proposal.code):
+            self.backend.brief.note("Refine's version was dropped: it was longer, and no simpler.")
+            return None
+        return proposal
+
+    def _only_adds_bulk(self, code: str, polished: str) -> bool:
+        toolchain = self.backend.brief.toolchain
+        if toolchain.problem(polished):
+            return False
+        old, new = toolchain.structure(code), toolchain.structure(polished)
+        is_bulky = new.functions > old.functions or new.loc > max(old.loc * MOST_GROWTH, old.loc + FREE_LINES)
+        return is_bulky and new.cognitive_total >= old.cognitive_total

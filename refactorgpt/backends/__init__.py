@@ -1,0 +1,1 @@
+"""Those who propose changes. None of them is trusted."""

@@ -1,0 +1,52 @@
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import ClassVar
+
+from refactorgpt.domain.run import Exchange, Finding, Proposal
+from refactorgpt.domain.snippet import Request
+from refactorgpt.domain.verdict import Verdict
+from refactorgpt.languages.toolchain import Toolchain
+
+
+@dataclass
+class Brief:
+    """What a backend is given for one run, and where it leaves what the run should record."""
+
+    request: Request
+    toolchain: Toolchain
+    judge: Callable[[Proposal], Verdict]
+    """Lets a repair be tried out. Only the pipeline accepts a version."""
+    notes: list[str] = field(default_factory=list)
+    exchanges: list[Exchange] = field(default_factory=list)
+
+    @property
+    def original(self) -> str:
+        return self.request.snippet.code
+
+    def note(self, text: str) -> None:
+        self.notes += [text] * (text not in self.notes)
+
+
+class Backend(ABC):
+    """Serves one run. None means that it has nothing to propose."""
+
+    name: ClassVar[str]
+    polishes_anything: ClassVar[bool] = True
+    """Whether Refine is worth asking when the Analyzer found nothing."""
+
+    def __init__(self, brief: Brief) -> None:
+        self.brief = brief
+
+    @abstractmethod
+    def find(self, code: str) -> list[Finding]: ...
+
+    @abstractmethod
+    def rewrite(self, code: str, findings: Sequence[Finding]) -> Proposal | None: ...
+
+    @abstractmethod
+    def polish(self, code: str) -> Proposal | None: ...
+
+    @abstractmethod
+    def repair(self, base: str, failed: Proposal, verdict: Verdict) -> Proposal | None:
+        """`base` is the code that the failed proposal was made from."""

@@ -1,0 +1,69 @@
+"""The engine lists the legal moves and edits. The model chooses and names, and rewrites only what the engine cannot."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from refactorgpt.analysis import complexity, words
+from refactorgpt.backends.base import Brief
+from refactorgpt.backends.model.backend import ModelBackend
+from refactorgpt.backends.model.prompting import fenced, list_of, prompt
+from refactorgpt.backends.rules.backend import RulesBackend
+from refactorgpt.config import ModelSettings
+from refactorgpt.domain.catalogue import title
+from refactorgpt.domain.run import Finding, Proposal, Step
+from refactorgpt.domain.verdict import Verdict
+
+MOST_STEPS = 20
+
+
+class HybridBackend(RulesBackend):
+    name = "hybrid"
+
+    def __init__(self, brief: Brief, settings: ModelSettings) -> None:
+        super().__init__(brief)
+        self._model = ModelBackend(brief, settings)
+        self._is_free = False
+
+    def find(self, code: str) -> list[Finding]:
+        findings = super().find(code)
+        functions = self.brief.toolchain.dialect(code).functions
+        is_tangled = any(complexity.cognitive(function) > complexity.TOO_COMPLEX for function in functions)
+        self._is_free = not findings and (is_tangled or self.brief.request.technique is not None)
+        return self._model.find(code) if self._is_free else findings
+
+    def rewrite(self, code: str, findings: Sequence[Finding]) -> Proposal | None:
+        if self._is_free:
+            return self._model.rewrite(code, findings)
+        plan = super().rewrite(code, findings)
+        # A user who has chosen among the steps has the last word.
+        if not plan or self.brief.request.rejected or self.brief.request.renames:
+            return plan
+        self._consult(code, plan.steps[:MOST_STEPS])
+        return super().rewrite(code, findings)
+
+    def repair(self, base: str, failed: Proposal, verdict: Verdict) -> Proposal | None:
+        is_the_engines = all(step.key for step in failed.steps)
+        return super().repair(base, failed, verdict) if is_the_engines else self._model.repair(base, failed, verdict)
+
+    def _consult(self, code: str, steps: Sequence[Step]) -> None:
+        listed = "\n".join(f"{number}. {title(step.technique)}: {step.why}" for number, step in enumerate(steps, 1))
+        text = prompt("choose", code=fenced(code, self.brief.request.snippet.language), steps=listed)
+        schema = list_of("steps", len(steps), number={"type": "integer"}, keep={"type": "boolean"}, name={"type": "string"})
+        renames = dict(self.engine.renames)
+        for record in self._model.ask_for_records("choose", text, "steps", schema):
+            number, name = record.get("number"), str(record.get("name") or "")
+            if not isinstance(number, int) or not 0 < number <= len(steps):
+                continue
+            step = steps[number - 1]
+            if record.get("keep") is False and not self.brief.request.technique:
+                self.engine.rejected.add(step.key)
+                self.brief.note(f"The model turned down a step of {title(step.technique)}. Its reason was: {step.why}")
+            elif len(step.names) == 1 and _is_usable(name, step):
+                renames[step.names[0]] = name
+        self.engine = replace(self.engine, renames=renames)
+
+
+def _is_usable(name: str, step: Step) -> bool:
+    repeats_the_question = set(words.split(name)) <= {*step.technique.split("_"), "name", "new"}
+    return bool(re.fullmatch(r"[A-Za-z_]\w{2,35}", name, re.ASCII)) and not words.is_vague(name) and not repeats_the_question

@@ -1,0 +1,69 @@
+"""The `refactorgpt` command. This module only parses, so that `--help` need not load the product."""
+
+import argparse
+import sys
+from collections.abc import Sequence
+from typing import NoReturn
+
+from refactorgpt import __version__
+
+
+class UsageError(Exception):
+    pass
+
+
+class Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise UsageError(f"{message}. See `{self.prog} --help`.")
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    argv = sys.argv[1:] if argv is None else argv
+    try:
+        options = _parser().parse_args(argv)
+    except UsageError as error:
+        from refactorgpt.cli.output import report_error
+
+        return report_error("bad_usage", str(error), "--json" in argv, 2)
+    from refactorgpt.cli import commands
+
+    return commands.dispatch(options)
+
+
+def _parser() -> Parser:
+    parser = Parser(prog="refactorgpt", description="Refactors Python and Java, and checks the result against the original.")
+    parser.add_argument("--version", action="version", version=__version__)
+    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+
+    refactor = commands.add_parser("refactor", help="refactor a file")
+    refactor.add_argument("file", metavar="FILE", help="a Python or Java file, or - for standard input")
+    refactor.add_argument("--technique", metavar="T", help="apply only this technique, such as extract_method")
+    refactor.add_argument("--backend", metavar="rules|model|hybrid", help="default: hybrid if a model is set, else rules")
+    refactor.add_argument("--diff", action="store_true", help="print only the diff")
+    refactor.add_argument("--write", action="store_true", help="write a checked result back to FILE")
+    refactor.add_argument("--check", action="store_true", help="write nothing, and exit 1 if FILE would change")
+
+    verify = commands.add_parser("verify", help="check that two versions behave the same")
+    verify.add_argument("before", metavar="BEFORE")
+    verify.add_argument("after", metavar="AFTER")
+    verify.add_argument("--allow-removing", metavar="NAME", action="append", default=[], help="a public name that may be gone")
+    verify.add_argument("--export-tests", metavar="FOLDER", help="write the inputs there, as tests for pytest or JUnit 5")
+
+    metrics = commands.add_parser("metrics", help="run and measure a file")
+    metrics.add_argument("file", metavar="FILE")
+
+    serve = commands.add_parser("serve", help="serve the page and the API")
+    serve.add_argument("--host", default="127.0.0.1", help="a loopback address")
+    serve.add_argument("--port", type=int, default=None, help="default: 8000, or any free port if that is taken")
+
+    doctor = commands.add_parser("doctor", help="say what works on this machine")
+    doctor.add_argument("--install", action="store_true", help="first fetch what is missing")
+
+    for command in (refactor, verify, metrics):
+        command.add_argument("--language", metavar="python|java", help="default: detected")
+        command.add_argument("--stdin", metavar="FILE", help="what the program reads as its standard input")
+    for command in (refactor, verify):
+        command.add_argument("--examples", metavar="FILE", help="your own calls or tests, which are always run")
+    for command in (refactor, verify, metrics, doctor):
+        command.add_argument("--json", action="store_true", help="print one JSON value and nothing else")
+    return parser

@@ -1,0 +1,126 @@
+"""What each command does. Each gives its exit status."""
+
+import io
+import os
+import sys
+from argparse import Namespace
+from dataclasses import replace
+from pathlib import Path
+
+from refactorgpt import doctor
+from refactorgpt.cli import files, output
+from refactorgpt.config import Settings
+from refactorgpt.domain.documents import to_document
+from refactorgpt.domain.errors import ProductError, Refused
+from refactorgpt.domain.run import Outcome, Run, Stage, StageName, Status
+from refactorgpt.domain.verdict import Judgement
+from refactorgpt.wiring import Order, Product
+
+EXIT_STATUS = {Judgement.SAME: 0, Judgement.DIFFERENT: 1, Judgement.INCONCLUSIVE: 3}
+
+
+def dispatch(options: Namespace) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    try:
+        settings = Settings.from_environment()
+        if options.command in ("serve", "doctor"):
+            return (_serve if options.command == "serve" else _doctor)(settings, options)
+        with Product(settings) as product:
+            return {"refactor": _refactor, "verify": _verify, "metrics": _metrics}[options.command](product, options)
+    except ProductError as error:
+        # For `verify`, 1 would say that the versions differ.
+        status = 2 if isinstance(error, Refused) else 3 if options.command == "verify" else 1
+        return output.report_error(error.code, error.message, getattr(options, "json", False), status)
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
+
+
+def _refactor(product: Product, options: Namespace) -> int:
+    file = files.read(options.file)
+    order = Order(file.text, options.language, file.name, options.backend, options.technique)
+    request = product.request(replace(order, stdin=files.text_of(options.stdin), examples=files.text_of(options.examples)))
+    writes = options.write and not options.check
+    if writes and (file.name == "-" or file.notes or request.snippet.notes):
+        cause = " ".join((*file.notes, *request.snippet.notes)) or "It is standard input."
+        raise Refused("cannot_write", f"--write needs a UTF-8 file that holds only the code, or more than the code would change. {cause}")
+    if request.backend != "rules" and product.settings.model:
+        output.tell(f"Sending the code to {product.settings.model.destination}.")
+    queued = Run.queued(request)
+    run = product.execute(replace(queued, notes=(*file.notes, *queued.notes)), request, _Progress())
+    name = Path(file.name).name if file.name != "-" else f"program{run.language.suffix}"
+    is_changed = run.outcome is Outcome.REFACTORED and run.final is not None
+    if options.json:
+        output.print_json(to_document(run))
+    elif not options.diff and not options.check:
+        output.print_run(run, name)
+    elif run.error:
+        output.tell(f"refactorgpt: {run.error.message}")
+    elif is_changed and run.final:
+        output.print_diff(request.snippet.code, run.final.code, name) if options.diff else output.tell(f"{file.name} would be refactored.")
+    if writes and is_changed and run.final:
+        files.write_back(file, run.final.code)
+        output.tell(f"Wrote {file.name}.")
+    return int(run.status is Status.FAILED or (options.check and is_changed))
+
+
+def _verify(product: Product, options: Namespace) -> int:
+    before, after = files.read(options.before), files.read(options.after)
+    order = Order(before.text, options.language, before.name, "rules", attempt=after.text)
+    request = product.request(replace(order, stdin=files.text_of(options.stdin), examples=files.text_of(options.examples)))
+    with product.checker(request) as checker:
+        verdict = checker.check(request.attempt or "", options.allow_removing)
+        if options.export_tests:
+            name = Path(before.name).name if before.name != "-" else "program.py"
+            output.tell(f"Wrote {files.write_new(options.export_tests, *checker.tests(name))}.")
+    if options.json:
+        output.print_json(to_document(verdict))
+    else:
+        output.say(*output.verdict_lines(verdict))
+    return EXIT_STATUS[verdict.verdict]
+
+
+def _metrics(product: Product, options: Namespace) -> int:
+    file = files.read(options.file)
+    request = product.request(Order(file.text, options.language, file.name, "rules", stdin=files.text_of(options.stdin)))
+    snippet, toolchain = request.snippet, product.toolchains[request.snippet.language]
+    metrics, execution = toolchain.measure(snippet.code, request.stdin)
+    stage = Stage(StageName.ORIGINAL, snippet.code, metrics=metrics, execution=execution)
+    obstacle = toolchain.obstacle(snippet.code)
+    notes = [*file.notes, *snippet.notes, *[f"The code cannot run here. {obstacle}"] * bool(obstacle)]
+    if options.json:
+        output.print_json({"language": snippet.language, "notes": notes, **to_document(stage)})
+    else:
+        ending = [execution.message] if execution and execution.message else []
+        output.say(snippet.language.label, *(f"Note: {note}" for note in (*notes, *ending)), *output.table([stage]))
+    return 0
+
+
+def _doctor(settings: Settings, options: Namespace) -> int:
+    if options.install:
+        doctor.install(settings, output.tell)
+    checks = doctor.examine(settings)
+    if options.json:
+        output.print_json({"checks": [to_document(check) for check in checks]})
+    else:
+        output.say(*(f"{'ok ' if check.ok else 'BAD'} {check.name:<8} {check.detail}" for check in checks))
+    return int(not all(check.ok for check in checks))
+
+
+def _serve(settings: Settings, options: Namespace) -> int:
+    from refactorgpt.web.server import serve
+
+    serve(settings, options.host, options.port, lambda address: print(f"RefactorGPT is at {address}", flush=True))
+    return 0
+
+
+class _Progress:
+    """Names the agent at work, on a terminal only."""
+
+    def __call__(self, run: Run) -> None:
+        if sys.stderr.isatty():
+            sys.stderr.write(f"\r\x1b[K{run.agent.capitalize()} ..." if run.agent else "\r\x1b[K")
+            sys.stderr.flush()

@@ -1,0 +1,65 @@
+"""Reads the user's files as they were saved, and writes a result back in the same form."""
+
+import codecs
+import os
+import shutil
+import sys
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+
+from refactorgpt.domain.errors import Refused
+from refactorgpt.languages.intake import decoding
+
+MOST_BYTES = 4 << 20
+
+
+@dataclass(frozen=True)
+class File:
+    name: str
+    content: bytes
+    text: str
+    notes: tuple[str, ...]
+
+
+def read(name: str) -> File:
+    try:
+        with open(sys.stdin.fileno() if name == "-" else name, "rb", closefd=name != "-") as stream:
+            content = stream.read(MOST_BYTES + 1)
+    except OSError as error:
+        raise Refused("cannot_read", f"{name} cannot be read: {error.strerror}.") from error
+    if len(content) > MOST_BYTES:
+        raise Refused("too_large", f"{name} is larger than {MOST_BYTES >> 20} MiB.")
+    text, notes = decoding.decode(content)
+    return File(name, content, text, tuple(notes))
+
+
+def text_of(name: str | None) -> str:
+    return read(name).text if name else ""
+
+
+def write_back(file: File, code: str) -> None:
+    """Keeps the line ends, the byte-order mark and the mode. A failure leaves the file as it was."""
+    text = code.replace("\n", "\r\n") if b"\r\n" in file.content else code
+    path = Path(file.name).resolve()
+    try:
+        if path.read_bytes() != file.content:
+            raise Refused("cannot_write", f"{file.name} changed while it was being refactored, and was left as it is.")
+        with tempfile.TemporaryDirectory(dir=path.parent) as folder:
+            draft = Path(folder, path.name)
+            draft.write_bytes(codecs.BOM_UTF8 * file.content.startswith(codecs.BOM_UTF8) + text.encode())
+            shutil.copymode(path, draft)
+            os.replace(draft, path)
+    except OSError as error:
+        raise Refused("cannot_write", f"{file.name} cannot be written: {error.strerror}.") from error
+
+
+def write_new(folder: str, name: str, text: str) -> Path:
+    path = Path(folder, name)
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with path.open("x", encoding="utf-8") as stream:
+            stream.write(text)
+    except OSError as error:
+        raise Refused("cannot_write", f"{path} cannot be written: {error.strerror}.") from error
+    return path

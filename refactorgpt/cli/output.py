@@ -1,0 +1,80 @@
+"""What the command prints."""
+
+import json
+import os
+import re
+import sys
+from collections.abc import Iterator, Sequence
+
+from refactorgpt.domain import metrics
+from refactorgpt.domain.catalogue import OUTCOMES, title
+from refactorgpt.domain.patches import unified_diff
+from refactorgpt.domain.run import Run, Stage
+from refactorgpt.domain.verdict import Verdict
+
+COLOURS = {"+": "32", "-": "31", "@": "36"}
+CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
+
+def print_json(document: object) -> None:
+    print(json.dumps(document, indent=2))
+
+
+def say(*lines: str) -> None:
+    """A program's output or a model's text must not steer the terminal."""
+    print(_plain("\n".join(lines)))
+
+
+def tell(text: str) -> None:
+    print(_plain(text), file=sys.stderr, flush=True)
+
+
+def report_error(code: str, message: str, as_json: bool, status: int) -> int:
+    if as_json:
+        print_json({"error": {"code": code, "message": message}})
+    else:
+        tell(f"refactorgpt: {message}")
+    return status
+
+
+def print_diff(before: str, after: str, name: str) -> None:
+    diff = unified_diff(before, after, name)
+    if not sys.stdout.isatty():
+        sys.stdout.write(diff)
+        return
+    for line in _plain(diff).splitlines():
+        colour = COLOURS.get(line[:1]) if not os.environ.get("NO_COLOR") else None
+        print(f"\x1b[{colour}m{line}\x1b[0m" if colour else line)
+
+
+def print_run(run: Run, name: str) -> None:
+    say(OUTCOMES[run.outcome] if run.outcome else f"Failed. {run.error.message if run.error else ''}", *(f"Note: {note}" for note in run.notes))
+    shown = run.proposal or run.final
+    for stage in run.path_to(shown.stage) if shown else ():
+        say(*(f"- {title(step.technique)}: {step.why}" for step in stage.steps))
+    if shown and shown.stage:
+        print()
+        print_diff(run.stages[0].code, shown.code, name)
+    if run.stages:
+        say("", *table(run.stages))
+    if len(run.stages) > 1 and (verdict := run.stages[shown.stage if shown and shown.stage else -1].verdict):
+        say("", *verdict_lines(verdict))
+
+
+def verdict_lines(verdict: Verdict) -> Iterator[str]:
+    yield f"{verdict.verdict}: {verdict.reason}"
+    if example := verdict.counterexample:
+        yield from ("", *(f"    {line}" for line in example.call.split("\n")), "", f"before: {example.before}", f"after:  {example.after}")
+    elif verdict.inputs:
+        yield f"Lines reached: {verdict.coverage.before:.0%} before, {verdict.coverage.after:.0%} after, on {verdict.runtime}."
+
+
+def table(stages: Sequence[Stage]) -> Iterator[str]:
+    rows = [["", *(stage.name for stage in stages)]]
+    rows += [[label, *(metrics.shown(name, stage.metrics) for stage in stages)] for name, label in metrics.LABELS.items()]
+    rows += [["Behaviour", *(stage.verdict.verdict if stage.verdict else "" for stage in stages)]] * (len(stages) > 1)
+    return (f"{label:<20}" + "".join(f"{cell:>14}" for cell in cells) for label, *cells in rows)
+
+
+def _plain(text: str) -> str:
+    return CONTROL.sub(lambda found: f"\\x{ord(found[0]):02x}", text)

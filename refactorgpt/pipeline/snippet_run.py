@@ -1,0 +1,119 @@
+"""Takes one snippet through the four agents."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+from refactorgpt.agents import AnalyzerAgent, FixerAgent, RefactorAgent, RefineAgent
+from refactorgpt.backends import labelling
+from refactorgpt.backends.base import Backend, Brief
+from refactorgpt.config import Settings
+from refactorgpt.domain.errors import BackendFailed, ProductError
+from refactorgpt.domain.run import Agent, Failure, Outcome, Proposal, Run, Stage, StageName, Status, Step, Version
+from refactorgpt.domain.snippet import Request
+from refactorgpt.domain.verdict import Judgement, Verdict
+from refactorgpt.languages.toolchain import Toolchain
+from refactorgpt.pipeline.attempts import attempt
+from refactorgpt.verify import Checker
+
+Publish = Callable[[Run], None]
+"""Is given the run whenever there is more to see. It may raise to stop the run."""
+
+
+class SnippetRun:
+    def __init__(self, run: Run, request: Request, toolchain: Toolchain, backend: Callable[[Brief], Backend], settings: Settings) -> None:
+        self._run = run
+        self._request = request
+        self._toolchain = toolchain
+        self._settings = settings
+        self._checker = Checker(toolchain, request.snippet.code, request.stdin, request.examples)
+        self._brief = Brief(request, toolchain, self._judge, list(run.notes))
+        self._backend = backend(self._brief)
+        self._publish: Publish = lambda run: None
+        self._accepted = 0
+        self._removed = set(request.may_remove)
+
+    def execute(self, publish: Publish) -> Run:
+        self._publish = publish
+        self._update(status=Status.RUNNING, sandbox=self._toolchain.sandbox.name, stages=(), agent=Agent.ANALYZER)
+        try:
+            with self._checker:
+                self._add(Stage(StageName.ORIGINAL, self._brief.original))
+                self._work()
+        except ProductError as error:
+            if not isinstance(error, BackendFailed) or not self._accepted:
+                return self._finish(Status.FAILED, error=Failure(error.code, error.message))
+            self._brief.note(f"Refine was left out. {error.message}")
+        return self._finish(Status.DONE, **self._outcome())
+
+    def _work(self) -> None:
+        code, backend, request = self._brief.original, self._backend, self._request
+        if request.attempt is not None:
+            self._try(StageName.REFACTORED, self._of_user(request.attempt), 0)
+            return
+        findings = AnalyzerAgent(backend).analyze(code)
+        self._update(findings=tuple(findings), agent=Agent.REFACTOR if findings else Agent.REFINE)
+        if proposal := RefactorAgent(backend).refactor(code, findings):
+            self._try(StageName.REFACTORED, proposal, 0)
+        is_left_alone = not proposal and backend.polishes_anything and not request.technique
+        for _ in range(self._settings.refine_passes if self._accepted or is_left_alone else 0):
+            self._update(agent=Agent.REFINE)
+            base = self._accepted
+            polished = RefineAgent(backend).refine(self._run.stages[base].code)
+            if not polished or not self._try(StageName.REFINED, polished, base):
+                break
+
+    def _try(self, name: StageName, proposal: Proposal, base: int) -> bool:
+        fixer = FixerAgent(self._backend)
+
+        def gate(version: Proposal, repairs: int) -> Verdict:
+            verdict = self._judge(version)
+            self._add(Stage(StageName.FIXED if repairs else name, version.code, version.steps, verdict=verdict, base=base))
+            return verdict
+
+        def repair(failed: Proposal, verdict: Verdict) -> Proposal | None:
+            if not self._request.fix or not fixer.can_help(failed, verdict):
+                return None
+            self._update(agent=Agent.FIXER)
+            return fixer.fix(self._run.stages[base].code, failed, verdict)
+
+        if passed := attempt(proposal, gate, repair, self._settings.fixer_rounds):
+            self._accepted = len(self._run.stages) - 1
+            self._removed.update(passed.removes)
+        return passed is not None
+
+    def _judge(self, proposal: Proposal) -> Verdict:
+        """Always against the original, never against the stage before."""
+        self._publish(self._run)
+        return self._checker.check(proposal.code, self._removed.union(proposal.removes))
+
+    def _of_user(self, code: str) -> Proposal:
+        toolchain = self._toolchain
+        labels = [] if toolchain.problem(code) else labelling.recognise(toolchain.dialect(self._brief.original), toolchain.dialect(code))
+        return Proposal(code, tuple(Step(name, "Your own change.", "user") for name in labels[:2] or [labelling.UNKNOWN]))
+
+    def _add(self, stage: Stage) -> None:
+        if not self._toolchain.problem(stage.code):
+            metrics, execution = self._toolchain.measure(stage.code, self._request.stdin)
+            stage = replace(stage, metrics=metrics, execution=execution)
+        if stage.name is StageName.ORIGINAL and (obstacle := self._toolchain.obstacle(stage.code)):
+            self._brief.note(f"The code cannot run here. {obstacle}")
+        self._update(stages=(*self._run.stages, stage))
+
+    def _outcome(self) -> dict[str, Any]:
+        stages = self._run.stages
+        final = Version(self._accepted, stages[self._accepted].code)
+        unchecked = [at for at, stage in enumerate(stages) if stage.verdict and stage.verdict.verdict is Judgement.INCONCLUSIVE]
+        if self._accepted and final.code != stages[0].code:
+            return {"outcome": Outcome.REFACTORED, "final": final}
+        if unchecked:
+            return {"outcome": Outcome.UNVERIFIED, "final": final, "proposal": Version(unchecked[0], stages[unchecked[0]].code)}
+        return {"outcome": Outcome.REJECTED if stages[1:] and not self._accepted else Outcome.UNCHANGED, "final": final}
+
+    def _finish(self, status: Status, **fields: Any) -> Run:
+        self._update(status=status, agent=None, **fields)
+        return self._run
+
+    def _update(self, **fields: Any) -> None:
+        self._run = replace(self._run, notes=tuple(self._brief.notes), exchanges=tuple(self._brief.exchanges), **fields)
+        self._publish(self._run)

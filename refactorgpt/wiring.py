@@ -1,0 +1,141 @@
+"""The one place that turns settings into objects."""
+
+import re
+import threading
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Self
+
+from refactorgpt.agents import AnalyzerAgent
+from refactorgpt.backends.base import Backend, Brief
+from refactorgpt.backends.rules.backend import RulesBackend
+from refactorgpt.config import Settings
+from refactorgpt.domain.catalogue import BACKENDS, SMELLS
+from refactorgpt.domain.errors import Refused
+from refactorgpt.domain.run import Run
+from refactorgpt.domain.snippet import Language, Rename, Request, Snippet
+from refactorgpt.languages.intake import DoesNotCompile
+from refactorgpt.languages.java.toolchain import JavaToolchain
+from refactorgpt.languages.python.toolchain import PythonToolchain
+from refactorgpt.languages.toolchain import Toolchain
+from refactorgpt.pipeline.snippet_run import Publish, SnippetRun
+from refactorgpt.sandbox import best_sandbox
+from refactorgpt.verify import Checker
+
+MOST_STDIN = 200_000
+MOST_EXAMPLES = 50_000
+
+
+@dataclass(frozen=True)
+class Order:
+    """A request as a user gave it, before anything was checked."""
+
+    code: str
+    language: str | None = None
+    file_name: str = ""
+    backend: str | None = None
+    technique: str | None = None
+    stdin: str = ""
+    examples: str = ""
+    attempt: str | None = None
+    fix: bool = True
+    may_remove: Sequence[str] = ()
+    lines: tuple[int, int] | None = None
+    rejected: Sequence[str] = ()
+    renames: Mapping[str, str] | None = None
+
+
+class Product:
+    """Keeps the compiler warm from one run to the next. Any thread may use it."""
+
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+        self.sandbox = best_sandbox(settings.sandbox)
+        self.python = PythonToolchain(self.sandbox, settings.limits, settings.python)
+        self.java = JavaToolchain(self.sandbox, settings.limits, settings.cache_dir, settings.java_home)
+        self.toolchains: dict[Language, Toolchain] = {Language.PYTHON: self.python, Language.JAVA: self.java}
+
+    @property
+    def default_backend(self) -> str:
+        return "hybrid" if self.settings.model else "rules"
+
+    def snippet(self, text: str, language: str | None = None, file_name: str = "") -> Snippet:
+        _require_one_of("language", language, list(Language))
+        hint = next((known for known in Language if file_name.lower().endswith(known.suffix)), None)
+        return AnalyzerAgent.read(text, self.toolchains, Language(language) if language else None, hint)
+
+    def request(self, order: Order) -> Request:
+        """Raises Refused, with the cause, for an order that cannot be carried out."""
+        backend = order.backend or self.default_backend
+        _require_one_of("backend", backend, BACKENDS)
+        _require_one_of("technique", order.technique, list(SMELLS))
+        if backend != "rules" and not self.settings.model:
+            raise Refused("no_model", f"The `{backend}` backend needs a model. Set OPENAI_API_KEY or OPENAI_BASE_URL, or use `rules`.")
+        for name in (order.renames or {}).values():
+            if not re.fullmatch(r"[A-Za-z_]\w{0,35}", name, re.ASCII):
+                raise Refused("bad_name", f"{name!r} cannot be a name: use up to 36 letters, digits and underscores.")
+        snippet = self.snippet(order.code, order.language, order.file_name)
+        return Request(
+            snippet,
+            backend,
+            order.technique,
+            _text("standard input", order.stdin, MOST_STDIN),
+            _text("examples", order.examples, MOST_EXAMPLES),
+            None if order.attempt is None else self._attempt(order.attempt, snippet.language),
+            order.fix,
+            tuple(order.may_remove),
+            order.lines,
+            tuple(order.rejected),
+            tuple(Rename(*pair) for pair in (order.renames or {}).items()),
+        )
+
+    def execute(self, run: Run, request: Request, publish: Publish = lambda run: None) -> Run:
+        toolchain = self.toolchains[request.snippet.language]
+        return SnippetRun(run, request, toolchain, self._backend(request.backend), self.settings).execute(publish)
+
+    def checker(self, request: Request) -> Checker:
+        snippet = request.snippet
+        return Checker(self.toolchains[snippet.language], snippet.code, request.stdin, request.examples)
+
+    def warm_up(self) -> None:
+        """Start the compiler now, so that the first Java paste does not wait for it."""
+        threading.Thread(target=self.java.warm_up, daemon=True).start()
+
+    def close(self) -> None:
+        self.java.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _attempt(self, text: str, language: Language) -> str:
+        try:
+            return self.snippet(text, language).code
+        except DoesNotCompile:
+            # That is for the verdict to say.
+            return text.replace("\r\n", "\n")
+
+    def _backend(self, name: str) -> Callable[[Brief], Backend]:
+        model = self.settings.model
+        if name == "rules" or not model:
+            return RulesBackend
+        # Importing the openai client takes longer than a whole run of the engine.
+        from refactorgpt.backends.hybrid import HybridBackend
+        from refactorgpt.backends.model.backend import ModelBackend
+
+        return lambda brief: HybridBackend(brief, model) if name == "hybrid" else ModelBackend(brief, model)
+
+
+def _require_one_of(what: str, value: str | None, known: Sequence[str]) -> None:
+    if value is not None and value not in known:
+        raise Refused(f"unknown_{what}", f"There is no {what} {value[:60]!r}. Choose one of: {', '.join(known)}.")
+
+
+def _text(what: str, text: str, most: int) -> str:
+    if len(text) > most:
+        raise Refused("too_large", f"The {what} must not be longer than {most:,} characters, and is {len(text):,}.")
+    if re.search("[\0\ud800-\udfff]", text):
+        raise Refused("not_text", f"The {what} must be text, and holds NUL or broken characters.")
+    return text.replace("\r\n", "\n")
