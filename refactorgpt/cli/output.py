@@ -50,8 +50,8 @@ def print_diff(before: str, after: str, name: str) -> None:
 def print_run(run: Run, name: str) -> None:
     say(OUTCOMES[run.outcome] if run.outcome else f"Failed. {run.error.message if run.error else ''}", *(f"Note: {note}" for note in run.notes))
     shown = run.proposal or run.final
-    for stage in run.path_to(shown.stage) if shown else ():
-        say(*(f"- {title(step.technique)}: {step.why}" for step in stage.steps))
+    for step in run.steps:
+        say(f"- {title(step.technique)}: {step.why}")
     if shown and shown.stage:
         print()
         print_diff(run.stages[0].code, shown.code, name)

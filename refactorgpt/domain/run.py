@@ -154,5 +154,11 @@ class Run:
         return [] if stage.base is None else [*self.path_to(stage.base), stage]
 
     @property
+    def steps(self) -> list[Step]:
+        """Those that lead to the result, or to the unchecked proposal."""
+        version = self.proposal or self.final
+        return [step for stage in self.path_to(version.stage) for step in stage.steps] if version else []
+
+    @property
     def finished(self) -> bool:
         return self.status in (Status.DONE, Status.FAILED, Status.CANCELLED)

@@ -44,6 +44,8 @@ def _simpler(case: Case) -> Iterator[Case]:
                 together = together.with_value(path, Value(value.kind, simpler))
             yield together
     for path, value in places:
+        if value.maker and len(value.items) == 1 and (inner := value.items[0]) and inner.kind.name == value.kind.name:
+            yield case.with_value(path, inner)
         yield from (case.with_value(path, Value(value.kind, data)) for data in _simpler_data(value))
 
 

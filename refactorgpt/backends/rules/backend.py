@@ -23,7 +23,7 @@ class RulesBackend(Backend):
         super().__init__(brief)
         request = brief.request
         renames = {rename.old: rename.new for rename in request.renames}
-        self.engine = Engine(brief.toolchain, brief.original, self.name, renames, set(request.rejected), focus=request.lines)
+        self.engine = Engine(brief.toolchain, brief.original, brief.note, self.name, renames, set(request.rejected), focus=request.lines)
         self._forced = request.technique is not None
         self._techniques: Techniques = [BY_NAME[request.technique]] if request.technique else RESTRUCTURING
         self._last: tuple[Techniques, bool] = (self._techniques, self._forced)

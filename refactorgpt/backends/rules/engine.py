@@ -1,11 +1,13 @@
 """Chains the techniques' moves, best first, until nothing worthwhile is left."""
 
 import difflib
-from collections.abc import Collection, Iterable, Mapping, Sequence
+import logging
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from refactorgpt.analysis.source import KEEP, Edit, overlap
 from refactorgpt.backends import labelling
+from refactorgpt.domain.catalogue import title
 from refactorgpt.domain.run import Proposal, Splice, Step
 from refactorgpt.languages.dialect import Dialect
 from refactorgpt.languages.toolchain import Toolchain
@@ -19,6 +21,7 @@ Techniques = Sequence[type[Technique]]
 class Engine:
     toolchain: Toolchain
     original: str
+    note: Callable[[str], None]
     backend: str = "rules"
     renames: Mapping[str, str] = field(default_factory=dict)
     rejected: set[str] = field(default_factory=set)
@@ -32,7 +35,14 @@ class Engine:
         key = (code, *techniques, forced, *self.renames.items())
         if key not in self._surveys:
             dialect = self.toolchain.dialect(code)
-            self._surveys[key] = [offer for technique in techniques for offer in technique(dialect, self.renames, forced).offers()]
+            offers = self._surveys[key] = []
+            for technique in techniques:
+                try:
+                    offers += technique(dialect, self.renames, forced).offers()
+                except Exception:
+                    # The other techniques can still help, and the run says that this one could not.
+                    logging.getLogger(__name__).exception("%s broke", technique.name)
+                    self.note(f"{title(technique.name)} broke on this code, and was left out.")
         return self._surveys[key]
 
     def moves(self, code: str, techniques: Techniques, forced: bool = False) -> list[Move]:

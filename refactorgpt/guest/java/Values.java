@@ -33,7 +33,8 @@ final class Values {
     @SuppressWarnings("unchecked")
     Object build(Object described) throws Throwable {
         if (!(described instanceof Map)) {
-            return described;
+            // As a literal in a caller's code is.
+            return described instanceof String text ? text.intern() : described;
         }
         Map<String, Object> value = Json.map(described);
         String text = (String) value.get("text");

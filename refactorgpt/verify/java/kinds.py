@@ -70,7 +70,8 @@ class Kinds:
             return Kind(Tag.INT, plain, likely=numbers, bounds=(-(2 ** (BITS[plain] - 1)), 2 ** (BITS[plain] - 1) - 1))
         if plain in TAGS or name in (STRING, "java.lang.CharSequence"):
             tag = TAGS.get(plain, Tag.TEXT)
-            return Kind(tag, plain, likely=numbers if tag is Tag.FLOAT else [v for v in likely if isinstance(v, str)])
+            kind = Kind(tag, plain, likely=numbers if tag is Tag.FLOAT else [v for v in likely if isinstance(v, str)])
+            return _literal_or_built(kind) if tag is Tag.TEXT else kind
         if name in self._classes:
             return self.objects[name]
         if "." not in name or name == "java.lang.Comparable":
@@ -140,6 +141,12 @@ class Kinds:
         if name == "java.io.PrintStream":
             return [Routine(Way.GET, "out", "java.lang.System", origin=Member("java.lang.System"))]
         return [maker(Way.GET, constant) for constant in CONSTANTS.get(name, ())]
+
+
+def _literal_or_built(text: Kind) -> Kind:
+    """`==` tells a string that was built from a literal with the same letters."""
+    copy = Routine(Way.NEW, "", STRING, [Parameter("", text)], origin=Member(STRING, (STRING,)))
+    return Kind(Tag.UNION, text.name, [*[text] * 7, Kind(Tag.OBJECT, text.name, makers=[copy])])
 
 
 def split(type_name: str) -> tuple[str, list[str]]:

@@ -1,0 +1,50 @@
+"""A run as files to keep."""
+
+import json
+
+from flask import Blueprint, Response, abort, render_template
+from flask.typing import ResponseReturnValue
+
+from refactorgpt import resources
+from refactorgpt.domain.documents import to_document
+from refactorgpt.domain.patches import unified_diff
+from refactorgpt.domain.snippet import Language
+from refactorgpt.languages.java.lexer import public_class
+from refactorgpt.store import Stored
+from refactorgpt.web.presenting import RunView
+from refactorgpt.web.services import services, stored_run
+
+bp = Blueprint("downloads", __name__)
+
+
+@bp.get("/runs/<run_id>/download/<any(source, patch, tests, json, report):what>")
+def download(run_id: str, what: str) -> ResponseReturnValue:
+    stored = stored_run(run_id)
+    run, original = stored.run, stored.request.snippet.code
+    if not run.final:
+        abort(409, "This run has no result.")
+    name = ("program" if run.language is Language.PYTHON else public_class(original)) + run.language.suffix
+    if what == "source":
+        return _file(name, run.final.code)
+    if what == "patch":
+        return _file(f"{name}.patch", unified_diff(original, run.final.code, name))
+    if what == "json":
+        return _file("run.json", json.dumps(to_document(run), indent=2), "application/json")
+    if what == "tests":
+        return _file(*_tests(stored, name))
+    style = "".join(path.read_text(encoding="utf-8") for path in sorted((resources.STATIC / "css").glob("*.css")))
+    return _file("report.html", render_template("report.html", view=RunView(stored), style=style), "text/html")
+
+
+def _tests(stored: Stored, name: str) -> tuple[str, str]:
+    with services().product.checker(stored.request) as checker:
+        for stage in stored.run.stages:
+            if stage.verdict and stage.verdict.different:
+                checker.check(stage.code, stage.verdict.removed)
+        return checker.tests(name)
+
+
+def _file(name: str, text: str, mimetype: str = "text/plain") -> Response:
+    response = Response(text, mimetype=mimetype)
+    response.headers.set("Content-Disposition", "attachment", filename=name.encode("ascii", "replace").decode().replace("?", "_"))
+    return response

@@ -1,0 +1,119 @@
+"""What the templates show of a run, worked out here so that they only lay it out."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from refactorgpt.domain import metrics
+from refactorgpt.domain.catalogue import title
+from refactorgpt.domain.run import Agent, Stage, StageName, Status, versions
+from refactorgpt.domain.verdict import Counterexample, Verdict
+from refactorgpt.store import Stored
+from refactorgpt.web import listing
+
+HEADLINE = {"cognitive_max": "Hardest function (cognitive)", "cognitive_total": "Cognitive, total", "loc": "Lines", "time_ms": "Time (ms)"}
+MAKERS = {StageName.REFACTORED: Agent.REFACTOR, StageName.REFINED: Agent.REFINE, StageName.FIXED: Agent.FIXER}
+
+
+@dataclass(frozen=True)
+class Figure:
+    text: str
+    share: float
+    """Of the largest in its row."""
+    change: float | None
+    """From the original."""
+
+
+@dataclass(frozen=True)
+class Slide:
+    title: str
+    why: str
+    rows: list[listing.Row | None]
+    counterexample: Counterexample | None = None
+
+
+class RunView:
+    def __init__(self, stored: Stored, left: int | None = None, right: int | None = None) -> None:
+        self.run = run = stored.run
+        self.request = stored.request
+        self.owner = stored.owner
+        self.revision = stored.revision
+        version = run.proposal or run.final
+        self.index = version.stage if version and version.stage else len(run.stages) - 1
+        """The stage that the answer is about: the result, the unchecked proposal, or the last that failed."""
+        self.shown = run.stages[self.index] if run.stages else None
+        self.left = left if left in range(len(run.stages)) else 0
+        self.right = right if right in range(len(run.stages)) else self.index
+
+    @property
+    def verdict(self) -> Verdict | None:
+        return self.shown.verdict if self.shown else None
+
+    @property
+    def is_attempt(self) -> bool:
+        return self.request.attempt is not None
+
+    def name(self, index: int) -> str:
+        stages = self.run.stages
+        if self.is_attempt and stages[index].name is StageName.REFACTORED:
+            return "Attempt"
+        alike = [at for at, stage in enumerate(stages) if stage.name is stages[index].name]
+        return stages[index].name.capitalize() + (f" {alike.index(index) + 1}" if len(alike) > 1 else "")
+
+    def agents(self) -> Iterator[tuple[str, str]]:
+        """Each with its state: working, done, waiting or idle."""
+        run = self.run
+        worked = {MAKERS.get(stage.name) for stage in run.stages[1 + self.is_attempt :]}
+        worked |= {Agent.ANALYZER} if run.stages and not self.is_attempt and run.status is not Status.FAILED else set()
+        for agent in Agent:
+            resting = "done" if agent in worked else "idle" if run.finished else "waiting"
+            yield agent.capitalize(), "working" if agent is run.agent else resting
+
+    def changes(self) -> Iterator[tuple[str, str, str, float]]:
+        """The headline metrics that moved."""
+        before, after = self.run.stages[0].metrics, self.shown.metrics if self.shown else None
+        for name, label in HEADLINE.items() if before and after else ():
+            if before and after and (change := metrics.change(name, before, after)):
+                yield label, metrics.shown(name, before), metrics.shown(name, after), change
+
+    def figures(self, name: str) -> list[Figure]:
+        measured = [stage.metrics for stage in self.run.stages]
+        largest = max(getattr(each, name, None) or 0 for each in measured) or 1
+        return [
+            Figure(metrics.shown(name, each), (getattr(each, name, None) or 0) / largest, metrics.change(name, measured[0], each) if at and each and measured[0] else None)
+            for at, each in enumerate(measured)
+        ]
+
+    def diff(self) -> list[listing.Row]:
+        return listing.aligned(self.run.stages[self.left].code, self.run.stages[self.right].code, self.run.language)
+
+    def reach(self, index: int, beside: int) -> dict[int, bool]:
+        """For lines of a stage, whether the inputs reached them. The original's come from the stage beside it."""
+        verdict = self.run.stages[index or beside].verdict
+        side = "after" if index else "before"
+        return dict.fromkeys(getattr(verdict.reached, side), True) | dict.fromkeys(getattr(verdict.unreached, side), False) if verdict else {}
+
+    def listing(self, stage: Stage) -> list[listing.Line]:
+        return listing.listing(stage.code, self.run.language, None if stage.base is None else self.run.stages[stage.base].code)
+
+    def slides(self) -> Iterator[Slide]:
+        stages, path = self.run.stages, self.run.path_to(self.index) if self.run.stages else []
+        for index, stage in enumerate(stages):
+            base = stages[stage.base or 0].code
+            if stage.verdict and stage.verdict.different:
+                yield Slide(f"{self.name(index)}: it changes behaviour", stage.verdict.reason, self._rows(base, stage.code), stage.verdict.counterexample)
+            elif stage in path and all(step.patch for step in stage.steps):
+                codes = [base, *versions(base, stage.steps)]
+                yield from (Slide(title(step.technique), step.why, self._rows(*codes[at : at + 2])) for at, step in enumerate(stage.steps))
+            elif stage in path:
+                labels, reasons = (dict.fromkeys(texts) for texts in ((title(s.technique) for s in stage.steps), (s.why for s in stage.steps)))
+                yield Slide(", ".join(labels), " ".join(reasons), self._rows(base, stage.code))
+
+    def _rows(self, before: str, after: str) -> list[listing.Row | None]:
+        return listing.near_changes(listing.aligned(before, after, self.run.language), 2)
+
+
+def headline_of(code: str) -> str:
+    """What a person would know a snippet by."""
+    names = re.findall(r"(?m)^\s*(?:\w+ )*(?:def|class|enum|record) (\w+)", code)
+    return ", ".join(names[:3]) or code.strip().split("\n")[0][:60]

@@ -1,0 +1,33 @@
+"""What every template can use."""
+
+import re
+from typing import Any
+
+from flask import Flask, g
+from markupsafe import Markup
+
+from refactorgpt import resources
+from refactorgpt.domain import catalogue, metrics
+from refactorgpt.web import guards, listing, presenting
+from refactorgpt.web.services import services
+
+EDITOR = "build/editor.js"
+
+
+def install(app: Flask) -> None:
+    app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}
+    app.jinja_env.filters.update(technique=catalogue.title, prose=prose, listing=listing.listing, headline=presenting.headline_of)
+    app.jinja_env.globals.update(SMELLS=catalogue.SMELLS, METRICS=metrics.LABELS, csrf_token=guards.csrf_token)
+    app.context_processor(_surroundings)
+
+
+def prose(text: str) -> Markup:
+    """Words between backticks become code. All else stays text."""
+    parts = re.split("`([^`]+)`", text)
+    return Markup("").join(Markup("<code>{}</code>").format(part) if at % 2 else part for at, part in enumerate(parts))
+
+
+def _surroundings() -> dict[str, Any]:
+    product = services().product
+    editor = EDITOR if (resources.STATIC / EDITOR).exists() else None
+    return {"sandbox": product.sandbox, "model": product.settings.model, "owner": g.get("owner"), "editor": editor}

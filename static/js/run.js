@@ -1,0 +1,62 @@
+// The page of a run. The server renders it, and this keeps it up to date.
+
+import { watch } from "./watch.js";
+
+const root = document.getElementById("run");
+const announcer = document.getElementById("announcer");
+const state = () => root.firstElementChild.dataset;
+
+async function refresh(always = false) {
+  const url = new URL(location.href);
+  url.searchParams.set("part", "1");
+  const response = await fetch(url);
+  if (response.status === 404) location.reload();
+  if (!response.ok) return false;
+  const fresh = document.createElement("template");
+  fresh.innerHTML = await response.text();
+  if (always || fresh.content.firstElementChild.dataset.revision !== state().revision) {
+    const focused = document.activeElement.id;
+    root.replaceChildren(fresh.content);
+    document.getElementById(focused || "none")?.focus();
+    announcer.textContent = (root.querySelector(".agents .working") ?? root.querySelector("h1")).textContent;
+  }
+  return state().finished === "true";
+}
+
+async function copy(button) {
+  const label = button.textContent;
+  const done = await navigator.clipboard.writeText(button.dataset.copy).then(() => true, () => false);
+  announcer.textContent = button.textContent = done ? "Copied" : "The browser did not allow copying";
+  setTimeout(() => (button.textContent = label), 1500);
+}
+
+function pointAt(link) {
+  const [first, last] = link.dataset.lines.split(" ").map(Number);
+  for (const row of root.querySelectorAll(".pointed")) row.classList.remove("pointed");
+  for (let line = first; line <= last; line++) document.getElementById(`L${line}`)?.classList.add("pointed");
+}
+
+root.addEventListener("click", ({ target }) => {
+  if (target.matches("[data-copy]")) copy(target);
+  if (target.matches("[data-lines]")) pointAt(target);
+});
+
+root.addEventListener("change", ({ target }) => {
+  if (!target.form?.matches("[data-compare]")) return;
+  history.replaceState(null, "", `?${new URLSearchParams(new FormData(target.form))}`);
+  refresh(true);
+});
+
+// The stages scroll in step. A scroll that this caused must not be passed on again.
+const followers = new Set();
+root.addEventListener("scroll", ({ target }) => {
+  if (followers.delete(target) || !target.matches(".stage .listing")) return;
+  const range = (pane) => pane.scrollHeight - pane.clientHeight;
+  for (const pane of root.querySelectorAll(".stage .listing")) {
+    const before = pane.scrollTop;
+    if (pane !== target && range(target)) pane.scrollTop = (target.scrollTop / range(target)) * range(pane);
+    if (pane.scrollTop !== before) followers.add(pane);
+  }
+}, { capture: true });
+
+if (state().finished !== "true") watch(root.dataset.events, () => refresh());
