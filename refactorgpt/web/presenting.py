@@ -93,7 +93,7 @@ class RunView:
         side = "after" if index else "before"
         return dict.fromkeys(getattr(verdict.reached, side), True) | dict.fromkeys(getattr(verdict.unreached, side), False) if verdict else {}
 
-    def listing(self, stage: Stage) -> list[listing.Line]:
+    def lines(self, stage: Stage) -> list[listing.Line]:
         return listing.listing(stage.code, self.run.language, None if stage.base is None else self.run.stages[stage.base].code)
 
     def slides(self) -> Iterator[Slide]:

@@ -213,7 +213,7 @@ def _record_keys(layers: Layers, used: Shape, every: Shape) -> list[str]:
     seen_values = next((shape.parts["value"].root for shape in layers if "value" in shape.parts), None)
     is_declared = bool(layers and "value" in layers[0].parts and layers[0].parts["value"].root.votes)
     is_mixed = not is_declared and seen_values is not None and len(set(seen_values.votes) - {"float"}) > 1
-    if "is a record" not in every.marks and not is_mixed and (not used.group("field") or "key" in used.parts):
+    if "is a record" not in every.marks and not is_mixed and (not used.group("field") or used.votes["indexed"]):
         return []
     if is_declared:
         for name in used.group("field"):

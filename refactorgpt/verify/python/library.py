@@ -86,7 +86,7 @@ def method(name: str, owner: Shape, given: list[Shape], key: Apply | None) -> Sh
         keys, values = owner.vote("dict").part("key"), owner.part("value")
         return holding("list", tuple_of(keys, values) if name == "items" else keys if name == "keys" else values)
     if name in ("get", "setdefault") and given:
-        owner.vote("dict").part("key").join(given[0])
+        owner.vote("dict").vote("indexed").part("key").join(given[0])
         return owner.part("value").join(given[1]) if len(given) > 1 else owner.part("value").mark("none!")
     if name in ADDERS and given:
         return items_of(owner.vote(ADDERS[name], 8)).join(given[-1])
