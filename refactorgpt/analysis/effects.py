@@ -6,6 +6,7 @@ from refactorgpt.analysis.flow import variables_read, variables_written
 from refactorgpt.analysis.skeleton import Effect, Form, Function, Node, Scope, walk
 
 ACTS = Effect.WRITES | Effect.PRINTS
+PLAIN_TYPES = {"int", "long", "float", "double", "char", "bool", "boolean", "str", "java.lang.String"}
 
 
 def effect_of(*nodes: Node) -> Effect:
@@ -24,6 +25,12 @@ def is_pure(*nodes: Node) -> bool:
 def is_harmless(*nodes: Node) -> bool:
     """Evaluating it once more, or once less, cannot be noticed."""
     return is_pure(*nodes) and not effect_of(*nodes) & Effect.FAILS
+
+
+def makes_an_object(node: Node) -> bool:
+    """Whether its value may be new each time, so that one object and two equal ones could be told apart."""
+    is_plain = node.type in PLAIN_TYPES or node.name in ("sum", "min", "max")
+    return not is_plain and bool(effect_of(node) & Effect.CREATES)
 
 
 def disturbs(code: list[Node], expression: Node) -> bool:

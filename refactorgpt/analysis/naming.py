@@ -15,11 +15,14 @@ ADJECTIVES = {
     **{"sorted": "sorted", "reversed": "reversed", "round": "rounded", "abs": "absolute", "filter": "filtered"},
     **{"sum": "total", "max": "highest", "min": "lowest", "average": "average", "mean": "average", "set": "unique"},
 }
-PASSING = {"collect", "toList", "list", "tuple", "stream", "toString", "getAsInt", "orElse", "str", "float", "int"}
+PASSING = {"collect", "toList", "list", "tuple", "stream", "toString", "getAsInt", "orElse", "str", "float", "int", "toCharArray", "enumerate", "items", "values", "keys", "entrySet", "keySet"}
 MARKS = {"#": "hash", "=": "equals", ".": "dot", ",": "comma", ":": "colon", "@": "at", " ": "space", "/": "slash", "-": "dash"}
 SIDES = {"width", "length", "height", "side", "breadth"}
 PRICES = {"price", "cost", "fare", "fee"}
 COUNTS = {"quantity", "qty", "count", "units", "nights", "days"}
+SORTS = {"+": "sum", "-": "difference", "*": "product", "/": "ratio", "//": "quotient", "**": "power"}
+UNITS = {("years", 12): "months", ("weeks", 7): "days", ("days", 24): "hours", ("hours", 60): "minutes"}
+UNITS |= {("minutes", 60): "seconds", ("hours", 3600): "seconds"}
 RATES = {"rate", "percent", "percentage", "pct", "factor"}
 
 
@@ -30,7 +33,7 @@ def of_thing(node: Node) -> Words:
     if node.form is Form.INDEX or (node.form is Form.CALL and node.name == "get" and node.all("argument")):
         key = node.get("key") or node["argument"]
         return words.split(key.value) if isinstance(key.value, str) else words.singular(of_thing(node["owner"]))
-    if node.form is Form.CALL and node.name not in ADJECTIVES and node.name not in PASSING and (node.callee or not node.all("argument")):
+    if node.form is Form.CALL and node.name not in ADJECTIVES and node.name not in PASSING and not node.operator and (node.callee or not node.all("argument")):
         name = words.split(node.name)
         return name[1:] if name and name[0] in words.VERBS else name
     return ()
@@ -38,6 +41,8 @@ def of_thing(node: Node) -> Words:
 
 def subject(node: Node) -> Words:
     """The first thing that an expression speaks of."""
+    if node.form is Form.CALL and (owner := node.get("owner")) and owner.type.endswith(("str", "String")) and owner.form is not Form.OTHER:
+        return subject(owner)
     if node.form is Form.CALL and node.name in ("length", "size", "isEmpty", *ADJECTIVES, *PASSING):
         return next(filter(None, (subject(child) for child in node.children if child.role != "function")), ())
     parts = (child for child in node.children if child.role != "function" and child.form is not Form.CLOSURE)
@@ -81,6 +86,8 @@ def for_writes(variable: Variable, mentions: list[Node]) -> Iterator[Words]:
     """A name for the value that these mentions of a variable set and read."""
     statements = [node.parent for node in mentions if node.writes and node.parent]
     first = statements[0] if statements else None
+    if len(statements) == 1 and first and first.assigned and first["value"].form is Form.BINARY:
+        yield from (name for name in _from_arithmetic(first["value"]) if name in (("area",), ("volume",), ("duration",), ("average",)))
     for read in (node for node in mentions if node.reads and not node.writes):
         yield from from_use(read)
     if first and first.form is Form.FOR_EACH:
@@ -98,9 +105,32 @@ def for_test(test: Node, consequence: list[Node]) -> Iterator[Words]:
     for statement in consequence[:1] if len(consequence) <= 2 else ():
         if statement.form in (Form.RETURN, Form.THROW, Form.EVALUATE, Form.ASSIGN) and not statement.operator:
             texts = [node.value for node in statement.walk() if isinstance(node.value, str)]
-            yield from filter(None, (words.gist(text, keep="for") for text in texts[:1]))
-        if statement.form is Form.ASSIGN and (target := of_thing(statement["target"])) and statement["value"].value is not False:
+            for said in filter(None, (words.gist(text, keep="for") for text in texts[:1])):
+                yield said if said[1:] or said[0].endswith("s") else ("is", *said)
+        if statement.form is Form.ASSIGN and (target := of_thing(statement["target"])) and (statement["value"].value is True or statement["value"].type in ("int", "float", "double") or statement["value"].form is Form.BINARY):
             yield (*target, "applies") if statement["value"].value is not True else ("should", "be", *target)
+
+
+def plainly(node: Node) -> Iterator[Words]:
+    """A last resort, which says only what sort of value it is and what it comes from."""
+    thing = subject(node)
+    if node.form is Form.BINARY and node.type not in ("str", "java.lang.String"):
+        is_square = node.operator == "**" and node["right"].value == 2
+        sort = "squared" if is_square else SORTS.get(node.operator, "")
+        yield from [(*thing, sort)] * bool(sort and (thing or not is_square))
+    elif node.form is Form.CALL and node.name in ("substring", "pow", "min", "max", "floor", "ceil"):
+        yield (*thing, {"substring": "part", "pow": "power", "min": "minimum", "max": "maximum"}.get(node.name, node.name))
+
+
+def situation(test: Node) -> Words:
+    """In a word or two, when a comparison holds."""
+    for part in sorted(test.children if test.form is Form.AND else [test], key=lambda part: part.operator != "=="):
+        left, right = map(of_thing, part.children[:2]) if part.form is Form.COMPARE else ((), ())
+        if left and right and part.operator in ("==", ">", "<"):
+            return ("equal",) if part.operator == "==" else (*left, "higher" if part.operator == ">" else "lower")
+        if left and repr(part["right"].value) == "0" and part.operator in ("==", ">", "<"):
+            return (*left, {"==": "zero", ">": "positive", "<": "negative"}[part.operator])
+    return ()
 
 
 def topic(test: Node) -> Words:
@@ -123,6 +153,8 @@ def _from_call(node: Node) -> Iterator[Words]:
         yield {"split": ("parts",) if given else ("words",), "sqrt": ("root",), "random": ("roll",), "now": ("now",)}[node.name]
     elif node.name in ("min", "max") and len(given) > 1:
         yield from [("capped" if node.name == "min" else "clamped", *thing)] * bool(thing)
+    elif node.name == "abs" and given and given[0].operator == "-":
+        yield ("distance",)
     elif node.name in ADJECTIVES and thing:
         one = words.singular(thing) if node.name in ("sum", "min", "max", "average") else ()
         yield (ADJECTIVES[node.name], *(one or thing))
@@ -149,13 +181,24 @@ def _from_arithmetic(node: Node) -> Iterator[Words]:  # noqa: C901
         yield from (("subtotal",), ("base", "price"))
     if operator == "*" and {"hours", "rate"} <= set(lasts):
         yield ("base", "pay")
+    for (large, factor), small in UNITS.items():
+        if right.value == factor and (operator[0], of_thing(left)[-1:]) in (("*", (large,)), ("/", (small,))):
+            yield (small if operator == "*" else large,)
+    if operator in "*/" and any(word in PRICES for thing in things for word in thing) and len(things) > 1:
+        yield ("cost",) if operator == "*" else ("share",)
+    if operator == "/" and right.value in (100, 1200) and set(first) & {"percent", "percentage", "pct"}:
+        yield ("monthly", "rate") if right.value == 1200 else ("rate",)
+    if operator == "+" and left.value == 1 and subject(right)[-1:] == ("rate",):
+        yield ("growth", "factor")
+    if operator == "**" and subject(left)[:1] == ("growth",):
+        yield ("total", "growth")
     if operator == "*" and isinstance(left.value, str):
         yield ("rule",)
     if operator in ("/", "//"):
         if right.name in ("len", "size", "length", "count"):
             yield ("average",)
         if right.value == 2 and left.operator == "+":
-            yield ("middle",)
+            yield ("half", "sum") if left["left"].operator == "+" else ("middle",)
         if right.value == 12 and first:
             yield ("monthly", *first)
         if right.value == 100 and left.form is not Form.BINARY and first:

@@ -6,7 +6,7 @@ Words = tuple[str, ...]
 
 VAGUE = re.compile(
     r"_*(te?mp|[a-z]|str|val|value|var|res|result|ret|retval|rv|r?ans|answer|out|output|flag|data|list|lst|arr|obj|thing"
-    r"|stuff|foo|bar|baz|sb|buf|aux|holder|ok|cond|check|outcome|num|helper\w*|extracted\w*|method|func)(_?\d+)?(_?[vV]al(ue)?)?"
+    r"|stuff|foo|baz|sb|buf|aux|holder|ok|cond|check|outcome|num|helper\w*|extracted\w*|method|func)(_?\d+)?(_?[vV]al(ue)?)?"
 )
 FILLERS = frozenset(
     "a an the this that these those of for to in on at by from with into it its them their is are be was were we you i "
@@ -47,6 +47,12 @@ def gist(text: str, most: int = 3, keep: str = "") -> Words:
     while found and found[-1] in FILLERS:
         found.pop()
     return tuple(found)
+
+
+def is_an_order(comment: str) -> bool:
+    """Whether it starts with a verb. A word that an article follows is taken for one."""
+    first, second, *_ = (*re.findall(r"[a-z]+", re.sub(r"(?i)step\s*\d", "", comment).lower()), "", "")
+    return first in VERBS or (second in ("the", "a", "an", "all", "each", "any", "to", "through") and first not in FILLERS)
 
 
 def singular(words: Words) -> Words:

@@ -111,15 +111,15 @@ def _of_variables(old: _Profile, new: _Profile) -> Iterator[str]:
     if len(new.statements) < len(old.statements) and any(value in new.unnamed or value in new.held or lost for value in old.held - new.held):
         is_plain = len(old.statements) - len(new.statements) <= (old.held - new.held).total()
         yield from ["inline_temp"] * is_plain
-    if gained and len(gained) == len(lost) and len(old.nodes) == len(new.nodes):
+    if gained and len(old.nodes) == len(new.nodes) and old.held == new.held:
         yield "rename_variable"
 
 
 def _of_control(old: _Profile, new: _Profile) -> Iterator[str]:
-    has_new_tools = bool(new.tools - old.tools) or new.count(Form.COLLECTION, Form.SWITCH) > old.count(Form.COLLECTION, Form.SWITCH)
+    has_new_tools = bool(new.tools - old.tools) or new.count(Form.COLLECTION, Form.SWITCH, Form.CALL) > old.count(Form.COLLECTION, Form.SWITCH, Form.CALL)
     counts_less = old.tools - new.tools >= {"range"} or new.count(Form.INDEX, Form.CALL) < old.count(Form.INDEX, Form.CALL)
     is_direct = counts_less and new.count(*LOOPS) == old.count(*LOOPS) > 0 and len(new.statements) == len(old.statements) and new.locals.keys() != old.locals.keys() and new.held == old.held
-    if new.count(*LOOPS) < old.count(*LOOPS) or is_direct or (has_new_tools and (new.cases < old.cases or old.tools - new.tools)):
+    if new.count(*LOOPS) < old.count(*LOOPS) or is_direct or (has_new_tools and (new.count(Form.COMPARE) < old.count(Form.COMPARE) or new.cases < old.cases or old.tools - new.tools)):
         yield "substitute_algorithm"
     depths = [sum(map(complexity.depth_of, side.statements)) for side in (old, new)]
     chained = [sum(branch.is_chained for branch in side.branches) for side in (old, new)]

@@ -80,7 +80,7 @@ class Describer:
         return self._is_own(value) and not frozen and not isinstance(value, tuple | BaseException) and not _is_enum(value)
 
     def _is_own(self, value: object) -> bool:
-        return type(value).__module__ == self._module or type(value).__name__ == "SimpleNamespace"
+        return type(value).__module__ == self._module or type(value).__name__ in ("SimpleNamespace", "Thing")
 
     def _contents(self, value: Any, depth: int) -> str:
         kind = type(value)

@@ -49,6 +49,7 @@ class Probe:
         self.trace = tracing.Trace(lines, instrumenter.comparisons)
         self.world = held.World(setup["code"])
         self.surroundings = surroundings.Surroundings()
+        self._time_for_imports = 2
         self.loaded: hosting.Namespace | None = None
 
     def observe(self, case: Json) -> Json:
@@ -57,7 +58,8 @@ class Probe:
         self.surroundings.prepare(case["stdin"], case["files"], case["arguments"])
         visit = Visit(self, "__main__" if case["script"] else MODULE, case["watch"])
         try:
-            _set_alarm(case["milliseconds"] / 1000)
+            _set_alarm(case["milliseconds"] / 1000 + self._time_for_imports)
+            self._time_for_imports = 0
             visit.run(case)
         except (*LIMITS, OutOfTime) as stop:
             visit.answer["limit"] = LIMITS.get(type(stop), "clock")
@@ -172,6 +174,10 @@ class Visit:
                 seen["state"] = "; ".join(f"{name} is {self._describer.describe(v, name)}" for name, v in changeable)
         label = call["bind"] or f"the result of call {number}"
         seen["returns"] = self._describer.describe(value, label, use=True)
+        holder = self._scope[call["receiver"]] if call["receiver"] else value if call["bind"] else None
+        parts = [id(part) for part in getattr(holder, "__dict__", {}).values() if isinstance(part, list | dict | set)]
+        if kept := [name for name, argument in changeable if id(argument) in parts]:
+            seen["keeps"] = ", ".join(kept)
         self.answer["types"].append((number - 1, type(value).__name__))
         if call["bind"]:
             self._scope[label] = value

@@ -91,6 +91,10 @@ class Idioms(ABC):
     def one_of(self, subject: Node, options: Sequence[Node], negated: bool) -> Code | None: ...
 
     @abstractmethod
+    def tally(self, counts: Node, key: Node, step: Node) -> str | None:
+        """Adds `step` to an entry that may not be there yet."""
+
+    @abstractmethod
     def as_set(self, made: Node) -> list[Edit] | None:
         """Makes a set of the empty list that this statement assigns."""
 

@@ -14,7 +14,10 @@ from refactorgpt.languages.python.objects import PythonObjects
 
 def idioms_for(dialect: Dialect, room: int) -> Idioms:
     """`room` is how wide an expression may be before it is broken into lines."""
-    return JavaIdioms(dialect, room) if isinstance(dialect, JavaDialect) else PythonIdioms(dialect, room)
+    if isinstance(dialect, JavaDialect):
+        return JavaIdioms(dialect, room)
+    assert isinstance(dialect, PythonDialect)
+    return PythonIdioms(dialect, room)
 
 
 def objects_for(dialect: Dialect, function: Function) -> Objects:

@@ -26,9 +26,9 @@ class DecomposeConditional(Technique):
             count = _count(test)
             is_hard = count > 3 or test.end - test.start > 90
             # Where a variable can name it, that is the smaller step.
-            gain = 1.05 if is_overloaded or (is_hard and statement.is_chained) else 0.5
+            gain = 0.65 * min(count, 3) - 0.2 if is_overloaded else 1.05 if is_hard and statement.is_chained else 0.5
             meanings = naming.for_test(test, statement["then"].children)
-            yield from self._extract(function, test, (words if words[0] == "should" or words[-1] == "applies" else ("is", *words) for words in meanings), gain)
+            yield from self._extract(function, test, (words if words[0] in ("should", "is") or words[-1] == "applies" else ("is", *words) for words in meanings), gain)
             for part in test.children if is_hard and test.form is Form.AND else ():
                 if _count(part) > 1 and not can_move_before(part, statement) and (topic := naming.topic(part)):
                     yield from self._extract(function, part, [(*topic, "ok")], 1.1)

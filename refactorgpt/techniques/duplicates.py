@@ -41,9 +41,9 @@ def parameter_names(places: list[tuple[Node, ...]]) -> Iterator[Words]:
     for node in (place[0] for place in places):
         around = node.parent
         assert around
-        if node.role == "source" and (item := naming.of_thing(around["target"])):
+        if node.role == "source" and (item := naming.of_thing(around["target"])) and not item[-1].endswith(("ed", "ld")):
             yield words.plural(item)
-        yield from naming.from_use(node)
+        yield from naming.from_use(node) if not isinstance(node.value, str) else ()
         if around.form is Form.ASSIGN and (target := naming.of_thing(around["target"])):
             yield ("amount",) if around.operator and not isinstance(node.value, str) else ("initial", *target)
     node = places[0][0]
@@ -51,6 +51,7 @@ def parameter_names(places: list[tuple[Node, ...]]) -> Iterator[Words]:
     if isinstance(node.value, str):
         is_alone = node.parent.form is Form.CALL and len(node.parent.all("argument")) == 1
         yield from [("key",)] * (node.role == "key") + [("prompt",)] * (node.parent.name == "input")
+        yield from [("symbol",)] * (len(node.value) == 1)
         yield from (("title",), ("message",)) if is_alone else (("label",), ("suffix",))
     elif node.parent.form is Form.COMPARE and node.form is Form.LITERAL:
         yield from (("expected",) if node.parent.operator in ("==", "!=") else ("limit",), ("upper", "limit"))

@@ -5,8 +5,8 @@ from collections.abc import Hashable, Iterable, Iterator
 from itertools import chain
 
 from refactorgpt.analysis import naming, sameness
-from refactorgpt.analysis.effects import can_move_before, disturbs, effect_of, is_pure
-from refactorgpt.analysis.skeleton import LOOPS, Effect, Form, Function, Node, Scope
+from refactorgpt.analysis.effects import can_move_before, disturbs, is_pure, makes_an_object
+from refactorgpt.analysis.skeleton import LOOPS, Form, Function, Node, Scope
 from refactorgpt.analysis.words import Words
 from refactorgpt.languages.dialect import Code, Slot
 from refactorgpt.techniques.base import Offer, Technique
@@ -36,7 +36,7 @@ class ExtractVariable(Technique):
     def _repeated(self, function: Function, nodes: list[Node]) -> Iterator[Offer]:
         first = nodes[0]
         statement = _head_of_chain(first.statement)
-        if not is_pure(first) or effect_of(first) & Effect.CREATES or first.parent is None or first.parent.form is Form.EVALUATE:
+        if not is_pure(first) or makes_an_object(first) or first.parent is None or first.parent.form is Form.EVALUATE:
             return
         scope = [statement, *statement.following]
         uses = [node for node in nodes if any(s.contains(node) for s in scope) and not disturbs(_code_before(node, scope), first)]
@@ -45,27 +45,33 @@ class ExtractVariable(Technique):
         weight = sameness.size(first) + 2 * sum(node.form is Form.CALL for node in first.walk())
         gain = min(3.0, (len(uses) - 1) * (weight - 1) / 6.5)
         why = f"{self.quote(first)} is worked out {len(uses)} times in {function.label}"
-        names = chain(naming.from_value(first), *map(naming.from_use, uses), self._fallback(first))
-        yield self._extract(function, uses, statement, names, gain, why)
+        names = list(chain(naming.from_value(first), *map(naming.from_use, uses)))
+        # A plain name waits, since its parts may get good names first and then suggest one.
+        gain = gain if names else 1.0 if gain > 1.2 else min(gain, 0.5)
+        yield self._extract(function, uses, statement, [*names, *naming.plainly(first), *self._fallback(first)], gain, why)
 
     def _condition(self, function: Function, statement: Node) -> Iterator[Offer]:
         test = statement.get("test") if statement.form is Form.IF else statement.get("value")
         if test is None or test.form not in LOGIC:
             return
         count = sum(node.role == "operand" and node.form not in LOGIC for node in test.walk())
+        is_named = sum(part.form is Form.NAME for part in test.children) >= len(test.children) / 2 and count == len(test.children)
         is_mixed = len({node.form for node in test.walk() if node.form in (Form.AND, Form.OR)}) > 1
         is_hard = count > 3 or (count == 3 and (is_mixed or test.end - test.start > 70)) or test.end - test.start > 100
-        gain = 1.1 + count / 5 if is_hard else 0.4
+        gain = 1.1 + count / 5 if is_hard and not is_named else 0.4
         why = f"This condition in {function.label} has {count} parts to keep in mind at once"
         head = _head_of_chain(statement)
-        for part in test.children if test.form is not Form.NOT else ():
-            if part.form in LOGIC and sameness.size(part) > 4 and (topic := naming.topic(part)):
-                meets = test.form is Form.AND
-                names = [(*topic, "ok") if meets else (*topic, "applies"), (*topic, "condition")]
-                yield self._extract(function, [part], head, names, gain - 0.1 * (count < 5), why)
-        if statement.form is Form.IF:
-            names_of_whole = chain(naming.for_test(test, statement["then"].children), self._fallback(test))
-            yield self._extract(function, [test], head, names_of_whole, gain - 0.1 * (count >= 5), why)
+        topics = [naming.topic(part) for part in test.children]
+        for part, topic in zip(test.children, topics, strict=True) if test.form is not Form.NOT else ():
+            # What must hold for all is `ok`. One of several reasons has no such word, unless the user insists.
+            if part.form in LOGIC and sameness.size(part) > 4 and topic and topics.count(topic) == 1:
+                is_needed = test.form is Form.AND
+                names = [(*topic, "ok" if is_needed else "rule")]
+                yield self._extract(function, [part], head, names, gain - 0.2 * (count < 4) if is_needed else 0.3, why)
+        if statement.form is Form.IF and not (test.form is Form.AND and any(part.form is Form.NAME for part in test.children[:1]) and is_mixed):
+            meanings = naming.for_test(test, statement["then"].children)
+            qualifies = [(*topics[0], "qualifies")] * bool(topics[0] and len(set(topics)) == 1)
+            yield self._extract(function, [test], head, chain(meanings, qualifies, self._fallback(test)), gain - 0.1, why)
 
     def _formula(self, function: Function, statement: Node) -> Iterator[Offer]:
         operators = [node for node in _expressions(statement) if node.form is Form.BINARY and not _joins_text(node)]
@@ -79,7 +85,7 @@ class ExtractVariable(Technique):
                 gain = (1.0 if len(operators) >= 5 else 0.3) + min(inside, len(operators) - inside) / 5
                 names = list(chain(naming.from_value(node), naming.from_use(node)))
                 why = f"This formula in {function.label} has {len(operators)} operators"
-                yield self._extract(function, [node], _head_of_chain(statement), [*names, *self._fallback(node)], gain if names else 0.1, why)
+                yield self._extract(function, [node], _head_of_chain(statement), [*names, *naming.plainly(node), *self._fallback(node)], gain if names else 0.1, why)
 
     def _fallback(self, node: Node) -> Iterator[Words]:
         """A plain name, for a user who insists."""

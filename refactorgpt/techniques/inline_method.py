@@ -16,7 +16,7 @@ SPELLING = {
     *"add plus sum subtract minus difference multiply times product divide divided over mod remainder double twice half".split(),
     *"less more greater smaller larger bigger than above below under equal equals least most exceeds not negate and or".split(),
     *"get do call calc calculate compute check value values number numbers string text length size empty positive negative".split(),
-    *"increment decrement concat upper lower case print helper wrapper two".split(),
+    *"count longer shorter increment decrement concat upper lower case print helper wrapper two".split(),
     *words.FILLERS,
     *words.NUMBER_WORDS,
 }
@@ -32,7 +32,7 @@ class InlineMethod(Technique):
         if len(body) != 1 or body[0].form not in (Form.RETURN, Form.EVALUATE) or not body[0].children or not calls or function.is_constructor:
             return
         value, whole = body[0]["value"], [Node(Form.STATEMENT, function.start, function.end)]
-        gain = self._gain(function, value)
+        gain = self._gain(function, value, len(calls))
         if gain < 1 and not self.forced:
             return
         if obstacle := self._obstacle(function, value, calls):
@@ -49,10 +49,10 @@ class InlineMethod(Technique):
         public = () if function.private else (f"{function.owner.name}.{function.name}" if function.owner else function.name,)
         yield replace(move, functions=frozenset([function, *(user for user, _ in calls)]), removes=public)
 
-    def _gain(self, function: Function, value: Node) -> float:
+    def _gain(self, function: Function, value: Node, calls: int) -> float:
         said = {word for node in value.walk() for word in words.split(node.name)}
         name = set(words.split(function.name))
-        passes_on = value.form is Form.CALL and value.callee and all(part.form is Form.NAME for part in value.children)
+        passes_on = value.form is Form.CALL and (value.callee or calls == 1) and all(part.form is Form.NAME or sameness.is_plain(part) and part.form is Form.MEMBER for part in value.children)
         is_spelled_out = name <= SPELLING | said and sameness.size(value) <= 6
         is_own = function.private or (self.dialect.is_whole_program and not function.receiver and bool(name & SPELLING))
         return 1.7 if (is_spelled_out or passes_on) and is_own else 0.8 / sameness.size(value) + 0.1 * function.private
@@ -69,7 +69,7 @@ class InlineMethod(Technique):
             return f"{name} has a docstring or an annotation, which would be lost"
         if any(node.anchor or node.writes and node.variable or node.form in (Form.CLOSURE, Form.COMPREHENSION) for node in value.walk()):
             return f"{name} binds variables of its own"
-        if self.dialect.declares and value.type != function.returns and value.parent and value.parent.form is Form.RETURN:
+        if value.parent and value.parent.form is Form.RETURN and not self.dialect.convert(Code(""), value.type, function.returns):
             return f"the return type of {name} converts its value"
         return next(filter(None, (self._obstacle_at(function, value, user, call) for user, call in calls)), None)
 
@@ -85,7 +85,7 @@ class InlineMethod(Technique):
         if outer & inner or any(around.form is Form.TEMPLATE for around in call.ancestors()) and set(self.source.text(value)) & set("'\"{\n"):
             return f"a name or a quote in it would mean something else at {where}"
         lively = [(p, node) for p, node in given.items() if isinstance(node, Node) and not is_harmless(node)]
-        if any(isinstance(node, Node) and self.dialect.declares and node.type != p.type for p, node in given.items()):
+        if any(isinstance(node, Node) and not self.dialect.convert(Code(""), node.type, p.type) for p, node in given.items()):
             return f"a parameter's type converts an argument of {where}"
         for parameter, node in given.items():
             if isinstance(node, Node) and len(parameter.reads) > 1 and not sameness.is_plain(node):
@@ -99,12 +99,15 @@ class InlineMethod(Technique):
         for parameter, given in (self.dialect.bind(call) or {}).items():
             if isinstance(given, Node):
                 inner = [self.dialect.put(self._expanded(node, value, calls), node) for node in _outermost(calls, given) if node is not given]
-                given = self._expanded(given, value, calls) if given in calls else self.dialect.code(given, inner)
+                code = self._expanded(given, value, calls) if given in calls else self.dialect.code(given, inner)
+                given = self.dialect.convert(code, given.type, parameter.type) or code
             if value.variable is parameter:
                 return given
             edits += [self.dialect.put(given, read) for read in parameter.reads]
         edits = [Edit(max(edit.start, value.start), min(edit.end, value.end), edit.text) for edit in edits]
-        return self.dialect.code(value, edits)
+        code = self.dialect.code(value, edits)
+        is_returned = call.callee and value.parent and value.parent.form is Form.RETURN
+        return (self.dialect.convert(code, value.type, call.callee.returns) or code) if call.callee and is_returned else code
 
 
 def _outermost(calls: list[Node], within: Node | None) -> list[Node]:

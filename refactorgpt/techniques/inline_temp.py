@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from refactorgpt.analysis import sameness, words
-from refactorgpt.analysis.effects import can_move_to, disturbs, effect_of, is_harmless
+from refactorgpt.analysis.effects import can_move_to, disturbs, is_harmless, makes_an_object
 from refactorgpt.analysis.flow import flow_of
-from refactorgpt.analysis.skeleton import Effect, Form, Function, Node, Scope, Variable
+from refactorgpt.analysis.skeleton import Form, Function, Node, Scope, Variable
 from refactorgpt.techniques.base import Offer, Technique
 
 
@@ -68,7 +68,7 @@ class InlineTemp(Technique):
             return f"`{name}` is read outside the block that sets it"
         if len(reads) == 1 and between == [reads[0].statement] and can_move_to(value, reads[0]):
             return None
-        if not is_harmless(value) or effect_of(value) & Effect.CREATES:
+        if not is_harmless(value) or makes_an_object(value):
             return f"the value of `{name}` would be worked out at another time, or more than once"
         if disturbs(between, value):
             return f"what `{name}` is made of changes before it is read"

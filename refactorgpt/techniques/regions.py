@@ -30,6 +30,8 @@ class Region:
     dialect: Dialect
     host: Function
     statements: Sequence[Node]
+    varying: Sequence[Node] = ()
+    """The values that differ from copy to copy, which its name must not mention."""
 
     @cached_property
     def nodes(self) -> list[Node]:
@@ -106,7 +108,7 @@ class Region:
         results = tuple(variable.type for variable in self.outputs)
         if self.exit is not Exit.FALLS:
             results = (self.host.returns,) if self.exit is Exit.RETURNS else (self.dialect.boolean,)
-        parameters = (*extra, *(self.dialect.slot(v) for v in self.inputs if v not in set(without)))
+        parameters = (*(self.dialect.slot(v) for v in self.inputs if v not in set(without)), *extra)
         return Helper((), self.host, parameters, results, tuple(self.statements), comment)
 
     def body(self, edits: Iterable[Edit] = ()) -> str:
@@ -116,10 +118,11 @@ class Region:
             edits.append(Edit(jump.start, jump.end, dialect.give(dialect.false if self.exit is Exit.GUARDS else "")))
         if self.exit is Exit.GUARDS:
             ending = dialect.give(dialect.true)
-        elif [last.assigned] == self.outputs and last.end > last["value"].end - 1 and (last.declares or not dialect.declares):
+        elif [last.assigned] == self.outputs:
             edits.append(Edit(last.start, last["value"].outer[0], "return "))
             ending = ""
-        outside = [v for v in self.variables if v not in self.inputs and not self.declares(v)]
+        mentioned = {node.variable for node in self.nodes if ending or node is not last.get("target") or not self.outputs}
+        outside = [v for v in self.variables if v not in self.inputs and not self.declares(v) and v in mentioned]
         opening = [dialect.declare(dialect.slot(variable), None) for variable in outside if dialect.declares]
         for variable in outside if dialect.declares else ():
             first = next(node for node in self.nodes if node.variable is variable).statement
@@ -147,18 +150,22 @@ class Region:
         """From the comment above it, the variable that it fills, the test that leads to it, or the words that it prints."""
         said = words.shared([words.gist(comment, 4) for comment in comments]) if comments else ()
         said = ("calculate", *said[1:]) if said[:1] == ("work",) else said
-        filled = [words.split(v.name) for v in self.outputs if not words.is_vague(v.name)]
+        filled = [tuple(w for w in words.split(v.name) if w != "this") for v in self.outputs if not words.is_vague(v.name)]
         is_title = all(len(comment.split()) <= 5 for comment in comments)
         if self.exit is Exit.GUARDS:
             topic = said[1:] if said[:1] in (("check",), ("validate",), ("verify",)) else naming.topic(self.statements[0].children[0])
             yield from [("has", "valid", *topic)] * bool(topic)
             return
-        if len(said) > 1 and said[0] in words.VERBS:
+        if len(said) > 1 and words.is_an_order(comments[0]):
             yield said
         elif said and is_title:
             yield (self._verb, *said) if said[0] not in words.VERBS or self._verb == "print" else (*said, *next(iter(filled), ()))
         yield from self._names_from_the_test()
-        if filled and len(filled) == len(self.outputs) < 3:
+        own = words.split(self.host.name)
+        if self.varying and own and own[0] in words.VERBS and words.singular(own[1:]):
+            yield (own[0], *words.singular(own[1:]))
+        # A part of `getScore` that is called `buildScore` would leave a reader none the wiser.
+        if filled and len(filled) == len(self.outputs) < 3 and (filled[0] != own[-len(filled[0]) :] or self.varying):
             yield (self._verb, *filled[0], *(("and", *filled[1]) if filled[1:] else ()))
         yield from self._names_from_the_effects()
 
@@ -184,6 +191,8 @@ class Region:
                 elif body is block and not test and _case_label(around["test"]):
                     owners = (naming.of_thing(n["owner"]) for n in around["test"].walk() if n.form is Form.MEMBER)
                     yield (verb, "other", *next(filter(None, owners), result or ("case",)))
+                elif body is block and test and (situation := naming.situation(test)) and (result or own[1:]):
+                    yield (*(result or own), "when", *situation)
 
     def _names_from_the_effects(self) -> Iterator[Words]:
         stores = [s for s in statements_in(self.statements) if s.form is Form.ASSIGN and not (s["target"].variable and s["target"].variable.is_local)]
@@ -192,9 +201,14 @@ class Region:
             ways = {s.operator or s["value"].operator for s in stores}
             yield ({"+": "increase", "-": "decrease"}.get(ways.pop(), "update") if len(ways) == 1 else "update", *stored[0])
         elif self._verb in ("print", "validate"):
-            texts = (words.gist(node.value, 2) for node in self.nodes if isinstance(node.value, str) and self._verb == "print")
-            things = (words.split(variable.name) for variable in self.inputs if not words.is_vague(variable.name))
-            yield from ((self._verb, *thing) for thing in [*filter(None, texts), *things][:2])
+            texts = (words.gist(node.value, 2) for node in self.nodes if isinstance(node.value, str) and self._verb == "print" and not any(map(node.contains, self.varying)))
+            varied = {node.variable for node in self.varying}
+            things = (words.split(v.name) for v in self.inputs if not words.is_vague(v.name) and v not in varied)
+            last = [("report" if self._verb == "print" else "input",)] * bool(self.varying)
+            yield from ((self._verb, *thing) for thing in [*filter(None, texts), *things, *last][:2])
+        elif self.varying and (filled := [n["owner"] for n in self.nodes if n.name in ("append", "add") and n.get("owner")]):
+            one = words.singular(naming.of_thing(filled[-1])) or naming.of_thing(filled[-1])
+            yield from [("add", *one)] * bool(one)
         elif len(self.statements) == 1 and (only := self.statements[0]).form is Form.FOR_EACH and not self.outputs:
             yield from [("process", *naming.subject(only["source"]))] * bool(naming.subject(only["source"]))
         elif len(self.statements) == 1 and only.form is Form.IF and not self.outputs and naming.of_thing(only["test"]):

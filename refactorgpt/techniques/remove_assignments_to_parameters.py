@@ -36,7 +36,8 @@ class RemoveAssignmentsToParameters(Technique):
             edits = [Edit(at, at, self.source.insert_before(first, dialect.declare(Slot(name, parameter.type), old)).text)]
         edits += [Edit(node.start, node.end, name) for node in later]
         why = f"{function.label.capitalize()} overwrites its parameter `{old}`, which then no longer means what the caller gave. `{name}` takes the new value."
-        return self.move(function, [parameter.writes[0].statement], why, 0.5 if _is_idiom(parameter) else 1.25, edits, [name])
+        callers = [node for user in dialect.functions for node in user.nodes if node.callee is function]
+        return self.move(function, [parameter.writes[0].statement], why, 0.5 if _is_idiom(parameter) or _is_passed_through(parameter, callers) else 1.25, edits, [name])
 
 
 def _names(parameter: Variable) -> Iterator[Words]:
@@ -44,7 +45,7 @@ def _names(parameter: Variable) -> Iterator[Words]:
     statements = [write.statement for write in parameter.writes]
     values = [statement["value"] for statement in statements if statement.form is Form.ASSIGN]
     if any(around.form in LOOPS for write in parameter.writes for around in write.ancestors()):
-        shrinks = any({s.operator, *(v.operator for v in s.all("value"))} & {"-", "/", "//", ">>"} for s in statements)
+        shrinks = any({s.operator, *(v.operator for v in s.all("value"))} & {"-", "/", "//", "%", ">>"} for s in statements)
         yield ("remaining" if shrinks else "current", *own)
     if len(values) == 1:
         yield from (name for name in naming.from_value(values[0]) if own and set(own) < set(name))
@@ -57,6 +58,14 @@ def _names(parameter: Variable) -> Iterator[Words]:
     if calls & {"min", "max"} or is_bounded:
         yield ("clamped", *own)
     yield from ((adjective, *(own or (parameter.name,))) for adjective in ("adjusted", "effective"))
+
+
+def _is_passed_through(parameter: Variable, callers: list[Node]) -> bool:
+    """Every caller writes `x = f(x)`, so the parameter does stand for the caller's variable."""
+    is_returned = any(read.statement.form is Form.RETURN for read in parameter.reads)
+    return is_returned and bool(callers) and all(
+        any(node.name == parameter.name for target in call.statement.all("target") for node in target.walk()) for call in callers
+    )
 
 
 def _is_idiom(parameter: Variable) -> bool:

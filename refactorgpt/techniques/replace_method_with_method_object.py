@@ -42,7 +42,8 @@ class ReplaceMethodWithMethodObject(Technique):
             yield self.refuse(body, "none of its steps can be named")
             return
         results = max(len(Region(self.dialect, function, step).outputs) for step in steps.values())
-        is_tangled = results > 1 and len(fields) - len(function.parameters) >= 4
+        rewritten = [v for v in fields if sum(v in variables_written(unit) for unit in units) > 1]
+        is_tangled = results > 1 and len(steps) > 1 and len(rewritten) >= 4
         why = (
             f"The steps of {function.label} share {len(fields)} variables, too many to pass from function to function. "
             f"As fields of `{name}`, they let each step be a small method."
@@ -104,7 +105,7 @@ def _step_names(group: list[Node]) -> Iterator[Words]:
     if first.form is Form.FOR_EACH and (thing := naming.subject(first["source"])):
         yield ("process", *thing)
     if first.form is Form.IF and (topic := naming.topic(first["test"])):
-        yield ("apply", *topic)
+        yield ("apply", *(word for word in topic if word not in words.FILLERS or len(topic) == 1))
     if first.form is Form.ASSIGN and not first.preceding or first.preceding[0].name == "docstring" and len(first.preceding) == 1:
         yield ("prepare",)
     yield from (("update" if first.form is not Form.ASSIGN else "calculate", *name) for name in written[::-1])

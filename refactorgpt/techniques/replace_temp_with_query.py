@@ -5,8 +5,8 @@ from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import replace
 
 from refactorgpt.analysis import naming, sameness, words
-from refactorgpt.analysis.effects import can_move_to, disturbs, effect_of, is_harmless, is_pure
-from refactorgpt.analysis.skeleton import LOOPS, Effect, Form, Function, Node, Scope, Variable
+from refactorgpt.analysis.effects import can_move_to, disturbs, is_harmless, is_pure, makes_an_object
+from refactorgpt.analysis.skeleton import LOOPS, Form, Function, Node, Scope, Variable
 from refactorgpt.languages.dialect import Helper
 from refactorgpt.techniques.base import Offer, Technique
 
@@ -38,7 +38,7 @@ class ReplaceTempWithQuery(Technique):
         value, name = statement["value"], statement["target"]
         is_used_widely = name.variable is not None and len({read.statement for read in name.variable.reads}) > 1
         is_arithmetic = value.form is Form.BINARY and all(node.form is not Form.CALL or node.callee for node in value.walk())
-        return bool(function.receiver) and not _inputs(function, value) and is_used_widely and is_arithmetic and not words.is_vague(name.name)
+        return bool(function.receiver) and statement.block is function.body and not _inputs(function, value) and is_used_widely and is_arithmetic and not words.is_vague(name.name)
 
     def _replace(self, temps: list[Temp]) -> Offer:
         host, first = temps[0]
@@ -49,16 +49,16 @@ class ReplaceTempWithQuery(Technique):
         own = () if words.is_vague(variable.name) else words.split(variable.name)
         # A function must not share its name with a variable that would hide it.
         names = [own if host.owner else (), ("calculate", *own) if own else (), *naming.from_value(value)]
-        helper = self.new_helper(names, Helper((), host, tuple(map(dialect.slot, inputs)), (variable.type,), (value,)))
+        helper = self.new_helper(names, Helper((), host, tuple(map(dialect.slot, inputs)), (value.type if dialect.declares and len({s.type for _, s in temps}) > 1 else variable.type,), (value,)))
         hosts = [function for function, _ in temps]
-        if not helper or (obstacle := dialect.helper_obstacle(helper, hosts)) or any(s["target"].type != variable.type for _, s in temps):
+        if not helper or (obstacle := dialect.helper_obstacle(helper, hosts)):
             return self.refuse([first], (helper and obstacle) or f"no free name says what `{variable.name}` is")
         call = dialect.call(helper, [v.name for v in inputs])
         edits = [dialect.define(helper, dialect.give(dialect.code(value).text))]
         inlined = 0
         for _, statement in temps:
             assert statement.assigned
-            if self._can_ask_again(statement, statement.assigned):
+            if (not dialect.declares or statement.type == helper.results[0]) and self._can_ask_again(statement, statement.assigned):
                 inlined += 1
                 edits += [self.source.remove([statement]), *(dialect.put(call, read) for read in statement.assigned.reads)]
             else:
@@ -76,7 +76,7 @@ class ReplaceTempWithQuery(Technique):
     def _can_ask_again(self, statement: Node, variable: Variable) -> bool:
         value, reads = statement["value"], variable.reads
         between = [s for s in statement.following if s.start <= reads[-1].start]
-        if not between or not between[-1].contains(reads[-1]) or variable.captured or effect_of(value) & Effect.CREATES:
+        if not between or not between[-1].contains(reads[-1]) or variable.captured or makes_an_object(value):
             return False
         last = between[-1]
         runs_first = between if last.get("then") or last.get("body") else [*between[:-1], *last.all("value")]
@@ -87,8 +87,8 @@ class ReplaceTempWithQuery(Technique):
 
 
 def _is_a_computation(value: Node) -> bool:
-    is_compound = value.form in (Form.BINARY, Form.CHOICE, Form.COMPARE, Form.AND, Form.OR) or (value.form is Form.CALL and not value.callee and sameness.size(value) > 4)
-    uses_something = any(node.variable and not node.variable.constant or node.form is Form.MEMBER or node.callee for node in value.walk())
+    is_compound = value.form in (Form.BINARY, Form.CHOICE, Form.COMPARE, Form.AND, Form.OR) or (value.form is Form.CALL and not value.callee and sameness.size(value) > 3)
+    uses_something = any((node.variable and not node.name.isupper()) or node.form is Form.MEMBER or node.callee for node in value.walk())
     return is_compound and uses_something and is_pure(value) and not any(node.anchor for node in value.walk())
 
 

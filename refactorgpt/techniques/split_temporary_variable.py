@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import chain
 
-from refactorgpt.analysis import naming, words
+from refactorgpt.analysis import naming, sameness, words
 from refactorgpt.analysis.flow import webs
 from refactorgpt.analysis.skeleton import Form, Function, Node, Scope, Variable
 from refactorgpt.analysis.source import Edit
@@ -35,7 +35,7 @@ class SplitTemporaryVariable(Technique):
         names: list[str] = []
         for at, web in enumerate(lives):
             candidates = chain(self._qualified(variable, web), naming.for_writes(variable, web), self._fallback(variable, web, at))
-            keeps = not is_vague and not at
+            keeps = not is_vague and not at and all(meanings[1:]) and not any(self._qualified(variable, web))
             names.append(variable.name if keeps else self.new_local(candidates, function, names) or variable.name)
         if len(set(names)) == 1:
             yield self.refuse([lives[0][0].statement], f"nothing suggests names for the values of `{variable.name}`")
@@ -47,7 +47,8 @@ class SplitTemporaryVariable(Technique):
             if declarations is None:
                 return
             edits += declarations
-        is_confusing = not are_apart and (is_vague or (not is_refined and len(set(meanings) - {()}) > 1))
+        starts = [sameness.outline(value) for web in lives for value in _start(web).all("value")]
+        is_confusing = not are_apart and (is_vague or (not is_refined and (len(set(meanings) - {()}) > 1 or len(set(starts) - {None}) == len(lives))))
         why = f"`{variable.name}` holds {len(lives)} different things in turn. As {_listed(names)}, each has its own name."
         place = [_start(lives[0]), lives[-1][-1].statement]
         yield self.move(function, place, why, 1.5 + 0.3 * len(lives) if is_confusing else 0.5, edits, [n for n in dict.fromkeys(names) if n != variable.name])
@@ -62,9 +63,12 @@ class SplitTemporaryVariable(Technique):
             yield (*thing, *words.split(variable.name))
 
     def _fallback(self, variable: Variable, web: list[Node], at: int) -> Iterator[Words]:
-        if said := words.gist(self.source.comment_above(_start(web)) or self.source.comment_after(_start(web)), 2):
-            yield said[1:] if said[0] in words.VERBS else said
-        if self.forced and at < len(ORDINALS):
+        remark = self.source.comment_above(_start(web)) or self.source.comment_after(_start(web))
+        if len(remark.split()) <= 5 and (said := words.gist(remark, 3)):
+            yield said[1:] if words.is_an_order(remark) else said
+        if words.is_vague(variable.name):
+            yield from (name for value in _start(web).all("value") for name in naming.plainly(value))
+        if (self.forced or not words.is_vague(variable.name)) and at < len(ORDINALS):
             yield (ORDINALS[at], *(words.split(variable.name) if not words.is_vague(variable.name) else ("value",)))
 
     def _declarations(self, variable: Variable, groups: dict[str, list[Node]]) -> list[Edit] | None:

@@ -6,6 +6,7 @@ from random import Random
 
 from refactorgpt.verify.inputs import LINE, LINES, Call, Case, Kind, Routine, Value, Way
 from refactorgpt.verify.program import Habits
+from refactorgpt.verify.scalars import Scalars
 from refactorgpt.verify.values import Values
 
 WALK = 24
@@ -13,7 +14,7 @@ MOST_CALLS = 32
 
 
 class Generator:
-    def __init__(self, routines: Sequence[Routine], habits: Habits, constants: Iterable[object], random: Random) -> None:
+    def __init__(self, routines: Sequence[Routine], habits: Habits, scalars: Scalars, random: Random) -> None:
         self.routines = routines
         self.costly: set[Routine | None] = set()
         """Those that ran out of steps. None stands for the script."""
@@ -21,7 +22,7 @@ class Generator:
         """Standard input that lets the program be loaded, where loading reads some."""
         self._habits = habits
         self._random = random
-        self._values = Values(random, constants)
+        self._values = Values(random, scalars)
         self._methods: dict[Kind | None, list[Routine]] = {}
         for routine in routines:
             self._methods.setdefault(routine.receiver, []).append(routine)

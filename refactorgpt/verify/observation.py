@@ -16,6 +16,7 @@ WORDING = {
     "stdout": "prints {!r}",
     "stderr": "writes {!r} to standard error",
     "effects": "attempts {}",
+    "keeps": "keeps {} itself, so that it sees the caller's later changes",
     "state": "afterwards, {}",
     "afterwards": "afterwards, {}",
     "files": "leaves the files {}",
@@ -24,6 +25,7 @@ ABSENT = {
     "stdout": "prints nothing",
     "stderr": "writes nothing to standard error",
     "effects": "attempts nothing outside the program",
+    "keeps": "keeps no argument itself",
     "files": "leaves no files",
 }
 LIMITS = {
@@ -106,6 +108,12 @@ def outcome(step: Step) -> str:
     if "raises" in step:
         return f"raises {step['raises']}" + (f": {step['message']}" if step.get("own") and step.get("message") else "")
     return f"exits with status {step['exits']}" if "exits" in step else str(step.get("returns", "finishes"))
+
+
+def sort_of(step: Step) -> str:
+    """A yes is not a no, nor is nothing something. Finer differences between results are not told apart."""
+    returned = str(step.get("returns", ""))
+    return str(step.get("raises", returned if returned.lower() in ("true", "false", "none", "null", "[]", "-1", "0") else ""))
 
 
 def summary(observation: Observation) -> str:

@@ -1,6 +1,7 @@
 """The original, with all that was learnt of it. It is observed once, however many versions are checked against it."""
 
 import json
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -12,10 +13,12 @@ from refactorgpt.verify.inputs import LINE, LINES, Case, Routine, Value
 from refactorgpt.verify.observation import Observation
 from refactorgpt.verify.probe import Probe, Request
 from refactorgpt.verify.program import Program
+from refactorgpt.verify.scalars import Scalars
 
 WRITTEN_STEPS = 150
 """How many times more steps an input may take if a person wrote it."""
-CPU_SECONDS = 0.4
+WATCHED_STEPS = 5
+CPU_SECONDS = 0.25
 TRIALS = 10
 MOST_GUESSES = 10
 
@@ -35,8 +38,8 @@ class Reference:
 
     def request(self, case: Case, effort: int = 1, watch: bool = False) -> Request:
         program, limits = self.program, self.toolchain.limits
-        effort = effort if case.is_generated else max(effort, WRITTEN_STEPS)
-        seconds = min(limits.seconds * (2 if effort > 1 else 1), CPU_SECONDS * effort + 0.4 * bool(self._loading_work))
+        effort = effort if case.is_generated else WATCHED_STEPS if watch else max(effort, WRITTEN_STEPS)
+        seconds = min(limits.seconds * (2 if effort > 1 else 1), CPU_SECONDS * (effort + self._loading_work // program.steps))
         files = program.habits.files if case.typed is None and case.stdin.data else ()
         common = {"steps": program.steps * effort + 2 * self._loading_work, "seed": case.seed, "stdin": case.text}
         common |= {"files": files, "arguments": [word.data for word in case.argv.data], "script": case.script}
@@ -97,11 +100,14 @@ class Reference:
         typed = self.loading.typed if self.loading else None
         return routines, [seed if seed.script else replace(seed, typed=typed) for seed in seeds]
 
-    def generator(self, routines: Sequence[Routine], others: Sequence[Program], seed: int = 0) -> Generator:
+    def generator(self, routines: Sequence[Routine], others: Sequence[Program]) -> Generator:
         habits, constants = self.program.habits, list(self.program.constants)
+        novelties: set[str] = set()
         for other in others:
             habits, constants = habits | other.habits, constants + other.constants
-        generator = Generator(routines, habits, constants, Random(seed))
+            novelties |= set(re.findall(r"\w+", other.code)) ^ set(re.findall(r"\w+", self.program.code))
+        random = Random(0)
+        generator = Generator(routines, habits, Scalars(random, constants, novelties), random)
         if routines and self.loading:
             generator.loading = self.loading
         return generator
@@ -110,7 +116,7 @@ class Reference:
         """Where a kind is a guess, try the other guesses until the original stops raising type errors."""
         for routine in routines:
             guesses = [(p, guess) for turn in range(4) for p in routine.parameters for guess in p.guesses[turn : turn + 1]]
-            best = self._acceptance(routine, routines) if not routine.sure else 1
+            best = self._acceptance(routine, routines) if guesses and self._loading_work < self.program.steps else 1
             for parameter, guess in guesses[:MOST_GUESSES]:
                 if best >= 0.7:
                     break
@@ -124,7 +130,4 @@ class Reference:
         generator = self.generator(routines, [])
         generator.costly.add(routine)
         cases = [generator.calling(routine, alone=True) for _ in range(TRIALS)]
-        observed = list(zip(cases, self.run(cases), strict=True))
-        for case, seen in observed:
-            self.program.learn(case, seen)
-        return sum(not seen.ill for _, seen in observed) / TRIALS
+        return sum(not seen.ill for seen in self.run(cases)) / TRIALS

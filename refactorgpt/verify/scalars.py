@@ -3,7 +3,7 @@
 import itertools
 import math
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from random import Random
 
 from refactorgpt.verify import patterns
@@ -18,12 +18,25 @@ ALPHABETS = ("ab", "abc", "01", "aA1 ", "abcdefghijklmnopqrstuvwxyz", "012345678
 # Sizes between these fit in memory and take seconds to fill, so they would tell little for their cost.
 LARGE = (127, 128, 255, 256, 257, 1000, 1001, 4096, 46341, 2**31 - 1, -(2**31), 2**31, 2**53 + 1, 2**63 - 1)
 ODD_FLOATS = (0.0, 0.0, 0.1, 0.2, 0.5, 1.5, 2.5, -0.5, -2.5, 1.005, 2.675, 1e-9, 1e9, 1e16, 1 / 3)
+# Where only one version uses such a method, these are the texts on which its relatives disagree with it.
+TELLING = {
+    "lower upper casefold title capitalize toLowerCase toUpperCase equalsIgnoreCase": ("Straße", "STRASSE", "İ", "it's"),
+    "isdigit isdecimal isnumeric isDigit isalpha isLetter isalnum": ("²", "٣", "é", "-1", "a_"),
+    "strip trim isBlank isspace isWhitespace": ("\u2003a\u2003", "\x01a", "\u00a0", "\u2003"),
+    "split splitlines lines partition": ("a  b ", " a", "a\rb", "a\n\n", "a\tb"),
+    "replaceAll replaceFirst format formatted matches sub": ("$1", "\\", "a.b", "100%", "{x}"),
+    "reverse codePoints chars toCharArray": ("a😀",),
+}
 TAME = 12
+ODD = 0.9
+"""From this scale on, most of an input's values are edge cases."""
 
 
 class Scalars:
-    def __init__(self, random: Random, constants: Iterable[object]) -> None:
+    def __init__(self, random: Random, constants: Iterable[object], novelties: Collection[str] = ()) -> None:
+        """`novelties` are the words that only one of the versions has."""
         self._random = random
+        self._telling = [text for names, texts in TELLING.items() if set(names.split()) & set(novelties) for text in texts]
         found = list(dict.fromkeys((type(constant), constant) for constant in constants))
         numbers = [n for _, n in found if isinstance(n, int | float) and not isinstance(n, bool) and abs(n) < 1e19]
         texts = [text for _, text in found if isinstance(text, str) and 0 < len(text) <= 80]
@@ -38,6 +51,8 @@ class Scalars:
         self._alphabets = [text for text in (letters, letters, *texts) if len(text) > 1 and " " not in text[1:-1]]
         self._alphabets += [letters + "a1 "] * bool(letters)
         self._patterns = [text for text in texts if patterns.looks_like_one(text)]
+        # NaN and infinity are passed only to code that speaks of them.
+        self._unusual = [n for _, n in found if isinstance(n, float) and not math.isfinite(n)]
         self.tame = False
         """Keeps numbers small, for code whose work grows with them."""
         self.scale = 0.0
@@ -55,6 +70,8 @@ class Scalars:
             return random.randint(0, 3)
         if self.scale < 0.4:
             return random.randint(1, 9)
+        if self.scale > ODD and roll < 0.6:
+            return random.choice((*LARGE, *(kind.bounds or ()) * 4))
         if roll < 0.4:
             near = [n for n in kind.likely if isinstance(n, int | float) and math.isfinite(n)]
             return int(random.choice(near if near and roll < 0.28 else self._numbers)) + random.choice((0, 0, 1, -1))
@@ -69,13 +86,15 @@ class Scalars:
     def fraction(self, kind: Kind) -> float:
         random, roll = self._random, self._random.random()
         near = [n for n in kind.likely if isinstance(n, int | float)]
+        if self._unusual and kind is not LINE and random.random() < 0.06:
+            return random.choice(self._unusual)
         if roll < 0.25:
             return float(random.choice(near or self._numbers) + random.choice((0, 0, 0, 0.01, -0.01, 0.5)))
         if roll < 0.45 or self.scale < 0.2:
             return float(self.integer(kind))
         if roll < 0.6:
             return random.choice(ODD_FLOATS)
-        return round(random.uniform(-20 * (self.scale > 0.6), random.choice((1, 10, 100))), random.choice((1, 2, 2, 3)))
+        return round(random.uniform(-20 * (self.scale > 0.6), random.choice((1, 10, 100))), random.choice((1, 2, 2, 3))) + 0.0
 
     def letter(self, kind: Kind) -> str:
         own = "".join(text for text in kind.likely if isinstance(text, str))
@@ -86,6 +105,8 @@ class Scalars:
         if kind is LINE:
             return self.line()
         random, roll = self._random, self._random.random()
+        if self._telling and self.scale > 0.5 and random.random() < 0.3:
+            return random.choice(self._telling)
         near = [text for text in kind.likely if isinstance(text, str)]
         if near and roll < (0.9 if self.scale < 0.4 else 0.5):
             if all(len(text) == 1 for text in near) and len(near) > 1 and roll < 0.4:
@@ -93,6 +114,8 @@ class Scalars:
             return random.choice(near) if roll < 0.4 or self.scale < 0.4 else self.vary(random.choice(near))
         if self.scale < 0.25:
             return random.choice(WORDS[:4])
+        if self.scale > ODD - 0.05:
+            return random.choice(ODD_TEXTS) + random.choice(("", "", "a", *ODD_TEXTS[:18]))
         return self._any_text()
 
     def line(self) -> str:
@@ -124,7 +147,8 @@ class Scalars:
     def _any_text(self) -> str:
         random, roll = self._random, self._random.random()
         if self._patterns and random.random() < 0.3:
-            return patterns.sample(random.choice(self._patterns), random)
+            matching = patterns.sample(random.choice(self._patterns), random)
+            return self.vary(matching) if roll < 0.4 else matching
         if roll < 0.15:
             return random.choice(WORDS)
         if roll < 0.3:

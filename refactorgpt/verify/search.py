@@ -1,5 +1,6 @@
 """Looks for an input on which the versions differ, guided by what each input reaches and compares."""
 
+import time
 from collections import Counter, deque
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -7,17 +8,20 @@ from random import Random
 
 from refactorgpt.verify import nudging
 from refactorgpt.verify.inputs import Case, Routine
+from refactorgpt.verify.observation import sort_of
 from refactorgpt.verify.trial import Result, Trial
 
 BATCH = 50
-LEAST_INPUTS = 300
+SMALLEST_BATCH = 10
+PATIENCE_SECONDS = 90
+LEAST_INPUTS = 650
 INPUTS_PER_ROUTINE = 50
 QUIET_INPUTS = 150
 """The search goes on until this many inputs in a row have shown nothing new."""
 MOST_INPUTS = 3000
 WORK = 90
 """All inputs together may take this many times the steps of one."""
-NUDGES_PER_COMPARISON = 6
+NUDGES_PER_COMPARISON = 7
 Comparison = tuple[int, int]
 """The side, and the comparison's number there."""
 
@@ -45,8 +49,8 @@ class Search:
         self._corpus: list[Entry] = []
         self._features: set[tuple[object, ...]] = set()
         self._visits: Counter[tuple[int, int]] = Counter()
-        self._gaps: dict[Comparison, float] = {}
-        self._nudged: Counter[Comparison] = Counter()
+        self._gaps: dict[object, float] = {}
+        self._nudged: Counter[object] = Counter()
         self._nudges: deque[Case] = deque()
         self._slopes: dict[Case, tuple[Comparison, nudging.Slope]] = {}
         self._tried: set[Case] = set()
@@ -54,8 +58,13 @@ class Search:
 
     def run(self, seeds: Sequence[Case]) -> Result | None:
         first = [*seeds, *(self._fresh(target, alone=True) for _ in range(3) for target in self._targets)]
+        size, deadline = SMALLEST_BATCH, time.monotonic() + PATIENCE_SECONDS
         while first or self._goes_on():
-            batch, first = (first[:BATCH], first[BATCH:]) if first else (self._batch(), [])
+            if time.monotonic() > deadline:
+                self._trial.doubt = f"The code is so slow here that the search was stopped after {PATIENCE_SECONDS} s."
+                break
+            work = self._trial.work
+            batch, first = (first[:size], first[size:]) if first else (self._batch(size), [])
             self._drawn += len(batch)
             batch = [case for case in dict.fromkeys(batch) if case not in self._tried and (case.calls or case.script)]
             self._tried.update(batch)
@@ -65,6 +74,8 @@ class Search:
             for result in results:
                 self._learn(result)
             first = first if self._has_means() else []
+            # Costly inputs go in small batches, so that the budget is not overrun by much.
+            size = SMALLEST_BATCH if self._trial.work - work > 10 * self._trial.programs[0].steps else min(BATCH, 2 * size)
         self._trial.reference.corpus = [entry.case for entry in self._corpus]
         return None
 
@@ -78,14 +89,14 @@ class Search:
         least = LEAST_INPUTS + INPUTS_PER_ROUTINE * min(len(self._focus), 12)
         return self._drawn < least or self._drawn - self._last_news < QUIET_INPUTS or any(self._trial.unreached)
 
-    def _batch(self) -> list[Case]:
+    def _batch(self, size: int) -> list[Case]:
         random = self._random
-        batch = [self._nudges.popleft() for _ in range(min(len(self._nudges), BATCH // 2))]
+        batch = [self._nudges.popleft() for _ in range(min(len(self._nudges), size // 2))]
         if self._corpus:
-            entries = random.choices(self._corpus, self._weights(), k=(BATCH - len(batch)) * 11 // 20)
+            entries = random.choices(self._corpus, self._weights(), k=(size - len(batch)) * 11 // 20)
             batch += [self._generator.vary(entry.case) for entry in entries]
         focus = list(self._focus) or self._targets
-        while len(batch) < BATCH:
+        while len(batch) < size:
             batch.append(self._fresh(random.choice(focus if random.random() < 0.85 else self._targets)))
         return batch
 
@@ -115,7 +126,8 @@ class Search:
         self._visits.update(near)
         if near and (len(called) < 3 or self._focus.keys().isdisjoint(called)):
             self._focus.update(dict.fromkeys(target for target in called[-3:] if target in self._targets))
-        features: set[tuple[object, ...]] = set()
+        answers = zip(called, result.before.steps, strict=False)
+        features: set[tuple[object, ...]] = {(routine, sort_of(step)) for routine, step in answers}
         is_closer = False
         for side, seen in enumerate(sides):
             features.update((side, site, min(count, 3)) for site, count in seen.seen.items())
@@ -139,11 +151,13 @@ class Search:
             gap = left - right
             if self._slopes.get(case, (None,))[0] == comparison:
                 self._nudges.extendleft(nudging.follow(case, self._slopes.pop(case)[1], gap))
-        best = self._gaps.get(comparison, float("inf"))
-        self._gaps[comparison] = min(best, abs(gap))
+        # Two zeros are equal, but seldom show what hangs on that, so meeting elsewhere is a goal of its own.
+        goal = (*comparison, bool(left and right))
+        best = self._gaps.get(goal, float("inf"))
+        self._gaps[goal] = min(best, abs(gap))
         is_closer = abs(gap) < best * 0.75
-        if (is_closer or (best and self._random.random() < 0.05)) and self._nudged[comparison] < NUDGES_PER_COMPARISON:
-            self._nudged[comparison] += 1
+        if (is_closer or (gap and self._random.random() < (0.05 if best else 0.01))) and self._nudged[goal] < NUDGES_PER_COMPARISON:
+            self._nudged[goal] += 1
             for varied, slope in nudging.nudges(case, left, right, self._random):
                 self._nudges.append(varied)
                 if slope:

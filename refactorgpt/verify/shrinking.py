@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from refactorgpt.verify.inputs import Case, Tag, Value
 
-MOST_TRIES = 900
+MOST_TRIES = 600
 BATCH = 16
 
 
@@ -60,14 +60,15 @@ def _simpler_data(value: Value) -> Iterator[object]:
         yield from _nearer_zero(data)
     elif tag is Tag.FLOAT and abs(data) < 1e300:
         yield from map(float, _nearer_zero(int(data)))
-        yield from (round(data, digits) for digits in (0, 1, 2) if round(data, digits) != data)
+        yield from (round(data, digits) + 0.0 for digits in (0, 1, 2) if round(data, digits) != data)
     elif tag is Tag.BOOL and data:
         yield False
 
 
 def _nearer_zero(number: int) -> list[int]:
     size, sign = abs(number), -1 if number < 0 else 1
-    sizes = sorted({0, 1, 2, 3, 10, 100, size // 1000, size // 10, size // 2, size * 3 // 4, size * 9 // 10, size - 1})
+    rounded = [size - size % 10**digits for digits in range(1, len(str(size)))]
+    sizes = sorted({0, 1, 2, 3, 10, 100, size // 1000, size // 10, size // 2, size * 3 // 4, *rounded, (size - 1) * (size < 500)})
     return [sign * smaller for smaller in sizes if 0 <= smaller < size]
 
 

@@ -28,7 +28,11 @@ class Result:
     @property
     def is_meant(self) -> bool:
         """Whether the original is meant for this input."""
-        return not self.before.ill or all(call.routine.sure for call in self.case.calls)
+        if not self.before.ill or all(call.routine.sure for call in self.case.calls):
+            return True
+        # None is passed only where the original expects it, so failing on it is behaviour too.
+        errors = [str(step["message"]) for step in self.before.steps if "raises" in step]
+        return bool(errors) and all("'NoneType'" in error for error in errors) and not self.after.failed
 
     @property
     def counts(self) -> bool:
@@ -151,5 +155,5 @@ class Trial:
         return None
 
     def _doubt_the_clock(self, result: Result) -> None:
-        if result.after.limit and not result.before.limit:
+        if result.after.limit and not result.before.limit and result.before.work * 4 < self.programs[0].steps * PATIENCE:
             self.doubt = f"The new version {LIMITS[result.after.limit]} on an input that the original finishes."

@@ -12,9 +12,9 @@ LONG = 24
 
 
 class Values:
-    def __init__(self, random: Random, constants: Iterable[object]) -> None:
+    def __init__(self, random: Random, scalars: Scalars) -> None:
         self._random = random
-        self.scalars = Scalars(random, constants)
+        self.scalars = scalars
         self.objects: dict[int, Kind] = {}
         """What earlier calls of this input have bound."""
         self._used: dict[Tag, list[object]] = {}
@@ -62,7 +62,7 @@ class Values:
             number = value.data
             return Value(kind, fit(random.choice((number + 1, number - 1, -number, number * 2, number // 2, 0)), kind))
         if kind.tag is Tag.FLOAT:
-            return Value(kind, random.choice((value.data + 1, value.data - 0.5, -value.data, value.data / 10, 0.0)))
+            return Value(kind, random.choice((value.data + 1, value.data - 0.5, 0.0 - value.data, value.data / 10, 0.0)))
         if kind.tag is Tag.TEXT:
             text = self.scalars.vary(value.data)
             return Value(kind, text.replace("\n", " ") if kind is LINE else text)
@@ -78,6 +78,8 @@ class Values:
         used = self._used.setdefault(kind.tag, [])
         if used and self._random.random() < (0.3 if kind.tag is Tag.TEXT else 0.15):
             data = self._random.choice(used)
+            if kind.tag is Tag.TEXT and kind is not LINE and self._random.random() < self.scalars.scale / 2:
+                data = self._random.choice((str(data).upper(), self.scalars.vary(str(data))))
             return Value(kind, fit(data, kind) if isinstance(data, int) else data)
         scalars = self.scalars
         draw = {Tag.INT: scalars.integer, Tag.FLOAT: scalars.fraction, Tag.TEXT: scalars.text}.get(kind.tag, scalars.letter)

@@ -57,6 +57,19 @@ final class Describer {
                 || value instanceof Enum || value instanceof Number && value.getClass().getName().startsWith("java.lang");
     }
 
+    /** Whether an object of the program has this very collection or array in a field. */
+    static boolean holds(Object holder, Object part) throws IllegalAccessException {
+        boolean canChange = holder != null && part != null && (isContainer(part) || part.getClass().isArray());
+        for (Class<?> type = canChange ? holder.getClass() : null; isOwn(type); type = type.getSuperclass()) {
+            for (Field field : type.getDeclaredFields()) {
+                if (!Modifier.isStatic(field.getModifiers()) && field.trySetAccessible() && field.get(holder) == part) {
+                    return true;
+                }
+            }
+        }
+        return false;
+    }
+
     /** With {@code use}, iterators are drawn from and functions are called, which can be done only once. */
     String describe(Object value, String name, boolean use) {
         label = name;

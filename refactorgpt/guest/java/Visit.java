@@ -123,6 +123,15 @@ final class Visit {
             }
         }
         String label = call.get("bind") == null ? "the result of call " + number : (String) call.get("bind");
+        StringJoiner held = new StringJoiner(", ");
+        for (int index = 0; index < given.length; index++) {
+            if (Describer.holds(receiver == null ? result : receiver, given[index])) {
+                held.add("argument " + (index + 1) + " of call " + number);
+            }
+        }
+        if (held.length() > 0) {
+            seen.put("keeps", held.toString());
+        }
         if (result != Void.TYPE) {
             seen.put("returns", describer.describe(result, label, true));
             values.bound.put(label, result);

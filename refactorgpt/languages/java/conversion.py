@@ -312,10 +312,17 @@ class Conversion:
         if is_array:
             node.effect = Effect.CREATES | (Effect.FAILS if origin.get("dimensions") else Effect.NONE)
         elif origin.kind == "MEMBER_REFERENCE":
-            node.effect = hazards.effect_of_call(origin.symbol) if origin.symbol and not origin.symbol.own else Effect.UNKNOWN
+            node.effect = hazards.effect_of_call(origin.symbol) if _is_foreign_or_accessor(origin.symbol) else Effect.UNKNOWN
         elif origin.kind == "TYPE_CAST" and node.children[0].type not in PRIMITIVES:
             node.effect = Effect.FAILS
         return node
+
+
+def _is_foreign_or_accessor(method: Symbol | None) -> bool:
+    if method and method.own and method.owner:
+        is_getter = method.name.startswith(("get", "is")) and not method.members
+        return any(field.kind != "METHOD" and method.name.lower().endswith(field.name.lower()) for field in method.owner.members) and (is_getter or method.owner.kind == "RECORD")
+    return method is not None
 
 
 def _node(form: Form, origin: tree.Node, name: str = "") -> Node:

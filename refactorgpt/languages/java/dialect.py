@@ -69,6 +69,11 @@ class JavaDialect(Dialect):
         assert call.callee
         return None if call.origin.symbol.varargs else dict(zip(call.callee.parameters, call.all("argument"), strict=True))
 
+    def convert(self, code: Code, given: str, wanted: str) -> Code | None:
+        if given == wanted or ("<" in given and given.partition("<")[2] == wanted.partition("<")[2]):
+            return code
+        return Code(f"({wanted}) {code.within(UNARY + 1)}", UNARY) if {given, wanted} <= tree.PRIMITIVES else None
+
     def add_imports(self, wanted: Sequence[str]) -> list[Edit]:
         existing = [node for node in self.tree.children if node.kind == "IMPORT"]
         edits = []
@@ -121,7 +126,7 @@ class JavaDialect(Dialect):
             signature += " throws " + ", ".join(thrown)
         modifiers = "private static" if self._is_static(helper, mentioned) else "private"
         method = self.braced(f"{modifiers} {signature}", body)
-        return self.add_member(f"{helper.comment}\n{method}" if helper.comment else method, helper.host)
+        return self.add_member(f"{helper.comment}\n{method}" if helper.comment else method, self.last_helper(helper.host, helper.moved[0].start))
 
     def add_member(self, text: str, after: Function) -> Edit:
         at = self.source.line_end(after.end)

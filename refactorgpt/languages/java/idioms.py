@@ -127,6 +127,10 @@ class JavaIdioms(Idioms):
         listed = ", ".join(map(self._text, options))
         return Code(f"{'!' * negated}{self._class('java.util.Set')}.of({listed}).contains({self._text(subject)})", 15)
 
+    def tally(self, counts: Node, key: Node, step: Node) -> str | None:
+        is_whole = counts.type.endswith(",java.lang.Integer>") and step.type == "int"
+        return f"{self._text(counts)}.merge({self._text(key)}, {self._text(step)}, Integer::sum);" if is_whole else None
+
     def as_set(self, made: Node) -> list[Edit] | None:
         found = COLLECTION.fullmatch(made.type)
         if not found or found[3] not in (STRING, *WHOLE, "java.lang.Character") or not made.declares:

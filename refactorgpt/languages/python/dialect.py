@@ -53,7 +53,7 @@ class PythonDialect(Dialect):
         if test.form is Form.COMPARE and test.operator in OPPOSITES:
             left, right = test["left"], test["right"]
             # `not a < b` is not `a >= b` for NaN or for sets.
-            if test.operator[0] not in "<>" or {left.type, right.type} <= {"int", "str"} or _counts(left, right):
+            if test.operator[0] not in "<>" or {left.type, right.type} <= {"int", "str"} or self._counts(left, right):
                 sides = [self.part(side, edits).within(COMPARE + 1) for side in (left, right)]
                 return Code(f" {OPPOSITES[test.operator]} ".join(sides), COMPARE)
         if test.form in (Form.AND, Form.OR) and all(part.form in (Form.NOT, Form.COMPARE) for part in test.children):
@@ -77,6 +77,17 @@ class PythonDialect(Dialect):
             if isinstance(value, ast.Constant):
                 bound.setdefault(by_name[parameter.arg], Code(self.source.code[slice(*self._span(value))], ATOM - 1))
         return bound if len(bound) == len(parameters) else None
+
+    @cached_property
+    def has_fractions(self) -> bool:
+        """Whether anything in the snippet suggests numbers that are not whole."""
+        signs = ("/", "/=", "float", "math", "random", "Decimal", "Fraction")
+        prose = " ".join(re.findall(r">>>.*", self.source.code))
+        return bool(re.search(r"\d\.\d", prose)) or any(token in signs or re.match(r"\d*\.\d|\d+\.", token) for token in syntax.tokens(self.source.code))
+
+    def _counts(self, left: Node, right: Node) -> bool:
+        types = {left.type, right.type}
+        return "int" in types and types <= {"int", ""} and ("len" in (left.name, right.name) or not self.has_fractions)
 
     def invert(self, test: Code) -> Code:
         return Code(f"not {test.within(NOT)}", NOT)
@@ -136,16 +147,18 @@ class PythonDialect(Dialect):
             header = f"def {self.helper_name(helper)}(\n{self.nest(', '.join(parameters))}\n){returns}:"
         text = "\n".join([*lines, header, self.nest(body)])
         if self._is_method(helper):
-            at = self.source.line_end(host.end)
+            at = self.source.line_end(self.last_helper(host, helper.moved[0].start).end)
             return Edit(at, at, "\n" + indent(text, self.source.margin(host.start)) + "\n")
-        return self.define_at_top_level(text, host)
+        return self.define_at_top_level(text, host if host.owner or host.is_script else self.last_helper(host, helper.moved[0].start))
 
     def define_at_top_level(self, text: str, user: Function) -> Edit:
-        """Above its first user, so that it exists whenever that runs."""
-        if user.is_script:
-            below = next(statement for statement in self.tree.body if not _is_preamble(statement))
-        else:
-            below = next(statement for statement in self.tree.body if self._span(statement)[1] >= user.end)
+        """Right below the definition that uses it, or above all that a script runs."""
+        if not user.is_script:
+            holder = next(statement for statement in self.tree.body if self._span(statement)[1] >= user.end)
+            if isinstance(holder, Definition | ast.ClassDef):
+                at = self.source.line_end(self._span(holder)[1])
+                return Edit(at, at, "\n" * self._blank_lines + text + "\n")
+        below = next(statement for statement in self.tree.body if not _is_preamble(statement))
         at = self._top_of(below)
         gap = "\n" * self._blank_lines
         above = self.source.code[:at]
@@ -173,9 +186,9 @@ class PythonDialect(Dialect):
         at = self._top_of(self._first_of_the_body)
         above = self.source.code[:at]
         gap = self._blank_lines if isinstance(self._first_of_the_body, Definition | ast.ClassDef) else 1
-        if header and above.endswith("\n\n"):
+        if above.endswith("\n\n") and above.strip():
             at = len(above.rstrip("\n")) + 1
-            return Edit(at, at, "\n" + text)
+            return Edit(at, at, "\n" + text + "\n" * max(0, gap - (len(above) - at)))
         return Edit(at, at, "\n" * bool(header) + text + "\n" * gap)
 
     def converts(self, value: Node, declared: str, use: Node) -> bool:
@@ -238,10 +251,6 @@ def _is_preamble(statement: ast.stmt) -> bool:
         calls = any(isinstance(node, ast.Call) for node in ast.walk(statement))
         return (target.isupper() or target.startswith("__")) and not calls
     return syntax.is_docstring(statement) or isinstance(statement, ast.Import | ast.ImportFrom | Definition | ast.ClassDef)
-
-
-def _counts(left: Node, right: Node) -> bool:
-    return "len" in (left.name, right.name) and {left.type, right.type} <= {"int", ""}
 
 
 def _parses(expression: str) -> bool:

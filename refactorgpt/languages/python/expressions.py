@@ -214,6 +214,7 @@ class Expressions:
             if isinstance(part, ast.FormattedValue) and not any(part in ast.walk(c.origin) for c in node.children):
                 node.adopt("item", self._convert(part.value))
                 shape.append((part.conversion, part.format_spec and ast.unparse(part.format_spec)))
+        node.operator = repr(shape)
         node.value = " ".join(str(part.value) for part in origin.values if isinstance(part, ast.Constant))
         node.name = repr([shape, [getattr(part, "value", 0) if isinstance(part, ast.Constant) else 0 for part in origin.values]])
         # `f"{total=}"` prints the name, and Python 3.11 misplaces the parts of some f-strings.

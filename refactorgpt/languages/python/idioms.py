@@ -8,14 +8,14 @@ from refactorgpt.analysis.flow import flow_of
 from refactorgpt.analysis.loops import entry
 from refactorgpt.analysis.skeleton import ATOM, Form, Function, Node, walk
 from refactorgpt.analysis.source import Edit
-from refactorgpt.languages.dialect import CHOICE, OR, Code, Dialect
+from refactorgpt.languages.dialect import CHOICE, OR, Code
 from refactorgpt.languages.idioms import Arm, Idioms, Query
-from refactorgpt.languages.python import syntax
-from refactorgpt.languages.python.expressions import COMPARE
+from refactorgpt.languages.python.dialect import PythonDialect
+from refactorgpt.languages.python.expressions import COMPARE, SUM
 
 
 class PythonIdioms(Idioms):
-    def __init__(self, dialect: Dialect, room: int) -> None:
+    def __init__(self, dialect: PythonDialect, room: int) -> None:
         self._dialect = dialect
         self._room = room
         self._bound = {variable.name for f in dialect.functions for variable in f.variables} | {f.name for f in dialect.functions if not f.owner}
@@ -32,10 +32,8 @@ class PythonIdioms(Idioms):
 
     def total(self, query: Query, total_type: str) -> Code | None:
         # From Python 3.12, `sum` of floats is more exact than the loop, and so differs from it.
-        tokens = syntax.tokens(self._dialect.source.code)
-        has_fractions = any(token in ("/", "/=", "float", "math", "random") or re.match(r"\d*\.\d|\d+\.", token) for token in tokens)
         is_whole = query.value_type == "int" or (not query.value and query.source.type.endswith("[int]"))
-        return self._call("sum", query) if is_whole or not has_fractions else None
+        return self._call("sum", query) if is_whole or not self._dialect.has_fractions else None
 
     def count(self, query: Query, total_type: str) -> Code | None:
         return self._call("sum", Query(query.source, query.item, "", query.test, Code("1")))
@@ -105,6 +103,10 @@ class PythonIdioms(Idioms):
         listed = ", ".join(map(self._text, options))
         return Code(f"{self._dialect.code(subject).within(COMPARE + 1)} {'not in' if negated else 'in'} ({listed})", COMPARE)
 
+    def tally(self, counts: Node, key: Node, step: Node) -> str | None:
+        whole, item = self._text(counts), self._text(key)
+        return f"{whole}[{item}] = {whole}.get({item}, 0) + {self._dialect.code(step).within(SUM + 1)}"
+
     def as_set(self, made: Node) -> list[Edit] | None:
         return [self._dialect.put(Code("set()"), made["value"])] if "set" not in self._bound and not made.type else None
 
@@ -129,6 +131,9 @@ class PythonIdioms(Idioms):
         table = "{" + ", ".join(entries) + "}"
         if len(entries) <= 3 and len(opening + table + use) <= self._room:
             return opening + table + use, []
+        if known := re.search(rf"(?m)^([A-Z][A-Z\d_]*) = {re.escape(table)}$", dialect.source.code):
+            if not re.search(rf"\b{known[1]}\b(?!\.get\()", dialect.source.code.replace(known[0], "")):
+                return opening + known[1] + use, []
         if len(name) + len(table) + 3 > dialect.width:
             table = "\n".join(["{", *(dialect.nest(f"{line},") for line in entries), "}"])
         definition = dialect.define_constant(name, table, "", [function]) if name else None
@@ -144,7 +149,7 @@ class PythonIdioms(Idioms):
         return self._built_in(self._bracket(f"{function}(", self._value(query), query, ")"), function)
 
     def _bracket(self, opening: str, value: str, query: Query, closing: str) -> str:
-        parts = [value, f"for {query.item} in {self._dialect.code(query.source).within(OR)}"]
+        parts = [value, f"for {query.item[1:-1] if query.item[0] + query.item[-1] == '()' and query.item.count('(') == 1 else query.item} in {self._dialect.code(query.source).within(OR)}"]
         parts += [f"if {query.test.within(OR)}"] if query.test else []
         line = opening + " ".join(parts) + closing
         return line if len(line) <= self._room else "\n".join([opening, *map(self._dialect.nest, parts), closing])

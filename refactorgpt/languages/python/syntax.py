@@ -36,6 +36,8 @@ def problem(code: str) -> Problem | None:
     except SyntaxError as error:
         if sys.version_info < (3, 12) and TYPE_PARAMETERS.match(error.text or ""):
             return Problem("type parameters need Python 3.12, and RefactorGPT is running on 3.11", error.lineno)
+        if error.msg.startswith("multiple exception types") and not re.search(r", *[a-z]\w* *:", error.text or ""):
+            return Problem("`except A, B:` needs Python 3.14. Write `except (A, B):`", error.lineno)
         return Problem(error.msg, error.lineno)
     except (RecursionError, MemoryError):
         return Problem("the code is nested too deeply")

@@ -10,6 +10,8 @@ from refactorgpt.techniques.substitute_algorithm.place import Place, Substitutio
 
 CATALOGUE = (
     sorting.sort,
+    sorting.flagged_sort,
+    sorting.insertion_sort,
     searches.pairs,
     searches.search,
     searches.extreme,
@@ -17,13 +19,15 @@ CATALOGUE = (
     accumulations.text,
     accumulations.collection,
     accumulations.reversal,
+    accumulations.backwards,
     lookups.chain,
+    lookups.tally,
     lookups.membership,
     lookups.one_of,
     lookups.index_loop,
 )
 # Such a function is there to show its algorithm.
-TEXTBOOK = re.compile(r"(?i)bubble|selection|exchange|linear|sequential|naive|brute|iterative|manual")
+TEXTBOOK = re.compile(r"(?i)bubble|insertion|selection|exchange|linear|sequential|naive|brute|iterative|manual")
 FASTER = "It also does less work as the input grows."
 
 

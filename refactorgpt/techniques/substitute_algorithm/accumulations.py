@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import replace
 
 from refactorgpt.analysis.effects import is_pure
-from refactorgpt.analysis.loops import as_sum, length_key
+from refactorgpt.analysis.loops import as_sum, entry, length_key
 from refactorgpt.analysis.skeleton import Form, Node, Variable
 from refactorgpt.analysis.source import Edit
 from refactorgpt.techniques.substitute_algorithm.place import Place, Substitution, is_empty
@@ -89,6 +89,21 @@ def reversal(place: Place) -> Substitution | None:
     if not setting or not (setting["value"].value == "" or is_empty(setting["value"])):
         return None
     return place.assign(setting, place.idioms.reverse(place.walk.source, setting["value"]), "reverses items, and copies all of them for each", is_faster=True)
+
+
+def backwards(place: Place) -> Substitution | None:
+    """`for i in range(len(items) - 1, -1, -1)`, adding each item to the result."""
+    loop = place.statement
+    bounds = loop["source"].all("argument") if loop.form is Form.FOR_EACH and loop["source"].name == "range" else []
+    body = loop["body"].children if [bound.value for bound in bounds[1:]] == [-1, -1] and not loop.get("otherwise") else []
+    call = body[0].get("value") if len(body) == 1 else None
+    added = (call["owner"].variable, call["argument"]) if call and call.name == "append" and len(call.children) == 2 else call and _addition(body[0])
+    item = entry(added[1]) if added else None
+    if not added or not item or item[1].variable is not loop["target"].variable or not (setting := place.setting(added[0])):
+        return None
+    is_whole = as_sum(bounds[0]) == Counter({length_key(item[0]): 1, 1: -1})
+    is_new = setting["value"].value == "" or (is_empty(setting["value"]) and body[0].form is Form.EVALUATE)
+    return place.assign(setting, place.idioms.reverse(item[0], setting["value"]), "reverses items") if is_whole and is_new else None
 
 
 def _addition(statement: Node) -> Addition | None:

@@ -1,6 +1,6 @@
 """Tests of one value against many: as a chain of `if`, as a row of `or`, or by searching a list."""
 
-from refactorgpt.analysis import naming, sameness, words
+from refactorgpt.analysis import complexity, naming, sameness, words
 from refactorgpt.analysis.conditions import tested_value
 from refactorgpt.analysis.effects import disturbs, is_pure
 from refactorgpt.analysis.skeleton import LOOPS, Form, Node, always_leaves, arms
@@ -29,12 +29,15 @@ def chain(place: Place) -> Substitution | None:
         return None
     target = found[0].action.get("target")
     result = naming.of_thing(target) if target else ()
+    result = () if any(word[-1].isdigit() or word == "res" for word in result) else result
     result = result or tuple(word for word in words.split(place.function.name) if word not in (*words.VERBS, *words.FILLERS))
-    key = naming.subject(subject)
+    key = tuple(word for word in naming.subject(subject) if not word[-1].isdigit())
     name = "_".join((*result, "by", *key) if key and not set(key) & set(result) else (*result, "table")).upper()
+    name = name if name not in place.dialect.names else "_".join((*result, "table")).upper()
     answer = place.idioms.look_up(subject, found, name if result and name not in place.dialect.names else "", place.function)
     place.names += [name] * bool(answer and answer[1])
-    gain = 0.6 if len(labels) < 3 and place.function.statements[:12] == place.function.statements else 1 + len(found) / 2
+    is_overloaded = complexity.cognitive(place.function) > complexity.TOO_COMPLEX
+    gain = 3.4 if is_overloaded else 0.6 if len(labels) < 3 else 1 + len(found) / 2
     return answer and Substitution("tests one value against each case in turn", statements, answer[0], answer[1], gain)
 
 
@@ -67,6 +70,35 @@ def membership(place: Place) -> Substitution | None:
         between = (use["owner"].end, use["argument"].outer[0])
         (edits or []).append(Edit(*between, place.dialect.source.code[slice(*between)].replace("append", "add")))
     return Substitution("searches a growing list on every turn, where a set answers at once", [made], None, edits, 2, True) if edits else None
+
+
+def tally(place: Place) -> Substitution | None:
+    """`if key in counts: counts[key] += 1`, `else: counts[key] = 1`."""
+    found = arms(place.statement) if place.statement.form is Form.IF and not place.statement.is_chained else []
+    if len(found) != 2 or found[1][0] or any(len(block.children) != 1 for _, block in found):
+        return None
+    test = place.statement["test"]
+    is_absent = test.form is Form.NOT or test.operator == "not in"
+    test = test["operand"] if test.form is Form.NOT else test
+    known, new = (_stored(block.children[0]) for _, block in found[:: -1 if is_absent else 1])
+    sides = test.children[::-1] if test.operator in ("in", "not in") else test.children if test.name == "containsKey" else []
+    if not known or not new or len(sides) != 2 or not all(map(sameness.same, [*sides, *sides], [*known[:2], *new[:2]])):
+        return None
+    step, action = known[2], found[is_absent][1].children[0]
+    if not action.operator:
+        reads_it = step.operator == "+" and all(map(sameness.same, step["left"].children, sides)) and len(step["left"].children) == 2
+        step = step["right"] if reads_it else test
+    is_alike = action.operator in ("", "+") and sameness.same(step, new[2]) and is_pure(test, step) and step.type == "int"
+    text = place.idioms.tally(sides[0], sides[1], step) if is_alike else None
+    return Substitution("starts or raises a count", [place.statement], text, gain=2) if text else None
+
+
+def _stored(statement: Node) -> tuple[Node, Node, Node] | None:
+    """The mapping, the key and the value."""
+    value = statement.get("value")
+    if value and statement.form is Form.ASSIGN and statement["target"].form is Form.INDEX:
+        return statement["target"]["owner"], statement["target"]["key"], value
+    return (value.children[0], value.children[1], value.children[2]) if value and value.name == "put" and len(value.children) == 3 else None
 
 
 def index_loop(place: Place) -> Substitution | None:

@@ -1,4 +1,5 @@
 import json
+import math
 import re
 from collections.abc import Sequence
 from dataclasses import replace
@@ -41,6 +42,8 @@ class JavaProgram(Program):
         self._surface = Surface(self._unit)
         self.code = code
         self.constants = constants_in([node for node in self._unit.walk() if node.kind != "VARIABLE"])
+        self.constants = [value for value in self.constants if not isinstance(value, float) or math.isfinite(value)]
+        self.constants += [math.nan] * ("isNaN" in code) + [math.inf] * bool(re.search("isInfinite|isFinite", code))
         self.habits = _habits(self._unit, self.constants, bool(self._main))
         self._copy, self._classes = self._instrument()
         self.sites = self._copy.sites

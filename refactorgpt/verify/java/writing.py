@@ -1,6 +1,7 @@
 """Writes an input as Java for a person to paste, and as data for the probe to run."""
 
 import json
+import math
 import re
 import struct
 from collections.abc import Callable
@@ -81,6 +82,8 @@ class Writer:
         kind, tag = value.kind, value.kind.tag
         if value.maker:
             return self._invocation(value.maker, None, value.items)
+        if tag is Tag.FLOAT and not math.isfinite(value.data):
+            return f"{kind.name.capitalize()}." + {"NaN": "NaN", "Infinity": "POSITIVE_INFINITY"}.get(_scalar(value), "NEGATIVE_INFINITY")
         if tag in (Tag.INT, Tag.FLOAT):
             return f"({kind.name}) " * (kind.name in ("short", "byte")) + _scalar(value) + SUFFIXES.get(kind.name, "")
         if tag is Tag.CHAR:
@@ -113,6 +116,8 @@ def quoted(text: object) -> str:
 def _scalar(value: Value) -> str:
     if value.kind.tag is Tag.CHAR:
         return str(value.data) if value.data <= "\ud7ff" else "?"
+    if value.kind.tag is Tag.FLOAT and not math.isfinite(value.data):
+        return json.dumps(value.data)
     if value.kind.name == "float":
         number = max(-LARGEST_FLOAT, min(LARGEST_FLOAT, value.data))
         return f"{number:.7g}" if struct.pack("f", number) != bytes(4) else "0"

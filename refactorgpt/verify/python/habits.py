@@ -1,6 +1,8 @@
 """What a Python program does besides computing, judged from its text."""
 
 import ast
+import math
+import re
 
 from refactorgpt.languages.python import syntax
 from refactorgpt.languages.python.syntax import Definition
@@ -37,6 +39,8 @@ def habits_of(tree: ast.Module) -> Habits:
 def constants_of(tree: ast.Module) -> list[object]:
     prose = {node.value for node in ast.walk(tree) if isinstance(node, ast.Expr)}
     found = [node.value for node in ast.walk(tree) if isinstance(node, ast.Constant) and node not in prose]
+    text = ast.unparse(tree)
+    found += [math.nan] * bool(re.search(r"isnan|\b(\w+) != \1\b(?![.\[(])", text)) + [math.inf] * bool(re.search("isinf|isfinite", text))
     return [value for value in found if value != "__main__"]
 
 

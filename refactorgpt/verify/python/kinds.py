@@ -37,6 +37,8 @@ NAMED_TEXT = re.compile(
 NAMED_WHOLE = re.compile(r"(^|_)([ijkmn]|num\w*|count|days?|years?|months?|age|qty|quantity|size|index|cents|id|limit)(_|$)")
 NAMED_FRACTION = re.compile(r"(^|_)(rate|ratio|epsilon|tolerance|probability|radius|celsius|fahrenheit|temperature|gpa)(_|$)")
 NAMED_PATH = re.compile(r"path|file_?name|^file$")
+THING = "Thing"
+"""Stands in for a class that the snippet uses and does not define."""
 MOST_DEPTH = 5
 Layers = list[Shape]
 """What is declared, what was seen, what the default is; and last, how it is used."""
@@ -46,6 +48,7 @@ class Kinds:
     def __init__(self, classes: dict[str, Class], objects: dict[str, Kind]) -> None:
         self._classes = classes
         self._objects = objects
+        self._things: dict[Shape, Kind] = {}
 
     def of(self, layers: Layers, usage: Layers, depth: int = 0) -> Kind:
         """The first of `layers` that names a type decides. `usage` decides if none does, and fills every gap."""
@@ -57,7 +60,7 @@ class Kinds:
             types = ["int", "float"]
         if not decided or decided is not layers[0]:
             tested = [mark[3:] for mark in sorted(used.marks) if self._is_type(mark[3:]) and mark.startswith("is ")]
-            types = types * 3 + [name for name in tested if name not in types] if set(tested) - set(types) else types
+            types = types * (1 if depth else 4) + [name for name in tested if name not in types] if set(tested) - set(types) else types
         made = {name: self._kind(name, layers, usage, depth) for name in types}
         kind = made[types[0]] if len(made) == 1 else Kind(Tag.UNION, parts=[made[name] for name in types])
         is_tested = "none?" in used.marks and (depth == 0 or "none!" not in used.marks or kind.tag is Tag.OBJECT)
@@ -72,6 +75,12 @@ class Kinds:
         lists = [Kind(Tag.SEQUENCE, "list", [item]) for item in (text, numbers, pair)]
         others = [numbers] if first.tag is not Tag.SEQUENCE else []
         return [*others, text, *lists, Kind(Tag.MAPPING, "dict", [pair])]
+
+    def spread_letters(self, shape: Shape) -> None:
+        """If this is a text, then what is compared with its items is a letter."""
+        for name in ("item", "value") if _container(shape.root) == "str" else ():
+            if name in shape.root.parts:
+                shape.part(name).vote("str", 4).mark("is a letter")
 
     def class_with(self, shape: Shape) -> str | None:
         """The snippet's class that has the attributes which the code asks of this value."""
@@ -92,7 +101,7 @@ class Kinds:
         if depth > MOST_DEPTH:
             return ["int"]
         if own or (used.group("attribute") and not self._types(used)):
-            return [own or "SimpleNamespace"]
+            return [own or THING]
         if container := _container(used):
             # A list that holds its own kind needs something else at the bottom.
             return [container, "int", "int"] if depth and "is list" in used.marks else [container]
@@ -125,6 +134,8 @@ class Kinds:
         if name in ("callable", "Literal") or name in READY_MADE:
             functions = FUNCTIONS.get(max(every.lengths, default=1), ["lambda *given: given[0]"])
             return Kind(Tag.CHOICE, name, likely=READY_MADE.get(name, layers[0].likely if name == "Literal" else functions))
+        if name == THING and usage[0].root in self._things:
+            return self._things[usage[0].root]
         if depth > MOST_DEPTH:
             return NOTHING
 
@@ -134,9 +145,12 @@ class Kinds:
             first = [layers[0].parts.get(n) for n in names if n in layers[0].parts] if layers else []
             return self.of(declared if first else [Shape(), *declared], [*used, _singular(every)], depth + 1)
 
-        if name == "SimpleNamespace":
+        if name == THING:
             keys = list(every.group("attribute"))
-            return Kind(Tag.RECORD, name, [part(("attribute", key)) for key in keys], keys)
+            thing = self._things[usage[0].root] = Kind(Tag.RECORD, name, [], keys)
+            # A thing that leads to another of its kind, as a node does, must be able to be the last.
+            thing.parts = [optional(kind) if kind is thing else kind for kind in (part(("attribute", key)) for key in keys)]
+            return thing
         if name == "dict":
             if keys := _record_keys(layers, _merged(usage), every):
                 return Kind(Tag.RECORD, name, [part(("field", key.removesuffix("?"))) for key in keys], keys)
@@ -204,7 +218,8 @@ def _container(used: Shape) -> str | None:
         return "tuple" if used.group("position") and "is changed" not in used.marks else "list" * bool(used.group("position"))
     inside = _merged([item, *(used.parts[name] for name in ("value", ("position", 0)) if name in used.parts)])
     texts = [value for value in inside.likely if isinstance(value, str)]
-    has_letters = "is a letter" in inside.marks or (texts and all(len(text) == 1 for text in texts))
+    is_mixed = {"is int", "is float", "is list"} & inside.marks
+    has_letters = not is_mixed and ("is a letter" in inside.marks or (texts and all(len(text) == 1 for text in texts)))
     is_text = has_letters or (any(map(NAMED_TEXT.search, used.names[:1])) and not inside.votes["number"])
     return "str" if is_text and "is changed" not in used.marks else "list"
 

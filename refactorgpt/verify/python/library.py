@@ -85,7 +85,7 @@ def method(name: str, owner: Shape, given: list[Shape], key: Apply | None) -> Sh
     if name in ("items", "keys", "values"):
         keys, values = owner.vote("dict").part("key"), owner.part("value")
         return holding("list", tuple_of(keys, values) if name == "items" else keys if name == "keys" else values)
-    if name in ("get", "setdefault") and given:
+    if name in ("get", "setdefault", "__getitem__") and given:
         owner.vote("dict").vote("indexed").part("key").join(given[0])
         return owner.part("value").join(given[1]) if len(given) > 1 else owner.part("value").mark("none!")
     if name in ADDERS and given:

@@ -14,8 +14,8 @@ from refactorgpt.verify.python.kinds import Kinds, value_of
 from refactorgpt.verify.python.shapes import Shape
 from refactorgpt.verify.python.usage import Usage
 
-# Python calls these itself, with arguments that no caller would make up.
-PROTOCOL = re.compile(r"__(init\w*|post_init|new|del|a?exit|\w+attr\w*|class_getitem|set_name|get|set|\w*state|deepcopy)__")
+# Python calls these itself, with arguments that no caller would make up. A hash is tried by putting objects in sets.
+PROTOCOL = re.compile(r"__(init\w*|hash|post_init|new|del|a?exit|\w+attr\w*|class_getitem|set_name|get|set|\w*state|deepcopy)__")
 PROPERTIES = {"property", "cached_property"}
 Watched = Sequence[tuple[str, dict[str, Any]]]
 
@@ -48,6 +48,8 @@ class Surface:
         named = definitions | {f"{k.name}.{name}": method for k in classes.values() for name, method in k.methods.items()}
         self._absorb(named, watched)
         self._recognise_objects()
+        for shape in self._usage.parameters.values():
+            self._kinds.spread_letters(shape)
         self.routines = [self._routine(Way.CALL, node) for name, node in definitions.items() if not name.startswith("_")]
         for known in classes.values():
             self.routines += self._members(known)

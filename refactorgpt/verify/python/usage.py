@@ -258,6 +258,8 @@ class Usage:
             return self._own(self._functions[name], given, named, skip=0)
         if isinstance(callee, ast.Name) and name in self._scope and name not in vars(builtins):
             return self._calling(self._scope[name], len(given))
+        if not isinstance(callee, ast.Name | ast.Attribute):
+            return self._calling(self._read(callee), len(given))
         return library.function(name, given, key) or Shape()
 
     def _method(

@@ -11,8 +11,9 @@ from refactorgpt.verify.inputs import Arguments, Call, Case, Routine, Tag, Value
 HOMES = {
     **dict.fromkeys(("deque", "Counter"), "collections"),
     **dict.fromkeys(("date", "datetime", "timedelta"), "datetime"),
-    **{"Decimal": "decimal", "Fraction": "fractions", "Path": "pathlib", "SimpleNamespace": "types", "Random": "random"},
+    **{"Decimal": "decimal", "Fraction": "fractions", "Path": "pathlib", "Thing": "types", "Random": "random"},
 }
+THING = 'Thing = type("Thing", (), {"__init__": lambda self, **parts: vars(self).update(parts), "__hash__": lambda _: 0})'
 
 
 class Writer:
@@ -33,7 +34,7 @@ class Writer:
     @property
     def imports(self) -> list[str]:
         """Of what has been written so far."""
-        return [f"from {HOMES[name]} import {name}" for name in sorted(self._needed)]
+        return [THING if name == "Thing" else f"from {HOMES[name]} import {name}" for name in sorted(self._needed)]
 
     def bound(self, call: Call) -> str:
         return self._names.get(call.binds, "")
