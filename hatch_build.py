@@ -36,5 +36,7 @@ async def _fetch_node(spare: Path) -> None:
     import rattler
 
     gateway = rattler.Gateway(cache_dir=spare)
-    records = await rattler.solve(["conda-forge"], [NODE], gateway=gateway, virtual_packages=rattler.VirtualPackage.detect())
+    records = await rattler.solve(
+        ["conda-forge"], [NODE], gateway=gateway, virtual_packages=rattler.VirtualPackage.detect()
+    )
     await rattler.install(records, spare / "node", cache_dir=spare, show_progress=False)

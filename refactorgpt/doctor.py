@@ -10,7 +10,10 @@ from refactorgpt.languages.toolchain import Toolchain
 from refactorgpt.sandbox.levels import LEVELS
 from refactorgpt.wiring import Product
 
-GREETINGS = {"python": "print(6 * 7)", "java": "class Main { public static void main(String[] a) { System.out.println(6 * 7); } }"}
+GREETINGS = {
+    "python": "print(6 * 7)",
+    "java": "class Main { public static void main(String[] a) { System.out.println(6 * 7); } }",
+}
 
 
 @dataclass(frozen=True)
@@ -58,7 +61,10 @@ def _runs(toolchain: Toolchain) -> str:
     code = GREETINGS[toolchain.language]
     execution = None if (obstacle := toolchain.obstacle(code)) else toolchain.measure(code)[1]
     if not execution or execution.stdout.strip() != "42":
-        raise ToolFailed("cannot_run", obstacle or f"{toolchain.runtime} did not run in the sandbox: {execution and execution.stderr}")
+        raise ToolFailed(
+            "cannot_run",
+            obstacle or f"{toolchain.runtime} did not run in the sandbox: {execution and execution.stderr}",
+        )
     return f"{toolchain.runtime} runs in the sandbox."
 
 

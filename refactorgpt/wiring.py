@@ -70,7 +70,10 @@ class Product:
         _require_one_of("backend", backend, BACKENDS)
         _require_one_of("technique", order.technique, list(SMELLS))
         if backend != "rules" and not self.settings.model:
-            raise Refused("no_model", f"The `{backend}` backend needs a model. Set OPENAI_API_KEY or OPENAI_BASE_URL, or use `rules`.")
+            raise Refused(
+                "no_model",
+                f"The `{backend}` backend needs a model. Set OPENAI_API_KEY or OPENAI_BASE_URL, or use `rules`.",
+            )
         for name in (order.renames or {}).values():
             if not re.fullmatch(r"[A-Za-z_]\w{0,35}", name, re.ASCII):
                 raise Refused("bad_name", f"{name!r} cannot be a name: use up to 36 letters, digits and underscores.")

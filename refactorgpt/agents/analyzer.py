@@ -15,7 +15,9 @@ class AnalyzerAgent:
     backend: Backend
 
     @staticmethod
-    def read(text: str, toolchains: Mapping[Language, Toolchain], language: Language | None, hint: Language | None) -> Snippet:
+    def read(
+        text: str, toolchains: Mapping[Language, Toolchain], language: Language | None, hint: Language | None
+    ) -> Snippet:
         """Needs no backend, so that a paste which is not code is refused before a run starts."""
         return take_in(text, toolchains, language, hint)
 

@@ -13,7 +13,9 @@ class FixerAgent:
 
     def can_help(self, failed: Proposal, verdict: Verdict) -> bool:
         """Where only some of the engine's steps could not be checked, those can be dropped."""
-        is_partly_checked = bool(verdict.unreached.before or verdict.unreached.after) and all(s.key for s in failed.steps)
+        is_partly_checked = bool(verdict.unreached.before or verdict.unreached.after) and all(
+            s.key for s in failed.steps
+        )
         return verdict.different or is_partly_checked
 
     def fix(self, base: str, failed: Proposal, verdict: Verdict) -> Proposal | None:

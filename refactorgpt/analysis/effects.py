@@ -87,7 +87,11 @@ def can_move_before(expression: Node, statement: Node) -> bool:
 
 def can_move_to(expression: Node, place: Node) -> bool:
     """Whether evaluating `expression` at `place`, and not just before the statement there, makes no difference."""
-    repeats = any(around.form in (Form.LOOP, Form.COMPREHENSION) for around in place.ancestors() if place.statement.contains(around))
+    repeats = any(
+        around.form in (Form.LOOP, Form.COMPREHENSION)
+        for around in place.ancestors()
+        if place.statement.contains(around)
+    )
     return not (repeats and is_conditional(place, place.statement)) and _commutes(expression, place, place.statement)
 
 

@@ -212,5 +212,10 @@ def webs(function: Function, variable: Variable) -> list[list[Node]]:
         if variable.scope is not Scope.PARAMETER:
             linked = {node for node in linked if node and (node is mention or not _is_bare_declaration(node))}
         groups = [g for g in groups if not g & linked] + [linked.union(*(g for g in groups if g & linked))]
-    found = [sorted(filter(None, group), key=lambda node: (node.statement.start, node.writes, node.start)) for group in groups]
-    return sorted((group for group in found if not all(map(_is_bare_declaration, group))), key=lambda group: group[0].start)
+    found = [
+        sorted(filter(None, group), key=lambda node: (node.statement.start, node.writes, node.start))
+        for group in groups
+    ]
+    return sorted(
+        (group for group in found if not all(map(_is_bare_declaration, group))), key=lambda group: group[0].start
+    )

@@ -2,13 +2,14 @@
 
 from collections import Counter
 from dataclasses import dataclass
+from typing import Any
 
 from refactorgpt.analysis.effects import disturbs
 from refactorgpt.analysis.flow import flow_of
 from refactorgpt.analysis.sameness import fingerprint, same
 from refactorgpt.analysis.skeleton import Form, Function, Node, Variable, walk
 
-Sum = Counter[object]
+Sum = Counter[Any]
 """A sum of terms. The key 1 has the constant, a Variable its factor, and `length_key` that of a length."""
 
 
@@ -45,7 +46,12 @@ class Walk:
 def walk_of(loop: Node, function: Function) -> Walk | None:
     if loop.form not in (Form.FOR_EACH, Form.LOOP) or loop.get("otherwise") or loop.anchor:
         return None
-    own = [node.variable for part in (*loop.all("target"), *loop.all("start")) for node in part.walk() if node.variable and node.writes]
+    own = [
+        node.variable
+        for part in (*loop.all("target"), *loop.all("start"))
+        for node in part.walk()
+        if node.variable and node.writes
+    ]
     is_rebound = any(node.writes and node.variable in own for node in loop["body"].walk())
     if is_rebound or any(variable.captured or flow_of(function).is_read_after(loop, variable) for variable in own):
         return None
@@ -70,7 +76,12 @@ def count_of(loop: Node) -> Count | None:
         start, test, update = loop["start"], loop["test"], loop["update"]
         steps_by_one = update.form is Form.ASSIGN and update.operator == "+" and update["value"].value == 1
         index = start.assigned if start.declares else None
-        if index and steps_by_one and test.operator == "<" and index is test["left"].variable is update["target"].variable:
+        if (
+            index
+            and steps_by_one
+            and test.operator == "<"
+            and index is test["left"].variable is update["target"].variable
+        ):
             return Count(index, as_sum(start["value"]), as_sum(test["right"]))
     return None
 

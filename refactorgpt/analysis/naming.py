@@ -12,11 +12,49 @@ ADJECTIVES = {
     **dict.fromkeys(("lower", "toLowerCase", "casefold"), "lowercase"),
     **dict.fromkeys(("upper", "toUpperCase"), "uppercase"),
     **dict.fromkeys(("replace", "replaceAll"), "cleaned"),
-    **{"sorted": "sorted", "reversed": "reversed", "round": "rounded", "abs": "absolute", "filter": "filtered"},
-    **{"sum": "total", "max": "highest", "min": "lowest", "average": "average", "mean": "average", "set": "unique"},
+    "sorted": "sorted",
+    "reversed": "reversed",
+    "round": "rounded",
+    "abs": "absolute",
+    "filter": "filtered",
+    "sum": "total",
+    "max": "highest",
+    "min": "lowest",
+    "average": "average",
+    "mean": "average",
+    "set": "unique",
 }
-PASSING = {"collect", "toList", "list", "tuple", "stream", "toString", "getAsInt", "orElse", "str", "float", "int", "toCharArray", "enumerate", "items", "values", "keys", "entrySet", "keySet"}
-MARKS = {"#": "hash", "=": "equals", ".": "dot", ",": "comma", ":": "colon", "@": "at", " ": "space", "/": "slash", "-": "dash"}
+PASSING = {
+    "collect",
+    "toList",
+    "list",
+    "tuple",
+    "stream",
+    "toString",
+    "getAsInt",
+    "orElse",
+    "str",
+    "float",
+    "int",
+    "toCharArray",
+    "enumerate",
+    "items",
+    "values",
+    "keys",
+    "entrySet",
+    "keySet",
+}
+MARKS = {
+    "#": "hash",
+    "=": "equals",
+    ".": "dot",
+    ",": "comma",
+    ":": "colon",
+    "@": "at",
+    " ": "space",
+    "/": "slash",
+    "-": "dash",
+}
 SIDES = {"width", "length", "height", "side", "breadth"}
 PRICES = {"price", "cost", "fare", "fee"}
 COUNTS = {"quantity", "qty", "count", "units", "nights", "days"}
@@ -33,7 +71,13 @@ def of_thing(node: Node) -> Words:
     if node.form is Form.INDEX or (node.form is Form.CALL and node.name == "get" and node.all("argument")):
         key = node.get("key") or node["argument"]
         return words.split(key.value) if isinstance(key.value, str) else words.singular(of_thing(node["owner"]))
-    if node.form is Form.CALL and node.name not in ADJECTIVES and node.name not in PASSING and not node.operator and (node.callee or not node.all("argument")):
+    if (
+        node.form is Form.CALL
+        and node.name not in ADJECTIVES
+        and node.name not in PASSING
+        and not node.operator
+        and (node.callee or not node.all("argument"))
+    ):
         name = words.split(node.name)
         return name[1:] if name and name[0] in words.VERBS else name
     return ()
@@ -41,7 +85,12 @@ def of_thing(node: Node) -> Words:
 
 def subject(node: Node) -> Words:
     """The first thing that an expression speaks of."""
-    if node.form is Form.CALL and (owner := node.get("owner")) and owner.type.endswith(("str", "String")) and owner.form is not Form.OTHER:
+    if (
+        node.form is Form.CALL
+        and (owner := node.get("owner"))
+        and owner.type.endswith(("str", "String"))
+        and owner.form is not Form.OTHER
+    ):
         return subject(owner)
     if node.form is Form.CALL and node.name in ("length", "size", "isEmpty", *ADJECTIVES, *PASSING):
         return next(filter(None, (subject(child) for child in node.children if child.role != "function")), ())
@@ -74,11 +123,20 @@ def from_use(node: Node) -> Iterator[Words]:
     if around.form is Form.CALL and node.role == "argument" and around.callee:
         taken = around.callee.parameters[around.all("argument").index(node) :]
         yield from (words.split(p.name) for p in taken[:1] if not words.is_vague(p.name))
-    if around.form is Form.ASSIGN and node.role == "value" and not around.operator and around["target"].form is not Form.NAME:
+    if (
+        around.form is Form.ASSIGN
+        and node.role == "value"
+        and not around.operator
+        and around["target"].form is not Form.NAME
+    ):
         yield from filter(None, [of_thing(around["target"])])
     if around.form is Form.COLLECTION and around.name == "Dict" and (at := around.children.index(node)) % 2:
         yield from filter(None, [words.split(str(around.children[at - 1].value or ""))])
-    if around.form is Form.CALL and around.name in ("round", "str", "valueOf", "int") and node is around.get("argument"):
+    if (
+        around.form is Form.CALL
+        and around.name in ("round", "str", "valueOf", "int")
+        and node is around.get("argument")
+    ):
         yield from from_use(around)
 
 
@@ -87,7 +145,11 @@ def for_writes(variable: Variable, mentions: list[Node]) -> Iterator[Words]:
     statements = [node.parent for node in mentions if node.writes and node.parent]
     first = statements[0] if statements else None
     if len(statements) == 1 and first and first.assigned and first["value"].form is Form.BINARY:
-        yield from (name for name in _from_arithmetic(first["value"]) if name in (("area",), ("volume",), ("duration",), ("average",)))
+        yield from (
+            name
+            for name in _from_arithmetic(first["value"])
+            if name in (("area",), ("volume",), ("duration",), ("average",))
+        )
     for read in (node for node in mentions if node.reads and not node.writes):
         yield from from_use(read)
     if first and first.form is Form.FOR_EACH:
@@ -107,7 +169,15 @@ def for_test(test: Node, consequence: list[Node]) -> Iterator[Words]:
             texts = [node.value for node in statement.walk() if isinstance(node.value, str)]
             for said in filter(None, (words.gist(text, keep="for") for text in texts[:1])):
                 yield said if said[1:] or said[0].endswith("s") else ("is", *said)
-        if statement.form is Form.ASSIGN and (target := of_thing(statement["target"])) and (statement["value"].value is True or statement["value"].type in ("int", "float", "double") or statement["value"].form is Form.BINARY):
+        if (
+            statement.form is Form.ASSIGN
+            and (target := of_thing(statement["target"]))
+            and (
+                statement["value"].value is True
+                or statement["value"].type in ("int", "float", "double")
+                or statement["value"].form is Form.BINARY
+            )
+        ):
             yield (*target, "applies") if statement["value"].value is not True else ("should", "be", *target)
 
 
@@ -119,7 +189,10 @@ def plainly(node: Node) -> Iterator[Words]:
         sort = "squared" if is_square else SORTS.get(node.operator, "")
         yield from [(*thing, sort)] * bool(sort and (thing or not is_square))
     elif node.form is Form.CALL and node.name in ("substring", "pow", "min", "max", "floor", "ceil"):
-        yield (*thing, {"substring": "part", "pow": "power", "min": "minimum", "max": "maximum"}.get(node.name, node.name))
+        yield (
+            *thing,
+            {"substring": "part", "pow": "power", "min": "minimum", "max": "maximum"}.get(node.name, node.name),
+        )
 
 
 def situation(test: Node) -> Words:
@@ -135,9 +208,13 @@ def situation(test: Node) -> Words:
 
 def topic(test: Node) -> Words:
     """What a test asks about most."""
-    leaves = [test] if test.form not in (Form.AND, Form.OR, Form.NOT) else [
-        node for node in walk([test]) if node.role == "operand" and node.form not in (Form.AND, Form.OR, Form.NOT)
-    ]
+    leaves = (
+        [test]
+        if test.form not in (Form.AND, Form.OR, Form.NOT)
+        else [
+            node for node in walk([test]) if node.role == "operand" and node.form not in (Form.AND, Form.OR, Form.NOT)
+        ]
+    )
     counts = Counter(filter(None, map(subject, leaves)))
     return counts.most_common(1)[0][0] if counts else ()
 
@@ -150,7 +227,9 @@ def _from_call(node: Node) -> Iterator[Words]:
     elif node.name in ("index", "find", "rfind", "indexOf", "lastIndexOf") and given:
         yield (*(words.split(MARKS.get(str(given[0].value), "")) or subject(given[0])), "index")
     elif node.name in ("split", "sqrt", "random", "now"):
-        yield {"split": ("parts",) if given else ("words",), "sqrt": ("root",), "random": ("roll",), "now": ("now",)}[node.name]
+        yield {"split": ("parts",) if given else ("words",), "sqrt": ("root",), "random": ("roll",), "now": ("now",)}[
+            node.name
+        ]
     elif node.name in ("min", "max") and len(given) > 1:
         yield from [("capped" if node.name == "min" else "clamped", *thing)] * bool(thing)
     elif node.name == "abs" and given and given[0].operator == "-":
@@ -163,7 +242,9 @@ def _from_call(node: Node) -> Iterator[Words]:
     elif node.name in PASSING and (inner_node := given[0] if given and not node.get("owner") else node.get("owner")):
         yield from from_value(inner_node)
     elif node.name == "input" and given and isinstance(given[0].value, str):
-        yield from filter(None, [tuple(word for word in words.gist(given[0].value) if word not in ("enter", "type", "what"))])
+        yield from filter(
+            None, [tuple(word for word in words.gist(given[0].value) if word not in ("enter", "type", "what"))]
+        )
     elif node.operator == "new" and not node.name.endswith(("List", "Map", "Set", "Builder")):
         yield words.split(node.name)
 
@@ -175,7 +256,9 @@ def _from_arithmetic(node: Node) -> Iterator[Words]:  # noqa: C901
     first = subject(left)
     if operator == "*" and len(lasts) in (2, 3) and set(lasts) <= SIDES:
         yield ("area",) if len(lasts) == 2 else ("volume",)
-    if operator in "*/" and (rate := next((t for t in things if len(t) > 1 and t[-1] in RATES and not t[0].endswith("ly")), None)):
+    if operator in "*/" and (
+        rate := next((t for t in things if len(t) > 1 and t[-1] in RATES and not t[0].endswith("ly")), None)
+    ):
         yield from (rate[:-1], (*rate[:-1], "amount"))
     if operator == "*" and len(lasts) == 2 and PRICES & set(lasts) and COUNTS & set(lasts):
         yield from (("subtotal",), ("base", "price"))
@@ -217,7 +300,11 @@ def _from_arithmetic(node: Node) -> Iterator[Words]:  # noqa: C901
         yield (*both, "difference")
     elif operator == "-" and of_thing(left) and of_thing(right):
         yield ("difference",)
-    elif operator == "+" and node.type not in ("str", "java.lang.String") and (both := words.shared([first, subject(right)])):
+    elif (
+        operator == "+"
+        and node.type not in ("str", "java.lang.String")
+        and (both := words.shared([first, subject(right)]))
+    ):
         yield ("total", *both)
 
 

@@ -55,7 +55,9 @@ def match(copies: Sequence[Sequence[Node]], code: str) -> Match | None:
     """The copies must have one outline."""
     found = Match()
     pending = list(zip(*copies, strict=True))
-    written = {node.variable for copy in copies for node in walk(copy) if node.variable and (node.writes or node.declares)}
+    written = {
+        node.variable for copy in copies for node in walk(copy) if node.variable and (node.writes or node.declares)
+    }
     while pending:
         place = pending.pop(0)
         first = place[0]

@@ -9,18 +9,185 @@ VAGUE = re.compile(
     r"|stuff|foo|baz|sb|buf|aux|holder|ok|cond|check|outcome|num|helper\w*|extracted\w*|method|func)(_?\d+)?(_?[vV]al(ue)?)?"
 )
 FILLERS = frozenset(
-    "a an the this that these those of for to in on at by from with into it its them their is are be was were we you i "
-    "our your my all each every any some now here first next finally step up out please sorry must should can will "
-    "has have as so".split()
+    [
+        "a",
+        "an",
+        "the",
+        "this",
+        "that",
+        "these",
+        "those",
+        "of",
+        "for",
+        "to",
+        "in",
+        "on",
+        "at",
+        "by",
+        "from",
+        "with",
+        "into",
+        "it",
+        "its",
+        "them",
+        "their",
+        "is",
+        "are",
+        "be",
+        "was",
+        "were",
+        "we",
+        "you",
+        "i",
+        "our",
+        "your",
+        "my",
+        "all",
+        "each",
+        "every",
+        "any",
+        "some",
+        "now",
+        "here",
+        "first",
+        "next",
+        "finally",
+        "step",
+        "up",
+        "out",
+        "please",
+        "sorry",
+        "must",
+        "should",
+        "can",
+        "will",
+        "has",
+        "have",
+        "as",
+        "so",
+    ]
 )
-BREAKS = frozenset("and then if when unless because but or which using before after while since until".split())
+BREAKS = frozenset(
+    [
+        "and",
+        "then",
+        "if",
+        "when",
+        "unless",
+        "because",
+        "but",
+        "or",
+        "which",
+        "using",
+        "before",
+        "after",
+        "while",
+        "since",
+        "until",
+    ]
+)
 VERBS = frozenset(
-    "add adjust append apply ask assign build calculate check choose clean clear close collect combine compare compute "
-    "convert copy count create deduct delete determine display divide draw extract fetch fill filter find finish format "
-    "generate get group handle init initialise initialize insert list load log look make mark merge move normalise "
-    "normalize open output parse pay pick place play prepare print process rank read record remove render report reset "
-    "reverse run save scale scan search select send set show shuffle skip sort split start store strip subtract sum "
-    "summarise summarize swap take tally trim update validate verify work write".split()
+    [
+        "add",
+        "adjust",
+        "append",
+        "apply",
+        "ask",
+        "assign",
+        "build",
+        "calculate",
+        "check",
+        "choose",
+        "clean",
+        "clear",
+        "close",
+        "collect",
+        "combine",
+        "compare",
+        "compute",
+        "convert",
+        "copy",
+        "count",
+        "create",
+        "deduct",
+        "delete",
+        "determine",
+        "display",
+        "divide",
+        "draw",
+        "extract",
+        "fetch",
+        "fill",
+        "filter",
+        "find",
+        "finish",
+        "format",
+        "generate",
+        "get",
+        "group",
+        "handle",
+        "init",
+        "initialise",
+        "initialize",
+        "insert",
+        "list",
+        "load",
+        "log",
+        "look",
+        "make",
+        "mark",
+        "merge",
+        "move",
+        "normalise",
+        "normalize",
+        "open",
+        "output",
+        "parse",
+        "pay",
+        "pick",
+        "place",
+        "play",
+        "prepare",
+        "print",
+        "process",
+        "rank",
+        "read",
+        "record",
+        "remove",
+        "render",
+        "report",
+        "reset",
+        "reverse",
+        "run",
+        "save",
+        "scale",
+        "scan",
+        "search",
+        "select",
+        "send",
+        "set",
+        "show",
+        "shuffle",
+        "skip",
+        "sort",
+        "split",
+        "start",
+        "store",
+        "strip",
+        "subtract",
+        "sum",
+        "summarise",
+        "summarize",
+        "swap",
+        "take",
+        "tally",
+        "trim",
+        "update",
+        "validate",
+        "verify",
+        "work",
+        "write",
+    ]
 )
 NUMBER_WORDS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 
@@ -52,7 +219,9 @@ def gist(text: str, most: int = 3, keep: str = "") -> Words:
 def is_an_order(comment: str) -> bool:
     """Whether it starts with a verb. A word that an article follows is taken for one."""
     first, second, *_ = (*re.findall(r"[a-z]+", re.sub(r"(?i)step\s*\d", "", comment).lower()), "", "")
-    return first in VERBS or (second in ("the", "a", "an", "all", "each", "any", "to", "through") and first not in FILLERS)
+    return first in VERBS or (
+        second in ("the", "a", "an", "all", "each", "any", "to", "through") and first not in FILLERS
+    )
 
 
 def singular(words: Words) -> Words:
@@ -67,7 +236,12 @@ def singular(words: Words) -> Words:
 
 def plural(words: Words) -> Words:
     last = words[-1]
-    return (*words[:-1], last[:-1] + "ies" if re.search("[^aeiou]y$", last) else last + "es" * last.endswith(("s", "x", "ch")) + "s" * (not last.endswith(("s", "x", "ch"))))
+    return (
+        *words[:-1],
+        last[:-1] + "ies"
+        if re.search("[^aeiou]y$", last)
+        else last + "es" * last.endswith(("s", "x", "ch")) + "s" * (not last.endswith(("s", "x", "ch"))),
+    )
 
 
 def shared(names: list[Words]) -> Words:

@@ -49,7 +49,9 @@ class HybridBackend(RulesBackend):
     def _consult(self, code: str, steps: Sequence[Step]) -> None:
         listed = "\n".join(f"{number}. {title(step.technique)}: {step.why}" for number, step in enumerate(steps, 1))
         text = prompt("choose", code=fenced(code, self.brief.request.snippet.language), steps=listed)
-        schema = list_of("steps", len(steps), number={"type": "integer"}, keep={"type": "boolean"}, name={"type": "string"})
+        schema = list_of(
+            "steps", len(steps), number={"type": "integer"}, keep={"type": "boolean"}, name={"type": "string"}
+        )
         renames = dict(self.engine.renames)
         for record in self._model.ask_for_records("choose", text, "steps", schema):
             number, name = record.get("number"), str(record.get("name") or "")
@@ -66,4 +68,8 @@ class HybridBackend(RulesBackend):
 
 def _is_usable(name: str, step: Step) -> bool:
     repeats_the_question = set(words.split(name)) <= {*step.technique.split("_"), "name", "new"}
-    return bool(re.fullmatch(r"[A-Za-z_]\w{2,35}", name, re.ASCII)) and not words.is_vague(name) and not repeats_the_question
+    return (
+        bool(re.fullmatch(r"[A-Za-z_]\w{2,35}", name, re.ASCII))
+        and not words.is_vague(name)
+        and not repeats_the_question
+    )

@@ -18,7 +18,9 @@ def name_of(function: Function) -> Name:
     return function.owner.name if function.owner else "", function.name
 
 
-def recognise(before: Dialect, after: Dialect, scope: Collection[Name] | None = None, added: Collection[str] | None = None) -> list[str]:
+def recognise(
+    before: Dialect, after: Dialect, scope: Collection[Name] | None = None, added: Collection[str] | None = None
+) -> list[str]:
     """The clearest first. Where several steps were made at once, `scope` and `added` name the functions of one."""
     known, kept = {name_of(f) for f in before.functions}, {name_of(f) for f in after.functions}
     old = _Profile([f for f in before.functions if scope is None or name_of(f) in scope])
@@ -28,7 +30,9 @@ def recognise(before: Dialect, after: Dialect, scope: Collection[Name] | None = 
     found = [*_of_functions(before, old, fresh, gone), *_of_variables(old, new)]
     whole = _Profile([*new.functions, *fresh])
     constants = {name for name in after.names - before.names if name.isupper() and (added is None or name in added)}
-    if not fresh or whole.count(*LOOPS) < old.count(*LOOPS) - sum(node.form in LOOPS for f in fresh for node in f.nodes):
+    if not fresh or whole.count(*LOOPS) < old.count(*LOOPS) - sum(
+        node.form in LOOPS for f in fresh for node in f.nodes
+    ):
         found += _of_control(old, whole)
     found += ["name_constant"] * bool(constants)
     if len(whole.statements) < len(old.statements) or len(after.unused_imports()) < len(before.unused_imports()):
@@ -78,7 +82,11 @@ class _Profile:
 
     @cached_property
     def tools(self) -> set[str]:
-        return {node.name or node.operator for node in self.nodes if node.form in (Form.CALL, Form.COLLECTION, Form.COMPREHENSION, Form.SWITCH)}
+        return {
+            node.name or node.operator
+            for node in self.nodes
+            if node.form in (Form.CALL, Form.COLLECTION, Form.COMPREHENSION, Form.SWITCH)
+        }
 
 
 def _of_functions(before: Dialect, old: _Profile, fresh: list[Function], gone: list[Function]) -> Iterator[str]:
@@ -108,7 +116,9 @@ def _of_variables(old: _Profile, new: _Profile) -> Iterator[str]:
         yield "split_temporary_variable"
     if gained and any(value is not None and value in old.unnamed for value in new.held - old.held):
         yield "extract_variable"
-    if len(new.statements) < len(old.statements) and any(value in new.unnamed or value in new.held or lost for value in old.held - new.held):
+    if len(new.statements) < len(old.statements) and any(
+        value in new.unnamed or value in new.held or lost for value in old.held - new.held
+    ):
         is_plain = len(old.statements) - len(new.statements) <= (old.held - new.held).total()
         yield from ["inline_temp"] * is_plain
     if gained and len(old.nodes) == len(new.nodes) and old.held == new.held:
@@ -116,20 +126,44 @@ def _of_variables(old: _Profile, new: _Profile) -> Iterator[str]:
 
 
 def _of_control(old: _Profile, new: _Profile) -> Iterator[str]:
-    has_new_tools = bool(new.tools - old.tools) or new.count(Form.COLLECTION, Form.SWITCH, Form.CALL) > old.count(Form.COLLECTION, Form.SWITCH, Form.CALL)
-    counts_less = old.tools - new.tools >= {"range"} or new.count(Form.INDEX, Form.CALL) < old.count(Form.INDEX, Form.CALL)
-    is_direct = counts_less and new.count(*LOOPS) == old.count(*LOOPS) > 0 and len(new.statements) == len(old.statements) and new.locals.keys() != old.locals.keys() and new.held == old.held
-    if new.count(*LOOPS) < old.count(*LOOPS) or is_direct or (has_new_tools and (new.count(Form.COMPARE) < old.count(Form.COMPARE) or new.cases < old.cases or old.tools - new.tools)):
+    has_new_tools = bool(new.tools - old.tools) or new.count(Form.COLLECTION, Form.SWITCH, Form.CALL) > old.count(
+        Form.COLLECTION, Form.SWITCH, Form.CALL
+    )
+    counts_less = old.tools - new.tools >= {"range"} or new.count(Form.INDEX, Form.CALL) < old.count(
+        Form.INDEX, Form.CALL
+    )
+    is_direct = (
+        counts_less
+        and new.count(*LOOPS) == old.count(*LOOPS) > 0
+        and len(new.statements) == len(old.statements)
+        and new.locals.keys() != old.locals.keys()
+        and new.held == old.held
+    )
+    if (
+        new.count(*LOOPS) < old.count(*LOOPS)
+        or is_direct
+        or (
+            has_new_tools
+            and (new.count(Form.COMPARE) < old.count(Form.COMPARE) or new.cases < old.cases or old.tools - new.tools)
+        )
+    ):
         yield "substitute_algorithm"
     depths = [sum(map(complexity.depth_of, side.statements)) for side in (old, new)]
     chained = [sum(branch.is_chained for branch in side.branches) for side in (old, new)]
     if new.cases < old.cases and chained[1] >= chained[0] and len(old.branches) > 3 and not has_new_tools:
         yield "split_by_value"
-    if new.count(*JUMPS) > old.count(*JUMPS) or (depths[1] < depths[0] and len(new.branches) == len(old.branches) and len(new.statements) >= len(old.statements) and chained[0] == chained[1]):
+    if new.count(*JUMPS) > old.count(*JUMPS) or (
+        depths[1] < depths[0]
+        and len(new.branches) == len(old.branches)
+        and len(new.statements) >= len(old.statements)
+        and chained[0] == chained[1]
+    ):
         yield "guard_clauses"
     if len(new.branches) < len(old.branches) or chained[1] > chained[0]:
         yield "merge_conditionals"
-    written = [Counter(map(sameness.fingerprint, (s for s in side.statements if s.form is not Form.IF))) for side in (old, new)]
+    written = [
+        Counter(map(sameness.fingerprint, (s for s in side.statements if s.form is not Form.IF))) for side in (old, new)
+    ]
     if old.branches and any(statement in written[1] for statement in written[0] - written[1]):
         yield "hoist_shared_code"
 

@@ -31,14 +31,18 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _parser() -> Parser:
-    parser = Parser(prog="refactorgpt", description="Refactors Python and Java, and checks the result against the original.")
+    parser = Parser(
+        prog="refactorgpt", description="Refactors Python and Java, and checks the result against the original."
+    )
     parser.add_argument("--version", action="version", version=__version__)
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
 
     refactor = commands.add_parser("refactor", help="refactor a file")
     refactor.add_argument("file", metavar="FILE", help="a Python or Java file, or - for standard input")
     refactor.add_argument("--technique", metavar="T", help="apply only this technique, such as extract_method")
-    refactor.add_argument("--backend", metavar="rules|model|hybrid", help="default: hybrid if a model is set, else rules")
+    refactor.add_argument(
+        "--backend", metavar="rules|model|hybrid", help="default: hybrid if a model is set, else rules"
+    )
     refactor.add_argument("--diff", action="store_true", help="print only the diff")
     refactor.add_argument("--write", action="store_true", help="write a checked result back to FILE")
     refactor.add_argument("--check", action="store_true", help="write nothing, and exit 1 if FILE would change")
@@ -46,8 +50,12 @@ def _parser() -> Parser:
     verify = commands.add_parser("verify", help="check that two versions behave the same")
     verify.add_argument("before", metavar="BEFORE")
     verify.add_argument("after", metavar="AFTER")
-    verify.add_argument("--allow-removing", metavar="NAME", action="append", default=[], help="a public name that may be gone")
-    verify.add_argument("--export-tests", metavar="FOLDER", help="write the inputs there, as tests for pytest or JUnit 5")
+    verify.add_argument(
+        "--allow-removing", metavar="NAME", action="append", default=[], help="a public name that may be gone"
+    )
+    verify.add_argument(
+        "--export-tests", metavar="FOLDER", help="write the inputs there, as tests for pytest or JUnit 5"
+    )
 
     metrics = commands.add_parser("metrics", help="run and measure a file")
     metrics.add_argument("file", metavar="FILE")

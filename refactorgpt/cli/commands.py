@@ -42,11 +42,16 @@ def dispatch(options: Namespace) -> int:
 def _refactor(product: Product, options: Namespace) -> int:
     file = files.read(options.file)
     order = Order(file.text, options.language, file.name, options.backend, options.technique)
-    request = product.request(replace(order, stdin=files.text_of(options.stdin), examples=files.text_of(options.examples)))
+    request = product.request(
+        replace(order, stdin=files.text_of(options.stdin), examples=files.text_of(options.examples))
+    )
     writes = options.write and not options.check
     if writes and (file.name == "-" or file.notes or request.snippet.notes):
         cause = " ".join((*file.notes, *request.snippet.notes)) or "It is standard input."
-        raise Refused("cannot_write", f"--write needs a UTF-8 file that holds only the code, or more than the code would change. {cause}")
+        raise Refused(
+            "cannot_write",
+            f"--write needs a UTF-8 file that holds only the code, or more than the code would change. {cause}",
+        )
     if request.backend != "rules" and product.settings.model:
         output.tell(f"Sending the code to {product.settings.model.destination}.")
     queued = Run.queued(request)
@@ -60,7 +65,9 @@ def _refactor(product: Product, options: Namespace) -> int:
     elif run.error:
         output.tell(f"refactorgpt: {run.error.message}")
     elif is_changed and run.final:
-        output.print_diff(request.snippet.code, run.final.code, name) if options.diff else output.tell(f"{file.name} would be refactored.")
+        output.print_diff(request.snippet.code, run.final.code, name) if options.diff else output.tell(
+            f"{file.name} would be refactored."
+        )
     if writes and is_changed and run.final:
         files.write_back(file, run.final.code)
         output.tell(f"Wrote {file.name}.")
@@ -70,7 +77,9 @@ def _refactor(product: Product, options: Namespace) -> int:
 def _verify(product: Product, options: Namespace) -> int:
     before, after = files.read(options.before), files.read(options.after)
     order = Order(before.text, options.language, before.name, "rules", attempt=after.text)
-    request = product.request(replace(order, stdin=files.text_of(options.stdin), examples=files.text_of(options.examples)))
+    request = product.request(
+        replace(order, stdin=files.text_of(options.stdin), examples=files.text_of(options.examples))
+    )
     with product.checker(request) as checker:
         verdict = checker.check(request.attempt or "", options.allow_removing)
         if options.export_tests:
@@ -85,7 +94,9 @@ def _verify(product: Product, options: Namespace) -> int:
 
 def _metrics(product: Product, options: Namespace) -> int:
     file = files.read(options.file)
-    request = product.request(Order(file.text, options.language, file.name, "rules", stdin=files.text_of(options.stdin)))
+    request = product.request(
+        Order(file.text, options.language, file.name, "rules", stdin=files.text_of(options.stdin))
+    )
     snippet, toolchain = request.snippet, product.toolchains[request.snippet.language]
     metrics, execution = toolchain.measure(snippet.code, request.stdin)
     stage = Stage(StageName.ORIGINAL, snippet.code, metrics=metrics, execution=execution)

@@ -48,7 +48,10 @@ def print_diff(before: str, after: str, name: str) -> None:
 
 
 def print_run(run: Run, name: str) -> None:
-    say(OUTCOMES[run.outcome] if run.outcome else f"Failed. {run.error.message if run.error else ''}", *(f"Note: {note}" for note in run.notes))
+    say(
+        OUTCOMES[run.outcome] if run.outcome else f"Failed. {run.error.message if run.error else ''}",
+        *(f"Note: {note}" for note in run.notes),
+    )
     shown = run.proposal or run.final
     for step in run.steps:
         say(f"- {title(step.technique)}: {step.why}")
@@ -64,14 +67,25 @@ def print_run(run: Run, name: str) -> None:
 def verdict_lines(verdict: Verdict) -> Iterator[str]:
     yield f"{verdict.verdict}: {verdict.reason}"
     if example := verdict.counterexample:
-        yield from ("", *(f"    {line}" for line in example.call.split("\n")), "", f"before: {example.before}", f"after:  {example.after}")
+        yield from (
+            "",
+            *(f"    {line}" for line in example.call.split("\n")),
+            "",
+            f"before: {example.before}",
+            f"after:  {example.after}",
+        )
     elif verdict.inputs:
-        yield f"Lines reached: {verdict.coverage.before:.0%} before, {verdict.coverage.after:.0%} after, on {verdict.runtime}."
+        yield (
+            f"Lines reached: {verdict.coverage.before:.0%} before, {verdict.coverage.after:.0%} after, on "
+            f"{verdict.runtime}."
+        )
 
 
 def table(stages: Sequence[Stage]) -> Iterator[str]:
     rows = [["", *(stage.name for stage in stages)]]
-    rows += [[label, *(metrics.shown(name, stage.metrics) for stage in stages)] for name, label in metrics.LABELS.items()]
+    rows += [
+        [label, *(metrics.shown(name, stage.metrics) for stage in stages)] for name, label in metrics.LABELS.items()
+    ]
     rows += [["Behaviour", *(stage.verdict.verdict if stage.verdict else "" for stage in stages)]] * (len(stages) > 1)
     return (f"{label:<20}" + "".join(f"{cell:>14}" for cell in cells) for label, *cells in rows)
 

@@ -77,7 +77,9 @@ class Describer:
         if isinstance(value, list | dict | set | deque | bytearray):
             return True
         frozen = getattr(getattr(type(value), "__dataclass_params__", None), "frozen", False)
-        return self._is_own(value) and not frozen and not isinstance(value, tuple | BaseException) and not _is_enum(value)
+        return (
+            self._is_own(value) and not frozen and not isinstance(value, tuple | BaseException) and not _is_enum(value)
+        )
 
     def _is_own(self, value: object) -> bool:
         return type(value).__module__ == self._module or type(value).__name__ in ("SimpleNamespace", "Thing")

@@ -140,7 +140,9 @@ class Visit:
         bases = [base.__name__ for base in type(error).__mro__[1:-3] if not base.__name__.startswith("_")]
         seen["family"] = " ".join(base for base in bases if base in vars(builtins) and base != seen["raises"])
         self.answer["ill"] = self.answer.get("ill") or (describing.is_wrong_kind(error) and self._module == MODULE)
-        if not seen["own"] and (self._module == MODULE or isinstance(error, OSError | ImportError | EOFError | NameError)):
+        if not seen["own"] and (
+            self._module == MODULE or isinstance(error, OSError | ImportError | EOFError | NameError)
+        ):
             self._probe.trace.forget(error.__traceback__)
 
     def _load(self, seen: Json) -> None:

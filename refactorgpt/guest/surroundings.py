@@ -102,6 +102,8 @@ class Surroundings:
 
     def _audit(self, event: str, arguments: tuple[Any, ...]) -> None:
         if event in OUTWARD:
-            self._outward.append(f"{event}{tuple(a for a in arguments if isinstance(a, str | bytes | int | list | tuple))}")
+            self._outward.append(
+                f"{event}{tuple(a for a in arguments if isinstance(a, str | bytes | int | list | tuple))}"
+            )
         elif event in ("os.putenv", "os.unsetenv"):
             self._outward.append(f"{event}{arguments}")

@@ -83,8 +83,8 @@ class Trace:
 
     def give_a_steady_hash(self, made: Any) -> Any:
         """The default hash is an address, which would put a set of objects in another order in each process."""
-        if isinstance(made, type) and made.__hash__ is object.__hash__:
-            made.__hash__ = lambda instance: self.identity(instance)  # type: ignore[method-assign,assignment]
+        if isinstance(made, type) and vars(object)["__hash__"] is made.__hash__:
+            made.__hash__ = lambda instance: self.identity(instance)  # type: ignore[method-assign,assignment,misc]
         return made
 
 

@@ -28,7 +28,11 @@ def execute(run_id: str, store: RunStore, product: Product, stopping: threading.
 
     def publish(run: Run) -> None:
         nonlocal saved
-        is_ours = store.save(run, worker) if run is not saved and not stopping.is_set() else (store.progress(run_id) or (None,))[0] is Status.RUNNING
+        is_ours = (
+            store.save(run, worker)
+            if run is not saved and not stopping.is_set()
+            else (store.progress(run_id) or (None,))[0] is Status.RUNNING
+        )
         saved = run
         if not is_ours or stopping.is_set():
             raise _Stop
@@ -39,7 +43,9 @@ def execute(run_id: str, store: RunStore, product: Product, stopping: threading.
         store.release(run_id, worker)
     except Exception:
         log.exception("run %s broke", run_id)
-        failure = Failure("internal_error", "RefactorGPT broke on this code, and changed nothing. The server's log has the details.")
+        failure = Failure(
+            "internal_error", "RefactorGPT broke on this code, and changed nothing. The server's log has the details."
+        )
         store.save(replace(saved, status=Status.FAILED, agent=None, error=failure), worker)
 
 

@@ -140,7 +140,11 @@ class Dialect(ABC):
     def fit(self, node: Node, room: int) -> str:
         """An expression's text. A long condition gets a line for each of its parts."""
         text = self.code(node).text
-        if (len(text) <= room and "\n" not in text) or node.form not in (Form.AND, Form.OR) or self.source.comments(node.start, node.end):
+        if (
+            (len(text) <= room and "\n" not in text)
+            or node.form not in (Form.AND, Form.OR)
+            or self.source.comments(node.start, node.end)
+        ):
             return text
         first, *rest = (self.code(part).within(AND + 1) for part in node.children)
         return self._continued([first, *(f"{self._joiners[node.form]} {part}" for part in rest)])
@@ -173,10 +177,16 @@ class Dialect(ABC):
         return source.excerpt(start, end, edits, source.margin(first.start))
 
     def last_helper(self, host: Function, before: int) -> Function:
-        """The last of the functions below it that it calls before this offset, so that helpers stand in the order of use."""
+        """The last of the functions below it that it calls before this offset, so that helpers stand in the
+        order of use.
+        """
         callers, last = [host], host
         for function in self.functions[self.functions.index(host) + 1 :]:
-            is_called = any(n.callee is function and (caller is not host or n.start < before) for caller in callers for n in caller.nodes)
+            is_called = any(
+                n.callee is function and (caller is not host or n.start < before)
+                for caller in callers
+                for n in caller.nodes
+            )
             is_next = not self.source.code[last.end : self.source.top(function.start)].strip()
             if not is_called or not is_next or function.owner is not last.owner:
                 break
@@ -191,7 +201,11 @@ class Dialect(ABC):
         start, end = source.top(function.start), source.line_end(function.end)
         before = len(source.code[:start].rstrip()) and source.line_end(len(source.code[:start].rstrip()))
         after = gap.end() if (gap := BLANK_LINES.match(source.code, end)) else end
-        return Edit(before, end, "") if start - before <= after - end and start > before or after == end else Edit(start, after, "")
+        return (
+            Edit(before, end, "")
+            if (start - before <= after - end and start > before) or after == end
+            else Edit(start, after, "")
+        )
 
     def convert(self, code: Code, given: str, wanted: str) -> Code | None:
         """The code with the conversion that passing or returning it would make. None if that cannot be written."""

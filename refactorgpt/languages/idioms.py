@@ -99,5 +99,7 @@ class Idioms(ABC):
         """Makes a set of the empty list that this statement assigns."""
 
     @abstractmethod
-    def look_up(self, subject: Node, arms: Sequence[Arm], name: str, function: Function) -> tuple[str, list[Edit]] | None:
+    def look_up(
+        self, subject: Node, arms: Sequence[Arm], name: str, function: Function
+    ) -> tuple[str, list[Edit]] | None:
         """The statement that replaces a chain of tests, and any table that it needs, which may be called `name`."""

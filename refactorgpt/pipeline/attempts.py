@@ -8,7 +8,9 @@ from refactorgpt.domain.verdict import Verdict
 P = TypeVar("P")
 
 
-def attempt(first: P, gate: Callable[[P, int], Verdict], repair: Callable[[P, Verdict], P | None], rounds: int) -> P | None:
+def attempt(
+    first: P, gate: Callable[[P, int], Verdict], repair: Callable[[P, Verdict], P | None], rounds: int
+) -> P | None:
     """The proposal that passed. `gate` is also told how many repairs came before."""
     proposal: P | None = first
     tried: list[P] = []

@@ -21,7 +21,9 @@ Publish = Callable[[Run], None]
 
 
 class SnippetRun:
-    def __init__(self, run: Run, request: Request, toolchain: Toolchain, backend: Callable[[Brief], Backend], settings: Settings) -> None:
+    def __init__(
+        self, run: Run, request: Request, toolchain: Toolchain, backend: Callable[[Brief], Backend], settings: Settings
+    ) -> None:
         self._run = run
         self._request = request
         self._toolchain = toolchain
@@ -68,7 +70,9 @@ class SnippetRun:
 
         def gate(version: Proposal, repairs: int) -> Verdict:
             verdict = self._judge(version)
-            self._add(Stage(StageName.FIXED if repairs else name, version.code, version.steps, verdict=verdict, base=base))
+            self._add(
+                Stage(StageName.FIXED if repairs else name, version.code, version.steps, verdict=verdict, base=base)
+            )
             return verdict
 
         def repair(failed: Proposal, verdict: Verdict) -> Proposal | None:
@@ -89,8 +93,14 @@ class SnippetRun:
 
     def _of_user(self, code: str) -> Proposal:
         toolchain = self._toolchain
-        labels = [] if toolchain.problem(code) else labelling.recognise(toolchain.dialect(self._brief.original), toolchain.dialect(code))
-        return Proposal(code, tuple(Step(name, "Your own change.", "user") for name in labels[:2] or [labelling.UNKNOWN]))
+        labels = (
+            []
+            if toolchain.problem(code)
+            else labelling.recognise(toolchain.dialect(self._brief.original), toolchain.dialect(code))
+        )
+        return Proposal(
+            code, tuple(Step(name, "Your own change.", "user") for name in labels[:2] or [labelling.UNKNOWN])
+        )
 
     def _add(self, stage: Stage) -> None:
         if not self._toolchain.problem(stage.code):
@@ -103,11 +113,17 @@ class SnippetRun:
     def _outcome(self) -> dict[str, Any]:
         stages = self._run.stages
         final = Version(self._accepted, stages[self._accepted].code)
-        unchecked = [at for at, stage in enumerate(stages) if stage.verdict and stage.verdict.verdict is Judgement.INCONCLUSIVE]
+        unchecked = [
+            at for at, stage in enumerate(stages) if stage.verdict and stage.verdict.verdict is Judgement.INCONCLUSIVE
+        ]
         if self._accepted and final.code != stages[0].code:
             return {"outcome": Outcome.REFACTORED, "final": final}
         if unchecked:
-            return {"outcome": Outcome.UNVERIFIED, "final": final, "proposal": Version(unchecked[0], stages[unchecked[0]].code)}
+            return {
+                "outcome": Outcome.UNVERIFIED,
+                "final": final,
+                "proposal": Version(unchecked[0], stages[unchecked[0]].code),
+            }
         return {"outcome": Outcome.REJECTED if stages[1:] and not self._accepted else Outcome.UNCHANGED, "final": final}
 
     def _finish(self, status: Status, **fields: Any) -> Run:

@@ -34,10 +34,14 @@ def open_database(app: Flask, folder: Path) -> None:
             config.set_main_option("script_location", str(resources.MIGRATIONS).replace("%", "%%"))
             command.upgrade(config, "head")
     except CommandError as error:
-        raise ToolFailed("newer_data", f"{path} was written by a newer RefactorGPT, and was left as it is. Upgrade.") from error
+        raise ToolFailed(
+            "newer_data", f"{path} was written by a newer RefactorGPT, and was left as it is. Upgrade."
+        ) from error
     except (OSError, sqlite3.Error, DatabaseError) as error:
         cause = getattr(error, "orig", error)
-        raise ToolFailed("no_store", f"{path} cannot be opened: {cause}. REFACTORGPT_DATA_DIR names another folder.") from error
+        raise ToolFailed(
+            "no_store", f"{path} cannot be opened: {cause}. REFACTORGPT_DATA_DIR names another folder."
+        ) from error
 
 
 def _use_a_write_ahead_log(path: Path) -> None:

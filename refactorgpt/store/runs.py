@@ -37,8 +37,16 @@ class RunStore:
 
     def add(self, run: Run, request: Request, owner: str) -> None:
         now = datetime.now(UTC).replace(tzinfo=None)
-        fixed = {"id": run.id, "owner": owner, "created_at": now, "language": run.language, "code": request.snippet.code}
-        self._write(insert(RunRecord).values(**fixed, revision=0, request=json.dumps(to_document(request)), **_changing(run)))
+        fixed = {
+            "id": run.id,
+            "owner": owner,
+            "created_at": now,
+            "language": run.language,
+            "code": request.snippet.code,
+        }
+        self._write(
+            insert(RunRecord).values(**fixed, revision=0, request=json.dumps(to_document(request)), **_changing(run))
+        )
 
     def get(self, run_id: str) -> Stored | None:
         columns = (RunRecord.document, RunRecord.request, RunRecord.owner, RunRecord.revision, RunRecord.status)
@@ -60,7 +68,9 @@ class RunStore:
         return self._change(run.id, RunRecord.status == Status.RUNNING, RunRecord.worker == worker, **_changing(run))
 
     def release(self, run_id: str, worker: str | None) -> bool:
-        return self._change(run_id, RunRecord.status == Status.RUNNING, RunRecord.worker == worker, status=Status.QUEUED)
+        return self._change(
+            run_id, RunRecord.status == Status.RUNNING, RunRecord.worker == worker, status=Status.QUEUED
+        )
 
     def cancel(self, run_id: str) -> bool:
         return self._change(run_id, RunRecord.status.in_(OPEN), status=Status.CANCELLED)
@@ -68,13 +78,15 @@ class RunStore:
     def delete(self, run_id: str) -> None:
         self._write(delete(RunRecord).where(RunRecord.id == run_id))
 
-    def unfinished(self) -> Sequence[Row[Any]]:
+    def unfinished(self) -> Sequence[Row[*tuple[Any, ...]]]:
         columns = (RunRecord.id, RunRecord.status, RunRecord.worker)
         return self._read(select(*columns).where(RunRecord.status.in_(OPEN)).order_by(RunRecord.created_at))
 
-    def history(self, owner: str, search: str, skip: int, most: int) -> Sequence[Row[Any]]:
+    def history(self, owner: str, search: str, skip: int, most: int) -> Sequence[Row[*tuple[Any, ...]]]:
         opening = func.substr(RunRecord.code, 1, 2000).label("opening")
-        query = select(RunRecord.id, RunRecord.created_at, RunRecord.language, RunRecord.status, RunRecord.outcome, opening)
+        query = select(
+            RunRecord.id, RunRecord.created_at, RunRecord.language, RunRecord.status, RunRecord.outcome, opening
+        )
         query = query.where(RunRecord.owner == owner, RunRecord.code.icontains(search, autoescape=True))
         return self._read(query.order_by(RunRecord.created_at.desc()).offset(skip).limit(most))
 
@@ -89,7 +101,7 @@ class RunStore:
         with self._engine.begin() as connection:
             return connection.execute(statement).rowcount
 
-    def _read(self, statement: Executable) -> Sequence[Row[Any]]:
+    def _read(self, statement: Executable) -> Sequence[Row[*tuple[Any, ...]]]:
         with self._engine.connect() as connection:
             return connection.execute(statement).all()
 

@@ -64,7 +64,13 @@ class Technique(ABC):
     def look_at(self, function: Function) -> Iterable[Offer]: ...
 
     def move(
-        self, function: Function, place: Sequence[Node], why: str, gain: float, edits: Iterable[Edit], names: Sequence[str] = ()
+        self,
+        function: Function,
+        place: Sequence[Node],
+        why: str,
+        gain: float,
+        edits: Iterable[Edit],
+        names: Sequence[str] = (),
     ) -> Move:
         text = " ".join(self.source.code[place[0].start : place[-1].end].split())
         key = f"{self.name} {function.name} {len(text)} {text[:80]}"
@@ -87,7 +93,12 @@ class Technique(ABC):
 
     def new_local(self, candidates: Iterable[Words], function: Function, taken: Collection[str] = ()) -> str | None:
         for name in map(self.dialect.spell, filter(None, candidates)):
-            if not words.is_vague(name) and len(name) <= LONGEST_NAME and self.dialect.is_free(name, function) and name not in taken:
+            if (
+                not words.is_vague(name)
+                and len(name) <= LONGEST_NAME
+                and self.dialect.is_free(name, function)
+                and name not in taken
+            ):
                 preferred = self.preferred(name)
                 return preferred if self.dialect.is_free(preferred, function) and preferred not in taken else name
         return None
@@ -107,5 +118,7 @@ class Technique(ABC):
         name = self.dialect.helper_name(helper)
         if self.dialect.declares:
             # Java keeps the names of methods apart from those of variables.
-            return len(name) <= LONGEST_NAME and name not in self.dialect.reserved and f"{name}(" not in self.source.code
+            return (
+                len(name) <= LONGEST_NAME and name not in self.dialect.reserved and f"{name}(" not in self.source.code
+            )
         return len(name) <= LONGEST_NAME and name not in self.dialect.names

@@ -28,7 +28,15 @@ class DecomposeConditional(Technique):
             # Where a variable can name it, that is the smaller step.
             gain = 0.65 * min(count, 3) - 0.2 if is_overloaded else 1.05 if is_hard and statement.is_chained else 0.5
             meanings = naming.for_test(test, statement["then"].children)
-            yield from self._extract(function, test, (words if words[0] in ("should", "is") or words[-1] == "applies" else ("is", *words) for words in meanings), gain)
+            yield from self._extract(
+                function,
+                test,
+                (
+                    words if words[0] in ("should", "is") or words[-1] == "applies" else ("is", *words)
+                    for words in meanings
+                ),
+                gain,
+            )
             for part in test.children if is_hard and test.form is Form.AND else ():
                 if _count(part) > 1 and not can_move_before(part, statement) and (topic := naming.topic(part)):
                     yield from self._extract(function, part, [(*topic, "ok")], 1.1)
@@ -43,7 +51,10 @@ class DecomposeConditional(Technique):
         if helper and not self.dialect.helper_obstacle(helper, [function]):
             name = self.dialect.helper_name(helper)
             body = self.dialect.give(self.dialect.fit(test, self.dialect.width - 16))
-            edits = [self.dialect.put(self.dialect.call(helper, [v.name for v in inputs]), test), self.dialect.define(helper, body)]
+            edits = [
+                self.dialect.put(self.dialect.call(helper, [v.name for v in inputs]), test),
+                self.dialect.define(helper, body),
+            ]
             why = f"This condition in {function.label} has {_count(test)} parts. `{name}` says what they ask."
             yield self.move(function, [test], why, gain, edits, [name])
 

@@ -41,7 +41,11 @@ def parameter_names(places: list[tuple[Node, ...]]) -> Iterator[Words]:
     for node in (place[0] for place in places):
         around = node.parent
         assert around
-        if node.role == "source" and (item := naming.of_thing(around["target"])) and not item[-1].endswith(("ed", "ld")):
+        if (
+            node.role == "source"
+            and (item := naming.of_thing(around["target"]))
+            and not item[-1].endswith(("ed", "ld"))
+        ):
             yield words.plural(item)
         yield from naming.from_use(node) if not isinstance(node.value, str) else ()
         if around.form is Form.ASSIGN and (target := naming.of_thing(around["target"])):

@@ -39,17 +39,29 @@ class ExtractMethod(Technique):
         if not function.body.children:
             return
         load = complexity.cognitive(function)
-        length = sum(self.source.length([statement]) for statement in function.body.children if statement.name != "docstring")
+        length = sum(
+            self.source.length([statement]) for statement in function.body.children if statement.name != "docstring"
+        )
         for block in function.blocks:
             sections = self._paragraphs(block)
             titled = [section for section in sections if self._title(section)]
             for section in titled:
                 # Once one section has become a call, the others follow, or the function would mix two levels of detail.
-                is_outline = (len(titled) > 1 and length >= 9) or any(self._is_a_step(s) and not self._title([s]) for s in block.children)
+                is_outline = (len(titled) > 1 and length >= 9) or any(
+                    self._is_a_step(s) and not self._title([s]) for s in block.children
+                )
                 gain = 1.2 + self.source.length(section) / 10 if is_outline or length > TOO_LONG else 0.8
                 yield from self._part(function, section, length, gain, "has a comment that names its job")
-            if block.role in ("then", "otherwise") and any(self._is_a_step(b.children[0]) for b in _siblings(block) if len(b.children) == 1):
-                yield from self._part(function, block.children, length, 1.05, "is a case like the others, which have functions of their own")
+            if block.role in ("then", "otherwise") and any(
+                self._is_a_step(b.children[0]) for b in _siblings(block) if len(b.children) == 1
+            ):
+                yield from self._part(
+                    function,
+                    block.children,
+                    length,
+                    1.05,
+                    "is a case like the others, which have functions of their own",
+                )
             if load > 10 or length > 20:
                 yield from self._computations(function, block, length)
             if load > complexity.TOO_COMPLEX or length > TOO_LONG or self.forced:
@@ -82,7 +94,11 @@ class ExtractMethod(Technique):
     def _computations(self, function: Function, block: Node, length: int) -> Iterator[Offer]:
         """A loop or a branch that only works out one variable, with the statement that prepares it."""
         for statement in block.children:
-            written = [variable for variable in variables_written([statement]) if flow_of(function).is_read_after(statement, variable)]
+            written = [
+                variable
+                for variable in variables_written([statement])
+                if flow_of(function).is_read_after(statement, variable)
+            ]
             if len(written) == 1 and complexity.cost([statement]) >= 3 and not effect_of(statement) & ACTS:
                 part = [*(s for s in statement.preceding[-1:] if s.assigned is written[0]), statement]
                 if self.source.length(part) >= 6 and not Flow(part).is_needed_on_entry(written[0], at_exit=True):
@@ -99,7 +115,13 @@ class ExtractMethod(Technique):
         lines = self.source.length(part)
         if load > complexity.TOO_COMPLEX and eased >= 2:
             why = f"holds much of what makes it hard to follow (cognitive complexity {load})"
-            yield from self._part(function, part, length, 1.2 + min(eased, 12) / 6 + 0.6 * (part == part[0].block.children and part[0].block.role != "body"), why)
+            yield from self._part(
+                function,
+                part,
+                length,
+                1.2 + min(eased, 12) / 6 + 0.6 * (part == part[0].block.children and part[0].block.role != "body"),
+                why,
+            )
         elif length > TOO_LONG and 6 <= lines <= length * 0.7:
             yield from self._part(function, part, length, 1 + lines / 30, f"is a step of its own among {length} lines")
         elif self.forced:
@@ -110,11 +132,15 @@ class ExtractMethod(Technique):
         if is_bare_return and len(part) > 1 and not any(s.form is Form.RETURN for s in statements_in(part[:-1])):
             part = part[:-1]
         lines = self.source.length(part)
-        if lines < (2 if self.forced else 3) or (lines >= length - 1 and not function.is_script) or self.dialect.is_driver(function) > self.forced:
+        if (
+            lines < (2 if self.forced else 3)
+            or (lines >= length - 1 and not function.is_script)
+            or self.dialect.is_driver(function) > self.forced
+        ):
             return
         region = Region(self.dialect, function, part)
         helper = region.helper(comment=self._title(part)) if not (obstacle := region.obstacle()) else None
-        obstacle = obstacle or (helper and self.dialect.helper_obstacle(helper, [function]))
+        obstacle = obstacle or (self.dialect.helper_obstacle(helper, [function]) if helper else None)
         if obstacle or not helper:
             yield self.refuse(part, obstacle or "")
         elif len(helper.parameters) > MOST_PARAMETERS:
@@ -125,7 +151,11 @@ class ExtractMethod(Technique):
             name = self.dialect.helper_name(helper)
             call = region.call(self.dialect.call(helper, [slot.name for slot in helper.parameters]))
             edits = [self.source.replace(part, call, with_comments=True), self.dialect.define(helper, region.body())]
-            burden = 0.3 * max(0, len(helper.parameters) - 3) + 0.4 * max(0, len(region.outputs) - 1) + 0.3 * (region.exit is Exit.GUARDS)
+            burden = (
+                0.3 * max(0, len(helper.parameters) - 3)
+                + 0.4 * max(0, len(region.outputs) - 1)
+                + 0.3 * (region.exit is Exit.GUARDS)
+            )
             burden += 0.4 * len(set(region.inputs) & set(region.outputs))
             why = f"This part of {function.label} {reason}, so it reads better as `{name}`."
             yield self.move(function, part, why, gain - burden, edits, [name])
@@ -145,17 +175,29 @@ class ExtractMethod(Technique):
         inside = []
         for places in match.holes.values():
             given = places[0][0].variable
-            own = given.name if given in first.inputs and all(m in [p[0] for p in places] for m in given.mentions if m in first.nodes) else None
+            own = (
+                given.name
+                if given in first.inputs
+                and all(m in [p[0] for p in places] for m in given.mentions if m in first.nodes)
+                else None
+            )
             name = self.new_local(duplicates.parameter_names(places), first.host, [slot.name for slot in slots]) or own
             if not name:
                 return None
             slots.append(Slot(name, places[0][0].type))
-            inside += [Edit(place[0].start, place[0].end, f"{{{name}}}" if place[0].role == "words" else name) for place in places]
+            inside += [
+                Edit(place[0].start, place[0].end, f"{{{name}}}" if place[0].role == "words" else name)
+                for place in places
+            ]
         shared = [variable for variable in first.inputs if variable in match.variables]
         template = first.helper(slots, without=set(first.inputs) - set(shared))
         titles = [self._title(region.statements) for region in regions]
         first.varying = [place[0] for places in match.holes.values() for place in places]
-        own_words = {word for v, others in match.variables.items() for word in set(words.split(v.name)) - set(words.shared([words.split(o.name) for o in others]))}
+        own_words = {
+            word
+            for v, others in match.variables.items()
+            for word in set(words.split(v.name)) - set(words.shared([words.split(o.name) for o in others]))
+        }
         names = (tuple(word for word in name if word not in own_words) for name in first.names(titles * all(titles)))
         helper = self.new_helper((name for name in names if len(name) > 1), template)
         hosts = [region.host for region in regions]
@@ -170,7 +212,11 @@ class ExtractMethod(Technique):
         but = f", but for {' and '.join(f'`{slot.name}`' for slot in slots)}" if slots else ""
         why = f"These lines stand {count} times{but}. As `{name}`, a change to them is made once."
         is_driver = all(self.dialect.is_driver(r.host) for r in regions) and lines < 4
-        gain = 0.7 if saved < 1 or is_driver or (slots and lines < 3) else 2.2 + min(saved, 20) / 5 - 0.15 * len(slots) - 0.9 * max(0, len(first.outputs) - 1)
+        gain = (
+            0.7
+            if saved < 1 or is_driver or (slots and lines < 3)
+            else 2.2 + min(saved, 20) / 5 - 0.15 * len(slots) - 0.9 * max(0, len(first.outputs) - 1)
+        )
         return replace(self.move(first.host, first.statements, why, gain, edits, [name]), functions=frozenset(hosts))
 
     def _argument(self, node: Node) -> str:
@@ -180,10 +226,14 @@ class ExtractMethod(Technique):
         first = regions[0]
         if any(region.obstacle() or region.exit is not first.exit for region in regions):
             return False
-        remarks = [self.source.comments(r.statements[0].start, self.source.line_end(r.statements[-1].end)) for r in regions]
+        remarks = [
+            self.source.comments(r.statements[0].start, self.source.line_end(r.statements[-1].end)) for r in regions
+        ]
         for index, region in enumerate(regions):
             counterparts = {variable: others[index] for variable, others in match.variables.items()}
-            if [counterparts.get(variable) for variable in first.outputs] != region.outputs or not set(remarks[index]) <= set(remarks[0]):
+            if [counterparts.get(variable) for variable in first.outputs] != region.outputs or not set(
+                remarks[index]
+            ) <= set(remarks[0]):
                 return False
             if any((variable in first.inputs) != (other in region.inputs) for variable, other in counterparts.items()):
                 return False
@@ -193,11 +243,21 @@ class ExtractMethod(Technique):
                 return False
             for node, *_ in ((place[index],) for places in match.holes.values() for place in places):
                 is_fixed = node.form is not Form.MEMBER and (not node.variable or node.variable.is_local)
-                if not is_harmless(node) or (not is_fixed and disturbs(list(region.statements), node)) or node.start == node.end:
+                if (
+                    not is_harmless(node)
+                    or (not is_fixed and disturbs(list(region.statements), node))
+                    or node.start == node.end
+                ):
                     return False
         holes = [places[0] for places in match.holes.values()]
-        pinned = any(node.variable and node.variable.pinned and node.variable.is_local and not first.host.is_script for place in holes for node in place)
-        return not pinned and all(len({node.type for node in place}) == 1 or not self.dialect.declares for place in holes)
+        pinned = any(
+            node.variable and node.variable.pinned and node.variable.is_local and not first.host.is_script
+            for place in holes
+            for node in place
+        )
+        return not pinned and all(
+            len({node.type for node in place}) == 1 or not self.dialect.declares for place in holes
+        )
 
 
 def _siblings(block: Node) -> list[Node]:

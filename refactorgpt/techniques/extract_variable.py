@@ -39,7 +39,11 @@ class ExtractVariable(Technique):
         if not is_pure(first) or makes_an_object(first) or first.parent is None or first.parent.form is Form.EVALUATE:
             return
         scope = [statement, *statement.following]
-        uses = [node for node in nodes if any(s.contains(node) for s in scope) and not disturbs(_code_before(node, scope), first)]
+        uses = [
+            node
+            for node in nodes
+            if any(s.contains(node) for s in scope) and not disturbs(_code_before(node, scope), first)
+        ]
         if len(uses) < 2 or uses[0] is not first or first.parent.assigned:
             return
         weight = sameness.size(first) + 2 * sum(node.form is Form.CALL for node in first.walk())
@@ -48,14 +52,18 @@ class ExtractVariable(Technique):
         names = list(chain(naming.from_value(first), *map(naming.from_use, uses)))
         # A plain name waits, since its parts may get good names first and then suggest one.
         gain = gain if names else 1.0 if gain > 1.2 else min(gain, 0.5)
-        yield self._extract(function, uses, statement, [*names, *naming.plainly(first), *self._fallback(first)], gain, why)
+        yield self._extract(
+            function, uses, statement, [*names, *naming.plainly(first), *self._fallback(first)], gain, why
+        )
 
     def _condition(self, function: Function, statement: Node) -> Iterator[Offer]:
         test = statement.get("test") if statement.form is Form.IF else statement.get("value")
         if test is None or test.form not in LOGIC:
             return
         count = sum(node.role == "operand" and node.form not in LOGIC for node in test.walk())
-        is_named = sum(part.form is Form.NAME for part in test.children) >= len(test.children) / 2 and count == len(test.children)
+        is_named = sum(part.form is Form.NAME for part in test.children) >= len(test.children) / 2 and count == len(
+            test.children
+        )
         is_mixed = len({node.form for node in test.walk() if node.form in (Form.AND, Form.OR)}) > 1
         is_hard = count > 3 or (count == 3 and (is_mixed or test.end - test.start > 70)) or test.end - test.start > 100
         gain = 1.1 + count / 5 if is_hard and not is_named else 0.4
@@ -68,10 +76,14 @@ class ExtractVariable(Technique):
                 is_needed = test.form is Form.AND
                 names = [(*topic, "ok" if is_needed else "rule")]
                 yield self._extract(function, [part], head, names, gain - 0.2 * (count < 4) if is_needed else 0.3, why)
-        if statement.form is Form.IF and not (test.form is Form.AND and any(part.form is Form.NAME for part in test.children[:1]) and is_mixed):
+        if statement.form is Form.IF and not (
+            test.form is Form.AND and any(part.form is Form.NAME for part in test.children[:1]) and is_mixed
+        ):
             meanings = naming.for_test(test, statement["then"].children)
             qualifies = [(*topics[0], "qualifies")] * bool(topics[0] and len(set(topics)) == 1)
-            yield self._extract(function, [test], head, chain(meanings, qualifies, self._fallback(test)), gain - 0.1, why)
+            yield self._extract(
+                function, [test], head, chain(meanings, qualifies, self._fallback(test)), gain - 0.1, why
+            )
 
     def _formula(self, function: Function, statement: Node) -> Iterator[Offer]:
         operators = [node for node in _expressions(statement) if node.form is Form.BINARY and not _joins_text(node)]
@@ -80,25 +92,45 @@ class ExtractVariable(Technique):
         for node in _expressions(statement):
             inside = sum(part in operators for part in node.walk())
             is_term = node.role in ("left", "right", "argument", "item") and node.form in (Form.BINARY, Form.CALL)
-            splits_a_run = node.parent and node.role == "left" and node.parent.operator == node.operator and not node.wrapped
+            splits_a_run = (
+                node.parent and node.role == "left" and node.parent.operator == node.operator and not node.wrapped
+            )
             if is_term and 0 < inside < len(operators) and not splits_a_run:
                 gain = (1.0 if len(operators) >= 5 else 0.3) + min(inside, len(operators) - inside) / 5
                 names = list(chain(naming.from_value(node), naming.from_use(node)))
                 why = f"This formula in {function.label} has {len(operators)} operators"
-                yield self._extract(function, [node], _head_of_chain(statement), [*names, *naming.plainly(node), *self._fallback(node)], gain if names else 0.1, why)
+                yield self._extract(
+                    function,
+                    [node],
+                    _head_of_chain(statement),
+                    [*names, *naming.plainly(node), *self._fallback(node)],
+                    gain if names else 0.1,
+                    why,
+                )
 
     def _fallback(self, node: Node) -> Iterator[Words]:
         """A plain name, for a user who insists."""
         if self.forced and (topic := naming.topic(node)):
             yield (*topic, "condition" if node.form in (*LOGIC, Form.COMPARE) else "part")
 
-    def _extract(self, function: Function, uses: list[Node], before: Node, names: Iterable[Words], gain: float, why: str) -> Offer:
+    def _extract(
+        self, function: Function, uses: list[Node], before: Node, names: Iterable[Words], gain: float, why: str
+    ) -> Offer:
         first = uses[0]
         if not before.block.is_open or not self.source.starts_line(before.start) or before.anchor:
             return self.refuse([first], "there is no line of its own to put the variable on")
         if not can_move_before(first, before) or (before.form is Form.LOOP and disturbs([before], first)):
-            return self.refuse([first], f"{self.quote(first)} may only be worked out where it stands, after what guards it")
-        if any(node.variable and (node.variable.scope is Scope.INNER or node.variable.pinned and node.variable.is_local and not function.is_script) for node in first.walk()):
+            return self.refuse(
+                [first], f"{self.quote(first)} may only be worked out where it stands, after what guards it"
+            )
+        if any(
+            node.variable
+            and (
+                node.variable.scope is Scope.INNER
+                or (node.variable.pinned and node.variable.is_local and not function.is_script)
+            )
+            for node in first.walk()
+        ):
             return self.refuse([first], "it uses a variable that exists only inside the expression")
         if any(self.source.comments(node.start, node.end) for node in uses[1:]) or first.type == "void":
             return self.refuse([first], "a comment inside it would be lost")
@@ -140,4 +172,6 @@ def _code_before(node: Node, scope: list[Node]) -> list[Node]:
 
 
 def _joins_text(node: Node) -> bool:
-    return node.operator in "+%" and (node.type.endswith(("str", "String")) or any(isinstance(n.value, str) for n in node.children))
+    return node.operator in "+%" and (
+        node.type.endswith(("str", "String")) or any(isinstance(n.value, str) for n in node.children)
+    )

@@ -29,9 +29,21 @@ class GuardClauses(Technique):
             ending = "" if always_leaves(otherwise.children) else leave
             if ending is None:
                 return
-            guard, rest = dialect.branch([(dialect.negate(test).text, f"{dialect.body(otherwise)}\n{ending}".strip())]), then
-        elif not otherwise and always_leaves(then.children) and len(after := statement.following) == 1 and always_leaves(after) and _is_short(after):
-            guard, rest = dialect.branch([(dialect.negate(test).text, dialect.passage(after, with_comments=True))]), then
+            guard, rest = (
+                dialect.branch([(dialect.negate(test).text, f"{dialect.body(otherwise)}\n{ending}".strip())]),
+                then,
+            )
+        elif (
+            not otherwise
+            and always_leaves(then.children)
+            and len(after := statement.following) == 1
+            and always_leaves(after)
+            and _is_short(after)
+        ):
+            guard, rest = (
+                dialect.branch([(dialect.negate(test).text, dialect.passage(after, with_comments=True))]),
+                then,
+            )
             place += after
         elif not otherwise and leave and complexity.cost(then.children) >= 3 and len(then.children) > 1:
             guard, rest = dialect.branch([(dialect.negate(test).text, leave)]), then
@@ -43,7 +55,10 @@ class GuardClauses(Technique):
             return
         is_lone = len(rest.children) == 1 and rest.children[0].form is Form.IF and not otherwise and len(place) == 1
         gain = 0.3 if not eased or is_lone else 0.4 + 0.45 * (eased + bool(otherwise))
-        why = f"In {function.label}, the main work stands inside {self.quote(test)}. With the other case handled first, it needs no nesting."
+        why = (
+            f"In {function.label}, the main work stands inside {self.quote(test)}. "
+            "With the other case handled first, it needs no nesting."
+        )
         yield self.move(function, place, why, min(gain, 3.5), [self.source.replace(place, text)])
 
     def _way_out(self, function: Function, statement: Node) -> str | None:
@@ -54,7 +69,11 @@ class GuardClauses(Technique):
         if around and around.form in LOOPS and statement.block.role == "body":
             return self.dialect.statement("continue")
         gives_nothing = not any(s.form is Form.RETURN and s.children for s in function.statements)
-        return self.dialect.give() if not around and gives_nothing and not function.is_script and not function.is_constructor else None
+        return (
+            self.dialect.give()
+            if not around and gives_nothing and not function.is_script and not function.is_constructor
+            else None
+        )
 
     def _direct_returns(self, function: Function) -> Iterator[Offer]:
         """`result = a` in every arm, then `return result`."""
@@ -69,10 +88,19 @@ class GuardClauses(Technique):
         if len(endings) < 2 or not self.source.owns_lines(last):
             return
         edits = [Edit(ending.start, ending["value"].outer[0], "return ") for ending in endings]
-        others = [node for node in variable.mentions if not any(node is e["target"] for e in endings) and node is not last["value"]]
+        others = [
+            node
+            for node in variable.mentions
+            if not any(node is e["target"] for e in endings) and node is not last["value"]
+        ]
         setting = others[0].statement if len(others) == 1 and others[0].statement in before else None
         value = setting.get("value") if setting else None
-        if others and (not setting or not self.source.owns_lines(setting) or (value and value.form is not Form.LITERAL) or not is_harmless(setting["target"])):
+        if others and (
+            not setting
+            or not self.source.owns_lines(setting)
+            or (value and value.form is not Form.LITERAL)
+            or not is_harmless(setting["target"])
+        ):
             return
         if setting and (is_total or value):
             edits.append(self.source.remove([setting]))
@@ -80,8 +108,13 @@ class GuardClauses(Technique):
             edits.append(Edit(self.source.line_end(branching.end), self.source.line_end(last.end), ""))
         elif value:
             edits.append(self.dialect.put(self.dialect.code(value), last["value"]))
-        if (is_total or value) and not (is_total and self.source.comments(branching.end, self.source.line_end(last.end))):
-            why = f"`{variable.name}` only carries the answer to the end of {function.label}. Each case can return its own."
+        if (is_total or value) and not (
+            is_total and self.source.comments(branching.end, self.source.line_end(last.end))
+        ):
+            why = (
+                f"`{variable.name}` only carries the answer to the end of {function.label}. "
+                "Each case can return its own."
+            )
             yield self.move(function, [branching, last], why, 0.3 + 0.25 * len(endings), edits)
 
 

@@ -50,9 +50,12 @@ class InlineTemp(Technique):
         is_returned = reads[0].parent is not None and reads[0].parent.form is Form.RETURN
         if not is_returned and ("\n" in code.text or max(map(source.width, edits)) > self.dialect.width):
             return self.refuse([statement], f"without `{name}` the line would be too long to read")
-        if any(around.form is Form.TEMPLATE for read in reads for around in read.ancestors()) and set(code.text) & set("'\"\\{#!:"):
+        if any(around.form is Form.TEMPLATE for read in reads for around in read.ancestors()) and set(code.text) & set(
+            "'\"\\{#!:"
+        ):
             return self.refuse([statement], "its value cannot stand inside an f-string in every version of Python")
-        why = f"`{name}` is {'only returned' if is_returned else 'used once' if len(reads) == 1 else 'only another name'}, and says no more than its value does."
+        use = "only returned" if is_returned else "used once" if len(reads) == 1 else "only another name"
+        why = f"`{name}` is {use}, and says no more than its value does."
         return self.move(function, [statement, reads[-1].statement], why, gain, [source.remove([statement]), *edits])
 
     def _obstacle(self, statement: Node, reads: list[Node]) -> str | None:
@@ -72,5 +75,9 @@ class InlineTemp(Technique):
             return f"the value of `{name}` would be worked out at another time, or more than once"
         if disturbs(between, value):
             return f"what `{name}` is made of changes before it is read"
-        is_repeated = any(a.form in (Form.LOOP, Form.FOR_EACH, Form.COMPREHENSION) and not a.contains(statement) for r in reads for a in r.ancestors())
+        is_repeated = any(
+            a.form in (Form.LOOP, Form.FOR_EACH, Form.COMPREHENSION) and not a.contains(statement)
+            for r in reads
+            for a in r.ancestors()
+        )
         return "it would be worked out on every turn of a loop" if is_repeated and sameness.size(value) > 2 else None

@@ -41,11 +41,23 @@ class NameConstant(Technique):
             meaning = ("max", *meaning[:-1])
         name = self.preferred("_".join(meaning).upper())
         users = list(dict.fromkeys(user for user, _ in places))
-        if name in self.dialect.names or not (definition := self.dialect.define_constant(name, self.source.text(first), first.type, users)):
+        if name in self.dialect.names or not (
+            definition := self.dialect.define_constant(name, self.source.text(first), first.type, users)
+        ):
             return
         edits = [definition, *(Edit(node.start, node.end, name) for _, node in places)]
-        why = f"{self.quote(first)} stands {len(places)} times for one idea. As `{name}` it explains itself, and changes in one place."
-        move = self.move(function, [first], why if len(places) > 1 else f"`{name}` says what {self.quote(first)} means.", 0.9 + len(places) / 10, edits, [name])
+        why = (
+            f"{self.quote(first)} stands {len(places)} times for one idea. "
+            f"As `{name}` it explains itself, and changes in one place."
+        )
+        move = self.move(
+            function,
+            [first],
+            why if len(places) > 1 else f"`{name}` says what {self.quote(first)} means.",
+            0.9 + len(places) / 10,
+            edits,
+            [name],
+        )
         yield replace(move, functions=frozenset(users))
 
 
@@ -57,14 +69,23 @@ def _meaning(node: Node) -> Words:
     if isinstance(node.value, str):
         is_tested = around.form is Form.COMPARE or (around.form is Form.CALL and around.name == "equals")
         return words.gist(node.value, 2) if is_tested and len(node.value) > 8 else ()
-    if other and around.form is Form.COMPARE and around.operator in ("<", "<=", ">", ">=") and (thing := naming.of_thing(other)):
+    if (
+        other
+        and around.form is Form.COMPARE
+        and around.operator in ("<", "<=", ">", ">=")
+        and (thing := naming.of_thing(other))
+    ):
         return (*thing, "threshold") if len(thing[0]) > 2 and thing != ("length",) else ()
     if other and around.operator == "*" and isinstance(other.value, str):
         return ("line", "width")
     if around.form is Form.CALL and around.name in ("center", "repeat"):
         return ("line", "width")
-    target = around.parent.assigned if around.parent and around.operator == "*" and isinstance(node.value, float) else None
-    return (*words.split(target.name), "rate") if target and not words.is_vague(target.name) and 0 < node.value < 1 else ()
+    target = (
+        around.parent.assigned if around.parent and around.operator == "*" and isinstance(node.value, float) else None
+    )
+    return (
+        (*words.split(target.name), "rate") if target and not words.is_vague(target.name) and 0 < node.value < 1 else ()
+    )
 
 
 def _is_ceiling(node: Node) -> bool:
@@ -72,5 +93,9 @@ def _is_ceiling(node: Node) -> bool:
     test, statement = node.parent, node.statement
     if not test or test.operator != "<" or node.role != "right" or statement.form is not Form.IF:
         return False
-    steps = (s for s in statements_in(statement["then"].children) if s.form is Form.ASSIGN and "+" in (s.operator, s["value"].operator))
+    steps = (
+        s
+        for s in statements_in(statement["then"].children)
+        if s.form is Form.ASSIGN and "+" in (s.operator, s["value"].operator)
+    )
     return any(sameness.same(step["target"], test["left"]) for step in steps)

@@ -8,7 +8,20 @@ from functools import cached_property
 from refactorgpt.analysis import naming, words
 from refactorgpt.analysis.effects import effect_of
 from refactorgpt.analysis.flow import Flow, flow_of, variables_written
-from refactorgpt.analysis.skeleton import LOOPS, Effect, Form, Function, Node, Variable, always_leaves, arms, is_last_in, jump_target, statements_in, walk
+from refactorgpt.analysis.skeleton import (
+    LOOPS,
+    Effect,
+    Form,
+    Function,
+    Node,
+    Variable,
+    always_leaves,
+    arms,
+    is_last_in,
+    jump_target,
+    statements_in,
+    walk,
+)
 from refactorgpt.analysis.source import Edit
 from refactorgpt.analysis.words import Words
 from refactorgpt.languages.dialect import Code, Dialect, Helper, Slot
@@ -45,14 +58,28 @@ class Region:
     def outputs(self) -> list[Variable]:
         flow, last = flow_of(self.host), self.statements[-1]
         written = [v for v in variables_written(list(self.statements)) if v.is_local and not self._holds_all_of(v)]
-        written += [v for v in variables_written(list(self.statements)) if v.is_local and v not in written and self._recurs(v)]
+        written += [
+            v for v in variables_written(list(self.statements)) if v.is_local and v not in written and self._recurs(v)
+        ]
         target = last.block.parent if self._jumps and last.block.parent else last
-        return [] if self.exit is Exit.RETURNS else [v for v in written if flow.is_read_after(last, v) or (self._jumps and target is not last and flow.is_read_after(target, v))]
+        return (
+            []
+            if self.exit is Exit.RETURNS
+            else [
+                v
+                for v in written
+                if flow.is_read_after(last, v) or (self._jumps and target is not last and flow.is_read_after(target, v))
+            ]
+        )
 
     @cached_property
     def inputs(self) -> list[Variable]:
         own = Flow(list(self.statements))
-        needed = [v for v in self.variables if v is not self.host.receiver and not self.declares(v) and own.is_needed_on_entry(v, v in self.outputs)]
+        needed = [
+            v
+            for v in self.variables
+            if v is not self.host.receiver and not self.declares(v) and own.is_needed_on_entry(v, v in self.outputs)
+        ]
         return sorted(needed, key=self.host.variables.index)
 
     @cached_property
@@ -82,7 +109,11 @@ class Region:
             return anchor
         if not first.block.is_open or not source.owns_lines(first, last):
             return "it shares its lines with other code"
-        if self.host.is_script and any(s.end <= f.start < t.start for s, t in zip(self.statements, self.statements[1:], strict=False) for f in self.dialect.functions):
+        if self.host.is_script and any(
+            s.end <= f.start < t.start
+            for s, t in zip(self.statements, self.statements[1:], strict=False)
+            for f in self.dialect.functions
+        ):
             return "a definition stands in the middle of it"
         if self.exit is None or (self._jumps and self.outputs):
             return "it leaves early in a way that a call cannot pass on"
@@ -90,15 +121,21 @@ class Region:
             return f"the code after it needs {len(self.outputs)} of its variables"
         for variable in self.variables:
             is_set_here = any(map(self._holds, variable.writes))
-            if variable.captured and not self._holds_all_of(variable) and (is_set_here or (len(variable.writes) > 1 and not self.host.is_script)):
+            if (
+                variable.captured
+                and not self._holds_all_of(variable)
+                and (is_set_here or (len(variable.writes) > 1 and not self.host.is_script))
+            ):
                 return f"other code that runs later sees `{variable.name}`"
             if self.host.is_script and variable.pinned and is_set_here:
                 return f"`{variable.name}` is used by functions too"
         if unset := [v for v in self.inputs if not flow_of(self.host).is_set_before(first, v)]:
             return f"`{unset[0].name}` may not be set yet"
         is_guarded = any(around.form is Form.TRY or around.name == "With" for around in first.ancestors())
-        if is_guarded and effect_of(*self.statements) & Effect.FAILS and any(
-            v.is_local and not self._holds_all_of(v) for v in variables_written(list(self.statements))
+        if (
+            is_guarded
+            and effect_of(*self.statements) & Effect.FAILS
+            and any(v.is_local and not self._holds_all_of(v) for v in variables_written(list(self.statements)))
         ):
             return "a handler could see a variable that was only half updated"
         return None
@@ -121,7 +158,9 @@ class Region:
         elif [last.assigned] == self.outputs:
             edits.append(Edit(last.start, last["value"].outer[0], "return "))
             ending = ""
-        mentioned = {node.variable for node in self.nodes if ending or node is not last.get("target") or not self.outputs}
+        mentioned = {
+            node.variable for node in self.nodes if ending or node is not last.get("target") or not self.outputs
+        }
         outside = [v for v in self.variables if v not in self.inputs and not self.declares(v) and v in mentioned]
         opening = [dialect.declare(dialect.slot(variable), None) for variable in outside if dialect.declares]
         for variable in outside if dialect.declares else ():
@@ -137,7 +176,11 @@ class Region:
         if self.exit is Exit.GUARDS:
             return dialect.branch([(dialect.invert(code).text, dialect.source.text(self._jumps[0]))])
         if self.exit is Exit.RETURNS:
-            return dialect.give(code.text) if self.host.returns != "void" else f"{dialect.statement(code.text)}\n{dialect.give()}"
+            return (
+                dialect.give(code.text)
+                if self.host.returns != "void"
+                else f"{dialect.statement(code.text)}\n{dialect.give()}"
+            )
         later = [v for v in self.variables if self.declares(v) and v not in self.outputs and not self._holds_all_of(v)]
         lines = [dialect.declare(dialect.slot(variable), None) for variable in later]
         if self.outputs and self.declares(self.outputs[0]):
@@ -147,19 +190,31 @@ class Region:
         return "\n".join(lines if self.outputs else [*lines, dialect.statement(code.text)])
 
     def names(self, comments: Sequence[str] = ()) -> Iterator[Words]:
-        """From the comment above it, the variable that it fills, the test that leads to it, or the words that it prints."""
+        """From the comment above it, the variable that it fills, the test that leads to it, or the words that
+        it prints.
+        """
         said = words.shared([words.gist(comment, 4) for comment in comments]) if comments else ()
         said = ("calculate", *said[1:]) if said[:1] == ("work",) else said
-        filled = [tuple(w for w in words.split(v.name) if w != "this") for v in self.outputs if not words.is_vague(v.name)]
+        filled = [
+            tuple(w for w in words.split(v.name) if w != "this") for v in self.outputs if not words.is_vague(v.name)
+        ]
         is_title = all(len(comment.split()) <= 5 for comment in comments)
         if self.exit is Exit.GUARDS:
-            topic = said[1:] if said[:1] in (("check",), ("validate",), ("verify",)) else naming.topic(self.statements[0].children[0])
+            topic = (
+                said[1:]
+                if said[:1] in (("check",), ("validate",), ("verify",))
+                else naming.topic(self.statements[0].children[0])
+            )
             yield from [("has", "valid", *topic)] * bool(topic)
             return
         if len(said) > 1 and words.is_an_order(comments[0]):
             yield said
         elif said and is_title:
-            yield (self._verb, *said) if said[0] not in words.VERBS or self._verb == "print" else (*said, *next(iter(filled), ()))
+            yield (
+                (self._verb, *said)
+                if said[0] not in words.VERBS or self._verb == "print"
+                else (*said, *next(iter(filled), ()))
+            )
         yield from self._names_from_the_test()
         own = words.split(self.host.name)
         if self.varying and own and own[0] in words.VERBS and words.singular(own[1:]):
@@ -178,7 +233,11 @@ class Region:
         verb = "print" if self._verb == "print" else own[0] if own and own[0] in words.VERBS else self._verb
         result = words.split(self.outputs[0].name) if self.outputs and not words.is_vague(self.outputs[0].name) else ()
         if around.form in LOOPS and not self.outputs:
-            indexed = (naming.of_thing(node) for node in self.nodes if node.form is Form.INDEX and node["key"].variable in self.inputs)
+            indexed = (
+                naming.of_thing(node)
+                for node in self.nodes
+                if node.form is Form.INDEX and node["key"].variable in self.inputs
+            )
             item = next(filter(None, [*map(naming.of_thing, around.all("target")), *indexed]), ())
             yield from [(verb if verb not in ("get", "apply", "find") else "process", *item)] * bool(item)
         elif around.form is Form.IF:
@@ -195,18 +254,31 @@ class Region:
                     yield (*(result or own), "when", *situation)
 
     def _names_from_the_effects(self) -> Iterator[Words]:
-        stores = [s for s in statements_in(self.statements) if s.form is Form.ASSIGN and not (s["target"].variable and s["target"].variable.is_local)]
+        stores = [
+            s
+            for s in statements_in(self.statements)
+            if s.form is Form.ASSIGN and not (s["target"].variable and s["target"].variable.is_local)
+        ]
         stored = list(dict.fromkeys(naming.of_thing(s["target"]) or naming.subject(s["target"]) for s in stores))
         if len(stored) == 1 and stored[0] and not self.outputs:
             ways = {s.operator or s["value"].operator for s in stores}
-            yield ({"+": "increase", "-": "decrease"}.get(ways.pop(), "update") if len(ways) == 1 else "update", *stored[0])
+            yield (
+                {"+": "increase", "-": "decrease"}.get(ways.pop(), "update") if len(ways) == 1 else "update",
+                *stored[0],
+            )
         elif self._verb in ("print", "validate"):
-            texts = (words.gist(node.value, 2) for node in self.nodes if isinstance(node.value, str) and self._verb == "print" and not any(map(node.contains, self.varying)))
+            texts = (
+                words.gist(node.value, 2)
+                for node in self.nodes
+                if isinstance(node.value, str) and self._verb == "print" and not any(map(node.contains, self.varying))
+            )
             varied = {node.variable for node in self.varying}
             things = (words.split(v.name) for v in self.inputs if not words.is_vague(v.name) and v not in varied)
             last = [("report" if self._verb == "print" else "input",)] * bool(self.varying)
             yield from ((self._verb, *thing) for thing in [*filter(None, texts), *things, *last][:2])
-        elif self.varying and (filled := [n["owner"] for n in self.nodes if n.name in ("append", "add") and n.get("owner")]):
+        elif self.varying and (
+            filled := [n["owner"] for n in self.nodes if n.name in ("append", "add") and n.get("owner")]
+        ):
             one = words.singular(naming.of_thing(filled[-1])) or naming.of_thing(filled[-1])
             yield from [("add", *one)] * bool(one)
         elif len(self.statements) == 1 and (only := self.statements[0]).form is Form.FOR_EACH and not self.outputs:
@@ -228,28 +300,60 @@ class Region:
             return "check" if all(s.form is Form.IF for s in self.statements) and len(inner) > 3 else "apply"
         steps = [s["value"] for s in inner if s.form is Form.ASSIGN and s["target"].variable in self.outputs]
         has_loop = any(s.form in LOOPS for s in inner)
-        if has_loop and steps[1:] and all(step.value == 1 or (step.operator == "+" and step["right"].value == 1) for step in steps[1:]):
+        if (
+            has_loop
+            and steps[1:]
+            and all(step.value == 1 or (step.operator == "+" and step["right"].value == 1) for step in steps[1:])
+        ):
             return "count"
         made = [*steps, *(value for jump in self._jumps for value in jump.children)]
-        if any(value.form in (Form.COLLECTION, Form.TEMPLATE) or value.operator == "new" or value.type.endswith(("str", "String")) for value in made):
+        if any(
+            value.form in (Form.COLLECTION, Form.TEMPLATE)
+            or value.operator == "new"
+            or value.type.endswith(("str", "String"))
+            for value in made
+        ):
             return "build"
-        return "find" if has_loop and any(step.form in (Form.NAME, Form.INDEX) and step.parent and not step.parent.operator for step in steps[1:]) else "calculate"
+        return (
+            "find"
+            if has_loop
+            and any(
+                step.form in (Form.NAME, Form.INDEX) and step.parent and not step.parent.operator for step in steps[1:]
+            )
+            else "calculate"
+        )
 
     @cached_property
     def _jumps(self) -> list[Node]:
         """Those that leave it."""
-        jumps = (s for s in statements_in(self.statements) if s.form in (Form.RETURN, Form.BREAK, Form.CONTINUE) or s.name == "YIELD")
-        return [j for j in jumps if j.form not in (Form.BREAK, Form.CONTINUE) or not ((target := jump_target(j)) and self._holds(target))]
+        jumps = (
+            s
+            for s in statements_in(self.statements)
+            if s.form in (Form.RETURN, Form.BREAK, Form.CONTINUE) or s.name == "YIELD"
+        )
+        return [
+            j
+            for j in jumps
+            if j.form not in (Form.BREAK, Form.CONTINUE) or not ((target := jump_target(j)) and self._holds(target))
+        ]
 
     def _holds(self, node: Node) -> bool:
         return self.statements[0].start <= node.start and node.end <= self.statements[-1].end
 
     def _holds_all_of(self, variable: Variable) -> bool:
-        return variable not in self.host.parameters and not (self.host.is_script and variable.captured) and all(map(self._holds, variable.mentions))
+        return (
+            variable not in self.host.parameters
+            and not (self.host.is_script and variable.captured)
+            and all(map(self._holds, variable.mentions))
+        )
 
     def _recurs(self, variable: Variable) -> bool:
         """In a loop, a variable that only these statements use may still carry a value from one turn to the next."""
-        return not self.declares(variable) and not variable.captured and any(a.form in LOOPS for a in self.statements[0].ancestors())
+        return (
+            not self.declares(variable)
+            and not variable.captured
+            and any(a.form in LOOPS for a in self.statements[0].ancestors())
+        )
 
 
 def _case_label(test: Node) -> Words:

@@ -1,4 +1,6 @@
-"""Remove Assignments to Parameters: a parameter keeps what the caller gave, and a new variable takes what it becomes."""
+"""Remove Assignments to Parameters: a parameter keeps what the caller gave, and a new variable takes what it
+becomes.
+"""
 
 from collections.abc import Iterator
 
@@ -21,8 +23,15 @@ class RemoveAssignmentsToParameters(Technique):
 
     def _remove(self, function: Function, parameter: Variable) -> Offer:
         dialect, old = self.dialect, parameter.name
-        first = next(statement for statement in function.body.children if any(map(statement.contains, parameter.writes)))
-        if parameter.captured or parameter.pinned or not self.source.starts_line(first.start) or first.anchor.startswith("it calls"):
+        first = next(
+            statement for statement in function.body.children if any(map(statement.contains, parameter.writes))
+        )
+        if (
+            parameter.captured
+            or parameter.pinned
+            or not self.source.starts_line(first.start)
+            or first.anchor.startswith("it calls")
+        ):
             return self.refuse([first], f"code that runs later, or an f-string, sees the name `{old}`")
         name = self.new_local(_names(parameter), function)
         if not name:
@@ -30,14 +39,32 @@ class RemoveAssignmentsToParameters(Technique):
         later = [node for node in parameter.mentions if node.start >= first.start]
         if first.assigned is parameter and not any(map(first["value"].contains, parameter.writes)):
             later = [node for node in later if node.start >= first.end]
-            edits = [Edit(first.start, first["target"].end, dialect.declare(Slot(name, parameter.type), "-").partition(" = ")[0])]
+            edits = [
+                Edit(
+                    first.start,
+                    first["target"].end,
+                    dialect.declare(Slot(name, parameter.type), "-").partition(" = ")[0],
+                )
+            ]
         else:
             at = self.source.top(first.start)
-            edits = [Edit(at, at, self.source.insert_before(first, dialect.declare(Slot(name, parameter.type), old)).text)]
+            edits = [
+                Edit(at, at, self.source.insert_before(first, dialect.declare(Slot(name, parameter.type), old)).text)
+            ]
         edits += [Edit(node.start, node.end, name) for node in later]
-        why = f"{function.label.capitalize()} overwrites its parameter `{old}`, which then no longer means what the caller gave. `{name}` takes the new value."
+        why = (
+            f"{function.label} overwrites its parameter `{old}`, which then no longer means what the caller "
+            f"gave. `{name}` takes the new value."
+        )
         callers = [node for user in dialect.functions for node in user.nodes if node.callee is function]
-        return self.move(function, [parameter.writes[0].statement], why, 0.5 if _is_idiom(parameter) or _is_passed_through(parameter, callers) else 1.25, edits, [name])
+        return self.move(
+            function,
+            [parameter.writes[0].statement],
+            why,
+            0.5 if _is_idiom(parameter) or _is_passed_through(parameter, callers) else 1.25,
+            edits,
+            [name],
+        )
 
 
 def _names(parameter: Variable) -> Iterator[Words]:
@@ -45,12 +72,16 @@ def _names(parameter: Variable) -> Iterator[Words]:
     statements = [write.statement for write in parameter.writes]
     values = [statement["value"] for statement in statements if statement.form is Form.ASSIGN]
     if any(around.form in LOOPS for write in parameter.writes for around in write.ancestors()):
-        shrinks = any({s.operator, *(v.operator for v in s.all("value"))} & {"-", "/", "//", "%", ">>"} for s in statements)
+        shrinks = any(
+            {s.operator, *(v.operator for v in s.all("value"))} & {"-", "/", "//", "%", ">>"} for s in statements
+        )
         yield ("remaining" if shrinks else "current", *own)
     if len(values) == 1:
         yield from (name for name in naming.from_value(values[0]) if own and set(own) < set(name))
     calls = {node.name for value in values for node in value.walk() if node.form is Form.CALL}
-    is_bounded = all(value.form is Form.LITERAL for value in values) and all(s.block.parent and s.block.parent.children[0].operator in ("<", ">", "<=", ">=") for s in statements)
+    is_bounded = all(value.form is Form.LITERAL for value in values) and all(
+        s.block.parent and s.block.parent.children[0].operator in ("<", ">", "<=", ">=") for s in statements
+    )
     if "filter" in calls:
         yield ("filtered", *own)
     if calls & {"strip", "trim", "lower", "toLowerCase", "upper", "toUpperCase", "replace"}:
@@ -63,8 +94,13 @@ def _names(parameter: Variable) -> Iterator[Words]:
 def _is_passed_through(parameter: Variable, callers: list[Node]) -> bool:
     """Every caller writes `x = f(x)`, so the parameter does stand for the caller's variable."""
     is_returned = any(read.statement.form is Form.RETURN for read in parameter.reads)
-    return is_returned and bool(callers) and all(
-        any(node.name == parameter.name for target in call.statement.all("target") for node in target.walk()) for call in callers
+    return (
+        is_returned
+        and bool(callers)
+        and all(
+            any(node.name == parameter.name for target in call.statement.all("target") for node in target.walk())
+            for call in callers
+        )
     )
 
 
@@ -73,8 +109,17 @@ def _is_idiom(parameter: Variable) -> bool:
 
     def fills_in(write: Node) -> bool:
         guard = write.statement.block.parent
-        tests = [guard["test"]] if guard and guard.form is Form.IF else [v for v in write.statement.all("value") if v.form in (Form.OR, Form.CHOICE)]
-        return any(node.form is Form.NOT or node.form is Form.OR or (node.form is Form.LITERAL and node.value is None) for test in tests for node in test.walk() if any(n.variable is parameter for n in test.walk()))
+        tests = (
+            [guard["test"]]
+            if guard and guard.form is Form.IF
+            else [v for v in write.statement.all("value") if v.form in (Form.OR, Form.CHOICE)]
+        )
+        return any(
+            node.form is Form.NOT or node.form is Form.OR or (node.form is Form.LITERAL and node.value is None)
+            for test in tests
+            for node in test.walk()
+            if any(n.variable is parameter for n in test.walk())
+        )
 
     is_unpacked = any(write.role != "target" for write in parameter.writes if write.statement.form is Form.ASSIGN)
     return len(parameter.name) == 1 or is_unpacked or all(map(fills_in, parameter.writes))

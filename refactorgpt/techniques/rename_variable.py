@@ -22,17 +22,32 @@ class RenameVariable(Technique):
         letters = [variable for variable in function.parameters if len(variable.name) == 1]
         for variable in function.variables:
             # Where the parameters are letters, so is the formula that the author had in mind.
-            is_poor = words.is_vague(variable.name) and variable.name not in USUAL and not (letters and len(variable.name) == 1)
-            if is_poor and variable.scope is Scope.LOCAL and not variable.pinned and variable.reads and self._can_rename(function, variable):
-                if name := self.new_local(naming.for_writes(variable, variable.mentions), function):
-                    edits = [Edit(node.start, node.end, name) for node in variable.mentions]
-                    if max(map(self.source.width, edits)) <= self.dialect.width:
-                        why = f"`{variable.name}` says nothing of what it holds. `{name}` does."
-                        yield self.move(function, [variable.mentions[0].statement], why, 1.0, edits, [name])
+            is_poor = (
+                words.is_vague(variable.name)
+                and variable.name not in USUAL
+                and not (letters and len(variable.name) == 1)
+            )
+            if (
+                is_poor
+                and variable.scope is Scope.LOCAL
+                and not variable.pinned
+                and variable.reads
+                and self._can_rename(function, variable)
+            ) and (name := self.new_local(naming.for_writes(variable, variable.mentions), function)):
+                edits = [Edit(node.start, node.end, name) for node in variable.mentions]
+                if max(map(self.source.width, edits)) <= self.dialect.width:
+                    why = f"`{variable.name}` says nothing of what it holds. `{name}` does."
+                    yield self.move(function, [variable.mentions[0].statement], why, 1.0, edits, [name])
 
     def _can_rename(self, function: Function, variable: Variable) -> bool:
         """One name must fit all of its values, and no comment may speak of the old one."""
         remarks = " ".join(self.source.comments(function.start, function.end))
         is_explained = f" {variable.name} " in f" {remarks} " and variable.name != "a"
-        is_swap = any(w.parent and w.parent.form is Form.ASSIGN and variable.name.startswith(("temp", "tmp")) and w.parent.children[0].form is Form.INDEX for w in variable.writes)
+        is_swap = any(
+            w.parent
+            and w.parent.form is Form.ASSIGN
+            and variable.name.startswith(("temp", "tmp"))
+            and w.parent.children[0].form is Form.INDEX
+            for w in variable.writes
+        )
         return not is_explained and not is_swap and len(webs(function, variable)) == 1

@@ -24,19 +24,37 @@ class ReplaceMethodWithMethodObject(Technique):
     def look_at(self, function: Function) -> Iterator[Offer]:
         body = [statement for statement in function.body.children if statement.name != "docstring"]
         own = [variable for variable in function.variables if variable is not function.receiver]
-        if function.is_script or len(body) < 3 or len(own) < (3 if self.forced else LEAST_VARIABLES) or not function.body.is_open:
+        if (
+            function.is_script
+            or len(body) < 3
+            or len(own) < (3 if self.forced else LEAST_VARIABLES)
+            or not function.body.is_open
+        ):
             return
         if self.dialect.is_driver(function) or (not self.forced and self.source.length(body) < LEAST_LINES):
             return
         objects = objects_for(self.dialect, function)
         anchor = next((node.anchor for node in walk(body) if node.anchor), None)
-        if obstacle := anchor or objects.obstacle() or ("code that runs later sees its variables" * any(v.captured or v.pinned for v in own)):
+        if (
+            obstacle := anchor
+            or objects.obstacle()
+            or ("code that runs later sees its variables" * any(v.captured or v.pinned for v in own))
+        ):
             yield self.refuse(body, obstacle)
             return
         steps = self._steps(function, body)
-        units = [*steps.values(), [statement for statement in body if not any(statement in step for step in steps.values())]]
-        shared = [v for v in own if v in function.parameters or sum(any(node.variable is v for node in walk(unit)) for unit in units) > 1]
-        fields = [v for v in shared if v in function.parameters or any(Flow(unit).is_needed_on_entry(v) for unit in units)]
+        units = [
+            *steps.values(),
+            [statement for statement in body if not any(statement in step for step in steps.values())],
+        ]
+        shared = [
+            v
+            for v in own
+            if v in function.parameters or sum(any(node.variable is v for node in walk(unit)) for unit in units) > 1
+        ]
+        fields = [
+            v for v in shared if v in function.parameters or any(Flow(unit).is_needed_on_entry(v) for unit in units)
+        ]
         name = self._class_name(function)
         if not name or not steps:
             yield self.refuse(body, "none of its steps can be named")
@@ -49,7 +67,9 @@ class ReplaceMethodWithMethodObject(Technique):
             f"As fields of `{name}`, they let each step be a small method."
         )
         blueprint = self._blueprint(objects, name, body, steps, fields)
-        yield self.move(function, body, why, 1.15 if is_tangled else 0.3 + len(fields) / 100, objects.write(blueprint, body), [name])
+        yield self.move(
+            function, body, why, 1.15 if is_tangled else 0.3 + len(fields) / 100, objects.write(blueprint, body), [name]
+        )
 
     def _class_name(self, function: Function) -> str | None:
         own = words.split(function.name)
@@ -68,7 +88,11 @@ class ReplaceMethodWithMethodObject(Technique):
         for statement in body:
             is_simple = statement.form is Form.ASSIGN
             is_titled = groups and self.source.comment_above(groups[-1][0]) and not self.source.follows_a_gap(statement)
-            goes_on = groups and (is_titled or (is_simple and groups[-1][-1].form is Form.ASSIGN)) and statement.form is not Form.RETURN
+            goes_on = (
+                groups
+                and (is_titled or (is_simple and groups[-1][-1].form is Form.ASSIGN))
+                and statement.form is not Form.RETURN
+            )
             if not goes_on or self.source.comment_above(statement):
                 groups.append([])
             groups[-1].append(statement)
@@ -77,14 +101,24 @@ class ReplaceMethodWithMethodObject(Technique):
         for group in groups:
             region = Region(self.dialect, function, group)
             returns = any(statement.form is Form.RETURN for statement in statements_in(group))
-            if not returns and region.exit is Exit.FALLS and self.source.length(group) >= 3 and self.source.owns_lines(group[0], group[-1]):
+            if (
+                not returns
+                and region.exit is Exit.FALLS
+                and self.source.length(group) >= 3
+                and self.source.owns_lines(group[0], group[-1])
+            ):
                 comment = self.source.comment_above(group[0])
-                names = map(self.dialect.spell, filter(None, chain(region.names([comment]) if comment else (), _step_names(group))))
+                names = map(
+                    self.dialect.spell,
+                    filter(None, chain(region.names([comment]) if comment else (), _step_names(group))),
+                )
                 if name := next((name for name in names if name not in (*steps, *taken, *self.dialect.names)), None):
                     steps[name] = group
         return steps
 
-    def _blueprint(self, objects: Objects, name: str, body: list[Node], steps: dict[str, list[Node]], fields: list[Variable]) -> Blueprint:
+    def _blueprint(
+        self, objects: Objects, name: str, body: list[Node], steps: dict[str, list[Node]], fields: list[Variable]
+    ) -> Blueprint:
         def text(statements: list[Node]) -> str:
             edits: list[Edit] = [edit for node in walk(statements) for edit in objects.adapt(node, fields)]
             return self.dialect.passage(statements, edits, with_comments=True)
@@ -106,6 +140,8 @@ def _step_names(group: list[Node]) -> Iterator[Words]:
         yield ("process", *thing)
     if first.form is Form.IF and (topic := naming.topic(first["test"])):
         yield ("apply", *(word for word in topic if word not in words.FILLERS or len(topic) == 1))
-    if first.form is Form.ASSIGN and not first.preceding or first.preceding[0].name == "docstring" and len(first.preceding) == 1:
+    if (first.form is Form.ASSIGN and not first.preceding) or (
+        first.preceding[0].name == "docstring" and len(first.preceding) == 1
+    ):
         yield ("prepare",)
     yield from (("update" if first.form is not Form.ASSIGN else "calculate", *name) for name in written[::-1])

@@ -23,8 +23,19 @@ class ReplaceTempWithQuery(Technique):
         for function in self.dialect.functions:
             for statement in function.statements if not function.off_limits and not function.is_script else ():
                 variable = statement.assigned
-                is_temp = variable and variable.scope is Scope.LOCAL and len(variable.writes) == 1 and variable.reads and not variable.pinned
-                if is_temp and _is_a_computation(statement["value"]) and statement.block.is_open and self.source.owns_lines(statement):
+                is_temp = (
+                    variable
+                    and variable.scope is Scope.LOCAL
+                    and len(variable.writes) == 1
+                    and variable.reads
+                    and not variable.pinned
+                )
+                if (
+                    is_temp
+                    and _is_a_computation(statement["value"])
+                    and statement.block.is_open
+                    and self.source.owns_lines(statement)
+                ):
                     groups[function.owner, sameness.fingerprint(statement["value"])].append((function, statement))
         for temps in groups.values():
             if len(temps) > 1 or self.forced or self._is_about_fields(*temps[0]):
@@ -37,8 +48,17 @@ class ReplaceTempWithQuery(Technique):
         """It says something of the object itself, and its method needs it more than once."""
         value, name = statement["value"], statement["target"]
         is_used_widely = name.variable is not None and len({read.statement for read in name.variable.reads}) > 1
-        is_arithmetic = value.form is Form.BINARY and all(node.form is not Form.CALL or node.callee for node in value.walk())
-        return bool(function.receiver) and statement.block is function.body and not _inputs(function, value) and is_used_widely and is_arithmetic and not words.is_vague(name.name)
+        is_arithmetic = value.form is Form.BINARY and all(
+            node.form is not Form.CALL or node.callee for node in value.walk()
+        )
+        return (
+            bool(function.receiver)
+            and statement.block is function.body
+            and not _inputs(function, value)
+            and is_used_widely
+            and is_arithmetic
+            and not words.is_vague(name.name)
+        )
 
     def _replace(self, temps: list[Temp]) -> Offer:
         host, first = temps[0]
@@ -49,7 +69,16 @@ class ReplaceTempWithQuery(Technique):
         own = () if words.is_vague(variable.name) else words.split(variable.name)
         # A function must not share its name with a variable that would hide it.
         names = [own if host.owner else (), ("calculate", *own) if own else (), *naming.from_value(value)]
-        helper = self.new_helper(names, Helper((), host, tuple(map(dialect.slot, inputs)), (value.type if dialect.declares and len({s.type for _, s in temps}) > 1 else variable.type,), (value,)))
+        helper = self.new_helper(
+            names,
+            Helper(
+                (),
+                host,
+                tuple(map(dialect.slot, inputs)),
+                (value.type if dialect.declares and len({s.type for _, s in temps}) > 1 else variable.type,),
+                (value,),
+            ),
+        )
         hosts = [function for function, _ in temps]
         if not helper or (obstacle := dialect.helper_obstacle(helper, hosts)):
             return self.refuse([first], (helper and obstacle) or f"no free name says what `{variable.name}` is")
@@ -58,19 +87,39 @@ class ReplaceTempWithQuery(Technique):
         inlined = 0
         for _, statement in temps:
             assert statement.assigned
-            if (not dialect.declares or statement.type == helper.results[0]) and self._can_ask_again(statement, statement.assigned):
+            if (not dialect.declares or statement.type == helper.results[0]) and self._can_ask_again(
+                statement, statement.assigned
+            ):
                 inlined += 1
-                edits += [self.source.remove([statement]), *(dialect.put(call, read) for read in statement.assigned.reads)]
+                edits += [
+                    self.source.remove([statement]),
+                    *(dialect.put(call, read) for read in statement.assigned.reads),
+                ]
             else:
                 edits.append(dialect.put(call, statement["value"]))
         if not inlined and len(temps) == 1:
-            return self.refuse([first], f"asking again for `{variable.name}` could give another answer, or cost more on every turn of a loop")
+            return self.refuse(
+                [first],
+                f"asking again for `{variable.name}` could give another answer, or cost more on every turn of a loop",
+            )
         name = dialect.helper_name(helper)
-        why = f"`{variable.name}` is worked out in {len(temps)} places. As `{name}`, the formula stands once." if temps[1:] else (
-            f"`{variable.name}` depends only on what {host.label} is given or holds. As `{name}`, other code can ask for it too."
+        why = (
+            f"`{variable.name}` is worked out in {len(temps)} places. As `{name}`, the formula stands once."
+            if temps[1:]
+            else (
+                f"`{variable.name}` depends only on what {host.label} is given or holds. "
+                f"As `{name}`, other code can ask for it too."
+            )
         )
         is_ours = self._is_about_fields(host, first)
-        move = self.move(host, [first], why, 1.8 + 0.4 * len(temps) if temps[1:] else 1.0 if is_ours else 0.5 - 0.1 * len(inputs), edits, [name])
+        move = self.move(
+            host,
+            [first],
+            why,
+            1.8 + 0.4 * len(temps) if temps[1:] else 1.0 if is_ours else 0.5 - 0.1 * len(inputs),
+            edits,
+            [name],
+        )
         return replace(move, functions=frozenset(hosts))
 
     def _can_ask_again(self, statement: Node, variable: Variable) -> bool:
@@ -80,15 +129,28 @@ class ReplaceTempWithQuery(Technique):
             return False
         last = between[-1]
         runs_first = between if last.get("then") or last.get("body") else [*between[:-1], *last.all("value")]
-        if disturbs(runs_first, value) or any(a.form in (*LOOPS, Form.CLOSURE, Form.COMPREHENSION) and not a.contains(statement) for r in reads for a in r.ancestors()):
+        if disturbs(runs_first, value) or any(
+            a.form in (*LOOPS, Form.CLOSURE, Form.COMPREHENSION) and not a.contains(statement)
+            for r in reads
+            for a in r.ancestors()
+        ):
             return False
         idle = [s for s in between if s.end <= reads[0].start]
-        return is_harmless(value) or (reads[0].statement in between and is_harmless(*idle) and all(s.assigned for s in idle) and can_move_to(value, reads[0]))
+        return is_harmless(value) or (
+            reads[0].statement in between
+            and is_harmless(*idle)
+            and all(s.assigned for s in idle)
+            and can_move_to(value, reads[0])
+        )
 
 
 def _is_a_computation(value: Node) -> bool:
-    is_compound = value.form in (Form.BINARY, Form.CHOICE, Form.COMPARE, Form.AND, Form.OR) or (value.form is Form.CALL and not value.callee and sameness.size(value) > 3)
-    uses_something = any((node.variable and not node.name.isupper()) or node.form is Form.MEMBER or node.callee for node in value.walk())
+    is_compound = value.form in (Form.BINARY, Form.CHOICE, Form.COMPARE, Form.AND, Form.OR) or (
+        value.form is Form.CALL and not value.callee and sameness.size(value) > 3
+    )
+    uses_something = any(
+        (node.variable and not node.name.isupper()) or node.form is Form.MEMBER or node.callee for node in value.walk()
+    )
     return is_compound and uses_something and is_pure(value) and not any(node.anchor for node in value.walk())
 
 

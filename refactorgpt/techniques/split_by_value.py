@@ -31,14 +31,27 @@ class SplitByValue(Technique):
         tested = [each for test in tests if (each := tested_value(test))]
         subject = tested[0][0]
         cases = {literal.value: test for test, (_, literal, _) in reversed(list(zip(tests, tested, strict=True)))}
-        place = [statement for statement in block.children if statement.end > tests[0].start and statement.start < tests[-1].end]
-        if len(tests) < len(cases) + 2 or len(cases) > MOST_VALUES or not is_pure(subject) or not self.source.owns_lines(place[0], place[-1]):
+        place = [
+            statement
+            for statement in block.children
+            if statement.end > tests[0].start and statement.start < tests[-1].end
+        ]
+        if (
+            len(tests) < len(cases) + 2
+            or len(cases) > MOST_VALUES
+            or not is_pure(subject)
+            or not self.source.owns_lines(place[0], place[-1])
+        ):
             return
         is_first = tests[0].statement is place[0] and not is_conditional(subject, place[0])
-        if disturbs(place, subject) or not (is_first or is_harmless(subject)) or len({each[0].role for each in tested}) > 1:
+        if (
+            disturbs(place, subject)
+            or not (is_first or is_harmless(subject))
+            or len({each[0].role for each in tested}) > 1
+        ):
             yield self.refuse(place, f"{self.quote(subject)} may change, or may not be ready, between its tests")
             return
-        if any(node.anchor or node.declares and node.statement in place for node in walk(place)):
+        if any(node.anchor or (node.declares and node.statement in place) for node in walk(place)):
             return
         values = sorted(cases, key=lambda value: cases[value].start)
         bodies = [_Specialised(self.dialect, subject, value) for value in (*values, None)]
@@ -46,9 +59,22 @@ class SplitByValue(Technique):
         conditions = [self._is_equal(cases[value]) for value in values]
         text = self._assemble(function, place, list(zip([*conditions, None], texts, strict=True)))
         before, after = complexity.cost(place), sum(body.cost for body in bodies) + len(values) + 1
-        if text and self.keeps_comments(place, text) and text.count("\n") <= 1.6 * self.dialect.passage(place).count("\n"):
-            why = f"{function.label.capitalize()} tests {self.quote(subject)} {len(tests)} times. With one branch for each of its {len(values)} cases, each can be read alone."
-            yield self.move(function, place, why, 4 + (before - after) / 4 if after <= before * 0.8 else 0.5, [self.source.replace(place, text)])
+        if (
+            text
+            and self.keeps_comments(place, text)
+            and text.count("\n") <= 1.6 * self.dialect.passage(place).count("\n")
+        ):
+            why = (
+                f"The code in {function.label} tests {self.quote(subject)} {len(tests)} times. "
+                f"With one branch for each of its {len(values)} cases, each can be read alone."
+            )
+            yield self.move(
+                function,
+                place,
+                why,
+                4 + (before - after) / 4 if after <= before * 0.8 else 0.5,
+                [self.source.replace(place, text)],
+            )
 
     def _is_equal(self, test: Node) -> str:
         return (self.dialect.negate(test) if test.operator == "!=" else self.dialect.code(test)).text
@@ -85,7 +111,9 @@ class _Specialised:
             self._has_left = False
             if statement.form is Form.IF:
                 body = self._branching(statement, depth)
-                texts.append("\n".join(filter(None, [self._dialect.source.comment_above(statement), body])) if body else "")
+                texts.append(
+                    "\n".join(filter(None, [self._dialect.source.comment_above(statement), body])) if body else ""
+                )
             else:
                 self.cost += complexity.cost([statement], depth)
                 texts.append(self._dialect.passage([statement], with_comments=True))
@@ -100,7 +128,9 @@ class _Specialised:
         branching: Node | None = first
         while branching:
             test, otherwise = self._test(branching["test"]), branching.get("otherwise")
-            taken = branching["then"] if test is True else otherwise if otherwise and otherwise.name != "chain" else None
+            taken = (
+                branching["then"] if test is True else otherwise if otherwise and otherwise.name != "chain" else None
+            )
             if isinstance(test, Code):
                 found.append((test.text, self.statements(branching["then"].children, depth + 1)))
                 tests.append(branching["test"])
@@ -139,6 +169,17 @@ class _Specialised:
         """Nothing is lost if it is not evaluated. What the subject is made of has been evaluated already."""
         if not is_pure(test):
             return False
-        risky = (node for node in test.walk() if (node.effect | (effect_of(node) if node.callee else Effect.NONE)) & Effect.FAILS)
+        risky = (
+            node
+            for node in test.walk()
+            if (node.effect | (effect_of(node) if node.callee else Effect.NONE)) & Effect.FAILS
+        )
         known = list(self._subject.walk())
-        return all(any(sameness.same(part, n) for part in known for n in (node, *node.all("owner") * (node.form is Form.MEMBER))) for node in risky)
+        return all(
+            any(
+                sameness.same(part, n)
+                for part in known
+                for n in (node, *node.all("owner") * (node.form is Form.MEMBER))
+            )
+            for node in risky
+        )

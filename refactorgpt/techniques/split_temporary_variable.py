@@ -21,9 +21,19 @@ class SplitTemporaryVariable(Technique):
     def look_at(self, function: Function) -> Iterator[Offer]:
         for variable in function.variables:
             is_assigned = all(write.parent and write.parent.form is Form.ASSIGN for write in variable.writes)
-            if variable.scope is Scope.LOCAL and len(variable.writes) > 1 and is_assigned and not variable.pinned and not variable.captured:
+            if (
+                variable.scope is Scope.LOCAL
+                and len(variable.writes) > 1
+                and is_assigned
+                and not variable.pinned
+                and not variable.captured
+            ):
                 lives = [web for web in webs(function, variable) if any(node.reads for node in web)]
-                if len(lives) > 1 and all(any(node.writes for node in web) for web in lives) and not self.dialect.is_driver(function):
+                if (
+                    len(lives) > 1
+                    and all(any(node.writes for node in web) for web in lives)
+                    and not self.dialect.is_driver(function)
+                ):
                     yield from self._split(function, variable, lives)
 
     def _split(self, function: Function, variable: Variable, lives: list[list[Node]]) -> Iterator[Offer]:
@@ -31,35 +41,65 @@ class SplitTemporaryVariable(Technique):
         meanings = [next(naming.for_writes(variable, web), ()) for web in lives]
         # `text = text.strip()` refines one value, and the arms of an `if` may each have their own.
         is_refined = any(self._refines(variable, web) for web in lives[1:])
-        are_apart = all(not any(_start(web).block.contains(other[0]) for other in lives if other is not web) for web in lives)
+        are_apart = all(
+            not any(_start(web).block.contains(other[0]) for other in lives if other is not web) for web in lives
+        )
         names: list[str] = []
         for at, web in enumerate(lives):
-            candidates = chain(self._qualified(variable, web), naming.for_writes(variable, web), self._fallback(variable, web, at))
+            candidates = chain(
+                self._qualified(variable, web), naming.for_writes(variable, web), self._fallback(variable, web, at)
+            )
             keeps = not is_vague and not at and all(meanings[1:]) and not any(self._qualified(variable, web))
             names.append(variable.name if keeps else self.new_local(candidates, function, names) or variable.name)
         if len(set(names)) == 1:
             yield self.refuse([lives[0][0].statement], f"nothing suggests names for the values of `{variable.name}`")
             return
-        edits = [Edit(node.start, node.end, name) for name, web in zip(names, lives, strict=True) for node in web if name != variable.name]
+        edits = [
+            Edit(node.start, node.end, name)
+            for name, web in zip(names, lives, strict=True)
+            for node in web
+            if name != variable.name
+        ]
         if self.dialect.declares:
-            groups = {name: [node for other, web in zip(names, lives, strict=True) if other == name for node in web] for name in names}
+            groups = {
+                name: [node for other, web in zip(names, lives, strict=True) if other == name for node in web]
+                for name in names
+            }
             declarations = self._declarations(variable, groups)
             if declarations is None:
                 return
             edits += declarations
         starts = [sameness.outline(value) for web in lives for value in _start(web).all("value")]
-        is_confusing = not are_apart and (is_vague or (not is_refined and (len(set(meanings) - {()}) > 1 or len(set(starts) - {None}) == len(lives))))
-        why = f"`{variable.name}` holds {len(lives)} different things in turn. As {_listed(names)}, each has its own name."
+        is_confusing = not are_apart and (
+            is_vague or (not is_refined and (len(set(meanings) - {()}) > 1 or len(set(starts) - {None}) == len(lives)))
+        )
+        why = (
+            f"`{variable.name}` holds {len(lives)} different things in turn. "
+            f"As {_listed(names)}, each has its own name."
+        )
         place = [_start(lives[0]), lives[-1][-1].statement]
-        yield self.move(function, place, why, 1.5 + 0.3 * len(lives) if is_confusing else 0.5, edits, [n for n in dict.fromkeys(names) if n != variable.name])
+        yield self.move(
+            function,
+            place,
+            why,
+            1.5 + 0.3 * len(lives) if is_confusing else 0.5,
+            edits,
+            [n for n in dict.fromkeys(names) if n != variable.name],
+        )
 
     def _refines(self, variable: Variable, web: list[Node]) -> bool:
-        return any(node.variable is variable for node in _start(web)["value"].walk()) if _start(web).get("value") else False
+        return (
+            any(node.variable is variable for node in _start(web)["value"].walk())
+            if _start(web).get("value")
+            else False
+        )
 
     def _qualified(self, variable: Variable, web: list[Node]) -> Iterator[Words]:
         """`total` becomes `weights_total`, from what its loop goes through."""
         loops = (around for node in web if node.writes for around in node.ancestors() if around.form is Form.FOR_EACH)
-        if not words.is_vague(variable.name) and (thing := next((naming.subject(loop["source"]) for loop in loops), ())):
+        if not words.is_vague(variable.name) and (
+            thing := next((naming.subject(loop["source"]) for loop in loops), ())
+        ):
             yield (*thing, *words.split(variable.name))
 
     def _fallback(self, variable: Variable, web: list[Node], at: int) -> Iterator[Words]:
@@ -75,16 +115,26 @@ class SplitTemporaryVariable(Technique):
         declared = next(node for node in variable.mentions if node.declares)
         edits = []
         if not any(declared in mentions for mentions in groups.values()) and variable.name not in groups:
-            if declared.statement.form is not Form.ASSIGN or not self.source.owns_lines(declared.statement) or declared.statement.get("value") and declared.statement["value"].form is not Form.LITERAL:
+            if (
+                declared.statement.form is not Form.ASSIGN
+                or not self.source.owns_lines(declared.statement)
+                or (declared.statement.get("value") and declared.statement["value"].form is not Form.LITERAL)
+            ):
                 return None
             if len(variable.mentions) > 1 + sum(map(len, groups.values())):
                 return None
             edits.append(self.source.remove([declared.statement]))
         for name, mentions in groups.items():
-            if declared in mentions or (name == variable.name and not any(declared in others for others in groups.values())):
+            if declared in mentions or (
+                name == variable.name and not any(declared in others for others in groups.values())
+            ):
                 continue
             first = _start(mentions)
-            around = next(s for s in (first, *first.ancestors()) if s.role == "statement" and all(s.block.contains(node) for node in mentions))
+            around = next(
+                s
+                for s in (first, *first.ancestors())
+                if s.role == "statement" and all(s.block.contains(node) for node in mentions)
+            )
             declaration = self.dialect.declare(Slot(name, variable.type), None)
             if not around.block.is_open or not self.source.starts_line(around.start):
                 return None

@@ -64,7 +64,9 @@ class Checker:
         toolchain = self._toolchain
         obstacle = toolchain.obstacle(self._original)
         if problem := toolchain.problem(code) or (None if obstacle else toolchain.unresolved(code)):
-            return _different("The new version does not compile.", Counterexample("(compiling it)", "compiles", str(problem)))
+            return _different(
+                "The new version does not compile.", Counterexample("(compiling it)", "compiles", str(problem))
+            )
         if obstacle:
             return Verdict(Judgement.INCONCLUSIVE, f"The original cannot run here. {obstacle}")
         if obstacle := toolchain.obstacle(code):
@@ -78,7 +80,9 @@ class Checker:
         try:
             probe = Probe(toolchain, candidate, reference.program)
         except ExamplesDoNotCompile as error:
-            return _different("Your examples no longer compile.", Counterexample(self._examples, "compiles", error.message))
+            return _different(
+                "Your examples no longer compile.", Counterexample(self._examples, "compiles", error.message)
+            )
         with probe:
             return _Hearing(Trial(reference, candidate, probe), may_remove, list(losses)).verdict()
 
@@ -114,7 +118,9 @@ class _Hearing:
         difference = found.difference
         assert difference
         example = Counterexample(self._show(found.case, difference.step), difference.before, difference.after)
-        verdict = self._evidence(Judgement.DIFFERENT, "An input tells the two versions apart, and did so again when replayed.")
+        verdict = self._evidence(
+            Judgement.DIFFERENT, "An input tells the two versions apart, and did so again when replayed."
+        )
         return replace(verdict, counterexample=example, inputs=verdict.inputs + 1, unreached=Lines())
 
     def _surface(self) -> Result | None:
@@ -154,7 +160,9 @@ class _Hearing:
 
     def _is_kept(self, case: Case) -> bool:
         names = [name.rpartition(".")[2] + "(" for name in self._removed]
-        return not any(self._is_gone(c.routine) for c in case.calls) and not any(n in e for n in names for e in case.examples)
+        return not any(self._is_gone(c.routine) for c in case.calls) and not any(
+            n in e for n in names for e in case.examples
+        )
 
     def _agreement(self) -> Verdict:
         trial = self._trial
@@ -162,12 +170,16 @@ class _Hearing:
         if trial.doubt:
             return self._evidence(Judgement.INCONCLUSIVE, trial.doubt)
         if not any(result.before.shows_something for result in trial.agreed):
-            return self._evidence(Judgement.INCONCLUSIVE, f"Nothing was observed: no output and no result. {self._remedy()}")
+            return self._evidence(
+                Judgement.INCONCLUSIVE, f"Nothing was observed: no output and no result. {self._remedy()}"
+            )
         count = f"{len(trial.agreed)} input{'s' * (len(trial.agreed) > 1)}"
         if before or after:
             sides = ((before, "the original"), (after, "the new version"))
             where = " and ".join(f"{name_lines(lines)} of {side}" for lines, side in sides if lines)
-            return self._evidence(Judgement.INCONCLUSIVE, f"No difference on {count}, but none reached {where}. {self._remedy()}")
+            return self._evidence(
+                Judgement.INCONCLUSIVE, f"No difference on {count}, but none reached {where}. {self._remedy()}"
+            )
         reason = f"The same behaviour on {count}, which reached every changed line. That is evidence, not proof."
         gone = f" Removed with permission: {', '.join(self._removed)}." if self._removed else ""
         return self._evidence(Judgement.SAME, reason + gone)
@@ -191,12 +203,18 @@ class _Hearing:
             judgement,
             reason,
             inputs=len(trial.agreed),
-            coverage=Coverage(*(round(len(lines) / (total or 1), 3) for lines, total in zip(reached, totals, strict=True))),
+            coverage=Coverage(
+                *(round(len(lines) / (total or 1), 3) for lines, total in zip(reached, totals, strict=True))
+            ),
             reached=Lines(*reached),
-            unreached=Lines(*(lines_of(p.sites, sites) for p, sites in zip(trial.programs, trial.unreached, strict=True))),
+            unreached=Lines(
+                *(lines_of(p.sites, sites) for p, sites in zip(trial.programs, trial.unreached, strict=True))
+            ),
             unreachable=lines_of(original, (n for n in trial.changed[0] - trial.reached[0] if original[n].dead)),
             removed=tuple(self._removed),
-            samples=tuple(Sample(self._show(r.case), summary(r.before)) for r in _varied(trial.agreed, trial.changed[0])),
+            samples=tuple(
+                Sample(self._show(r.case), summary(r.before)) for r in _varied(trial.agreed, trial.changed[0])
+            ),
         )
 
     def _show(self, case: Case, last_step: int | None = None) -> str:
@@ -206,7 +224,9 @@ class _Hearing:
             return f"printf %s {shlex.quote(case.text)} | {command}" if case.text else command
         statements = program.write(case)
         left_out = max(0, len(case.calls or case.examples) - 1 - last_step) if last_step is not None else 0
-        remark = program.remark(f"with {case.text!r} as standard input{' and in each file' * bool(program.habits.files)}")
+        remark = program.remark(
+            f"with {case.text!r} as standard input{' and in each file' * bool(program.habits.files)}"
+        )
         return "\n".join([remark] * bool(case.text) + statements[: len(statements) - left_out])
 
 

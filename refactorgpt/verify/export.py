@@ -14,7 +14,9 @@ def write_tests(reference: Reference, file_name: str) -> tuple[str, str]:
     program = reference.program
     known = dict.fromkeys([*reference.failures, *reference.written, *reference.corpus])
     cases = program.testable([case for case in known if not case.examples and (case.calls or case.script)][:MOST_TESTS])
-    steady = {case: seen for case, seen in zip(cases, reference.run(cases), strict=True) if not seen.limit and not seen.ill}
+    steady = {
+        case: seen for case, seen in zip(cases, reference.run(cases), strict=True) if not seen.limit and not seen.ill
+    }
     # Other clocks, random numbers and hashes stand in for another machine.
     for variant in (1, 2, 3):
         with Probe(reference.toolchain, program, program, variant) as elsewhere:

@@ -49,7 +49,9 @@ class Generator:
         for turn in range(-before, after + 1):
             if turn and calls and calls[-1].binds is None and random.random() < 0.35:
                 last = calls[-1]
-                calls.append(last if random.random() < 0.4 else replace(last, arguments=self._values.arguments(last.routine)))
+                calls.append(
+                    last if random.random() < 0.4 else replace(last, arguments=self._values.arguments(last.routine))
+                )
             else:
                 self._add(self._neighbour(routine) if turn else routine, calls)
         reads = self._habits.reads_input or self._habits.files
@@ -107,7 +109,9 @@ class Generator:
         if kind := routine.receiver:
             known = [number for number, bound in objects.items() if bound is kind]
             sources = [maker for maker in kind.makers if maker.returns is kind]
-            sources = sources or [other for other in self.routines if other.returns is kind and other.receiver is not kind]
+            sources = sources or [
+                other for other in self.routines if other.returns is kind and other.receiver is not kind
+            ]
             if sources and depth < 3 and (not known or not calls or random.random() < 0.25 / len(calls)):
                 self._add(random.choice(sources), calls, first, depth + 1)
                 known = [number for number, bound in objects.items() if bound is kind][-1:]

@@ -42,7 +42,10 @@ def nudges(case: Case, left: object, right: object, random: Random) -> Iterator[
         numbers = [(path, value) for path, value in places if _number(value) is not None]
         for path, value in random.sample(numbers, min(len(numbers), 1 if direct else MOST_PLACES)):
             number = _number(value) or 0
-            yield case.with_value(path, _with_number(value, number + (right - left or 1))), Slope(path, number, left - right)
+            yield (
+                case.with_value(path, _with_number(value, number + (right - left or 1))),
+                Slope(path, number, left - right),
+            )
 
 
 def follow(case: Case, slope: Slope, gap: float) -> Iterator[Case]:
@@ -73,8 +76,10 @@ def _replacements(value: Value, old: float, new: float) -> Iterator[Value]:
         step = 1 if tag is not Tag.FLOAT else max(0.01, math.ulp(new))
         yield from (_with_number(value, new + offset) for offset in (0, step, -step))
     elif tag is Tag.TEXT and re.search(own := rf"(?<!\d)0*{int(old)}(?!\d)", value.data):
-        yield from (Value(value.kind, re.sub(own, str(int(new) + offset), value.data, count=1)) for offset in (0, 1, -1))
-    if tag in (Tag.TEXT, Tag.CHAR) and 32 <= min(old, new) and max(old, new) < 0xD7FF and chr(int(old)) in value.data:
+        yield from (
+            Value(value.kind, re.sub(own, str(int(new) + offset), value.data, count=1)) for offset in (0, 1, -1)
+        )
+    if tag in (Tag.TEXT, Tag.CHAR) and min(old, new) >= 32 and max(old, new) < 0xD7FF and chr(int(old)) in value.data:
         yield Value(value.kind, value.data.replace(chr(int(old)), chr(int(new)), 1))
     if tag in (Tag.TEXT, Tag.SEQUENCE) and 0 < len(value.data) == old and 0 <= new <= LONGEST:
         yield from (Value(value.kind, (value.data * (int(new) + 1))[: int(new) + extra]) for extra in (0, 1))

@@ -8,7 +8,8 @@ Step = dict[str, Any]
 # Tracebacks, addresses and line numbers tell how the code is laid out, not what it does.
 LAYOUT = re.compile(
     r"Traceback \(most recent call last\):\n(?: .*\n)+|^\s+(?:at \S+\(.*\)|\.\.\. \d+ more)\n"
-    r"|(?<= at )0x[0-9a-f]+|\$\$Lambda[$/][\w/$]+|(?<=program\.py:)\d+|(?<=program\.py\", line )\d+|(?<=Main\.java:)\d+",
+    r"|(?<= at )0x[0-9a-f]+|\$\$Lambda[$/][\w/$]+|(?<=program\.py:)\d+|(?<=program\.py\", line )\d+|"
+    r"(?<=Main\.java:)\d+",
     re.MULTILINE,
 )
 OUTCOME = ("returns", "raises", "family", "exits")
@@ -113,7 +114,9 @@ def outcome(step: Step) -> str:
 def sort_of(step: Step) -> str:
     """A yes is not a no, nor is nothing something. Finer differences between results are not told apart."""
     returned = str(step.get("returns", ""))
-    return str(step.get("raises", returned if returned.lower() in ("true", "false", "none", "null", "[]", "-1", "0") else ""))
+    return str(
+        step.get("raises", returned if returned.lower() in ("true", "false", "none", "null", "[]", "-1", "0") else "")
+    )
 
 
 def summary(observation: Observation) -> str:
@@ -122,7 +125,9 @@ def summary(observation: Observation) -> str:
         return LIMITS[observation.limit]
     step = next((step for step in reversed(observation.steps) if not {"afterwards", "files"} & set(step)), {})
     parts = [outcome(step)] if outcome(step) not in ("finishes", "None") else []
-    parts += [WORDING[aspect].format(step[aspect]) for aspect in ("stdout", "state") if step.get(aspect)][: 1 if parts else 2]
+    parts += [WORDING[aspect].format(step[aspect]) for aspect in ("stdout", "state") if step.get(aspect)][
+        : 1 if parts else 2
+    ]
     text = "; ".join(parts) or outcome(step)
     return text if len(text) <= SHOWN else text[:SHOWN] + "..."
 
@@ -145,5 +150,7 @@ def _around_the_difference(old: str, new: str) -> tuple[str, str]:
         return old, new
     first = next((at for at, (a, b) in enumerate(zip(old, new, strict=False)) if a != b), min(len(old), len(new)))
     start = max(0, first - SHOWN // 4)
-    old, new = ("..." * bool(start) + text[start : start + SHOWN] + "..." * (len(text) > start + SHOWN) for text in (old, new))
+    old, new = (
+        "..." * bool(start) + text[start : start + SHOWN] + "..." * (len(text) > start + SHOWN) for text in (old, new)
+    )
     return old, new

@@ -53,7 +53,9 @@ class Probe:
             if self.exhausted or not self._process:
                 return found + [Observation(limit="clock")] * (len(requests) - len(found))
             lines = self._process.read_lines(requests[len(found)][1])
-            found += [_read(line.removeprefix(self._mark)) for line in lines.splitlines() if line.startswith(self._mark)]
+            found += [
+                _read(line.removeprefix(self._mark)) for line in lines.splitlines() if line.startswith(self._mark)
+            ]
             if not lines:
                 found.append(self._mourn(self._process))
                 self.send([] if self.exhausted else requests[len(found) :])
@@ -80,7 +82,9 @@ class Probe:
         self.renew()
         self._restarts += 1
         if finished.stderr.startswith((b"bwrap: ", b"the kernel refused")):
-            raise ToolFailed("sandbox_failed", f"The sandbox could not start: {finished.stderr.decode(errors='replace')}")
+            raise ToolFailed(
+                "sandbox_failed", f"The sandbox could not start: {finished.stderr.decode(errors='replace')}"
+            )
         return Observation(limit={None: "crash", Limit.MEMORY: "memory"}.get(finished.limit, "clock"))
 
 

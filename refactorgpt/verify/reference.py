@@ -39,7 +39,9 @@ class Reference:
     def request(self, case: Case, effort: int = 1, watch: bool = False) -> Request:
         program, limits = self.program, self.toolchain.limits
         effort = effort if case.is_generated else WATCHED_STEPS if watch else max(effort, WRITTEN_STEPS)
-        seconds = min(limits.seconds * (2 if effort > 1 else 1), CPU_SECONDS * (effort + self._loading_work // program.steps))
+        seconds = min(
+            limits.seconds * (2 if effort > 1 else 1), CPU_SECONDS * (effort + self._loading_work // program.steps)
+        )
         files = program.habits.files if case.typed is None and case.stdin.data else ()
         common = {"steps": program.steps * effort + 2 * self._loading_work, "seed": case.seed, "stdin": case.text}
         common |= {"files": files, "arguments": [word.data for word in case.argv.data], "script": case.script}
@@ -69,7 +71,9 @@ class Reference:
         if seen.failed and self.program.habits.reads_input and self.may_generate:
             generator = self.generator([], [])
             others = [replace(generator.script(), script=False) for _ in range(4 * TRIALS)]
-            fine = ((other, result) for other, result in zip(others, self.run(others), strict=True) if not result.failed)
+            fine = (
+                (other, result) for other, result in zip(others, self.run(others), strict=True) if not result.failed
+            )
             found, seen = next(fine, (case, seen))
             case = replace(case, typed=found.text)
         elif not seen.failed and case.typed and not self.run([replace(case, typed=None)])[0].failed:
@@ -81,7 +85,9 @@ class Reference:
     def written(self) -> list[Case]:
         """The plain run, and the examples."""
         typed = self.loading.typed if self.loading else None
-        return [self.plain] * self.program.habits.has_script + [replace(c, typed=typed) for c in self.program.examples()]
+        return [self.plain] * self.program.habits.has_script + [
+            replace(c, typed=typed) for c in self.program.examples()
+        ]
 
     @property
     def may_generate(self) -> bool:
@@ -115,7 +121,9 @@ class Reference:
     def _try_kinds(self, routines: list[Routine]) -> None:
         """Where a kind is a guess, try the other guesses until the original stops raising type errors."""
         for routine in routines:
-            guesses = [(p, guess) for turn in range(4) for p in routine.parameters for guess in p.guesses[turn : turn + 1]]
+            guesses = [
+                (p, guess) for turn in range(4) for p in routine.parameters for guess in p.guesses[turn : turn + 1]
+            ]
             best = self._acceptance(routine, routines) if guesses and self._loading_work < self.program.steps else 1
             for parameter, guess in guesses[:MOST_GUESSES]:
                 if best >= 0.7:

@@ -11,7 +11,26 @@ from refactorgpt.verify.inputs import LINE, Kind
 
 WORDS = ("a", "b", "c", "ab", "tea", "Ada", "milk", "Bob", "apple", "x", "red", "Zoe", "level", "the")
 ODD_TEXTS = (
-    *("", "", " ", "  a ", "a  b", "A", "é", "Straße", "İ", "日本", "😀", "a\tb", "a\nb", "a\n", "\u00a0a", "\u2003", "٣", "²"),
+    *(
+        "",
+        "",
+        " ",
+        "  a ",
+        "a  b",
+        "A",
+        "é",
+        "Straße",
+        "İ",
+        "日本",
+        "😀",
+        "a\tb",
+        "a\nb",
+        "a\n",
+        "\u00a0a",
+        "\u2003",
+        "٣",
+        "²",
+    ),
     *("0", "-1", "007", "+5", "1.5", "1e3", "1_0", "%s", "{}", "$1", "\\", "a.b", "a,b,", "a|b", "it's", '"q"', "*"),
 )
 ALPHABETS = ("ab", "abc", "01", "aA1 ", "abcdefghijklmnopqrstuvwxyz", "0123456789", "aeiouyAEbcdXZ 19!.,-_")
@@ -20,7 +39,12 @@ LARGE = (127, 128, 255, 256, 257, 1000, 1001, 4096, 46341, 2**31 - 1, -(2**31), 
 ODD_FLOATS = (0.0, 0.0, 0.1, 0.2, 0.5, 1.5, 2.5, -0.5, -2.5, 1.005, 2.675, 1e-9, 1e9, 1e16, 1 / 3)
 # Where only one version uses such a method, these are the texts on which its relatives disagree with it.
 TELLING = {
-    "lower upper casefold title capitalize toLowerCase toUpperCase equalsIgnoreCase": ("Straße", "STRASSE", "İ", "it's"),
+    "lower upper casefold title capitalize toLowerCase toUpperCase equalsIgnoreCase": (
+        "Straße",
+        "STRASSE",
+        "İ",
+        "it's",
+    ),
     "isdigit isdecimal isnumeric isDigit isalpha isLetter isalnum": ("²", "٣", "é", "-1", "a_"),
     "strip trim isBlank isspace isWhitespace": ("\u2003a\u2003", "\x01a", "\u00a0", "\u2003"),
     "split splitlines lines partition": ("a  b ", " a", "a\rb", "a\n\n", "a\tb"),
@@ -36,7 +60,9 @@ class Scalars:
     def __init__(self, random: Random, constants: Iterable[object], novelties: Collection[str] = ()) -> None:
         """`novelties` are the words that only one of the versions has."""
         self._random = random
-        self._telling = [text for names, texts in TELLING.items() if set(names.split()) & set(novelties) for text in texts]
+        self._telling = [
+            text for names, texts in TELLING.items() if set(names.split()) & set(novelties) for text in texts
+        ]
         found = list(dict.fromkeys((type(constant), constant) for constant in constants))
         numbers = [n for _, n in found if isinstance(n, int | float) and not isinstance(n, bool) and abs(n) < 1e19]
         texts = [text for _, text in found if isinstance(text, str) and 0 < len(text) <= 80]
@@ -94,7 +120,10 @@ class Scalars:
             return float(self.integer(kind))
         if roll < 0.6:
             return random.choice(ODD_FLOATS)
-        return round(random.uniform(-20 * (self.scale > 0.6), random.choice((1, 10, 100))), random.choice((1, 2, 2, 3))) + 0.0
+        return (
+            round(random.uniform(-20 * (self.scale > 0.6), random.choice((1, 10, 100))), random.choice((1, 2, 2, 3)))
+            + 0.0
+        )
 
     def letter(self, kind: Kind) -> str:
         own = "".join(text for text in kind.likely if isinstance(text, str))
@@ -172,7 +201,13 @@ class Scalars:
 
     def _token(self) -> str:
         roll = self._random.random()
-        return self._numeral() if roll < 0.3 else "" if roll < 0.37 else self._random.choice(self._terms if roll < 0.65 else WORDS)
+        return (
+            self._numeral()
+            if roll < 0.3
+            else ""
+            if roll < 0.37
+            else self._random.choice(self._terms if roll < 0.65 else WORDS)
+        )
 
     def _numeral(self) -> str:
         return str(self.fraction(LINE) if self._random.random() < 0.06 else self.integer(LINE))

@@ -44,7 +44,9 @@ class Search:
         has_inputs = habits.reads_input or habits.reads_arguments or habits.varies or habits.files
         self._targets: list[Routine | None] = [*routines, *[None] * bool(habits.has_script and has_inputs)]
         self._focus: dict[Routine | None, None] = {}
-        functions = {p.sites[n].function for p, changed in zip(trial.programs, trial.changed, strict=True) for n in changed}
+        functions = {
+            p.sites[n].function for p, changed in zip(trial.programs, trial.changed, strict=True) for n in changed
+        }
         self._near = [{n for n, site in enumerate(p.sites) if site.function in functions} for p in trial.programs]
         self._corpus: list[Entry] = []
         self._features: set[tuple[object, ...]] = set()
@@ -75,7 +77,9 @@ class Search:
                 self._learn(result)
             first = first if self._has_means() else []
             # Costly inputs go in small batches, so that the budget is not overrun by much.
-            size = SMALLEST_BATCH if self._trial.work - work > 10 * self._trial.programs[0].steps else min(BATCH, 2 * size)
+            size = (
+                SMALLEST_BATCH if self._trial.work - work > 10 * self._trial.programs[0].steps else min(BATCH, 2 * size)
+            )
         self._trial.reference.corpus = [entry.case for entry in self._corpus]
         return None
 
@@ -101,7 +105,9 @@ class Search:
         return batch
 
     def _weights(self) -> list[float]:
-        """An input weighs more the rarer the changed code that it reaches, and the nearer that is to code not reached."""
+        """An input weighs more the rarer the changed code that it reaches, and the nearer that is to code not
+        reached.
+        """
         programs, unreached = self._trial.programs, self._trial.unreached
         wanting = {(side, programs[side].sites[n].function) for side in (0, 1) for n in unreached[side]}
         worth = {
@@ -133,7 +139,9 @@ class Search:
             features.update((side, site, min(count, 3)) for site, count in seen.seen.items())
             for number, left, right in seen.pairs:
                 is_comparable = isinstance(left, str) == isinstance(right, str)
-                order = (left > right) - (left < right) if is_comparable and not isinstance(left, str) else left == right
+                order = (
+                    (left > right) - (left < right) if is_comparable and not isinstance(left, str) else left == right
+                )
                 features.add((side, number, "compares", order))
                 if is_comparable and (near or not any(self._near)):
                     is_closer |= self._approach(case, (side, number), left, right)
@@ -156,7 +164,9 @@ class Search:
         best = self._gaps.get(goal, float("inf"))
         self._gaps[goal] = min(best, abs(gap))
         is_closer = abs(gap) < best * 0.75
-        if (is_closer or (gap and self._random.random() < (0.05 if best else 0.01))) and self._nudged[goal] < NUDGES_PER_COMPARISON:
+        if (is_closer or (gap and self._random.random() < (0.05 if best else 0.01))) and self._nudged[
+            goal
+        ] < NUDGES_PER_COMPARISON:
             self._nudged[goal] += 1
             for varied, slope in nudging.nudges(case, left, right, self._random):
                 self._nudges.append(varied)

@@ -68,7 +68,9 @@ def _simpler_data(value: Value) -> Iterator[object]:
 def _nearer_zero(number: int) -> list[int]:
     size, sign = abs(number), -1 if number < 0 else 1
     rounded = [size - size % 10**digits for digits in range(1, len(str(size)))]
-    sizes = sorted({0, 1, 2, 3, 10, 100, size // 1000, size // 10, size // 2, size * 3 // 4, *rounded, (size - 1) * (size < 500)})
+    sizes = sorted(
+        {0, 1, 2, 3, 10, 100, size // 1000, size // 10, size // 2, size * 3 // 4, *rounded, (size - 1) * (size < 500)}
+    )
     return [sign * smaller for smaller in sizes if 0 <= smaller < size]
 
 

@@ -130,7 +130,11 @@ class Trial:
             return "The original differs from itself from one run to the next"
         if compare(replays[0].after, replays[-1].after, script):
             return "The new version differs from itself from one run to the next"
-        return None if all(again.difference for again in replays) else "A difference did not show again when it was replayed"
+        return (
+            None
+            if all(again.difference for again in replays)
+            else "A difference did not show again when it was replayed"
+        )
 
     def _hang(self, result: Result) -> Result | None:
         limits = (result.before.limit, result.after.limit)
@@ -155,5 +159,9 @@ class Trial:
         return None
 
     def _doubt_the_clock(self, result: Result) -> None:
-        if result.after.limit and not result.before.limit and result.before.work * 4 < self.programs[0].steps * PATIENCE:
+        if (
+            result.after.limit
+            and not result.before.limit
+            and result.before.work * 4 < self.programs[0].steps * PATIENCE
+        ):
             self.doubt = f"The new version {LIMITS[result.after.limit]} on an input that the original finishes."

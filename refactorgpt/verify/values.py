@@ -47,12 +47,16 @@ class Values:
             return self._object(kind, depth + 1)
         if tag in (Tag.TUPLE, Tag.RECORD) and depth < 2 * MOST_DEPTH:
             absent = {at for at, key in enumerate(kind.keys) if key.endswith("?") and random.random() < 0.25}
-            return Value(kind, tuple(None if at in absent else self.draw(part, depth + 1) for at, part in enumerate(kind.parts)))
+            return Value(
+                kind, tuple(None if at in absent else self.draw(part, depth + 1) for at, part in enumerate(kind.parts))
+            )
         if tag is Tag.BOOL:
             return Value(kind, random.random() < 0.5)
         if tag is Tag.CHOICE:
             return Value(kind, random.choice(kind.likely))
-        return self._scalar(kind) if tag in (Tag.INT, Tag.FLOAT, Tag.TEXT, Tag.CHAR) else Value(Kind(Tag.NONE, kind.name))
+        return (
+            self._scalar(kind) if tag in (Tag.INT, Tag.FLOAT, Tag.TEXT, Tag.CHAR) else Value(Kind(Tag.NONE, kind.name))
+        )
 
     def vary(self, value: Value) -> Value:
         random, kind = self._random, value.kind
@@ -62,14 +66,22 @@ class Values:
             number = value.data
             return Value(kind, fit(random.choice((number + 1, number - 1, -number, number * 2, number // 2, 0)), kind))
         if kind.tag is Tag.FLOAT:
-            return Value(kind, random.choice((value.data + 1, value.data - 0.5, 0.0 - value.data, value.data / 10, 0.0)))
+            return Value(
+                kind, random.choice((value.data + 1, value.data - 0.5, 0.0 - value.data, value.data / 10, 0.0))
+            )
         if kind.tag is Tag.TEXT:
             text = self.scalars.vary(value.data)
             return Value(kind, text.replace("\n", " ") if kind is LINE else text)
         if kind.tag in (Tag.SEQUENCE, Tag.MAPPING) and value.items:
             items, at = list(value.items), random.randrange(len(value.items))
             new = self.draw(kind.parts[0], 1)
-            edits = ([], [new, items[at]], [items[at], new], [items[at]] * 2, items[-1:])
+            edits: tuple[list[Value | None], ...] = (
+                [],
+                [new, items[at]],
+                [items[at], new],
+                [items[at]] * 2,
+                items[-1:],
+            )
             items[at : at + 1] = random.choice(edits)
             return Value(kind, tuple(items[::-1] if random.random() < 0.1 else items))
         return value if kind.tag is Tag.REFERENCE else self.draw(kind, 1)
@@ -82,7 +94,9 @@ class Values:
                 data = self._random.choice((str(data).upper(), self.scalars.vary(str(data))))
             return Value(kind, fit(data, kind) if isinstance(data, int) else data)
         scalars = self.scalars
-        draw = {Tag.INT: scalars.integer, Tag.FLOAT: scalars.fraction, Tag.TEXT: scalars.text}.get(kind.tag, scalars.letter)
+        draw = {Tag.INT: scalars.integer, Tag.FLOAT: scalars.fraction, Tag.TEXT: scalars.text}.get(
+            kind.tag, scalars.letter
+        )
         used.append(draw(kind))
         return Value(kind, used[-1])
 
@@ -107,5 +121,7 @@ class Values:
             return Value(Kind(Tag.NONE, kind.name))
         maker = self._random.choice(kind.makers)
         if depth > 3:
-            maker = min(kind.makers, key=lambda maker: sum(bool(p.kind.makers or p.kind.parts) for p in maker.parameters))
+            maker = min(
+                kind.makers, key=lambda maker: sum(bool(p.kind.makers or p.kind.parts) for p in maker.parameters)
+            )
         return Value(kind, self.arguments(maker, depth), maker)

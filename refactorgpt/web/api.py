@@ -24,7 +24,9 @@ def create_run() -> ResponseReturnValue:
     body = request.get_json(silent=True)
     order = orders.from_json(body)
     if body and body.get("attempt") is not None:
-        order = replace(order, attempt=orders.text_in(body, "attempt"), may_remove=orders.names_in(body, "allow_removing"))
+        order = replace(
+            order, attempt=orders.text_in(body, "attempt"), may_remove=orders.names_in(body, "allow_removing")
+        )
     return _accepted(start(order))
 
 
@@ -61,7 +63,9 @@ def stream_events(run_id: str) -> ResponseReturnValue:
                 return
             time.sleep(LOOK_EVERY_SECONDS)
 
-    return Response(events(), mimetype="text/event-stream", headers={"Cache-Control": "no-store", "X-Accel-Buffering": "no"})
+    return Response(
+        events(), mimetype="text/event-stream", headers={"Cache-Control": "no-store", "X-Accel-Buffering": "no"}
+    )
 
 
 @bp.post("/verify")

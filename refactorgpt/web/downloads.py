@@ -46,5 +46,7 @@ def _tests(stored: Stored, name: str) -> tuple[str, str]:
 
 def _file(name: str, text: str, mimetype: str = "text/plain") -> Response:
     response = Response(text, mimetype=mimetype)
-    response.headers.set("Content-Disposition", "attachment", filename=name.encode("ascii", "replace").decode().replace("?", "_"))
+    response.headers.set(
+        "Content-Disposition", "attachment", filename=name.encode("ascii", "replace").decode().replace("?", "_")
+    )
     return response

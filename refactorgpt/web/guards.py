@@ -52,7 +52,9 @@ def _admit() -> None:
     if origin not in (None, f"{request.scheme}://{request.host}") or site not in (None, "same-origin", "none"):
         abort(403, "This request came from another site.")
     # The API takes only JSON, which no other site can send without asking first.
-    if not request.path.startswith("/api/") and not hmac.compare_digest(request.form.get("csrf", "").encode(), csrf_token().encode()):
+    if not request.path.startswith("/api/") and not hmac.compare_digest(
+        request.form.get("csrf", "").encode(), csrf_token().encode()
+    ):
         abort(403, "This form is out of date, or cookies are off. Go back, copy your code, and reload the page.")
 
 

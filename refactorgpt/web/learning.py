@@ -18,7 +18,9 @@ def techniques() -> ResponseReturnValue:
 @bp.get("/techniques/<name>")
 def technique(name: str) -> ResponseReturnValue:
     lesson = gallery.lessons().get(name) or abort(404, "There is no such technique.")
-    return render_template("technique.html", name=name, lesson=lesson, samples=[s for s in gallery.samples() if s.technique == name])
+    return render_template(
+        "technique.html", name=name, lesson=lesson, samples=[s for s in gallery.samples() if s.technique == name]
+    )
 
 
 @bp.post("/examples")
@@ -26,6 +28,14 @@ def run_example() -> ResponseReturnValue:
     """Always with `rules`, so that one click never sends anything anywhere."""
     name = request.form.get("example", "")
     found = [Order(s.original, s.language, backend="rules") for s in gallery.samples() if s.id == name]
-    found += [Order(p.original, p.language, backend="rules", attempt=p.attempt) for p in gallery.pitfalls() if p.id == name]
-    found += [Order(lesson.example, backend="rules", technique=name) for lesson in [gallery.lessons().get(name)] if lesson]
-    return redirect(url_for("pages.show", run_id=start(found[0]).id), 303) if found else abort(404, "There is no such example.")
+    found += [
+        Order(p.original, p.language, backend="rules", attempt=p.attempt) for p in gallery.pitfalls() if p.id == name
+    ]
+    found += [
+        Order(lesson.example, backend="rules", technique=name) for lesson in [gallery.lessons().get(name)] if lesson
+    ]
+    return (
+        redirect(url_for("pages.show", run_id=start(found[0]).id), 303)
+        if found
+        else abort(404, "There is no such example.")
+    )

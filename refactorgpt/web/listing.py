@@ -9,9 +9,17 @@ from dataclasses import dataclass
 
 from markupsafe import Markup
 from pygments.lexers import get_lexer_by_name
-from pygments.token import Comment, Keyword, Name, Number, Operator, String
+from pygments.token import Comment, Keyword, Name, Number, Operator, String, is_token_subtype
 
-CLASSES = ((Comment, "c"), (String, "s"), (Number, "n"), (Keyword, "k"), (Operator.Word, "k"), (Name.Function, "f"), (Name.Class, "f"))
+CLASSES = (
+    (Comment, "c"),
+    (String, "s"),
+    (Number, "n"),
+    (Keyword, "k"),
+    (Operator.Word, "k"),
+    (Name.Function, "f"),
+    (Name.Class, "f"),
+)
 WORD = re.compile(r"\w+|\s+|.")
 Span = tuple[int, int]
 
@@ -57,14 +65,16 @@ def near_changes(rows: Sequence[Row], context: int) -> list[Row | None]:
 
 def _pairs(old: list[str], new: list[str]) -> Iterator[tuple[int | None, int | None]]:
     """Lines that were only indented stay side by side."""
-    matcher = difflib.SequenceMatcher(None, [line.strip() for line in old], [line.strip() for line in new], autojunk=False)
+    matcher = difflib.SequenceMatcher(
+        None, [line.strip() for line in old], [line.strip() for line in new], autojunk=False
+    )
     for _, a, b, c, d in matcher.get_opcodes():
         yield from itertools.zip_longest(range(a, b), range(c, d))
 
 
 def _marks(old: str, new: str) -> tuple[Sequence[Span], Sequence[Span]]:
     words = [list(WORD.finditer(text[:2000])) for text in (old, new)]
-    matcher = difflib.SequenceMatcher(None, *([word[0] for word in side] for side in words), autojunk=False)
+    matcher = difflib.SequenceMatcher(None, WORD.findall(old[:2000]), WORD.findall(new[:2000]), autojunk=False)
     changes = [opcode for opcode in matcher.get_opcodes() if opcode[0] != "equal"] if matcher.ratio() > 0.5 else []
     left = [(words[0][a].start(), words[0][b - 1].end()) for _, a, b, _, _ in changes if b > a]
     return left, [(words[1][c].start(), words[1][d - 1].end()) for _, _, _, c, d in changes if d > c]
@@ -75,7 +85,7 @@ def _colours(code: str, language: str) -> list[str]:
     """For each line, one letter for each character: its class, or a space."""
     letters = []
     for _, token, text in get_lexer_by_name(language).get_tokens_unprocessed(code + "\n"):
-        letter = next((letter for kind, letter in CLASSES if token in kind), " ")
+        letter = next((letter for kind, letter in CLASSES if is_token_subtype(token, kind)), " ")
         letters.append(re.sub("[^\n]", letter, text))
     return "".join(letters).split("\n")
 

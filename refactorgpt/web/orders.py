@@ -19,7 +19,8 @@ def from_json(body: Any, code: str = "code") -> Order:
     """`code` names the field that holds the original."""
     if not isinstance(body, dict):
         raise Refused("bad_request", "Send a JSON object, with the header Content-Type: application/json.")
-    return Order(text_in(body, code), **{name: text_in(body, name) for name in TEXTS if body.get(name) not in (None, "")})
+    given: dict[str, Any] = {name: text_in(body, name) for name in TEXTS if body.get(name) not in (None, "")}
+    return Order(text_in(body, code), **given)
 
 
 def text_in(body: Mapping[str, Any], name: str) -> str:
@@ -42,14 +43,25 @@ def from_form(form: Mapping[str, str]) -> Order:
         raise Refused("bad_request", "Give the lines as one number, or as a range such as 4-11.")
     ends = sorted(int(end) for end in lines.groups(lines[1])) if lines else []
     may_remove = re.findall(r"[\w.$]+", form.get("allow_removing", ""))
-    return replace(order, lines=(ends[0], ends[1]) if ends else None, attempt=form.get("attempt"), fix=False, may_remove=may_remove)
+    return replace(
+        order, lines=(ends[0], ends[1]) if ends else None, attempt=form.get("attempt"), fix=False, may_remove=may_remove
+    )
 
 
 def again(request: Request) -> Order:
     snippet = request.snippet
     renames = {rename.old: rename.new for rename in request.renames}
-    order = Order(snippet.code, snippet.language, "", request.backend, request.technique, request.stdin, request.examples)
-    return replace(order, attempt=request.attempt, may_remove=request.may_remove, lines=request.lines, rejected=request.rejected, renames=renames)
+    order = Order(
+        snippet.code, snippet.language, "", request.backend, request.technique, request.stdin, request.examples
+    )
+    return replace(
+        order,
+        attempt=request.attempt,
+        may_remove=request.may_remove,
+        lines=request.lines,
+        rejected=request.rejected,
+        renames=renames,
+    )
 
 
 def with_choices(request: Request, run: Run, form: "MultiDict[str, str]") -> Order:

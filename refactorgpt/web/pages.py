@@ -34,7 +34,9 @@ def create() -> ResponseReturnValue:
     try:
         return _go(orders.from_form(request.form))
     except ProductError as error:
-        return _form(request.form, "check.html" if "attempt" in request.form else "index.html", error.message), status_of(error)
+        return _form(
+            request.form, "check.html" if "attempt" in request.form else "index.html", error.message
+        ), status_of(error)
 
 
 @bp.post("/language")
@@ -82,7 +84,9 @@ def delete(run_id: str) -> ResponseReturnValue:
 def history() -> ResponseReturnValue:
     search, page = request.args.get("q", "").replace("\0", ""), min(max(request.args.get("page", 1, int), 1), 10**6)
     runs = services().store.history(g.owner, search, (page - 1) * PAGE_SIZE, PAGE_SIZE + 1) if g.owner else []
-    return render_template("history.html", runs=runs[:PAGE_SIZE], search=search, page=page, has_more=len(runs) > PAGE_SIZE)
+    return render_template(
+        "history.html", runs=runs[:PAGE_SIZE], search=search, page=page, has_more=len(runs) > PAGE_SIZE
+    )
 
 
 @bp.get("/healthz")
@@ -100,15 +104,25 @@ def _view(run_id: str) -> RunView:
 
 
 def _form(fields: Mapping[str, str] | str | None, template: str, error: str = "") -> str:
-    return render_template(template, fields=fields or {}, error=error, samples=gallery.samples(), pitfalls=gallery.pitfalls())
+    return render_template(
+        template, fields=fields or {}, error=error, samples=gallery.samples(), pitfalls=gallery.pitfalls()
+    )
 
 
 def _fields(run_id: str, further: bool) -> dict[str, str]:
     """A form that goes on from a run: with its result as the code, or as the attempt to edit."""
     stored = stored_run(run_id)
     asked, view = stored.request, RunView(stored)
-    fields = {"language": asked.snippet.language, "stdin": asked.stdin, "examples": asked.examples, "code": asked.snippet.code}
+    fields = {
+        "language": asked.snippet.language,
+        "stdin": asked.stdin,
+        "examples": asked.examples,
+        "code": asked.snippet.code,
+    }
     if further:
         return fields | ({"code": stored.run.final.code} if stored.run.final else {})
     removed = view.verdict.removed if view.verdict else ()
-    return fields | {"attempt": view.shown.code if view.shown else asked.snippet.code, "allow_removing": ", ".join(removed)}
+    return fields | {
+        "attempt": view.shown.code if view.shown else asked.snippet.code,
+        "allow_removing": ", ".join(removed),
+    }

@@ -11,7 +11,12 @@ from refactorgpt.domain.verdict import Counterexample, Verdict
 from refactorgpt.store import Stored
 from refactorgpt.web import listing
 
-HEADLINE = {"cognitive_max": "Hardest function (cognitive)", "cognitive_total": "Cognitive, total", "loc": "Lines", "time_ms": "Time (ms)"}
+HEADLINE = {
+    "cognitive_max": "Hardest function (cognitive)",
+    "cognitive_total": "Cognitive, total",
+    "loc": "Lines",
+    "time_ms": "Time (ms)",
+}
 MAKERS = {StageName.REFACTORED: Agent.REFACTOR, StageName.REFINED: Agent.REFINE, StageName.FIXED: Agent.FIXER}
 
 
@@ -42,8 +47,8 @@ class RunView:
         self.index = version.stage if version and version.stage else len(run.stages) - 1
         """The stage that the answer is about: the result, the unchecked proposal, or the last that failed."""
         self.shown = run.stages[self.index] if run.stages else None
-        self.left = left if left in range(len(run.stages)) else 0
-        self.right = right if right in range(len(run.stages)) else self.index
+        self.left = left if left and left in range(len(run.stages)) else 0
+        self.right = right if right is not None and right in range(len(run.stages)) else self.index
 
     @property
     def verdict(self) -> Verdict | None:
@@ -80,7 +85,11 @@ class RunView:
         measured = [stage.metrics for stage in self.run.stages]
         largest = max(getattr(each, name, None) or 0 for each in measured) or 1
         return [
-            Figure(metrics.shown(name, each), (getattr(each, name, None) or 0) / largest, metrics.change(name, measured[0], each) if at and each and measured[0] else None)
+            Figure(
+                metrics.shown(name, each),
+                (getattr(each, name, None) or 0) / largest,
+                metrics.change(name, measured[0], each) if at and each and measured[0] else None,
+            )
             for at, each in enumerate(measured)
         ]
 
@@ -91,22 +100,39 @@ class RunView:
         """For lines of a stage, whether the inputs reached them. The original's come from the stage beside it."""
         verdict = self.run.stages[index or beside].verdict
         side = "after" if index else "before"
-        return dict.fromkeys(getattr(verdict.reached, side), True) | dict.fromkeys(getattr(verdict.unreached, side), False) if verdict else {}
+        return (
+            dict.fromkeys(getattr(verdict.reached, side), True) | dict.fromkeys(getattr(verdict.unreached, side), False)
+            if verdict
+            else {}
+        )
 
     def lines(self, stage: Stage) -> list[listing.Line]:
-        return listing.listing(stage.code, self.run.language, None if stage.base is None else self.run.stages[stage.base].code)
+        return listing.listing(
+            stage.code, self.run.language, None if stage.base is None else self.run.stages[stage.base].code
+        )
 
     def slides(self) -> Iterator[Slide]:
         stages, path = self.run.stages, self.run.path_to(self.index) if self.run.stages else []
         for index, stage in enumerate(stages):
             base = stages[stage.base or 0].code
             if stage.verdict and stage.verdict.different:
-                yield Slide(f"{self.name(index)}: it changes behaviour", stage.verdict.reason, self._rows(base, stage.code), stage.verdict.counterexample)
+                yield Slide(
+                    f"{self.name(index)}: it changes behaviour",
+                    stage.verdict.reason,
+                    self._rows(base, stage.code),
+                    stage.verdict.counterexample,
+                )
             elif stage in path and all(step.patch for step in stage.steps):
                 codes = [base, *versions(base, stage.steps)]
-                yield from (Slide(title(step.technique), step.why, self._rows(*codes[at : at + 2])) for at, step in enumerate(stage.steps))
+                yield from (
+                    Slide(title(step.technique), step.why, self._rows(*codes[at : at + 2]))
+                    for at, step in enumerate(stage.steps)
+                )
             elif stage in path:
-                labels, reasons = (dict.fromkeys(texts) for texts in ((title(s.technique) for s in stage.steps), (s.why for s in stage.steps)))
+                labels, reasons = (
+                    dict.fromkeys(texts)
+                    for texts in ((title(s.technique) for s in stage.steps), (s.why for s in stage.steps))
+                )
                 yield Slide(", ".join(labels), " ".join(reasons), self._rows(base, stage.code))
 
     def _rows(self, before: str, after: str) -> list[listing.Row | None]:

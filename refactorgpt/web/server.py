@@ -21,7 +21,11 @@ OPTIONS = {"threads": 32, "graceful_timeout": 3, "loglevel": "warning", "control
 
 def serve(settings: Settings, host: str, port: int | None, announce: Callable[[str], None]) -> None:
     if not is_loopback(host):
-        raise Refused("not_loopback", f"{host} is not a loopback address. This server runs code and has no log-in, so it serves this machine only.")
+        raise Refused(
+            "not_loopback",
+            f"{host} is not a loopback address. "
+            "This server runs code and has no log-in, so it serves this machine only.",
+        )
     # A fault in either is told plainly here, and not as a worker that fails to boot.
     best_sandbox(settings.sandbox)
     RunStore(Flask(__name__), settings.data_dir).close()
@@ -53,4 +57,7 @@ def _listen(host: str, port: int | None) -> socket.socket:
     except (OSError, OverflowError) as error:
         if port is None:
             return _listen(host, 0)
-        raise Refused("port_in_use", f"Port {port} cannot be used: {getattr(error, 'strerror', error)}. Choose another with --port.") from error
+        raise Refused(
+            "port_in_use",
+            f"Port {port} cannot be used: {getattr(error, 'strerror', error)}. Choose another with --port.",
+        ) from error

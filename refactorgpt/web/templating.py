@@ -16,7 +16,9 @@ EDITOR = "build/editor.js"
 
 def install(app: Flask) -> None:
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}
-    app.jinja_env.filters.update(technique=catalogue.title, prose=prose, listing=listing.listing, headline=presenting.headline_of)
+    app.jinja_env.filters.update(
+        technique=catalogue.title, prose=prose, listing=listing.listing, headline=presenting.headline_of
+    )
     app.jinja_env.globals.update(SMELLS=catalogue.SMELLS, METRICS=metrics.LABELS, csrf_token=guards.csrf_token)
     app.context_processor(_surroundings)
 

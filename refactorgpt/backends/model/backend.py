@@ -42,9 +42,14 @@ class ModelBackend(Backend):
         found = {}
         for record in self.ask_for_records("find", text, "findings", list_of("findings", MOST_FINDINGS, **fields)):
             technique = re.sub(r"\W+", "_", str(record.get("technique")).strip().lower())
-            first, last = sorted(_line(record.get(end), default, len(lines)) for end, default in (("first_line", 1), ("last_line", len(lines))))
+            first, last = sorted(
+                _line(record.get(end), default, len(lines))
+                for end, default in (("first_line", 1), ("last_line", len(lines)))
+            )
             if technique in offered:
-                found[technique, first, last] = Finding(technique, (first, last), str(record.get("why") or SMELLS[technique])[:400])
+                found[technique, first, last] = Finding(
+                    technique, (first, last), str(record.get("why") or SMELLS[technique])[:400]
+                )
         if request.technique and not found:
             self.brief.note(f"The model found no place for {title(request.technique)}.")
         return list(found.values())
@@ -62,9 +67,13 @@ class ModelBackend(Backend):
         example = verdict.counterexample
         if not example:
             return None
-        evidence = fenced(f"Input:\n{example.call}\n\nThe original:\n{example.before}\n\nThe refactoring:\n{example.after}")
+        evidence = fenced(
+            f"Input:\n{example.call}\n\nThe original:\n{example.before}\n\nThe refactoring:\n{example.after}"
+        )
         original = fenced(self.brief.original, self._language)
-        return self._proposal(base, self._ask_for_code("repair", failed.code, original=original, reason=verdict.reason, evidence=evidence))
+        return self._proposal(
+            base, self._ask_for_code("repair", failed.code, original=original, reason=verdict.reason, evidence=evidence)
+        )
 
     def ask_for_records(self, purpose: str, text: str, name: str, schema: dict[str, Any]) -> list[dict[str, Any]]:
         for _ in range(2):
@@ -92,8 +101,13 @@ class ModelBackend(Backend):
         reasons = {finding.technique: finding.why for finding in reversed(self._findings)}
         labels = labelling.recognise(old, new)
         labels = [name for name in labels if name in reasons] or labels[:2] or [labelling.UNKNOWN]
-        steps = tuple(Step(name, reasons.get(name, "This is what comparing the two versions shows."), self.name) for name in labels)
-        may_remove = "inline_method" in labels and (old.is_whole_program or self.brief.request.technique == "inline_method")
+        steps = tuple(
+            Step(name, reasons.get(name, "This is what comparing the two versions shows."), self.name)
+            for name in labels
+        )
+        may_remove = "inline_method" in labels and (
+            old.is_whole_program or self.brief.request.technique == "inline_method"
+        )
         return Proposal(after, steps, labelling.inlined(old, new) if may_remove else ())
 
 

@@ -66,9 +66,15 @@ class Client:
         raise failure
 
     def _connect(self) -> openai.OpenAI:
-        # The client's own retries would also wait on a spent quota. It refuses an empty key, which a local server allows.
+        # The client's own retries would also wait on a spent quota. It refuses an empty key, which a local server
+        # allows.
         settings = self._settings
-        return openai.OpenAI(api_key=settings.api_key or "none", base_url=settings.base_url, timeout=settings.timeout_seconds, max_retries=0)
+        return openai.OpenAI(
+            api_key=settings.api_key or "none",
+            base_url=settings.base_url,
+            timeout=settings.timeout_seconds,
+            max_retries=0,
+        )
 
     def _send(self, model: str, system: str, prompt: str, schema: dict[str, Any] | None) -> object:
         is_openai = self._settings.base_url.rstrip("/") == OPENAI_URL
@@ -76,7 +82,10 @@ class Client:
         if self._settings.max_tokens:
             options["max_completion_tokens" if is_openai else "max_tokens"] = self._settings.max_tokens
         if schema and self._takes_schemas:
-            options["response_format"] = {"type": "json_schema", "json_schema": {"name": "answer", "strict": True, "schema": schema}}
+            options["response_format"] = {
+                "type": "json_schema",
+                "json_schema": {"name": "answer", "strict": True, "schema": schema},
+            }
         try:
             with self._connect() as api:
                 messages: Any = [{"role": "system", "content": system}, {"role": "user", "content": prompt}]
@@ -86,9 +95,11 @@ class Client:
             if "response_format" in options and status in (400, 422, 500, 501) and failure.code == "model_error":
                 self._takes_schemas = False
                 raise _Retry(failure) from error
-            if failure.code == "rate_limited" or (failure.code == "model_error" and status in (408, 409, *range(500, 600))):
-                if (seconds := _retry_after(error)) <= LONGEST_WAIT_SECONDS:
-                    raise _Retry(failure, seconds) from error
+            if (
+                failure.code == "rate_limited"
+                or (failure.code == "model_error" and status in (408, 409, *range(500, 600)))
+            ) and (seconds := _retry_after(error)) <= LONGEST_WAIT_SECONDS:
+                raise _Retry(failure, seconds) from error
             raise failure from error
         except ValueError as error:
             raise self._not_an_api() from error
@@ -102,9 +113,14 @@ class Client:
             raise self._not_an_api(getattr(completion, "error", "")) from error
         counts = [getattr(completion.usage, name, None) for name in ("prompt_tokens", "completion_tokens")]
         asked, given = (count if isinstance(count, int) else None for count in counts)
-        exchange = self._exchanges[-1] = replace(self._exchanges[-1], reply=text, prompt_tokens=asked, reply_tokens=given)
+        exchange = self._exchanges[-1] = replace(
+            self._exchanges[-1], reply=text, prompt_tokens=asked, reply_tokens=given
+        )
         if refusal or choice.finish_reason == "content_filter":
-            raise BackendFailed("model_refused", f"The model refused to answer: {self._hide_key(str(refusal or 'its content filter stopped it'))}")
+            raise BackendFailed(
+                "model_refused",
+                f"The model refused to answer: {self._hide_key(str(refusal or 'its content filter stopped it'))}",
+            )
         if choice.finish_reason == "length":
             remedy = "Raise REFACTORGPT_MODEL_MAX_TOKENS or the server's context size, or paste less."
             raise BackendFailed("reply_cut_off", f"The model's reply was cut off. {remedy}")
@@ -113,7 +129,9 @@ class Client:
             raise BackendFailed("context_too_small", TOO_LONG)
         answer = re.sub(r"(?s)\A\s*<think>.*?(</think>|\Z)", "", text)
         if not answer.strip():
-            raise _Retry(BackendFailed("empty_reply", "The model's reply was empty. Its context may be too small for this code."))
+            raise _Retry(
+                BackendFailed("empty_reply", "The model's reply was empty. Its context may be too small for this code.")
+            )
         return answer
 
     def _failure(self, error: openai.OpenAIError) -> BackendFailed:
@@ -122,24 +140,36 @@ class Client:
         where = settings.destination
         if isinstance(error, openai.APITimeoutError):
             remedy = "Raise REFACTORGPT_MODEL_TIMEOUT, or paste less."
-            return BackendFailed("model_timeout", f"{where} did not answer within {settings.timeout_seconds:g} s. {remedy}")
+            return BackendFailed(
+                "model_timeout", f"{where} did not answer within {settings.timeout_seconds:g} s. {remedy}"
+            )
         if isinstance(error, openai.APIConnectionError):
-            return BackendFailed("model_unreachable", f"{where} cannot be reached. Check OPENAI_BASE_URL, or use the `rules` backend.")
+            return BackendFailed(
+                "model_unreachable", f"{where} cannot be reached. Check OPENAI_BASE_URL, or use the `rules` backend."
+            )
         if "insufficient_quota" in (getattr(error, "type", None), getattr(error, "code", None)):
-            return BackendFailed("quota_spent", f"The account's quota at {where} is spent, and waiting will not help: {said}")
+            return BackendFailed(
+                "quota_spent", f"The account's quota at {where} is spent, and waiting will not help: {said}"
+            )
         if status == 429:
             return BackendFailed("rate_limited", f"{where} is limiting the rate of requests. Try again in a while.")
         if status in (401, 403):
             return BackendFailed("bad_key", f"{where} did not accept the key. Check OPENAI_API_KEY.")
         if status == 404:
-            return BackendFailed("model_unknown", f"{where} has no such model or path. Check REFACTORGPT_MODEL and OPENAI_BASE_URL: {said}")
+            return BackendFailed(
+                "model_unknown",
+                f"{where} has no such model or path. Check REFACTORGPT_MODEL and OPENAI_BASE_URL: {said}",
+            )
         if OVERFLOW.search(str(body)):
             return BackendFailed("context_too_small", TOO_LONG)
         return BackendFailed("model_error", f"{where} answered with an error ({status}): {said}")
 
     def _not_an_api(self, said: object = "") -> BackendFailed:
         detail = f" It said: {self._hide_key(str(said))[:200]}" if said else ""
-        message = f"{self._settings.destination} did not answer as OpenAI's API does. Does OPENAI_BASE_URL end with /v1?{detail}"
+        message = (
+            f"{self._settings.destination} did not answer as OpenAI's API does. "
+            f"Does OPENAI_BASE_URL end with /v1?{detail}"
+        )
         return BackendFailed("bad_reply", message)
 
     def _hide_key(self, text: str) -> str:

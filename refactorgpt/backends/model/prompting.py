@@ -19,7 +19,7 @@ def fenced(text: str, language: str = "") -> str:
     return f"{fence}{language}\n{text.rstrip()}\n{fence}"
 
 
-def list_of(name: str, most: int, **fields: dict[str, Any]) -> dict[str, Any]:
+def list_of(name: str, most: int, /, **fields: dict[str, Any]) -> dict[str, Any]:
     """A schema in the strict form that OpenAI asks for. Without `most`, a small model may never end the list."""
     record = {"type": "object", "properties": fields, "required": list(fields), "additionalProperties": False}
     listed = {"type": "array", "items": record, "maxItems": most}

@@ -5,7 +5,9 @@ import re
 import textwrap
 from typing import Any
 
-FENCED = re.compile(r"^[ \t]*(`{3,}|~{3,})[ \t]*([\w+-]*)[^\n]*\n(.*?)(?:^[ \t]*\1[`~]*[ \t]*$|\Z)", re.MULTILINE | re.DOTALL)
+FENCED = re.compile(
+    r"^[ \t]*(`{3,}|~{3,})[ \t]*([\w+-]*)[^\n]*\n(.*?)(?:^[ \t]*\1[`~]*[ \t]*$|\Z)", re.MULTILINE | re.DOTALL
+)
 
 
 def code_in(reply: str, original: str) -> str:
@@ -25,6 +27,10 @@ def records_in(reply: str, name: str) -> list[dict[str, Any]] | None:
         except (ValueError, RecursionError):
             continue
         records = found.get(name) if isinstance(found, dict) else found
-        if isinstance(records, list) and all(isinstance(record, dict) for record in records) and (records or found != [] or len(reply) < 20):
+        if (
+            isinstance(records, list)
+            and all(isinstance(record, dict) for record in records)
+            and (records or found != [] or len(reply) < 20)
+        ):
             return records
     return None

@@ -23,7 +23,9 @@ class RulesBackend(Backend):
         super().__init__(brief)
         request = brief.request
         renames = {rename.old: rename.new for rename in request.renames}
-        self.engine = Engine(brief.toolchain, brief.original, brief.note, self.name, renames, set(request.rejected), focus=request.lines)
+        self.engine = Engine(
+            brief.toolchain, brief.original, brief.note, self.name, renames, set(request.rejected), focus=request.lines
+        )
         self._forced = request.technique is not None
         self._techniques: Techniques = [BY_NAME[request.technique]] if request.technique else RESTRUCTURING
         self._last: tuple[Techniques, bool] = (self._techniques, self._forced)
@@ -39,7 +41,9 @@ class RulesBackend(Backend):
             if not any(other.lines[0] <= move.lines[1] and move.lines[0] <= other.lines[1] for other in rivals):
                 distinct.append(move)
         # A second place for the same technique tells the reader less than the first place for another.
-        ranked = sorted(distinct, key=lambda move: any(m.technique == move.technique for m in distinct[: distinct.index(move)]))
+        ranked = sorted(
+            distinct, key=lambda move: any(m.technique == move.technique for m in distinct[: distinct.index(move)])
+        )
         return [Finding(move.technique, move.lines, move.why) for move in ranked[:MOST_FINDINGS]]
 
     def rewrite(self, code: str, findings: Sequence[Finding]) -> Proposal | None:
@@ -67,12 +71,17 @@ class RulesBackend(Backend):
         """Keeps the engine from what failed. Says whether there was anything to learn."""
         if not verdict.different and (lines := set(verdict.unreached.before) - self.engine.frozen):
             self.engine.frozen |= lines
-            self.brief.note(f"No input reached {name_lines(sorted(lines))}, so the steps that would change {'it' if len(lines) == 1 else 'them'} were dropped.")
+            self.brief.note(
+                f"No input reached {name_lines(sorted(lines))}, so the steps that would change "
+                f"{'it' if len(lines) == 1 else 'them'} were dropped."
+            )
             return True
         if not verdict.different and not verdict.unreached.after and not verdict.unreached.before:
             return False
         codes = versions(base, failed.steps)
-        first = bisect.bisect_left(codes, True, hi=len(codes) - 1, key=lambda code: not self.brief.judge(replace(failed, code=code)).same)
+        first = bisect.bisect_left(
+            codes, True, hi=len(codes) - 1, key=lambda code: not self.brief.judge(replace(failed, code=code)).same
+        )
         step = failed.steps[first]
         self.engine.rejected.add(step.key)
         fault = "changed behaviour" if verdict.different else "could not be checked"
@@ -84,7 +93,11 @@ class RulesBackend(Backend):
         if not found:
             return None
         code, lines = found
-        why = f"Put back {name_lines(lines)} of the original" if lines else "Took out the added lines that changed behaviour"
+        why = (
+            f"Put back {name_lines(lines)} of the original"
+            if lines
+            else "Took out the added lines that changed behaviour"
+        )
         return Proposal(code, (Step("put_back", f"{why}, and kept the rest.", self.name),), failed.removes)
 
     def _why_not(self, code: str) -> str:

@@ -50,7 +50,9 @@ class Engine:
         dialect = self.toolchain.dialect(code)
         origins = _origins(self.original, code) if self.frozen or self.focus else {}
         offered = (offer for offer in self.survey(code, techniques, forced) if isinstance(offer, Move))
-        allowed = [move for move in offered if move.key not in self.rejected and self._may_touch(move, dialect, origins)]
+        allowed = [
+            move for move in offered if move.key not in self.rejected and self._may_touch(move, dialect, origins)
+        ]
         return sorted(allowed, key=lambda move: (-move.gain, move.lines))
 
     def plan(self, code: str, techniques: Techniques, forced: bool = False) -> Proposal | None:
@@ -81,10 +83,19 @@ class Engine:
     def _may_touch(self, move: Move, dialect: Dialect, origins: dict[int, int]) -> bool:
         if overlap(move.edits):
             return False
-        if self.focus and all(line in origins and not self.focus[0] <= origins[line] <= self.focus[1] for line in range(move.lines[0], move.lines[1] + 1)):
+        if self.focus and all(
+            line in origins and not self.focus[0] <= origins[line] <= self.focus[1]
+            for line in range(move.lines[0], move.lines[1] + 1)
+        ):
             return False
-        spans = [(dialect.source.line(edit.start), dialect.source.line(edit.end - 1)) for edit in move.edits if edit.end > edit.start]
-        return not any(origins.get(line) in self.frozen for first, last in (*spans, move.lines) for line in range(first, last + 1))
+        spans = [
+            (dialect.source.line(edit.start), dialect.source.line(edit.end - 1))
+            for edit in move.edits
+            if edit.end > edit.start
+        ]
+        return not any(
+            origins.get(line) in self.frozen for first, last in (*spans, move.lines) for line in range(first, last + 1)
+        )
 
     def _steps(self, before: Dialect, after: Dialect, moves: Sequence[Move]) -> Iterable[Step]:
         made: list[Edit] = []
@@ -95,7 +106,9 @@ class Engine:
                 shift = sum(len(e.text.replace(KEEP, "")) - (e.end - e.start) for e in made if e.start < edit.start)
                 patch.append(Splice(edit.start + shift, edit.end + shift, edit.text.replace(KEEP, "")))
             made += move.edits
-            yield Step(labelling.label(move.technique, evidence), move.why, self.backend, move.key, move.names, tuple(patch))
+            yield Step(
+                labelling.label(move.technique, evidence), move.why, self.backend, move.key, move.names, tuple(patch)
+            )
 
 
 def _compatible(moves: Sequence[Move]) -> list[Move]:

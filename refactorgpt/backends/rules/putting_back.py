@@ -30,7 +30,9 @@ def put_back(original: str, attempt: str, passes: Callable[[str], bool]) -> tupl
     def holds(back: list[Hunk]) -> bool:
         return next(tries) < MOST_TRIES and passes(without(back))
 
-    back = next((few for few in itertools.islice(_few(hunks), MOST_TRIES // 2) if holds(few)), None) or _pared(hunks, holds)
+    back = next((few for few in itertools.islice(_few(hunks), MOST_TRIES // 2) if holds(few)), None) or _pared(
+        hunks, holds
+    )
     back = _pared([piece for hunk in back for piece in _by_line(hunk)], holds)
     repaired = without(back)
     return None if repaired.split() == original.split() else (repaired, [at + 1 for hunk in back for at in hunk.old])
@@ -38,7 +40,10 @@ def put_back(original: str, attempt: str, passes: Callable[[str], bool]) -> tupl
 
 def _few(hunks: list[Hunk]) -> Iterator[list[Hunk]]:
     for count in range(1, min(3, len(hunks))):
-        yield from map(list, sorted(itertools.combinations(hunks, count), key=lambda few: sum(len(h.old) + len(h.new) for h in few)))
+        yield from map(
+            list,
+            sorted(itertools.combinations(hunks, count), key=lambda few: sum(len(h.old) + len(h.new) for h in few)),
+        )
 
 
 def _pared(back: list[Hunk], holds: Callable[[list[Hunk]], bool]) -> list[Hunk]:

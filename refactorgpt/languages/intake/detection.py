@@ -33,7 +33,10 @@ SIGNS = {
 OTHERS = {
     "C++": r"#include\s*<[a-z_/+]+>|#include\s*<bits|\bstd::|\bcout\s*<<|using namespace ",
     "C": r"#include\s*[<\"]|^\s*(printf|scanf)\s*\(.*;",
-    "C#": r"^\s*using System\b|\bConsole\.(Write|Read)|\bvoid Main\(|\{ get;|^\s*namespace [\w.]+|\bforeach \(\w+ \w+ in ",
+    "C#": (
+        r"^\s*using System\b|\bConsole\.(Write|Read)|\bvoid Main\(|\{ get;|^\s*namespace [\w.]+|"
+        r"\bforeach \(\w+ \w+ in "
+    ),
     "PHP": r"<\?php|^\s*\$\w+ = .*;|function \w+\(\$",
     "Go": r"^\s*func [\w(].*\{|^package \w+$|\bfmt\.Print",
     "Rust": r"^\s*(pub )?fn \w+.*\{|\blet mut\b|\bprintln!",
@@ -62,7 +65,9 @@ def is_plain_python(code: str) -> bool:
     acts = (ast.Call, ast.Assign, ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom)
     body = syntax.parse(code).body
     starts_with_a_label = bool(body) and isinstance(body[0], ast.Expr) and not isinstance(body[0].value, ast.Call)
-    if (starts_with_a_label and not syntax.is_docstring(body[0])) or re.search(r"System\.out|console\.log", without_prose(code)):
+    if (starts_with_a_label and not syntax.is_docstring(body[0])) or re.search(
+        r"System\.out|console\.log", without_prose(code)
+    ):
         return False
     return any(isinstance(node, acts) for node in ast.walk(syntax.parse(code)))
 

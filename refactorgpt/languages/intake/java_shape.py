@@ -57,7 +57,9 @@ def complete(paste: Paste, toolchain: JavaToolchain) -> Paste:
 def _header_lines(paste: Paste) -> list[int]:
     inside = lines_inside_strings(paste.code, Language.JAVA)
     texts = enumerate(paste.texts)
-    return [index for index, text in texts if index not in inside and (PACKAGE.fullmatch(text) or IMPORT.fullmatch(text))]
+    return [
+        index for index, text in texts if index not in inside and (PACKAGE.fullmatch(text) or IMPORT.fullmatch(text))
+    ]
 
 
 def _join_files(paste: Paste) -> Paste:

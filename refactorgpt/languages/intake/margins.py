@@ -2,8 +2,8 @@
 
 import html
 import itertools
-import os
 import re
+from os.path import commonprefix
 
 from refactorgpt.languages.intake.paste import Paste
 
@@ -75,7 +75,7 @@ def _count_up(numbers: list[int]) -> bool:
 
 
 def _without_common_margin(texts: list[str]) -> list[str]:
-    margin = os.path.commonprefix([text[: len(text) - len(text.lstrip())] for text in texts if text.strip()])
+    margin = commonprefix([text[: len(text) - len(text.lstrip())] for text in texts if text.strip()])
     return [text.removeprefix(margin) if text.strip() else "" for text in texts]
 
 

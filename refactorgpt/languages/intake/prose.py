@@ -7,7 +7,9 @@ from refactorgpt.languages.intake.paste import Line, Paste
 
 FENCE = re.compile(r"\s*(`{3,}|~{3,})[ \t]*([\w+#.-]*)[^`]*")
 NOT_CODE = {"text", "txt", "output", "console", "bash", "sh", "shell", "plaintext", "json", "xml", "csv", "log"}
-LABEL = re.compile(r"(python3?|java|copy( code)?|edit|code:?|[\W_]*(file:? *)?[\w/.-]+\.(py|java)[\W_]*)", re.IGNORECASE)
+LABEL = re.compile(
+    r"(python3?|java|copy( code)?|edit|code:?|[\W_]*(file:? *)?[\w/.-]+\.(py|java)[\W_]*)", re.IGNORECASE
+)
 SENTENCE = re.compile(r"[*_]*[^\W\d][\w'’]*[,:!.]?( [^\s=;{}]+)*")
 CODE_OPENING = re.compile(
     r"(def|class|import|from|for|while|if|elif|else|try|except|finally|with|return|print|assert|raise|del|pass|global"
@@ -69,4 +71,6 @@ def _is_prose(text: str) -> bool:
         return False
     words = re.sub(r"`[^`]*`", "code", text.rstrip())
     is_sentence = SENTENCE.fullmatch(words) and (words.count(" ") > 1 or words[-1] in ":!?,.")
-    return bool(LABEL.fullmatch(words) or (is_sentence and not CODE_OPENING.match(words) and not CODE_SIGN.search(words)))
+    return bool(
+        LABEL.fullmatch(words) or (is_sentence and not CODE_OPENING.match(words) and not CODE_SIGN.search(words))
+    )

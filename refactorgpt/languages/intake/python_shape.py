@@ -1,7 +1,7 @@
 """Makes a module of Python that was cut out of a class or a notebook."""
 
-import os
 import re
+from os.path import commonprefix
 
 from refactorgpt.domain.snippet import Language
 from refactorgpt.languages.intake.characters import lines_inside_strings
@@ -21,7 +21,7 @@ def complete(paste: Paste) -> Paste:
 def _dedent(paste: Paste) -> Paste:
     inside = lines_inside_strings(paste.code, Language.PYTHON)
     code = [text for index, text in enumerate(paste.texts) if index not in inside and re.match(r"\s*[^\s#]", text)]
-    margin = os.path.commonprefix([text[: len(text) - len(text.lstrip())] for text in code])
+    margin = commonprefix([text[: len(text) - len(text.lstrip())] for text in code])
     texts = (text if index in inside else text.removeprefix(margin) for index, text in enumerate(paste.texts))
     return paste.with_texts(texts, "Removed the indentation that every line had.")
 

@@ -10,28 +10,47 @@ from refactorgpt.languages.java.tree import CLASSES, PRIMITIVES, STEPPINGS, Symb
 
 EQUALITY, RELATION, SUM, UNARY = 10, 11, 13, 15
 OPERATORS = {
-    **{"OR": ("|", 7), "XOR": ("^", 8), "AND": ("&", 9), "EQUAL_TO": ("==", EQUALITY), "NOT_EQUAL_TO": ("!=", EQUALITY)},
-    **{"LESS_THAN": ("<", RELATION), "LESS_THAN_EQUAL": ("<=", RELATION), "GREATER_THAN": (">", RELATION)},
-    **{"GREATER_THAN_EQUAL": (">=", RELATION), "LEFT_SHIFT": ("<<", 12), "RIGHT_SHIFT": (">>", 12)},
-    **{"UNSIGNED_RIGHT_SHIFT": (">>>", 12), "PLUS": ("+", SUM), "MINUS": ("-", SUM), "MULTIPLY": ("*", 14)},
-    **{"DIVIDE": ("/", 14), "REMAINDER": ("%", 14)},
+    "OR": ("|", 7),
+    "XOR": ("^", 8),
+    "AND": ("&", 9),
+    "EQUAL_TO": ("==", EQUALITY),
+    "NOT_EQUAL_TO": ("!=", EQUALITY),
+    "LESS_THAN": ("<", RELATION),
+    "LESS_THAN_EQUAL": ("<=", RELATION),
+    "GREATER_THAN": (">", RELATION),
+    "GREATER_THAN_EQUAL": (">=", RELATION),
+    "LEFT_SHIFT": ("<<", 12),
+    "RIGHT_SHIFT": (">>", 12),
+    "UNSIGNED_RIGHT_SHIFT": (">>>", 12),
+    "PLUS": ("+", SUM),
+    "MINUS": ("-", SUM),
+    "MULTIPLY": ("*", 14),
+    "DIVIDE": ("/", 14),
+    "REMAINDER": ("%", 14),
 }
 OTHER_PRECEDENCES = {
     **dict.fromkeys(("TYPE_CAST", "UNARY_MINUS", "UNARY_PLUS", "BITWISE_COMPLEMENT", *STEPPINGS), UNARY),
-    **{"INSTANCE_OF": RELATION, "SWITCH_EXPRESSION": CHOICE, "MEMBER_REFERENCE": 1, "NEW_ARRAY": 19},
+    "INSTANCE_OF": RELATION,
+    "SWITCH_EXPRESSION": CHOICE,
+    "MEMBER_REFERENCE": 1,
+    "NEW_ARRAY": 19,
 }
 JUMPS = {"RETURN": Form.RETURN, "THROW": Form.THROW, "BREAK": Form.BREAK, "CONTINUE": Form.CONTINUE}
 TYPE_ROLES = ("type", "typeArguments", "modifiers", "annotations", "deconstructor")
 
 
 class Conversion:
-    def __init__(self, source: Source, fields: dict[Symbol, Variable], method: tree.Node, may_be_null: set[Symbol]):
+    def __init__(
+        self, source: Source, fields: dict[Symbol, Variable], method: tree.Node, may_be_null: set[Symbol]
+    ) -> None:
         self._source = source
         self._fields = fields
         self._may_be_null = may_be_null
         self._closures = 0
         assert method.symbol
-        self.variables = {symbol: Variable(symbol.name, Scope.PARAMETER, symbol.type) for symbol in method.symbol.members}
+        self.variables = {
+            symbol: Variable(symbol.name, Scope.PARAMETER, symbol.type) for symbol in method.symbol.members
+        }
         self.receiver = Variable("this", Scope.OUTER, constant=True)
 
     def block(self, origin: tree.Node | None) -> Node | None:
@@ -54,7 +73,7 @@ class Conversion:
             block.adopt("statement", statement)
         return block
 
-    def _statement(self, origin: tree.Node) -> Node:  # noqa: C901
+    def _statement(self, origin: tree.Node) -> Node:
         kind = origin.kind
         if kind == "VARIABLE":
             return self._declaration(origin)
@@ -71,10 +90,14 @@ class Conversion:
         if kind == "ENHANCED_FOR_LOOP":
             node = _node(Form.FOR_EACH, origin).adopt("source", self._part(origin, "expression"))
             node.effect = hazards.LOOKS
-            return node.adopt("target", self._binding(origin["variable"])).adopt("body", self.block(origin["statement"]))
+            return node.adopt("target", self._binding(origin["variable"])).adopt(
+                "body", self.block(origin["statement"])
+            )
         if kind in tree.LOOPS:
             node = _node(Form.LOOP, origin, kind).adopt("start", *map(self._statement, origin.all("initializer")))
-            node.adopt("test", *map(self._header, origin.all("condition"))).adopt("body", self.block(origin["statement"]))
+            node.adopt("test", *map(self._header, origin.all("condition"))).adopt(
+                "body", self.block(origin["statement"])
+            )
             return node.adopt("update", *map(self._statement, origin.all("update")))
         if kind == "TRY":
             return self._attempt(origin)
@@ -112,7 +135,9 @@ class Conversion:
     def _attempt(self, origin: tree.Node) -> Node:
         node = _node(Form.TRY, origin)
         for resource in origin.all("resources"):
-            node.adopt("resource", self._declaration(resource) if resource.kind == "VARIABLE" else self.expression(resource))
+            node.adopt(
+                "resource", self._declaration(resource) if resource.kind == "VARIABLE" else self.expression(resource)
+            )
             node.effect = Effect.UNKNOWN
         node.adopt("body", self.block(origin["block"]))
         for handler in origin.all("catches"):
@@ -182,7 +207,7 @@ class Conversion:
             node.wrapped = (origin.start, origin.end)
         return node
 
-    def _expression(self, origin: tree.Node) -> Node:  # noqa: C901
+    def _expression(self, origin: tree.Node) -> Node:
         kind = origin.kind
         if kind in ("IDENTIFIER", "MEMBER_SELECT"):
             return self._name(origin)
@@ -241,9 +266,13 @@ class Conversion:
 
     def _dereference(self, owner: Node) -> Effect:
         """A reference is taken to be null only where the snippet suggests that it can be."""
-        if owner.form in (Form.LITERAL, Form.OTHER) or (owner.variable and owner.origin.symbol not in self._may_be_null):
+        if owner.form in (Form.LITERAL, Form.OTHER) or (
+            owner.variable and owner.origin.symbol not in self._may_be_null
+        ):
             return Effect.NONE
-        return Effect.NONE if owner.form is Form.MEMBER and owner.origin.symbol not in self._may_be_null else Effect.FAILS
+        return (
+            Effect.NONE if owner.form is Form.MEMBER and owner.origin.symbol not in self._may_be_null else Effect.FAILS
+        )
 
     def _call(self, origin: tree.Node) -> Node:
         node = _node(Form.CALL, origin)
@@ -312,7 +341,9 @@ class Conversion:
         if is_array:
             node.effect = Effect.CREATES | (Effect.FAILS if origin.get("dimensions") else Effect.NONE)
         elif origin.kind == "MEMBER_REFERENCE":
-            node.effect = hazards.effect_of_call(origin.symbol) if _is_foreign_or_accessor(origin.symbol) else Effect.UNKNOWN
+            node.effect = (
+                hazards.effect_of_call(origin.symbol) if _is_foreign_or_accessor(origin.symbol) else Effect.UNKNOWN
+            )
         elif origin.kind == "TYPE_CAST" and node.children[0].type not in PRIMITIVES:
             node.effect = Effect.FAILS
         return node
@@ -321,7 +352,10 @@ class Conversion:
 def _is_foreign_or_accessor(method: Symbol | None) -> bool:
     if method and method.own and method.owner:
         is_getter = method.name.startswith(("get", "is")) and not method.members
-        return any(field.kind != "METHOD" and method.name.lower().endswith(field.name.lower()) for field in method.owner.members) and (is_getter or method.owner.kind == "RECORD")
+        return any(
+            field.kind != "METHOD" and method.name.lower().endswith(field.name.lower())
+            for field in method.owner.members
+        ) and (is_getter or method.owner.kind == "RECORD")
     return method is not None
 
 

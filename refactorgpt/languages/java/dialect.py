@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import ClassVar
 
-from refactorgpt.analysis.skeleton import Form, Function, Node, Variable, Owner, walk
+from refactorgpt.analysis.skeleton import Form, Function, Node, Owner, Variable, walk
 from refactorgpt.analysis.source import Edit, indent
 from refactorgpt.domain.snippet import Language
 from refactorgpt.languages.dialect import CHOICE, OR, Arm, Code, Dialect, Helper, Import, Slot
@@ -46,7 +46,9 @@ class JavaDialect(Dialect):
 
     def written(self, type_name: str) -> str:
         """A type as this file can name it."""
-        return re.sub(r"[\w$]+(\.[\w$]+)+", lambda match: self._shorten(match[0]), type_name.replace("...", "[]")).replace(",", ", ")
+        return re.sub(
+            r"[\w$]+(\.[\w$]+)+", lambda match: self._shorten(match[0]), type_name.replace("...", "[]")
+        ).replace(",", ", ")
 
     def declare(self, slot: Slot, value: str | None) -> str:
         declared = "var" if UNWRITABLE.search(slot.type) else self.written(slot.type)
@@ -56,7 +58,9 @@ class JavaDialect(Dialect):
         if test.form is Form.NOT:
             return self.part(test["operand"], edits)
         # `!(a < b)` is not `a >= b` for NaN.
-        if test.form is Form.COMPARE and (test.operator in "==!=" or not FLOATING.search(test["left"].type + test["right"].type)):
+        if test.form is Form.COMPARE and (
+            test.operator in "==!=" or not FLOATING.search(test["left"].type + test["right"].type)
+        ):
             sides = [self.part(side, edits).within(test.precedence + 1) for side in test.children]
             return Code(f" {OPPOSITES[test.operator]} ".join(sides), test.precedence)
         if test.form in (Form.AND, Form.OR) and all(part.form in (Form.NOT, Form.COMPARE) for part in test.children):
@@ -67,7 +71,9 @@ class JavaDialect(Dialect):
 
     def bind(self, call: Node) -> dict[Variable, Node | Code] | None:
         assert call.callee
-        return None if call.origin.symbol.varargs else dict(zip(call.callee.parameters, call.all("argument"), strict=True))
+        return (
+            None if call.origin.symbol.varargs else dict(zip(call.callee.parameters, call.all("argument"), strict=True))
+        )
 
     def convert(self, code: Code, given: str, wanted: str) -> Code | None:
         if given == wanted or ("<" in given and given.partition("<")[2] == wanted.partition("<")[2]):
@@ -85,7 +91,7 @@ class JavaDialect(Dialect):
             else:
                 at = self.source.top(next(node.start for node in self.tree.children if node.kind in CLASSES))
             edits.append(Edit(at, at, line))
-        return edits + [Edit(edits[0].start, edits[0].start, "\n")] if edits and not existing else edits
+        return [*edits, Edit(edits[0].start, edits[0].start, "\n")] if edits and not existing else edits
 
     def invert(self, test: Code) -> Code:
         return Code(f"!{test.within(UNARY)}", UNARY)
@@ -126,7 +132,10 @@ class JavaDialect(Dialect):
             signature += " throws " + ", ".join(thrown)
         modifiers = "private static" if self._is_static(helper, mentioned) else "private"
         method = self.braced(f"{modifiers} {signature}", body)
-        return self.add_member(f"{helper.comment}\n{method}" if helper.comment else method, self.last_helper(helper.host, helper.moved[0].start))
+        return self.add_member(
+            f"{helper.comment}\n{method}" if helper.comment else method,
+            self.last_helper(helper.host, helper.moved[0].start),
+        )
 
     def add_member(self, text: str, after: Function) -> Edit:
         at = self.source.line_end(after.end)
@@ -160,7 +169,9 @@ class JavaDialect(Dialect):
         members = [member for member in members if member.kind != "VARIABLE" or owner.origin.kind == "CLASS"]
         if not members or not self.source.starts_line(members[0].start):
             return None
-        text = indent("private static final " + self.declare(Slot(name, value_type), value), self.source.margin(members[0].start))
+        text = indent(
+            "private static final " + self.declare(Slot(name, value_type), value), self.source.margin(members[0].start)
+        )
         constants = []
         for member in members:
             if not member.symbol or member.symbol.constant is None or not member.symbol.static:
@@ -229,7 +240,9 @@ class JavaDialect(Dialect):
         if qualified in self._imported or (symbol and symbol.own and len(self._top_level) == 1):
             return parts[-1]
         package, outermost = ".".join(parts[:first]), ".".join(parts[: first + 1])
-        is_known = package == "java.lang" or {outermost, f"{package}.*"} & self._imported or outermost in self._top_level
+        is_known = (
+            package == "java.lang" or {outermost, f"{package}.*"} & self._imported or outermost in self._top_level
+        )
         return ".".join(parts[first:]) if is_known else qualified
 
     @cached_property
@@ -242,11 +255,15 @@ class JavaDialect(Dialect):
 
     @cached_property
     def _classes(self) -> dict[str, Symbol]:
-        return {node.symbol.qualified: node.symbol for node in self.tree.walk() if node.symbol and node.symbol.qualified}
+        return {
+            node.symbol.qualified: node.symbol for node in self.tree.walk() if node.symbol and node.symbol.qualified
+        }
 
     @cached_property
     def _brace_on_its_own_line(self) -> bool:
-        return len(re.findall(r"^\s*\{\s*$", self.source.code, re.M)) > len(re.findall(r"\) ?\{\s*$", self.source.code, re.M))
+        return len(re.findall(r"^\s*\{\s*$", self.source.code, re.M)) > len(
+            re.findall(r"\) ?\{\s*$", self.source.code, re.M)
+        )
 
     @cached_property
     def _else_on_its_own_line(self) -> bool:

@@ -10,7 +10,9 @@ VALUE_CLASS = re.compile(
     r"java\.(lang\.(String|Math|Integer|Long|Double|Float|Short|Byte|Character|Boolean|Number|Enum)"
     r"|math\.\w+|time\.[\w.]+|util\.Objects)"
 )
-CONTAINER = re.compile(r"java\.(util\.(\w*(List|Set|Map|Collection|Deque|Queue|Stack|Optional\w*)|Map\.Entry)|lang\.\w+)")
+CONTAINER = re.compile(
+    r"java\.(util\.(\w*(List|Set|Map|Collection|Deque|Queue|Stack|Optional\w*)|Map\.Entry)|lang\.\w+)"
+)
 QUERY = re.compile(
     r"size|length|isEmpty|isPresent|contains\w*|get(OrDefault|Key|Value|First|Last|Message)?|indexOf|lastIndexOf"
     r"|peek\w*|charAt|equals|toString|hashCode|orElse|keySet|values|entrySet|first|last"

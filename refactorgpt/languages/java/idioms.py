@@ -29,7 +29,11 @@ class JavaIdioms(Idioms):
         return self._dialect.add_imports(self._needed)
 
     def can_defer(self, parts: Sequence[Node], own: Sequence[Node]) -> bool:
-        outer = (n.variable for n in walk(parts) if n.variable and n.variable.is_local and not any(o.contains(n) for o in own))
+        outer = (
+            n.variable
+            for n in walk(parts)
+            if n.variable and n.variable.is_local and not any(o.contains(n) for o in own)
+        )
         is_final = all(len(variable.writes) <= (variable.scope is not Scope.PARAMETER) for variable in outer)
         return is_final and not self._dialect.thrown(parts) and not any(node.writes for node in walk(parts))
 
@@ -40,18 +44,27 @@ class JavaIdioms(Idioms):
     def total(self, query: Query, total_type: str) -> Code | None:
         # A stream adds doubles more exactly than the loop does, and so differs from it.
         numbers = self._numbers(query, total_type)
-        return numbers and self._chain([*numbers, "sum()"])
+        return self._chain([*numbers, "sum()"]) if numbers else None
 
     def count(self, query: Query, total_type: str) -> Code | None:
         stream = self._stream(query) if query.test and total_type in ("int", "long") else None
-        return stream and Code("(int) " * (total_type == "int") + self._chain([*stream, "count()"]).text, 15)
+        return Code("(int) " * (total_type == "int") + self._chain([*stream, "count()"]).text, 15) if stream else None
 
     def collect(self, query: Query, empty: Node, key: Code | None = None) -> Code | None:
         stream = self._stream(query)
-        if key or not stream or query.item_type in PRIMITIVES or empty.name not in ("ArrayList", "HashSet", "LinkedList", "TreeSet"):
+        if (
+            key
+            or not stream
+            or query.item_type in PRIMITIVES
+            or empty.name not in ("ArrayList", "HashSet", "LinkedList", "TreeSet")
+        ):
             return None
         if not query.test and not query.value:
-            return Code(f"new {empty.name}<>({self._text(query.source)})") if empty.name == "ArrayList" and COLLECTION.match(query.source.type) else None
+            return (
+                Code(f"new {empty.name}<>({self._text(query.source)})")
+                if empty.name == "ArrayList" and COLLECTION.match(query.source.type)
+                else None
+            )
         declared = empty.parent.type if empty.parent else ""
         collectors = self._class("java.util.stream.Collectors")
         usual = {"ArrayList": "java.util.List<", "HashSet": "java.util.Set<"}.get(empty.name, "?")
@@ -66,9 +79,15 @@ class JavaIdioms(Idioms):
     def has_duplicates(self, source: Node) -> Code | None:
         text = self._text(source)
         if source.type in ("int[]", "long[]", f"{STRING}[]"):
-            return Code(f"{self._class('java.util.Arrays')}.stream({text}).distinct().count() < {text}.length", RELATION)
+            return Code(
+                f"{self._class('java.util.Arrays')}.stream({text}).distinct().count() < {text}.length", RELATION
+            )
         is_list = source.type.endswith(f"<{STRING}>")
-        return Code(f"new {self._class('java.util.HashSet')}<>({text}).size() < {text}.size()", RELATION) if is_list else None
+        return (
+            Code(f"new {self._class('java.util.HashSet')}<>({text}).size() < {text}.size()", RELATION)
+            if is_list
+            else None
+        )
 
     def join(self, query: Query, separator: str) -> Code | None:
         if not query.test and not query.value and query.item_type == STRING:
@@ -78,7 +97,9 @@ class JavaIdioms(Idioms):
             return None
         word = "mapToObj" if query.item_type in PRIMITIVES else "map"
         is_text = (query.value_type if query.value else query.item_type) == STRING
-        steps = self._step(word, query, query.value) + [f"{'map' if query.value else word}(String::valueOf)"] * (not is_text)
+        steps = self._step(word, query, query.value) + [f"{'map' if query.value else word}(String::valueOf)"] * (
+            not is_text
+        )
         given = "" if separator == '""' else separator
         return self._chain([*stream, *steps, f"collect({self._class('java.util.stream.Collectors')}.joining({given}))"])
 
@@ -88,7 +109,11 @@ class JavaIdioms(Idioms):
 
     def matches(self, query: Query, every: bool) -> Code | None:
         stream = self._stream(Query(query.source, query.item, query.item_type))
-        return stream and self._chain([*stream, *self._step("allMatch" if every else "anyMatch", query, query.test)])
+        return (
+            self._chain([*stream, *self._step("allMatch" if every else "anyMatch", query, query.test)])
+            if stream
+            else None
+        )
 
     def contains(self, source: Node, needle: Node) -> Code | None:
         whole = self._as_list(source, needle)
@@ -100,7 +125,7 @@ class JavaIdioms(Idioms):
 
     def first(self, query: Query, default: Node) -> Code | None:
         stream = self._stream(query) if not query.value else None
-        return stream and self._chain([*stream, "findFirst()", f"orElse({self._text(default)})"])
+        return self._chain([*stream, "findFirst()", f"orElse({self._text(default)})"]) if stream else None
 
     def extreme(self, query: Query, word: str, start: Node | None, key: Code | None) -> Code | None:
         kind = WHOLE.get(query.value_type if query.value else query.item_type, "")
@@ -108,7 +133,7 @@ class JavaIdioms(Idioms):
         if numbers and start and not entry(start):
             return self._chain([*numbers, f"reduce({self._text(start)}, Math::{word})"])
         ending = f"orElse({self._text(start)})" if start else "orElseThrow()"
-        return numbers and self._chain([*numbers, f"{word}()", ending])
+        return self._chain([*numbers, f"{word}()", ending]) if numbers else None
 
     def sort(self, query: Query, key: Code | None, descending: bool) -> str | None:
         # Arrays.sort puts -0.0 and NaN where a comparison with `>` does not.
@@ -136,39 +161,63 @@ class JavaIdioms(Idioms):
         if not found or found[3] not in (STRING, *WHOLE, "java.lang.Character") or not made.declares:
             return None
         item = self._dialect.written(found[3])
-        text = f"{self._class('java.util.Set')}<{item}> {made['target'].name} = new {self._class('java.util.HashSet')}<>();"
+        text = (
+            f"{self._class('java.util.Set')}<{item}> {made['target'].name} = new "
+            f"{self._class('java.util.HashSet')}<>();"
+        )
         return [Edit(made.start, made.end, text)]
 
-    def look_up(self, subject: Node, arms: Sequence[Arm], name: str, function: Function) -> tuple[str, list[Edit]] | None:
+    def look_up(
+        self, subject: Node, arms: Sequence[Arm], name: str, function: Function
+    ) -> tuple[str, list[Edit]] | None:
         dialect, actions = self._dialect, [arm.action for arm in arms]
         # `"a".equals(text)` takes null, and a switch does not. `==` on strings asks for the same object.
         is_plain = subject.type in SWITCHABLE and (subject.type != STRING or subject.role == "owner")
         labels_fit = all(label.type == subject.type for arm in arms for label in arm.labels)
-        if not is_plain or not labels_fit or any(a.form not in (Form.RETURN, Form.ASSIGN, Form.EVALUATE, Form.THROW) or a.declares for a in actions):
+        if (
+            not is_plain
+            or not labels_fit
+            or any(a.form not in (Form.RETURN, Form.ASSIGN, Form.EVALUATE, Form.THROW) or a.declares for a in actions)
+        ):
             return None
         heads = [f"case {', '.join(map(self._text, arm.labels))}" if arm.labels else "default" for arm in arms]
         header = f"switch ({self._text(subject)})"
         giving = [action for action in actions if action.form is not Form.THROW]
         first = giving[0] if giving else actions[0]
         gives_alike = all(
-            action.form is first.form and not action.operator and action.get("value") and action["value"].type == first["value"].type
+            action.form is first.form
+            and not action.operator
+            and action.get("value")
+            and action["value"].type == first["value"].type
             and all(map(sameness.same, action.all("target"), first.all("target")))
             for action in giving
         )
         if giving and not arms[-1].labels and first.form in (Form.RETURN, Form.ASSIGN) and gives_alike:
             texts = [dialect.source.text(a) if a.form is Form.THROW else f"{self._text(a['value'])};" for a in actions]
             opening = f"{self._text(first['target'])} = " if first.form is Form.ASSIGN else "return "
-            return dialect.braced(opening + header, "\n".join(f"{h} -> {t}" for h, t in zip(heads, texts, strict=True))) + ";", []
+            return dialect.braced(
+                opening + header, "\n".join(f"{h} -> {t}" for h, t in zip(heads, texts, strict=True))
+            ) + ";", []
         if any(action.form is Form.RETURN for action in actions):
             return None
-        return dialect.braced(header, "\n".join(f"{h} -> {dialect.source.text(a)}" for h, a in zip(heads, actions, strict=True))), []
+        return dialect.braced(
+            header, "\n".join(f"{h} -> {dialect.source.text(a)}" for h, a in zip(heads, actions, strict=True))
+        ), []
 
     def _as_list(self, source: Node, needle: Node) -> str | None:
         is_equals = needle.parent is not None and needle.parent.form is Form.CALL
         found = COLLECTION.fullmatch(source.type)
-        if found and "Tree" not in found[1] and (is_equals or (needle.type == "int" and found[3] == "java.lang.Integer")):
+        if (
+            found
+            and "Tree" not in found[1]
+            and (is_equals or (needle.type == "int" and found[3] == "java.lang.Integer"))
+        ):
             return self._text(source)
-        return f"{self._class('java.util.Arrays')}.asList({self._text(source)})" if is_equals and source.type.endswith("[]") else None
+        return (
+            f"{self._class('java.util.Arrays')}.asList({self._text(source)})"
+            if is_equals and source.type.endswith("[]")
+            else None
+        )
 
     def _numbers(self, query: Query, kind: str) -> list[str] | None:
         stream = self._stream(query)
@@ -179,7 +228,10 @@ class JavaIdioms(Idioms):
         if query.value or word == "map":
             return stream + self._step(word, query, query.value)
         is_array = query.source.type == "int[]"
-        return [*stream, "asLongStream()" if is_array else f"{word}({'Integer' if given == 'int' else 'Long'}::{kind}Value)"]
+        return [
+            *stream,
+            "asLongStream()" if is_array else f"{word}({'Integer' if given == 'int' else 'Long'}::{kind}Value)",
+        ]
 
     def _stream(self, query: Query) -> list[str] | None:
         source, text = query.source.type, self._dialect.code(query.source).within(ATOM)
@@ -191,15 +243,27 @@ class JavaIdioms(Idioms):
         else:
             return None
         # A lambda would see the boxed item, which `==` compares by identity.
-        is_boxed = element != query.item_type and "==" in f"{query.test}{query.value}".replace("!=", "==") and not re.search(r"[=!]= -?\d", f"{query.test}")
-        return None if is_boxed or WHOLE.get(element, element) != WHOLE.get(query.item_type, query.item_type) else [start, *self._step("filter", query, query.test)]
+        is_boxed = (
+            element != query.item_type
+            and "==" in f"{query.test}{query.value}".replace("!=", "==")
+            and not re.search(r"[=!]= -?\d", f"{query.test}")
+        )
+        return (
+            None
+            if is_boxed or WHOLE.get(element, element) != WHOLE.get(query.item_type, query.item_type)
+            else [start, *self._step("filter", query, query.test)]
+        )
 
     def _step(self, method: str, query: Query, body: Code | None) -> list[str]:
         if body is None:
             return []
         getter = re.fullmatch(rf"{query.item}\.(\w+)\(\)", body.text)
         is_direct = getter and "<" not in query.item_type and getter[1] != "toString"
-        return [f"{method}({self._dialect.written(query.item_type)}::{getter[1]})" if getter and is_direct else f"{method}({query.item} -> {body.text})"]
+        return [
+            f"{method}({self._dialect.written(query.item_type)}::{getter[1]})"
+            if getter and is_direct
+            else f"{method}({query.item} -> {body.text})"
+        ]
 
     def _chain(self, steps: list[str]) -> Code:
         line = ".".join(steps)

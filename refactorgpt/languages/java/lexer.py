@@ -30,5 +30,9 @@ def public_class(code: str) -> str:
     """The name that its file must have."""
     text = " ".join(token for token in tokens(code) if token[0] not in "\"'")
     declared = r"(?:class|interface|enum|record) ([\w$]+)"
-    outermost = (m for m in re.finditer(rf"(public (?:\w+ )*?)?\b{declared}", text) if text.count("{", 0, m.start()) == text.count("}", 0, m.start()))
+    outermost = (
+        m
+        for m in re.finditer(rf"(public (?:\w+ )*?)?\b{declared}", text)
+        if text.count("{", 0, m.start()) == text.count("}", 0, m.start())
+    )
     return next((found[2] for found in sorted(outermost, key=lambda found: not found[1])), "Main")

@@ -16,7 +16,11 @@ def read_source(code: str) -> Source:
 
 def read_functions(source: Source, unit: tree.Node) -> list[Function]:
     everything = list(unit.walk())
-    owners = {node: Owner(node.symbol.name, node.start, node.end, node) for node in everything if node.kind in CLASSES and node.symbol}
+    owners = {
+        node: Owner(node.symbol.name, node.start, node.end, node)
+        for node in everything
+        if node.kind in CLASSES and node.symbol
+    }
     declared = [node for node in everything if node.kind == "METHOD" and node.symbol]
     versions = Counter(signature(node.symbol) for node in declared if node.symbol)
     fields: dict[Symbol, Variable] = {}

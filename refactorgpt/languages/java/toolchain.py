@@ -129,7 +129,11 @@ def is_main(node: Node) -> bool:
     method = node.symbol
     if node.kind != "METHOD" or not method or method.name != "main" or "private" in method.flags:
         return False
-    return method.type == "void" and [p.type for p in method.members] in (["java.lang.String[]"], ["java.lang.String..."], [])
+    return method.type == "void" and [p.type for p in method.members] in (
+        ["java.lang.String[]"],
+        ["java.lang.String..."],
+        [],
+    )
 
 
 def main_class(tree: Node) -> str | None:

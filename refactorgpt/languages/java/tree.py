@@ -101,9 +101,13 @@ class Node:
             return self.symbol is not None and self.symbol.constant is not None
         if self.kind.endswith("_LITERAL"):
             return self.kind != "NULL_LITERAL"
-        operands = self.all("leftOperand", "rightOperand", "expression", "condition", "trueExpression", "falseExpression")
+        operands = self.all(
+            "leftOperand", "rightOperand", "expression", "condition", "trueExpression", "falseExpression"
+        )
         folds = self.kind not in ("NEW_CLASS", "MEMBER_REFERENCE", "INSTANCE_OF", "SWITCH_EXPRESSION", "ARRAY_ACCESS")
-        return folds and not self.kind.endswith("ASSIGNMENT") and bool(operands) and all(o.is_constant for o in operands)
+        return (
+            folds and not self.kind.endswith("ASSIGNMENT") and bool(operands) and all(o.is_constant for o in operands)
+        )
 
 
 def read_tree(code: str, root: dict[str, Any], described: list[dict[str, Any]]) -> Node:

@@ -71,8 +71,13 @@ class PythonDialect(Dialect):
             return None
         if any(node.name == "Starred" or (node.keyword and node.keyword not in by_name) for node in given):
             return None
-        bound: dict[Variable, Node | Code] = {by_name.get(node.keyword, parameters[at]): node for at, node in enumerate(given)}
-        defaults = [*zip(signature.args[::-1], signature.defaults[::-1], strict=False), *zip(signature.kwonlyargs, signature.kw_defaults, strict=True)]
+        bound: dict[Variable, Node | Code] = {
+            by_name.get(node.keyword, parameters[at]): node for at, node in enumerate(given)
+        }
+        defaults = [
+            *zip(signature.args[::-1], signature.defaults[::-1], strict=False),
+            *zip(signature.kwonlyargs, signature.kw_defaults, strict=True),
+        ]
         for parameter, value in defaults:
             if isinstance(value, ast.Constant):
                 bound.setdefault(by_name[parameter.arg], Code(self.source.code[slice(*self._span(value))], ATOM - 1))
@@ -83,7 +88,9 @@ class PythonDialect(Dialect):
         """Whether anything in the snippet suggests numbers that are not whole."""
         signs = ("/", "/=", "float", "math", "random", "Decimal", "Fraction")
         prose = " ".join(re.findall(r">>>.*", self.source.code))
-        return bool(re.search(r"\d\.\d", prose)) or any(token in signs or re.match(r"\d*\.\d|\d+\.", token) for token in syntax.tokens(self.source.code))
+        return bool(re.search(r"\d\.\d", prose)) or any(
+            token in signs or re.match(r"\d*\.\d|\d+\.", token) for token in syntax.tokens(self.source.code)
+        )
 
     def _counts(self, left: Node, right: Node) -> bool:
         types = {left.type, right.type}
@@ -149,7 +156,9 @@ class PythonDialect(Dialect):
         if self._is_method(helper):
             at = self.source.line_end(self.last_helper(host, helper.moved[0].start).end)
             return Edit(at, at, "\n" + indent(text, self.source.margin(host.start)) + "\n")
-        return self.define_at_top_level(text, host if host.owner or host.is_script else self.last_helper(host, helper.moved[0].start))
+        return self.define_at_top_level(
+            text, host if host.owner or host.is_script else self.last_helper(host, helper.moved[0].start)
+        )
 
     def define_at_top_level(self, text: str, user: Function) -> Edit:
         """Right below the definition that uses it, or above all that a script runs."""
@@ -250,7 +259,9 @@ def _is_preamble(statement: ast.stmt) -> bool:
         target = ast.unparse(statement.targets[0] if isinstance(statement, ast.Assign) else statement.target)
         calls = any(isinstance(node, ast.Call) for node in ast.walk(statement))
         return (target.isupper() or target.startswith("__")) and not calls
-    return syntax.is_docstring(statement) or isinstance(statement, ast.Import | ast.ImportFrom | Definition | ast.ClassDef)
+    return syntax.is_docstring(statement) or isinstance(
+        statement, ast.Import | ast.ImportFrom | Definition | ast.ClassDef
+    )
 
 
 def _parses(expression: str) -> bool:

@@ -11,13 +11,31 @@ from refactorgpt.languages.python import hazards, syntax
 
 NOT, COMPARE, SUM, UNARY = 5, 6, 13, 15
 OPERATORS: dict[type[ast.AST], tuple[str, int]] = {
-    **{ast.BitOr: ("|", 7), ast.BitXor: ("^", 8), ast.BitAnd: ("&", 9), ast.LShift: ("<<", 12), ast.RShift: (">>", 12)},
-    **{ast.Add: ("+", SUM), ast.Sub: ("-", SUM), ast.Mult: ("*", 14), ast.MatMult: ("@", 14), ast.Div: ("/", 14)},
-    **{ast.FloorDiv: ("//", 14), ast.Mod: ("%", 14), ast.Pow: ("**", 16)},
+    ast.BitOr: ("|", 7),
+    ast.BitXor: ("^", 8),
+    ast.BitAnd: ("&", 9),
+    ast.LShift: ("<<", 12),
+    ast.RShift: (">>", 12),
+    ast.Add: ("+", SUM),
+    ast.Sub: ("-", SUM),
+    ast.Mult: ("*", 14),
+    ast.MatMult: ("@", 14),
+    ast.Div: ("/", 14),
+    ast.FloorDiv: ("//", 14),
+    ast.Mod: ("%", 14),
+    ast.Pow: ("**", 16),
 }
 COMPARISONS: dict[type[ast.AST], str] = {
-    **{ast.Eq: "==", ast.NotEq: "!=", ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">="},
-    **{ast.Is: "is", ast.IsNot: "is not", ast.In: "in", ast.NotIn: "not in"},
+    ast.Eq: "==",
+    ast.NotEq: "!=",
+    ast.Lt: "<",
+    ast.LtE: "<=",
+    ast.Gt: ">",
+    ast.GtE: ">=",
+    ast.Is: "is",
+    ast.IsNot: "is not",
+    ast.In: "in",
+    ast.NotIn: "not in",
 }
 OPENING = re.compile(r"\(\s*\Z")
 CLOSING = re.compile(r"\s*\)")
@@ -26,7 +44,9 @@ CLOSING = re.compile(r"\s*\)")
 class Expressions:
     """Converts the expressions of one function, and records each mention of a variable."""
 
-    def __init__(self, code: str, offsets: syntax.Offsets, own: dict[str, Variable], outer: Callable[[str], Variable]):
+    def __init__(
+        self, code: str, offsets: syntax.Offsets, own: dict[str, Variable], outer: Callable[[str], Variable]
+    ) -> None:
         self.code = code
         self.offsets = offsets
         self.receiver: Variable | None = None
@@ -69,7 +89,7 @@ class Expressions:
         node.wrapped = spans[-1 - bare] if len(spans) > 1 + bare else None
         return node
 
-    def _convert(self, origin: ast.expr) -> Node:  # noqa: C901
+    def _convert(self, origin: ast.expr) -> Node:
         match origin:
             case ast.Name(id=name, ctx=context):
                 stored = isinstance(context, ast.Store)
@@ -176,7 +196,9 @@ class Expressions:
         divides = node.operator in ("/", "//", "%", "**") and not (right.type in ("int", "float") and right.value)
         if divides or {left.name, right.name} & self.optional:
             node.effect = Effect.FAILS
-        if left.type in ("str", "int", "float") and (left.type == right.type or {left.type, right.type} == {"int", "float"}):
+        if left.type in ("str", "int", "float") and (
+            left.type == right.type or {left.type, right.type} == {"int", "float"}
+        ):
             node.type = "float" if node.operator == "/" or "float" in (left.type, right.type) else left.type
         return node
 
@@ -216,7 +238,9 @@ class Expressions:
                 shape.append((part.conversion, part.format_spec and ast.unparse(part.format_spec)))
         node.operator = repr(shape)
         node.value = " ".join(str(part.value) for part in origin.values if isinstance(part, ast.Constant))
-        node.name = repr([shape, [getattr(part, "value", 0) if isinstance(part, ast.Constant) else 0 for part in origin.values]])
+        node.name = repr(
+            [shape, [getattr(part, "value", 0) if isinstance(part, ast.Constant) else 0 for part in origin.values]]
+        )
         # `f"{total=}"` prints the name, and Python 3.11 misplaces the parts of some f-strings.
         if re.search(r"=\s*[}!:]", self.code[node.start : node.end]) or not all(map(node.contains, node.children)):
             for inner in node.walk():

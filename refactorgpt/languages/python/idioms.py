@@ -18,7 +18,9 @@ class PythonIdioms(Idioms):
     def __init__(self, dialect: PythonDialect, room: int) -> None:
         self._dialect = dialect
         self._room = room
-        self._bound = {variable.name for f in dialect.functions for variable in f.variables} | {f.name for f in dialect.functions if not f.owner}
+        self._bound = {variable.name for f in dialect.functions for variable in f.variables} | {
+            f.name for f in dialect.functions if not f.owner
+        }
 
     def imports(self) -> list[Edit]:
         return []
@@ -44,8 +46,8 @@ class PythonIdioms(Idioms):
             return Code(self._bracket("{", f"{key.text}: {query.value.text}", query, "}")) if kind == "dict" else None
         if not query.test and not query.value:
             return self._call(kind, query)
-        opening, closing = {"list": "[]", "set": "{}"}.get(kind, "  ")
-        return Code(self._bracket(opening, self._value(query), query, closing)) if opening.strip() else None
+        opening, closing = {"list": ("[", "]"), "set": ("{", "}")}.get(kind, ("", ""))
+        return Code(self._bracket(opening, self._value(query), query, closing)) if opening else None
 
     def distinct(self, source: Node, empty: Node) -> Code | None:
         return self._built_in(f"list(dict.fromkeys({self._text(source)}))", "list", "dict")
@@ -60,7 +62,11 @@ class PythonIdioms(Idioms):
     def reverse(self, source: Node, empty: Node) -> Code | None:
         text = self._dialect.code(source).within(ATOM)
         if empty.value == "":
-            return Code(f"{text}[::-1]") if source.type == "str" else self._built_in(f'"".join(reversed({text}))', "reversed")
+            return (
+                Code(f"{text}[::-1]")
+                if source.type == "str"
+                else self._built_in(f'"".join(reversed({text}))', "reversed")
+            )
         return self._built_in(f"list({self._text(source)})[::-1]", "list")
 
     def matches(self, query: Query, every: bool) -> Code | None:
@@ -74,7 +80,11 @@ class PythonIdioms(Idioms):
 
     def position(self, source: Node, needle: Node) -> Code | None:
         whole, part = self._dialect.code(source).within(ATOM), self._dialect.code(needle).within(COMPARE + 1)
-        return Code(f"{whole}.index({part}) if {part} in {whole} else -1", CHOICE) if self.contains(source, needle) else None
+        return (
+            Code(f"{whole}.index({part}) if {part} in {whole} else -1", CHOICE)
+            if self.contains(source, needle)
+            else None
+        )
 
     def first(self, query: Query, default: Node) -> Code | None:
         text = f"next({self._bracket('(', self._value(query), query, ')')}, {self._text(default)})"
@@ -101,7 +111,9 @@ class PythonIdioms(Idioms):
 
     def one_of(self, subject: Node, options: Sequence[Node], negated: bool) -> Code | None:
         listed = ", ".join(map(self._text, options))
-        return Code(f"{self._dialect.code(subject).within(COMPARE + 1)} {'not in' if negated else 'in'} ({listed})", COMPARE)
+        return Code(
+            f"{self._dialect.code(subject).within(COMPARE + 1)} {'not in' if negated else 'in'} ({listed})", COMPARE
+        )
 
     def tally(self, counts: Node, key: Node, step: Node) -> str | None:
         whole, item = self._text(counts), self._text(key)
@@ -110,19 +122,30 @@ class PythonIdioms(Idioms):
     def as_set(self, made: Node) -> list[Edit] | None:
         return [self._dialect.put(Code("set()"), made["value"])] if "set" not in self._bound and not made.type else None
 
-    def look_up(self, subject: Node, arms: Sequence[Arm], name: str, function: Function) -> tuple[str, list[Edit]] | None:
+    def look_up(
+        self, subject: Node, arms: Sequence[Arm], name: str, function: Function
+    ) -> tuple[str, list[Edit]] | None:
         dialect, first = self._dialect, arms[0].action
         if first.form not in (Form.RETURN, Form.ASSIGN) or first.operator or len(first.all("target")) > 1:
             return None
         for action in (arm.action for arm in arms):
-            is_alike = action.form is first.form and not action.operator and all(map(sameness.same, action.all("target"), first.all("target")))
+            is_alike = (
+                action.form is first.form
+                and not action.operator
+                and all(map(sameness.same, action.all("target"), first.all("target")))
+            )
             if not is_alike or not action.get("value") or action["value"].form is not Form.LITERAL:
                 return None
         entries = [f"{self._text(label)}: {self._text(arm.action['value'])}" for arm in arms for label in arm.labels]
         target = first.get("target")
         if not arms[-1].labels:
             default = "" if arms[-1].action["value"].value is None else f", {self._text(arms[-1].action['value'])}"
-        elif target and target.variable and target.variable.is_local and flow_of(function).is_set_before(subject.statement, target.variable):
+        elif (
+            target
+            and target.variable
+            and target.variable.is_local
+            and flow_of(function).is_set_before(subject.statement, target.variable)
+        ):
             default = f", {target.name}"
         else:
             return None
@@ -131,9 +154,9 @@ class PythonIdioms(Idioms):
         table = "{" + ", ".join(entries) + "}"
         if len(entries) <= 3 and len(opening + table + use) <= self._room:
             return opening + table + use, []
-        if known := re.search(rf"(?m)^([A-Z][A-Z\d_]*) = {re.escape(table)}$", dialect.source.code):
-            if not re.search(rf"\b{known[1]}\b(?!\.get\()", dialect.source.code.replace(known[0], "")):
-                return opening + known[1] + use, []
+        known = re.search(rf"(?m)^([A-Z][A-Z\d_]*) = {re.escape(table)}$", dialect.source.code)
+        if known and not re.search(rf"\b{known[1]}\b(?!\.get\()", dialect.source.code.replace(known[0], "")):
+            return opening + known[1] + use, []
         if len(name) + len(table) + 3 > dialect.width:
             table = "\n".join(["{", *(dialect.nest(f"{line},") for line in entries), "}"])
         definition = dialect.define_constant(name, table, "", [function]) if name else None
@@ -149,13 +172,20 @@ class PythonIdioms(Idioms):
         return self._built_in(self._bracket(f"{function}(", self._value(query), query, ")"), function)
 
     def _bracket(self, opening: str, value: str, query: Query, closing: str) -> str:
-        parts = [value, f"for {query.item[1:-1] if query.item[0] + query.item[-1] == '()' and query.item.count('(') == 1 else query.item} in {self._dialect.code(query.source).within(OR)}"]
+        item = re.sub(r"^\(([^()]*)\)$", r"\1", query.item)
+        parts = [value, f"for {item} in {self._dialect.code(query.source).within(OR)}"]
         parts += [f"if {query.test.within(OR)}"] if query.test else []
         line = opening + " ".join(parts) + closing
         return line if len(line) <= self._room else "\n".join([opening, *map(self._dialect.nest, parts), closing])
 
     def _value(self, query: Query) -> str:
-        return query.value.within(CHOICE) if query.value else f"({query.item})" if "," in query.item and query.item[0] != "(" else query.item
+        return (
+            query.value.within(CHOICE)
+            if query.value
+            else f"({query.item})"
+            if "," in query.item and query.item[0] != "("
+            else query.item
+        )
 
     def _built_in(self, text: str, *names: str) -> Code | None:
         """None if the snippet has given one of these names another meaning."""

@@ -45,7 +45,9 @@ def named_interpreter(name: str) -> Interpreter:
         message = f"REFACTORGPT_PYTHON is {name!r}, but that did not answer as Python 3.11 or later does."
         raise ToolFailed("no_interpreter", message) from error
     folders = [*map(Path, facts["path"]), *_libraries(facts["base_prefix"]), Path(facts["prefix"], "pyvenv.cfg")]
-    return Interpreter((executable, "-s", "-B"), facts["version"], (*folders, *_hops(executable)), frozenset(facts["modules"]))
+    return Interpreter(
+        (executable, "-s", "-B"), facts["version"], (*folders, *_hops(executable)), frozenset(facts["modules"])
+    )
 
 
 def _libraries(prefix: str) -> list[Path]:

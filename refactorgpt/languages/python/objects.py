@@ -19,7 +19,11 @@ class PythonObjects(Objects):
         names = [variable.name for variable in function.variables if variable is not function.receiver]
         if function.replaceable or function.is_constructor or any(node.name == "super" for node in function.nodes):
             return "it is a constructor or a generator, is decorated, or calls `super`"
-        return "one of its variables has a name that the new class needs" if {"self", "run", self._owner} & set(names) else None
+        return (
+            "one of its variables has a name that the new class needs"
+            if {"self", "run", self._owner} & set(names)
+            else None
+        )
 
     def adapt(self, node: Node, fields: Sequence[Variable]) -> Iterator[Edit]:
         owner = self._function.owner
@@ -27,7 +31,13 @@ class PythonObjects(Objects):
             yield Edit(node.start, node.end, f"self.{self._owner}")
         elif node.variable in fields:
             yield Edit(node.start, node.start, "self.")
-        elif owner and node.form in (Form.MEMBER, Form.CALL) and node.get("owner") and node.name.startswith("__") and not node.name.endswith("__"):
+        elif (
+            owner
+            and node.form in (Form.MEMBER, Form.CALL)
+            and node.get("owner")
+            and node.name.startswith("__")
+            and not node.name.endswith("__")
+        ):
             # Outside its class, a private attribute has the class's name in front.
             at = self._dialect.source.code.index(node.name, node["owner"].end)
             yield Edit(at, at, f"_{owner.name.lstrip('_')}")
@@ -39,7 +49,11 @@ class PythonObjects(Objects):
         dialect, function = self._dialect, self._function
         taken = [*filter(None, [self._owner]), *(parameter.name for parameter in function.parameters)]
         given = [function.receiver.name if name == self._owner and function.receiver else name for name in taken]
-        methods = {f"__init__({', '.join(['self', *taken])})": "\n".join(f"self.{name} = {name}" for name in taken)} if taken else {}
+        methods = (
+            {f"__init__({', '.join(['self', *taken])})": "\n".join(f"self.{name} = {name}" for name in taken)}
+            if taken
+            else {}
+        )
         methods["run(self)"] = blueprint.body
         methods |= {f"_{name}(self)": text for name, (text, _) in blueprint.steps.items()}
         members = "\n\n".join(f"def {header}:\n{dialect.nest(text)}" for header, text in methods.items())

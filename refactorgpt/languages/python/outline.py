@@ -71,7 +71,9 @@ class Outline:
         function.private = origin.name.startswith("_") and not origin.name.endswith("__")
         function.is_constructor = origin.name == "__init__"
         suspends = any(node.anchor == "it yields or awaits" for node in function.nodes)
-        function.replaceable = bool(decorators - PLAIN_DECORATORS) or suspends or isinstance(origin, ast.AsyncFunctionDef)
+        function.replaceable = (
+            bool(decorators - PLAIN_DECORATORS) or suspends or isinstance(origin, ast.AsyncFunctionDef)
+        )
         return function
 
     def _script(self) -> Function:

@@ -52,7 +52,7 @@ class Statements:
         return self._other(origin)
 
     def _assignment(self, origin: ast.Assign | ast.AugAssign | ast.AnnAssign) -> Node:
-        node = self._node(Form.ASSIGN, origin).adopt("value", origin.value and self._convert(origin.value))
+        node = self._node(Form.ASSIGN, origin).adopt("value", self._optional(origin.value))
         node.adopt("target", *map(self._convert, origin.targets if isinstance(origin, ast.Assign) else [origin.target]))
         target = node["target"]
         if isinstance(origin, ast.AugAssign):
@@ -79,7 +79,7 @@ class Statements:
         return node.adopt("otherwise", self.block(origin.orelse))
 
     def _handler(self, origin: ast.ExceptHandler) -> Node:
-        node = self._node(Form.CASE, origin, "catch").adopt("label", origin.type and self._convert(origin.type))
+        node = self._node(Form.CASE, origin, "catch").adopt("label", self._optional(origin.type))
         return node.adopt("label", *self._bindings(origin, node)).adopt("body", self.block(origin.body))
 
     def _case(self, origin: ast.match_case) -> Node:
@@ -91,7 +91,7 @@ class Statements:
             node.adopt("label", *self._bindings(part, node))
             if isinstance(part, ast.Name):
                 node.adopt("label", self._convert(part))
-        node.adopt("label", origin.guard and self._convert(origin.guard)).adopt("body", self.block(origin.body))
+        node.adopt("label", self._optional(origin.guard)).adopt("body", self.block(origin.body))
         node.end = node["body"].end
         return node
 
@@ -108,7 +108,7 @@ class Statements:
         if isinstance(origin, ast.With | ast.AsyncWith):
             for item in origin.items:
                 node.adopt("value", self._convert(item.context_expr))
-                node.adopt("target", item.optional_vars and self._convert(item.optional_vars))
+                node.adopt("target", self._optional(item.optional_vars))
             node.adopt("body", self.block(origin.body)).effect = Effect.UNKNOWN
         elif isinstance(origin, ast.Assert):
             node.adopt("value", *self._parts(origin)).name = "lazy"
@@ -124,8 +124,13 @@ class Statements:
         if isinstance(origin, ast.Nonlocal | ast.AnnAssign):
             # These name variables in a way that no edit follows.
             for name in getattr(origin, "names", None) or [ast.unparse(getattr(origin, "target", origin))]:
-                node.adopt("item", self._expressions.mention(Node(Form.NAME, node.start, node.start), name, False, False))
+                node.adopt(
+                    "item", self._expressions.mention(Node(Form.NAME, node.start, node.start), name, False, False)
+                )
         return node
+
+    def _optional(self, origin: ast.expr | None) -> Node | None:
+        return self._convert(origin) if origin else None
 
     def _parts(self, origin: ast.stmt) -> list[Node]:
         return [self._convert(part) for part in ast.iter_child_nodes(origin) if isinstance(part, ast.expr)]

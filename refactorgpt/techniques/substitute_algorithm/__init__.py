@@ -51,6 +51,11 @@ class SubstituteAlgorithm(Technique):
             remarks = source.comments(statements[0].start, source.line_end(statements[-1].end))
             edits.append(source.replace(statements, "\n".join([*remarks, found.text])))
         is_shown = TEXTBOOK.search(place.function.name) or self.dialect.is_driver(place.function)
-        why = f"This code in {place.function.label} {found.what}. {self.dialect.language.label} has a plainer way to say that."
+        why = (
+            f"This code in {place.function.label} {found.what}. "
+            f"{self.dialect.language.label} has a plainer way to say that."
+        )
         gain = min(found.gain, 0.5) if is_shown else found.gain
-        return self.move(place.function, statements, f"{why} {FASTER}" if found.is_faster else why, gain, edits, place.names)
+        return self.move(
+            place.function, statements, f"{why} {FASTER}" if found.is_faster else why, gain, edits, place.names
+        )

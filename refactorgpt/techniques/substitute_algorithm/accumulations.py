@@ -22,7 +22,7 @@ def total(place: Place) -> Substitution | None:
     query = place.query(test, None if counts else added[1], added[0])
     if query and counts:
         return place.assign(setting, place.idioms.count(query, added[0].type), "counts items")
-    return query and place.assign(setting, place.idioms.total(query, added[0].type), "adds up items")
+    return place.assign(setting, place.idioms.total(query, added[0].type), "adds up items") if query else None
 
 
 def collection(place: Place) -> Substitution | None:
@@ -42,13 +42,21 @@ def collection(place: Place) -> Substitution | None:
         return None
     if test and value in place.walk.items and _is_absent(test, whole, place.walk.items):
         gain = 2.5 if value.type or place.walk.source.type else 1.5
-        return place.assign(setting, place.idioms.distinct(place.walk.source, empty), "drops repeated items, and searches its result for each", gain, True)
+        return place.assign(
+            setting,
+            place.idioms.distinct(place.walk.source, empty),
+            "drops repeated items, and searches its result for each",
+            gain,
+            True,
+        )
     query = place.query(test, value, whole.variable)
     if not query or (key and not (place.query(None, key, whole.variable) and is_pure(key, value))):
         return None
     query = replace(query, value=query.value or place.code(value)) if key else query
-    code = place.idioms.collect(query, empty, key and place.code(key))
-    return place.assign(setting, code, "filters items" if test else "copies or converts items", 2.2 if is_pure(value) else 0.8)
+    code = place.idioms.collect(query, empty, place.code(key) if key else None)
+    return place.assign(
+        setting, code, "filters items" if test else "copies or converts items", 2.2 if is_pure(value) else 0.8
+    )
 
 
 def text(place: Place) -> Substitution | None:
@@ -58,19 +66,31 @@ def text(place: Place) -> Substitution | None:
     separator = None
     if not test and len(actions) == 2:
         guard, action = actions if actions[0].form is Form.IF else actions[::-1]
-        between = _addition(guard["then"].children[0]) if guard.form is Form.IF and len(guard.children) == 2 and len(guard["then"].children) == 1 else None
-        if not between or not isinstance(between[1].value, str) or not _separates(place, guard["test"], guard is actions[0]):
+        between = (
+            _addition(guard["then"].children[0])
+            if guard.form is Form.IF and len(guard.children) == 2 and len(guard["then"].children) == 1
+            else None
+        )
+        if (
+            not between
+            or not isinstance(between[1].value, str)
+            or not _separates(place, guard["test"], guard is actions[0])
+        ):
             return None
         separator, actions = between, [action]
     added = _addition(actions[0]) if len(actions) == 1 else None
     setting = added and place.setting(added[0])
     if not added or not setting or (separator and separator[0] is not added[0]):
         return None
-    edits = _from_builder(place, added[0]) if is_empty(setting["value"]) else [] if setting["value"].value == "" else None
+    edits = (
+        _from_builder(place, added[0]) if is_empty(setting["value"]) else [] if setting["value"].value == "" else None
+    )
     query = place.query(test, added[1], added[0])
     if edits is None or not query or (separator and separator[1].type == "char"):
         return None
-    found = place.assign(setting, place.idioms.join(query, place.dialect.source.text(separator[1]) if separator else '""'), "joins texts")
+    found = place.assign(
+        setting, place.idioms.join(query, place.dialect.source.text(separator[1]) if separator else '""'), "joins texts"
+    )
     return found and replace(found, edits=[*found.edits, *edits])
 
 
@@ -80,7 +100,12 @@ def reversal(place: Place) -> Substitution | None:
     if not value or not place.walk:
         return None
     given = value.all("argument")
-    if body[0].assigned and value.operator == "+" and value["left"] in place.walk.items and value["right"].variable is body[0].assigned:
+    if (
+        body[0].assigned
+        and value.operator == "+"
+        and value["left"] in place.walk.items
+        and value["right"].variable is body[0].assigned
+    ):
         setting = place.setting(body[0].assigned)
     elif value.name == "insert" and len(given) == 2 and given[0].value == 0 and given[1] in place.walk.items:
         setting = place.setting(value["owner"].variable)
@@ -88,22 +113,42 @@ def reversal(place: Place) -> Substitution | None:
         return None
     if not setting or not (setting["value"].value == "" or is_empty(setting["value"])):
         return None
-    return place.assign(setting, place.idioms.reverse(place.walk.source, setting["value"]), "reverses items, and copies all of them for each", is_faster=True)
+    return place.assign(
+        setting,
+        place.idioms.reverse(place.walk.source, setting["value"]),
+        "reverses items, and copies all of them for each",
+        is_faster=True,
+    )
 
 
 def backwards(place: Place) -> Substitution | None:
     """`for i in range(len(items) - 1, -1, -1)`, adding each item to the result."""
     loop = place.statement
     bounds = loop["source"].all("argument") if loop.form is Form.FOR_EACH and loop["source"].name == "range" else []
-    body = loop["body"].children if [bound.value for bound in bounds[1:]] == [-1, -1] and not loop.get("otherwise") else []
+    body = (
+        loop["body"].children if [bound.value for bound in bounds[1:]] == [-1, -1] and not loop.get("otherwise") else []
+    )
     call = body[0].get("value") if len(body) == 1 else None
-    added = (call["owner"].variable, call["argument"]) if call and call.name == "append" and len(call.children) == 2 else call and _addition(body[0])
+    added = (
+        (call["owner"].variable, call["argument"])
+        if call and call.name == "append" and len(call.children) == 2
+        else call and _addition(body[0])
+    )
     item = entry(added[1]) if added else None
-    if not added or not item or item[1].variable is not loop["target"].variable or not (setting := place.setting(added[0])):
+    if (
+        not added
+        or not item
+        or item[1].variable is not loop["target"].variable
+        or not (setting := place.setting(added[0]))
+    ):
         return None
     is_whole = as_sum(bounds[0]) == Counter({length_key(item[0]): 1, 1: -1})
     is_new = setting["value"].value == "" or (is_empty(setting["value"]) and body[0].form is Form.EVALUATE)
-    return place.assign(setting, place.idioms.reverse(item[0], setting["value"]), "reverses items") if is_whole and is_new else None
+    return (
+        place.assign(setting, place.idioms.reverse(item[0], setting["value"]), "reverses items")
+        if is_whole and is_new
+        else None
+    )
 
 
 def _addition(statement: Node) -> Addition | None:

@@ -30,11 +30,15 @@ def chain(place: Place) -> Substitution | None:
     target = found[0].action.get("target")
     result = naming.of_thing(target) if target else ()
     result = () if any(word[-1].isdigit() or word == "res" for word in result) else result
-    result = result or tuple(word for word in words.split(place.function.name) if word not in (*words.VERBS, *words.FILLERS))
+    result = result or tuple(
+        word for word in words.split(place.function.name) if word not in (*words.VERBS, *words.FILLERS)
+    )
     key = tuple(word for word in naming.subject(subject) if not word[-1].isdigit())
     name = "_".join((*result, "by", *key) if key and not set(key) & set(result) else (*result, "table")).upper()
     name = name if name not in place.dialect.names else "_".join((*result, "table")).upper()
-    answer = place.idioms.look_up(subject, found, name if result and name not in place.dialect.names else "", place.function)
+    answer = place.idioms.look_up(
+        subject, found, name if result and name not in place.dialect.names else "", place.function
+    )
     place.names += [name] * bool(answer and answer[1])
     is_overloaded = complexity.cognitive(place.function) > complexity.TOO_COMPLEX
     gain = 3.4 if is_overloaded else 0.6 if len(labels) < 3 else 1 + len(found) / 2
@@ -42,24 +46,42 @@ def chain(place: Place) -> Substitution | None:
 
 
 def one_of(place: Place) -> Substitution | None:
-    own = (node for child in place.statement.children if child.form not in (Form.BLOCK, Form.CASE) for node in child.walk())
+    own = (
+        node for child in place.statement.children if child.form not in (Form.BLOCK, Form.CASE) for node in child.walk()
+    )
     for node in (node for node in own if node.form in (Form.AND, Form.OR)):
         subject, options = _options(node, negated=node.form is Form.AND)
-        if subject and is_pure(subject) and len({option.value for option in options}) == len(options):
-            if code := place.idioms.one_of(subject, options, node.form is Form.AND):
-                edits = [place.dialect.put(code, node)]
-                return Substitution("compares one value with each of several", [place.statement], None, edits, 0.4 * len(options))
+        is_plain = subject and is_pure(subject) and len({option.value for option in options}) == len(options)
+        if subject and is_plain and (code := place.idioms.one_of(subject, options, node.form is Form.AND)):
+            edits = [place.dialect.put(code, node)]
+            return Substitution(
+                "compares one value with each of several", [place.statement], None, edits, 0.4 * len(options)
+            )
     return None
 
 
 def membership(place: Place) -> Substitution | None:
     """A list that is only added to and searched."""
     made, variable = place.statement, place.statement.assigned
-    if not variable or not variable.is_local or variable.captured or not is_empty(made["value"]) or len(variable.writes) > 1:
+    if (
+        not variable
+        or not variable.is_local
+        or variable.captured
+        or not is_empty(made["value"])
+        or len(variable.writes) > 1
+    ):
         return None
     uses = [node.parent for node in variable.reads if node.parent]
-    additions = [use for use in uses if use.name in ("append", "add") and len(use.children) == 2 and use.parent and use.parent.form is Form.EVALUATE]
-    searches = [use for use in uses if use.name == "contains" or (use.operator in ("in", "not in") and use["right"].variable is variable)]
+    additions = [
+        use
+        for use in uses
+        if use.name in ("append", "add") and len(use.children) == 2 and use.parent and use.parent.form is Form.EVALUATE
+    ]
+    searches = [
+        use
+        for use in uses
+        if use.name == "contains" or (use.operator in ("in", "not in") and use["right"].variable is variable)
+    ]
     is_list = "list" in made["value"].name.lower() and len(additions) + len(searches) == len(uses)
     if not is_list or not any(around.form in LOOPS for use in searches for around in use.ancestors()):
         return None
@@ -69,7 +91,11 @@ def membership(place: Place) -> Substitution | None:
     for use in additions if edits else ():
         between = (use["owner"].end, use["argument"].outer[0])
         (edits or []).append(Edit(*between, place.dialect.source.code[slice(*between)].replace("append", "add")))
-    return Substitution("searches a growing list on every turn, where a set answers at once", [made], None, edits, 2, True) if edits else None
+    return (
+        Substitution("searches a growing list on every turn, where a set answers at once", [made], None, edits, 2, True)
+        if edits
+        else None
+    )
 
 
 def tally(place: Place) -> Substitution | None:
@@ -81,14 +107,26 @@ def tally(place: Place) -> Substitution | None:
     is_absent = test.form is Form.NOT or test.operator == "not in"
     test = test["operand"] if test.form is Form.NOT else test
     known, new = (_stored(block.children[0]) for _, block in found[:: -1 if is_absent else 1])
-    sides = test.children[::-1] if test.operator in ("in", "not in") else test.children if test.name == "containsKey" else []
+    sides = (
+        test.children[::-1]
+        if test.operator in ("in", "not in")
+        else test.children
+        if test.name == "containsKey"
+        else []
+    )
     if not known or not new or len(sides) != 2 or not all(map(sameness.same, [*sides, *sides], [*known[:2], *new[:2]])):
         return None
     step, action = known[2], found[is_absent][1].children[0]
     if not action.operator:
-        reads_it = step.operator == "+" and all(map(sameness.same, step["left"].children, sides)) and len(step["left"].children) == 2
+        reads_it = (
+            step.operator == "+"
+            and all(map(sameness.same, step["left"].children, sides))
+            and len(step["left"].children) == 2
+        )
         step = step["right"] if reads_it else test
-    is_alike = action.operator in ("", "+") and sameness.same(step, new[2]) and is_pure(test, step) and step.type == "int"
+    is_alike = (
+        action.operator in ("", "+") and sameness.same(step, new[2]) and is_pure(test, step) and step.type == "int"
+    )
     text = place.idioms.tally(sides[0], sides[1], step) if is_alike else None
     return Substitution("starts or raises a count", [place.statement], text, gain=2) if text else None
 
@@ -98,7 +136,11 @@ def _stored(statement: Node) -> tuple[Node, Node, Node] | None:
     value = statement.get("value")
     if value and statement.form is Form.ASSIGN and statement["target"].form is Form.INDEX:
         return statement["target"]["owner"], statement["target"]["key"], value
-    return (value.children[0], value.children[1], value.children[2]) if value and value.name == "put" and len(value.children) == 3 else None
+    return (
+        (value.children[0], value.children[1], value.children[2])
+        if value and value.name == "put" and len(value.children) == 3
+        else None
+    )
 
 
 def index_loop(place: Place) -> Substitution | None:
@@ -111,7 +153,13 @@ def index_loop(place: Place) -> Substitution | None:
         return None
     place.names.append(place.item)
     edits = [header, *(Edit(item.start, item.end, place.item) for item in found.items)]
-    return Substitution("counts positions only to fetch each item", [place.statement], None, edits, 1.1 + len(found.items) / 2 * (len(found.items) > 5))
+    return Substitution(
+        "counts positions only to fetch each item",
+        [place.statement],
+        None,
+        edits,
+        1.1 + len(found.items) / 2 * (len(found.items) > 5),
+    )
 
 
 def _options(test: Node, negated: bool = False) -> tuple[Node | None, list[Node]]:
@@ -119,7 +167,9 @@ def _options(test: Node, negated: bool = False) -> tuple[Node | None, list[Node]
     parts = test.children if test.form is (Form.AND if negated else Form.OR) else [test]
     found = [tested_value(part) for part in parts]
     subjects = [each[0] for each in found if each and each[2] != negated]
-    is_uniform = len(subjects) == len(parts) and all(sameness.same(s, subjects[0]) and s.role == subjects[0].role for s in subjects)
+    is_uniform = len(subjects) == len(parts) and all(
+        sameness.same(s, subjects[0]) and s.role == subjects[0].role for s in subjects
+    )
     return (subjects[0], [each[1] for each in found if each]) if is_uniform else (None, [])
 
 

@@ -62,27 +62,39 @@ class Place:
         assert self.walk
         if node in self.walk.items:
             return Code(self.item)
-        return self.dialect.code(node, [Edit(item.start, item.end, self.item) for item in self.walk.items if node.contains(item)])
+        return self.dialect.code(
+            node, [Edit(item.start, item.end, self.item) for item in self.walk.items if node.contains(item)]
+        )
 
     def query(self, test: Node | None, value: Node | None, own: Variable | None = None) -> Query | None:
         """None if these parts need more than the item: its index, or the variable `own` that the loop builds."""
         found, parts = self.walk, [part for part in (test, value) if part]
-        if not found or found.uses_index(*parts) or any(own and node.variable is own for node in walk([*parts, found.source])):
+        if (
+            not found
+            or found.uses_index(*parts)
+            or any(own and node.variable is own for node in walk([*parts, found.source]))
+        ):
             return None
         if not self.idioms.can_defer(parts, found.items):
             return None
         item_type = (found.target or found.items[0]).type
         taken = self.code(value) if value and value not in found.items else None
-        return Query(found.source, self.item, item_type, test and self.code(test), taken, value.type if value else "")
+        return Query(
+            found.source, self.item, item_type, self.code(test) if test else None, taken, value.type if value else ""
+        )
 
     def setting(self, variable: Variable | None) -> Node | None:
         """The statement that gives a variable its first value, with nothing that uses it before the loop."""
-        for earlier in reversed(self.statement.preceding) if variable and variable.is_local and not variable.captured else ():
+        for earlier in (
+            reversed(self.statement.preceding) if variable and variable.is_local and not variable.captured else ()
+        ):
             if any(node.variable is variable for node in earlier.walk()):
                 return earlier if earlier.assigned is variable and self.dialect.source.owns_lines(earlier) else None
         return None
 
-    def assign(self, setting: Node, code: Code | None, what: str, gain: float = 2.5, is_faster: bool = False) -> Substitution | None:
+    def assign(
+        self, setting: Node, code: Code | None, what: str, gain: float = 2.5, is_faster: bool = False
+    ) -> Substitution | None:
         """The loop and the statement that prepared it become one assignment."""
         if code is None or any(around.form is Form.TRY for around in setting.ancestors()):
             return None
@@ -98,5 +110,7 @@ class Place:
 
 def is_empty(made: Node) -> bool:
     """`[]`, `set()` or `new ArrayList<>()`."""
-    is_made = made.form is Form.COLLECTION or (made.form is Form.CALL and (made.operator or made.name in ("list", "set", "dict")))
+    is_made = made.form is Form.COLLECTION or (
+        made.form is Form.CALL and (made.operator or made.name in ("list", "set", "dict"))
+    )
     return bool(is_made) and not made.all("item") and not made.all("argument")

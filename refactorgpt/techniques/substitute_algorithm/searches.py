@@ -22,7 +22,7 @@ def search(place: Place) -> Substitution | None:
     ending = place.statement.following[:1]
     if action.form is Form.RETURN and ending and ending[0].form is Form.RETURN and ending[0].children:
         code = _answer(place, test, found, ending[0]["value"], None)
-        return code and Substitution("searches", [place.statement, *ending], place.dialect.give(code.text))
+        return Substitution("searches", [place.statement, *ending], place.dialect.give(code.text)) if code else None
     setting = place.setting(action.assigned)
     if setting and (stops or (len(actions) == 1 and isinstance(found.value, bool) and is_pure(test))):
         return place.assign(setting, _answer(place, test, found, setting["value"], action.assigned), "searches")
@@ -54,7 +54,9 @@ def extreme(place: Place) -> Substitution | None:
         return None
     if best.type and value.type not in (best.type, "java.lang.Integer"):
         return None
-    code = place.idioms.extreme(query, word, None if from_first and _has_items(setting, place.walk.source) else start, key)
+    code = place.idioms.extreme(
+        query, word, None if from_first and _has_items(setting, place.walk.source) else start, key
+    )
     return place.assign(setting, code, f"looks for the {'greatest' if word == 'max' else 'least'} item")
 
 
@@ -74,34 +76,54 @@ def pairs(place: Place) -> Substitution | None:
     covers = not +outer.start and inner.start == Counter({outer.index: 1, 1: 1}) and inner.stop == whole
     covers = covers and outer.stop in (whole, Counter({**whole, 1: -1})) and sameness.same(sides[0][0], sides[1][0])
     answers = [value.value for ending in endings for value in ending.children]
-    if not covers or {sides[0][1].variable, sides[1][1].variable} != {outer.index, inner.index} or set(map(repr, answers)) != {"True", "False"}:
+    if (
+        not covers
+        or {sides[0][1].variable, sides[1][1].variable} != {outer.index, inner.index}
+        or set(map(repr, answers)) != {"True", "False"}
+    ):
         return None
     code = place.idioms.has_duplicates(sides[0][0])
     text = code and place.dialect.give(code.text if answers[0] else code.text.replace(" < ", " == "))
-    return Substitution("compares every pair of items to find a repeat", [loop, endings[1]], text, gain=4, is_faster=True) if text else None
+    return (
+        Substitution("compares every pair of items to find a repeat", [loop, endings[1]], text, gain=4, is_faster=True)
+        if text
+        else None
+    )
 
 
 def _answer(place: Place, test: Node, found: Node, otherwise: Node, own: Variable | None) -> Code | None:
     assert place.walk
     idioms, source, query = place.idioms, place.walk.source, place.query(test, None, own)
     sides = equality(test) or ()
-    needles = [side for side in sides if not any(side.contains(item) for item in place.walk.items) and not place.walk.uses_index(side)]
-    needle = needles[0] if len(needles) == 1 and any(side in place.walk.items for side in sides) and is_pure(test) else None
+    needles = [
+        side
+        for side in sides
+        if not any(side.contains(item) for item in place.walk.items) and not place.walk.uses_index(side)
+    ]
+    needle = (
+        needles[0] if len(needles) == 1 and any(side in place.walk.items for side in sides) and is_pure(test) else None
+    )
     if {repr(found.value), repr(otherwise.value)} == {"True", "False"}:
         if needle and (code := idioms.contains(source, needle)):
             return code if found.value else place.dialect.invert(code)
         if query and not found.value:
             edits = [Edit(item.start, item.end, place.item) for item in place.walk.items if test.contains(item)]
             query = Query(source, query.item, query.item_type, place.dialect.negate(test, edits))
-        return query and idioms.matches(query, every=not found.value)
+        return idioms.matches(query, every=not found.value) if query else None
     if needle and place.walk.index and found.variable is place.walk.index and otherwise.value == -1:
         return idioms.position(source, needle)
     query = place.query(test, found, own)
-    return idioms.first(query, otherwise) if query and otherwise.form is Form.LITERAL and found.form is not Form.LITERAL else None
+    return (
+        idioms.first(query, otherwise)
+        if query and otherwise.form is Form.LITERAL and found.form is not Form.LITERAL
+        else None
+    )
 
 
 def _with(place: Place, node: Node, variable: Variable, name: str) -> Code:
-    return place.dialect.code(node, [Edit(part.start, part.end, name) for part in node.walk() if part.variable is variable])
+    return place.dialect.code(
+        node, [Edit(part.start, part.end, name) for part in node.walk() if part.variable is variable]
+    )
 
 
 def _has_items(statement: Node, source: Node) -> bool:
@@ -110,7 +132,13 @@ def _has_items(statement: Node, source: Node) -> bool:
         if guard.form is Form.IF and always_leaves(guard["then"].children):
             for test in guard["test"].children if guard["test"].form is Form.OR else [guard["test"]]:
                 is_zero = test.operator == "==" and test["right"].value == 0
-                asked = measured(test["left"]) if is_zero else test.children[0] if test.form is Form.NOT or test.name == "isEmpty" else None
+                asked = (
+                    measured(test["left"])
+                    if is_zero
+                    else test.children[0]
+                    if test.form is Form.NOT or test.name == "isEmpty"
+                    else None
+                )
                 if asked and sameness.same(asked, source):
                     return True
     return False

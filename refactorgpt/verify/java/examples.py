@@ -30,6 +30,10 @@ def _statement(tokens: list[str]) -> str:
         bare = ["new Object[] {", *bare[2:-1], "}"]
     # The lexer splits `>>`, which closes two type arguments as often as it shifts.
     code = " ".join(bare).replace("> >", ">>")
-    if bare[0] in OPENS_A_STATEMENT or ";" in bare or any(token.endswith("=") and token not in "== != <= >=".split() for token in bare):
+    if (
+        bare[0] in OPENS_A_STATEMENT
+        or ";" in bare
+        or any(token.endswith("=") and token not in ["==", "!=", "<=", ">="] for token in bare)
+    ):
         return code + ";"
     return f"{SHOW}.show(() -> {code});"

@@ -36,7 +36,9 @@ class Instrumented:
         self._thorough = thorough
         self._insertions: list[tuple[int, int, int, str]] = []
         self._removals: list[tuple[int, int]] = []
-        self._mentions = Counter(node.symbol for node in unit.walk() if node.kind in ("IDENTIFIER", "MEMBER_SELECT", "MEMBER_REFERENCE"))
+        self._mentions = Counter(
+            node.symbol for node in unit.walk() if node.kind in ("IDENTIFIER", "MEMBER_SELECT", "MEMBER_REFERENCE")
+        )
         self._visit(unit, "", "", dead=False)
 
     def text(self, extra: tuple[int, str] = (0, "")) -> str:
@@ -65,7 +67,10 @@ class Instrumented:
         if _is_statement(node) and node.start >= 0:
             self._statement(node, place)
         elif node.kind == "CATCH":
-            self._open(node["block"].start + 1, f"{TRACE}.caught({node['parameter'].name});" * (node["parameter"].name not in "_"))
+            self._open(
+                node["block"].start + 1,
+                f"{TRACE}.caught({node['parameter'].name});" * (node["parameter"].name not in "_"),
+            )
         elif self._thorough and not node.is_constant and node.start >= 0 and node.end >= 0:
             self._expression(node, place)
         self._hold(node)
@@ -94,13 +99,19 @@ class Instrumented:
             # These forms keep what the compiler knows of assigned variables and of pattern bindings.
             hit = f"{TRACE}.hit({self._site(node['rightOperand'], place)})"
             self._wrap(node["rightOperand"], f"({hit} && " if kind == "CONDITIONAL_AND" else f"(!{hit} || ", ")")
-        elif kind == "CONDITIONAL_EXPRESSION" and not any("PATTERN" in n.kind or "ASSIGN" in n.kind for n in node["condition"].walk()):
+        elif kind == "CONDITIONAL_EXPRESSION" and not any(
+            "PATTERN" in n.kind or "ASSIGN" in n.kind for n in node["condition"].walk()
+        ):
             first = self._site(node["trueExpression"], place)
             self._site(node["falseExpression"], place)
             self._wrap(node["condition"], f"{TRACE}.branch({first}, ", ")")
         elif kind in COMPARISONS and all(side.type in NUMERIC for side in node.children):
             self._compare(node.children, "")
-        elif kind == "METHOD_INVOCATION" and node.symbol and re.fullmatch(r"java.lang.String.(equals\w*|\w+With)", node.symbol.path):
+        elif (
+            kind == "METHOD_INVOCATION"
+            and node.symbol
+            and re.fullmatch(r"java.lang.String.(equals\w*|\w+With)", node.symbol.path)
+        ):
             sides = [*node["methodSelect"].all("expression"), *node.all("arguments")]
             if len(sides) == 2 and all(side.type == "java.lang.String" for side in sides):
                 self._compare(sides, "Text")
@@ -162,9 +173,13 @@ class Instrumented:
 
     @cached_property
     def _fields(self) -> dict[Symbol, str]:
-        declared = (node for node in self._unit.walk() if node.role == "members" and node.kind == "VARIABLE" and node.symbol)
+        declared = (
+            node for node in self._unit.walk() if node.role == "members" and node.kind == "VARIABLE" and node.symbol
+        )
         return {
-            node.symbol: f"{node.symbol.static}{node.symbol.type}{[self._code[v.start : v.end] for v in node.all('initializer')]}"
+            node.symbol: repr(
+                [node.symbol.static, node.symbol.type, *(self._code[v.start : v.end] for v in node.all("initializer"))]
+            )
             for node in declared
             if node.symbol
         }
@@ -197,7 +212,9 @@ def _is_statement(node: Node) -> bool:
 
 
 def _is_nested(node: Node) -> bool:
-    return node.role in (*BODIES, "statements", "block", "cases", "catches") or (node.role == "body" and node.kind == "BLOCK")
+    return node.role in (*BODIES, "statements", "block", "cases", "catches") or (
+        node.role == "body" and node.kind == "BLOCK"
+    )
 
 
 def _is_false_constant(node: Node) -> bool:

@@ -16,10 +16,18 @@ BITS = {"byte": 8, "short": 16, "int": 32, "long": 64}
 TAGS = {"double": Tag.FLOAT, "float": Tag.FLOAT, "boolean": Tag.BOOL, "char": Tag.CHAR}
 IMPLEMENTATIONS = {
     **dict.fromkeys(("List", "Collection", "Iterable", "SequencedCollection"), "ArrayList"),
-    **{"Set": "LinkedHashSet", "Map": "LinkedHashMap", "Queue": "ArrayDeque", "Deque": "ArrayDeque"},
-    **{"SortedSet": "TreeSet", "NavigableSet": "TreeSet", "SortedMap": "TreeMap", "NavigableMap": "TreeMap"},
+    "Set": "LinkedHashSet",
+    "Map": "LinkedHashMap",
+    "Queue": "ArrayDeque",
+    "Deque": "ArrayDeque",
+    "SortedSet": "TreeSet",
+    "NavigableSet": "TreeSet",
+    "SortedMap": "TreeMap",
+    "NavigableMap": "TreeMap",
 }
-IMPLEMENTATIONS |= {name: name for name in (*IMPLEMENTATIONS.values(), "LinkedList", "Stack", "Vector", "PriorityQueue")}
+IMPLEMENTATIONS |= {
+    name: name for name in (*IMPLEMENTATIONS.values(), "LinkedList", "Stack", "Vector", "PriorityQueue")
+}
 IMPLEMENTATIONS |= {"HashSet": "HashSet", "HashMap": "HashMap"}
 TEXTS = {
     "java.math.BigDecimal": ("0", "1", "2.50", "19.99", "-3.125", "0.005", "100", "1250.75"),
@@ -58,7 +66,7 @@ class Kinds:
         self.likely = likely
         self.objects = {name: Kind(Tag.OBJECT, name) for name in classes}
 
-    def of(self, type_name: str, likely: Sequence[Any] = ()) -> Kind:  # noqa: C901
+    def of(self, type_name: str, likely: Sequence[Any] = ()) -> Kind:
         type_name = re.sub(r"^(@\S+ |\? (extends|super) )+", "", type_name)
         if type_name.endswith(("[]", "...")):
             item = type_name.removesuffix("...") if type_name.endswith("...") else type_name[:-2]
@@ -77,12 +85,18 @@ class Kinds:
         if "." not in name or name == "java.lang.Comparable":
             return self.of(INTEGER, likely)
         if name == "java.lang.Object":
-            others = [kind for kind in self.objects.values() if not self._classes[kind.name].kind == "INTERFACE"]
-            return Kind(Tag.UNION, name, [*others, *(self.of(t, likely) for t in (INTEGER, STRING, "java.lang.Double"))])
+            others = [kind for kind in self.objects.values() if self._classes[kind.name].kind != "INTERFACE"]
+            return Kind(
+                Tag.UNION, name, [*others, *(self.of(t, likely) for t in (INTEGER, STRING, "java.lang.Double"))]
+            )
         parts = [self.of(argument, likely) for argument in (*arguments, INTEGER, INTEGER)[:2]]
         if simple in IMPLEMENTATIONS:
             made = f"java.util.{IMPLEMENTATIONS[simple]}"
-            return Kind(Tag.MAPPING, made, [Kind(Tag.TUPLE, "", parts)]) if "Map" in made else Kind(Tag.SEQUENCE, made, parts[:1])
+            return (
+                Kind(Tag.MAPPING, made, [Kind(Tag.TUPLE, "", parts)])
+                if "Map" in made
+                else Kind(Tag.SEQUENCE, made, parts[:1])
+            )
         if name.startswith("java.util.function.") or simple in ("Runnable", "Comparator", "Callable"):
             return self._function(name, arguments)
         return Kind(Tag.OBJECT, name, makers=self._makers(name, parts[0]))
@@ -104,7 +118,11 @@ class Kinds:
     def _writable(self, item: str) -> str:
         erased = re.sub("<.*>", "", item)
         element = erased.replace("[]", "")
-        return erased if "." in element or element in (*BITS, *TAGS, *self._classes) else erased.replace(element, INTEGER, 1)
+        return (
+            erased
+            if "." in element or element in (*BITS, *TAGS, *self._classes)
+            else erased.replace(element, INTEGER, 1)
+        )
 
     def _function(self, name: str, arguments: list[str]) -> Kind:
         simple = name.rpartition(".")[2]
@@ -115,12 +133,18 @@ class Kinds:
         result = primitive[1].lower() if primitive else (arguments or [INTEGER])[-1]
         result = "boolean" if "Predicate" in simple else "void" if re.search("Consumer|Runnable", simple) else result
         table = self.stub(name, result, count)
-        return Kind(Tag.UNION, name, [table, Kind(Tag.RECORD, name, likely=["first", count])]) if "Operator" in simple else table
+        return (
+            Kind(Tag.UNION, name, [table, Kind(Tag.RECORD, name, likely=["first", count])])
+            if "Operator" in simple
+            else table
+        )
 
     def _makers(self, name: str, item: Kind) -> list[Routine]:
         def maker(way: Way, member: str, *given: tuple[str, Kind]) -> Routine:
             parameters = [Parameter("", kind) for _, kind in given]
-            return Routine(way, member, name, parameters, origin=Member(name, tuple(type_name for type_name, _ in given)))
+            return Routine(
+                way, member, name, parameters, origin=Member(name, tuple(type_name for type_name, _ in given))
+            )
 
         def choice(texts: Sequence[str]) -> Kind:
             return Kind(Tag.CHOICE, STRING, likely=list(texts))
@@ -134,7 +158,9 @@ class Kinds:
         if name == "java.nio.file.Path":
             rest = Kind(Tag.TUPLE, STRING + "[]")
             return [maker(Way.CALL, "of", (STRING, choice(TEXTS["java.io.File"])), (STRING + "[]", rest))]
-        if name in ("java.lang.StringBuilder", "java.lang.StringBuffer", "java.util.Scanner") or name.endswith("Exception"):
+        if name in ("java.lang.StringBuilder", "java.lang.StringBuffer", "java.util.Scanner") or name.endswith(
+            "Exception"
+        ):
             return [maker(Way.NEW, "", (STRING, self.of(STRING)))]
         if name in ("java.util.Random", "java.util.Date"):
             return [maker(Way.NEW, "", ("long", self.of("long")))]

@@ -21,7 +21,11 @@ from refactorgpt.verify.observation import Observation
 from refactorgpt.verify.program import DATA_FILE, FILE_NAME, Habits, Program
 
 # Fast throws would drop the traces that tell which line failed, and the messages would name local variables.
-OPTIONS = ("-XX:+UnlockExperimentalVMOptions", "-XX:-ShowCodeDetailsInExceptionMessages", "-XX:-OmitStackTraceInFastThrow")
+OPTIONS = (
+    "-XX:+UnlockExperimentalVMOptions",
+    "-XX:-ShowCodeDetailsInExceptionMessages",
+    "-XX:-OmitStackTraceInFastThrow",
+)
 FILES = re.compile(r"java\.(io\.(File\w*|RandomAccessFile|PrintWriter)|nio\.file\.\w+)$")
 OUTWARD = re.compile(r"java\.(net|sql|nio\.channels|lang\.(reflect|invoke|Process|Runtime$))|javax\.")
 
@@ -105,7 +109,9 @@ class JavaProgram(Program):
         first = self._first.symbol if self._first else None
         package, _, simple = (first.qualified if first else "Program").rpartition(".")
         main = self._main.replace("$", ".")
-        return f"{simple}Test.java", testing.write_tests(observed, package, f"{simple}Test", main, self._surface.kinds.binary)
+        return f"{simple}Test.java", testing.write_tests(
+            observed, package, f"{simple}Test", main, self._surface.kinds.binary
+        )
 
     def _instrument(self) -> tuple[Instrumented, bytes]:
         for thorough in (True, False):
@@ -113,14 +119,20 @@ class JavaProgram(Program):
             compilation = self._toolchain.compiler.compile(copy.text(), False)
             if compilation.classes:
                 return copy, compilation.classes
-        raise ToolFailed("cannot_instrument", f"The checker could not prepare this code: {compilation.errors[0].problem}.")
+        raise ToolFailed(
+            "cannot_instrument", f"The checker could not prepare this code: {compilation.errors[0].problem}."
+        )
 
     def _with_examples(self) -> bytes:
         first = self._first
         end = first.end - 1 if first and first.end > 0 else len(self.code)
-        compilation = self._toolchain.compiler.compile(self._copy.text((end, ";" + examples.as_method(self._examples))), False)
+        compilation = self._toolchain.compiler.compile(
+            self._copy.text((end, ";" + examples.as_method(self._examples))), False
+        )
         if not compilation.classes:
-            raise ExamplesDoNotCompile("bad_examples", f"Your examples do not compile: {compilation.errors[0].problem.message}")
+            raise ExamplesDoNotCompile(
+                "bad_examples", f"Your examples do not compile: {compilation.errors[0].problem.message}"
+            )
         return compilation.classes
 
 
@@ -134,7 +146,8 @@ def _habits(unit: Node, constants: list[object], has_main: bool) -> Habits:
     named = [text for text in constants if isinstance(text, str) and FILE_NAME.fullmatch(text)]
     return Habits(
         has_script=has_main,
-        has_state=uses_files or any("final" not in s.flags or s.type not in (*PRIMITIVES, "java.lang.String") for s in fields)
+        has_state=uses_files
+        or any("final" not in s.flags or s.type not in (*PRIMITIVES, "java.lang.String") for s in fields)
         or any(node.kind == "BLOCK" and node.role == "members" for node in nodes),
         reads_input=bool({"java.lang.System.in", "java.lang.IO"} & paths),
         reads_arguments=any(node.kind == "IDENTIFIER" and node.symbol in arguments for node in nodes),

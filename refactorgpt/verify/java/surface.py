@@ -28,9 +28,11 @@ class Surface:
         found: dict[tuple[str, ...], Symbol] = {}
         for known in (self._every[name] for name in owner.lineage if name in self._every):
             for member in known.members:
-                if "private" not in member.flags and member.kind in ("METHOD", "FIELD", "ENUM_CONSTANT", "CONSTRUCTOR"):
-                    if known is owner or member.kind != "CONSTRUCTOR":
-                        found.setdefault((member.kind, *outline.signature(member)), member)
+                is_own_constructor = member.kind == "CONSTRUCTOR" and known is owner
+                if "private" not in member.flags and (
+                    is_own_constructor or member.kind in ("METHOD", "FIELD", "ENUM_CONSTANT")
+                ):
+                    found.setdefault((member.kind, *outline.signature(member)), member)
         return list(found.values())
 
     @cached_property
@@ -38,7 +40,9 @@ class Surface:
         found = [routine for owner in self.classes.values() for routine in self._routines(owner)]
         for routine in found:
             made = routine.returns
-            is_maker = routine.way is Way.NEW or (routine.way is Way.GET and routine.origin.symbol.kind == "ENUM_CONSTANT")
+            is_maker = routine.way is Way.NEW or (
+                routine.way is Way.GET and routine.origin.symbol.kind == "ENUM_CONSTANT"
+            )
             is_factory = made and not routine.receiver and not any(p.kind is made for p in routine.parameters)
             if made and (is_maker or (is_factory and self.classes[made.name].kind != "ENUM")):
                 for name in self.classes[made.name].lineage:
@@ -71,12 +75,18 @@ class Surface:
             offered = candidate.members(successor)
             for member in self.members(owner):
                 # A class of static members may gain a private constructor, since no caller has a use for its objects.
-                is_unused = member.kind == "CONSTRUCTOR" and not self._is_written(member) and not self._has_objects(owner)
+                is_unused = (
+                    member.kind == "CONSTRUCTOR" and not self._is_written(member) and not self._has_objects(owner)
+                )
                 is_inherited = member.name in ("toString", "equals", "hashCode")
                 if not is_unused and not is_inherited and (fault := _fault(member, offered)):
                     label = written(owner) + f".{member.name}" * (member.kind != "CONSTRUCTOR")
-                    types = f"({', '.join(p.type for p in member.members)})" * (member.kind in ("METHOD", "CONSTRUCTOR"))
-                    lost[label] = Counterexample("new " * (member.kind == "CONSTRUCTOR") + label + types, "compiles", fault)
+                    types = f"({', '.join(p.type for p in member.members)})" * (
+                        member.kind in ("METHOD", "CONSTRUCTOR")
+                    )
+                    lost[label] = Counterexample(
+                        "new " * (member.kind == "CONSTRUCTOR") + label + types, "compiles", fault
+                    )
         return lost
 
     def _routines(self, owner: Symbol) -> Iterator[Routine]:
@@ -102,7 +112,9 @@ class Surface:
         origin = Member(owner.binary, tuple(map(self.kinds.erased, taken)), result, member)
         parameters = [Parameter(symbol.name, self._kind(symbol)) for symbol in taken]
         returns = self.kinds.objects.get(split(result)[0]) if not result.endswith("]") else None
-        return Routine(way, member.name * (way is not Way.NEW), written(owner), parameters, receiver, returns, origin=origin)
+        return Routine(
+            way, member.name * (way is not Way.NEW), written(owner), parameters, receiver, returns, origin=origin
+        )
 
     def _kind(self, variable: Symbol) -> Kind:
         likely = self.kinds.likely(variable)
@@ -114,7 +126,9 @@ class Surface:
             return optional(kind)
         if kind.tag is Tag.SEQUENCE and f"{variable.name}[]" in self._nullable and kind.name[:-2] not in PRIMITIVES:
             kind.parts = [optional(kind.parts[0])]
-        return optional(kind) if variable.owner is None and kind.name in self._linked and kind.tag is Tag.OBJECT else kind
+        return (
+            optional(kind) if variable.owner is None and kind.name in self._linked and kind.tag is Tag.OBJECT else kind
+        )
 
     @cached_property
     def _every(self) -> dict[str, Symbol]:
@@ -123,20 +137,31 @@ class Surface:
     @cached_property
     def _linked(self) -> set[str]:
         """Classes with a field of their own type, whose chains must end in null."""
-        return {name for name, s in self.classes.items() if s.kind != "ENUM" and any(
-            m.kind == "FIELD" and not m.static and split(m.type)[0] == name for m in s.members)}
+        return {
+            name
+            for name, s in self.classes.items()
+            if s.kind != "ENUM"
+            and any(m.kind == "FIELD" and not m.static and split(m.type)[0] == name for m in s.members)
+        }
 
     @cached_property
     def _nullable(self) -> set[str]:
-        """By name, so that a field or a helper's parameter speaks for the parameter that fills it. `a[]` is an item of `a`."""
+        """By name, so that a field or a helper's parameter speaks for the parameter that fills it.
+
+        `a[]` is an item of `a`.
+        """
         symbols = outline.nullable_symbols(self._unit)
         names = {symbol.name for symbol in symbols}
         for node in self._unit.walk():
             if node.kind == "ENHANCED_FOR_LOOP" and node["variable"].symbol in symbols:
                 names.add(f"{node['expression'].name}[]")
-            elif node.kind in ("EQUAL_TO", "NOT_EQUAL_TO") and any(side.kind == "NULL_LITERAL" for side in node.children):
+            elif node.kind in ("EQUAL_TO", "NOT_EQUAL_TO") and any(
+                side.kind == "NULL_LITERAL" for side in node.children
+            ):
                 names.update(f"{s['expression'].name}[]" for s in node.children if s.kind == "ARRAY_ACCESS")
-                names.update(s.symbol.name for s in node.children if s.kind == "METHOD_INVOCATION" and s.symbol and s.symbol.own)
+                names.update(
+                    s.symbol.name for s in node.children if s.kind == "METHOD_INVOCATION" and s.symbol and s.symbol.own
+                )
             elif node.kind == "METHOD_INVOCATION" and node.symbol and node.symbol.own:
                 pairs = zip(node.all("arguments"), node.symbol.members, strict=False)
                 names.update(given.name for given, taken in pairs if taken in symbols and given.is_local)
@@ -146,11 +171,15 @@ class Surface:
     def _likely(self) -> dict[str, list[Any]]:
         found: dict[str, list[Any]] = defaultdict(list)
         for node in self._unit.walk():
-            is_test = node.kind == "METHOD_INVOCATION" and node.symbol and not node.symbol.own and node.type == "boolean"
+            is_test = (
+                node.kind == "METHOD_INVOCATION" and node.symbol and not node.symbol.own and node.type == "boolean"
+            )
             if node.kind in COMPARISONS or is_test:
                 subjects, values = list(node.walk()), list(node.walk())
             elif node.kind in ("SWITCH", "SWITCH_EXPRESSION"):
-                labels = (c for case in node.all("cases") for c in case.children if c.role not in ("statements", "body"))
+                labels = (
+                    c for case in node.all("cases") for c in case.children if c.role not in ("statements", "body")
+                )
                 subjects, values = list(node["expression"].walk()), [part for label in labels for part in label.walk()]
             else:
                 if node.symbol and node.symbol.own and node.kind in ("METHOD_INVOCATION", "NEW_CLASS"):
@@ -175,11 +204,16 @@ class Surface:
             return method.name != "toString"
         body = self._nodes[method].get("body")
         statements = body.children if body else []
-        return len(statements) == 1 and all(n.kind in ("RETURN", "IDENTIFIER", "MEMBER_SELECT") for n in statements[0].walk())
+        return len(statements) == 1 and all(
+            n.kind in ("RETURN", "IDENTIFIER", "MEMBER_SELECT") for n in statements[0].walk()
+        )
 
 
 def constants_in(nodes: list[Node]) -> list[Any]:
-    found = (node.value if node.kind.endswith("_LITERAL") else node.symbol.constant if node.symbol else None for node in nodes)
+    found = (
+        node.value if node.kind.endswith("_LITERAL") else node.symbol.constant if node.symbol else None
+        for node in nodes
+    )
     return [value for value in found if value is not None and not isinstance(value, bool)]
 
 
@@ -192,12 +226,16 @@ def _access(symbol: Symbol) -> int:
 
 
 def _fault(member: Symbol, offered: list[Symbol]) -> str | None:
-    same = [other for other in offered if (other.kind, other.name) == (member.kind, member.name) and _takes(other, member)]
+    same = [
+        other for other in offered if (other.kind, other.name) == (member.kind, member.name) and _takes(other, member)
+    ]
     if not same:
         return "is gone, or takes other arguments" if member.members else "is gone"
     other = next((other for other in same if outline.signature(other) == outline.signature(member)), same[0])
     allowed = {exception.qualified for exception in member.thrown}
-    added = [e.name for e in other.thrown if hazards.is_checked(e) and not allowed & set(e.lineage) and member.name != "main"]
+    added = [
+        e.name for e in other.thrown if hazards.is_checked(e) and not allowed & set(e.lineage) and member.name != "main"
+    ]
     if _access(other) < _access(member):
         return "is less visible"
     if member.static and not other.static:

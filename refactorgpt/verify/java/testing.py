@@ -49,14 +49,20 @@ def _call(writer: Writer, call: Call, step: Step) -> Iterator[str]:
 
 def _step(expression: str, step: Step, name: str | None, is_void: bool) -> Iterator[str]:
     returned = str(step.get("returns", ""))
-    items = re.fullmatch(rf"(?:unmodifiable |fixed-size )?(?:set )?[\[{{]((?:(?:{SCALAR})(?:, )?)*)[\]}}]", returned[:LONGEST])
+    items = re.fullmatch(
+        rf"(?:unmodifiable |fixed-size )?(?:set )?[\[{{]((?:(?:{SCALAR})(?:, )?)*)[\]}}]", returned[:LONGEST]
+    )
     if "raises" in step:
         message = quoted(step["message"]) if step.get("own") and 0 < len(step["message"]) < LONGEST else "null"
         yield f"assertFails({quoted(step['family'])}, {message}, () -> {expression});"
     elif name:
         yield f"var {name} = {expression};"
     elif not is_void and len(returned) < LONGEST and re.fullmatch(SCALAR, returned):
-        yield f"assertEquals((Object) ({returned}), {expression});" if returned[0] in "-(" else f"assertEquals((Object) {returned}, {expression});"
+        yield (
+            f"assertEquals((Object) ({returned}), {expression});"
+            if returned[0] in "-("
+            else f"assertEquals((Object) {returned}, {expression});"
+        )
     elif items and items[1] != "null":
         yield f"assertEquals(Arrays.asList({items[1]}), items({expression}));"
     else:

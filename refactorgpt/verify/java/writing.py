@@ -24,7 +24,9 @@ class Writer:
             if call.binds and call.routine.returns:
                 simple = call.routine.returns.name.rpartition(".")[2]
                 names = (simple[0].lower() + simple[1:] + str(number or "") for number in (0, *range(2, 999)))
-                self._names[call.binds] = next(n for n in names if n not in (*self._names.values(), *KEYWORDS.split(), simple))
+                self._names[call.binds] = next(
+                    n for n in names if n not in (*self._names.values(), *KEYWORDS.split(), simple)
+                )
 
     def bound(self, call: Call) -> str | None:
         return self._names.get(call.binds)
@@ -68,22 +70,32 @@ class Writer:
         texts = [self._source(value) for value in arguments]
         for index, declared in enumerate(routine.origin.types):
             # These casts keep Java from choosing another overload than the one that was called.
-            if texts[index] == "null" or (declared in ("java.lang.Integer", "java.lang.Long") and texts[index][0].isdigit()):
-                texts[index] = f"({_short(declared.replace('$', '.'))}) {texts[index]}" if declared != "java.lang.Object" else texts[index]
+            if texts[index] == "null" or (
+                declared in ("java.lang.Integer", "java.lang.Long") and texts[index][0].isdigit()
+            ):
+                texts[index] = (
+                    f"({_short(declared.replace('$', '.'))}) {texts[index]}"
+                    if declared != "java.lang.Object"
+                    else texts[index]
+                )
         target = f"{receiver or _short(routine.owner)}.{routine.name}"
         if routine.way is Way.NEW:
             made = routine.origin.symbol.owner if routine.origin.symbol else None
             return f"new {_short(routine.owner)}{'<>' * bool(made and made.generic)}({', '.join(texts)})"
-        return {Way.GET: target, Way.SET: f"{target} = {''.join(texts)}"}.get(routine.way, f"{target}({', '.join(texts)})")
+        return {Way.GET: target, Way.SET: f"{target} = {''.join(texts)}"}.get(
+            routine.way, f"{target}({', '.join(texts)})"
+        )
 
-    def _source(self, value: Value | None) -> str:  # noqa: C901
+    def _source(self, value: Value | None) -> str:
         if value is None or value.kind.tag is Tag.NONE:
             return "null"
         kind, tag = value.kind, value.kind.tag
         if value.maker:
             return self._invocation(value.maker, None, value.items)
         if tag is Tag.FLOAT and not math.isfinite(value.data):
-            return f"{kind.name.capitalize()}." + {"NaN": "NaN", "Infinity": "POSITIVE_INFINITY"}.get(_scalar(value), "NEGATIVE_INFINITY")
+            return f"{kind.name.capitalize()}." + {"NaN": "NaN", "Infinity": "POSITIVE_INFINITY"}.get(
+                _scalar(value), "NEGATIVE_INFINITY"
+            )
         if tag in (Tag.INT, Tag.FLOAT):
             return f"({kind.name}) " * (kind.name in ("short", "byte")) + _scalar(value) + SUFFIXES.get(kind.name, "")
         if tag is Tag.CHAR:
@@ -95,7 +107,7 @@ class Writer:
         texts = [self._source(item) for item in _flat(value)]
         items = ", ".join(texts)
         if tag is Tag.RECORD:
-            return _function(*kind.likely, items)
+            return _function(kind.likely[0], kind.likely[1], items)
         if kind.name.endswith("[]"):
             return f"new {_short(kind.name)} {{{items}}}"
         if tag is Tag.MAPPING and texts:

@@ -29,7 +29,7 @@ class Class:
     @cached_property
     def fields(self) -> list[ast.AnnAssign]:
         """Of a dataclass or a named tuple."""
-        found = {}
+        found: dict[str, ast.AnnAssign] = {}
         for known in reversed(self.lineage):
             if "dataclass" in syntax.decorators(known.node) or "NamedTuple" in known.bases:
                 declared = (node for node in known.node.body if isinstance(node, ast.AnnAssign))
@@ -47,7 +47,11 @@ class Class:
         names = [ast.unparse(field.target) for field in self.fields]
         for known in reversed(self.lineage):
             for node in ast.walk(known.node):
-                if isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Store) and ast.unparse(node.value) == "self":
+                if (
+                    isinstance(node, ast.Attribute)
+                    and isinstance(node.ctx, ast.Store)
+                    and ast.unparse(node.value) == "self"
+                ):
                     names.append(node.attr)
         return list(dict.fromkeys(names))
 
@@ -65,7 +69,9 @@ class Class:
     @property
     def can_be_made(self) -> bool:
         is_abstract = any("abstractmethod" in syntax.decorators(method) for method in self.methods.values())
-        return not (is_abstract or self.members or self.name.startswith("_") or {"Protocol", "TypedDict"} & set(self.bases))
+        return not (
+            is_abstract or self.members or self.name.startswith("_") or {"Protocol", "TypedDict"} & set(self.bases)
+        )
 
     @property
     def shown(self) -> list[str]:
@@ -73,7 +79,9 @@ class Class:
         names = list(self.attributes)
         for name, method in self.methods.items():
             body = [statement for statement in method.body if not syntax.is_docstring(statement)]
-            only_returns = len(body) == 1 and isinstance(body[0], ast.Return) and isinstance(body[0].value, ast.Attribute)
+            only_returns = (
+                len(body) == 1 and isinstance(body[0], ast.Return) and isinstance(body[0].value, ast.Attribute)
+            )
             if only_returns and len(syntax.parameters(method)) == 1 and syntax.decorators(method) <= {"property"}:
                 names.append(name if method.decorator_list else f"{name}()")
         return [name for name in dict.fromkeys(names) if not name.startswith("_")]

@@ -32,13 +32,19 @@ def from_user(text: str) -> list[Case]:
         body = ast.parse(code, syntax.FILENAME).body
     except (SyntaxError, ValueError) as error:
         line = getattr(error, "lineno", None) or 1
-        raise Refused("bad_examples", f"Your examples have an error on line {line}: {getattr(error, 'msg', error)}") from error
+        raise Refused(
+            "bad_examples", f"Your examples have an error on line {line}: {getattr(error, 'msg', error)}"
+        ) from error
     statements = tuple(ast.unparse(node) for node in body if not syntax.is_main_guard(node))
     tests = [f"{node.name}()" for node in body if isinstance(node, ast.FunctionDef) and node.name.startswith("test")]
     for node in body:
         if isinstance(node, ast.ClassDef) and "Test" in node.name:
             form = "{}({!r}).debug()" if node.bases else "{}().{}()"
-            tests += [form.format(node.name, m.name) for m in node.body if isinstance(m, ast.FunctionDef) and m.name.startswith("test")]
+            tests += [
+                form.format(node.name, m.name)
+                for m in node.body
+                if isinstance(m, ast.FunctionDef) and m.name.startswith("test")
+            ]
     return [Case(examples=(*statements, test)) for test in tests] or [Case(examples=statements)] * bool(statements)
 
 

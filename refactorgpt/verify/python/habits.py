@@ -11,16 +11,53 @@ from refactorgpt.verify.python.classes import assigned_by
 
 VARYING = {"random", "time", "datetime", "date", "uuid", "secrets", "urandom"}
 FILES = {"open", "Path", "read_text", "write_text", "FileHandler"}
-CONTAINED = set(
-    "__future__ abc array bisect cmath collections copy dataclasses datetime decimal doctest enum fractions functools "
-    "heapq itertools json math numbers operator random re statistics string sys textwrap time typing unicodedata".split()
-)
-STATELESS_DECORATORS = {"staticmethod", "classmethod", "property", "setter", "dataclass", "abstractmethod", "total_ordering"}
+CONTAINED = {
+    "__future__",
+    "abc",
+    "array",
+    "bisect",
+    "cmath",
+    "collections",
+    "copy",
+    "dataclasses",
+    "datetime",
+    "decimal",
+    "doctest",
+    "enum",
+    "fractions",
+    "functools",
+    "heapq",
+    "itertools",
+    "json",
+    "math",
+    "numbers",
+    "operator",
+    "random",
+    "re",
+    "statistics",
+    "string",
+    "sys",
+    "textwrap",
+    "time",
+    "typing",
+    "unicodedata",
+}
+STATELESS_DECORATORS = {
+    "staticmethod",
+    "classmethod",
+    "property",
+    "setter",
+    "dataclass",
+    "abstractmethod",
+    "total_ordering",
+}
 
 
 def habits_of(tree: ast.Module) -> Habits:
     nodes = list(ast.walk(tree))
-    names = {node.id for node in nodes if isinstance(node, ast.Name)} | {n.attr for n in nodes if isinstance(n, ast.Attribute)}
+    names = {node.id for node in nodes if isinstance(node, ast.Name)} | {
+        n.attr for n in nodes if isinstance(n, ast.Attribute)
+    }
     modules = {alias.name for node in nodes if isinstance(node, ast.Import) for alias in node.names}
     modules |= {node.module or "" for node in nodes if isinstance(node, ast.ImportFrom)}
     packages = {module.partition(".")[0] for module in modules}
@@ -28,7 +65,8 @@ def habits_of(tree: ast.Module) -> Habits:
     return Habits(
         has_script=True,
         has_state=bool(FILES & names) or any(map(_keeps_state, nodes)),
-        reads_input=bool({"input", "stdin", "fileinput"} & names) or ("open" in names and "open(0" in ast.unparse(tree)),
+        reads_input=bool({"input", "stdin", "fileinput"} & names)
+        or ("open" in names and "open(0" in ast.unparse(tree)),
         reads_arguments=bool({"argv", "argparse", "ArgumentParser"} & names),
         varies=bool(VARYING & (names | packages)),
         reaches_out=bool((FILES | {"eval", "exec", "__import__"}) & names or packages - CONTAINED),
@@ -40,7 +78,9 @@ def constants_of(tree: ast.Module) -> list[object]:
     prose = {node.value for node in ast.walk(tree) if isinstance(node, ast.Expr)}
     found = [node.value for node in ast.walk(tree) if isinstance(node, ast.Constant) and node not in prose]
     text = ast.unparse(tree)
-    found += [math.nan] * bool(re.search(r"isnan|\b(\w+) != \1\b(?![.\[(])", text)) + [math.inf] * bool(re.search("isinf|isfinite", text))
+    found += [math.nan] * bool(re.search(r"isnan|\b(\w+) != \1\b(?![.\[(])", text)) + [math.inf] * bool(
+        re.search("isinf|isfinite", text)
+    )
     return [value for value in found if value != "__main__"]
 
 
@@ -49,7 +89,11 @@ def _keeps_state(node: ast.AST) -> bool:
     if isinstance(node, Definition | ast.ClassDef) and syntax.decorators(node) - STATELESS_DECORATORS:
         return True
     if isinstance(node, ast.Module | ast.ClassDef):
-        loose = (s for s in node.body if not isinstance(s, Definition | ast.ClassDef | ast.Import | ast.ImportFrom | ast.Pass))
+        loose = (
+            s
+            for s in node.body
+            if not isinstance(s, Definition | ast.ClassDef | ast.Import | ast.ImportFrom | ast.Pass)
+        )
         return not all(syntax.is_main_guard(s) or ((assigned_by(s) or _is_inert(s)) and _is_fixed(s)) for s in loose)
     if isinstance(node, ast.arguments):
         return not all(map(_is_fixed, filter(None, [*node.defaults, *node.kw_defaults])))

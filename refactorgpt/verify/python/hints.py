@@ -11,8 +11,14 @@ SYNONYMS = {
     **dict.fromkeys(("Set", "AbstractSet", "MutableSet"), "set"),
     **dict.fromkeys(("Iterator", "Generator"), "iter"),
     **dict.fromkeys(("Number", "Real"), "float"),
-    **{"Tuple": "tuple", "FrozenSet": "frozenset", "Deque": "deque", "Callable": "callable", "AnyStr": "str"},
-    **{"DefaultDict": "dict", "defaultdict": "dict", "OrderedDict": "dict"},
+    "Tuple": "tuple",
+    "FrozenSet": "frozenset",
+    "Deque": "deque",
+    "Callable": "callable",
+    "AnyStr": "str",
+    "DefaultDict": "dict",
+    "defaultdict": "dict",
+    "OrderedDict": "dict",
 }
 SAYS_NOTHING = {"Any", "object", "Hashable", "TypeVar", ""}
 

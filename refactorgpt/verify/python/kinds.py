@@ -28,14 +28,24 @@ READY_MADE = {
 FUNCTIONS = {
     0: ["lambda: 0", "lambda: 7", "lambda: print('called') or 1"],
     1: ["lambda x: x", "lambda x: x * 2", "lambda x: x * x - 2", "lambda x: str(x) > '2'", "lambda x: print(x) or x"],
-    2: ["lambda a, b: a", "lambda a, b: a + b", "lambda a, b: a - b", "lambda a, b: a < b", "lambda a, b: print(a, b) or b"],
+    2: [
+        "lambda a, b: a",
+        "lambda a, b: a + b",
+        "lambda a, b: a - b",
+        "lambda a, b: a < b",
+        "lambda a, b: print(a, b) or b",
+    ],
 }
 NAMED_TEXT = re.compile(
     r"(^|_)(s\d?|str\w*|text|word|sentence|name|message|msg|line|title|password|email|prefix|suffix|label|phrase|pattern"
     r"|char|letter|city|owner|author|customer|user|sep|separator|url|path|code|status|category|product)\d?$"
 )
-NAMED_WHOLE = re.compile(r"(^|_)([ijkmn]|num\w*|count|days?|years?|months?|age|qty|quantity|size|index|cents|id|limit)(_|$)")
-NAMED_FRACTION = re.compile(r"(^|_)(rate|ratio|epsilon|tolerance|probability|radius|celsius|fahrenheit|temperature|gpa)(_|$)")
+NAMED_WHOLE = re.compile(
+    r"(^|_)([ijkmn]|num\w*|count|days?|years?|months?|age|qty|quantity|size|index|cents|id|limit)(_|$)"
+)
+NAMED_FRACTION = re.compile(
+    r"(^|_)(rate|ratio|epsilon|tolerance|probability|radius|celsius|fahrenheit|temperature|gpa)(_|$)"
+)
 NAMED_PATH = re.compile(r"path|file_?name|^file$")
 THING = "Thing"
 """Stands in for a class that the snippet uses and does not define."""
@@ -60,7 +70,11 @@ class Kinds:
             types = ["int", "float"]
         if not decided or decided is not layers[0]:
             tested = [mark[3:] for mark in sorted(used.marks) if self._is_type(mark[3:]) and mark.startswith("is ")]
-            types = types * (1 if depth else 4) + [name for name in tested if name not in types] if set(tested) - set(types) else types
+            types = (
+                types * (1 if depth else 4) + [name for name in tested if name not in types]
+                if set(tested) - set(types)
+                else types
+            )
         made = {name: self._kind(name, layers, usage, depth) for name in types}
         kind = made[types[0]] if len(made) == 1 else Kind(Tag.UNION, parts=[made[name] for name in types])
         is_tested = "none?" in used.marks and (depth == 0 or "none!" not in used.marks or kind.tag is Tag.OBJECT)
@@ -133,14 +147,18 @@ class Kinds:
             return Kind(Tag.CHOICE, name, likely=members) if members else self._objects[name]
         if name in ("callable", "Literal") or name in READY_MADE:
             functions = FUNCTIONS.get(max(every.lengths, default=1), ["lambda *given: given[0]"])
-            return Kind(Tag.CHOICE, name, likely=READY_MADE.get(name, layers[0].likely if name == "Literal" else functions))
+            return Kind(
+                Tag.CHOICE, name, likely=READY_MADE.get(name, layers[0].likely if name == "Literal" else functions)
+            )
         if name == THING and usage[0].root in self._things:
             return self._things[usage[0].root]
         if depth > MOST_DEPTH:
             return NOTHING
 
         def part(*names: Any) -> Kind:
-            found = ([shape.parts[n] for shape in group for n in names if n in shape.parts] for group in (layers, usage))
+            found = (
+                [shape.parts[n] for shape in group for n in names if n in shape.parts] for group in (layers, usage)
+            )
             declared, used = found
             first = [layers[0].parts.get(n) for n in names if n in layers[0].parts] if layers else []
             return self.of(declared if first else [Shape(), *declared], [*used, _singular(every)], depth + 1)
@@ -149,7 +167,9 @@ class Kinds:
             keys = list(every.group("attribute"))
             thing = self._things[usage[0].root] = Kind(Tag.RECORD, name, [], keys)
             # A thing that leads to another of its kind, as a node does, must be able to be the last.
-            thing.parts = [optional(kind) if kind is thing else kind for kind in (part(("attribute", key)) for key in keys)]
+            thing.parts = [
+                optional(kind) if kind is thing else kind for kind in (part(("attribute", key)) for key in keys)
+            ]
             return thing
         if name == "dict":
             if keys := _record_keys(layers, _merged(usage), every):
@@ -208,14 +228,20 @@ def _is_letter(shape: Shape) -> bool:
 def _container(used: Shape) -> str | None:
     votes = +used.votes
     item, key = (used.parts.get(name, Shape()).root for name in ("item", "key"))
-    has_own_keys = key.votes["str"] or key.votes["tuple"] or (key is item and (votes["searched"] or not key.votes["int"]))
+    has_own_keys = (
+        key.votes["str"] or key.votes["tuple"] or (key is item and (votes["searched"] or not key.votes["int"]))
+    )
     if votes["dict"] >= 8 or used.group("field") or (votes["indexed"] and has_own_keys and not votes["str"]):
         return "dict"
     best = max(("list", "set", "deque", "dict", "tuple", "str"), key=votes.__getitem__)
     if votes[best] and best != "tuple":
         return best if best != "str" else None
     if not {"iterated", "indexed"} & set(votes):
-        return "tuple" if used.group("position") and "is changed" not in used.marks else "list" * bool(used.group("position"))
+        return (
+            "tuple"
+            if used.group("position") and "is changed" not in used.marks
+            else "list" * bool(used.group("position"))
+        )
     inside = _merged([item, *(used.parts[name] for name in ("value", ("position", 0)) if name in used.parts)])
     texts = [value for value in inside.likely if isinstance(value, str)]
     is_mixed = {"is int", "is float", "is list"} & inside.marks

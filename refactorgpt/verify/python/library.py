@@ -4,19 +4,63 @@ from collections.abc import Callable
 
 from refactorgpt.verify.python.shapes import Shape, holding, tuple_of
 
-TEXT_TO_TEXT = set(
-    "lower upper strip lstrip rstrip title capitalize casefold swapcase replace center ljust rjust zfill format "
-    "removeprefix removesuffix translate expandtabs".split()
-)
-TEXT_TESTS = set(
-    "startswith endswith isdigit isalpha isalnum isspace islower isupper isdecimal isnumeric isascii istitle find "
-    "rfind encode".split()
-)
+TEXT_TO_TEXT = {
+    "lower",
+    "upper",
+    "strip",
+    "lstrip",
+    "rstrip",
+    "title",
+    "capitalize",
+    "casefold",
+    "swapcase",
+    "replace",
+    "center",
+    "ljust",
+    "rjust",
+    "zfill",
+    "format",
+    "removeprefix",
+    "removesuffix",
+    "translate",
+    "expandtabs",
+}
+TEXT_TESTS = {
+    "startswith",
+    "endswith",
+    "isdigit",
+    "isalpha",
+    "isalnum",
+    "isspace",
+    "islower",
+    "isupper",
+    "isdecimal",
+    "isnumeric",
+    "isascii",
+    "istitle",
+    "find",
+    "rfind",
+    "encode",
+}
 TEXT_TO_PIECES = {"split", "rsplit", "splitlines", "partition", "rpartition"}
 ADDERS = {"append": "list", "insert": "list", "add": "set", "discard": "set", "appendleft": "deque"}
 CONTAINER_METHODS = {"sort": "list", "reverse": "list", "extend": "list", "popleft": "deque", "popitem": "dict"}
 SET_METHODS = {"union", "intersection", "difference", "issubset", "issuperset", "isdisjoint", "symmetric_difference"}
-WHOLE = {"range", "chr", "bin", "hex", "oct", "gcd", "lcm", "factorial", "isqrt", "comb", "perm", "randint", "randrange"}
+WHOLE = {
+    "range",
+    "chr",
+    "bin",
+    "hex",
+    "oct",
+    "gcd",
+    "lcm",
+    "factorial",
+    "isqrt",
+    "comb",
+    "perm",
+    "randint",
+    "randrange",
+}
 FRACTIONAL = {"round", "floor", "ceil", "trunc", "isclose", "isnan", "sin", "cos", "tan", "radians", "exp"}
 COLLECTORS = {"list", "sorted", "reversed", "set", "frozenset", "tuple", "iter", "deque", "copy", "deepcopy", "chain"}
 PICKERS = {"min", "max", "next", "choice", "heappop", "sum", "mean", "median", "fsum", "prod"}
@@ -35,7 +79,11 @@ def function(name: str, given: list[Shape], key: Apply | None) -> Shape | None: 
     if name in WHOLE:
         for shape in given:
             shape.vote("int")
-        return holding("range", Shape("int")) if name == "range" else Shape("str" if len(name) == 3 and name not in "gcd lcm" else "int")
+        return (
+            holding("range", Shape("int"))
+            if name == "range"
+            else Shape("str" if len(name) == 3 and name not in "gcd lcm" else "int")
+        )
     if name in ("min", "max") and len(given) > 1:
         return first.join(given[1])
     if name in PICKERS or name in COLLECTORS:
@@ -72,13 +120,21 @@ def function(name: str, given: list[Shape], key: Apply | None) -> Shape | None: 
     return Shape("str") if name in ("str", "repr", "input", "format") else None
 
 
-def method(name: str, owner: Shape, given: list[Shape], key: Apply | None) -> Shape | None:  # noqa: C901
+def method(name: str, owner: Shape, given: list[Shape], key: Apply | None) -> Shape | None:
     if name in TEXT_TO_TEXT or name in TEXT_TESTS or name in TEXT_TO_PIECES:
         owner.vote("str")
         for shape in given[:1] if name in ("startswith", "endswith", "replace", "split", "find") else ():
             shape.vote("str", 3)
         keeps = name in ("lower", "upper", "strip", "casefold", "title")
-        return owner if keeps else Shape("str") if name in TEXT_TO_TEXT else holding("list", Shape("str")) if name in TEXT_TO_PIECES else Shape()
+        return (
+            owner
+            if keeps
+            else Shape("str")
+            if name in TEXT_TO_TEXT
+            else holding("list", Shape("str"))
+            if name in TEXT_TO_PIECES
+            else Shape()
+        )
     if name == "join" and given:
         items_of(given[0]).vote("str")
         return Shape("str")

@@ -101,4 +101,17 @@ class PythonProgram(Program):
     def _names(self) -> set[str]:
         """Those that a variable of ours must not hide."""
         defined = {node.name for node in self._tree.body if isinstance(node, syntax.Definition | ast.ClassDef)}
-        return defined | {"list", "set", "dict", "iter", "float", "date", "deque", "range", "bytes", "str", "print", "load"}
+        return defined | {
+            "list",
+            "set",
+            "dict",
+            "iter",
+            "float",
+            "date",
+            "deque",
+            "range",
+            "bytes",
+            "str",
+            "print",
+            "load",
+        }

@@ -25,7 +25,10 @@ class Shape:
         self.lengths: set[int] = set()
         """Of a tuple; for a function, how many arguments it is given."""
         self.marks: set[str] = set()
-        """`none?`: the code tests it for None. `none!`: the code itself makes it None. Others start with `is` or `has`."""
+        """`none?`: the code tests it for None.
+
+        `none!`: the code itself makes it None. Others start with `is` or `has`.
+        """
 
     @property
     def root(self) -> "Shape":
@@ -56,7 +59,9 @@ class Shape:
         return parts[name].root
 
     def group(self, sort: str) -> "dict[Any, Shape]":
-        return {name[1]: part.root for name, part in self.root.parts.items() if isinstance(name, tuple) and name[0] == sort}
+        return {
+            name[1]: part.root for name, part in self.root.parts.items() if isinstance(name, tuple) and name[0] == sort
+        }
 
     def join(self, other: "Shape") -> "Shape":
         pending = [(self, other)]

@@ -40,7 +40,9 @@ class _Reader:
             for alias in node.names if isinstance(node, ast.Import | ast.ImportFrom) else ():
                 self._definitions[names_bound_by(alias)[0]] = f"{getattr(node, 'module', '')}.{alias.name}"
 
-    def block(self, statements: list[ast.AST] | list[ast.stmt], function: str, guards: str, own: frozenset[str], dead: bool) -> None:
+    def block(
+        self, statements: list[ast.AST] | list[ast.stmt], function: str, guards: str, own: frozenset[str], dead: bool
+    ) -> None:
         for statement in statements:
             self._statement(statement, function, guards, own, dead)
             dead = dead or _leaves(statement)
@@ -61,7 +63,9 @@ class _Reader:
             # A hint does not run, so adding one changes nothing.
             inner_guards = "".join(map(ast.unparse, [*node.decorator_list, *node.args.defaults]))
             text = f"{inner_guards} {[parameter.arg for parameter in syntax.parameters(node)]}"
-        named = dict.fromkeys(word for word in re.findall(r"\w+", text) if word in self._definitions and word not in own)
+        named = dict.fromkeys(
+            word for word in re.findall(r"\w+", text) if word in self._definitions and word not in own
+        )
         key = guards + text + "".join(self._definitions[name] for name in named)
         self.places.update(dict.fromkeys([node, *ast.walk(header)], (function, key, dead)))
         test = getattr(node, "test", None)

@@ -15,7 +15,9 @@ from refactorgpt.verify.python.shapes import Shape
 from refactorgpt.verify.python.usage import Usage
 
 # Python calls these itself, with arguments that no caller would make up. A hash is tried by putting objects in sets.
-PROTOCOL = re.compile(r"__(init\w*|hash|post_init|new|del|a?exit|\w+attr\w*|class_getitem|set_name|get|set|\w*state|deepcopy)__")
+PROTOCOL = re.compile(
+    r"__(init\w*|hash|post_init|new|del|a?exit|\w+attr\w*|class_getitem|set_name|get|set|\w*state|deepcopy)__"
+)
 PROPERTIES = {"property", "cached_property"}
 Watched = Sequence[tuple[str, dict[str, Any]]]
 
@@ -26,12 +28,20 @@ def is_public(name: str) -> bool:
 
 def public_names(tree: ast.Module, classes: dict[str, Class]) -> Iterator[str]:
     for statement in tree.body:
-        yield from (name for name in assigned_by(statement) if name == "__all__" or (name.isupper() and is_public(name)))
+        yield from (
+            name for name in assigned_by(statement) if name == "__all__" or (name.isupper() and is_public(name))
+        )
         if isinstance(statement, Definition | ast.ClassDef) and not statement.name.startswith("_"):
             yield statement.name
             if known := classes.get(statement.name):
-                plain = [n for n, method in known.methods.items() if n[0] != "_" and not PROPERTIES & syntax.decorators(method)]
-                yield from (f"{known.name}.{n}" for n in (*plain, *known.members, *filter(str.isupper, known.variables)))
+                plain = [
+                    n
+                    for n, method in known.methods.items()
+                    if n[0] != "_" and not PROPERTIES & syntax.decorators(method)
+                ]
+                yield from (
+                    f"{known.name}.{n}" for n in (*plain, *known.members, *filter(str.isupper, known.variables))
+                )
 
 
 class Surface:
@@ -40,17 +50,23 @@ class Surface:
         self._classes = classes
         self._kinds = Kinds(classes, self.objects)
         self._usage = Usage(tree, classes)
-        self._aliases: dict[str, ast.expr | ast.ClassDef] = {k.name: k.node for k in classes.values() if "TypedDict" in k.bases}
+        self._aliases: dict[str, ast.expr | ast.ClassDef] = {
+            k.name: k.node for k in classes.values() if "TypedDict" in k.bases
+        }
         for statement in tree.body:
             self._aliases |= dict.fromkeys(assigned_by(statement), getattr(statement, "value", ast.Constant(0)))
         self._seen: dict[ast.AST, Shape] = {}
         definitions = {node.name: node for node in tree.body if isinstance(node, Definition)}
-        named = definitions | {f"{k.name}.{name}": method for k in classes.values() for name, method in k.methods.items()}
+        named = definitions | {
+            f"{k.name}.{name}": method for k in classes.values() for name, method in k.methods.items()
+        }
         self._absorb(named, watched)
         self._recognise_objects()
         for shape in self._usage.parameters.values():
             self._kinds.spread_letters(shape)
-        self.routines = [self._routine(Way.CALL, node) for name, node in definitions.items() if not name.startswith("_")]
+        self.routines = [
+            self._routine(Way.CALL, node) for name, node in definitions.items() if not name.startswith("_")
+        ]
         for known in classes.values():
             self.routines += self._members(known)
         by_name = {f"{r.owner}.{r.name}".strip("."): r for r in self.routines if r.way is Way.CALL and not r.receiver}
@@ -75,7 +91,7 @@ class Surface:
             shape = pending.pop().root
             if shape not in seen:
                 seen.add(shape)
-                own = [name for name in shape.votes if name in self._classes] or [self._kinds.class_with(shape)]
+                own = [name for name in shape.votes if name in self._classes] or [self._kinds.class_with(shape) or ""]
                 if len(own) == 1 and own[0] and not self._classes[own[0]].members:
                     shape.join(self._usage.instances[own[0]])
                 pending += shape.root.parts.values()
@@ -121,9 +137,14 @@ class Surface:
         signature = definition.args
         positional = [*signature.posonlyargs, *signature.args]
         defaults = dict(zip(positional[::-1], signature.defaults[::-1], strict=False))
-        defaults |= {node: value for node, value in zip(signature.kwonlyargs, signature.kw_defaults, strict=True) if value}
+        defaults |= {
+            node: value for node, value in zip(signature.kwonlyargs, signature.kw_defaults, strict=True) if value
+        }
         is_operator = definition.name.startswith("__") and way is not Way.NEW
-        for node in [*positional[int(bool(known) and "staticmethod" not in syntax.decorators(definition)) :], *signature.kwonlyargs]:
+        for node in [
+            *positional[int(bool(known) and "staticmethod" not in syntax.decorators(definition)) :],
+            *signature.kwonlyargs,
+        ]:
             if known and is_operator and node.arg == "other" and not node.annotation and node not in self._seen:
                 self._usage.parameter(node).vote("" if self._usage.parameter(node).votes["number"] else known.name)
             parameter = self._parameter(node, node.arg, defaults.get(node), known, routine)
@@ -147,7 +168,9 @@ class Surface:
         layers, usage = [declared, self._seen.get(node, Shape()), hints.default(value)], self._usage.parameter(node)
         kind = self._kinds.of(layers, [usage])
         routine.sure &= _is_exact(declared, 0)
-        return Parameter(name, kind, value is not None, by_keyword=True, guesses=self._kinds.guesses(layers, usage, kind))
+        return Parameter(
+            name, kind, value is not None, by_keyword=True, guesses=self._kinds.guesses(layers, usage, kind)
+        )
 
     def _has_methods(self, name: str) -> bool:
         return name in self._classes and not self._classes[name].members

@@ -15,7 +15,9 @@ FRAME = Path(__file__).with_name("tests.py.template")
 LONGEST = 2000
 
 
-def write_tests(observed: Sequence[tuple[Case, Observation]], file_name: str, names: Collection[str], files: Sequence[str]) -> str:
+def write_tests(
+    observed: Sequence[tuple[Case, Observation]], file_name: str, names: Collection[str], files: Sequence[str]
+) -> str:
     tests = []
     imports: set[str] = set()
     counts: Counter[str] = Counter()
@@ -30,12 +32,22 @@ def write_tests(observed: Sequence[tuple[Case, Observation]], file_name: str, na
             for call, step in zip(case.calls, seen.steps, strict=False):
                 lines += _call(writer, call, step) if {"returns", "raises", "exits"} & set(step) else []
         if any(line.startswith(("assert", "with")) for line in lines):
-            subject = (case.calls[-1].routine.name.strip("_") or case.calls[-1].routine.owner.lower()) if case.calls else "script"
+            subject = (
+                (case.calls[-1].routine.name.strip("_") or case.calls[-1].routine.owner.lower())
+                if case.calls
+                else "script"
+            )
             counts[subject] += 1
             imports.update(writer.imports)
-            tests.append(f"def test_{subject}_{counts[subject]}(load, capsys):\n" + textwrap.indent("\n".join(lines), "    "))
+            tests.append(
+                f"def test_{subject}_{counts[subject]}(load, capsys):\n" + textwrap.indent("\n".join(lines), "    ")
+            )
     frame = Template(FRAME.read_text(encoding="utf-8"))
-    parts = {"file": repr(file_name), "imports": "".join(f"{line}\n" for line in sorted(imports)), "tests": "\n\n\n".join(tests)}
+    parts = {
+        "file": repr(file_name),
+        "imports": "".join(f"{line}\n" for line in sorted(imports)),
+        "tests": "\n\n\n".join(tests),
+    }
     return frame.substitute(parts) if tests else ""
 
 
@@ -46,7 +58,13 @@ def _call(writer: Writer, call: Call, step: Step) -> Iterator[str]:
         for part in step.get("state", "").split("; "):
             label, _, text = part.partition(" is ")
             is_changed = value and value.kind.tag in (Tag.SEQUENCE, Tag.MAPPING) and text != writer.value(value)
-            if value and is_changed and label.startswith(f"argument {index + 1} ") and _is_literal(text) and all(call.arguments):
+            if (
+                value
+                and is_changed
+                and label.startswith(f"argument {index + 1} ")
+                and _is_literal(text)
+                and all(call.arguments)
+            ):
                 names[index] = f"given_{call.routine.parameters[index].name}"
                 after[names[index]] = text
                 yield f"{names[index]} = {writer.value(value)}"

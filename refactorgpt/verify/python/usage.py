@@ -2,7 +2,7 @@
 
 import ast
 import builtins
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from refactorgpt.languages.python import syntax
 from refactorgpt.languages.python.syntax import Definition
@@ -16,7 +16,10 @@ BITWISE = (ast.LShift, ast.RShift, ast.BitAnd, ast.BitOr, ast.BitXor)
 
 
 class Usage:
-    """One pass in the order of the text. An assignment gives a name a new Shape, so `text = text.split()` is no conflict."""
+    """One pass in the order of the text.
+
+    An assignment gives a name a new Shape, so `text = text.split()` is no conflict.
+    """
 
     def __init__(self, tree: ast.Module, classes: dict[str, Class]) -> None:
         self.parameters: dict[ast.AST, Shape] = {}
@@ -24,7 +27,9 @@ class Usage:
         self._classes = classes
         self._results: dict[ast.AST, Shape] = {}
         self._functions = {node.name: node for node in ast.walk(tree) if isinstance(node, Definition)}
-        self._imported = {a.asname or a.name for node in ast.walk(tree) if isinstance(node, ast.Import) for a in node.names}
+        self._imported = {
+            a.asname or a.name for node in ast.walk(tree) if isinstance(node, ast.Import) for a in node.names
+        }
         self._scope: Scope = {}
         self._result = Shape()
         self._later: list[tuple[Definition, Scope, Class | None]] = []
@@ -48,7 +53,9 @@ class Usage:
             self._scope[parameters[0].arg] = self.instances[owner.name]
             for base in owner.lineage[1:]:
                 for name in base.attributes:
-                    self.instances[owner.name].part(("attribute", name)).join(self.instances[base.name].part(("attribute", name)))
+                    self.instances[owner.name].part(("attribute", name)).join(
+                        self.instances[base.name].part(("attribute", name))
+                    )
         self._result = self._results.setdefault(definition, Shape())
         self._block(definition.body)
 
@@ -61,7 +68,9 @@ class Usage:
             case ast.FunctionDef() | ast.AsyncFunctionDef():
                 self._later.append((node, self._scope, None))
             case ast.ClassDef(body=body):
-                self._later += [(m, self._scope, self._classes.get(node.name)) for m in body if isinstance(m, Definition)]
+                self._later += [
+                    (m, self._scope, self._classes.get(node.name)) for m in body if isinstance(m, Definition)
+                ]
             case ast.Assign(targets=targets, value=value):
                 shape = self._read(value)
                 for target in targets:
@@ -89,7 +98,7 @@ class Usage:
                 self._bind(target, self._read(value))
             case _:
                 for child in ast.iter_child_nodes(node):
-                    (self._read if isinstance(child, ast.expr) else self._statement)(child)  # type: ignore[operator]
+                    self._read(child) if isinstance(child, ast.expr) else self._statement(child)
 
     def _bind(self, target: ast.expr, shape: Shape) -> None:
         if isinstance(target, ast.Name):
@@ -133,12 +142,14 @@ class Usage:
                 shape = self._read(operand).vote("tested" if isinstance(operator, ast.Not) else "number")
                 return Shape("bool", 1) if isinstance(operator, ast.Not) else shape
             case ast.Compare(left=left, ops=operators, comparators=rest):
-                for first, operator, second in zip([left, *rest], operators, rest, strict=False):
-                    self._compare(first, operator, second)
+                for first, relation, second in zip([left, *rest], operators, rest, strict=False):
+                    self._compare(first, relation, second)
                 return Shape("bool", 1)
             case ast.BoolOp(op=operator, values=values):
                 shapes = [self._read(value).vote("tested") for value in values]
-                gives_a_default = isinstance(operator, ast.Or) and isinstance(values[-1], ast.Constant | ast.List | ast.Dict)
+                gives_a_default = isinstance(operator, ast.Or) and isinstance(
+                    values[-1], ast.Constant | ast.List | ast.Dict
+                )
                 return shapes[0].join(shapes[-1]) if gives_a_default else Shape()
             case ast.IfExp(test=test, body=then, orelse=otherwise):
                 self._read(test).vote("tested")
@@ -177,7 +188,11 @@ class Usage:
             self._bind(clause.target, items_of(self._read(clause.iter)))
             for test in clause.ifs:
                 self._read(test).vote("tested")
-        shape = self._table([node.key], [node.value]) if isinstance(node, ast.DictComp) else holding("list", self._read(node.elt))
+        shape = (
+            self._table([node.key], [node.value])
+            if isinstance(node, ast.DictComp)
+            else holding("list", self._read(node.elt))
+        )
         self._scope = outer
         return shape
 
@@ -197,7 +212,11 @@ class Usage:
     def _arithmetic(self, first: ast.expr, operator: ast.operator, second: ast.expr) -> Shape:
         left, right = self._read(first), self._read(second)
         repeats = [side for side in (left, right) if {"list", "str"} & set(+side.root.votes)]
-        if isinstance(operator, ast.Add) and not isinstance(first, ast.Constant) and not isinstance(second, ast.Constant):
+        if (
+            isinstance(operator, ast.Add)
+            and not isinstance(first, ast.Constant)
+            and not isinstance(second, ast.Constant)
+        ):
             return left.join(right)
         if repeats:
             other = right if repeats[0] is left else left
@@ -263,7 +282,12 @@ class Usage:
         return library.function(name, given, key) or Shape()
 
     def _method(
-        self, callee: ast.Attribute, node: ast.Call, given: list[Shape], named: dict[str | None, Shape], key: library.Apply | None
+        self,
+        callee: ast.Attribute,
+        node: ast.Call,
+        given: list[Shape],
+        named: dict[str | None, Shape],
+        key: library.Apply | None,
     ) -> Shape:
         owner, name = self._read(callee.value), callee.attr
         own = [known for known in self._classes.values() if name in known.methods]
@@ -284,7 +308,9 @@ class Usage:
         self._pass([*definition.args.posonlyargs, *definition.args.args][skip:], given, named)
         return self._results.setdefault(definition, Shape())
 
-    def _pass(self, parameters: list[ast.arg] | list[ast.AnnAssign], given: list[Shape], named: dict[str | None, Shape]) -> None:
+    def _pass(
+        self, parameters: Sequence[ast.arg | ast.AnnAssign], given: list[Shape], named: dict[str | None, Shape]
+    ) -> None:
         for index, parameter in enumerate(parameters):
             name = parameter.arg if isinstance(parameter, ast.arg) else ast.unparse(parameter.target)
             if argument := given[index] if index < len(given) else named.get(name):

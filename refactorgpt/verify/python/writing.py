@@ -11,9 +11,15 @@ from refactorgpt.verify.inputs import Arguments, Call, Case, Routine, Tag, Value
 HOMES = {
     **dict.fromkeys(("deque", "Counter"), "collections"),
     **dict.fromkeys(("date", "datetime", "timedelta"), "datetime"),
-    **{"Decimal": "decimal", "Fraction": "fractions", "Path": "pathlib", "Thing": "types", "Random": "random"},
+    "Decimal": "decimal",
+    "Fraction": "fractions",
+    "Path": "pathlib",
+    "Thing": "types",
+    "Random": "random",
 }
-THING = 'Thing = type("Thing", (), {"__init__": lambda self, **parts: vars(self).update(parts), "__hash__": lambda _: 0})'
+THING = (
+    'Thing = type("Thing", (), {"__init__": lambda self, **parts: vars(self).update(parts), "__hash__": lambda _: 0})'
+)
 
 
 class Writer:
@@ -54,11 +60,19 @@ class Writer:
         receiver, way = self._names[call.receiver], call.routine.way
         callee = self._target(call.routine, receiver)
         if way in (Way.GET, Way.SET):
-            callee = f"lambda: {callee}" if way is Way.GET else f"lambda _: setattr({receiver}, {call.routine.name!r}, _)"
+            callee = (
+                f"lambda: {callee}" if way is Way.GET else f"lambda _: setattr({receiver}, {call.routine.name!r}, _)"
+            )
         texts, keywords = self._arguments(call.routine, call.arguments, call.by_keyword)
-        return {"callee": callee, "arguments": texts, "keywords": keywords, "receiver": receiver, "bind": self.bound(call)}
+        return {
+            "callee": callee,
+            "arguments": texts,
+            "keywords": keywords,
+            "receiver": receiver,
+            "bind": self.bound(call),
+        }
 
-    def value(self, value: Value) -> str:  # noqa: C901
+    def value(self, value: Value) -> str:
         kind, tag = value.kind, value.kind.tag
         self._needed.update({kind.name} & HOMES.keys() if tag is not Tag.OBJECT and tag is not Tag.REFERENCE else ())
         if tag is Tag.CHOICE:
