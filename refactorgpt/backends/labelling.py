@@ -36,7 +36,7 @@ def recognise(
         found += _of_control(old, whole)
     found += ["name_constant"] * bool(constants)
     if len(whole.statements) < len(old.statements) or len(after.unused_imports()) < len(before.unused_imports()):
-        found += [] if fresh else ["remove_dead_code"]
+        found += ["remove_dead_code"] * (not found or len(after.unused_imports()) < len(before.unused_imports()))
     return list(dict.fromkeys(found))
 
 

@@ -46,7 +46,7 @@ class Checker:
         """The name and text of a test file that holds the inputs tried so far, and passes on the original."""
         if obstacle := self._toolchain.obstacle(self._original):
             raise Refused("cannot_run", f"No tests can be made, since the original cannot run here. {obstacle}")
-        if not self._verdicts:
+        if not self._started().corpus:
             self.check(self._original)
         return export.write_tests(self._started(), file_name)
 

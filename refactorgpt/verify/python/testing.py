@@ -57,10 +57,10 @@ def _call(writer: Writer, call: Call, step: Step) -> Iterator[str]:
     for index, value in enumerate(call.arguments):
         for part in step.get("state", "").split("; "):
             label, _, text = part.partition(" is ")
-            is_changed = value and value.kind.tag in (Tag.SEQUENCE, Tag.MAPPING) and text != writer.value(value)
+            can_change = value and value.kind.tag in (Tag.SEQUENCE, Tag.MAPPING)
             if (
                 value
-                and is_changed
+                and can_change
                 and label.startswith(f"argument {index + 1} ")
                 and _is_literal(text)
                 and all(call.arguments)

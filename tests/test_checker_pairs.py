@@ -1,0 +1,35 @@
+import tomllib
+
+import pytest
+
+from refactorgpt import gallery
+from tests.support import CASES, cases, text_of
+
+EDITS = [
+    pytest.param(case["before"], *case[side].split("=>"), verdict, id=f"{language}-{name}-{side}")
+    for language in ("python", "java")
+    for name, case in tomllib.loads((CASES / f"{language}_pairs.toml").read_text(encoding="utf-8")).items()
+    for side, verdict in (("wrong", "different"), ("right", "same"))
+]
+
+
+@pytest.mark.parametrize(("folder", "case"), cases("pairs"))
+def test_a_pair_gets_its_verdict(verify, folder, case):
+    verdict = verify(text_of(folder, "before.*"), text_of(folder, "after.*"), stdin=text_of(folder, "stdin.txt"))
+    assert verdict.verdict == case["verdict"], verdict.reason
+    if verdict.different:
+        assert verdict.counterexample.call
+        assert verdict.counterexample.before != verdict.counterexample.after
+
+
+@pytest.mark.parametrize(("before", "old", "new", "expected"), EDITS)
+def test_an_edit_gets_its_verdict(verify, before, old, new, expected):
+    assert old in before
+    verdict = verify(before, before.replace(old, new))
+    assert verdict.verdict == expected, verdict
+    assert "compile" not in verdict.reason
+
+
+@pytest.mark.parametrize("sample", gallery.samples(), ids=lambda sample: sample.id)
+def test_a_samples_reference_behaves_as_its_original(verify, sample):
+    assert verify(sample.original, sample.reference).same
