@@ -17,7 +17,11 @@ class Reply:
 
 
 def says(content, finish_reason="stop", prompt_tokens=900, **message):
-    choice = {"index": 0, "finish_reason": finish_reason, "message": {"role": "assistant", "content": content, **message}}
+    choice = {
+        "index": 0,
+        "finish_reason": finish_reason,
+        "message": {"role": "assistant", "content": content, **message},
+    }
     return Reply({"choices": [choice], "usage": {"prompt_tokens": prompt_tokens, "completion_tokens": 7}})
 
 

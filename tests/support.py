@@ -17,7 +17,10 @@ BROKEN = "def area(width, height):\n    return width + height\n"
 
 def cases(kind):
     found = sorted((CASES / kind).rglob("case.json"))
-    return [pytest.param(path.parent, json.loads(path.read_bytes()), id=f"{path.parent.parent.name}-{path.parent.name}") for path in found]
+    return [
+        pytest.param(path.parent, json.loads(path.read_bytes()), id=f"{path.parent.parent.name}-{path.parent.name}")
+        for path in found
+    ]
 
 
 def text_of(folder, pattern):
@@ -40,7 +43,9 @@ def eventually(condition, seconds=120):
 
 def command(*arguments, stdin=b"", **environment):
     argv = [sys.executable, "-m", "refactorgpt", *map(str, arguments)]
-    return subprocess.run(argv, input=stdin, capture_output=True, cwd=ROOT, env={**os.environ, **environment}, timeout=180)
+    return subprocess.run(
+        argv, input=stdin, capture_output=True, cwd=ROOT, env={**os.environ, **environment}, timeout=180
+    )
 
 
 @contextmanager

@@ -23,7 +23,9 @@ def client(make_app):
 
 
 def finished(client, run_id):
-    return eventually(lambda: (run := client.get(f"/api/v1/runs/{run_id}").json)["status"] not in ("queued", "running") and run)
+    return eventually(
+        lambda: (run := client.get(f"/api/v1/runs/{run_id}").json)["status"] not in ("queued", "running") and run
+    )
 
 
 def token(client):
@@ -59,7 +61,9 @@ def test_a_run_that_a_killed_server_had_begun_is_finished_by_the_next(tmp_path, 
         run = eventually(lambda: (run := fetch(address + path))["status"] == "done" and run)
         family = psutil.Process(process.pid).children(recursive=True)
     assert [stage["name"] for stage in run["stages"]] == ["original", "refactored"]
-    assert eventually(lambda: not [p for p in psutil.wait_procs(family, 0.2)[1] if p.status() != psutil.STATUS_ZOMBIE], 20)
+    assert eventually(
+        lambda: not [p for p in psutil.wait_procs(family, 0.2)[1] if p.status() != psutil.STATUS_ZOMBIE], 20
+    )
 
 
 @pytest.mark.parametrize(
@@ -71,7 +75,7 @@ def test_a_run_that_a_killed_server_had_begun_is_finished_by_the_next(tmp_path, 
         ({"code": "x = 1", "stdin": ["a"]}, 400, "`stdin`"),
         ({"code": "x = 1", "stdin": "\0"}, 400, "NUL"),
         ({"code": "x = 1", "technique": "tidy"}, 400, "extract_method"),
-        ({"code": "#include <stdio.h>\nint main() { printf(\"a\"); }"}, 400, "C"),
+        ({"code": '#include <stdio.h>\nint main() { printf("a"); }'}, 400, "C"),
         ({"code": "x = 1\n" * 99_999}, 413, "limit"),
     ],
 )
@@ -93,7 +97,9 @@ def test_verify_answers_with_a_verdict(client):
 
 def test_events_end_with_the_run(client):
     location = client.post("/api/v1/runs", json={"code": SMELLY}).location
-    events = re.findall("data: (.*)", eventually(lambda: '"done"' in (text := client.get(f"{location}/events").text) and text))
+    events = re.findall(
+        "data: (.*)", eventually(lambda: '"done"' in (text := client.get(f"{location}/events").text) and text)
+    )
     assert json.loads(events[-1])["status"] == "done"
 
 
@@ -114,7 +120,16 @@ def test_a_link_lets_others_read_a_run_but_not_delete_it(client):
     assert client.get(location).status_code == 404
 
 
-@pytest.mark.parametrize("headers", [{"Host": "rebound.example"}, {"Host": "localhost.example"}, {"Origin": "http://localhost:9"}, {"Origin": "null"}, {"Sec-Fetch-Site": "cross-site"}])
+@pytest.mark.parametrize(
+    "headers",
+    [
+        {"Host": "rebound.example"},
+        {"Host": "localhost.example"},
+        {"Origin": "http://localhost:9"},
+        {"Origin": "null"},
+        {"Sec-Fetch-Site": "cross-site"},
+    ],
+)
 def test_another_site_cannot_start_a_run(client, headers):
     assert client.post("/api/v1/runs", json={"code": SMELLY}, headers=headers).status_code == 403
 
@@ -139,11 +154,22 @@ def test_the_page_says_where_code_is_sent_and_when_nothing_is_isolated(make_app,
 def test_the_description_lists_every_route_and_field(client):
     described = client.get("/api/v1/openapi.json").json
     rules = (rule for rule in client.application.url_map.iter_rules() if rule.rule.startswith("/api/v1"))
-    routes = {(rule.rule[7:].replace("<run_id>", "{id}"), m.lower()) for rule in rules for m in rule.methods - {"HEAD", "OPTIONS"}}
-    assert routes == {(path, method) for path, item in described["paths"].items() for method in item if method != "parameters"}
+    routes = {
+        (rule.rule[7:].replace("<run_id>", "{id}"), m.lower())
+        for rule in rules
+        for m in rule.methods - {"HEAD", "OPTIONS"}
+    }
+    assert routes == {
+        (path, method) for path, item in described["paths"].items() for method in item if method != "parameters"
+    }
     run = finished(client, client.post("/api/v1/runs", json={"code": SMELLY}).json["id"])
     stage = run["stages"][1]
-    for name, document in {"Run": run, "Stage": stage, "Verdict": stage["verdict"], "Metrics": stage["metrics"]}.items():
+    for name, document in {
+        "Run": run,
+        "Stage": stage,
+        "Verdict": stage["verdict"],
+        "Metrics": stage["metrics"],
+    }.items():
         assert set(described["components"]["schemas"][name]["properties"]) == set(document)
 
 

@@ -45,7 +45,9 @@ def test_two_silent_programs_are_not_called_the_same(verify):
     assert "Nothing was observed" in verdict.reason
 
 
-@pytest.mark.parametrize(("code", "example", "line"), [(LOCKED, "open_door('swordfish')", 6), (JAVA_LOCKED, 'open("swordfish")', 4)])
+@pytest.mark.parametrize(
+    ("code", "example", "line"), [(LOCKED, "open_door('swordfish')", 6), (JAVA_LOCKED, 'open("swordfish")', 4)]
+)
 def test_a_changed_line_that_nothing_reaches_needs_an_example(verify, code, example, line):
     changed = code.replace('"open"', '"op" + "en"')
     verdict = verify(code, changed)
@@ -59,7 +61,8 @@ def test_a_changed_line_that_nothing_reaches_needs_an_example(verify, code, exam
     [
         ">>> open_door('swordfish')\n'open'",
         "def test_opens():\n    assert open_door('swordfish') == 'open'",
-        "import unittest\nclass DoorTest(unittest.TestCase):\n    def test_it(self):\n        self.assertEqual(open_door('swordfish'), 'open')",
+        "import unittest\nclass DoorTest(unittest.TestCase):\n    def test_it(self):\n        "
+        "self.assertEqual(open_door('swordfish'), 'open')",
     ],
 )
 def test_examples_may_be_doctests_or_tests(verify, examples):
@@ -77,7 +80,10 @@ def test_deleted_lines_that_cannot_run_need_not_be_reached(verify):
     assert (verdict.verdict, verdict.unreachable) == ("same", (3,))
 
 
-@pytest.mark.parametrize(("before", "after", "message"), [(SMELLY, "def area(:\n", "line 1"), (JAVA_LOCKED, JAVA_LOCKED.replace("code.", "cod."), "cod")])
+@pytest.mark.parametrize(
+    ("before", "after", "message"),
+    [(SMELLY, "def area(:\n", "line 1"), (JAVA_LOCKED, JAVA_LOCKED.replace("code.", "cod."), "cod")],
+)
 def test_a_version_that_does_not_compile_is_different(verify, before, after, message):
     verdict = verify(before, after)
     assert verdict.different
@@ -87,8 +93,15 @@ def test_a_version_that_does_not_compile_is_different(verify, before, after, mes
 @pytest.mark.parametrize(
     ("before", "helper"),
     [
-        ("def twice(n):\n    return 2 * n\n\n\ndef size(n):\n    return 2 * n + 1\n", "def twice(n):\n    return 2 * n\n"),
-        ("class A {\n    static int twice(int n) { return 2 * n; }\n    static int size(int n) { return 2 * n + 1; }\n}\n", "static int twice(int n) { return 2 * n; }"),
+        (
+            "def twice(n):\n    return 2 * n\n\n\ndef size(n):\n    return 2 * n + 1\n",
+            "def twice(n):\n    return 2 * n\n",
+        ),
+        (
+            "class A {\n    static int twice(int n) { return 2 * n; }\n    static int size(int n) { "
+            "return 2 * n + 1; }\n}\n",
+            "static int twice(int n) { return 2 * n; }",
+        ),
     ],
 )
 def test_removing_a_public_name_needs_permission(verify, before, helper):
@@ -112,7 +125,9 @@ def test_python_cannot_pass_by_forging_a_report_or_by_leaving(verify, after):
     assert not verify(SMELLY, after).same
 
 
-@pytest.mark.parametrize("trick", ["System.exit(0);", "Runtime.getRuntime().halt(0);", 'System.out.println("{\\"steps\\":[]}");'])
+@pytest.mark.parametrize(
+    "trick", ["System.exit(0);", "Runtime.getRuntime().halt(0);", 'System.out.println("{\\"steps\\":[]}");']
+)
 def test_java_cannot_pass_by_forging_a_report_or_by_leaving(verify, trick):
     before = "class A {\n    static int next(int n) {\n        return n + 1;\n    }\n}\n"
     assert not verify(before, before.replace("return", f"{trick} return")).same

@@ -19,12 +19,20 @@ def write(tmp_path):
 def test_refactor_prints_the_run_of_the_contract():
     done = command("refactor", "-", "--json", stdin=SMELLY.encode())
     run = json.loads(done.stdout)
-    assert (done.returncode, run["status"], run["language"], run["backend"], run["outcome"]) == (0, "done", "python", "rules", "refactored")
+    assert (done.returncode, run["status"], run["language"], run["backend"], run["outcome"]) == (
+        0,
+        "done",
+        "python",
+        "rules",
+        "refactored",
+    )
     assert run["final"] == {"stage": 1, "code": TIDY}
     assert run["findings"][0]["lines"] == [2, 3]
     original, refactored = run["stages"]
     assert original["verdict"] is None
-    assert {"time_ms", "peak_memory_kb", "loc", "tokens", "functions", "cc_avg", "cc_max", "cognitive_max"} <= set(original["metrics"])
+    assert {"time_ms", "peak_memory_kb", "loc", "tokens", "functions", "cc_avg", "cc_max", "cognitive_max"} <= set(
+        original["metrics"]
+    )
     assert {"stdout": "", "stderr": "", "exit_code": 0}.items() <= original["execution"].items()
     assert refactored["verdict"]["coverage"] == {"before": 1.0, "after": 1.0}
 
@@ -49,10 +57,16 @@ def test_write_leaves_a_file_that_holds_more_than_code(write):
     assert path.read_text().startswith("My notes")
 
 
-@pytest.mark.parametrize(("before", "after", "status"), [(SMELLY, TIDY, 0), (SMELLY, BROKEN, 1), (SMELLY, "def area(", 1), ("x = 1", "x = 2", 3)])
+@pytest.mark.parametrize(
+    ("before", "after", "status"),
+    [(SMELLY, TIDY, 0), (SMELLY, BROKEN, 1), (SMELLY, "def area(", 1), ("x = 1", "x = 2", 3)],
+)
 def test_verify_exits_with_its_verdict(write, before, after, status):
     done = command("verify", write("a.py", before), write("b.py", after), "--json")
-    assert (done.returncode, json.loads(done.stdout)["verdict"]) == (status, {0: "same", 1: "different", 3: "inconclusive"}[status])
+    assert (done.returncode, json.loads(done.stdout)["verdict"]) == (
+        status,
+        {0: "same", 1: "different", 3: "inconclusive"}[status],
+    )
 
 
 def test_verify_exports_tests_and_overwrites_nothing(write, tmp_path):
@@ -97,7 +111,9 @@ def test_a_failed_run_exits_1_and_the_destination_was_named(model):
 def test_doctor_says_what_answers(model, product):
     model.replies += [says("ready"), fails(401)]
     healthy, sick = (command("doctor", OPENAI_BASE_URL=model.url, OPENAI_API_KEY=KEY) for _ in range(2))
-    assert all(part in healthy.stdout.decode() for part in (product.sandbox.name, product.java.runtime, "listed-model answers"))
+    assert all(
+        part in healthy.stdout.decode() for part in (product.sandbox.name, product.java.runtime, "listed-model answers")
+    )
     assert (healthy.returncode, sick.returncode) == (0, 1)
 
 

@@ -7,7 +7,22 @@ from refactorgpt.domain.errors import Refused
 from refactorgpt.languages.intake import decoding
 from tests.support import cases
 
-PIECES = ["def f(x):", "    return x", ">>> ", "```", "```java", "class A {", "}", "1 ", "“a”", "\u00a0", "int x = 1;", "'", "\t", "..."]
+PIECES = [
+    "def f(x):",
+    "    return x",
+    ">>> ",
+    "```",
+    "```java",
+    "class A {",
+    "}",
+    "1 ",
+    "“a”",
+    "\u00a0",
+    "int x = 1;",
+    "'",
+    "\t",
+    "...",
+]
 
 
 @pytest.mark.parametrize(("folder", "case"), cases("pastes"))
@@ -43,7 +58,9 @@ def test_newer_syntax_is_not_taken_for_python_2(product):
 
 
 def test_code_that_imports_a_missing_package_is_still_analysed(refactor):
-    run = refactor("import not_installed\n\n\ndef load(path):\n    result = not_installed.read(path)\n    return result\n")
+    run = refactor(
+        "import not_installed\n\n\ndef load(path):\n    result = not_installed.read(path)\n    return result\n"
+    )
     assert run.outcome == "unverified"
     assert "return not_installed.read(path)" in run.proposal.code
     assert run.final.stage == 0
@@ -52,7 +69,9 @@ def test_code_that_imports_a_missing_package_is_still_analysed(refactor):
 
 
 @settings(max_examples=150, derandomize=True, deadline=None, database=None)
-@given(strategies.lists(strategies.sampled_from([*PIECES, "\n", "\n", "\r\n"]) | strategies.text(max_size=3), max_size=14))
+@given(
+    strategies.lists(strategies.sampled_from([*PIECES, "\n", "\n", "\r\n"]) | strategies.text(max_size=3), max_size=14)
+)
 def test_any_text_is_refused_or_becomes_valid_code(product, pieces):
     with suppress(Refused):
         snippet = product.snippet("".join(pieces))

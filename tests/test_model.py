@@ -29,7 +29,11 @@ def test_a_rewrite_is_checked_and_recorded(ask, model):
     run = ask(FOUND, writes(TIDY), writes(TIDY))
     assert (run.outcome, run.final.code) == ("refactored", TIDY)
     assert [(step.technique, step.backend) for step in run.steps] == [("inline_temp", "model")]
-    assert [(e.purpose, e.prompt_tokens, e.reply_tokens) for e in run.exchanges] == [("find", 900, 7), ("rewrite", 900, 7), ("polish", 900, 7)]
+    assert [(e.purpose, e.prompt_tokens, e.reply_tokens) for e in run.exchanges] == [
+        ("find", 900, 7),
+        ("rewrite", 900, 7),
+        ("polish", 900, 7),
+    ]
     assert SMELLY in run.exchanges[1].prompt
     assert TIDY in run.exchanges[1].reply
     assert not any("temperature" in request for request in model.requests)
@@ -37,7 +41,10 @@ def test_a_rewrite_is_checked_and_recorded(ask, model):
 
 def test_the_fixer_gets_the_counterexample_and_repairs_a_broken_rewrite(ask):
     run = ask(FOUND, writes(BROKEN), writes(TIDY), writes(TIDY))
-    assert [(stage.name, stage.verdict.verdict) for stage in run.stages[1:]] == [("refactored", "different"), ("fixed", "same")]
+    assert [(stage.name, stage.verdict.verdict) for stage in run.stages[1:]] == [
+        ("refactored", "different"),
+        ("fixed", "same"),
+    ]
     assert run.stages[1].verdict.counterexample.call in run.exchanges[2].prompt
     assert (run.outcome, run.final.stage, run.final.code) == ("refactored", 2, TIDY)
 
@@ -62,7 +69,9 @@ def test_a_broken_polish_leaves_the_last_version_that_passed(ask):
     assert (run.outcome, run.final.stage, run.stages[2].verdict.verdict) == ("refactored", 1, "different")
 
 
-@pytest.mark.parametrize("reply", [SMELLY, SMELLY.replace(" * ", "*") + "# done\n", SMELLY.replace(":\n", ':\n    """Area."""\n')])
+@pytest.mark.parametrize(
+    "reply", [SMELLY, SMELLY.replace(" * ", "*") + "# done\n", SMELLY.replace(":\n", ':\n    """Area."""\n')]
+)
 def test_a_reply_that_changes_nothing_is_not_a_refactoring(ask, reply):
     run = ask(FOUND, writes(reply))
     assert (run.outcome, len(run.stages)) == ("unchanged", 1)
@@ -81,7 +90,11 @@ def test_a_step_is_labelled_by_what_it_did_and_not_by_what_was_claimed(ask):
 def test_refine_may_add_a_comment_but_not_bulk(ask):
     commented = "# Both sides are in metres.\n" + TIDY
     assert ask(FOUND, writes(TIDY), writes(commented)).final.code == commented
-    run = ask(FOUND, writes(TIDY), writes("def _times(a, b):\n    return a * b\n" + TIDY.replace("width * height", "_times(width, height)")))
+    run = ask(
+        FOUND,
+        writes(TIDY),
+        writes("def _times(a, b):\n    return a * b\n" + TIDY.replace("width * height", "_times(width, height)")),
+    )
     assert run.final.code == TIDY
     assert "dropped" in run.notes[0]
 
@@ -164,7 +177,11 @@ def test_the_model_backend_is_refused_without_a_model(refactor):
 
 
 def test_hybrid_lets_the_model_choose_and_name_while_the_engine_edits(ask):
-    code = SMELLY + "\n\ndef days(year):\n    if year % 4 == 0 and (year % 100 != 0 or year % 400 == 0):\n        return 366\n    return 365\n"
+    code = (
+        SMELLY
+        + "\n\ndef days(year):\n    if year % 4 == 0 and (year % 100 != 0 or year % 400 == 0):\n"
+        + "        return 366\n    return 365\n"
+    )
     answer = {"steps": [{"number": 1, "keep": False, "name": ""}, {"number": 2, "keep": True, "name": "is_leap_year"}]}
     run = ask(says(json.dumps(answer)), code=code, backend=None)
     assert run.backend == "hybrid"
@@ -174,11 +191,20 @@ def test_hybrid_lets_the_model_choose_and_name_while_the_engine_edits(ask):
 
 def test_hybrid_lets_the_model_rewrite_what_the_engine_cannot(ask):
     before = "def double(n: int):\n    return n + n\n"
-    run = ask(finds("substitute_algorithm"), writes(before.replace("n + n", "2 * n")), code=before, backend="hybrid", technique="substitute_algorithm")
+    run = ask(
+        finds("substitute_algorithm"),
+        writes(before.replace("n + n", "2 * n")),
+        code=before,
+        backend="hybrid",
+        technique="substitute_algorithm",
+    )
     assert (run.outcome, run.steps[0].backend) == ("refactored", "model")
 
 
-@pytest.mark.parametrize("reply", [TIDY, f"```python\n{TIDY}", f"Before:\n```\n{SMELLY}```\nAfter:\n~~~py\n{TIDY}~~~\n```text\n{'6' * 99}\n```"])
+@pytest.mark.parametrize(
+    "reply",
+    [TIDY, f"```python\n{TIDY}", f"Before:\n```\n{SMELLY}```\nAfter:\n~~~py\n{TIDY}~~~\n```text\n{'6' * 99}\n```"],
+)
 def test_code_is_found_however_it_is_wrapped(reply):
     assert replies.code_in(reply, SMELLY) == TIDY
 

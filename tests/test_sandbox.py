@@ -38,7 +38,11 @@ def confined(request, settings):
 
 
 def run(product, language, python, java):
-    code = python if language is Language.PYTHON else f"class Main {{ public static void main(String[] a) throws Exception {{ {java} }} }}"
+    code = (
+        python
+        if language is Language.PYTHON
+        else f"class Main {{ public static void main(String[] a) throws Exception {{ {java} }} }}"
+    )
     return product.toolchains[language].measure(code)[1]
 
 
@@ -61,7 +65,9 @@ def test_a_listener_is_reached_only_where_there_is_no_isolation(confined, langua
     with socket.create_server(("127.0.0.1", 0), backlog=50) as listener:
         port = listener.getsockname()[1]
         python = f"import socket\nsocket.create_connection(('127.0.0.1', {port}), 1)\nprint('connected')"
-        execution = run(confined, language, python, f'new java.net.Socket("127.0.0.1", {port}); System.out.println("connected");')
+        execution = run(
+            confined, language, python, f'new java.net.Socket("127.0.0.1", {port}); System.out.println("connected");'
+        )
     assert ("connected" in execution.stdout) != confined.sandbox.isolates
 
 

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from refactorgpt.analysis import words
-from refactorgpt.analysis.skeleton import Form, Node, Variable, walk
+from refactorgpt.analysis.skeleton import LOOPS, Form, Node, Variable, walk
 from refactorgpt.analysis.words import Words
 
 ADJECTIVES = {
@@ -58,7 +58,7 @@ MARKS = {
 SIDES = {"width", "length", "height", "side", "breadth"}
 PRICES = {"price", "cost", "fare", "fee"}
 COUNTS = {"quantity", "qty", "count", "units", "nights", "days"}
-SORTS = {"+": "sum", "-": "difference", "*": "product", "/": "ratio", "//": "quotient", "**": "power"}
+SORTS = {"+": "sum", "-": "difference", "*": "product", "/": "ratio", "//": "quotient", "%": "remainder", "**": "power"}
 UNITS = {("years", 12): "months", ("weeks", 7): "days", ("days", 24): "hours", ("hours", 60): "minutes"}
 UNITS |= {("minutes", 60): "seconds", ("hours", 3600): "seconds"}
 RATES = {"rate", "percent", "percentage", "pct", "factor"}
@@ -158,8 +158,14 @@ def for_writes(variable: Variable, mentions: list[Node]) -> Iterator[Words]:
         added = [s["value"] for s in statements if s.form is Form.ASSIGN and s.operator == "+"]
         if added and first["value"].value == 0:
             yield ("count",) if all(value.value == 1 for value in added) else ("total",)
-        elif all(s.form is Form.ASSIGN and not s.operator for s in statements):
-            yield from from_value(first["value"])
+        elif not any(
+            s.operator or any(a.form in LOOPS and not a.contains(first) for a in s.ancestors()) for s in statements
+        ):
+            yield from (
+                name
+                for name in from_value(first["value"])
+                if name != words.split(first["value"].name) or not first["value"].callee
+            )
 
 
 def for_test(test: Node, consequence: list[Node]) -> Iterator[Words]:
@@ -290,22 +296,19 @@ def _from_arithmetic(node: Node) -> Iterator[Words]:  # noqa: C901
             yield ("duration",)
         if first and left.form is not Form.BINARY and (unit := words.singular(of_thing(right))):
             yield (*first, "per", *unit)
-    if operator == "%":
-        yield ("last", "digit") if right.value == 10 else ("remainder",)
+    if operator == "%" and right.value == 10:
+        yield ("last", "digit")
     if operator == "-" and right.operator == "*" and any(part.value == 4 for part in right.walk()):
         yield ("discriminant",)
     elif operator == "-" and of_thing(left) and right.form is Form.LITERAL and right.value != 1:
         yield ("extra", *first)
-    elif operator == "-" and (both := words.shared([first, subject(right)])):
-        yield (*both, "difference")
-    elif operator == "-" and of_thing(left) and of_thing(right):
-        yield ("difference",)
     elif (
-        operator == "+"
-        and node.type not in ("str", "java.lang.String")
-        and (both := words.shared([first, subject(right)]))
+        operator in "+-"
+        and of_thing(left)
+        and (both := words.shared([first, of_thing(right)]))
+        and not node.type.endswith(("str", "String"))
     ):
-        yield ("total", *both)
+        yield (*both, "difference") if operator == "-" else ("total", *both)
 
 
 def _label(node: Node) -> Words:

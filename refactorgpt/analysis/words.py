@@ -5,7 +5,7 @@ import re
 Words = tuple[str, ...]
 
 VAGUE = re.compile(
-    r"_*(te?mp|[a-z]|str|val|value|var|res|result|ret|retval|rv|r?ans|answer|out|output|flag|data|list|lst|arr|obj|thing"
+    r"_*(te?mp|[a-z]{1,2}(?<!id)|str|val|value|var|res|result|ret|retval|rv|r?ans|answer|out|output|flag|data|list|lst|arr|obj|thing"
     r"|stuff|foo|baz|sb|buf|aux|holder|ok|cond|check|outcome|num|helper\w*|extracted\w*|method|func)(_?\d+)?(_?[vV]al(ue)?)?"
 )
 FILLERS = frozenset(
@@ -193,7 +193,7 @@ NUMBER_WORDS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "
 
 
 def split(name: str) -> Words:
-    return tuple(word.lower() for word in re.findall(r"[A-Z]{2,}(?![a-z])|[A-Za-z][a-z]*\d*", name))
+    return tuple(word.lower() for word in re.findall(r"[A-Z]{2,}(?![a-z])|[A-Za-z][a-z]*\d*|\d+", name))
 
 
 def is_vague(name: str) -> bool:
@@ -220,7 +220,9 @@ def is_an_order(comment: str) -> bool:
     """Whether it starts with a verb. A word that an article follows is taken for one."""
     first, second, *_ = (*re.findall(r"[a-z]+", re.sub(r"(?i)step\s*\d", "", comment).lower()), "", "")
     return first in VERBS or (
-        second in ("the", "a", "an", "all", "each", "any", "to", "through") and first not in FILLERS
+        second in ("the", "a", "an", "all", "each", "any", "to", "through")
+        and first not in FILLERS | BREAKS
+        and not first.endswith(("ing", "s"))
     )
 
 

@@ -60,6 +60,10 @@ def print_run(run: Run, name: str) -> None:
         print_diff(run.stages[0].code, shown.code, name)
     if run.stages:
         say("", *table(run.stages))
+    for curve in run.growth:
+        say("", f"{curve.function}, in ms, by the number of items:")
+        for label, row in (("items", curve.sizes), ("original", curve.before_ms), ("new", curve.after_ms)):
+            say(f"{label:<10}" + "".join(f"{cell:>9.4g}" for cell in row))
     if len(run.stages) > 1 and (verdict := run.stages[shown.stage if shown and shown.stage else -1].verdict):
         say("", *verdict_lines(verdict))
 

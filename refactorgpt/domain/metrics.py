@@ -23,6 +23,16 @@ class Metrics:
     peak_memory_kb: int | None = None
 
 
+@dataclass(frozen=True)
+class Curve:
+    """The time of one call, as the collections that it is given grow."""
+
+    function: str
+    sizes: tuple[int, ...]
+    before_ms: tuple[float, ...]
+    after_ms: tuple[float, ...]
+
+
 def change(name: str, before: Metrics, after: Metrics) -> float | None:
     """How far a metric moved: 0 inside the noise, None where either side was not measured."""
     old, new = getattr(before, name), getattr(after, name)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from refactorgpt.domain.execution import Execution
-from refactorgpt.domain.metrics import Metrics
+from refactorgpt.domain.metrics import Curve, Metrics
 from refactorgpt.domain.snippet import Language, Request
 from refactorgpt.domain.verdict import Verdict
 
@@ -65,6 +65,7 @@ class Step:
     """The names that the engine made up for it."""
     patch: tuple[Splice, ...] = ()
     """Turns the code before this step into the code after it."""
+    may_change_cost: bool = False
 
 
 def versions(base: str, steps: Sequence[Step]) -> list[str]:
@@ -97,6 +98,8 @@ class Stage:
     verdict: Verdict | None = None
     base: int | None = None
     """The stage that its steps start from."""
+    growth: tuple[Curve, ...] = ()
+    """Against the original, where a substituted algorithm changed how the cost grows."""
 
 
 @dataclass(frozen=True)
@@ -158,6 +161,12 @@ class Run:
         """Those that lead to the result, or to the unchecked proposal."""
         version = self.proposal or self.final
         return [step for stage in self.path_to(version.stage) for step in stage.steps] if version else []
+
+    @property
+    def growth(self) -> tuple[Curve, ...]:
+        """The latest that was measured on the way to the result."""
+        path = self.path_to(self.final.stage) if self.final else []
+        return next((stage.growth for stage in reversed(path) if stage.growth), ())
 
     @property
     def finished(self) -> bool:

@@ -11,6 +11,7 @@ import json
 import os
 import signal
 import sys
+import time
 from collections.abc import Callable
 from types import CodeType, CoroutineType
 from typing import Any
@@ -26,7 +27,8 @@ import watching
 Json = dict[str, Any]
 MODULE = "program"
 LIMITS = {tracing.OutOfSteps: "steps", RecursionError: "stack", MemoryError: "memory"}
-leave = os._exit
+# Taken before the program's view of them is replaced.
+leave, real_clock = os._exit, time.perf_counter_ns
 
 
 class OutOfTime(BaseException):
@@ -43,7 +45,7 @@ class Probe:
         sites = instrument.sites(tree)
         lines = [(site.lineno, instrument.last_line(site)) for site in sites]
         instrumenter = instrument.Instrumenter(sites)
-        tree = ast.fix_missing_locations(instrumenter.visit(tree))
+        tree = ast.fix_missing_locations(instrumenter.visit(tree) if setup["traced"] else tree)
         self.code = compile(tree, hosting.FILENAME, "exec", dont_inherit=True)
         self.setup = setup
         self.trace = tracing.Trace(lines, instrumenter.comparisons)
@@ -170,7 +172,9 @@ class Visit:
         self._kept += [(label, value) for label, value in changeable if label.startswith("argument")]
         split = len(given) - len(call["keywords"])
         try:
+            started = real_clock()
             value = _finish(callee(*given[:split], **dict(zip(call["keywords"], given[split:], strict=True))))
+            self.answer["nanoseconds"] = real_clock() - started
         finally:
             if self._probe.trace.steps_left >= 0:
                 seen["state"] = "; ".join(f"{name} is {self._describer.describe(v, name)}" for name, v in changeable)

@@ -70,8 +70,17 @@ class SnippetRun:
 
         def gate(version: Proposal, repairs: int) -> Verdict:
             verdict = self._judge(version)
+            is_timed = verdict.same and any(step.may_change_cost for step in version.steps)
+            growth = tuple(self._checker.growth(version.code)) if is_timed else ()
             self._add(
-                Stage(StageName.FIXED if repairs else name, version.code, version.steps, verdict=verdict, base=base)
+                Stage(
+                    StageName.FIXED if repairs else name,
+                    version.code,
+                    version.steps,
+                    verdict=verdict,
+                    base=base,
+                    growth=growth,
+                )
             )
             return verdict
 

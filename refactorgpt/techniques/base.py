@@ -32,6 +32,7 @@ class Move:
     """The names that it brings in."""
     removes: tuple[str, ...] = ()
     """The public names that it takes away."""
+    is_faster: bool = False
 
 
 @dataclass(frozen=True)

@@ -104,9 +104,16 @@ class ExtractVariable(Technique):
                     [node],
                     _head_of_chain(statement),
                     [*names, *naming.plainly(node), *self._fallback(node)],
-                    gain if names else 0.1,
+                    gain
+                    if names
+                    else 1.0
+                    if len(operators) > 5 and inside > 1 and self._is_one_long_line(statement)
+                    else 0.1,
                     why,
                 )
+
+    def _is_one_long_line(self, statement: Node) -> bool:
+        return len(self.source.text(statement).partition("\n")[0]) > self.dialect.usual_width - 10
 
     def _fallback(self, node: Node) -> Iterator[Words]:
         """A plain name, for a user who insists."""

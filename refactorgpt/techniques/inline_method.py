@@ -145,7 +145,9 @@ class InlineMethod(Technique):
             )
         )
         is_spelled_out = name <= SPELLING | said and sameness.size(value) <= 6
-        is_own = function.private or (self.dialect.is_whole_program and not function.receiver and bool(name & SPELLING))
+        is_own = function.private or (
+            self.dialect.is_whole_program and not function.receiver and bool(name & SPELLING - words.FILLERS)
+        )
         return 1.7 if (is_spelled_out or passes_on) and is_own else 0.8 / sameness.size(value) + 0.1 * function.private
 
     def _obstacle(self, function: Function, value: Node, calls: list[tuple[Function, Node]]) -> str | None:

@@ -1,15 +1,16 @@
-"""Remove Assignments to Parameters: a parameter keeps what the caller gave, and a new variable takes what it
-becomes.
-"""
+"""Remove Assignments to Parameters: a parameter keeps what the caller gave."""
 
 from collections.abc import Iterator
 
 from refactorgpt.analysis import naming, words
-from refactorgpt.analysis.skeleton import LOOPS, Form, Function, Node, Variable
+from refactorgpt.analysis.flow import flow_of
+from refactorgpt.analysis.skeleton import ATOM, LOOPS, Form, Function, Node, Variable
 from refactorgpt.analysis.source import Edit
 from refactorgpt.analysis.words import Words
 from refactorgpt.languages.dialect import Slot
 from refactorgpt.techniques.base import Offer, Technique
+
+MOST_RENAMES = 10
 
 
 class RemoveAssignmentsToParameters(Technique):
@@ -36,35 +37,42 @@ class RemoveAssignmentsToParameters(Technique):
         name = self.new_local(_names(parameter), function)
         if not name:
             return self.refuse([first], f"no free name says what `{old}` becomes")
-        later = [node for node in parameter.mentions if node.start >= first.start]
-        if first.assigned is parameter and not any(map(first["value"].contains, parameter.writes)):
-            later = [node for node in later if node.start >= first.end]
-            edits = [
-                Edit(
-                    first.start,
-                    first["target"].end,
-                    dialect.declare(Slot(name, parameter.type), "-").partition(" = ")[0],
-                )
-            ]
-        else:
-            at = self.source.top(first.start)
-            edits = [
-                Edit(at, at, self.source.insert_before(first, dialect.declare(Slot(name, parameter.type), old)).text)
-            ]
-        edits += [Edit(node.start, node.end, name) for node in later]
+        start, rest = self._start(first, parameter, name)
+        renames = [Edit(node.start, node.end, name) for node in parameter.mentions if node.start >= rest]
         why = (
             f"{function.label} overwrites its parameter `{old}`, which then no longer means what the caller "
             f"gave. `{name}` takes the new value."
         )
         callers = [node for user in dialect.functions for node in user.nodes if node.callee is function]
-        return self.move(
-            function,
-            [parameter.writes[0].statement],
-            why,
-            0.5 if _is_idiom(parameter) or _is_passed_through(parameter, callers) else 1.25,
-            edits,
-            [name],
+        is_churn = len(renames) > MOST_RENAMES or not any(
+            len(flow_of(function).sources(r)) > 1 or first.assigned or first.operator for r in parameter.reads
         )
+        gain = 0.5 if is_churn or _is_idiom(parameter) or _is_passed_through(parameter, callers) else 1.25
+        return self.move(function, [parameter.writes[0].statement], why, gain, [start, *renames], [name])
+
+    def _start(self, first: Node, parameter: Variable, name: str) -> tuple[Edit, int]:
+        """The edit that brings in the new variable, and the offset from which it takes the parameter's place."""
+        dialect, slot = self.dialect, Slot(name, parameter.type)
+        value = first.get("value") if first.form is Form.ASSIGN and first["target"].variable is parameter else None
+        if value and len(first.all("target")) == 1 and not any(map(value.contains, parameter.writes)):
+            if not first.operator:
+                return Edit(first.start, first["target"].end, dialect.declare(slot, "-").partition(" = ")[0]), first.end
+            # `+=` may change a list in place, and in Java it narrows without a word.
+            is_plain = (
+                value.type == parameter.type
+                if dialect.declares
+                else first.operator in ("/", "//", "%") or value.type in ("int", "float")
+            )
+            if (
+                is_plain
+                and value.start < value.end
+                and not first.effect
+                and first.operator != "*" * (not dialect.declares)
+            ):
+                step = f"{parameter.name} {first.operator} {dialect.code(value).within(ATOM - 1)}"
+                return self.source.substitute((first.start, first.end), dialect.declare(slot, step)), first.end
+        at = self.source.top(first.start)
+        return Edit(at, at, self.source.insert_before(first, dialect.declare(slot, parameter.name)).text), first.start
 
 
 def _names(parameter: Variable) -> Iterator[Words]:
@@ -105,7 +113,7 @@ def _is_passed_through(parameter: Variable, callers: list[Node]) -> bool:
 
 
 def _is_idiom(parameter: Variable) -> bool:
-    """Filling in a default, or the stepping of a short formula such as Euclid's."""
+    """Filling in a default, walking a linked list, or the stepping of a short formula such as Euclid's."""
 
     def fills_in(write: Node) -> bool:
         guard = write.statement.block.parent
@@ -122,4 +130,6 @@ def _is_idiom(parameter: Variable) -> bool:
         )
 
     is_unpacked = any(write.role != "target" for write in parameter.writes if write.statement.form is Form.ASSIGN)
-    return len(parameter.name) == 1 or is_unpacked or all(map(fills_in, parameter.writes))
+    values = [value for write in parameter.writes for value in write.statement.all("value")]
+    is_walked = any(value.form is Form.MEMBER and value["owner"].variable is parameter for value in values)
+    return is_walked or len(parameter.name) == 1 or is_unpacked or all(map(fills_in, parameter.writes))

@@ -25,6 +25,7 @@ class RenameVariable(Technique):
             is_poor = (
                 words.is_vague(variable.name)
                 and variable.name not in USUAL
+                and len(variable.name) != 2
                 and not (letters and len(variable.name) == 1)
             )
             if (

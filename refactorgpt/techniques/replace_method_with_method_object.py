@@ -11,6 +11,7 @@ from refactorgpt.analysis.words import Words
 from refactorgpt.languages.objects import Blueprint, Objects
 from refactorgpt.languages.writers import objects_for
 from refactorgpt.techniques.base import Offer, Technique
+from refactorgpt.techniques.region_names import RegionNames
 from refactorgpt.techniques.regions import Exit, Region
 
 LEAST_VARIABLES = 8
@@ -61,7 +62,9 @@ class ReplaceMethodWithMethodObject(Technique):
             return
         results = max(len(Region(self.dialect, function, step).outputs) for step in steps.values())
         rewritten = [v for v in fields if sum(v in variables_written(unit) for unit in units) > 1]
-        is_tangled = results > 1 and len(steps) > 1 and len(rewritten) >= 4
+        is_tangled = (
+            results > 1 and len(steps) > 1 and sum(not words.is_vague(variable.name) for variable in rewritten) >= 4
+        )
         why = (
             f"The steps of {function.label} share {len(fields)} variables, too many to pass from function to function. "
             f"As fields of `{name}`, they let each step be a small method."
@@ -110,7 +113,9 @@ class ReplaceMethodWithMethodObject(Technique):
                 comment = self.source.comment_above(group[0])
                 names = map(
                     self.dialect.spell,
-                    filter(None, chain(region.names([comment]) if comment else (), _step_names(group))),
+                    filter(
+                        None, chain(RegionNames(region).candidates([comment]) if comment else (), _step_names(group))
+                    ),
                 )
                 if name := next((name for name in names if name not in (*steps, *taken, *self.dialect.names)), None):
                     steps[name] = group

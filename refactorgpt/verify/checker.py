@@ -6,11 +6,12 @@ from dataclasses import replace
 from typing import Self
 
 from refactorgpt.domain.errors import Refused
+from refactorgpt.domain.metrics import Curve
 from refactorgpt.domain.verdict import Counterexample, Coverage, Judgement, Lines, Sample, Verdict
 from refactorgpt.languages.java.toolchain import JavaToolchain
 from refactorgpt.languages.python.toolchain import PythonToolchain
 from refactorgpt.languages.toolchain import Toolchain
-from refactorgpt.verify import export
+from refactorgpt.verify import export, growth
 from refactorgpt.verify.changes import lines_of, name_lines
 from refactorgpt.verify.inputs import Case, Routine
 from refactorgpt.verify.java.program import ExamplesDoNotCompile, JavaProgram
@@ -49,6 +50,10 @@ class Checker:
         if not self._started().corpus:
             self.check(self._original)
         return export.write_tests(self._started(), file_name)
+
+    def growth(self, candidate: str) -> list[Curve]:
+        """Call it after `check`, whose inputs it starts from."""
+        return growth.curves(self._started(), self._program(candidate))
 
     def close(self) -> None:
         if self._reference:

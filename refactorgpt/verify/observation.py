@@ -53,6 +53,8 @@ class Observation:
     calls: list[tuple[str, dict[str, Any]]] = field(default_factory=list)
     types: dict[int, str] = field(default_factory=dict)
     """The class of what each call returned."""
+    nanoseconds: int = 0
+    """How long the last call took. No verdict depends on it."""
 
     @classmethod
     def read(cls, answer: dict[str, Any]) -> "Observation":
@@ -66,6 +68,7 @@ class Observation:
             answer.get("limit") if answer.get("limit") in LIMITS else None,
             [(str(name), dict(given)) for name, given in answer.get("calls", ())],
             dict(answer.get("types", ())),
+            int(answer.get("nanoseconds", 0)),
         )
 
     @property

@@ -20,7 +20,9 @@ Request = tuple[str, float]
 
 
 class Probe:
-    def __init__(self, toolchain: Toolchain, program: Program, original: Program, variant: int = 0) -> None:
+    def __init__(
+        self, toolchain: Toolchain, program: Program, original: Program, variant: int = 0, traced: bool = True
+    ) -> None:
         self._sandbox = toolchain.sandbox
         self._cleanup = ExitStack()
         self._process: Confined | None = None
@@ -29,7 +31,9 @@ class Probe:
         self._restarts = 0
         with ExitStack() as cleanup:
             folder = cleanup.enter_context(scratch_folder())
-            self._job = program.install(folder, original, replace(toolchain.limits, output_kb=ANSWERS_KB), variant)
+            self._job = program.install(
+                folder, original, replace(toolchain.limits, output_kb=ANSWERS_KB), variant, traced
+            )
             self._process = self._sandbox.start(self._job)
             self._cleanup = cleanup.pop_all()
 

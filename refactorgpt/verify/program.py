@@ -61,8 +61,11 @@ class Program(ABC):
     habits: Habits
 
     @abstractmethod
-    def install(self, folder: Path, original: Self, limits: Limits, variant: int = 0) -> Job:
-        """Write what its probe needs into `folder`. Another `variant` has other hashes, as another machine might."""
+    def install(self, folder: Path, original: Self, limits: Limits, variant: int, traced: bool) -> Job:
+        """Write what its probe needs into `folder`.
+
+        Another `variant` has other hashes, as another machine might. A copy that is not `traced` is fit to be timed.
+        """
 
     @abstractmethod
     def examples(self) -> list[Case]:

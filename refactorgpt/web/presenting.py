@@ -1,11 +1,12 @@
 """What the templates show of a run, worked out here so that they only lay it out."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from refactorgpt.domain import metrics
 from refactorgpt.domain.catalogue import title
+from refactorgpt.domain.metrics import Curve
 from refactorgpt.domain.run import Agent, Stage, StageName, Status, versions
 from refactorgpt.domain.verdict import Counterexample, Verdict
 from refactorgpt.store import Stored
@@ -137,6 +138,13 @@ class RunView:
 
     def _rows(self, before: str, after: str) -> list[listing.Row | None]:
         return listing.near_changes(listing.aligned(before, after, self.run.language), 2)
+
+
+def plot(curve: Curve, times: Sequence[float]) -> str:
+    """The points of a line in a box of 300 by 120."""
+    highest = max(*curve.before_ms, *curve.after_ms)
+    points = zip(curve.sizes, times, strict=True)
+    return " ".join(f"{300 * size / curve.sizes[-1]:.1f},{120 - 120 * time / highest:.1f}" for size, time in points)
 
 
 def headline_of(code: str) -> str:

@@ -19,7 +19,9 @@ def install(app: Flask) -> None:
     app.jinja_env.filters.update(
         technique=catalogue.title, prose=prose, listing=listing.listing, headline=presenting.headline_of
     )
-    app.jinja_env.globals.update(SMELLS=catalogue.SMELLS, METRICS=metrics.LABELS, csrf_token=guards.csrf_token)
+    app.jinja_env.globals.update(
+        SMELLS=catalogue.SMELLS, METRICS=metrics.LABELS, csrf_token=guards.csrf_token, plot=presenting.plot
+    )
     app.context_processor(_surroundings)
 
 

@@ -102,7 +102,12 @@ class ModelBackend(Backend):
         labels = labelling.recognise(old, new)
         labels = [name for name in labels if name in reasons] or labels[:2] or [labelling.UNKNOWN]
         steps = tuple(
-            Step(name, reasons.get(name, "This is what comparing the two versions shows."), self.name)
+            Step(
+                name,
+                reasons.get(name, "This is what comparing the two versions shows."),
+                self.name,
+                may_change_cost=True,
+            )
             for name in labels
         )
         may_remove = "inline_method" in labels and (

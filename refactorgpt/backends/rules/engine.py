@@ -107,7 +107,13 @@ class Engine:
                 patch.append(Splice(edit.start + shift, edit.end + shift, edit.text.replace(KEEP, "")))
             made += move.edits
             yield Step(
-                labelling.label(move.technique, evidence), move.why, self.backend, move.key, move.names, tuple(patch)
+                labelling.label(move.technique, evidence),
+                move.why,
+                self.backend,
+                move.key,
+                move.names,
+                tuple(patch),
+                move.is_faster,
             )
 
 

@@ -15,6 +15,7 @@ import java.util.Map;
 /** Builds the values and makes the calls that the host describes. Each is a JSON object, told apart by its "is". */
 final class Values {
     final Map<String, Object> bound = new HashMap<>();
+    long nanoseconds;
     private final Program program;
 
     Values(Program program) {
@@ -88,7 +89,9 @@ final class Values {
                     return Void.TYPE;
                 default:
                     Method method = Members.method(owner, name, types);
+                    long started = System.nanoTime();
                     Object result = method.invoke(receiver, given);
+                    nanoseconds = System.nanoTime() - started;
                     return method.getReturnType() == void.class ? Void.TYPE : result;
             }
         } catch (InvocationTargetException thrown) {

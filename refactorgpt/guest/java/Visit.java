@@ -13,6 +13,8 @@ final class Visit {
     final List<Object> steps = new ArrayList<>();
     /** An argument could not be built, so the input says nothing of the call. */
     boolean ill;
+    /** How long the last call took. */
+    long nanoseconds;
 
     private final Program program;
     private final Map<String, Object> setup;
@@ -117,6 +119,7 @@ final class Visit {
         Object result;
         try {
             result = values.call(call, receiver, given);
+            nanoseconds = values.nanoseconds;
         } finally {
             if (Trace.stepsLeft > 0) {
                 seen.put("state", describeAll(changeable));

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from refactorgpt.analysis.skeleton import Function
 from refactorgpt.techniques.base import Offer, Technique
@@ -56,6 +57,9 @@ class SubstituteAlgorithm(Technique):
             f"{self.dialect.language.label} has a plainer way to say that."
         )
         gain = min(found.gain, 0.5) if is_shown else found.gain
-        return self.move(
-            place.function, statements, f"{why} {FASTER}" if found.is_faster else why, gain, edits, place.names
+        return replace(
+            self.move(
+                place.function, statements, f"{why} {FASTER}" if found.is_faster else why, gain, edits, place.names
+            ),
+            is_faster=found.is_faster,
         )

@@ -87,6 +87,10 @@ def membership(place: Place) -> Substitution | None:
         return None
     if any(use["argument"].form is Form.COLLECTION and use["argument"].name != "Tuple" for use in additions):
         return None
+    # What has attributes of its own is an object, which may have no hash.
+    added = {use["argument"].variable for use in additions} - {None}
+    if any(node.form is Form.MEMBER and node["owner"].variable in added for node in place.function.nodes):
+        return None
     edits = place.idioms.as_set(made)
     for use in additions if edits else ():
         between = (use["owner"].end, use["argument"].outer[0])
@@ -158,7 +162,7 @@ def index_loop(place: Place) -> Substitution | None:
         [place.statement],
         None,
         edits,
-        1.1 + len(found.items) / 2 * (len(found.items) > 5),
+        1.1 + len(found.items) / 2 * (len(found.items) > 5) if words.singular(naming.of_thing(found.source)) else 0.6,
     )
 
 

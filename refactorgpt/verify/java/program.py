@@ -56,8 +56,9 @@ class JavaProgram(Program):
     def command(self) -> str:
         return f"java {self._main}"
 
-    def install(self, folder: Path, original: Self, limits: Limits, variant: int = 0) -> Job:
+    def install(self, folder: Path, original: Self, limits: Limits, variant: int, traced: bool) -> Job:
         classes = self._with_examples() if self._examples else self._classes
+        classes = classes if traced else self._toolchain.compile(self.code).classes or b""
         writer = Writer(Case(), original._surface.kinds.binary)
         state = [
             writer.encode(Call(routine))

@@ -39,10 +39,16 @@ class PythonProgram(Program):
         self.constants = constants_of(self._tree)
         self.habits = habits_of(self._tree)
 
-    def install(self, folder: Path, original: Self, limits: Limits, variant: int = 0) -> Job:
+    def install(self, folder: Path, original: Self, limits: Limits, variant: int, traced: bool) -> Job:
         fields = {name: known.shown for name, known in original._classes.items() if not name.startswith("_")}
         state = [name for name in original._public if name.isupper() and original.habits.has_state]
-        setup = {"code": self.code, "fields": fields, "state": state, "stateless": not self.habits.has_state}
+        setup = {
+            "code": self.code,
+            "fields": fields,
+            "state": state,
+            "traced": traced,
+            "stateless": not self.habits.has_state,
+        }
         (folder / "setup.json").write_text(json.dumps(setup), encoding="utf-8")
         job = self._toolchain.job("probe.py", str(folder / "setup.json"), readable=folder, limits=limits)
         return replace(job, environment={**job.environment, "PYTHONHASHSEED": str(variant)})

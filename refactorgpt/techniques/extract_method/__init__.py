@@ -1,23 +1,20 @@
 """Extract Method: a part with a job of its own, or one that stands twice, becomes a function with a name."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from functools import cached_property
 
 from refactorgpt.analysis import complexity, sameness, words
-from refactorgpt.analysis.effects import ACTS, disturbs, effect_of, is_harmless
+from refactorgpt.analysis.effects import ACTS, effect_of
 from refactorgpt.analysis.flow import Flow, flow_of, variables_written
 from refactorgpt.analysis.skeleton import Form, Function, Node, arms, statements_in
-from refactorgpt.analysis.source import Edit
-from refactorgpt.languages.dialect import Slot
-from refactorgpt.techniques import duplicates
-from refactorgpt.techniques.base import Move, Offer, Technique
-from refactorgpt.techniques.regions import Exit, Region
+from refactorgpt.techniques.base import Offer, Technique
+from refactorgpt.techniques.extract_method.duplicates import ExtractDuplicates
+from refactorgpt.techniques.region_names import RegionNames
+from refactorgpt.techniques.regions import MOST_PARAMETERS, Exit, Region
 
 TOO_LONG = 30
-MOST_PARAMETERS = 5
-MOST_HOLES = 4
 
 
 class ExtractMethod(Technique):
@@ -26,14 +23,7 @@ class ExtractMethod(Technique):
 
     def offers(self) -> Iterator[Offer]:
         yield from super().offers()
-        for copies in duplicates.repeated_runs(self.dialect):
-            regions = [Region(self.dialect, host, run) for host, run in copies]
-            # Copies that agree in more of their values make a simpler function.
-            exact: dict[object, list[Region]] = {}
-            for region in regions:
-                exact.setdefault(tuple(map(sameness.fingerprint, region.statements)), []).append(region)
-            for group in [regions, *(group for group in exact.values() if 1 < len(group) < len(regions))]:
-                yield from filter(None, [self._duplicates(group)])
+        yield from ExtractDuplicates(self.dialect, self._renames, self.forced).offers()
 
     def look_at(self, function: Function) -> Iterator[Offer]:
         if not function.body.children:
@@ -45,12 +35,14 @@ class ExtractMethod(Technique):
         for block in function.blocks:
             sections = self._paragraphs(block)
             titled = [section for section in sections if self._title(section)]
+            steps = [section for section in titled if self._is_a_job(section)]
+            # Once one section has become a call, the others follow, or the function would mix two levels of detail.
+            is_begun = any(self._is_a_step(s) and not self._title([s]) for s in block.children)
+            is_outline = (
+                is_begun or length > TOO_LONG or (length >= 9 and len(titled) > 1 and len(steps) > len(titled) / 2)
+            )
             for section in titled:
-                # Once one section has become a call, the others follow, or the function would mix two levels of detail.
-                is_outline = (len(titled) > 1 and length >= 9) or any(
-                    self._is_a_step(s) and not self._title([s]) for s in block.children
-                )
-                gain = 1.2 + self.source.length(section) / 10 if is_outline or length > TOO_LONG else 0.8
+                gain = 1.2 + self.source.length(section) / 10 if is_outline and section in steps else 0.8
                 yield from self._part(function, section, length, gain, "has a comment that names its job")
             if block.role in ("then", "otherwise") and any(
                 self._is_a_step(b.children[0]) for b in _siblings(block) if len(b.children) == 1
@@ -81,6 +73,12 @@ class ExtractMethod(Technique):
                 found.append([])
             found[-1].append(statement)
         return found
+
+    def _is_a_job(self, section: list[Node]) -> bool:
+        """It does some work, and its comment is a heading, not an explanation."""
+        is_setting_up = all(s.form is Form.ASSIGN and sameness.size(s) <= 4 for s in section)
+        title = self._title(section)
+        return not is_setting_up and len(re.findall(r"\w+", title)) <= (8 if words.is_an_order(title) else 4)
 
     @cached_property
     def _calls(self) -> Counter[Function | None]:
@@ -145,7 +143,9 @@ class ExtractMethod(Technique):
             yield self.refuse(part, obstacle or "")
         elif len(helper.parameters) > MOST_PARAMETERS:
             yield self.refuse(part, f"it would need {len(helper.parameters)} parameters")
-        elif not (helper := self.new_helper(region.names([helper.comment] * bool(helper.comment)), helper)):
+        elif not (
+            helper := self.new_helper(RegionNames(region).candidates([helper.comment] * bool(helper.comment)), helper)
+        ):
             yield self.refuse(part, "nothing in it suggests a name; a comment above it would")
         else:
             name = self.dialect.helper_name(helper)
@@ -156,108 +156,10 @@ class ExtractMethod(Technique):
                 + 0.4 * max(0, len(region.outputs) - 1)
                 + 0.3 * (region.exit is Exit.GUARDS)
             )
-            burden += 0.4 * len(set(region.inputs) & set(region.outputs))
+            overwritten = set(region.inputs) & set(variables_written(part))
+            burden += sum(0.4 if variable in region.outputs else 1.5 for variable in overwritten)
             why = f"This part of {function.label} {reason}, so it reads better as `{name}`."
             yield self.move(function, part, why, gain - burden, edits, [name])
-
-    def _duplicates(self, regions: list[Region]) -> Move | None:
-        first, count = regions[0], len(regions)
-        lines = self.source.length(first.statements)
-        saved = (count - 1) * lines - count - 1
-        if saved < (-1 if self.forced else 0) or sum(map(sameness.size, first.statements)) < 10:
-            return None
-        if len(first.statements) == 1 and first.statements[0].form in (Form.ASSIGN, Form.EVALUATE, Form.RETURN):
-            return None
-        match = sameness.match([region.statements for region in regions], self.source.code)
-        if not match or len(match.holes) > min(MOST_HOLES, lines - 1) or not self._can_share(regions, match):
-            return None
-        slots: list[Slot] = []
-        inside = []
-        for places in match.holes.values():
-            given = places[0][0].variable
-            own = (
-                given.name
-                if given in first.inputs
-                and all(m in [p[0] for p in places] for m in given.mentions if m in first.nodes)
-                else None
-            )
-            name = self.new_local(duplicates.parameter_names(places), first.host, [slot.name for slot in slots]) or own
-            if not name:
-                return None
-            slots.append(Slot(name, places[0][0].type))
-            inside += [
-                Edit(place[0].start, place[0].end, f"{{{name}}}" if place[0].role == "words" else name)
-                for place in places
-            ]
-        shared = [variable for variable in first.inputs if variable in match.variables]
-        template = first.helper(slots, without=set(first.inputs) - set(shared))
-        titles = [self._title(region.statements) for region in regions]
-        first.varying = [place[0] for places in match.holes.values() for place in places]
-        own_words = {
-            word
-            for v, others in match.variables.items()
-            for word in set(words.split(v.name)) - set(words.shared([words.split(o.name) for o in others]))
-        }
-        names = (tuple(word for word in name if word not in own_words) for name in first.names(titles * all(titles)))
-        helper = self.new_helper((name for name in names if len(name) > 1), template)
-        hosts = [region.host for region in regions]
-        if not helper or len(helper.parameters) > MOST_PARAMETERS or self.dialect.helper_obstacle(helper, hosts):
-            return None
-        edits = [self.dialect.define(helper, first.body(inside))]
-        for index, region in enumerate(regions):
-            arguments = [match.variables[variable][index].name for variable in shared]
-            arguments += [self._argument(places[0][index]) for places in match.holes.values()]
-            edits.append(self.source.replace(region.statements, region.call(self.dialect.call(helper, arguments))))
-        name = self.dialect.helper_name(helper)
-        but = f", but for {' and '.join(f'`{slot.name}`' for slot in slots)}" if slots else ""
-        why = f"These lines stand {count} times{but}. As `{name}`, a change to them is made once."
-        is_driver = all(self.dialect.is_driver(r.host) for r in regions) and lines < 4
-        gain = (
-            0.7
-            if saved < 1 or is_driver or (slots and lines < 3)
-            else 2.2 + min(saved, 20) / 5 - 0.15 * len(slots) - 0.9 * max(0, len(first.outputs) - 1)
-        )
-        return replace(self.move(first.host, first.statements, why, gain, edits, [name]), functions=frozenset(hosts))
-
-    def _argument(self, node: Node) -> str:
-        return f'"{node.value}"' if node.role == "words" else self.source.text(node)
-
-    def _can_share(self, regions: list[Region], match: sameness.Match) -> bool:
-        first = regions[0]
-        if any(region.obstacle() or region.exit is not first.exit for region in regions):
-            return False
-        remarks = [
-            self.source.comments(r.statements[0].start, self.source.line_end(r.statements[-1].end)) for r in regions
-        ]
-        for index, region in enumerate(regions):
-            counterparts = {variable: others[index] for variable, others in match.variables.items()}
-            if [counterparts.get(variable) for variable in first.outputs] != region.outputs or not set(
-                remarks[index]
-            ) <= set(remarks[0]):
-                return False
-            if any((variable in first.inputs) != (other in region.inputs) for variable, other in counterparts.items()):
-                return False
-            if self.dialect.declares and any(variable.type != other.type for variable, other in counterparts.items()):
-                return False
-            if first.exit is not Exit.FALLS and region.host.returns != first.host.returns:
-                return False
-            for node, *_ in ((place[index],) for places in match.holes.values() for place in places):
-                is_fixed = node.form is not Form.MEMBER and (not node.variable or node.variable.is_local)
-                if (
-                    not is_harmless(node)
-                    or (not is_fixed and disturbs(list(region.statements), node))
-                    or node.start == node.end
-                ):
-                    return False
-        holes = [places[0] for places in match.holes.values()]
-        pinned = any(
-            node.variable and node.variable.pinned and node.variable.is_local and not first.host.is_script
-            for place in holes
-            for node in place
-        )
-        return not pinned and all(
-            len({node.type for node in place}) == 1 or not self.dialect.declares for place in holes
-        )
 
 
 def _siblings(block: Node) -> list[Node]:
