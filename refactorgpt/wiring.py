@@ -9,6 +9,7 @@ from typing import Self
 from refactorgpt.agents import AnalyzerAgent
 from refactorgpt.backends.base import Backend, Brief
 from refactorgpt.backends.rules.backend import RulesBackend
+from refactorgpt.checker import Checker
 from refactorgpt.config import Settings
 from refactorgpt.domain.catalogue import BACKENDS, SMELLS
 from refactorgpt.domain.errors import Refused
@@ -20,7 +21,6 @@ from refactorgpt.languages.python.toolchain import PythonToolchain
 from refactorgpt.languages.toolchain import Toolchain
 from refactorgpt.pipeline.snippet_run import Publish, SnippetRun
 from refactorgpt.sandbox import best_sandbox
-from refactorgpt.verify import Checker
 
 MOST_STDIN = 200_000
 MOST_EXAMPLES = 50_000

@@ -1,8 +1,8 @@
 import pytest
 from hypothesis import given, settings, strategies
 
+from refactorgpt.checker import Checker
 from refactorgpt.domain.errors import Refused
-from refactorgpt.verify import Checker
 from tests.support import BROKEN, SMELLY, TIDY
 
 LOCKED = """\

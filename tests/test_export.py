@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
+from refactorgpt.checker import Checker
 from refactorgpt.languages.java.lexer import public_class
-from refactorgpt.verify import Checker
 from tests.support import CASES, need, text_of
 
 LIBRARIES = (

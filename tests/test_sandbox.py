@@ -4,10 +4,10 @@ from dataclasses import replace
 import psutil
 import pytest
 
+from refactorgpt.checker import Checker
 from refactorgpt.domain.execution import Limit, Limits
 from refactorgpt.domain.snippet import Language
 from refactorgpt.sandbox.levels import LEVELS
-from refactorgpt.verify import Checker
 from refactorgpt.wiring import Product
 from tests.support import eventually, need
 

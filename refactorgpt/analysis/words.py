@@ -5,7 +5,7 @@ import re
 Words = tuple[str, ...]
 
 VAGUE = re.compile(
-    r"_*(te?mp|[a-z]{1,2}(?<!id)|str|val|value|var|res|result|ret|retval|rv|r?ans|answer|out|output|flag|data|list|lst|arr|obj|thing"
+    r"_*(te?mp|[a-zA-Z]{1,2}(?<!id)|str|val|value|var|res|result|ret|retval|rv|r?ans|answer|out|output|flag|data|list|lst|arr|obj|thing"
     r"|stuff|foo|baz|sb|buf|aux|holder|ok|cond|check|outcome|num|helper\w*|extracted\w*|method|func)(_?\d+)?(_?[vV]al(ue)?)?"
 )
 FILLERS = frozenset(

@@ -36,7 +36,7 @@ def recognise(
         found += _of_control(old, whole)
     found += ["name_constant"] * bool(constants)
     if len(whole.statements) < len(old.statements) or len(after.unused_imports()) < len(before.unused_imports()):
-        found += ["remove_dead_code"] * (not found or len(after.unused_imports()) < len(before.unused_imports()))
+        found.append("remove_dead_code")
     return list(dict.fromkeys(found))
 
 
@@ -137,7 +137,7 @@ def _of_control(old: _Profile, new: _Profile) -> Iterator[str]:
         and new.count(*LOOPS) == old.count(*LOOPS) > 0
         and len(new.statements) == len(old.statements)
         and new.locals.keys() != old.locals.keys()
-        and new.held == old.held
+        and new.held.total() == old.held.total()
     )
     if (
         new.count(*LOOPS) < old.count(*LOOPS)

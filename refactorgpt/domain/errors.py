@@ -11,7 +11,7 @@ class ProductError(Exception):
         return {"code": self.code, "message": self.message}
 
 
-class Refused(ProductError):
+class Refused(ProductError, ValueError):
     """The input or a setting is at fault, and nothing was started."""
 
 

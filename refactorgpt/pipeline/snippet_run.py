@@ -7,6 +7,7 @@ from typing import Any
 from refactorgpt.agents import AnalyzerAgent, FixerAgent, RefactorAgent, RefineAgent
 from refactorgpt.backends import labelling
 from refactorgpt.backends.base import Backend, Brief
+from refactorgpt.checker import Checker
 from refactorgpt.config import Settings
 from refactorgpt.domain.errors import BackendFailed, ProductError
 from refactorgpt.domain.run import Agent, Failure, Outcome, Proposal, Run, Stage, StageName, Status, Step, Version
@@ -14,7 +15,6 @@ from refactorgpt.domain.snippet import Request
 from refactorgpt.domain.verdict import Judgement, Verdict
 from refactorgpt.languages.toolchain import Toolchain
 from refactorgpt.pipeline.attempts import attempt
-from refactorgpt.verify import Checker
 
 Publish = Callable[[Run], None]
 """Is given the run whenever there is more to see. It may raise to stop the run."""
@@ -108,7 +108,7 @@ class SnippetRun:
             else labelling.recognise(toolchain.dialect(self._brief.original), toolchain.dialect(code))
         )
         return Proposal(
-            code, tuple(Step(name, "Your own change.", "user") for name in labels[:2] or [labelling.UNKNOWN])
+            code, tuple(Step(name, "Your own change.", "user") for name in labels[:1] or [labelling.UNKNOWN])
         )
 
     def _add(self, stage: Stage) -> None:

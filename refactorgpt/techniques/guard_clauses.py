@@ -51,7 +51,7 @@ class GuardClauses(Technique):
             return
         eased = complexity.cost(rest.children, 1) - complexity.cost(rest.children)
         text = f"{guard}\n{dialect.body(rest)}"
-        if not rest.children or not self.keeps_comments(place, text):
+        if not rest.children or not (eased or otherwise) or not self.keeps_comments(place, text):
             return
         is_lone = len(rest.children) == 1 and rest.children[0].form is Form.IF and not otherwise and len(place) == 1
         gain = 0.3 if not eased or is_lone else 0.4 + 0.45 * (eased + bool(otherwise))

@@ -54,7 +54,11 @@ class ReplaceMethodWithMethodObject(Technique):
             if v in function.parameters or sum(any(node.variable is v for node in walk(unit)) for unit in units) > 1
         ]
         fields = [
-            v for v in shared if v in function.parameters or any(Flow(unit).is_needed_on_entry(v) for unit in units)
+            v
+            for v in shared
+            if v in function.parameters
+            or self.dialect.declares
+            or any(Flow(unit).is_needed_on_entry(v) for unit in units)
         ]
         name = self._class_name(function)
         if not name or not steps:

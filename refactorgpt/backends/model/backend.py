@@ -100,7 +100,7 @@ class ModelBackend(Backend):
             return Proposal(after, (Step("add_comments", "Comments were added.", self.name),)) if is_commented else None
         reasons = {finding.technique: finding.why for finding in reversed(self._findings)}
         labels = labelling.recognise(old, new)
-        labels = [name for name in labels if name in reasons] or labels[:2] or [labelling.UNKNOWN]
+        labels = [name for name in labels if name in reasons] or labels[:1] or [labelling.UNKNOWN]
         steps = tuple(
             Step(
                 name,

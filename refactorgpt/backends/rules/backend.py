@@ -5,12 +5,12 @@ from dataclasses import replace
 from refactorgpt.backends.base import Backend, Brief
 from refactorgpt.backends.rules.engine import Engine, Techniques
 from refactorgpt.backends.rules.putting_back import put_back
+from refactorgpt.checker.changes import name_lines
 from refactorgpt.domain.catalogue import title
 from refactorgpt.domain.run import Finding, Proposal, Step, versions
 from refactorgpt.domain.verdict import Verdict
 from refactorgpt.techniques import BY_NAME, POLISHING, RESTRUCTURING
 from refactorgpt.techniques.base import WORTHWHILE, Move, Refusal
-from refactorgpt.verify.changes import name_lines
 
 MOST_FINDINGS = 12
 MOST_DROPS = 8

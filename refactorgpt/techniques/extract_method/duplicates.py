@@ -47,14 +47,7 @@ class ExtractDuplicates(Technique):
         slots: list[Slot] = []
         inside = []
         for places in match.holes.values():
-            given = places[0][0].variable
-            own = (
-                given.name
-                if given in first.inputs
-                and all(m in [p[0] for p in places] for m in given.mentions if m in first.nodes)
-                else None
-            )
-            name = self.new_local(runs.parameter_names(places), first.host, [slot.name for slot in slots]) or own
+            name = self.new_local(runs.parameter_names(places), first.host, [slot.name for slot in slots])
             if not name:
                 return None
             slots.append(Slot(name, places[0][0].type))

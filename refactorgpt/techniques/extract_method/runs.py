@@ -62,7 +62,11 @@ def parameter_names(places: list[tuple[Node, ...]]) -> Iterator[Words]:
     elif node.parent.form is Form.BINARY and node.form is Form.LITERAL:
         yield {"*": ("factor",), "/": ("divisor",)}.get(node.parent.operator, ("amount",))
     elif node.form is not Form.LITERAL:
-        yield ("values",) if any(p[0].role in ("source", "owner") for p in places) else things[0]
+        is_many = any(place[0].role == "source" for place in places) or all(map(words.singular, things))
+        is_number = node.parent.form in (Form.BINARY, Form.COMPARE)
+        yield from (
+            (("values",), ("items",)) if is_many else (("amount",), ("number",)) if is_number else (("subject",),)
+        )
 
 
 def _apart(group: list[Copy]) -> list[Copy]:

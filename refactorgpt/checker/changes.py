@@ -1,0 +1,41 @@
+"""Which sites of two versions differ, and so must be reached before the versions are called the same."""
+
+import difflib
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+
+from refactorgpt.checker.program import Site
+
+
+def changed_sites(before: Sequence[Site], after: Sequence[Site]) -> tuple[set[int], set[int]]:
+    old, new = _by_function(before), _by_function(after)
+    changed = set(range(len(before))), set(range(len(after)))
+    for function in old.keys() & new.keys():
+        keys = [before[site].key for site in old[function]], [after[site].key for site in new[function]]
+        for a, b, size in difflib.SequenceMatcher(None, *keys, autojunk=False).get_matching_blocks():
+            changed[0].difference_update(old[function][a : a + size])
+            changed[1].difference_update(new[function][b : b + size])
+    return changed
+
+
+def lines_of(sites: Sequence[Site], numbers: Iterable[int]) -> tuple[int, ...]:
+    return tuple(sorted({sites[number].first for number in numbers}))
+
+
+def name_lines(lines: Sequence[int]) -> str:
+    """`line 4`, or `lines 4-6, 9`."""
+    runs: list[list[int]] = []
+    for line in lines:
+        if runs and line == runs[-1][-1] + 1:
+            runs[-1].append(line)
+        else:
+            runs.append([line])
+    spans = [f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs]
+    return f"line{'s' * (len(lines) > 1)} {', '.join(spans[:8])}{' and more' * (len(spans) > 8)}"
+
+
+def _by_function(sites: Sequence[Site]) -> dict[str, list[int]]:
+    grouped = defaultdict(list)
+    for number in sorted(range(len(sites)), key=lambda number: sites[number].first):
+        grouped[sites[number].function].append(number)
+    return grouped

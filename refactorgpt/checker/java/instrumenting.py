@@ -1,0 +1,226 @@
+"""Writes a copy of a Java program that records what it reaches and compares. Every line keeps its number."""
+
+import re
+from collections import Counter
+from functools import cached_property
+
+from refactorgpt.checker.program import Site
+from refactorgpt.languages.java import lexer
+from refactorgpt.languages.java.tree import CLASSES, COMPARISONS, LOOPS, Node, Symbol
+
+TRACE, HELD = "refactorgpt.guest.Trace", "refactorgpt.guest.Held"
+NUMERIC = {"int", "long", "char", "double", "float"}
+BODIES = ("thenStatement", "elseStatement", "statement")
+REPLACED = {
+    "java.lang.Math.random": "random",
+    "java.lang.StrictMath.random": "random",
+    "java.lang.System.currentTimeMillis": "currentTimeMillis",
+    "java.lang.System.nanoTime": "nanoTime",
+    "java.lang.System.exit": "exit",
+    "java.util.UUID.randomUUID": "randomUUID",
+    "java.util.concurrent.ThreadLocalRandom.current": "generator",
+    "java.util.Calendar.getInstance": "calendar",
+    "java.time.Clock.systemUTC": "clock",
+    "java.time.Clock.systemDefaultZone": "clock",
+}
+SEEDED = {"java.util.Random": "seed()", "java.util.SplittableRandom": "seed()", "java.util.Date": "currentTimeMillis()"}
+
+
+class Instrumented:
+    def __init__(self, code: str, unit: Node, thorough: bool) -> None:
+        """Without `thorough`, only statements are recorded, which no rule of Java's typing can object to."""
+        self.sites: list[Site] = []
+        self.comparisons = 0
+        self._code = code
+        self._unit = unit
+        self._thorough = thorough
+        self._insertions: list[tuple[int, int, int, str]] = []
+        self._removals: list[tuple[int, int]] = []
+        self._mentions = Counter(
+            node.symbol for node in unit.walk() if node.kind in ("IDENTIFIER", "MEMBER_SELECT", "MEMBER_REFERENCE")
+        )
+        self._visit(unit, "", "", dead=False)
+
+    def text(self, extra: tuple[int, str] = (0, "")) -> str:
+        """`extra` is one more insertion, and its place."""
+        pieces, at = [], 0
+        skips = dict(self._removals)
+        for place, _, _, text in sorted([*self._insertions, (extra[0], 1, 0, extra[1])]):
+            pieces += [self._code[at:place], text]
+            at = max(at, place)
+            if place in skips and text.startswith(HELD):
+                at = skips[place]
+                pieces.append("\n" * self._code.count("\n", place, at))
+        return "".join([*pieces, self._code[at:]])
+
+    def _visit(self, node: Node, function: str, guards: str, dead: bool) -> None:
+        if node.kind in ("MODIFIERS", "IMPORT", "ANNOTATION"):
+            return
+        if node.kind in CLASSES and node.symbol:
+            function, guards = f"{function}/{node.symbol.name}", " ".join(node.symbol.lineage[1:])
+        elif node.kind == "METHOD" and node.symbol:
+            method = node.symbol
+            function = f"{function}.{method.name}({len(method.members)})"
+            guards += f"{method.type}{[parameter.type for parameter in method.members]}"
+            dead = dead or ("private" in method.flags and method.kind == "METHOD" and not self._mentions[method])
+        place = (function, guards, dead)
+        if _is_statement(node) and node.start >= 0:
+            self._statement(node, place)
+        elif node.kind == "CATCH":
+            self._open(
+                node["block"].start + 1,
+                f"{TRACE}.caught({node['parameter'].name});" * (node["parameter"].name not in "_"),
+            )
+        elif self._thorough and not node.is_constant and node.start >= 0 and node.end >= 0:
+            self._expression(node, place)
+        self._hold(node)
+        if node.kind in ("IF", "SWITCH", "CASE", "CATCH", "SWITCH_EXPRESSION", *LOOPS):
+            guards += self._words(node, anonymous=True)
+        for child in node.children:
+            never = node.kind == "IF" and child.role == "thenStatement" and _is_false_constant(node["condition"].bare)
+            self._visit(child, function, guards + child.role * (child.role in BODIES), dead or never)
+
+    def _statement(self, node: Node, place: tuple[str, str, bool]) -> None:
+        if node.kind in LOOPS:
+            self._wrap(node["statement"], f"{{{TRACE}.step();", "}")
+        if node.kind == "BLOCK" or (node.parent and node.parent.kind == "LABELED_STATEMENT"):
+            return
+        hit = f"{TRACE}.hit({self._site(node, place)});"
+        if _calls_a_constructor(node):
+            self._close(node.end, hit)
+        elif node.role == "statements":
+            self._open(node.start, hit)
+        else:
+            self._wrap(node, "{" + hit, "}")
+
+    def _expression(self, node: Node, place: tuple[str, str, bool]) -> None:
+        kind = node.kind
+        if kind in ("CONDITIONAL_AND", "CONDITIONAL_OR"):
+            # These forms keep what the compiler knows of assigned variables and of pattern bindings.
+            hit = f"{TRACE}.hit({self._site(node['rightOperand'], place)})"
+            self._wrap(node["rightOperand"], f"({hit} && " if kind == "CONDITIONAL_AND" else f"(!{hit} || ", ")")
+        elif kind == "CONDITIONAL_EXPRESSION" and not any(
+            "PATTERN" in n.kind or "ASSIGN" in n.kind for n in node["condition"].walk()
+        ):
+            first = self._site(node["trueExpression"], place)
+            self._site(node["falseExpression"], place)
+            self._wrap(node["condition"], f"{TRACE}.branch({first}, ", ")")
+        elif kind in COMPARISONS and all(side.type in NUMERIC for side in node.children):
+            self._compare(node.children, "")
+        elif (
+            kind == "METHOD_INVOCATION"
+            and node.symbol
+            and re.fullmatch(r"java.lang.String.(equals\w*|\w+With)", node.symbol.path)
+        ):
+            sides = [*node["methodSelect"].all("expression"), *node.all("arguments")]
+            if len(sides) == 2 and all(side.type == "java.lang.String" for side in sides):
+                self._compare(sides, "Text")
+        elif kind == "LAMBDA_EXPRESSION" and node["body"].kind != "BLOCK":
+            self._give(node["body"], place, "" if node.value else "return ", ";}")
+        elif kind == "CASE" and (body := node.get("body")) and body.type:
+            self._give(body, place, "yield ", "")
+            self._close(self._code.index(";", body.end) + 1, "}")
+
+    def _give(self, body: Node, place: tuple[str, str, bool], word: str, end: str) -> None:
+        self._wrap(body, f"{{{TRACE}.hit({self._site(body, place)}); {word}", end)
+
+    def _compare(self, sides: list[Node], suffix: str) -> None:
+        for side, hook in zip(sides, ("left", "right"), strict=True):
+            self._wrap(side, f"{TRACE}.{hook}{suffix}({self.comparisons}, ", ")")
+        self.comparisons += 1
+
+    def _hold(self, node: Node) -> None:
+        """Redirects the clock and random numbers, and marks the exceptions that the program makes."""
+        symbol, given = node.symbol, node.all("arguments")
+        if not symbol or not symbol.owner or node.start < 0 or node.end < 0:
+            return
+        owner = symbol.owner.qualified
+        if node.kind == "NEW_CLASS" and "java.lang.Throwable" in symbol.owner.lineage:
+            self._wrap(node, f"{TRACE}.own(", ")")
+        elif node.kind == "NEW_CLASS" and not given and owner in SEEDED:
+            self._open(node.end - 1, f"{HELD}.{SEEDED[owner]}")
+        elif node.kind == "NEW_CLASS" and not given and owner == "java.security.SecureRandom":
+            self._replace(node, "secureRandom()")
+        elif node.kind == "MEMBER_REFERENCE" and symbol.path in REPLACED:
+            self._replace(node, REPLACED[symbol.path], "::")
+        elif node.kind == "METHOD_INVOCATION":
+            is_plain = len(given) == (symbol.name in ("exit", "sleep"))
+            if is_plain and (symbol.path in REPLACED or symbol.path == "java.lang.Thread.sleep"):
+                if self._thorough or symbol.name != "current":
+                    self._replace(node["methodSelect"], REPLACED.get(symbol.path, "sleep"))
+            elif owner.startswith("java.time.") and symbol.name == "now":
+                self._wrap(given[0], f"{HELD}.clock(", ")") if given else self._open(node.end - 1, f"{HELD}.clock()")
+            elif symbol.path == "java.util.Collections.shuffle" and len(given) == 1:
+                self._open(node.end - 1, f", {HELD}.generator()")
+
+    def _site(self, node: Node, place: tuple[str, str, bool]) -> int:
+        function, guards, dead = place
+        end = min((child.start for child in node.children if _is_nested(child)), default=node.end)
+        first, last = (self._code.count("\n", 0, at) + 1 for at in (node.start, max(node.start, end - 1)))
+        self.sites.append(Site(first, last, function, guards + self._words(node), dead))
+        return len(self.sites) - 1
+
+    def _words(self, node: Node, anonymous: bool = False) -> str:
+        """Its own tokens, and what its names stand for. With `anonymous`, all local variables look alike."""
+        end = min((child.start for child in node.children if _is_nested(child)), default=node.end)
+        start = node["statement"].end if node.kind == "DO_WHILE_LOOP" else node.start
+        end = node.end if node.kind == "DO_WHILE_LOOP" else end
+        own = [part for child in node.children if not _is_nested(child) for part in child.walk() if part.symbol]
+        hidden = {part.name for part in own if part.is_local and anonymous}
+        words = [word for word in lexer.tokens(self._code[start:end]) if word not in hidden and word != "final"]
+        meanings = [self._fields.get(part.symbol) or part.symbol.type for part in own if part.symbol]
+        return " ".join([*words, *meanings])
+
+    @cached_property
+    def _fields(self) -> dict[Symbol, str]:
+        declared = (
+            node for node in self._unit.walk() if node.role == "members" and node.kind == "VARIABLE" and node.symbol
+        )
+        return {
+            node.symbol: repr(
+                [node.symbol.static, node.symbol.type, *(self._code[v.start : v.end] for v in node.all("initializer"))]
+            )
+            for node in declared
+            if node.symbol
+        }
+
+    def _wrap(self, node: Node, before: str, after: str) -> None:
+        self._open(node.start, before)
+        self._close(node.end, after)
+
+    def _open(self, at: int, text: str) -> None:
+        """At one place, what closes comes first, innermost first; then what opens, outermost first."""
+        self._insertions.append((at, 1, len(self._insertions) + 1, text))
+
+    def _close(self, at: int, text: str) -> None:
+        self._insertions.append((at, 0, -len(self._insertions), text))
+
+    def _replace(self, node: Node, member: str, separator: str = ".") -> None:
+        self._insertions.append((node.start, 2, 0, HELD + separator + member))
+        self._removals.append((node.start, node.end))
+
+
+def _is_statement(node: Node) -> bool:
+    around = node.parent
+    if around is None or node.kind in CLASSES or node.kind == "EMPTY_STATEMENT":
+        return False
+    if node.role == "statements":
+        # The variables of `int a, b;` all start where the statement does.
+        earlier = around.children[around.children.index(node) - 1]
+        return not (earlier is not node and earlier.start == node.start and earlier.end < node.end)
+    return node.role in BODIES or (around.kind == "CASE" and node.role == "body" and not node.type)
+
+
+def _is_nested(node: Node) -> bool:
+    return node.role in (*BODIES, "statements", "block", "cases", "catches") or (
+        node.role == "body" and node.kind == "BLOCK"
+    )
+
+
+def _is_false_constant(node: Node) -> bool:
+    return node.value is False or (node.symbol is not None and node.symbol.constant is False)
+
+
+def _calls_a_constructor(statement: Node) -> bool:
+    call = statement.get("expression") if statement.kind == "EXPRESSION_STATEMENT" else None
+    return call is not None and call.kind == "METHOD_INVOCATION" and call["methodSelect"].name in ("this", "super")

@@ -1,0 +1,188 @@
+"""The Kind of value to make for a Java type."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from refactorgpt.checker.inputs import Kind, Parameter, Routine, Tag, Way
+from refactorgpt.checker.program import DATA_FILE
+from refactorgpt.languages.java.tree import Symbol
+
+STRING, INTEGER = "java.lang.String", "java.lang.Integer"
+BOXES = {f"java.lang.{name.capitalize()}": name for name in ("long", "short", "byte", "double", "float", "boolean")}
+BOXES |= {INTEGER: "int", "java.lang.Character": "char", "java.lang.Number": "int"}
+BITS = {"byte": 8, "short": 16, "int": 32, "long": 64}
+TAGS = {"double": Tag.FLOAT, "float": Tag.FLOAT, "boolean": Tag.BOOL, "char": Tag.CHAR}
+IMPLEMENTATIONS = {
+    **dict.fromkeys(("List", "Collection", "Iterable", "SequencedCollection"), "ArrayList"),
+    "Set": "LinkedHashSet",
+    "Map": "LinkedHashMap",
+    "Queue": "ArrayDeque",
+    "Deque": "ArrayDeque",
+    "SortedSet": "TreeSet",
+    "NavigableSet": "TreeSet",
+    "SortedMap": "TreeMap",
+    "NavigableMap": "TreeMap",
+}
+IMPLEMENTATIONS |= {
+    name: name for name in (*IMPLEMENTATIONS.values(), "LinkedList", "Stack", "Vector", "PriorityQueue")
+}
+IMPLEMENTATIONS |= {"HashSet": "HashSet", "HashMap": "HashMap"}
+TEXTS = {
+    "java.math.BigDecimal": ("0", "1", "2.50", "19.99", "-3.125", "0.005", "100", "1250.75"),
+    "java.math.BigInteger": ("0", "1", "2", "7", "-12", "360", "98765432109876543210"),
+    "java.io.File": (DATA_FILE, "new.txt"),
+}
+PARSED = {
+    "java.time.LocalDate": ("2024-02-29", "2023-12-31", "2024-01-01", "2024-03-02", "2024-03-03", "1999-07-04"),
+    "java.time.LocalTime": ("00:00", "08:59", "09:00", "12:30", "17:00", "23:59:59"),
+    "java.time.LocalDateTime": ("2024-02-29T12:30", "2023-12-31T23:59:59", "2024-03-02T00:00", "2024-03-04T08:15"),
+    "java.time.Instant": ("1970-01-01T00:00:00Z", "2024-02-29T12:30:00Z", "2024-03-01T12:30:01Z"),
+    "java.time.Duration": ("PT0S", "PT59S", "PT90M", "PT26H", "PT-5M"),
+}
+CONSTANTS = {
+    "java.time.DayOfWeek": ("MONDAY", "TUESDAY", "WEDNESDAY", "THURSDAY", "FRIDAY", "SATURDAY", "SUNDAY"),
+    "java.time.Month": ("JANUARY", "FEBRUARY", "APRIL", "JULY", "DECEMBER"),
+    "java.util.Locale": ("ROOT", "US", "GERMANY"),
+    "java.math.RoundingMode": ("HALF_UP", "HALF_EVEN", "DOWN"),
+}
+
+
+@dataclass(frozen=True)
+class Member:
+    """What the probe needs to find a Routine by reflection, and a test to name it."""
+
+    owner: str
+    types: tuple[str, ...] = ()
+    result: str = ""
+    symbol: Symbol | None = None
+
+
+class Kinds:
+    def __init__(self, classes: dict[str, Symbol], likely: Callable[[Symbol], list[Any]]) -> None:
+        """`likely` gives the constants that the code compares a variable with."""
+        self._classes = classes
+        self.likely = likely
+        self.objects = {name: Kind(Tag.OBJECT, name) for name in classes}
+
+    def of(self, type_name: str, likely: Sequence[Any] = ()) -> Kind:
+        type_name = re.sub(r"^(@\S+ |\? (extends|super) )+", "", type_name)
+        if type_name.endswith(("[]", "...")):
+            item = type_name.removesuffix("...") if type_name.endswith("...") else type_name[:-2]
+            return Kind(Tag.SEQUENCE, self._writable(item) + "[]", [self.of(item, likely)])
+        name, arguments = split(type_name)
+        plain, simple = BOXES.get(name, name), name.rpartition(".")[2]
+        numbers = [value for value in likely if isinstance(value, int | float)]
+        if plain in BITS:
+            return Kind(Tag.INT, plain, likely=numbers, bounds=(-(2 ** (BITS[plain] - 1)), 2 ** (BITS[plain] - 1) - 1))
+        if plain in TAGS or name in (STRING, "java.lang.CharSequence"):
+            tag = TAGS.get(plain, Tag.TEXT)
+            kind = Kind(tag, plain, likely=numbers if tag is Tag.FLOAT else [v for v in likely if isinstance(v, str)])
+            return _literal_or_built(kind) if tag is Tag.TEXT else kind
+        if name in self._classes:
+            return self.objects[name]
+        if "." not in name or name == "java.lang.Comparable":
+            return self.of(INTEGER, likely)
+        if name == "java.lang.Object":
+            others = [kind for kind in self.objects.values() if self._classes[kind.name].kind != "INTERFACE"]
+            return Kind(
+                Tag.UNION, name, [*others, *(self.of(t, likely) for t in (INTEGER, STRING, "java.lang.Double"))]
+            )
+        parts = [self.of(argument, likely) for argument in (*arguments, INTEGER, INTEGER)[:2]]
+        if simple in IMPLEMENTATIONS:
+            made = f"java.util.{IMPLEMENTATIONS[simple]}"
+            return (
+                Kind(Tag.MAPPING, made, [Kind(Tag.TUPLE, "", parts)])
+                if "Map" in made
+                else Kind(Tag.SEQUENCE, made, parts[:1])
+            )
+        if name.startswith("java.util.function.") or simple in ("Runnable", "Comparator", "Callable"):
+            return self._function(name, arguments)
+        return Kind(Tag.OBJECT, name, makers=self._makers(name, parts[0]))
+
+    def stub(self, name: str, result: str, count: int) -> Kind:
+        """A lambda of this interface. Its data is what it does, the answers that it picks from, and its arity."""
+        if result == "void":
+            return Kind(Tag.RECORD, name, keys=[], likely=["prints", count])
+        return Kind(Tag.RECORD, name, [self.of(result)] * 3, ["", "", ""], ["table", count])
+
+    def erased(self, variable: Symbol) -> str:
+        name = variable.lineage[0].replace("...", "[]")
+        element = name.replace("[]", "")
+        return self.binary(element) + name[len(element) :]
+
+    def binary(self, name: str) -> str:
+        return self._classes[name].binary if name in self._classes else re.sub(r"(?<=[a-z]\.Map)\.", "$", name)
+
+    def _writable(self, item: str) -> str:
+        erased = re.sub("<.*>", "", item)
+        element = erased.replace("[]", "")
+        return (
+            erased
+            if "." in element or element in (*BITS, *TAGS, *self._classes)
+            else erased.replace(element, INTEGER, 1)
+        )
+
+    def _function(self, name: str, arguments: list[str]) -> Kind:
+        simple = name.rpartition(".")[2]
+        count = 0 if re.search("Supplier|Runnable|Callable", simple) else 2 if re.search("Bi|Comparator", simple) else 1
+        if simple == "Comparator":
+            return Kind(Tag.RECORD, name, likely=["compares", count])
+        primitive = re.search(r"(?:To|^(?=\w+(?:Operator|Supplier)))(Int|Long|Double|Boolean)", simple)
+        result = primitive[1].lower() if primitive else (arguments or [INTEGER])[-1]
+        result = "boolean" if "Predicate" in simple else "void" if re.search("Consumer|Runnable", simple) else result
+        table = self.stub(name, result, count)
+        return (
+            Kind(Tag.UNION, name, [table, Kind(Tag.RECORD, name, likely=["first", count])])
+            if "Operator" in simple
+            else table
+        )
+
+    def _makers(self, name: str, item: Kind) -> list[Routine]:
+        def maker(way: Way, member: str, *given: tuple[str, Kind]) -> Routine:
+            parameters = [Parameter("", kind) for _, kind in given]
+            return Routine(
+                way, member, name, parameters, origin=Member(name, tuple(type_name for type_name, _ in given))
+            )
+
+        def choice(texts: Sequence[str]) -> Kind:
+            return Kind(Tag.CHOICE, STRING, likely=list(texts))
+
+        if name in TEXTS:
+            return [maker(Way.NEW, "", (STRING, choice(TEXTS[name])))]
+        if name in PARSED:
+            return [maker(Way.CALL, "parse", ("java.lang.CharSequence", choice(PARSED[name])))]
+        if name == "java.util.Optional":
+            return [maker(Way.CALL, "ofNullable", ("java.lang.Object", item)), maker(Way.CALL, "empty")]
+        if name == "java.nio.file.Path":
+            rest = Kind(Tag.TUPLE, STRING + "[]")
+            return [maker(Way.CALL, "of", (STRING, choice(TEXTS["java.io.File"])), (STRING + "[]", rest))]
+        if name in ("java.lang.StringBuilder", "java.lang.StringBuffer", "java.util.Scanner") or name.endswith(
+            "Exception"
+        ):
+            return [maker(Way.NEW, "", (STRING, self.of(STRING)))]
+        if name in ("java.util.Random", "java.util.Date"):
+            return [maker(Way.NEW, "", ("long", self.of("long")))]
+        if name == "java.io.PrintStream":
+            return [Routine(Way.GET, "out", "java.lang.System", origin=Member("java.lang.System"))]
+        return [maker(Way.GET, constant) for constant in CONSTANTS.get(name, ())]
+
+
+def _literal_or_built(text: Kind) -> Kind:
+    """`==` tells a string that was built from a literal with the same letters."""
+    copy = Routine(Way.NEW, "", STRING, [Parameter("", text)], origin=Member(STRING, (STRING,)))
+    return Kind(Tag.UNION, text.name, [*[text] * 7, Kind(Tag.OBJECT, text.name, makers=[copy])])
+
+
+def split(type_name: str) -> tuple[str, list[str]]:
+    """`Map<A,List<B>>` as its name and its arguments."""
+    name, _, rest = type_name.partition("<")
+    arguments, depth = [""], 0
+    for letter in rest[:-1]:
+        depth += (letter == "<") - (letter == ">")
+        if letter == "," and not depth:
+            arguments.append("")
+        else:
+            arguments[-1] += letter
+    return name, [argument.strip() for argument in arguments if argument]

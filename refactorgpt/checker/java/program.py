@@ -1,0 +1,158 @@
+import json
+import math
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, Self
+
+from refactorgpt.checker.inputs import Call, Case, Routine, Way
+from refactorgpt.checker.java import examples, testing
+from refactorgpt.checker.java.instrumenting import REPLACED, SEEDED, Instrumented
+from refactorgpt.checker.java.surface import Surface, constants_in
+from refactorgpt.checker.java.writing import Writer
+from refactorgpt.checker.observation import Observation
+from refactorgpt.checker.program import DATA_FILE, FILE_NAME, Habits, Program
+from refactorgpt.domain.errors import Refused, ToolFailed
+from refactorgpt.domain.execution import Limits
+from refactorgpt.domain.verdict import Counterexample
+from refactorgpt.languages.java.toolchain import JavaToolchain, is_main, main_class
+from refactorgpt.languages.java.tree import CLASSES, PRIMITIVES, Node
+from refactorgpt.sandbox import Job
+
+# Fast throws would drop the traces that tell which line failed, and the messages would name local variables.
+OPTIONS = (
+    "-XX:+UnlockExperimentalVMOptions",
+    "-XX:-ShowCodeDetailsInExceptionMessages",
+    "-XX:-OmitStackTraceInFastThrow",
+)
+FILES = re.compile(r"java\.(io\.(File\w*|RandomAccessFile|PrintWriter)|nio\.file\.\w+)$")
+OUTWARD = re.compile(r"java\.(net|sql|nio\.channels|lang\.(reflect|invoke|Process|Runtime$))|javax\.")
+
+
+class ExamplesDoNotCompile(Refused):
+    pass
+
+
+class JavaProgram(Program):
+    steps = 200_000
+
+    def __init__(self, toolchain: JavaToolchain, code: str, examples_text: str) -> None:
+        self._toolchain = toolchain
+        self._unit = toolchain.tree(code)
+        self._examples = examples_text.strip()
+        self._first = next((node for node in self._unit.children if node.kind in CLASSES), None)
+        self._main = main_class(self._unit) or ""
+        self._surface = Surface(self._unit)
+        self.code = code
+        self.constants = constants_in([node for node in self._unit.walk() if node.kind != "VARIABLE"])
+        self.constants = [value for value in self.constants if not isinstance(value, float) or math.isfinite(value)]
+        self.constants += [math.nan] * ("isNaN" in code) + [math.inf] * bool(re.search("isInfinite|isFinite", code))
+        self.habits = _habits(self._unit, self.constants, bool(self._main))
+        self._copy, self._classes = self._instrument()
+        self.sites = self._copy.sites
+
+    @property
+    def command(self) -> str:
+        return f"java {self._main}"
+
+    def install(self, folder: Path, original: Self, limits: Limits, variant: int, traced: bool) -> Job:
+        classes = self._with_examples() if self._examples else self._classes
+        classes = classes if traced else self._toolchain.compile(self.code).classes or b""
+        writer = Writer(Case(), original._surface.kinds.binary)
+        state = [
+            writer.encode(Call(routine))
+            for routine in original._surface.routines
+            if routine.way is Way.GET and routine.origin.symbol.kind == "FIELD" and original.habits.has_state
+        ]
+        setup = {"lines": [(site.first, site.last) for site in self.sites], "comparisons": self._copy.comparisons}
+        setup |= {"fields": original._surface.shown, "state": state, "main": original._main or self._main}
+        setup["stateless"] = not self.habits.has_state
+        (folder / "classes").write_bytes(classes)
+        (folder / "setup.json").write_text(json.dumps(setup, separators=(",", ":")), encoding="ascii")
+        # With the hash code 2, every identity hash is the same; with 5, they are drawn as usual.
+        options = (*OPTIONS, f"-XX:hashCode={5 if variant else 2}", f"-Drefactorgpt.variant={variant}")
+        return self._toolchain.job(*options, "refactorgpt.guest.Probe", str(folder), readable=folder, limits=limits)
+
+    def examples(self) -> list[Case]:
+        fields = [r for r in self._surface.routines if r.way is Way.GET and r.origin.symbol.kind == "FIELD"]
+        return [Case(examples=(self._examples,))] * bool(self._examples) + [Case((Call(field),)) for field in fields]
+
+    def routines(self, watched: Sequence[Observation]) -> tuple[list[Routine], list[Case]]:
+        return self._surface.routines, []
+
+    def losses(self, candidate: Self) -> dict[str, Counterexample]:
+        return self._surface.losses(candidate._surface)
+
+    def encode(self, case: Case) -> dict[str, Any]:
+        if case.examples and self._first and self._first.symbol:
+            call = {"is": "call", "way": "method", "owner": self._first.symbol.binary, "name": examples.METHOD}
+            return {"calls": [call]}
+        writer = Writer(case, self._surface.kinds.binary)
+        return {"calls": [writer.encode(call) for call in case.calls]}
+
+    def write(self, case: Case) -> list[str]:
+        return [*map(Writer(case, self._surface.kinds.binary).statement, case.calls), *case.examples]
+
+    def remark(self, text: str) -> str:
+        return f"// {text}"
+
+    def testable(self, cases: list[Case]) -> list[Case]:
+        """JUnit keeps static state from test to test, so a program that has some gets one long test."""
+        cases = [case for case in cases if not (self.habits.files and case.stdin.data)]
+        if not self.habits.has_state:
+            return cases
+        longest = max(cases, key=lambda case: len(case.calls), default=Case())
+        unbound = [call for case in cases for call in case.with_calls([c for c in case.calls if not c.binds]).calls]
+        return [replace(longest, calls=(*longest.calls, *unbound[:40])) if longest.calls else longest]
+
+    def write_tests(self, observed: Sequence[tuple[Case, Observation]], name: str) -> tuple[str, str]:
+        first = self._first.symbol if self._first else None
+        package, _, simple = (first.qualified if first else "Program").rpartition(".")
+        main = self._main.replace("$", ".")
+        return f"{simple}Test.java", testing.write_tests(
+            observed, package, f"{simple}Test", main, self._surface.kinds.binary
+        )
+
+    def _instrument(self) -> tuple[Instrumented, bytes]:
+        for thorough in (True, False):
+            copy = Instrumented(self.code, self._unit, thorough)
+            compilation = self._toolchain.compiler.compile(copy.text(), False)
+            if compilation.classes:
+                return copy, compilation.classes
+        raise ToolFailed(
+            "cannot_instrument", f"The checker could not prepare this code: {compilation.errors[0].problem}."
+        )
+
+    def _with_examples(self) -> bytes:
+        first = self._first
+        end = first.end - 1 if first and first.end > 0 else len(self.code)
+        compilation = self._toolchain.compiler.compile(
+            self._copy.text((end, ";" + examples.as_method(self._examples))), False
+        )
+        if not compilation.classes:
+            raise ExamplesDoNotCompile(
+                "bad_examples", f"Your examples do not compile: {compilation.errors[0].problem.message}"
+            )
+        return compilation.classes
+
+
+def _habits(unit: Node, constants: list[object], has_main: bool) -> Habits:
+    nodes = list(unit.walk())
+    symbols = {node.symbol for node in nodes if node.symbol}
+    paths = {symbol.path for symbol in symbols if not symbol.own}
+    uses_files = any(map(FILES.match, paths))
+    arguments = {p for node in nodes if is_main(node) and node.symbol for p in node.symbol.members}
+    fields = [s for s in symbols if s.own and s.kind == "FIELD" and s.owner and (s.static or s.owner.kind == "ENUM")]
+    named = [text for text in constants if isinstance(text, str) and FILE_NAME.fullmatch(text)]
+    return Habits(
+        has_script=has_main,
+        has_state=uses_files
+        or any("final" not in s.flags or s.type not in (*PRIMITIVES, "java.lang.String") for s in fields)
+        or any(node.kind == "BLOCK" and node.role == "members" for node in nodes),
+        reads_input=bool({"java.lang.System.in", "java.lang.IO"} & paths),
+        reads_arguments=any(node.kind == "IDENTIFIER" and node.symbol in arguments for node in nodes),
+        varies=any(p in REPLACED or p in SEEDED or p.endswith((".now", ".shuffle", "SecureRandom")) for p in paths),
+        reaches_out=uses_files or any(map(OUTWARD.match, paths)),
+        files=tuple(dict.fromkeys([DATA_FILE, *named[:4]])) if uses_files else (),
+    )

@@ -1,0 +1,155 @@
+"""Writes an input as Java for a person to paste, and as data for the probe to run."""
+
+import json
+import math
+import re
+import struct
+from collections.abc import Callable
+from typing import Any
+
+from refactorgpt.checker.inputs import Arguments, Call, Case, Routine, Tag, Value, Way
+from refactorgpt.languages.java.dialect import KEYWORDS
+
+SUFFIXES = {"long": "L", "float": "f"}
+LARGEST_FLOAT = 3e38
+
+
+class Writer:
+    """Serves one input."""
+
+    def __init__(self, case: Case, binary: Callable[[str], str]) -> None:
+        self._binary = binary
+        self._names: dict[int | None, str] = {}
+        for call in case.calls:
+            if call.binds and call.routine.returns:
+                simple = call.routine.returns.name.rpartition(".")[2]
+                names = (simple[0].lower() + simple[1:] + str(number or "") for number in (0, *range(2, 999)))
+                self._names[call.binds] = next(
+                    n for n in names if n not in (*self._names.values(), *KEYWORDS.split(), simple)
+                )
+
+    def bound(self, call: Call) -> str | None:
+        return self._names.get(call.binds)
+
+    def expression(self, call: Call) -> str:
+        return self._invocation(call.routine, self._names.get(call.receiver), call.arguments)
+
+    def statement(self, call: Call) -> str:
+        declares = self.bound(call) or (call.routine.way is Way.GET and call.routine.name.lower())
+        return f"var {declares} = {self.expression(call)};" if declares else f"{self.expression(call)};"
+
+    def encode(self, call: Call) -> dict[str, Any]:
+        receiver = {"is": "name", "text": self._names[call.receiver]} if call.receiver else None
+        return {**self._call(call.routine, call.arguments), "receiver": receiver, "bind": self.bound(call)}
+
+    def _call(self, routine: Routine, arguments: Arguments) -> dict[str, Any]:
+        member = {"owner": routine.origin.owner, "name": routine.name, "types": routine.origin.types}
+        return {"is": "call", "way": routine.way.value, **member, "items": [self._data(value) for value in arguments]}
+
+    def _data(self, value: Value | None) -> Any:
+        if value is None:
+            return None
+        kind, tag = value.kind, value.kind.tag
+        if value.maker:
+            return self._call(value.maker, value.items)
+        if tag in (Tag.INT, Tag.FLOAT, Tag.CHAR):
+            return {"is": kind.name, "text": _scalar(value)}
+        if tag is Tag.REFERENCE:
+            return {"is": "name", "text": self._names.get(value.data, "")}
+        if tag not in (Tag.SEQUENCE, Tag.TUPLE, Tag.MAPPING, Tag.RECORD):
+            return value.data
+        items = [self._data(item) for item in _flat(value)]
+        if tag is Tag.RECORD:
+            return {"is": "function", "text": self._binary(kind.name), "does": kind.likely[0], "items": items}
+        if kind.name.endswith("[]"):
+            element = kind.name.replace("[]", "")
+            return {"is": "array", "text": self._binary(element) + kind.name[len(element) : -2], "items": items}
+        return {"is": "collection", "text": kind.name, "items": items}
+
+    def _invocation(self, routine: Routine, receiver: str | None, arguments: Arguments) -> str:
+        texts = [self._source(value) for value in arguments]
+        for index, declared in enumerate(routine.origin.types):
+            # These casts keep Java from choosing another overload than the one that was called.
+            if texts[index] == "null" or (
+                declared in ("java.lang.Integer", "java.lang.Long") and texts[index][0].isdigit()
+            ):
+                texts[index] = (
+                    f"({_short(declared.replace('$', '.'))}) {texts[index]}"
+                    if declared != "java.lang.Object"
+                    else texts[index]
+                )
+        target = f"{receiver or _short(routine.owner)}.{routine.name}"
+        if routine.way is Way.NEW:
+            made = routine.origin.symbol.owner if routine.origin.symbol else None
+            return f"new {_short(routine.owner)}{'<>' * bool(made and made.generic)}({', '.join(texts)})"
+        return {Way.GET: target, Way.SET: f"{target} = {''.join(texts)}"}.get(
+            routine.way, f"{target}({', '.join(texts)})"
+        )
+
+    def _source(self, value: Value | None) -> str:
+        if value is None or value.kind.tag is Tag.NONE:
+            return "null"
+        kind, tag = value.kind, value.kind.tag
+        if value.maker:
+            return self._invocation(value.maker, None, value.items)
+        if tag is Tag.FLOAT and not math.isfinite(value.data):
+            return f"{kind.name.capitalize()}." + {"NaN": "NaN", "Infinity": "POSITIVE_INFINITY"}.get(
+                _scalar(value), "NEGATIVE_INFINITY"
+            )
+        if tag in (Tag.INT, Tag.FLOAT):
+            return f"({kind.name}) " * (kind.name in ("short", "byte")) + _scalar(value) + SUFFIXES.get(kind.name, "")
+        if tag is Tag.CHAR:
+            return "'" + quoted(_scalar(value))[1:-1].replace("'", "\\'") + "'"
+        if tag in (Tag.TEXT, Tag.CHOICE, Tag.BOOL):
+            return quoted(value.data)
+        if tag is Tag.REFERENCE:
+            return self._names.get(value.data, "null")
+        texts = [self._source(item) for item in _flat(value)]
+        items = ", ".join(texts)
+        if tag is Tag.RECORD:
+            return _function(kind.likely[0], kind.likely[1], items)
+        if kind.name.endswith("[]"):
+            return f"new {_short(kind.name)} {{{items}}}"
+        if tag is Tag.MAPPING and texts:
+            puts = " ".join(f"put({key}, {held});" for key, held in zip(texts[::2], texts[1::2], strict=True))
+            return f"new {_short(kind.name)}<>() {{{{ {puts} }}}}"
+        if kind.name.endswith("Stack") and texts:
+            return f"new Stack<>() {{{{ addAll(Arrays.asList({items})); }}}}"
+        is_ambiguous = len(texts) == 1 and (texts[0] == "null" or kind.parts[0].name.endswith("[]"))
+        listed = f"Collections.singletonList({items})" if is_ambiguous else f"Arrays.asList({items})" * bool(texts)
+        return f"new {_short(kind.name)}<>({listed})"
+
+
+def quoted(text: object) -> str:
+    """JSON's escapes are Java's, and both write a boolean alike."""
+    return json.dumps(text, ensure_ascii=isinstance(text, str) and not text.isprintable())
+
+
+def _scalar(value: Value) -> str:
+    if value.kind.tag is Tag.CHAR:
+        return str(value.data) if value.data <= "\ud7ff" else "?"
+    if value.kind.tag is Tag.FLOAT and not math.isfinite(value.data):
+        return json.dumps(value.data)
+    if value.kind.name == "float":
+        number = max(-LARGEST_FLOAT, min(LARGEST_FLOAT, value.data))
+        return f"{number:.7g}" if struct.pack("f", number) != bytes(4) else "0"
+    return repr(value.data)
+
+
+def _flat(value: Value) -> Arguments:
+    return tuple(part for pair in value.data for part in pair.items) if value.kind.tag is Tag.MAPPING else value.items
+
+
+def _function(does: str, count: int, answers: str) -> str:
+    first = "String.valueOf(a)" if count else '""'
+    body = {
+        "prints": f"System.out.println({first})",
+        "first": "a",
+        "compares": "String.valueOf(a).compareTo(String.valueOf(b))",
+        "table": f"Arrays.asList({answers}).get(Math.floorMod({first}.hashCode(), 3))",
+    }
+    return f"({', '.join('abcdefgh'[:count])}) -> {body[does]}"
+
+
+def _short(type_name: str) -> str:
+    return re.sub(r"^java\.(lang|util)\.(?=[A-Z])", "", type_name)

@@ -1,0 +1,96 @@
+"""Moves an input towards the point at which a comparison flips, using the operands that it was seen to have."""
+
+import math
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from random import Random
+
+from refactorgpt.checker.inputs import NUMBERS, Case, Path, Tag, Value
+from refactorgpt.checker.scalars import fit
+
+MOST_PLACES = 5
+LONGEST = 300
+NUMERAL = re.compile(r"-?\d{1,15}")
+
+
+@dataclass(frozen=True)
+class Slope:
+    """One point of the line from a number in the input to the gap between a comparison's operands."""
+
+    path: Path
+    number: float
+    gap: float
+
+
+Nudge = tuple[Case, Slope | None]
+
+
+def nudges(case: Case, left: object, right: object, random: Random) -> Iterator[Nudge]:
+    places = list(case.places())
+    if isinstance(left, str) and isinstance(right, str):
+        yield from ((varied, None) for varied in _texts(case, places, left, right))
+    elif isinstance(left, int | float) and isinstance(right, int | float):
+        direct = [
+            varied
+            for old, new in ((left, right), (right, left))
+            for path, value in places
+            for replacement in _replacements(value, old, new)
+            if (varied := case.with_value(path, replacement))
+        ]
+        yield from ((varied, None) for varied in random.sample(direct, min(len(direct), 2 * MOST_PLACES)))
+        numbers = [(path, value) for path, value in places if _number(value) is not None]
+        for path, value in random.sample(numbers, min(len(numbers), 1 if direct else MOST_PLACES)):
+            number = _number(value) or 0
+            yield (
+                case.with_value(path, _with_number(value, number + (right - left or 1))),
+                Slope(path, number, left - right),
+            )
+
+
+def follow(case: Case, slope: Slope, gap: float) -> Iterator[Case]:
+    """The secant step: where the gap would close if it is linear in that number, and the neighbours of that place."""
+    value = dict(case.places()).get(slope.path)
+    number = _number(value) if value else None
+    if value and number is not None and gap != slope.gap:
+        root = number - gap * (number - slope.number) / (gap - slope.gap)
+        for offset in (0, 1, -1) if abs(root) < 1e18 else ():
+            yield case.with_value(slope.path, _with_number(value, root + offset))
+
+
+def _number(value: Value) -> float | None:
+    if value.kind.tag in NUMBERS:
+        return value.data if abs(value.data) < 1e19 else None
+    return int(value.data) if value.kind.tag is Tag.TEXT and NUMERAL.fullmatch(value.data) else None
+
+
+def _with_number(value: Value, number: float) -> Value:
+    if value.kind.tag is Tag.FLOAT:
+        return Value(value.kind, float(number))
+    return Value(value.kind, fit(round(number), value.kind) if value.kind.tag is Tag.INT else str(round(number)))
+
+
+def _replacements(value: Value, old: float, new: float) -> Iterator[Value]:
+    tag = value.kind.tag
+    if _number(value) == old:
+        step = 1 if tag is not Tag.FLOAT else max(0.01, math.ulp(new))
+        yield from (_with_number(value, new + offset) for offset in (0, step, -step))
+    elif tag is Tag.TEXT and re.search(own := rf"(?<!\d)0*{int(old)}(?!\d)", value.data):
+        yield from (
+            Value(value.kind, re.sub(own, str(int(new) + offset), value.data, count=1)) for offset in (0, 1, -1)
+        )
+    if tag in (Tag.TEXT, Tag.CHAR) and min(old, new) >= 32 and max(old, new) < 0xD7FF and chr(int(old)) in value.data:
+        yield Value(value.kind, value.data.replace(chr(int(old)), chr(int(new)), 1))
+    if tag in (Tag.TEXT, Tag.SEQUENCE) and 0 < len(value.data) == old and 0 <= new <= LONGEST:
+        yield from (Value(value.kind, (value.data * (int(new) + 1))[: int(new) + extra]) for extra in (0, 1))
+
+
+def _texts(case: Case, places: list[tuple[Path, Value]], left: str, right: str) -> Iterator[Case]:
+    found = 0
+    for old, new in ((left, right), (right, left)) if left != right else ():
+        for path, value in places:
+            is_text = value.kind.tag is Tag.TEXT or (value.kind.tag is Tag.CHAR and len(new) == 1)
+            at = value.data.lower().find(old.lower()) if is_text and (old or not value.data.strip()) else -1
+            if at >= 0 and found < MOST_PLACES:
+                found += 1
+                yield case.with_value(path, Value(value.kind, value.data[:at] + new + value.data[at + len(old) :]))

@@ -1,0 +1,122 @@
+"""One version as the checker sees it. Each language fills this in."""
+
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, ClassVar, Self
+
+from refactorgpt.checker.inputs import Case, Routine
+from refactorgpt.checker.observation import Observation
+from refactorgpt.domain.execution import Limits
+from refactorgpt.domain.verdict import Counterexample
+from refactorgpt.sandbox import Job
+
+DATA_FILE = "data.txt"
+"""Exists for every input of a program that opens files, and is offered to its parameters."""
+FILE_NAME = re.compile(r"[\w-]{1,40}\.(txt|csv|json|log|dat|ini|cfg|md|tsv|in)")
+
+
+@dataclass(frozen=True)
+class Site:
+    """A statement, or a part of an expression that may be skipped."""
+
+    first: int
+    last: int
+    function: str
+    key: str
+    """Its text, the tests that guard it, and the definitions that it names. Where any of these changed, it did."""
+    dead: bool = False
+    """Analysis shows that it cannot run."""
+
+
+@dataclass(frozen=True)
+class Habits:
+    """What a program does that decides which inputs are worth making."""
+
+    has_script: bool = False
+    has_state: bool = False
+    reads_input: bool = False
+    reads_arguments: bool = False
+    varies: bool = False
+    """It reads the clock or draws random numbers."""
+    reaches_out: bool = False
+    """It may use files, processes or the network."""
+    files: tuple[str, ...] = ()
+
+    def __or__(self, other: "Habits") -> "Habits":
+        merged: dict[str, Any] = {name: mine or getattr(other, name) for name, mine in vars(self).items()}
+        return Habits(**merged)
+
+
+class Program(ABC):
+    """The methods that make or write inputs are asked of the original only, since callers were written against it."""
+
+    steps: ClassVar[int]
+    """How many steps a generated input may take."""
+    code: str
+    sites: list[Site]
+    constants: list[object]
+    habits: Habits
+
+    @abstractmethod
+    def install(self, folder: Path, original: Self, limits: Limits, variant: int, traced: bool) -> Job:
+        """Write what its probe needs into `folder`.
+
+        Another `variant` has other hashes, as another machine might. A copy that is not `traced` is fit to be timed.
+        """
+
+    @abstractmethod
+    def examples(self) -> list[Case]:
+        """What the user wrote, and what the code's own documentation shows."""
+
+    def lessons(self) -> list[Case]:
+        """Examples that use private names. They teach kinds, and are not compared."""
+        return []
+
+    def lookups(self) -> dict[str, Case]:
+        """For each public name, an input that fails if it is gone."""
+        return {}
+
+    def loading(self) -> Case | None:
+        """The input that only loads it, where that runs code."""
+        return None
+
+    @abstractmethod
+    def routines(self, watched: Sequence[Observation]) -> tuple[list[Routine], list[Case]]:
+        """What a caller can call, and the calls that were seen, as inputs to start from."""
+
+    def learn(self, case: Case, observation: Observation) -> None:  # noqa: B027
+        """Take note of what a call returned."""
+
+    def losses(self, candidate: Self) -> dict[str, Counterexample]:
+        """The public names that the candidate no longer offers, where that shows without a run."""
+        return {}
+
+    @abstractmethod
+    def encode(self, case: Case) -> dict[str, Any]:
+        """The calls of an input, as this language's probe reads them."""
+
+    @abstractmethod
+    def write(self, case: Case) -> list[str]:
+        """The calls of an input as code, one statement each."""
+
+    @abstractmethod
+    def remark(self, text: str) -> str: ...
+
+    def testable(self, cases: list[Case]) -> list[Case]:
+        """These inputs in a form that this language's test runner can repeat."""
+        return cases
+
+    @abstractmethod
+    def write_tests(self, observed: Sequence[tuple[Case, Observation]], name: str) -> tuple[str, str]:
+        """The name and text of a test file that asserts what was observed of the program in the file `name`.
+
+        The text is empty if nothing can be asserted.
+        """
+
+    @property
+    @abstractmethod
+    def command(self) -> str:
+        """What starts it in a shell."""

@@ -1,0 +1,114 @@
+"""What a Python program does besides computing, judged from its text."""
+
+import ast
+import math
+import re
+
+from refactorgpt.checker.program import DATA_FILE, FILE_NAME, Habits
+from refactorgpt.checker.python.classes import assigned_by
+from refactorgpt.languages.python import syntax
+from refactorgpt.languages.python.syntax import Definition
+
+VARYING = {"random", "time", "datetime", "date", "uuid", "secrets", "urandom"}
+FILES = {"open", "Path", "read_text", "write_text", "FileHandler"}
+CONTAINED = {
+    "__future__",
+    "abc",
+    "array",
+    "bisect",
+    "cmath",
+    "collections",
+    "copy",
+    "dataclasses",
+    "datetime",
+    "decimal",
+    "doctest",
+    "enum",
+    "fractions",
+    "functools",
+    "heapq",
+    "itertools",
+    "json",
+    "math",
+    "numbers",
+    "operator",
+    "random",
+    "re",
+    "statistics",
+    "string",
+    "sys",
+    "textwrap",
+    "time",
+    "typing",
+    "unicodedata",
+}
+STATELESS_DECORATORS = {
+    "staticmethod",
+    "classmethod",
+    "property",
+    "setter",
+    "dataclass",
+    "abstractmethod",
+    "total_ordering",
+}
+
+
+def habits_of(tree: ast.Module) -> Habits:
+    nodes = list(ast.walk(tree))
+    names = {node.id for node in nodes if isinstance(node, ast.Name)} | {
+        n.attr for n in nodes if isinstance(n, ast.Attribute)
+    }
+    modules = {alias.name for node in nodes if isinstance(node, ast.Import) for alias in node.names}
+    modules |= {node.module or "" for node in nodes if isinstance(node, ast.ImportFrom)}
+    packages = {module.partition(".")[0] for module in modules}
+    named_files = [text for text in constants_of(tree) if isinstance(text, str) and FILE_NAME.fullmatch(text)]
+    return Habits(
+        has_script=True,
+        has_state=bool(FILES & names) or any(map(_keeps_state, nodes)),
+        reads_input=bool({"input", "stdin", "fileinput"} & names)
+        or ("open" in names and "open(0" in ast.unparse(tree)),
+        reads_arguments=bool({"argv", "argparse", "ArgumentParser"} & names),
+        varies=bool(VARYING & (names | packages)),
+        reaches_out=bool((FILES | {"eval", "exec", "__import__"}) & names or packages - CONTAINED),
+        files=tuple(dict.fromkeys([DATA_FILE, *named_files[:4]])) if FILES & names else (),
+    )
+
+
+def constants_of(tree: ast.Module) -> list[object]:
+    prose = {node.value for node in ast.walk(tree) if isinstance(node, ast.Expr)}
+    found = [node.value for node in ast.walk(tree) if isinstance(node, ast.Constant) and node not in prose]
+    text = ast.unparse(tree)
+    found += [math.nan] * bool(re.search(r"isnan|\b(\w+) != \1\b(?![.\[(])", text)) + [math.inf] * bool(
+        re.search("isinf|isfinite", text)
+    )
+    return [value for value in found if value != "__main__"]
+
+
+def _keeps_state(node: ast.AST) -> bool:
+    """Whether a call could leave something behind for the next. In doubt, it could."""
+    if isinstance(node, Definition | ast.ClassDef) and syntax.decorators(node) - STATELESS_DECORATORS:
+        return True
+    if isinstance(node, ast.Module | ast.ClassDef):
+        loose = (
+            s
+            for s in node.body
+            if not isinstance(s, Definition | ast.ClassDef | ast.Import | ast.ImportFrom | ast.Pass)
+        )
+        return not all(syntax.is_main_guard(s) or ((assigned_by(s) or _is_inert(s)) and _is_fixed(s)) for s in loose)
+    if isinstance(node, ast.arguments):
+        return not all(map(_is_fixed, filter(None, [*node.defaults, *node.kw_defaults])))
+    if isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Store):
+        return ast.unparse(node.value) != "self"
+    return isinstance(node, ast.Global)
+
+
+def _is_inert(statement: ast.stmt) -> bool:
+    return syntax.is_docstring(statement) or isinstance(statement, ast.AnnAssign)
+
+
+def _is_fixed(node: ast.AST) -> bool:
+    value = node.value if isinstance(node, ast.Assign | ast.AnnAssign) else node
+    if isinstance(value, ast.Call) and ast.unparse(value.func) in ("field", "auto", "TypeVar", "re.compile"):
+        return True
+    makers = (ast.Call, ast.List, ast.Dict, ast.Set, ast.comprehension)
+    return value is None or not any(isinstance(part, makers) for part in ast.walk(value))

@@ -1,0 +1,190 @@
+"""What a caller can call in a Python snippet, and with which kinds of value."""
+
+import ast
+import re
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from refactorgpt.checker.inputs import Call, Case, Kind, Parameter, Routine, Tag, Way
+from refactorgpt.checker.python import hints, shapes
+from refactorgpt.checker.python.classes import Class, assigned_by
+from refactorgpt.checker.python.kinds import Kinds, value_of
+from refactorgpt.checker.python.shapes import Shape
+from refactorgpt.checker.python.usage import Usage
+from refactorgpt.languages.python import syntax
+from refactorgpt.languages.python.syntax import Definition
+
+# Python calls these itself, with arguments that no caller would make up. A hash is tried by putting objects in sets.
+PROTOCOL = re.compile(
+    r"__(init\w*|hash|post_init|new|del|a?exit|\w+attr\w*|class_getitem|set_name|get|set|\w*state|deepcopy)__"
+)
+PROPERTIES = {"property", "cached_property"}
+Watched = Sequence[tuple[str, dict[str, Any]]]
+
+
+def is_public(name: str) -> bool:
+    return not name.startswith("_") or (name.endswith("__") and not PROTOCOL.fullmatch(name))
+
+
+def public_names(tree: ast.Module, classes: dict[str, Class]) -> Iterator[str]:
+    for statement in tree.body:
+        yield from (
+            name for name in assigned_by(statement) if name == "__all__" or (name.isupper() and is_public(name))
+        )
+        if isinstance(statement, Definition | ast.ClassDef) and not statement.name.startswith("_"):
+            yield statement.name
+            if known := classes.get(statement.name):
+                plain = [
+                    n
+                    for n, method in known.methods.items()
+                    if n[0] != "_" and not PROPERTIES & syntax.decorators(method)
+                ]
+                yield from (
+                    f"{known.name}.{n}" for n in (*plain, *known.members, *filter(str.isupper, known.variables))
+                )
+
+
+class Surface:
+    def __init__(self, tree: ast.Module, classes: dict[str, Class], watched: Watched) -> None:
+        self.objects = {name: Kind(Tag.OBJECT, name) for name in classes}
+        self._classes = classes
+        self._kinds = Kinds(classes, self.objects)
+        self._usage = Usage(tree, classes)
+        self._aliases: dict[str, ast.expr | ast.ClassDef] = {
+            k.name: k.node for k in classes.values() if "TypedDict" in k.bases
+        }
+        for statement in tree.body:
+            self._aliases |= dict.fromkeys(assigned_by(statement), getattr(statement, "value", ast.Constant(0)))
+        self._seen: dict[ast.AST, Shape] = {}
+        definitions = {node.name: node for node in tree.body if isinstance(node, Definition)}
+        named = definitions | {
+            f"{k.name}.{name}": method for k in classes.values() for name, method in k.methods.items()
+        }
+        self._absorb(named, watched)
+        self._recognise_objects()
+        for shape in self._usage.parameters.values():
+            self._kinds.spread_letters(shape)
+        self.routines = [
+            self._routine(Way.CALL, node) for name, node in definitions.items() if not name.startswith("_")
+        ]
+        for known in classes.values():
+            self.routines += self._members(known)
+        by_name = {f"{r.owner}.{r.name}".strip("."): r for r in self.routines if r.way is Way.CALL and not r.receiver}
+        self.seeds = [case for name, given in watched if name in by_name and (case := _as_case(by_name[name], given))]
+
+    def _absorb(self, definitions: dict[str, Definition], watched: Watched) -> None:
+        """What is declared or seen of one parameter also tells of the values that flow into it and out of it."""
+        for name, given in watched:
+            for parameter in syntax.parameters(definitions[name]) if name in definitions else ():
+                if parameter.arg in given and parameter.arg not in ("self", "cls"):
+                    shapes.observe(self._seen.setdefault(parameter, Shape()), given[parameter.arg])
+                    if given[parameter.arg] is not None:
+                        shapes.observe(self._usage.parameter(parameter), given[parameter.arg])
+        for node, shape in self._usage.parameters.items():
+            if isinstance(hint := getattr(node, "annotation", None), ast.Name) and hint.id in self._classes:
+                shape.vote(hint.id)
+
+    def _recognise_objects(self) -> None:
+        """Code that tests `item.name` says which names are worth giving to Item's constructor."""
+        pending, seen = list(self._usage.parameters.values()), set()
+        while pending:
+            shape = pending.pop().root
+            if shape not in seen:
+                seen.add(shape)
+                own = [name for name in shape.votes if name in self._classes] or [self._kinds.class_with(shape) or ""]
+                if len(own) == 1 and own[0] and not self._classes[own[0]].members:
+                    shape.join(self._usage.instances[own[0]])
+                pending += shape.root.parts.values()
+
+    def _members(self, known: Class) -> Iterator[Routine]:
+        kind = self.objects[known.name]
+        if known.can_be_made:
+            constructor = self._constructor(known)
+            for base in known.lineage:
+                self.objects[base.name].makers.append(constructor)
+            yield constructor
+        for name, method in known.methods.items():
+            decorators = syntax.decorators(method)
+            is_shared = bool({"staticmethod", "classmethod"} & decorators)
+            if is_public(name) and not (is_shared and known.name.startswith("_")):
+                routine = self._routine(Way.GET if PROPERTIES & decorators else Way.CALL, method, known)
+                routine.receiver = None if is_shared else kind
+                yield routine
+        for setter in known.setters:
+            routine = self._routine(Way.SET, setter, known)
+            routine.receiver, routine.returns = kind, None
+            yield from [routine] * is_public(setter.name)
+        if not any(name[0] != "_" for name in known.methods) and "__init__" in known.methods:
+            for name in filter(is_public, known.attributes):
+                value = self._kinds.of([Shape()], [self._usage.instances[known.name].part(("attribute", name))])
+                yield Routine(Way.SET, name, known.name, [Parameter(name, value)], kind, sure=False)
+
+    def _constructor(self, known: Class) -> Routine:
+        if initializer := known.methods.get("__init__"):
+            routine = self._routine(Way.NEW, initializer, known)
+        else:
+            routine = Routine(Way.NEW, "", known.name)
+            for field in known.constructor_parameters:
+                assert isinstance(field, ast.AnnAssign)
+                parameter = self._parameter(field, ast.unparse(field.target), field.value, known, routine)
+                parameter.by_position = "kw_only" not in "".join(map(ast.unparse, known.node.decorator_list))
+                routine.parameters.append(parameter)
+        routine.name, routine.returns = "", self.objects[known.name]
+        return routine
+
+    def _routine(self, way: Way, definition: Definition, known: Class | None = None) -> Routine:
+        routine = Routine(way, definition.name, known.name if known else "")
+        signature = definition.args
+        positional = [*signature.posonlyargs, *signature.args]
+        defaults = dict(zip(positional[::-1], signature.defaults[::-1], strict=False))
+        defaults |= {
+            node: value for node, value in zip(signature.kwonlyargs, signature.kw_defaults, strict=True) if value
+        }
+        is_operator = definition.name.startswith("__") and way is not Way.NEW
+        for node in [
+            *positional[int(bool(known) and "staticmethod" not in syntax.decorators(definition)) :],
+            *signature.kwonlyargs,
+        ]:
+            if known and is_operator and node.arg == "other" and not node.annotation and node not in self._seen:
+                self._usage.parameter(node).vote("" if self._usage.parameter(node).votes["number"] else known.name)
+            parameter = self._parameter(node, node.arg, defaults.get(node), known, routine)
+            parameter.by_position = node not in signature.kwonlyargs
+            parameter.by_keyword = node not in signature.posonlyargs and not is_operator and way is not Way.SET
+            routine.parameters.append(parameter)
+        if rest := signature.vararg:
+            declared = hints.Hints(self._aliases).read(rest.annotation)
+            kind = self._kinds.of([declared], [self._usage.parameter(rest).part("item")])
+            at = sum(parameter.by_position for parameter in routine.parameters)
+            routine.parameters[at:at] = [Parameter("", kind, optional=True) for _ in range(3)]
+            routine.sure = False
+        result = hints.Hints(self._aliases, routine.owner).read(definition.returns)
+        routine.returns = next((self.objects[name] for name in result.votes if self._has_methods(name)), None)
+        return routine
+
+    def _parameter(
+        self, node: ast.arg | ast.AnnAssign, name: str, value: ast.expr | None, known: Class | None, routine: Routine
+    ) -> Parameter:
+        declared = hints.Hints(self._aliases, known.name if known else "").read(node.annotation)
+        layers, usage = [declared, self._seen.get(node, Shape()), hints.default(value)], self._usage.parameter(node)
+        kind = self._kinds.of(layers, [usage])
+        routine.sure &= _is_exact(declared, 0)
+        return Parameter(
+            name, kind, value is not None, by_keyword=True, guesses=self._kinds.guesses(layers, usage, kind)
+        )
+
+    def _has_methods(self, name: str) -> bool:
+        return name in self._classes and not self._classes[name].members
+
+
+def _is_exact(declared: Shape, depth: int) -> bool:
+    """Whether a hint leaves nothing to guess. An object's own parts may have been guessed."""
+    parts = declared.root.parts.values()
+    is_plain = set(declared.root.votes) <= {"int", "float", "str", "bool", "Literal"}
+    is_filled = set(declared.root.votes) <= {"list", "set", "dict", "tuple"} and bool(parts) and depth < 5
+    return bool(declared.root.votes) and (is_plain or (is_filled and all(_is_exact(part, depth + 1) for part in parts)))
+
+
+def _as_case(routine: Routine, given: dict[str, Any]) -> Case | None:
+    arguments = tuple(value_of(given[p.name], p.kind) if p.name in given else None for p in routine.parameters)
+    is_whole = all(value or parameter.optional for value, parameter in zip(arguments, routine.parameters, strict=True))
+    return Case((Call(routine, arguments),)) if is_whole else None

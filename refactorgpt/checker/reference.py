@@ -1,0 +1,141 @@
+"""The original, with all that was learnt of it. It is observed once, however many versions are checked against it."""
+
+import json
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property
+from random import Random
+
+from refactorgpt.checker.generation import Generator
+from refactorgpt.checker.inputs import LINE, LINES, Case, Routine, Value
+from refactorgpt.checker.observation import Observation
+from refactorgpt.checker.probe import Probe, Request
+from refactorgpt.checker.program import Program
+from refactorgpt.checker.scalars import Scalars
+from refactorgpt.languages.toolchain import Toolchain
+
+WRITTEN_STEPS = 150
+"""How many times more steps an input may take if a person wrote it."""
+WATCHED_STEPS = 5
+CPU_SECONDS = 0.25
+TRIALS = 10
+MOST_GUESSES = 10
+
+
+class Reference:
+    def __init__(self, toolchain: Toolchain, program: Program, stdin: str) -> None:
+        self.toolchain = toolchain
+        self.program = program
+        self.probe = Probe(toolchain, program, program)
+        self.failures: list[Case] = []
+        """Inputs that once told a version apart. They are tried first on every later one."""
+        self.corpus: list[Case] = []
+        """Inputs that reached something new in an earlier check."""
+        self.plain = Case(script=True, typed=stdin)
+        self._known: dict[str, Observation] = {}
+        self._loading_work = 0
+
+    def request(self, case: Case, effort: int = 1, watch: bool = False) -> Request:
+        program, limits = self.program, self.toolchain.limits
+        effort = effort if case.is_generated else WATCHED_STEPS if watch else max(effort, WRITTEN_STEPS)
+        seconds = min(
+            limits.seconds * (2 if effort > 1 else 1), CPU_SECONDS * (effort + self._loading_work // program.steps)
+        )
+        files = program.habits.files if case.typed is None and case.stdin.data else ()
+        common = {"steps": program.steps * effort + 2 * self._loading_work, "seed": case.seed, "stdin": case.text}
+        common |= {"files": files, "arguments": [word.data for word in case.argv.data], "script": case.script}
+        encoded = {**common, "milliseconds": int(seconds * 1000), "watch": watch, **program.encode(case)}
+        return json.dumps(encoded, separators=(",", ":")), 2 * seconds + 3
+
+    def observe(self, requests: Sequence[Request], beside: Probe | None = None) -> list[Observation]:
+        """`beside` is sent the same inputs, so that it works while the original does."""
+        new = list(dict.fromkeys(request for request in requests if request[0] not in self._known))
+        self.probe.send(new)
+        if beside:
+            beside.send(list(requests))
+        self._known.update(zip((text for text, _ in new), self.probe.receive(), strict=True))
+        return [self._known[text] for text, _ in requests]
+
+    def run(self, cases: Sequence[Case], watch: bool = False) -> list[Observation]:
+        return self.observe([self.request(case, watch=watch) for case in cases])
+
+    @cached_property
+    def loading(self) -> Case | None:
+        """An input on which the original loads to its end, if one can be found."""
+        case = self.program.loading()
+        if case is None:
+            return None
+        case = replace(case, typed=self.plain.typed)
+        seen = self.run([case])[0]
+        if seen.failed and self.program.habits.reads_input and self.may_generate:
+            generator = self.generator([], [])
+            others = [replace(generator.script(), script=False) for _ in range(4 * TRIALS)]
+            fine = (
+                (other, result) for other, result in zip(others, self.run(others), strict=True) if not result.failed
+            )
+            found, seen = next(fine, (case, seen))
+            case = replace(case, typed=found.text)
+        elif not seen.failed and case.typed and not self.run([replace(case, typed=None)])[0].failed:
+            case = replace(case, typed=None)
+        self._loading_work = seen.work if seen.work > self.program.steps // 10 and not seen.limit else 0
+        return case
+
+    @cached_property
+    def written(self) -> list[Case]:
+        """The plain run, and the examples."""
+        typed = self.loading.typed if self.loading else None
+        return [self.plain] * self.program.habits.has_script + [
+            replace(c, typed=typed) for c in self.program.examples()
+        ]
+
+    @property
+    def may_generate(self) -> bool:
+        """Without isolation, a made-up argument could name a real file."""
+        return self.toolchain.sandbox.isolates or not self.program.habits.reaches_out
+
+    @cached_property
+    def callable(self) -> tuple[list[Routine], list[Case]]:
+        """The routines, with kinds that the original accepts, and inputs to start from."""
+        watched = self.run([*self.written, *self.program.lessons()], watch=True) if self.program.loading() else []
+        routines, seeds = self.program.routines(watched)
+        if self.plain.typed and self.program.habits.reads_input:
+            lines = tuple(Value(LINE, line) for line in self.plain.typed.splitlines()[:200])
+            seeds.append(Case(stdin=Value(LINES, lines), script=True))
+        self._try_kinds(routines)
+        typed = self.loading.typed if self.loading else None
+        return routines, [seed if seed.script else replace(seed, typed=typed) for seed in seeds]
+
+    def generator(self, routines: Sequence[Routine], others: Sequence[Program]) -> Generator:
+        habits, constants = self.program.habits, list(self.program.constants)
+        novelties: set[str] = set()
+        for other in others:
+            habits, constants = habits | other.habits, constants + other.constants
+            novelties |= set(re.findall(r"\w+", other.code)) ^ set(re.findall(r"\w+", self.program.code))
+        random = Random(0)
+        generator = Generator(routines, habits, Scalars(random, constants, novelties), random)
+        if routines and self.loading:
+            generator.loading = self.loading
+        return generator
+
+    def _try_kinds(self, routines: list[Routine]) -> None:
+        """Where a kind is a guess, try the other guesses until the original stops raising type errors."""
+        for routine in routines:
+            guesses = [
+                (p, guess) for turn in range(4) for p in routine.parameters for guess in p.guesses[turn : turn + 1]
+            ]
+            best = self._acceptance(routine, routines) if guesses and self._loading_work < self.program.steps else 1
+            for parameter, guess in guesses[:MOST_GUESSES]:
+                if best >= 0.7:
+                    break
+                parameter.kind, kept = guess, parameter.kind
+                if (score := self._acceptance(routine, routines)) > best + 0.15:
+                    best = score
+                else:
+                    parameter.kind = kept
+
+    def _acceptance(self, routine: Routine, routines: list[Routine]) -> float:
+        generator = self.generator(routines, [])
+        generator.costly.add(routine)
+        cases = [generator.calling(routine, alone=True) for _ in range(TRIALS)]
+        return sum(not seen.ill for seen in self.run(cases)) / TRIALS

@@ -1,0 +1,187 @@
+"""Looks for an input on which the versions differ, guided by what each input reaches and compares."""
+
+import time
+from collections import Counter, deque
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from random import Random
+
+from refactorgpt.checker import nudging
+from refactorgpt.checker.inputs import Arguments, Case, Routine
+from refactorgpt.checker.observation import sort_of
+from refactorgpt.checker.trial import Result, Trial
+
+BATCH = 50
+SMALLEST_BATCH = 10
+PATIENCE_SECONDS = 90
+LEAST_INPUTS = 650
+INPUTS_PER_ROUTINE = 50
+QUIET_INPUTS = 150
+"""The search goes on until this many inputs in a row have shown nothing new."""
+MOST_INPUTS = 3000
+WORK = 90
+"""All inputs together may take this many times the steps of one."""
+NUDGES_PER_COMPARISON = 7
+Comparison = tuple[int, int]
+"""The side, and the comparison's number there."""
+
+
+@dataclass(frozen=True)
+class Entry:
+    case: Case
+    sites: frozenset[tuple[int, int]]
+    """The sites that it reached in changed functions, each with its side."""
+
+
+class Search:
+    """Its budget is counted in inputs and steps, never in seconds, so that a busy machine changes no verdict."""
+
+    def __init__(self, trial: Trial, routines: Sequence[Routine]) -> None:
+        self._trial = trial
+        self._random = Random(0)
+        self._generator = trial.reference.generator(routines, trial.programs[1:])
+        habits = trial.programs[0].habits
+        has_inputs = habits.reads_input or habits.reads_arguments or habits.varies or habits.files
+        self._targets: list[Routine | None] = [*routines, *[None] * bool(habits.has_script and has_inputs)]
+        self._focus: dict[Routine | None, None] = {}
+        functions = {
+            p.sites[n].function for p, changed in zip(trial.programs, trial.changed, strict=True) for n in changed
+        }
+        self._near = [{n for n, site in enumerate(p.sites) if site.function in functions} for p in trial.programs]
+        self._corpus: list[Entry] = []
+        self._features: set[tuple[object, ...]] = set()
+        self._visits: Counter[tuple[int, int]] = Counter()
+        self._gaps: dict[object, float] = {}
+        self._nudged: Counter[object] = Counter()
+        self._nudges: deque[Case] = deque()
+        self._slopes: dict[Case, tuple[Comparison, nudging.Slope]] = {}
+        self._tried: set[Case] = set()
+        self._drawn = self._last_news = 0
+        self._ending: Arguments = ()
+        self._runs_dry = False
+
+    def run(self, seeds: Sequence[Case]) -> Result | None:
+        first = [*seeds, *(self._fresh(target, alone=True) for _ in range(3) for target in self._targets)]
+        size, deadline = SMALLEST_BATCH, time.monotonic() + PATIENCE_SECONDS
+        while first or self._goes_on():
+            if time.monotonic() > deadline:
+                self._trial.doubt = f"The code is so slow here that the search was stopped after {PATIENCE_SECONDS} s."
+                break
+            work = self._trial.work
+            batch, first = (first[:size], first[size:]) if first else (self._batch(size), [])
+            self._drawn += len(batch)
+            batch = [case for case in dict.fromkeys(batch) if case not in self._tried and (case.calls or case.script)]
+            self._tried.update(batch)
+            results = self._trial.run(batch)
+            if found := self._trial.record(results):
+                return found
+            for result in results:
+                self._learn(result)
+            first = first if self._has_means() else []
+            # Costly inputs go in small batches, so that the budget is not overrun by much.
+            size = (
+                SMALLEST_BATCH if self._trial.work - work > 10 * self._trial.programs[0].steps else min(BATCH, 2 * size)
+            )
+        self._trial.reference.corpus = [entry.case for entry in self._corpus]
+        return None
+
+    def _has_means(self) -> bool:
+        allowed = WORK * self._trial.programs[0].steps * (1 + any(self._trial.unreached))
+        return bool(self._targets) and not self._trial.exhausted and self._trial.work < allowed
+
+    def _goes_on(self) -> bool:
+        if not self._has_means() or self._drawn >= MOST_INPUTS + 3 * len(self._targets):
+            return False
+        least = LEAST_INPUTS + INPUTS_PER_ROUTINE * min(len(self._focus), 12)
+        return self._drawn < least or self._drawn - self._last_news < QUIET_INPUTS or any(self._trial.unreached)
+
+    def _batch(self, size: int) -> list[Case]:
+        random = self._random
+        batch = [self._nudges.popleft() for _ in range(min(len(self._nudges), size // 2))]
+        if self._corpus:
+            entries = random.choices(self._corpus, self._weights(), k=(size - len(batch)) * 11 // 20)
+            batch += [self._generator.vary(entry.case) for entry in entries]
+        focus = list(self._focus) or self._targets
+        while len(batch) < size:
+            batch.append(self._fresh(random.choice(focus if random.random() < 0.85 else self._targets)))
+        return [self._ended(case) if case not in self._slopes and random.random() < 0.8 else case for case in batch]
+
+    def _ended(self, case: Case) -> Case:
+        """A menu that runs out of input never prints its result, so add the lines that are known to end it."""
+        lines, ending = case.stdin.items, self._ending
+        needs_one = case.script and self._runs_dry and ending and lines[-len(ending) :] != ending
+        return replace(case, stdin=replace(case.stdin, data=lines + ending)) if needs_one else case
+
+    def _weights(self) -> list[float]:
+        """An input weighs more the rarer the changed code that it reaches, and the nearer that is to code not
+        reached.
+        """
+        programs, unreached = self._trial.programs, self._trial.unreached
+        wanting = {(side, programs[side].sites[n].function) for side in (0, 1) for n in unreached[side]}
+        worth = {
+            (side, n): (5 if (side, programs[side].sites[n].function) in wanting else 1) / visits**0.5
+            for (side, n), visits in self._visits.items()
+        }
+        return [max(map(worth.__getitem__, entry.sites), default=0.004) for entry in self._corpus]
+
+    def _fresh(self, target: Routine | None, alone: bool = False) -> Case:
+        return self._generator.calling(target, alone) if target else self._generator.script()
+
+    def _learn(self, result: Result) -> None:
+        case = result.case
+        called: list[Routine | None] = [call.routine for call in case.calls] or [None]
+        if result.before.limit or result.after.limit or result.before.work > self._trial.programs[0].steps // 4:
+            self._generator.costly.update(called)
+        if not result.counts:
+            return
+        self._trial.programs[0].learn(case, result.before)
+        if case.script and result.before.steps:
+            self._runs_dry |= result.before.steps[0].get("raises") in ("EOFError", "NoSuchElementException")
+            if not result.before.failed and 0 < len(case.stdin.items) < (len(self._ending) or BATCH):
+                self._ending = case.stdin.items
+        sides = (result.before, result.after)
+        near = frozenset((side, n) for side in (0, 1) for n in self._near[side].intersection(sides[side].seen))
+        self._visits.update(near)
+        if near and (len(called) < 3 or self._focus.keys().isdisjoint(called)):
+            self._focus.update(dict.fromkeys(target for target in called[-3:] if target in self._targets))
+        answers = zip(called, result.before.steps, strict=False)
+        features: set[tuple[object, ...]] = {(routine, sort_of(step)) for routine, step in answers}
+        is_closer = False
+        for side, seen in enumerate(sides):
+            features.update((side, site, min(count, 3)) for site, count in seen.seen.items())
+            for number, left, right in seen.pairs:
+                is_comparable = isinstance(left, str) == isinstance(right, str)
+                order = (
+                    (left > right) - (left < right) if is_comparable and not isinstance(left, str) else left == right
+                )
+                features.add((side, number, "compares", order))
+                if is_comparable and (near or not any(self._near)):
+                    is_closer |= self._approach(case, (side, number), left, right)
+        if is_new := not features <= self._features:
+            self._features |= features
+            self._last_news = self._drawn if near else self._last_news
+        if is_new or is_closer:
+            self._corpus.append(Entry(case, near))
+
+    def _approach(self, case: Case, comparison: Comparison, left: str | float, right: str | float) -> bool:
+        """Queue inputs that may flip this comparison. Says whether this one came closer than any before it."""
+        if isinstance(left, str) or isinstance(right, str):
+            gap = float(left != right)
+        else:
+            gap = left - right
+            if self._slopes.get(case, (None,))[0] == comparison:
+                self._nudges.extendleft(nudging.follow(case, self._slopes.pop(case)[1], gap))
+        # Two zeros are equal, but seldom show what hangs on that, so meeting elsewhere is a goal of its own.
+        goal = (*comparison, bool(left and right))
+        best = self._gaps.get(goal, float("inf"))
+        self._gaps[goal] = min(best, abs(gap))
+        is_closer = abs(gap) < best * 0.75
+        if (is_closer or (gap and self._random.random() < (0.05 if best else 0.01))) and self._nudged[
+            goal
+        ] < NUDGES_PER_COMPARISON:
+            self._nudged[goal] += 1
+            for varied, slope in nudging.nudges(self._ended(case), left, right, self._random):
+                self._nudges.append(varied)
+                if slope:
+                    self._slopes[varied] = (comparison, slope)
+        return is_closer

@@ -1,0 +1,82 @@
+"""Makes an input as small as it can be while it still shows what it showed."""
+
+import itertools
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+
+from refactorgpt.checker.inputs import Case, Tag, Value
+
+MOST_TRIES = 600
+BATCH = 16
+
+
+def shrink(case: Case, still_show: Callable[[list[Case]], list[bool]], tries: int = MOST_TRIES) -> Case:
+    """Every simplification is strictly smaller, so this ends. `tries` bounds its cost."""
+    skipped = 0
+    while tries > 0:
+        batch = list(itertools.islice(_simpler(case), skipped, skipped + BATCH))
+        if not batch:
+            break
+        tries -= len(batch)
+        smaller = next(itertools.compress(batch, still_show(batch)), None)
+        case, skipped = (smaller, 0) if smaller else (case, skipped + BATCH)
+    return case
+
+
+def _simpler(case: Case) -> Iterator[Case]:
+    for calls in _shorter(case.calls):
+        if (fewer := case.with_calls(list(calls))).calls:
+            yield fewer
+    for index, call in enumerate(case.calls):
+        if call.by_keyword:
+            yield case.with_calls([*case.calls[:index], replace(call, by_keyword=False), *case.calls[index + 1 :]])
+        for at, parameter in enumerate(call.routine.parameters):
+            if parameter.optional and call.arguments[at]:
+                yield case.with_value((index, at), None)
+    places = list(case.places())
+    # Equal values are often equal for a reason, such as a key and its lookup, so they first shrink together.
+    scalars = [(path, value) for path, value in places if value.kind.tag in (Tag.INT, Tag.FLOAT, Tag.TEXT)]
+    for data in dict.fromkeys(value.data for _, value in scalars):
+        twins = [(path, value) for path, value in scalars if value.data == data and type(value.data) is type(data)]
+        for simpler in _simpler_data(twins[0][1]) if len(twins) > 1 else ():
+            together = case
+            for path, value in twins:
+                together = together.with_value(path, Value(value.kind, simpler))
+            yield together
+    for path, value in places:
+        if value.maker and len(value.items) == 1 and (inner := value.items[0]) and inner.kind.name == value.kind.name:
+            yield case.with_value(path, inner)
+        yield from (case.with_value(path, Value(value.kind, data)) for data in _simpler_data(value))
+
+
+def _simpler_data(value: Value) -> Iterator[object]:
+    tag, data = value.kind.tag, value.data
+    if tag in (Tag.SEQUENCE, Tag.MAPPING):
+        yield from _shorter(data)
+    elif tag is Tag.TEXT:
+        yield from ["a"] * (len(data) > 1 or data > "a")
+        yield from _shorter(data)
+    elif tag is Tag.INT:
+        yield from _nearer_zero(data)
+    elif tag is Tag.FLOAT and abs(data) < 1e300:
+        yield from map(float, _nearer_zero(int(data)))
+        yield from (round(data, digits) + 0.0 for digits in (0, 1, 2) if round(data, digits) != data)
+    elif tag is Tag.BOOL and data:
+        yield False
+
+
+def _nearer_zero(number: int) -> list[int]:
+    size, sign = abs(number), -1 if number < 0 else 1
+    rounded = [size - size % 10**digits for digits in range(1, len(str(size)))]
+    sizes = sorted(
+        {0, 1, 2, 3, 10, 100, size // 1000, size // 10, size // 2, size * 3 // 4, *rounded, (size - 1) * (size < 500)}
+    )
+    return [sign * smaller for smaller in sizes if 0 <= smaller < size]
+
+
+def _shorter(items: tuple[object, ...] | str) -> Iterator:  # type: ignore[type-arg]
+    width = len(items)
+    while width:
+        for start in range(0, len(items), width):
+            yield items[:start] + items[start + width :]  # type: ignore[operator]
+        width //= 2

@@ -1,0 +1,167 @@
+"""Runs inputs on the original and on one candidate, and keeps account of what they showed."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from refactorgpt.checker.changes import changed_sites
+from refactorgpt.checker.inputs import Case
+from refactorgpt.checker.observation import LIMITS, Difference, Observation, compare, summary
+from refactorgpt.checker.probe import Probe
+from refactorgpt.checker.program import Program
+from refactorgpt.checker.reference import WRITTEN_STEPS, Reference
+from refactorgpt.checker.shrinking import shrink
+
+PATIENCE = 100
+"""How many times the usual steps an input gets before it is called a hang."""
+SMALL = {"steps": 10_000, "stack": 100, "memory": 100, "crash": 10_000}
+"""Up to which magnitude an input is too small to excuse each limit."""
+MOST_HANGS = 4
+
+
+@dataclass(frozen=True)
+class Result:
+    case: Case
+    before: Observation
+    after: Observation
+    effort: int = 1
+
+    @property
+    def is_meant(self) -> bool:
+        """Whether the original is meant for this input."""
+        if not self.before.ill or all(call.routine.sure for call in self.case.calls):
+            return True
+        # None is passed only where the original expects it, so failing on it is behaviour too.
+        errors = [str(step["message"]) for step in self.before.steps if "raises" in step]
+        return bool(errors) and all("'NoneType'" in error for error in errors) and not self.after.failed
+
+    @property
+    def counts(self) -> bool:
+        return self.is_meant and not self.before.limit and not self.after.limit
+
+    @property
+    def is_one_sided(self) -> bool:
+        return self.is_meant and bool(self.before.limit) != bool(self.after.limit)
+
+    @property
+    def difference(self) -> Difference | None:
+        if self.is_one_sided and self.effort > 1:
+            return Difference(len(self.case.calls), summary(self.before), summary(self.after))
+        return compare(self.before, self.after, self.case.script) if self.counts else None
+
+
+class Trial:
+    def __init__(self, reference: Reference, candidate: Program, probe: Probe) -> None:
+        self.reference = reference
+        self.programs = (reference.program, candidate)
+        self.changed = changed_sites(reference.program.sites, candidate.sites)
+        self.reached: tuple[set[int], set[int]] = (set(), set())
+        self.agreed: list[Result] = []
+        self.work = 0
+        self.doubt: str | None = None
+        """Why no `same` can be given, whatever else is seen."""
+        self._probe = probe
+        self._one_sided: list[Result] = []
+
+    @property
+    def unreached(self) -> tuple[set[int], set[int]]:
+        sites = self.programs[0].sites
+        return {n for n in self.changed[0] - self.reached[0] if not sites[n].dead}, self.changed[1] - self.reached[1]
+
+    @property
+    def exhausted(self) -> bool:
+        return self._probe.exhausted or self.reference.probe.exhausted
+
+    def run(self, cases: Sequence[Case], effort: int = 1) -> list[Result]:
+        before = self.reference.observe([self.reference.request(case, effort) for case in cases], beside=self._probe)
+        return [Result(*row, effort) for row in zip(cases, before, self._probe.receive(), strict=True)]
+
+    def record(self, results: Sequence[Result]) -> Result | None:
+        """The first that shows a difference."""
+        for result in results:
+            if result.case.is_generated:
+                # Running out of time is not counted in steps, and costs as much as a great many of them.
+                stalled = "clock" in (result.before.limit, result.after.limit)
+                self.work += max(result.before.work, result.after.work) + stalled * 15 * self.programs[0].steps
+            if result.difference:
+                return result
+            if result.is_one_sided:
+                self._one_sided.append(result)
+            elif result.counts:
+                self.agreed.append(result)
+                self.reach(result)
+        return None
+
+    def reach(self, result: Result) -> None:
+        for reached, program, seen in zip(self.reached, self.programs, (result.before, result.after), strict=True):
+            reached.update(site for site in seen.seen if site in range(len(program.sites)))
+
+    def find_hang(self) -> Result | None:
+        """Looks again at inputs that only one side finished.
+
+        Slow code finishes the smallest such input when it is given far more steps. Code that hangs does not.
+        """
+        smallest: dict[object, Result] = {}
+        for result in sorted(self._one_sided, key=lambda result: result.case.magnitude):
+            last = result.case.calls[-1].routine if result.case.calls else result.case.is_generated or result.case
+            smallest.setdefault((last, result.before.limit, result.after.limit), result)
+        for result in list(smallest.values())[:MOST_HANGS]:
+            if found := self._hang(result) if result.case.is_generated else self._written_hang(result):
+                return found
+        return None
+
+    def shrunk(self, found: Result) -> Result:
+        if found.effort > 1 or not found.case.is_generated:
+            return found
+        case = shrink(found.case, lambda cases: [bool(result.difference) for result in self.run(cases)])
+        smaller = self.run([case])[0]
+        return smaller if smaller.difference else found
+
+    def replay(self, found: Result) -> str | None:
+        """Why the difference cannot be trusted, found by running both sides again in new processes."""
+        request = [self.reference.request(found.case, found.effort)]
+        replays = []
+        for _ in range(1 if found.is_one_sided else 2):
+            for probe in (self.reference.probe, self._probe):
+                probe.renew()
+                probe.send(request)
+            replays.append(replace(found, before=self.reference.probe.receive()[0], after=self._probe.receive()[0]))
+        script = found.case.script
+        if any(compare(found.before, again.before, script) for again in replays if again.counts):
+            return "The original differs from itself from one run to the next"
+        if compare(replays[0].after, replays[-1].after, script):
+            return "The new version differs from itself from one run to the next"
+        return (
+            None
+            if all(again.difference for again in replays)
+            else "A difference did not show again when it was replayed"
+        )
+
+    def _hang(self, result: Result) -> Result | None:
+        limits = (result.before.limit, result.after.limit)
+        limit = limits[0] or limits[1] or ""
+        case = result.case
+        if limit != "clock":
+            case = shrink(case, lambda cases: [(r.before.limit, r.after.limit) == limits for r in self.run(cases)], 250)
+        if case.magnitude > SMALL.get(limit, SMALL["stack"]):
+            return None
+        again = self.run([case], PATIENCE)[0]
+        if "clock" in (again.before.limit, again.after.limit):
+            self._doubt_the_clock(again)
+            return None
+        return again if again.difference else None
+
+    def _written_hang(self, result: Result) -> Result | None:
+        """An input that cannot be shrunk. The original may just be slow, so only the new version can hang."""
+        quick = result.before.work * 20 < self.programs[0].steps * WRITTEN_STEPS
+        if result.after.limit and result.after.limit != "clock" and quick:
+            return replace(result, effort=WRITTEN_STEPS)
+        self._doubt_the_clock(result)
+        return None
+
+    def _doubt_the_clock(self, result: Result) -> None:
+        if (
+            result.after.limit
+            and not result.before.limit
+            and result.before.work * 4 < self.programs[0].steps * PATIENCE
+        ):
+            self.doubt = f"The new version {LIMITS[result.after.limit]} on an input that the original finishes."

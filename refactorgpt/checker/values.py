@@ -1,0 +1,127 @@
+"""Draws a value of any kind, and varies one."""
+
+from collections.abc import Iterable
+from random import Random
+
+from refactorgpt.checker.inputs import LINE, Arguments, Kind, Routine, Tag, Value, reference
+from refactorgpt.checker.scalars import Scalars, fit
+
+MOST_DEPTH = 7
+LENGTHS = (0, 1, 1, 2, 2, 2, 3, 3, 3, 4, 4, 5, 6, 9)
+LONG = 24
+
+
+class Values:
+    def __init__(self, random: Random, scalars: Scalars) -> None:
+        self._random = random
+        self.scalars = scalars
+        self.objects: dict[int, Kind] = {}
+        """What earlier calls of this input have bound."""
+        self._used: dict[Tag, list[object]] = {}
+        self._length = 0
+
+    def begin(self, present: Iterable[Value] = ()) -> None:
+        """Start on a new input. Its values recur within it, which is what makes ties, hits and duplicates."""
+        self.scalars.scale = self._random.random()
+        self._length = self._random.choice(LENGTHS)
+        self.objects, self._used = {}, {}
+        for value in present:
+            if value.kind.tag in (Tag.INT, Tag.FLOAT, Tag.TEXT, Tag.CHAR):
+                self._used.setdefault(value.kind.tag, []).append(value.data)
+
+    def arguments(self, routine: Routine, depth: int = 0) -> Arguments:
+        leave_out = 0.3 + 0.2 * depth
+        return tuple(
+            None if parameter.optional and self._random.random() < leave_out else self.draw(parameter.kind, depth)
+            for parameter in routine.parameters
+        )
+
+    def draw(self, kind: Kind, depth: int = 0) -> Value:
+        random, tag = self._random, kind.tag
+        if tag is Tag.UNION:
+            ends = [part for part in kind.parts if not part.parts and not part.makers]
+            return self.draw(random.choice(ends if ends and random.random() < depth / 5 else kind.parts), depth)
+        if tag in (Tag.SEQUENCE, Tag.MAPPING):
+            return Value(kind, self._items(kind, depth + 1))
+        if tag is Tag.OBJECT:
+            return self._object(kind, depth + 1)
+        if tag in (Tag.TUPLE, Tag.RECORD) and depth < 2 * MOST_DEPTH:
+            absent = {at for at, key in enumerate(kind.keys) if key.endswith("?") and random.random() < 0.25}
+            return Value(
+                kind, tuple(None if at in absent else self.draw(part, depth + 1) for at, part in enumerate(kind.parts))
+            )
+        if tag is Tag.BOOL:
+            return Value(kind, random.random() < 0.5)
+        if tag is Tag.CHOICE:
+            return Value(kind, random.choice(kind.likely))
+        return (
+            self._scalar(kind) if tag in (Tag.INT, Tag.FLOAT, Tag.TEXT, Tag.CHAR) else Value(Kind(Tag.NONE, kind.name))
+        )
+
+    def vary(self, value: Value) -> Value:
+        random, kind = self._random, value.kind
+        if random.random() < 0.35:
+            return self.draw(kind.parts[0] if kind.tag is Tag.REFERENCE else kind, 1)
+        if kind.tag is Tag.INT:
+            number = value.data
+            return Value(kind, fit(random.choice((number + 1, number - 1, -number, number * 2, number // 2, 0)), kind))
+        if kind.tag is Tag.FLOAT:
+            return Value(
+                kind, random.choice((value.data + 1, value.data - 0.5, 0.0 - value.data, value.data / 10, 0.0))
+            )
+        if kind.tag is Tag.TEXT:
+            text = self.scalars.vary(value.data)
+            return Value(kind, text.replace("\n", " ") if kind is LINE else text)
+        if kind.tag in (Tag.SEQUENCE, Tag.MAPPING) and value.items:
+            items, at = list(value.items), random.randrange(len(value.items))
+            new = self.draw(kind.parts[0], 1)
+            edits: tuple[list[Value | None], ...] = (
+                [],
+                [new, items[at]],
+                [items[at], new],
+                [items[at]] * 2,
+                items[-1:],
+            )
+            items[at : at + 1] = random.choice(edits)
+            return Value(kind, tuple(items[::-1] if random.random() < 0.1 else items))
+        return value if kind.tag is Tag.REFERENCE else self.draw(kind, 1)
+
+    def _scalar(self, kind: Kind) -> Value:
+        used = self._used.setdefault(kind.tag, [])
+        if used and self._random.random() < (0.3 if kind.tag is Tag.TEXT else 0.15):
+            data = self._random.choice(used)
+            if kind.tag is Tag.TEXT and kind is not LINE and self._random.random() < self.scalars.scale / 2:
+                data = self._random.choice((str(data).upper(), self.scalars.vary(str(data))))
+            return Value(kind, fit(data, kind) if isinstance(data, int) else data)
+        scalars = self.scalars
+        draw = {Tag.INT: scalars.integer, Tag.FLOAT: scalars.fraction, Tag.TEXT: scalars.text}.get(
+            kind.tag, scalars.letter
+        )
+        used.append(draw(kind))
+        return Value(kind, used[-1])
+
+    def _items(self, kind: Kind, depth: int) -> Arguments:
+        random, part = self._random, kind.parts[0]
+        # Equal lengths make square tables and parallel lists.
+        length = self._length if random.random() < (0.5 if depth == 1 else 0.85) else random.choice(LENGTHS)
+        if depth == 1 and not part.parts and not part.makers and random.random() < 0.02 and not self.scalars.tame:
+            length = LONG
+        length = length if depth < 3 else min(length, max(0, MOST_DEPTH - 1 - depth))
+        items = [self.draw(part, depth) for _ in range(length)]
+        if part.tag in (Tag.INT, Tag.FLOAT, Tag.TEXT) and part is not LINE and random.random() < 0.25:
+            items.sort(key=lambda item: item.data)
+        return tuple(items)
+
+    def _object(self, kind: Kind, depth: int) -> Value:
+        made = [maker.returns for maker in kind.makers]
+        known = [number for number, bound in self.objects.items() if bound is kind or bound in made]
+        if known and self._random.random() < 0.5:
+            return reference(kind, self._random.choice(known))
+        if not kind.makers or depth > MOST_DEPTH:
+            return Value(Kind(Tag.NONE, kind.name))
+        maker = self._random.choice(kind.makers)
+        if depth > 3:
+            maker = min(
+                kind.makers, key=lambda maker: sum(bool(p.kind.makers or p.kind.parts) for p in maker.parameters)
+            )
+        return Value(kind, self.arguments(maker, depth), maker)

@@ -1,5 +1,0 @@
-"""The checker: it calls two versions as a caller would, and compares what a caller sees."""
-
-from refactorgpt.verify.checker import Checker
-
-__all__ = ["Checker"]

@@ -1,0 +1,335 @@
+"""The real server in a real browser. Every test also fails on a console error or a request that leaves the server."""
+
+import json
+import re
+import shutil
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from refactorgpt import gallery
+from tests.scripted_model import says, writes
+from tests.support import BROKEN, ROOT, SMELLY, TIDY, need, serving
+from tests.test_checker import LOCKED
+from tests.test_engine import TWO
+
+AXE = ROOT / "editor/node_modules/axe-core/axe.min.js"
+LEAP = (
+    "def days(year):\n    if year % 4 == 0 and (year % 100 != 0 or year % 400 == 0):\n        return 366\n    "
+    "return 365\n"
+)
+HOSTILE = "</textarea></pre><script>document.title='owned'</script><img src=x onerror=alert(1)>"
+expect.set_options(timeout=60_000)
+
+
+@pytest.fixture(scope="module")
+def address(tmp_path_factory):
+    with serving(tmp_path_factory.mktemp("data")) as (url, _):
+        yield url
+
+
+@pytest.fixture(scope="module")
+def browser():
+    need(shutil.which("chromium") and AXE.exists(), "Chromium and the editor's bundle")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=shutil.which("chromium"))
+
+
+@pytest.fixture
+def page(browser, address):
+    options = {"viewport": {"width": 1280, "height": 720}, "permissions": ["clipboard-read", "clipboard-write"]}
+    with browser.new_context(base_url=address, **options) as context:
+        context.set_default_timeout(60_000)
+        page, faults = context.new_page(), []
+        page.on(
+            "console",
+            lambda message: (
+                message.type == "error" and "status of 400" not in message.text and faults.append(message.text)
+            ),
+        )
+        page.on("pageerror", faults.append)
+        page.on(
+            "request",
+            lambda request: request.url.startswith(("http://127.0.0.1:", "file:")) or faults.append(request.url),
+        )
+        yield page
+        assert faults == []
+
+
+def type_in(page, code, which=0):
+    page.locator(".cm-content").nth(which).click()
+    page.keyboard.press("Control+a")
+    page.keyboard.insert_text(code)
+
+
+def submit(page, code):
+    page.goto("/")
+    type_in(page, code)
+    page.keyboard.press("Control+Enter")
+
+
+def finished(page):
+    page.wait_for_selector("[data-finished=true]")
+    return page.locator("h1").inner_text()
+
+
+def press(page, name):
+    with page.expect_navigation():
+        page.get_by_role("button", name=name).first.click()
+
+
+def result(page):
+    page.get_by_role("button", name="Copy the result").click()
+    expect(page.get_by_role("button", name="Copied")).to_be_visible()
+    return page.evaluate("navigator.clipboard.readText()")
+
+
+def download(page, label):
+    page.locator(".menu").evaluate("menu => menu.open = true")
+    with page.expect_download() as waiting:
+        page.get_by_role("link", name=label).click()
+    return Path(waiting.value.path()).read_text(encoding="utf-8")
+
+
+def test_a_paste_comes_back_with_its_stages_evidence_and_metrics(page):
+    submit(page, SMELLY)
+    assert finished(page) == "Refactored in 1 step"
+    assert result(page) == TIDY
+    expect(page.locator(".stage h3")).to_have_text(["Original", "Refactored"])
+    expect(page.locator(".diff mark").first).to_be_visible()
+    expect(page.locator(".diff").get_by_label("reached", exact=True)).to_have_count(5)
+    expect(page.get_by_role("row", name="Non-empty lines")).to_contain_text("▼ -1")
+    page.get_by_role("link", name="lines 2–3").click()
+    expect(page.locator(".pointed")).to_have_count(2)
+    page.locator("#compare-right").select_option("0")
+    expect(page.locator(".diff .added")).to_have_count(0)
+
+
+def test_the_editor_names_the_language_keeps_a_draft_and_opens_the_input_box(page):
+    page.goto("/")
+    type_in(page, "name = input()\nprint(name.upper())\n")
+    expect(page.locator(".detected")).to_have_text("Python")
+    page.get_by_label("Standard input").fill("ada\n")
+    page.reload()
+    expect(page.locator(".cm-content")).to_contain_text("name.upper()")
+    press(page, "Refactor")
+    assert finished(page) == "Nothing worth changing"
+    expect(page.locator(".stage pre")).to_have_text("ADA")
+
+
+def test_a_dropped_file_is_read_in_its_encoding(page):
+    page.goto("/")
+    content = list("class Café { int size() { return 1; } }".encode("utf-16"))
+    files = page.evaluate_handle(
+        "bytes => { const t = new DataTransfer(); t.items.add(new File([new Uint8Array(bytes)], 'a')); return t; }",
+        content,
+    )
+    page.locator(".cm-content").wait_for()
+    page.locator(".editor").dispatch_event("drop", {"dataTransfer": files})
+    expect(page.locator(".cm-content")).to_contain_text("class Café")
+    expect(page.locator(".detected")).to_have_text("Java")
+
+
+def test_a_refused_paste_stays_in_the_form(page):
+    submit(page, "\n\ndef f(:\n    pass\n")
+    expect(page.get_by_role("alert")).to_contain_text("line 3")
+    assert page.locator("#code").input_value() == "\n\ndef f(:\n    pass\n"
+
+
+def test_the_page_works_without_javascript(browser, address):
+    with browser.new_context(java_script_enabled=False) as context:
+        page = context.new_page()
+        page.goto(address)
+        page.get_by_label("Your code").fill(SMELLY)
+        press(page, "Refactor")
+        expect(page.locator("h1")).to_have_text("Refactored in 1 step")
+
+
+def test_an_example_runs_in_one_click_and_can_be_presented(page):
+    page.goto("/")
+    press(page, "easy java: Circle sizes")
+    assert finished(page) == "Refactored in 2 steps"
+    page.get_by_role("link", name="Present").click()
+    expect(page.locator("#position")).to_have_text("1 of 4")
+    page.keyboard.press("ArrowRight")
+    expect(page.locator(".slide:visible")).to_contain_text("result is only returned")
+    page.keyboard.press("End")
+    expect(page.locator(".slide:visible h1")).to_have_text("The result")
+    page.keyboard.press("Escape")
+    assert finished(page) == "Refactored in 2 steps"
+
+
+def test_a_pitfall_shows_its_counterexample_and_the_repair(page):
+    page.goto("/")
+    press(page, "moved a boundary")
+    assert "the Fixer repaired it" in finished(page)
+    expect(page.locator(".answer .counterexample pre")).to_have_text(["Baggage.fee(23000);", "0", "40"])
+    expect(page.locator(".stage h3")).to_have_text(["Original", "Attempt", "Fixed"])
+
+
+def test_a_student_checks_an_attempt_and_sends_it_to_the_fixer(page):
+    pitfall = gallery.pitfalls()[0]
+    page.goto("/check")
+    type_in(page, pitfall.original)
+    type_in(page, pitfall.attempt, 1)
+    press(page, "Check")
+    assert finished(page) == "The two versions differ"
+    press(page, "Send it to the Fixer")
+    assert "repaired" in finished(page)
+
+
+@pytest.mark.parametrize("has_events", [True, False], ids=["events", "polling"])
+def test_a_run_is_watched_across_a_reload(page, has_events):
+    if not has_events:
+        page.add_init_script("delete window.EventSource")
+    submit(page, "import time\ntime.sleep(1.5)\n" + SMELLY)
+    expect(page.locator(".agents .working")).to_have_count(1)
+    page.reload()
+    assert finished(page) == "Refactored in 1 step"
+    expect(page.locator(".agents .done")).to_have_count(2)
+
+
+def test_a_run_can_be_cancelled(page):
+    submit(page, "import time\ntime.sleep(4)\n" + SMELLY)
+    press(page, "Cancel")
+    assert finished(page) == "Cancelled"
+
+
+def test_what_was_not_checked_does_not_look_like_a_result(page):
+    submit(page, LOCKED.replace('return "open"', 'result = "open"\n        return result'))
+    assert finished(page) == "Not checked"
+    expect(page.locator(".answer .good, .answer.good, .primary")).to_have_count(0)
+    expect(page.get_by_label("not reached").first).to_be_visible()
+
+
+def test_steps_are_turned_down_renamed_and_edited_and_each_is_checked_again(page):
+    submit(page, f"{SMELLY}\n\n{LEAP}")
+    finished(page)
+    page.get_by_role("checkbox", name="Inline Temp").uncheck()
+    page.get_by_label("Name for").fill("is_leap")
+    press(page, "Apply my choices")
+    finished(page)
+    code = result(page)
+    assert code.startswith(SMELLY)
+    assert "    if is_leap:\n" in code
+    page.get_by_role("link", name="Refactor further").click()
+    expect(page.locator(".cm-content")).to_contain_text("is_leap")
+    page.go_back()
+    page.get_by_role("link", name="Edit and check again").click()
+    type_in(page, code.replace(SMELLY, BROKEN), 1)
+    press(page, "Check")
+    assert finished(page) == "The two versions differ"
+
+
+def test_selected_lines_point_the_analyzer(page):
+    page.goto("/")
+    type_in(page, TWO)
+    for key in ("Control+Home", *["Shift+ArrowDown"] * 3):
+        page.keyboard.press(key)
+    expect(page.locator("#selection")).to_contain_text("1–3")
+    press(page, "Refactor")
+    finished(page)
+    assert result(page) == TWO.replace(SMELLY, TIDY)
+
+
+def test_stages_scroll_in_step(page):
+    submit(page, SMELLY + "".join(f"# remark {n}\n" for n in range(99)))
+    finished(page)
+    page.locator(".stage .listing").first.evaluate("pane => pane.scrollTop = 900")
+    expect(page.locator(".stage .listing").last).not_to_have_js_property("scrollTop", 0)
+
+
+def test_a_technique_page_runs_its_example(page):
+    page.goto("/techniques")
+    page.get_by_role("link", name="Guard Clauses").click()
+    press(page, "Apply Guard Clauses")
+    assert finished(page).startswith("Refactored")
+
+
+def test_history_is_searched_and_deleted(page):
+    for code in (SMELLY, LEAP):
+        submit(page, code)
+        finished(page)
+    page.get_by_role("button", name="Copy link").click()
+    assert page.evaluate("navigator.clipboard.readText()") == page.url
+    page.goto("/history")
+    page.get_by_role("searchbox").fill("YEAR %")
+    press(page, "Search")
+    expect(page.locator(".history a")).to_have_text(["days"])
+    press(page, "Delete")
+    expect(page.locator(".history a")).to_have_text(["area"])
+
+
+def test_markup_stays_text_in_the_page_and_in_every_download(page, tmp_path):
+    submit(page, f'{SMELLY}\n\n# {HOSTILE}\nprint("{HOSTILE}")\n')
+    finished(page)
+    expect(page.locator(".stage > pre").first).to_have_text(HOSTILE)
+    assert download(page, "Source") == result(page)
+    assert download(page, "Patch").startswith("--- a/program.py")
+    assert "def test_area_1" in download(page, "Tests for pytest")
+    assert HOSTILE in json.loads(download(page, "JSON"))["final"]["code"]
+    (tmp_path / "report.html").write_text(download(page, "HTML report"), encoding="utf-8")
+    for url in (
+        page.url + "/present",
+        "/history",
+        page.url.replace("runs/", "?from="),
+        (tmp_path / "report.html").as_uri(),
+    ):
+        page.goto(url)
+        assert "owned" not in page.title()
+        expect(page.locator("img, main script")).to_have_count(0)
+    expect(page.locator(".stage > pre").first).to_have_text(HOSTILE)
+
+
+def test_a_models_text_stays_text(page, model, tmp_path):
+    finding = {"technique": "inline_temp", "first_line": 2, "last_line": 3, "why": f"`{HOSTILE}` {HOSTILE}"}
+    model.replies += [
+        says(json.dumps({"findings": [finding]})),
+        writes(f"# {HOSTILE}\n{TIDY}"),
+        says(HOSTILE),
+        says(HOSTILE),
+    ]
+    with serving(tmp_path, OPENAI_BASE_URL=model.url) as (url, _):
+        page.goto(url)
+        expect(page.locator("#destination")).to_contain_text(model.url.split("/")[2])
+        page.get_by_label("Backend").select_option("model")
+        type_in(page, SMELLY)
+        press(page, "Refactor")
+        finished(page)
+        expect(page.locator(".steps p").first).to_have_text(f"{HOSTILE} {HOSTILE}")
+        expect(page.locator("img, main script")).to_have_count(0)
+
+
+def test_the_theme_is_kept_and_print_shows_all_of_the_code(page):
+    submit(page, SMELLY + "".join(f"# remark {n}\n" for n in range(99)))
+    finished(page)
+    page.get_by_role("button", name="Dark theme").click()
+    page.reload()
+    expect(page.locator("html")).to_have_css("color-scheme", "dark")
+    page.emulate_media(media="print")
+    expect(page.locator("html")).to_have_css("color-scheme", "light")
+    assert page.locator(".listing").evaluate_all(
+        "panes => panes.every(pane => pane.scrollHeight <= pane.clientHeight + 1)"
+    )
+
+
+@pytest.mark.parametrize(("scheme", "width"), [("light", 1280), ("dark", 390)])
+def test_every_page_is_accessible_and_fits(page, scheme, width):
+    page.emulate_media(color_scheme=scheme)
+    page.set_viewport_size({"width": width, "height": 720})
+    submit(page, f"{SMELLY}\n\n{LEAP}")
+    finished(page)
+    urls = [page.url, page.url + "/present#2"]
+    page.goto("/")
+    press(page, "above its guard")
+    finished(page)
+    for url in (*urls, page.url, "/", "/check", "/history", "/techniques", "/techniques/inline_temp"):
+        policy = page.goto(url).headers["content-security-policy"]
+        assert not re.search(r"unsafe|\*", policy)
+        if url in ("/", "/check"):
+            page.locator(".cm-content").first.wait_for()
+        page.evaluate(AXE.read_text(encoding="utf-8"))
+        found = page.evaluate("axe.run({preload: false})")["violations"]
+        assert [(url, v["id"], v["nodes"][0]["html"]) for v in found if v["impact"] in ("serious", "critical")] == []
+        assert page.evaluate("document.documentElement.scrollWidth") <= width, url

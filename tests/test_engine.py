@@ -1,0 +1,115 @@
+import re
+
+import pytest
+
+from refactorgpt import gallery
+from refactorgpt.analysis.source import Edit
+from refactorgpt.domain.run import versions
+from refactorgpt.techniques.inline_temp import InlineTemp
+from refactorgpt.wiring import Order
+from tests.support import CASES, SMELLY, TIDY, cases, text_of
+from tests.test_checker import LOCKED
+
+TWO = SMELLY + "\n\ndef girth(width, height):\n    answer = 2 * (width + height)\n    return answer\n"
+PLACEHOLDER = re.compile(r"(?i)\b_?(helper|extracted|te?mp_?\d|(var|val|value|func)_?\d)")
+
+
+def assert_tidy(product, run):
+    toolchain, original = product.toolchains[run.language], run.stages[0].code
+    assert [stage.verdict.verdict for stage in run.stages[1:]] == ["same"] * (len(run.stages) - 1)
+    assert set(toolchain.comments(original)) <= set(toolchain.comments(run.final.code))
+    assert set(PLACEHOLDER.findall(run.final.code)) <= set(PLACEHOLDER.findall(original))
+    assert all(step.key.startswith(step.technique) for step in run.steps), (
+        "comparing the versions shows another technique"
+    )
+    assert versions(original, run.steps)[-1] == run.final.code
+
+
+@pytest.mark.parametrize(("folder", "case"), cases("smelly"))
+def test_a_smell_is_found_and_cured_for_good(product, refactor, folder, case):
+    run = refactor(text_of(folder, "code.*"))
+    assert case["technique"] in [finding.technique for finding in run.findings[:3]]
+    assert_tidy(product, run)
+    assert refactor(run.final.code).outcome == "unchanged"
+
+
+@pytest.mark.parametrize("sample", gallery.samples(), ids=lambda sample: sample.id)
+def test_a_samples_technique_works_when_forced(product, refactor, sample):
+    run = refactor(sample.original, technique=sample.technique)
+    assert run.steps[0].technique == sample.technique
+    assert_tidy(product, run)
+
+
+@pytest.mark.parametrize("path", sorted((CASES / "clean").iterdir()), ids=lambda path: path.name)
+def test_good_code_is_left_alone(refactor, path):
+    run = refactor(path.read_text(encoding="utf-8"))
+    assert (run.outcome, run.findings) == ("unchanged", ())
+
+
+def test_the_fixer_drops_a_step_that_changes_behaviour_and_keeps_the_rest(refactor, monkeypatch):
+    move = InlineTemp.move
+
+    def faulty(self, function, place, why, gain, edits):
+        return move(
+            self, function, place, why, gain, [Edit(e.start, e.end, e.text.replace("2 *", "3 *")) for e in edits]
+        )
+
+    monkeypatch.setattr(InlineTemp, "move", faulty)
+    run = refactor(TWO)
+    assert [(stage.name, stage.verdict.verdict) for stage in run.stages[1:]] == [
+        ("refactored", "different"),
+        ("fixed", "same"),
+    ]
+    assert run.final.code == TWO.replace(SMELLY, TIDY)
+    assert "changed behaviour, and was dropped" in run.notes[0]
+
+
+def test_the_fixer_drops_a_step_that_no_input_reaches_and_keeps_the_rest(refactor):
+    locked = LOCKED.replace('return "open"', 'result = "open"\n        return result')
+    run = refactor(f"{locked}\n\n{SMELLY}")
+    assert run.final.code == f"{locked}\n\n{TIDY}"
+    assert "No input reached lines 6-7" in run.notes[0]
+
+
+def test_a_technique_that_breaks_is_reported_and_the_others_go_on(refactor, monkeypatch):
+    monkeypatch.setattr(InlineTemp, "look_at", None)
+    run = refactor("import math\n" + SMELLY)
+    assert run.notes == ("Inline Temp broke on this code, and was left out.",)
+    assert run.final.code == SMELLY
+
+
+@pytest.mark.parametrize("pitfall", gallery.pitfalls(), ids=lambda pitfall: pitfall.id)
+def test_the_fixer_puts_back_only_the_faulty_part_of_an_attempt(refactor, pitfall):
+    run = refactor(pitfall.original, attempt=pitfall.attempt)
+    assert [(stage.name, stage.verdict.verdict) for stage in run.stages[1:]] == [
+        ("refactored", "different"),
+        ("fixed", "same"),
+    ]
+    assert run.final.code.splitlines()[-3:] == pitfall.attempt.splitlines()[-3:]
+
+
+def test_an_attempt_of_which_nothing_can_stay_is_rejected(refactor):
+    run = refactor(TIDY, attempt=TIDY.replace("*", "+"))
+    assert (run.outcome, run.final.code) == ("rejected", TIDY)
+
+
+def test_only_the_lines_that_were_asked_for_change(refactor):
+    assert refactor(TWO, lines=(1, 3)).final.code == TWO.replace(SMELLY, TIDY)
+
+
+def test_the_authors_tabs_and_naming_are_kept(refactor):
+    code = (
+        "def showPlot(plotLength, plotWidth):\n\ttemp = plotLength + plotWidth\n\tprint('Half fence:', "
+        "temp)\n\ttemp = plotLength - 1\n\tprint('Inner side:', temp)\n"
+    )
+    assert "\n\thalfFence = plotLength + plotWidth\n" in refactor(code).final.code
+
+
+@pytest.mark.parametrize("name", ["seat-bookings", "house-prices"])
+def test_a_faster_algorithm_is_timed_on_growing_inputs(product, name):
+    sample = next(sample for sample in gallery.samples() if sample.id == name)
+    with product.checker(product.request(Order(sample.original))) as checker:
+        checker.check(sample.reference)
+        curve = checker.growth(sample.reference)[0]
+    assert list(curve.sizes) == sorted(curve.sizes)
+    assert len(curve.sizes) == len(curve.before_ms) == len(curve.after_ms) > 2

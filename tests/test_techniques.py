@@ -1,0 +1,40 @@
+import tomllib
+
+import pytest
+
+from refactorgpt import gallery
+from refactorgpt.domain.catalogue import SMELLS
+from refactorgpt.techniques import BY_NAME
+from tests.support import CASES
+
+TABLES = tomllib.loads((CASES / "techniques.toml").read_text(encoding="utf-8"))
+
+
+@pytest.mark.parametrize(
+    ("technique", "case"),
+    [
+        pytest.param(technique, case, id=f"{technique}-{case['name']}")
+        for technique, cases in TABLES.items()
+        for case in cases
+    ],
+)
+def test_a_technique_rewrites_or_says_why_not(refactor, technique, case):
+    run = refactor(case["before"], technique=technique)
+    if "refused" in case:
+        assert run.outcome == "unchanged", run.stages[-1].code
+        assert case["refused"] in run.notes[0]
+        return
+    assert (run.outcome, run.stages[1].verdict.verdict) == ("refactored", "same")
+    assert {step.technique for step in run.stages[1].steps} == {technique}
+    lines = iter(run.stages[1].code.split("\n"))
+    assert all(line in lines for line in case["after"].splitlines()), run.stages[1].code
+
+
+@pytest.mark.parametrize("technique", BY_NAME)
+def test_every_technique_has_a_lesson_whose_example_it_refactors(refactor, technique):
+    run = refactor(gallery.lessons()[technique].example, technique=technique)
+    assert (run.outcome, run.steps[0].technique) == ("refactored", technique)
+
+
+def test_every_technique_can_be_asked_for():
+    assert set(SMELLS) == set(BY_NAME)
