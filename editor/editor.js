@@ -46,6 +46,7 @@ export function mount(textarea, onSelect) {
       THEME,
       language.of([]),
       EditorView.contentAttributes.of({ "aria-label": label.textContent, tabindex: "0" }),
+      EditorView.domEventHandlers({ beforeinput: typeOver }),
       EditorView.updateListener.of((update) => report(update, textarea, onSelect)),
     ],
   });
@@ -56,6 +57,13 @@ export function mount(textarea, onSelect) {
     setText: (text) => view.dispatch({ changes: { from: 0, to: view.state.doc.length, insert: text } }),
     setLanguage: (name) => view.dispatch({ effects: language.reconfigure(LANGUAGES[name] ?? []) }),
   };
+}
+
+// Left to itself, Chromium keeps the colour of replaced text with an inline style, which the page's policy forbids.
+function typeOver(event, view) {
+  if (event.inputType !== "insertText" || !event.data || view.state.selection.main.empty) return false;
+  view.dispatch(view.state.replaceSelection(event.data), { userEvent: "input.type", scrollIntoView: true });
+  return true;
 }
 
 function report({ state, docChanged, selectionSet }, textarea, onSelect) {

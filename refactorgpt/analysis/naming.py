@@ -24,26 +24,10 @@ ADJECTIVES = {
     "mean": "average",
     "set": "unique",
 }
-PASSING = {
-    "collect",
-    "toList",
-    "list",
-    "tuple",
-    "stream",
-    "toString",
-    "getAsInt",
-    "orElse",
-    "str",
-    "float",
-    "int",
-    "toCharArray",
-    "enumerate",
-    "items",
-    "values",
-    "keys",
-    "entrySet",
-    "keySet",
-}
+PASSING = frozenset(
+    "collect toList list tuple stream toString getAsInt orElse str float int toCharArray enumerate items "
+    "values keys entrySet keySet".split()
+)
 MARKS = {
     "#": "hash",
     "=": "equals",
@@ -94,7 +78,7 @@ def subject(node: Node) -> Words:
         return subject(owner)
     if node.form is Form.CALL and node.name in ("length", "size", "isEmpty", *ADJECTIVES, *PASSING):
         return next(filter(None, (subject(child) for child in node.children if child.role != "function")), ())
-    parts = (child for child in node.children if child.role != "function" and child.form is not Form.CLOSURE)
+    parts = (c for c in node.children if c.role != "function" and c.form is not Form.CLOSURE and not c.name.isupper())
     return of_thing(node) or next(filter(None, map(subject, parts)), ())
 
 
@@ -108,7 +92,7 @@ def from_value(node: Node) -> Iterator[Words]:
     if node.form is not Form.NAME and (thing := of_thing(node)):
         yield thing
         if (owner := node.get("owner")) and of_thing(owner):
-            yield (*of_thing(owner), *thing)
+            yield ("current", *thing) if words.singular(of_thing(owner)) == thing else (*of_thing(owner), *thing)
 
 
 def from_use(node: Node) -> Iterator[Words]:

@@ -149,11 +149,15 @@ class Scalars:
 
     def line(self) -> str:
         random, roll = self._random, self._random.random()
-        if self.scale < 0.3 or roll < 0.3:
+        if self.scale < 0.25 or roll < 0.25:
             return self._numeral()
-        if roll < 0.6:
-            return random.choice(self._terms)
-        if roll < 0.7:
+        if roll < 0.65:
+            # A command, with the arguments that commands usually take.
+            given = random.choice(
+                ((), (), (), (self._numeral,), (self._numeral,), (self._word,), (self._word, self._numeral))
+            )
+            return " ".join([random.choice(self._terms), *(draw() for draw in given)])
+        if roll < 0.72:
             return " ".join(self._numeral() for _ in range(random.randint(2, 5)))
         return (self._phrase() if roll < 0.9 else self._any_text()).replace("\n", " ")
 
@@ -208,6 +212,9 @@ class Scalars:
             if roll < 0.37
             else self._random.choice(self._terms if roll < 0.65 else WORDS)
         )
+
+    def _word(self) -> str:
+        return self._random.choice(WORDS[:4])
 
     def _numeral(self) -> str:
         return str(self.fraction(LINE) if self._random.random() < 0.06 else self.integer(LINE))

@@ -51,7 +51,7 @@ class ExtractVariable(Technique):
         why = f"{self.quote(first)} is worked out {len(uses)} times in {function.label}"
         names = list(chain(naming.from_value(first), *map(naming.from_use, uses)))
         # A plain name waits, since its parts may get good names first and then suggest one.
-        gain = gain if names else 1.0 if gain > 1.2 else min(gain, 0.5)
+        gain = gain if names else 1.0 if gain > 1.2 and sameness.size(first) > 4 else min(gain, 0.5)
         yield self._extract(
             function, uses, statement, [*names, *naming.plainly(first), *self._fallback(first)], gain, why
         )

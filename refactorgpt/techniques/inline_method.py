@@ -12,85 +12,13 @@ from refactorgpt.languages.dialect import Code
 from refactorgpt.techniques.base import Offer, Technique
 
 # Words that only read an operator or a call aloud.
-SPELLING = {
-    *[
-        "add",
-        "plus",
-        "sum",
-        "subtract",
-        "minus",
-        "difference",
-        "multiply",
-        "times",
-        "product",
-        "divide",
-        "divided",
-        "over",
-        "mod",
-        "remainder",
-        "double",
-        "twice",
-        "half",
-    ],
-    *[
-        "less",
-        "more",
-        "greater",
-        "smaller",
-        "larger",
-        "bigger",
-        "than",
-        "above",
-        "below",
-        "under",
-        "equal",
-        "equals",
-        "least",
-        "most",
-        "exceeds",
-        "not",
-        "negate",
-        "and",
-        "or",
-    ],
-    *[
-        "get",
-        "do",
-        "call",
-        "calc",
-        "calculate",
-        "compute",
-        "check",
-        "value",
-        "values",
-        "number",
-        "numbers",
-        "string",
-        "text",
-        "length",
-        "size",
-        "empty",
-        "positive",
-        "negative",
-    ],
-    *[
-        "count",
-        "longer",
-        "shorter",
-        "increment",
-        "decrement",
-        "concat",
-        "upper",
-        "lower",
-        "case",
-        "print",
-        "helper",
-        "wrapper",
-        "two",
-    ],
-    *words.FILLERS,
-    *words.NUMBER_WORDS,
-}
+SPELLING = frozenset(
+    "add plus sum subtract minus difference multiply times product divide divided over mod remainder "
+    "double twice half less more greater smaller larger bigger than above below under equal equals least "
+    "most exceeds not negate and or get do call calc calculate compute check value values number numbers "
+    "string text length size empty positive negative count longer shorter increment decrement concat "
+    "upper lower case print helper wrapper two".split()
+).union(words.FILLERS, words.NUMBER_WORDS)
 
 
 class InlineMethod(Technique):

@@ -36,7 +36,11 @@ class InlineTemp(Technique):
         name = set(words.split(variable.name))
         if around and around.form is Form.RETURN:
             return 1.6 if words.is_vague(variable.name) or name & set(words.split(function.name)) else 1.05
-        repeats_its_value = value.form in (Form.CALL, Form.MEMBER) and name <= set(words.split(value.name))
+        repeats_its_value = (
+            value.form in (Form.CALL, Form.MEMBER)
+            and not value.all("argument")
+            and name <= set(words.split(value.name))
+        )
         is_simple = sameness.size(value) <= 6 and len(variable.writes) == 1 and value.form is not Form.LITERAL
         says_nothing = words.is_vague(variable.name) and len(variable.name) > 1
         return 1.3 if is_simple and (says_nothing or (repeats_its_value and sameness.size(value) <= 3)) else 0.5

@@ -44,7 +44,10 @@ class RegionNames:
                 if said[:1] in (("check",), ("validate",), ("verify",))
                 else naming.topic(self._region.statements[0].children[0])
             )
-            yield from [("has", "valid", *topic)] * bool(topic)
+            only_refuses = all(s.form is Form.IF for s in self._region.statements) and not any(
+                value.value is True for jump in self._region.jumps for value in jump.children
+            )
+            yield from [("has", "valid", *topic)] * bool(topic and only_refuses)
             return
         if len(said) > 1 and words.is_an_order(comments[0]):
             yield said
@@ -64,7 +67,12 @@ class RegionNames:
             and len(filled) == len(self._region.outputs) < 3
             and (filled[0] != own[-len(filled[0]) :] or self._varying)
         ):
-            yield (self._verb, *filled[0], *(("and", *filled[1]) if filled[1:] else ()))
+            is_passed_through = self._region.outputs[0] in self._region.inputs
+            yield (
+                "update" if is_passed_through else self._verb,
+                *filled[0],
+                *(("and", *filled[1]) if filled[1:] else ()),
+            )
         yield from self._names_from_the_effects()
 
     def _names_from_the_test(self) -> Iterator[Words]:

@@ -19,14 +19,15 @@ class RenameVariable(Technique):
     def look_at(self, function: Function) -> Iterator[Offer]:
         if self.dialect.is_driver(function) and not self.forced:
             return
-        letters = [variable for variable in function.parameters if len(variable.name) == 1]
+        letters = [v for v in function.variables if len(v.name) == 1 and v.name not in USUAL]
+        is_a_formula = len(letters) > 3 or any(len(parameter.name) == 1 for parameter in function.parameters)
         for variable in function.variables:
-            # Where the parameters are letters, so is the formula that the author had in mind.
+            # Where the names are letters, so is the formula that the author had in mind.
             is_poor = (
                 words.is_vague(variable.name)
                 and variable.name not in USUAL
                 and len(variable.name) != 2
-                and not (letters and len(variable.name) == 1)
+                and not (is_a_formula and len(variable.name) == 1)
             )
             if (
                 is_poor
@@ -51,4 +52,5 @@ class RenameVariable(Technique):
             and w.parent.children[0].form is Form.INDEX
             for w in variable.writes
         )
-        return not is_explained and not is_swap and len(webs(function, variable)) == 1
+        is_a_counter = any(write.parent and write.parent.role in ("start", "update") for write in variable.writes)
+        return not is_a_counter and not is_explained and not is_swap and len(webs(function, variable)) == 1

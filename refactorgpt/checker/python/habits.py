@@ -11,37 +11,11 @@ from refactorgpt.languages.python.syntax import Definition
 
 VARYING = {"random", "time", "datetime", "date", "uuid", "secrets", "urandom"}
 FILES = {"open", "Path", "read_text", "write_text", "FileHandler"}
-CONTAINED = {
-    "__future__",
-    "abc",
-    "array",
-    "bisect",
-    "cmath",
-    "collections",
-    "copy",
-    "dataclasses",
-    "datetime",
-    "decimal",
-    "doctest",
-    "enum",
-    "fractions",
-    "functools",
-    "heapq",
-    "itertools",
-    "json",
-    "math",
-    "numbers",
-    "operator",
-    "random",
-    "re",
-    "statistics",
-    "string",
-    "sys",
-    "textwrap",
-    "time",
-    "typing",
-    "unicodedata",
-}
+CONTAINED = frozenset(
+    "__future__ abc array bisect cmath collections copy dataclasses datetime decimal doctest enum "
+    "fractions functools heapq itertools json math numbers operator random re statistics string sys "
+    "textwrap time typing unicodedata".split()
+)
 STATELESS_DECORATORS = {
     "staticmethod",
     "classmethod",

@@ -4,63 +4,19 @@ from collections.abc import Callable
 
 from refactorgpt.checker.python.shapes import Shape, holding, tuple_of
 
-TEXT_TO_TEXT = {
-    "lower",
-    "upper",
-    "strip",
-    "lstrip",
-    "rstrip",
-    "title",
-    "capitalize",
-    "casefold",
-    "swapcase",
-    "replace",
-    "center",
-    "ljust",
-    "rjust",
-    "zfill",
-    "format",
-    "removeprefix",
-    "removesuffix",
-    "translate",
-    "expandtabs",
-}
-TEXT_TESTS = {
-    "startswith",
-    "endswith",
-    "isdigit",
-    "isalpha",
-    "isalnum",
-    "isspace",
-    "islower",
-    "isupper",
-    "isdecimal",
-    "isnumeric",
-    "isascii",
-    "istitle",
-    "find",
-    "rfind",
-    "encode",
-}
+TEXT_TO_TEXT = frozenset(
+    "lower upper strip lstrip rstrip title capitalize casefold swapcase replace center ljust rjust zfill "
+    "format removeprefix removesuffix translate expandtabs".split()
+)
+TEXT_TESTS = frozenset(
+    "startswith endswith isdigit isalpha isalnum isspace islower isupper isdecimal isnumeric isascii "
+    "istitle find rfind encode".split()
+)
 TEXT_TO_PIECES = {"split", "rsplit", "splitlines", "partition", "rpartition"}
 ADDERS = {"append": "list", "insert": "list", "add": "set", "discard": "set", "appendleft": "deque"}
 CONTAINER_METHODS = {"sort": "list", "reverse": "list", "extend": "list", "popleft": "deque", "popitem": "dict"}
 SET_METHODS = {"union", "intersection", "difference", "issubset", "issuperset", "isdisjoint", "symmetric_difference"}
-WHOLE = {
-    "range",
-    "chr",
-    "bin",
-    "hex",
-    "oct",
-    "gcd",
-    "lcm",
-    "factorial",
-    "isqrt",
-    "comb",
-    "perm",
-    "randint",
-    "randrange",
-}
+WHOLE = frozenset("range chr bin hex oct gcd lcm factorial isqrt comb perm randint randrange".split())
 FRACTIONAL = {"round", "floor", "ceil", "trunc", "isclose", "isnan", "sin", "cos", "tan", "radians", "exp"}
 COLLECTORS = {"list", "sorted", "reversed", "set", "frozenset", "tuple", "iter", "deque", "copy", "deepcopy", "chain"}
 PICKERS = {"min", "max", "next", "choice", "heappop", "sum", "mean", "median", "fsum", "prod"}
