@@ -47,7 +47,7 @@ class HybridBackend(RulesBackend):
         return super().repair(base, failed, verdict) if is_the_engines else self._model.repair(base, failed, verdict)
 
     def _consult(self, code: str, steps: Sequence[Step]) -> None:
-        listed = "\n".join(f"{number}. {title(step.technique)}: {step.why}" for number, step in enumerate(steps, 1))
+        listed = "\n".join(f"{number}. {step.why}" for number, step in enumerate(steps, 1))
         text = prompt("choose", code=fenced(code, self.brief.request.snippet.language), steps=listed)
         schema = list_of(
             "steps", len(steps), number={"type": "integer"}, keep={"type": "boolean"}, name={"type": "string"}

@@ -40,6 +40,11 @@ def nudges(case: Case, left: object, right: object, random: Random) -> Iterator[
         ]
         yield from ((varied, None) for varied in random.sample(direct, min(len(direct), 2 * MOST_PLACES)))
         numbers = [(path, value) for path, value in places if _number(value) is not None]
+        # Numbers that must keep their order, as an amount and a stock do, can only move together.
+        together = case
+        for path, value in numbers:
+            together = together.with_value(path, _with_number(value, (_number(value) or 0) + right - left + 1))
+        yield together, None
         for path, value in random.sample(numbers, min(len(numbers), 1 if direct else MOST_PLACES)):
             number = _number(value) or 0
             yield (

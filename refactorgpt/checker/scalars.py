@@ -63,6 +63,7 @@ class Scalars:
         self._telling = [
             text for names, texts in TELLING.items() if set(names.split()) & set(novelties) for text in texts
         ]
+        self._novel = sorted(int(word) for word in novelties if re.fullmatch(r"[0-9]{1,18}", word))
         found = list(dict.fromkeys((type(constant), constant) for constant in constants))
         numbers = [n for _, n in found if isinstance(n, int | float) and not isinstance(n, bool) and abs(n) < 1e19]
         texts = [text for _, text in found if isinstance(text, str) and 0 < len(text) <= 80]
@@ -92,6 +93,8 @@ class Scalars:
 
     def _integer(self, kind: Kind) -> int:
         random, roll = self._random, self._random.random()
+        if self._novel and random.random() < 0.08:
+            return random.choice(self._novel) + random.choice((0, 0, -1, 1))
         if self.scale < 0.2:
             return random.randint(0, 3)
         if self.scale < 0.4:

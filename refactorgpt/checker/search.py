@@ -4,6 +4,7 @@ import time
 from collections import Counter, deque
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import islice
 from random import Random
 
 from refactorgpt.checker import nudging
@@ -160,6 +161,10 @@ class Search:
         if is_new := not features <= self._features:
             self._features |= features
             self._last_news = self._drawn if near else self._last_news
+            # A boundary may matter on one path only, so each new path is tried at a few of them.
+            numeric = [pair for pair in result.after.pairs if not isinstance(pair[1], str)] if near else []
+            for _, left, right in self._random.sample(numeric, min(len(numeric), 2)):
+                self._nudges.extend(varied for varied, _ in islice(nudging.nudges(case, left, right, self._random), 3))
         if is_new or is_closer:
             self._corpus.append(Entry(case, near))
 

@@ -217,7 +217,8 @@ class Dialect(ABC):
     def _only_shows(self, start: Function) -> bool:
         """It calls and prints, and the work is done elsewhere."""
         if start not in self._drivers:
-            decisions = sum(node.form in (Form.IF, Form.LOOP, Form.SWITCH, Form.BINARY) for node in start.nodes)
+            kinds = (Form.IF, Form.LOOP, Form.SWITCH, Form.BINARY)
+            decisions = sum(node.form in kinds and not node.type.endswith(("str", "String")) for node in start.nodes)
             others = [f for f in self.functions if f is not start and not f.is_script]
             self._drivers[start] = bool(others) and decisions <= len(start.statements) // 2 + 1 and cognitive(start) < 6
         return self._drivers[start]

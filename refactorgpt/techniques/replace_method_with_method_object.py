@@ -149,8 +149,6 @@ def _step_names(group: list[Node]) -> Iterator[Words]:
         yield ("process", *thing)
     if first.form is Form.IF and (topic := naming.topic(first["test"])):
         yield ("apply", *(word for word in topic if word not in words.FILLERS or len(topic) == 1))
-    if (first.form is Form.ASSIGN and not first.preceding) or (
-        first.preceding[0].name == "docstring" and len(first.preceding) == 1
-    ):
+    if first.form is Form.ASSIGN and all(earlier.name == "docstring" for earlier in first.preceding):
         yield ("prepare",)
     yield from (("update" if first.form is not Form.ASSIGN else "calculate", *name) for name in written[::-1])
