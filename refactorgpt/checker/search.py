@@ -2,7 +2,7 @@
 
 import time
 from collections import Counter, deque
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 from random import Random
@@ -161,12 +161,19 @@ class Search:
         if is_new := not features <= self._features:
             self._features |= features
             self._last_news = self._drawn if near else self._last_news
-            # A boundary may matter on one path only, so each new path is tried at a few of them.
-            numeric = [pair for pair in result.after.pairs if not isinstance(pair[1], str)] if near else []
-            for _, left, right in self._random.sample(numeric, min(len(numeric), 2)):
-                self._nudges.extend(varied for varied, _ in islice(nudging.nudges(case, left, right, self._random), 3))
+            self._nudges.extend(self._at_boundaries(result) if near else ())
         if is_new or is_closer:
             self._corpus.append(Entry(case, near))
+
+    def _at_boundaries(self, result: Result) -> Iterator[Case]:
+        """A boundary may matter on one path only, so each new path is tried at a few, first at any that has moved."""
+        before, after = (
+            {pair[1:]: None for pair in side.pairs if not isinstance(pair[1], str)}
+            for side in (result.before, result.after)
+        )
+        moved = [pair for pair in (*before, *after) if pair not in before or pair not in after]
+        for left, right in (*moved[:2], *self._random.sample(list(after), min(len(after), 2))):
+            yield from (case for case, _ in islice(nudging.nudges(result.case, left, right, self._random), 3))
 
     def _approach(self, case: Case, comparison: Comparison, left: str | float, right: str | float) -> bool:
         """Queue inputs that may flip this comparison. Says whether this one came closer than any before it."""
@@ -181,9 +188,8 @@ class Search:
         best = self._gaps.get(goal, float("inf"))
         self._gaps[goal] = min(best, abs(gap))
         is_closer = abs(gap) < best * 0.75
-        if (is_closer or (gap and self._random.random() < (0.05 if best else 0.01))) and self._nudged[
-            goal
-        ] < NUDGES_PER_COMPARISON:
+        is_worth_it = is_closer or (gap and self._random.random() < (0.05 if best else 0.01))
+        if is_worth_it and self._nudged[goal] < NUDGES_PER_COMPARISON:
             self._nudged[goal] += 1
             for varied, slope in nudging.nudges(self._ended(case), left, right, self._random):
                 self._nudges.append(varied)

@@ -1,5 +1,6 @@
 """Finds a name for the function that some statements would become."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
@@ -98,17 +99,29 @@ class RegionNames:
             )
             yield from [(verb if verb not in ("get", "apply", "find") else "process", *item)] * bool(item)
         elif around.form is Form.IF:
-            while around.is_chained and around.block.parent:
-                around = around.block.parent
-            for test, body in arms(around):
-                label = _case_label(test) if test else ()
-                if body is block and label:
-                    yield (verb, *label, *result)
-                elif body is block and not test and _case_label(around["test"]):
-                    owners = (naming.of_thing(n["owner"]) for n in around["test"].walk() if n.form is Form.MEMBER)
-                    yield (verb, "other", *next(filter(None, owners), result or ("case",)))
-                elif body is block and test and (situation := naming.situation(test)) and (result or own[1:]):
-                    yield (*(result or own), "when", *situation)
+            yield from self._names_of_an_arm(block, verb, result)
+
+    def _names_of_an_arm(self, block: Node, verb: str, result: Words) -> Iterator[Words]:
+        first = block.parent
+        while first and first.is_chained:
+            first = first.block.parent
+        tests = {body: test for test, body in arms(first)} if first else {}
+        if not first or block not in tests:
+            return
+        test, own = tests[block], words.split(self._region.host.name)
+        product = result or (tuple(word for word in own if word not in words.VERBS) if self._region.outputs else ())
+        texts = Counter(words.gist(node.value, 1) for node in self._region.nodes if isinstance(node.value, str))
+        if test and (label := _case_label(test)):
+            yield (verb, *label, *result)
+        elif not test and _case_label(first["test"]):
+            owners = (naming.of_thing(node["owner"]) for node in first["test"].walk() if node.form is Form.MEMBER)
+            yield (verb, "other", *next(filter(None, owners), result or ("case",)))
+        elif test and (situation := naming.situation(test)) and (product or own[1:]):
+            yield (*(product or own), "when", *situation)
+        elif test and product and (said := [text[0] for text, count in texts.most_common(2) if text and count > 1]):
+            yield (*" or ".join(said).split(), *product)
+        elif not test and product and len(tests) > 2:
+            yield ("regular", *product)
 
     def _names_from_the_effects(self) -> Iterator[Words]:
         stores = [

@@ -47,7 +47,8 @@ class ReplaceTempWithQuery(Technique):
     def _is_about_fields(self, function: Function, statement: Node) -> bool:
         """It says something of the object itself, and its method needs it more than once."""
         value, name = statement["value"], statement["target"]
-        is_used_widely = name.variable is not None and len({read.statement for read in name.variable.reads}) > 1
+        users = {read.statement for read in name.variable.reads} if name.variable else set()
+        is_used_widely = len(users) > 1 and any(user.form is not Form.IF for user in users)
         is_arithmetic = value.form is Form.BINARY and all(
             node.form is not Form.CALL or node.callee for node in value.walk()
         )

@@ -51,9 +51,11 @@ class ExtractMethod(Technique):
                     function,
                     block.children,
                     length,
-                    1.05,
+                    1.45,
                     "is a case like the others, which have functions of their own",
                 )
+            if load > 10 and _siblings(block) and complexity.cost(block.children) >= 3:
+                yield from self._part(function, block.children, length, 1.7, "is a whole case with logic of its own")
             if load > 10 or length > 20:
                 yield from self._computations(function, block, length)
             if load > complexity.TOO_COMPLEX or length > TOO_LONG or self.forced:
