@@ -78,6 +78,14 @@ def test_a_reply_that_changes_nothing_is_not_a_refactoring(ask, reply):
     assert "not a refactoring" in run.notes[0]
 
 
+def test_a_rewrite_whose_cost_grows_faster_is_dropped(ask):
+    before = "def has_repeats(ids: list[int]):\n    return len(set(ids)) < len(ids)\n"
+    after = before.replace("len(set(ids)) < len(ids)", "any(ids.count(each) > 1 for each in ids)")
+    run = ask(finds("substitute_algorithm"), writes(after), code=before)
+    assert (run.outcome, run.final.code) == ("unchanged", before)
+    assert "grows faster" in run.notes[0]
+
+
 def test_nothing_worth_changing_is_a_good_answer(ask, model):
     assert (ask(finds(), code=TIDY).outcome, len(model.requests)) == ("unchanged", 1)
 

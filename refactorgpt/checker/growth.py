@@ -38,7 +38,7 @@ def curves(reference: Reference, candidate: Program) -> list[Curve]:
         Probe(toolchain, candidate, original, traced=False) as after,
     ):
         found = (_curve(reference, case, (before, after)) for case in cases[: 2 * MOST_CURVES])
-        return [curve for curve in found if curve and _parts(curve)][:MOST_CURVES]
+        return [curve for curve in found if curve and max(curve.parting, 1 / curve.parting) >= PARTING][:MOST_CURVES]
 
 
 def _curve(reference: Reference, case: Case, probes: tuple[Probe, Probe]) -> Curve | None:
@@ -63,11 +63,6 @@ def _curve(reference: Reference, case: Case, probes: tuple[Probe, Probe]) -> Cur
         if max(before, after) > ENOUGH_MS:
             break
     return Curve(call.routine.name, *zip(*rows, strict=True)) if len(rows) > 2 else None
-
-
-def _parts(curve: Curve) -> bool:
-    first, last = (curve.before_ms[at] / curve.after_ms[at] for at in (0, -1))
-    return max(first / last, last / first) >= PARTING
 
 
 def _grown(value: Value, size: int) -> Value:

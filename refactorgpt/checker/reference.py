@@ -2,10 +2,10 @@
 
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import cached_property
 from random import Random
+from typing import Any, Generic, TypeVar
 
 from refactorgpt.checker.generation import Generator
 from refactorgpt.checker.inputs import LINE, LINES, Case, Routine, Value
@@ -21,6 +21,18 @@ WATCHED_STEPS = 5
 CPU_SECONDS = 0.25
 TRIALS = 10
 MOST_GUESSES = 10
+T = TypeVar("T")
+
+
+class _once(Generic[T]):
+    """A cached property. Python 3.11's own has one lock for all objects, so a slow snippet would hold up the others."""
+
+    def __init__(self, compute: Callable[[Any], T]) -> None:
+        self._compute = compute
+
+    def __get__(self, instance: object, owner: type | None = None) -> T:
+        value = vars(instance)[self._compute.__name__] = self._compute(instance)
+        return value
 
 
 class Reference:
@@ -60,7 +72,7 @@ class Reference:
     def run(self, cases: Sequence[Case], watch: bool = False) -> list[Observation]:
         return self.observe([self.request(case, watch=watch) for case in cases])
 
-    @cached_property
+    @_once
     def loading(self) -> Case | None:
         """An input on which the original loads to its end, if one can be found."""
         case = self.program.loading()
@@ -81,7 +93,7 @@ class Reference:
         self._loading_work = seen.work if seen.work > self.program.steps // 10 and not seen.limit else 0
         return case
 
-    @cached_property
+    @_once
     def written(self) -> list[Case]:
         """The plain run, and the examples."""
         typed = self.loading.typed if self.loading else None
@@ -94,7 +106,7 @@ class Reference:
         """Without isolation, a made-up argument could name a real file."""
         return self.toolchain.sandbox.isolates or not self.program.habits.reaches_out
 
-    @cached_property
+    @_once
     def callable(self) -> tuple[list[Routine], list[Case]]:
         """The routines, with kinds that the original accepts, and inputs to start from."""
         watched = self.run([*self.written, *self.program.lessons()], watch=True) if self.program.loading() else []

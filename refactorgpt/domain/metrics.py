@@ -32,6 +32,16 @@ class Curve:
     before_ms: tuple[float, ...]
     after_ms: tuple[float, ...]
 
+    @property
+    def parting(self) -> float:
+        """By what factor the new version gains on the original, from the smallest size to the largest."""
+        return (self.before_ms[-1] / self.after_ms[-1]) / (self.before_ms[0] / self.after_ms[0])
+
+    @property
+    def is_worse(self) -> bool:
+        """By far more than noise could explain."""
+        return self.parting < 1 / 5 and self.after_ms[-1] > 5 * self.before_ms[-1]
+
 
 def change(name: str, before: Metrics, after: Metrics) -> float | None:
     """How far a metric moved: 0 inside the noise, None where either side was not measured."""

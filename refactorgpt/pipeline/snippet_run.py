@@ -90,7 +90,12 @@ class SnippetRun:
             self._update(agent=Agent.FIXER)
             return fixer.fix(self._run.stages[base].code, failed, verdict)
 
-        if passed := attempt(proposal, gate, repair, self._settings.fixer_rounds):
+        passed = attempt(proposal, gate, repair, self._settings.fixer_rounds)
+        slower = [curve.function for curve in self._run.stages[-1].growth if curve.is_worse]
+        if slower and self._request.attempt is None:
+            self._brief.note(f"A version was dropped: it behaves the same, but the cost of `{slower[0]}` grows faster.")
+            return False
+        if passed:
             self._accepted = len(self._run.stages) - 1
             self._removed.update(passed.removes)
         return passed is not None
@@ -125,6 +130,7 @@ class SnippetRun:
         unchecked = [
             at for at, stage in enumerate(stages) if stage.verdict and stage.verdict.verdict is Judgement.INCONCLUSIVE
         ]
+        is_rejected = not self._accepted and stages[-1].verdict is not None and stages[-1].verdict.different
         if self._accepted and final.code != stages[0].code:
             return {"outcome": Outcome.REFACTORED, "final": final}
         if unchecked:
@@ -133,7 +139,7 @@ class SnippetRun:
                 "final": final,
                 "proposal": Version(unchecked[0], stages[unchecked[0]].code),
             }
-        return {"outcome": Outcome.REJECTED if stages[1:] and not self._accepted else Outcome.UNCHANGED, "final": final}
+        return {"outcome": Outcome.REJECTED if is_rejected else Outcome.UNCHANGED, "final": final}
 
     def _finish(self, status: Status, **fields: Any) -> Run:
         self._update(status=status, agent=None, **fields)
