@@ -51,6 +51,8 @@ TELLING = {
     "replaceAll replaceFirst format formatted matches sub": ("$1", "\\", "a.b", "100%", "{x}"),
     "reverse codePoints chars toCharArray": ("a😀",),
 }
+# These agree with their relatives until the text that they look for occurs twice.
+SEEKING = "strip lstrip rstrip removeprefix removesuffix replace replaceFirst rfind rindex rsplit lastIndexOf"
 TAME = 12
 ODD = 0.9
 """From this scale on, most of an input's values are edge cases."""
@@ -60,9 +62,6 @@ class Scalars:
     def __init__(self, random: Random, constants: Iterable[object], novelties: Collection[str] = ()) -> None:
         """`novelties` are the words that only one of the versions has."""
         self._random = random
-        self._telling = [
-            text for names, texts in TELLING.items() if set(names.split()) & set(novelties) for text in texts
-        ]
         self._novel = sorted(int(word) for word in novelties if re.fullmatch(r"[0-9]{1,18}", word))
         found = list(dict.fromkeys((type(constant), constant) for constant in constants))
         numbers = [n for _, n in found if isinstance(n, int | float) and not isinstance(n, bool) and abs(n) < 1e19]
@@ -71,6 +70,9 @@ class Scalars:
         derived = [n for a, b in itertools.permutations(notable, 2) for n in (a - b, a + b, a / b)]
         self._numbers = numbers * 3 + random.sample(derived, min(len(derived), len(numbers))) or [0, 1]
         self._texts = texts or list(WORDS)
+        telling = _telling(novelties, texts)
+        # In turn, so that each is tried, and neighbours in the table meet in one call.
+        self._telling = itertools.cycle(telling) if telling else None
         self._terms = [text for text in texts if re.fullmatch(r"\S{1,12}", text)] or list(WORDS)
         marks = [text for text in texts if len(text) <= 3 and not any(map(str.isalnum, text))]
         self._separators = [" ", *marks, *marks]
@@ -137,8 +139,8 @@ class Scalars:
         if kind is LINE:
             return self.line()
         random, roll = self._random, self._random.random()
-        if self._telling and self.scale > 0.5 and random.random() < 0.3:
-            return random.choice(self._telling)
+        if self._telling and self.scale > 0.5 and random.random() < (0.9 if self.scale < 0.62 else 0.2):
+            return next(self._telling)
         near = [text for text in kind.likely if isinstance(text, str)]
         if near and roll < (0.9 if self.scale < 0.4 else 0.5):
             if all(len(text) == 1 for text in near) and len(near) > 1 and roll < 0.4:
@@ -221,6 +223,13 @@ class Scalars:
 
     def _numeral(self) -> str:
         return str(self.fraction(LINE) if self._random.random() < 0.06 else self.integer(LINE))
+
+
+def _telling(novelties: Collection[str], constants: Iterable[str]) -> list[str]:
+    sought = [text for text in constants if len(text) <= 12][:8]
+    repeated = tuple(text for part in sought for text in (f"{part * 2}a{part * 2}", f"a{part}b{part}"))
+    table = {**TELLING, SEEKING: repeated}
+    return [text for names, texts in table.items() if set(names.split()) & set(novelties) for text in texts]
 
 
 def fit(number: int, kind: Kind) -> int:
