@@ -7,9 +7,6 @@ class ProductError(Exception):
         self.code = code
         self.message = message
 
-    def to_json(self) -> dict[str, str]:
-        return {"code": self.code, "message": self.message}
-
 
 class Refused(ProductError, ValueError):
     """The input or a setting is at fault, and nothing was started."""

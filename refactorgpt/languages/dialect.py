@@ -137,6 +137,18 @@ class Dialect(ABC):
         texts = (code.text if code.precedence == own else code.within(AND + 1) for code in operands)
         return Code(f" {self._joiners[form]} ".join(texts), own)
 
+    def negate(self, test: Node, edits: Sequence[Edit] = ()) -> Code:
+        if test.form is Form.NOT:
+            return self.part(test["operand"], edits)
+        if test.form is Form.COMPARE and (opposite := self._opposite(test)):
+            sides = [self.part(side, edits).within(test.precedence + 1) for side in (test["left"], test["right"])]
+            return Code(f" {opposite} ".join(sides), test.precedence)
+        if test.form in (Form.AND, Form.OR) and all(part.form in (Form.NOT, Form.COMPARE) for part in test.children):
+            parts = [self.negate(part, edits) for part in test.children]
+            if not any(part.text.startswith(("not ", "!")) for part in parts):
+                return self.join(Form.OR if test.form is Form.AND else Form.AND, parts)
+        return self.invert(self.part(test, edits))
+
     def fit(self, node: Node, room: int) -> str:
         """An expression's text. A long condition gets a line for each of its parts."""
         text = self.code(node).text
@@ -257,7 +269,8 @@ class Dialect(ABC):
     def declare(self, slot: Slot, value: str | None) -> str: ...
 
     @abstractmethod
-    def negate(self, test: Node, edits: Sequence[Edit] = ()) -> Code: ...
+    def _opposite(self, comparison: Node) -> str | None:
+        """The operator that holds exactly when this one does not, if there is one."""
 
     @abstractmethod
     def bind(self, call: Node) -> dict[Variable, Node | Code] | None:

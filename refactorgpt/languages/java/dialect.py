@@ -54,20 +54,11 @@ class JavaDialect(Dialect):
         declared = "var" if UNWRITABLE.search(slot.type) else self.written(slot.type)
         return self.statement(f"{declared} {slot.name}" + (f" = {value}" if value else ""))
 
-    def negate(self, test: Node, edits: Sequence[Edit] = ()) -> Code:
-        if test.form is Form.NOT:
-            return self.part(test["operand"], edits)
+    def _opposite(self, comparison: Node) -> str | None:
         # `!(a < b)` is not `a >= b` for NaN.
-        if test.form is Form.COMPARE and (
-            test.operator in "==!=" or not FLOATING.search(test["left"].type + test["right"].type)
-        ):
-            sides = [self.part(side, edits).within(test.precedence + 1) for side in test.children]
-            return Code(f" {OPPOSITES[test.operator]} ".join(sides), test.precedence)
-        if test.form in (Form.AND, Form.OR) and all(part.form in (Form.NOT, Form.COMPARE) for part in test.children):
-            parts = [self.negate(part, edits) for part in test.children]
-            if not any(part.text.startswith(("not ", "!")) for part in parts):
-                return self.join(Form.OR if test.form is Form.AND else Form.AND, parts)
-        return self.invert(self.part(test, edits))
+        if comparison.operator in "==!=" or not FLOATING.search(comparison["left"].type + comparison["right"].type):
+            return OPPOSITES[comparison.operator]
+        return None
 
     def bind(self, call: Node) -> dict[Variable, Node | Code] | None:
         assert call.callee

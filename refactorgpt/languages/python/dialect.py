@@ -15,7 +15,7 @@ from refactorgpt.analysis.source import Edit, indent
 from refactorgpt.domain.snippet import Language
 from refactorgpt.languages.dialect import CHOICE, OR, Arm, Code, Dialect, Helper, Import, Slot
 from refactorgpt.languages.python import syntax
-from refactorgpt.languages.python.expressions import COMPARE, NOT
+from refactorgpt.languages.python.expressions import NOT
 from refactorgpt.languages.python.outline import Outline
 from refactorgpt.languages.python.syntax import Definition
 
@@ -47,20 +47,14 @@ class PythonDialect(Dialect):
     def declare(self, slot: Slot, value: str | None) -> str:
         return self.assign(slot.name, value) if value else ""
 
-    def negate(self, test: Node, edits: Sequence[Edit] = ()) -> Code:
-        if test.form is Form.NOT:
-            return self.part(test["operand"], edits)
-        if test.form is Form.COMPARE and test.operator in OPPOSITES:
-            left, right = test["left"], test["right"]
-            # `not a < b` is not `a >= b` for NaN or for sets.
-            if test.operator[0] not in "<>" or {left.type, right.type} <= {"int", "str"} or self._counts(left, right):
-                sides = [self.part(side, edits).within(COMPARE + 1) for side in (left, right)]
-                return Code(f" {OPPOSITES[test.operator]} ".join(sides), COMPARE)
-        if test.form in (Form.AND, Form.OR) and all(part.form in (Form.NOT, Form.COMPARE) for part in test.children):
-            parts = [self.negate(part, edits) for part in test.children]
-            if not any(part.text.startswith(("not ", "!")) for part in parts):
-                return self.join(Form.OR if test.form is Form.AND else Form.AND, parts)
-        return self.invert(self.part(test, edits))
+    def _opposite(self, comparison: Node) -> str | None:
+        if comparison.operator not in OPPOSITES:
+            return None
+        left, right = comparison["left"], comparison["right"]
+        # `not a < b` is not `a >= b` for NaN or for sets.
+        if comparison.operator[0] not in "<>" or {left.type, right.type} <= {"int", "str"} or self._counts(left, right):
+            return OPPOSITES[comparison.operator]
+        return None
 
     def bind(self, call: Node) -> dict[Variable, Node | Code] | None:
         assert call.callee
