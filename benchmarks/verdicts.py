@@ -9,31 +9,18 @@ import ast
 import json
 import statistics
 import subprocess
-import tempfile
 import time
 from collections import defaultdict
 from pathlib import Path
 
+from benchmarks.yardstick import yardstick
 from refactorgpt import gallery
 from refactorgpt.config import Settings
-from refactorgpt.languages.java.jdk import Jdk
-from refactorgpt.languages.java.lexer import public_class
 from refactorgpt.languages.python import syntax
 from refactorgpt.wiring import Order, Product
 
 PAIRS = Path(__file__).parent.parent / "tests" / "cases" / "pairs"
 CROSSHAIR_SECONDS = "3"
-
-
-def yardstick(jdk: Jdk) -> float:
-    code = next(sample.original for sample in gallery.samples() if sample.language == "java")
-    name = public_class(code)
-    with tempfile.TemporaryDirectory() as folder:
-        Path(folder, f"{name}.java").write_text(code, encoding="utf-8")
-        started = time.perf_counter()
-        for command in ([jdk.tool("javac"), f"{name}.java"], [jdk.tool("java"), "-cp", ".", name]):
-            subprocess.run(command, cwd=folder, check=True, capture_output=True)
-        return time.perf_counter() - started
 
 
 def ours(product: Product, pair: Path) -> tuple[str, float]:
@@ -78,11 +65,12 @@ def main() -> None:
     options = parser.parse_args()
     rows: dict[str, list[tuple[str, str, float]]] = defaultdict(list)
     yards = []
+    sample = next(sample.original for sample in gallery.samples() if sample.language == "java")
     with Product(Settings.from_environment()) as product:
         product.java.warm_up()
         for number, label in enumerate(sorted(PAIRS.rglob("case.json"))):
             pair, expected = label.parent, json.loads(label.read_bytes())["verdict"]
-            yards += [yardstick(product.java.compiler.jdk)] if number % 6 == 0 else []
+            yards += [yardstick(product.java.compiler.jdk, sample)] if number % 6 == 0 else []
             rows[pair.parent.name].append((expected, *ours(product, pair)))
             if options.crosshair and pair.parent.name == "python":
                 rows["python, CrossHair"].append((expected, *crosshair(options.crosshair, pair)))

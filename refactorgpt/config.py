@@ -43,6 +43,8 @@ class Settings:
     limits: Limits = field(default_factory=Limits)
     refine_passes: int = 1
     fixer_rounds: int = 3
+    analyzes: bool = True
+    """Only an evaluation turns the Analyzer off, to show what it adds."""
 
     @classmethod
     def from_environment(cls, environ: Mapping[str, str] = os.environ) -> "Settings":
@@ -64,6 +66,11 @@ class Settings:
             refine_passes=_count(env, "REFACTORGPT_REFINE_PASSES", cls.refine_passes),
             fixer_rounds=_count(env, "REFACTORGPT_FIXER_ROUNDS", cls.fixer_rounds),
         )
+
+
+def cores() -> int:
+    """Those that this process may use."""
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def _model(env: Mapping[str, str]) -> ModelSettings | None:

@@ -1,9 +1,13 @@
 """Says what works on this machine, and fetches what is missing."""
 
+import platform
+import re
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
+from pathlib import Path
 
-from refactorgpt.config import Settings
+from refactorgpt.config import Settings, cores
 from refactorgpt.domain.errors import ProductError, ToolFailed
 from refactorgpt.languages.java.jdk import find_jdk, install_jdk
 from refactorgpt.languages.toolchain import Toolchain
@@ -76,3 +80,11 @@ def _model(settings: Settings) -> str:
     client = Client(settings.model, [])
     client.ask("doctor", "Answer in one word.", "Say ready.")
     return f"{client.model_name()} answers at {settings.model.destination}."
+
+
+def hardware() -> str:
+    """What a measured time should be read with."""
+    processor = platform.processor() or platform.machine()
+    with suppress(OSError, IndexError):
+        processor = re.findall(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text(encoding="utf-8"))[0]
+    return f"{cores()} cores of {processor}, {platform.system()}"

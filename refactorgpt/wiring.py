@@ -55,10 +55,6 @@ class Product:
         self.java = JavaToolchain(self.sandbox, settings.limits, settings.cache_dir, settings.java_home)
         self.toolchains: dict[Language, Toolchain] = {Language.PYTHON: self.python, Language.JAVA: self.java}
 
-    @property
-    def default_backend(self) -> str:
-        return "hybrid" if self.settings.model else "rules"
-
     def snippet(self, text: str, language: str | None = None, file_name: str = "") -> Snippet:
         _require_one_of("language", language, list(Language))
         hint = next((known for known in Language if file_name.lower().endswith(known.suffix)), None)
@@ -66,14 +62,8 @@ class Product:
 
     def request(self, order: Order) -> Request:
         """Raises Refused, with the cause, for an order that cannot be carried out."""
-        backend = order.backend or self.default_backend
-        _require_one_of("backend", backend, BACKENDS)
+        backend = backend_name(self.settings, order.backend)
         _require_one_of("technique", order.technique, list(SMELLS))
-        if backend != "rules" and not self.settings.model:
-            raise Refused(
-                "no_model",
-                f"The `{backend}` backend needs a model. Set OPENAI_API_KEY or OPENAI_BASE_URL, or use `rules`.",
-            )
         for name in (order.renames or {}).values():
             if not re.fullmatch(r"[A-Za-z_]\w{0,35}", name, re.ASCII):
                 raise Refused("bad_name", f"{name!r} cannot be a name: use up to 36 letters, digits and underscores.")
@@ -92,9 +82,11 @@ class Product:
             tuple(Rename(*pair) for pair in (order.renames or {}).items()),
         )
 
-    def execute(self, run: Run, request: Request, publish: Publish = lambda run: None) -> Run:
-        toolchain = self.toolchains[request.snippet.language]
-        return SnippetRun(run, request, toolchain, self._backend(request.backend), self.settings).execute(publish)
+    def execute(
+        self, run: Run, request: Request, publish: Publish = lambda run: None, settings: Settings | None = None
+    ) -> Run:
+        toolchain, backend = self.toolchains[request.snippet.language], self._backend(request.backend)
+        return SnippetRun(run, request, toolchain, backend, settings or self.settings).execute(publish)
 
     def checker(self, request: Request) -> Checker:
         snippet = request.snippet
@@ -129,6 +121,16 @@ class Product:
         from refactorgpt.backends.model.backend import ModelBackend
 
         return lambda brief: HybridBackend(brief, model) if name == "hybrid" else ModelBackend(brief, model)
+
+
+def backend_name(settings: Settings, wanted: str | None) -> str:
+    backend = wanted or ("hybrid" if settings.model else "rules")
+    _require_one_of("backend", backend, BACKENDS)
+    if backend != "rules" and not settings.model:
+        raise Refused(
+            "no_model", f"The `{backend}` backend needs a model. Set OPENAI_API_KEY or OPENAI_BASE_URL, or use `rules`."
+        )
+    return backend
 
 
 def _require_one_of(what: str, value: str | None, known: Sequence[str]) -> None:

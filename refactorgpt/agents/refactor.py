@@ -11,10 +11,11 @@ class RefactorAgent:
 
     backend: Backend
 
-    def refactor(self, code: str, findings: Sequence[Finding]) -> Proposal | None:
-        if not findings:
+    def refactor(self, code: str, findings: Sequence[Finding] | None) -> Proposal | None:
+        """With None for `findings`, there is no Analyzer to go by."""
+        if findings is not None and not findings:
             return None
-        proposal = self.backend.rewrite(code, findings)
+        proposal = self.backend.rewrite(code, findings or ())
         if proposal is None:
             self.backend.brief.note("Refactor gave back the code as it was, which is not a refactoring.")
         return proposal

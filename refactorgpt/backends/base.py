@@ -42,7 +42,8 @@ class Backend(ABC):
     def find(self, code: str) -> list[Finding]: ...
 
     @abstractmethod
-    def rewrite(self, code: str, findings: Sequence[Finding]) -> Proposal | None: ...
+    def rewrite(self, code: str, findings: Sequence[Finding]) -> Proposal | None:
+        """Without findings, it must choose for itself."""
 
     @abstractmethod
     def polish(self, code: str) -> Proposal | None: ...

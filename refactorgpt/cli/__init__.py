@@ -40,9 +40,6 @@ def _parser() -> Parser:
     refactor = commands.add_parser("refactor", help="refactor a file")
     refactor.add_argument("file", metavar="FILE", help="a Python or Java file, or - for standard input")
     refactor.add_argument("--technique", metavar="T", help="apply only this technique, such as extract_method")
-    refactor.add_argument(
-        "--backend", metavar="rules|model|hybrid", help="default: hybrid if a model is set, else rules"
-    )
     refactor.add_argument("--diff", action="store_true", help="print only the diff")
     refactor.add_argument("--write", action="store_true", help="write a checked result back to FILE")
     refactor.add_argument("--check", action="store_true", help="write nothing, and exit 1 if FILE would change")
@@ -60,6 +57,14 @@ def _parser() -> Parser:
     metrics = commands.add_parser("metrics", help="run and measure a file")
     metrics.add_argument("file", metavar="FILE")
 
+    evaluate = commands.add_parser("evaluate", help="run a data set, and write tables and a report")
+    evaluate.add_argument("csv", metavar="CSV", nargs="?", help="default: the 54 bundled samples")
+    evaluate.add_argument("--out", metavar="DIR", default="evaluation", help="default: %(default)s")
+    evaluate.add_argument("--jobs", metavar="N", type=_positive, help="runs at a time; default: one for each core")
+    evaluate.add_argument("--language", choices=("python", "java"), type=str.lower, help="only these samples")
+    evaluate.add_argument("--difficulty", choices=("easy", "medium", "hard"), type=str.lower, help="only these samples")
+    evaluate.add_argument("--no-ablations", action="store_true", help="leave out the three runs without an agent")
+
     serve = commands.add_parser("serve", help="serve the page and the API")
     serve.add_argument("--host", default="127.0.0.1", help="a loopback address")
     serve.add_argument("--port", type=int, default=None, help="default: 8000, or any free port if that is taken")
@@ -72,6 +77,16 @@ def _parser() -> Parser:
         command.add_argument("--stdin", metavar="FILE", help="what the program reads as its standard input")
     for command in (refactor, verify):
         command.add_argument("--examples", metavar="FILE", help="your own calls or tests, which are always run")
-    for command in (refactor, verify, metrics, doctor):
+    for command in (refactor, evaluate):
+        command.add_argument(
+            "--backend", metavar="rules|model|hybrid", help="default: hybrid if a model is set, else rules"
+        )
+    for command in (refactor, verify, metrics, evaluate, doctor):
         command.add_argument("--json", action="store_true", help="print one JSON value and nothing else")
     return parser
+
+
+def _positive(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number above 0")
+    return int(text)

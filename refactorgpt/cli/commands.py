@@ -24,8 +24,8 @@ def dispatch(options: Namespace) -> int:
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
         settings = Settings.from_environment()
-        if options.command in ("serve", "doctor"):
-            return (_serve if options.command == "serve" else _doctor)(settings, options)
+        if command := {"serve": _serve, "doctor": _doctor, "evaluate": _evaluate}.get(options.command):
+            return command(settings, options)
         with Product(settings) as product:
             return {"refactor": _refactor, "verify": _verify, "metrics": _metrics}[options.command](product, options)
     except ProductError as error:
@@ -119,6 +119,12 @@ def _doctor(settings: Settings, options: Namespace) -> int:
     else:
         output.say(*(f"{'ok ' if check.ok else 'BAD'} {check.name:<8} {check.detail}" for check in checks))
     return int(not all(check.ok for check in checks))
+
+
+def _evaluate(settings: Settings, options: Namespace) -> int:
+    from refactorgpt.cli.evaluating import evaluate_snippets
+
+    return evaluate_snippets(settings, options)
 
 
 def _serve(settings: Settings, options: Namespace) -> int:

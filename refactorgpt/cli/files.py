@@ -22,14 +22,14 @@ class File:
     notes: tuple[str, ...]
 
 
-def read(name: str) -> File:
+def read(name: str, most: int = MOST_BYTES) -> File:
     try:
         with open(sys.stdin.fileno() if name == "-" else name, "rb", closefd=name != "-") as stream:
-            content = stream.read(MOST_BYTES + 1)
+            content = stream.read(most + 1)
     except OSError as error:
         raise Refused("cannot_read", f"{name} cannot be read: {error.strerror}.") from error
-    if len(content) > MOST_BYTES:
-        raise Refused("too_large", f"{name} is larger than {MOST_BYTES >> 20} MiB.")
+    if len(content) > most:
+        raise Refused("too_large", f"{name} is larger than {most >> 20} MiB.")
     text, notes = decoding.decode(content)
     return File(name, content, text, tuple(notes))
 

@@ -23,8 +23,8 @@ def from_document(shape: type[T], document: dict[str, Any]) -> T:
 
 
 def _read(hint: Any, value: Any) -> Any:
-    if value is None:
-        return None
+    if value is None or hint is Any:
+        return value
     origin, arguments = typing.get_origin(hint), typing.get_args(hint)
     if origin in (types.UnionType, typing.Union):
         return _read(arguments[0], value)

@@ -144,6 +144,7 @@ class Run:
     proposal: Version | None = None
     """With the outcome `unverified`: the version that could not be checked."""
     exchanges: tuple[Exchange, ...] = ()
+    fixer_calls: int = 0
     error: Failure | None = None
 
     @classmethod

@@ -53,8 +53,8 @@ class SnippetRun:
         if request.attempt is not None:
             self._try(StageName.REFACTORED, self._of_user(request.attempt), 0)
             return
-        findings = AnalyzerAgent(backend).analyze(code)
-        self._update(findings=tuple(findings), agent=Agent.REFACTOR if findings else Agent.REFINE)
+        findings = AnalyzerAgent(backend).analyze(code) if self._settings.analyzes else None
+        self._update(findings=tuple(findings or ()), agent=Agent.REFINE if findings == [] else Agent.REFACTOR)
         if proposal := RefactorAgent(backend).refactor(code, findings):
             self._try(StageName.REFACTORED, proposal, 0)
         is_left_alone = not proposal and backend.polishes_anything and not request.technique
@@ -87,7 +87,7 @@ class SnippetRun:
         def repair(failed: Proposal, verdict: Verdict) -> Proposal | None:
             if not self._request.fix or not fixer.can_help(failed, verdict):
                 return None
-            self._update(agent=Agent.FIXER)
+            self._update(agent=Agent.FIXER, fixer_calls=self._run.fixer_calls + 1)
             return fixer.fix(self._run.stages[base].code, failed, verdict)
 
         passed = attempt(proposal, gate, repair, self._settings.fixer_rounds)

@@ -4,11 +4,8 @@ import json
 import os
 import shutil
 import sys
-import tempfile
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
-from pathlib import Path
+from contextlib import ExitStack
 from typing import ClassVar
 
 from refactorgpt import resources
@@ -17,6 +14,7 @@ from refactorgpt.domain.execution import Limits
 from refactorgpt.guest import confine, seccomp
 from refactorgpt.sandbox.job import Job
 from refactorgpt.sandbox.process import Confined, Finished
+from refactorgpt.sandbox.scratch import scratch_folder
 
 # Not all of /usr: applications and their data are often kept in /usr/src, /usr/local or /usr/share.
 SYSTEM_PATHS = (
@@ -134,12 +132,6 @@ def best_sandbox(wanted: str | None = None) -> Sandbox:
         "sandbox_unavailable",
         f"The {wanted} sandbox does not work here: {obstacle}. Unset REFACTORGPT_SANDBOX to use the best that does.",
     )
-
-
-@contextmanager
-def scratch_folder() -> Iterator[Path]:
-    with tempfile.TemporaryDirectory(prefix="refactorgpt-", ignore_cleanup_errors=True) as folder:
-        yield Path(folder).resolve()
 
 
 def _pipe(pipes: ExitStack) -> tuple[int, int]:

@@ -2,24 +2,61 @@
 
 import sqlite3
 import time
+from collections.abc import Sequence
 from contextlib import closing
+from datetime import UTC, datetime
 from pathlib import Path
+from typing import Any, Self
 
 from alembic import command
 from alembic.config import Config
 from alembic.util import CommandError
 from flask import Flask
-from sqlalchemy import URL
+from sqlalchemy import URL, Executable, Row
 from sqlalchemy.exc import DatabaseError
 
 from refactorgpt import resources
+from refactorgpt.config import Settings
 from refactorgpt.domain.errors import ToolFailed
 from refactorgpt.store.models import db
 
 BUSY_SECONDS = 30
+Rows = Sequence[Row[*tuple[Any, ...]]]
 
 
-def open_database(app: Flask, folder: Path) -> None:
+class Database:
+    """Any thread may use it, inside a request or not."""
+
+    def __init__(self, settings: Settings, app: Flask | None = None) -> None:
+        app = app or Flask(__name__)
+        _open(app, settings.data_dir)
+        with app.app_context():
+            self._engine = db.engine
+
+    def read(self, statement: Executable) -> Rows:
+        with self._engine.connect() as connection:
+            return connection.execute(statement).all()
+
+    def write(self, statement: Executable) -> int:
+        """The number of rows that it changed."""
+        with self._engine.begin() as connection:
+            return connection.execute(statement).rowcount
+
+    def close(self) -> None:
+        self._engine.dispose()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+
+def now() -> datetime:
+    return datetime.now(UTC).replace(tzinfo=None)
+
+
+def _open(app: Flask, folder: Path) -> None:
     path = folder / "runs.sqlite"
     app.config["SQLALCHEMY_DATABASE_URI"] = URL.create("sqlite", database=str(path))
     app.config["SQLALCHEMY_ENGINE_OPTIONS"] = {"connect_args": {"timeout": BUSY_SECONDS}, "max_overflow": -1}

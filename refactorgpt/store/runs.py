@@ -1,20 +1,16 @@
 """Every write is one statement, so that two processes can never both believe that they changed a run."""
 
 import json
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from datetime import UTC, datetime
-from pathlib import Path
 from typing import Any
 
-from flask import Flask
-from sqlalchemy import Executable, Row, delete, func, insert, select, update
+from sqlalchemy import delete, func, insert, select, update
 
 from refactorgpt.domain.documents import from_document, to_document
 from refactorgpt.domain.run import Run, Status
 from refactorgpt.domain.snippet import Request
-from refactorgpt.store.database import open_database
-from refactorgpt.store.models import RunRecord, db
+from refactorgpt.store.database import Database, Rows, now
+from refactorgpt.store.models import RunRecord
 
 OPEN = (Status.QUEUED, Status.RUNNING)
 
@@ -28,19 +24,14 @@ class Stored:
 
 
 class RunStore:
-    """Any thread may use it, inside a request or not."""
-
-    def __init__(self, app: Flask, folder: Path) -> None:
-        open_database(app, folder)
-        with app.app_context():
-            self._engine = db.engine
+    def __init__(self, database: Database) -> None:
+        self._read, self._write = database.read, database.write
 
     def add(self, run: Run, request: Request, owner: str) -> None:
-        now = datetime.now(UTC).replace(tzinfo=None)
         fixed = {
             "id": run.id,
             "owner": owner,
-            "created_at": now,
+            "created_at": now(),
             "language": run.language,
             "code": request.snippet.code,
         }
@@ -78,11 +69,11 @@ class RunStore:
     def delete(self, run_id: str) -> None:
         self._write(delete(RunRecord).where(RunRecord.id == run_id))
 
-    def unfinished(self) -> Sequence[Row[*tuple[Any, ...]]]:
+    def unfinished(self) -> Rows:
         columns = (RunRecord.id, RunRecord.status, RunRecord.worker)
         return self._read(select(*columns).where(RunRecord.status.in_(OPEN)).order_by(RunRecord.created_at))
 
-    def history(self, owner: str, search: str, skip: int, most: int) -> Sequence[Row[*tuple[Any, ...]]]:
+    def history(self, owner: str, search: str, skip: int, most: int) -> Rows:
         opening = func.substr(RunRecord.code, 1, 2000).label("opening")
         query = select(
             RunRecord.id, RunRecord.created_at, RunRecord.language, RunRecord.status, RunRecord.outcome, opening
@@ -90,20 +81,9 @@ class RunStore:
         query = query.where(RunRecord.owner == owner, RunRecord.code.icontains(search, autoescape=True))
         return self._read(query.order_by(RunRecord.created_at.desc()).offset(skip).limit(most))
 
-    def close(self) -> None:
-        self._engine.dispose()
-
     def _change(self, run_id: str, *conditions: Any, **values: Any) -> bool:
         statement = update(RunRecord).where(RunRecord.id == run_id, *conditions)
         return self._write(statement.values(revision=RunRecord.revision + 1, **values)) == 1
-
-    def _write(self, statement: Executable) -> int:
-        with self._engine.begin() as connection:
-            return connection.execute(statement).rowcount
-
-    def _read(self, statement: Executable) -> Sequence[Row[*tuple[Any, ...]]]:
-        with self._engine.connect() as connection:
-            return connection.execute(statement).all()
 
 
 def _changing(run: Run) -> dict[str, Any]:

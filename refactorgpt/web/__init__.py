@@ -6,7 +6,7 @@ from flask import Flask
 
 from refactorgpt import resources
 from refactorgpt.config import Settings
-from refactorgpt.web import api, downloads, errors, guards, learning, pages, templating
+from refactorgpt.web import api, downloads, errors, guards, learning, pages, reports, templating
 from refactorgpt.web.services import Services
 
 MOST_REQUEST_BYTES = 8 << 20
@@ -19,6 +19,6 @@ def create_app(settings: Settings | None = None) -> Flask:
     atexit.register(services.close)
     for part in (guards, errors, templating):
         part.install(app)
-    for blueprint in (api.bp, pages.bp, downloads.bp, learning.bp):
+    for blueprint in (api.bp, pages.bp, downloads.bp, learning.bp, reports.bp):
         app.register_blueprint(blueprint)
     return app

@@ -5,11 +5,11 @@ import json
 from flask import Blueprint, Response, abort, render_template
 from flask.typing import ResponseReturnValue
 
-from refactorgpt import resources
 from refactorgpt.domain.documents import to_document
 from refactorgpt.domain.patches import unified_diff
 from refactorgpt.domain.snippet import Language
 from refactorgpt.languages.java.lexer import public_class
+from refactorgpt.reporting.html import style
 from refactorgpt.store import Stored
 from refactorgpt.web.presenting import RunView
 from refactorgpt.web.services import services, stored_run
@@ -25,15 +25,14 @@ def download(run_id: str, what: str) -> ResponseReturnValue:
         abort(409, "This run has no result.")
     name = ("program" if run.language is Language.PYTHON else public_class(original)) + run.language.suffix
     if what == "source":
-        return _file(name, run.final.code)
+        return attachment(name, run.final.code)
     if what == "patch":
-        return _file(f"{name}.patch", unified_diff(original, run.final.code, name))
+        return attachment(f"{name}.patch", unified_diff(original, run.final.code, name))
     if what == "json":
-        return _file("run.json", json.dumps(to_document(run), indent=2), "application/json")
+        return attachment("run.json", json.dumps(to_document(run), indent=2), "application/json")
     if what == "tests":
-        return _file(*_tests(stored, name))
-    style = "".join(path.read_text(encoding="utf-8") for path in sorted((resources.STATIC / "css").glob("*.css")))
-    return _file("report.html", render_template("report.html", view=RunView(stored), style=style), "text/html")
+        return attachment(*_tests(stored, name))
+    return attachment("report.html", render_template("report.html", view=RunView(stored), style=style()), "text/html")
 
 
 def _tests(stored: Stored, name: str) -> tuple[str, str]:
@@ -44,7 +43,7 @@ def _tests(stored: Stored, name: str) -> tuple[str, str]:
         return checker.tests(name)
 
 
-def _file(name: str, text: str, mimetype: str = "text/plain") -> Response:
+def attachment(name: str, text: str, mimetype: str = "text/plain") -> Response:
     response = Response(text, mimetype=mimetype)
     response.headers.set(
         "Content-Disposition", "attachment", filename=name.encode("ascii", "replace").decode().replace("?", "_")

@@ -5,13 +5,12 @@ import socket
 from collections.abc import Callable
 from typing import Any
 
-from flask import Flask
 from werkzeug.serving import make_server
 
 from refactorgpt.config import Settings
 from refactorgpt.domain.errors import Refused
 from refactorgpt.sandbox import best_sandbox
-from refactorgpt.store import RunStore
+from refactorgpt.store import Database
 from refactorgpt.web import create_app
 from refactorgpt.web.guards import is_loopback
 
@@ -28,7 +27,7 @@ def serve(settings: Settings, host: str, port: int | None, announce: Callable[[s
         )
     # A fault in either is told plainly here, and not as a worker that fails to boot.
     best_sandbox(settings.sandbox)
-    RunStore(Flask(__name__), settings.data_dir).close()
+    Database(settings).close()
     listener = _listen(host, port)
     port = listener.getsockname()[1]
     announce(f"http://{f'[{host}]' if ':' in host else host}:{port}/")

@@ -8,6 +8,7 @@ from markupsafe import Markup
 
 from refactorgpt import resources
 from refactorgpt.domain import catalogue, metrics
+from refactorgpt.reporting.html import FILTERS
 from refactorgpt.web import guards, listing, presenting
 from refactorgpt.web.services import services
 
@@ -19,6 +20,7 @@ def install(app: Flask) -> None:
     app.jinja_env.filters.update(
         technique=catalogue.title, prose=prose, listing=listing.listing, headline=presenting.headline_of
     )
+    app.jinja_env.filters.update(FILTERS)
     app.jinja_env.globals.update(
         SMELLS=catalogue.SMELLS, METRICS=metrics.LABELS, csrf_token=guards.csrf_token, plot=presenting.plot
     )

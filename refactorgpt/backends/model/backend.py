@@ -57,7 +57,7 @@ class ModelBackend(Backend):
     def rewrite(self, code: str, findings: Sequence[Finding]) -> Proposal | None:
         self._findings = findings
         wanted = "\n".join(f"- {title(f.technique)} on lines {f.lines[0]} to {f.lines[1]}: {f.why}" for f in findings)
-        return self._proposal(code, self._ask_for_code("rewrite", code, findings=wanted))
+        return self._proposal(code, self._ask_for_code("rewrite", code, findings=wanted or "- What it needs most."))
 
     def polish(self, code: str) -> Proposal | None:
         self._findings = ()

@@ -28,7 +28,7 @@ class RulesBackend(Backend):
         )
         self._forced = request.technique is not None
         self._techniques: Techniques = [BY_NAME[request.technique]] if request.technique else RESTRUCTURING
-        self._last: tuple[Techniques, bool] = (self._techniques, self._forced)
+        self._last: tuple[Techniques, bool, bool] = (self._techniques, self._forced, False)
 
     def find(self, code: str) -> list[Finding]:
         moves = self.engine.moves(code, self._techniques, self._forced)
@@ -47,11 +47,11 @@ class RulesBackend(Backend):
         return [Finding(move.technique, move.lines, move.why) for move in ranked[:MOST_FINDINGS]]
 
     def rewrite(self, code: str, findings: Sequence[Finding]) -> Proposal | None:
-        self._last = (self._techniques, self._forced)
+        self._last = (self._techniques, self._forced, not findings)
         return self.engine.plan(code, *self._last)
 
     def polish(self, code: str) -> Proposal | None:
-        self._last = (POLISHING, False)
+        self._last = (POLISHING, False, False)
         return self.engine.plan(code, *self._last)
 
     def repair(self, base: str, failed: Proposal, verdict: Verdict) -> Proposal | None:

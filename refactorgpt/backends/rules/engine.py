@@ -55,15 +55,19 @@ class Engine:
         ]
         return sorted(allowed, key=lambda move: (-move.gain, move.lines))
 
-    def plan(self, code: str, techniques: Techniques, forced: bool = False) -> Proposal | None:
-        """A forced technique makes its best move even if that gains little."""
+    def plan(self, code: str, techniques: Techniques, forced: bool = False, blind: bool = False) -> Proposal | None:
+        """A forced technique makes its best move even if that gains little.
+
+        A blind plan weighs nothing: it makes the first legal move in each function.
+        """
         steps: list[Step] = []
         removes: list[str] = []
         seen = {code}
         for _ in range(MOST_ROUNDS):
             moves = self.moves(code, techniques, forced)
-            chosen = _compatible([move for move in moves if move.gain >= WORTHWHILE] or moves[: forced and not steps])
-            if not chosen:
+            wanted = [move for move in moves if move.gain >= WORTHWHILE] or moves[: forced and not steps]
+            chosen = _compatible(sorted(moves, key=lambda move: move.lines) if blind else wanted)
+            if not chosen or (blind and steps):
                 break
             dialect = self.toolchain.dialect(code)
             after = dialect.source.apply(edit for move in chosen for edit in move.edits)

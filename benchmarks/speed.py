@@ -1,0 +1,157 @@
+"""`python -m benchmarks.speed [PART ...]`: the product's times and memory, each beside its yardstick."""
+
+import argparse
+import itertools
+import statistics
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from benchmarks import snippets
+from benchmarks.server import Server, serving
+from benchmarks.yardstick import percentile, run_quietly, timed, yardstick
+from refactorgpt.config import Settings
+from refactorgpt.doctor import hardware
+from refactorgpt.wiring import Product
+
+Line = tuple[str, float, float, str]
+"""What was measured, the figure, the most that it may be, and the readings behind it."""
+ROUNDS = 3
+SIZES = (50, 500)
+SEEDS = 5
+RUNS = 1000
+GROWTH_NOISE = 1.02
+median = statistics.median
+
+
+def versions(product: Product) -> Iterator[Line]:
+    """One version compiled, run and measured in the sandbox."""
+    java, python = snippets.originals("java"), snippets.originals("python")
+    for code in java:
+        product.java.measure(snippets.marked(code, "warm"))
+    ours, yards = zip(*((timed(product.java.measure, code), _y(product, code)) for code in java), strict=True)
+    yield _ratio("one Java version, in Y", median(ours), median(yards), 1 / 8)
+    bare, measured = [], []
+    with tempfile.TemporaryDirectory() as folder:
+        for turn, code in itertools.product(range(ROUNDS), python):
+            Path(folder, "program.py").write_text(code, encoding="utf-8")
+            bare.append(timed(run_quietly, [_bare_python(product), "program.py"], folder))
+            measured.append(timed(product.python.measure, snippets.marked(code, turn)))
+    yield _ratio("one Python version, against bare python", median(measured), median(bare), 1.5)
+
+
+def runs(product: Product) -> Iterator[Line]:
+    """From the POST to the finished run, one at a time."""
+    times: dict[str, list[float]] = {"python": [], "java": []}
+    yards = []
+    with serving() as server:
+        _warm(server)
+        for python, java in zip(*map(snippets.originals, times), strict=True):
+            yards.append(_y(product, java))
+            times["python"].append(timed(server.run, python))
+            times["java"].append(timed(server.run, java))
+    for (language, found), most in zip(times.items(), (1, 2), strict=True):
+        yield _ratio(f"a whole {language} run, median, in Y", median(found), median(yards), most)
+        yield _ratio(
+            f"a whole {language} run, 95th percentile against median", percentile(found, 0.95), median(found), 3
+        )
+
+
+def sizes(_: Product) -> Iterator[Line]:
+    """The memory is what the server and its sandboxes take at their peak, above the server at rest."""
+    for language in ("python", "java"):
+        seconds, memory = {}, {}
+        for lines in SIZES:
+            with serving() as server:
+                _warm(server)
+                codes = [snippets.of_length(language, lines, seed) for seed in range(SEEDS)]
+                seconds[lines] = median(timed(server.run, code) for code in codes)
+                memory[lines] = median(_peak(server, snippets.marked(code, "again")) for code in codes)
+        small, large = SIZES
+        yield _ratio(f"{large} lines against {small}, {language}, time", seconds[large], seconds[small], 12)
+        yield _ratio(f"{large} lines against {small}, {language}, memory", memory[large], memory[small], 3, "MiB")
+
+
+def start(product: Product) -> Iterator[Line]:
+    command = [str(Path(sys.executable).with_name("refactorgpt")), "--help"]
+    pairs = [
+        (timed(run_quietly, command), timed(run_quietly, [_bare_python(product), "-c", "pass"])) for _ in range(30)
+    ]
+    ours, bare = map(median, zip(*pairs, strict=True))
+    yield _ratio("`--help` against bare python", ours, bare, 5)
+
+
+def memory(_: Product) -> Iterator[Line]:
+    """The first hundred runs fill the caches, and the thousand after them must add nothing."""
+    codes = snippets.endless()
+    readings = []
+    with serving() as server, ThreadPoolExecutor(2) as clients:
+        _warm(server)
+        yield "the idle server with its warm JVM, in MiB", _at_rest(server), 450, ""
+        for _hundred in range(1 + RUNS // 100):
+            list(clients.map(server.run, itertools.islice(codes, 100)))
+            readings.append(_at_rest(server))
+    every = "each hundred: " + " ".join(f"{reading:.0f}" for reading in readings)
+    yield f"the idle server after {RUNS:,} more runs, in MiB", readings[-1], 450, every
+    yield _ratio(f"growth over {RUNS:,} runs", readings[-1], readings[0], GROWTH_NOISE, "MiB")
+
+
+def _ratio(what: str, ours: float, other: float, most: float, unit: str = "s") -> Line:
+    return what, ours / other, most, f"{ours:.3f} {unit} / {other:.3f} {unit}"
+
+
+def _y(product: Product, code: str) -> float:
+    return yardstick(product.java.compiler.jdk, code)
+
+
+def _bare_python(product: Product) -> str:
+    """The interpreter that runs snippets, outside any virtual environment."""
+    return product.python.interpreter.command[0]
+
+
+def _warm(server: Server) -> None:
+    for language in ("python", "java"):
+        for code in snippets.originals(language)[:3]:
+            server.run(snippets.marked(code, "warm"))
+
+
+def _at_rest(server: Server) -> float:
+    time.sleep(2)
+    return server.memory_mib()
+
+
+def _peak(server: Server, code: str) -> float:
+    before = peak = server.memory_mib()
+    with ThreadPoolExecutor(1) as client:
+        running = client.submit(server.run, code)
+        while not running.done():
+            peak = max(peak, server.memory_mib())
+            time.sleep(0.02)
+        running.result()
+    return peak - before
+
+
+PARTS: dict[str, Callable[[Product], Iterator[Line]]] = {
+    part.__name__: part for part in (versions, runs, sizes, start, memory)
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", metavar="PART", help=f"of: {', '.join(PARTS)}")
+    wanted = parser.parse_args().parts or list(PARTS)
+    if unknown := set(wanted) - set(PARTS):
+        parser.error(f"there is no part {min(unknown)}")
+    with Product(Settings.from_environment()) as product:
+        print(f"{hardware()}; {product.python.runtime}, {product.java.runtime}, {product.sandbox.name}")
+        for name in wanted:
+            for what, figure, most, readings in PARTS[name](product):
+                verdict = "holds " if figure <= most else "MISSED"
+                print(f"{verdict} {what}: {figure:.3f}, at most {most:g}. {readings}", flush=True)
+
+
+if __name__ == "__main__":
+    main()

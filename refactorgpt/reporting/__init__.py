@@ -1,0 +1,1 @@
+"""Writes a report as CSV, Markdown and HTML."""
