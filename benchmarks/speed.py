@@ -6,8 +6,10 @@ import statistics
 import sys
 import tempfile
 import time
+import venv
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from pathlib import Path
 
 from benchmarks import snippets
@@ -21,24 +23,28 @@ Line = tuple[str, float, float, str]
 """What was measured, the figure, the most that it may be, and the readings behind it."""
 ROUNDS = 3
 SIZES = (50, 500)
-SEEDS = 5
+SEEDS = 3
 RUNS = 1000
 GROWTH_NOISE = 1.02
+PAUSE_SECONDS = 0.05
+"""Lets the next sandbox come up, which would otherwise slow the yardstick."""
 median = statistics.median
 
 
 def versions(product: Product) -> Iterator[Line]:
     """One version compiled, run and measured in the sandbox."""
     java, python = snippets.originals("java"), snippets.originals("python")
+    product.python.warm_up()
     for code in java:
         product.java.measure(snippets.marked(code, "warm"))
     ours, yards = zip(*((timed(product.java.measure, code), _y(product, code)) for code in java), strict=True)
     yield _ratio("one Java version, in Y", median(ours), median(yards), 1 / 8)
     bare, measured = [], []
-    with tempfile.TemporaryDirectory() as folder:
+    with tempfile.TemporaryDirectory() as folder, _bare_python() as interpreter:
         for turn, code in itertools.product(range(ROUNDS), python):
             Path(folder, "program.py").write_text(code, encoding="utf-8")
-            bare.append(timed(run_quietly, [_bare_python(product), "program.py"], folder))
+            time.sleep(PAUSE_SECONDS)
+            bare.append(timed(run_quietly, [interpreter, "program.py"], folder))
             measured.append(timed(product.python.measure, snippets.marked(code, turn)))
     yield _ratio("one Python version, against bare python", median(measured), median(bare), 1.5)
 
@@ -75,11 +81,10 @@ def sizes(_: Product) -> Iterator[Line]:
         yield _ratio(f"{large} lines against {small}, {language}, memory", memory[large], memory[small], 3, "MiB")
 
 
-def start(product: Product) -> Iterator[Line]:
+def start(_: Product) -> Iterator[Line]:
     command = [str(Path(sys.executable).with_name("refactorgpt")), "--help"]
-    pairs = [
-        (timed(run_quietly, command), timed(run_quietly, [_bare_python(product), "-c", "pass"])) for _ in range(30)
-    ]
+    with _bare_python() as python:
+        pairs = [(timed(run_quietly, command), timed(run_quietly, [python, "-c", "pass"])) for _turn in range(30)]
     ours, bare = map(median, zip(*pairs, strict=True))
     yield _ratio("`--help` against bare python", ours, bare, 5)
 
@@ -107,9 +112,12 @@ def _y(product: Product, code: str) -> float:
     return yardstick(product.java.compiler.jdk, code)
 
 
-def _bare_python(product: Product) -> str:
-    """The interpreter that runs snippets, outside any virtual environment."""
-    return product.python.interpreter.command[0]
+@contextmanager
+def _bare_python() -> Iterator[str]:
+    """In an empty environment, since installed packages can slow every start."""
+    with tempfile.TemporaryDirectory() as folder:
+        venv.create(folder, symlinks=True)
+        yield str(Path(folder, "bin", "python"))
 
 
 def _warm(server: Server) -> None:

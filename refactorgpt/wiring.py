@@ -93,10 +93,12 @@ class Product:
         return Checker(self.toolchains[snippet.language], snippet.code, request.stdin, request.examples)
 
     def warm_up(self) -> None:
-        """Start the compiler now, so that the first Java paste does not wait for it."""
+        """Start the compiler and a sandbox now, so that the first paste waits for neither."""
+        self.python.warm_up()
         threading.Thread(target=self.java.warm_up, daemon=True).start()
 
     def close(self) -> None:
+        self.python.close()
         self.java.close()
 
     def __enter__(self) -> Self:

@@ -1,6 +1,7 @@
-"""`measure.py PROGRAM MARK` runs a Python program as a script, then repeats it in silence to time it.
+"""Waits for a Python program, runs it as a script, then repeats it in silence to time it.
 
-Its figures follow the program's own standard error, each on a line that starts with MARK.
+Standard input has a mark of 16 letters, the program's size in 4 bytes, the program, and then the program's own input.
+The figures follow the program's own standard error, each on a line that starts with the mark.
 It imports next to nothing, so that the memory that it reports is the program's.
 """
 
@@ -66,9 +67,8 @@ def flush() -> None:
 
 
 def main() -> None:
-    path, mark = sys.argv[1:]
-    with open(path, encoding="utf-8") as file:
-        source = file.read()
+    mark = sys.stdin.buffer.read(16).decode()
+    source = sys.stdin.buffer.read(int.from_bytes(sys.stdin.buffer.read(4))).decode()
     text = sys.stdin.buffer.read()
     figures = os.dup(2)
     stdin = hosting.StandardInput()

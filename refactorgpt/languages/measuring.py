@@ -3,11 +3,11 @@
 import re
 import secrets
 import statistics
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from refactorgpt.domain.errors import ToolFailed
 from refactorgpt.domain.execution import Execution, Limit
-from refactorgpt.sandbox import Finished, Job, Sandbox
+from refactorgpt.sandbox import Confined, Finished
 
 # A limit that the kernel or the JVM keeps reaches the program as an error.
 LIMIT_ERRORS = (
@@ -26,9 +26,11 @@ class Measured:
     memory_kb: int | None
 
 
-def measure(sandbox: Sandbox, job: Job, stdin: str) -> Measured:
+def measure(guest: Confined, program: bytes, stdin: str) -> Measured:
+    """The guest reads a mark, the program's size, the program, and then the program's own input."""
     mark = secrets.token_hex(8)
-    finished = sandbox.run(replace(job, argv=(*job.argv, mark)), stdin.encode(errors="replace"))
+    guest.send(mark.encode() + len(program).to_bytes(4) + program + stdin.encode(errors="replace"), last=True)
+    finished = guest.finish()
     figure = re.compile(rf"\n{mark} (\w+) (.*)\n")
     stderr = as_text(finished.stderr)
     figures = figure.findall(stderr)
@@ -39,7 +41,7 @@ def measure(sandbox: Sandbox, job: Job, stdin: str) -> Measured:
     # A limit that only the silent repeats hit is not the program's.
     limit = None if told.get("exit") == "0" else finished.limit or _limit_in(told.get("error", ""))
     exit_code = int(told["exit"]) if told.get("exit", "").isdecimal() else finished.exit_code
-    message = job.limits.message(limit) if limit else _explain(told.get("error"))
+    message = guest.limits.message(limit) if limit else _explain(told.get("error"))
     execution = Execution(as_text(finished.stdout), stderr, exit_code, limit, message)
     times = [int(value) / 1e6 for name, value in figures if name == "time" and value.isdecimal()]
     if limit or not times:

@@ -1,15 +1,16 @@
 """What the rest of the product asks of a language."""
 
 from abc import ABC, abstractmethod
+from contextlib import AbstractContextManager
 from dataclasses import replace
 from typing import ClassVar
 
 from refactorgpt.domain.execution import Execution, Limits
 from refactorgpt.domain.metrics import Metrics
 from refactorgpt.domain.snippet import Language, Problem
+from refactorgpt.languages import measuring
 from refactorgpt.languages.dialect import Dialect
-from refactorgpt.languages.measuring import Measured
-from refactorgpt.sandbox import Sandbox
+from refactorgpt.sandbox import Confined, Sandbox
 
 
 class Toolchain(ABC):
@@ -56,14 +57,21 @@ class Toolchain(ABC):
         """The code as the techniques see it, with the means to write more in its style."""
 
     @abstractmethod
-    def _run(self, code: str, stdin: str) -> Measured | None:
-        """None when the code has nothing to start from."""
+    def _measuring_guest(self, code: str) -> AbstractContextManager[Confined | None]:
+        """It waits for a program. None where the code plainly has nothing to start from."""
+
+    @abstractmethod
+    def _packed(self, code: str) -> bytes | None:
+        """The program as that guest reads it. None when it has nothing to start from."""
 
     def measure(self, code: str, stdin: str = "") -> tuple[Metrics, Execution | None]:
-        metrics = self.structure(code)
-        measured = None if self.obstacle(code) else self._run(code, stdin)
-        if measured is None:
-            return metrics, None
+        # The runtime comes up while the code is being read.
+        with self._measuring_guest(code) as guest:
+            metrics = self.structure(code)
+            program = None if self.obstacle(code) else self._packed(code)
+            if guest is None or program is None:
+                return metrics, None
+            measured = measuring.measure(guest, program, stdin)
         figures = replace(
             metrics, time_ms=measured.time_ms, time_noise_ms=measured.noise_ms, peak_memory_kb=measured.memory_kb
         )

@@ -83,7 +83,12 @@ class Bubblewrap(Sandbox):
             with open(arguments_in, "wb") as stream:
                 argv = [shutil.which("bwrap") or "bwrap", "--args", str(arguments), *job.argv]
                 process = Confined(
-                    argv, _environment(job, "/scratch"), job.limits, pass_fds=(arguments, *inherited), wrappers=2
+                    argv,
+                    _environment(job, "/scratch"),
+                    job.limits,
+                    pass_fds=(arguments, *inherited),
+                    wrappers=2,
+                    can_fork=not inherited,
                 )
                 for name, value in confine.rlimits(job.limits.memory_mb, job.limits.disk_mb).items():
                     which = getattr(resource, name)
@@ -102,7 +107,7 @@ class Landlock(Sandbox):
     def _start(self, job: Job, cleanup: ExitStack) -> Confined:
         folder = cleanup.enter_context(scratch_folder())
         argv = _launcher(job, readable=[*SYSTEM_PATHS, *map(str, job.readable)])
-        return Confined(argv, _environment(job, str(folder)), job.limits, folder=folder)
+        return Confined(argv, _environment(job, str(folder)), job.limits, folder=folder, can_fork=False)
 
 
 class LimitsOnly(Sandbox):

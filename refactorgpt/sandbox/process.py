@@ -39,6 +39,7 @@ class Confined:
         folder: Path | None = None,
         pass_fds: Sequence[int] = (),
         wrappers: int = 0,
+        can_fork: bool = True,
     ) -> None:
         pipe = subprocess.PIPE
         self._child = subprocess.Popen(
@@ -53,10 +54,10 @@ class Confined:
             start_new_session=True,
         )
         self.pid = self._child.pid
+        self.limits = limits
         self.limit: Limit | None = None
         self.cleanup = ExitStack()
-        self._limits = limits
-        self._watchdog = Watchdog(self.pid, limits, folder, wrappers)
+        self._watchdog = Watchdog(self.pid, limits, folder, wrappers, can_fork)
         self._next_watch = time.monotonic() + WATCH_EVERY_SECONDS
         self._changed = threading.Condition()
         self._stdout, self._stderr = bytearray(), bytearray()
@@ -68,6 +69,10 @@ class Confined:
             (self._feed, (self._child.stdin,)),
         ):
             threading.Thread(target=work, args=arguments, daemon=True).start()
+
+    @property
+    def is_running(self) -> bool:
+        return self._child.poll() is None
 
     def send(self, payload: bytes, last: bool = False) -> None:
         self._outbox.put(payload)
@@ -84,13 +89,13 @@ class Confined:
 
     def finish(self) -> Finished:
         """Wait for the end, up to the time limit."""
-        deadline = time.monotonic() + self._limits.seconds
+        deadline = time.monotonic() + self.limits.seconds
         self._wait(lambda: not self._open_streams, deadline)
         # A program can close its streams and run on.
         self._wait(lambda: self._child.poll() is not None, deadline, poll_seconds=0.0005)
         self._kill()
         with self._changed:
-            cap = self._limits.output_kb << 10
+            cap = self.limits.output_kb << 10
             stdout, stderr = bytes(self._stdout[:cap]), bytes(self._stderr[:cap])
         return Finished(stdout, stderr, self._child.returncode, self.limit, self._watchdog.peak_memory_kb)
 
@@ -136,9 +141,9 @@ class Confined:
         with stream:
             while chunk := stream.read(1 << 16):
                 with self._changed:
-                    if len(buffer) <= self._limits.output_kb << 10:
+                    if len(buffer) <= self.limits.output_kb << 10:
                         buffer += chunk
-                    if len(buffer) > self._limits.output_kb << 10:
+                    if len(buffer) > self.limits.output_kb << 10:
                         self.limit = self.limit or Limit.OUTPUT
                     self._changed.notify_all()
         with self._changed:

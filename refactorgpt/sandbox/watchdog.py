@@ -13,12 +13,13 @@ LEAST_FILE_BYTES = 4096
 
 
 class Watchdog:
-    def __init__(self, pid: int, limits: Limits, folder: Path | None, wrappers: int) -> None:
+    def __init__(self, pid: int, limits: Limits, folder: Path | None, wrappers: int, can_fork: bool) -> None:
         """`wrappers` counts the processes in the tree that are the sandbox's own."""
         self._root = psutil.Process(pid)
         self._limits = limits
         self._folder = folder
         self._wrappers = wrappers
+        self._can_fork = can_fork
         self._seen: set[psutil.Process] = set()
         self.peak_memory_kb = 0
 
@@ -46,6 +47,9 @@ class Watchdog:
                 process.kill()
 
     def _tree(self) -> list[psutil.Process]:
+        # Finding children means reading every process of the machine.
+        if not self._can_fork and len(self._seen) > self._wrappers:
+            return list(self._seen)
         try:
             tree = [self._root, *self._root.children(recursive=True)]
         except psutil.Error:

@@ -72,7 +72,7 @@ class JavaProgram(Program):
         (folder / "setup.json").write_text(json.dumps(setup, separators=(",", ":")), encoding="ascii")
         # With the hash code 2, every identity hash is the same; with 5, they are drawn as usual.
         options = (*OPTIONS, f"-XX:hashCode={5 if variant else 2}", f"-Drefactorgpt.variant={variant}")
-        return self._toolchain.job(*options, "refactorgpt.guest.Probe", str(folder), readable=folder, limits=limits)
+        return self._toolchain.job(*options, "refactorgpt.guest.Probe", str(folder), readable=[folder], limits=limits)
 
     def examples(self) -> list[Case]:
         fields = [r for r in self._surface.routines if r.way is Way.GET and r.origin.symbol.kind == "FIELD"]

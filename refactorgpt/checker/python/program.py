@@ -50,7 +50,7 @@ class PythonProgram(Program):
             "stateless": not self.habits.has_state,
         }
         (folder / "setup.json").write_text(json.dumps(setup), encoding="utf-8")
-        job = self._toolchain.job("probe.py", str(folder / "setup.json"), readable=folder, limits=limits)
+        job = self._toolchain.job("probe.py", str(folder / "setup.json"), readable=[folder], limits=limits)
         return replace(job, environment={**job.environment, "PYTHONHASHSEED": str(variant)})
 
     def examples(self) -> list[Case]:

@@ -1,6 +1,7 @@
 package refactorgpt.guest;
 
 import java.io.ByteArrayInputStream;
+import java.io.DataInputStream;
 import java.io.FileDescriptor;
 import java.io.FileInputStream;
 import java.io.FileOutputStream;
@@ -12,8 +13,9 @@ import java.util.Arrays;
 import java.util.Map;
 
 /**
- * {@code Measure BUNDLE CLASS MARK} runs a program, then repeats it in silence to time it.
- * Its figures follow the program's own standard error, each on a line that starts with MARK.
+ * Waits for a program, runs it, then repeats it in silence to time it. Standard input has a mark of 16 letters, the
+ * program's size, the name of its main class, its classes, and then the program's own input.
+ * The figures follow the program's own standard error, each on a line that starts with the mark.
  */
 public final class Measure extends Thread {
     private static final int MOST_RUNS = 7;
@@ -30,11 +32,14 @@ public final class Measure extends Thread {
     }
 
     public static void main(String[] arguments) throws IOException {
-        Map<String, byte[]> classes = Program.read(arguments[0]);
-        byte[] input = System.in.readAllBytes();
-        Measure measure = new Measure(arguments[2]);
+        DataInputStream in = new DataInputStream(System.in);
+        Measure measure = new Measure(new String(in.readNBytes(16), StandardCharsets.US_ASCII));
+        in.readInt();
+        String entry = new String(in.readNBytes(in.readUnsignedShort()), StandardCharsets.UTF_8);
+        Map<String, byte[]> classes = Program.read(in);
+        byte[] input = in.readAllBytes();
         Runtime.getRuntime().addShutdownHook(measure);
-        Throwable failure = measure.runOnce(classes, arguments[1], input);
+        Throwable failure = measure.runOnce(classes, entry, input);
         long spent = System.nanoTime() - measure.started;
         if (failure != null) {
             printAsUncaught(failure);
@@ -49,7 +54,7 @@ public final class Measure extends Thread {
         System.setOut(silence);
         System.setErr(silence);
         for (int runs = 1; runs < MOST_RUNS && spent < REPEAT_WITHIN_NS; runs++) {
-            if (measure.runOnce(classes, arguments[1], input) != null) {
+            if (measure.runOnce(classes, entry, input) != null) {
                 break;
             }
             long elapsed = System.nanoTime() - measure.started;

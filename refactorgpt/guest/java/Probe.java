@@ -1,6 +1,7 @@
 package refactorgpt.guest;
 
 import java.io.BufferedReader;
+import java.io.DataInputStream;
 import java.io.FileDescriptor;
 import java.io.FileInputStream;
 import java.io.FileOutputStream;
@@ -25,7 +26,9 @@ public final class Probe {
     private Program program;
 
     private Probe(String folder) throws IOException {
-        classes = Program.read(folder + "/classes");
+        try (DataInputStream in = new DataInputStream(new FileInputStream(folder + "/classes"))) {
+            classes = Program.read(in);
+        }
         try (FileInputStream in = new FileInputStream(folder + "/setup.json")) {
             setup = Json.read(new String(in.readAllBytes(), StandardCharsets.US_ASCII));
         }

@@ -1,7 +1,6 @@
 package refactorgpt.guest;
 
 import java.io.DataInputStream;
-import java.io.FileInputStream;
 import java.io.IOException;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.InvocationTargetException;
@@ -20,12 +19,10 @@ final class Program extends ClassLoader {
     }
 
     /** Reads the bundle that the compiler wrote: a count, then each class's name, size and bytes. */
-    static Map<String, byte[]> read(String path) throws IOException {
+    static Map<String, byte[]> read(DataInputStream in) throws IOException {
         Map<String, byte[]> classes = new HashMap<>();
-        try (DataInputStream in = new DataInputStream(new FileInputStream(path))) {
-            for (int left = in.readInt(); left > 0; left--) {
-                classes.put(in.readUTF(), in.readNBytes(in.readInt()));
-            }
+        for (int left = in.readInt(); left > 0; left--) {
+            classes.put(in.readUTF(), in.readNBytes(in.readInt()));
         }
         return classes;
     }

@@ -1,21 +1,21 @@
 import functools
 import re
 import threading
-from contextlib import suppress
+from collections.abc import Sequence
+from contextlib import AbstractContextManager, nullcontext, suppress
 from pathlib import Path
 
 from refactorgpt.domain.errors import ToolFailed
 from refactorgpt.domain.execution import Limits
 from refactorgpt.domain.metrics import Metrics
 from refactorgpt.domain.snippet import Language, Problem
-from refactorgpt.languages import measuring
 from refactorgpt.languages.java import lexer, metrics
 from refactorgpt.languages.java.compiler import LEAN_JVM, Compilation, Compiler, CompilerError
 from refactorgpt.languages.java.dialect import JavaDialect
 from refactorgpt.languages.java.jdk import find_jdk
 from refactorgpt.languages.java.tree import Node
 from refactorgpt.languages.toolchain import Toolchain
-from refactorgpt.sandbox import Job, Sandbox, scratch_folder
+from refactorgpt.sandbox import Confined, Job, Sandbox
 
 NO_JDK = "No JDK was found. Run `refactorgpt doctor --install` to fetch one."
 UNRESOLVED = ("compiler.err.doesnt.exist", "compiler.err.cant.resolve")
@@ -108,21 +108,20 @@ class JavaToolchain(Toolchain):
         if self._compiler:
             self._compiler.close()
 
-    def job(self, *command: str, readable: Path, limits: Limits | None = None) -> Job:
+    def job(self, *command: str, readable: Sequence[Path] = (), limits: Limits | None = None) -> Job:
         jdk, jar, limits = self.compiler.jdk, self.compiler.jar, limits or self.limits
         # The rest of the limit is for the JVM itself.
         heap = (f"-Xmx{limits.memory_mb // 2}m", "-Xms16m")
         argv = (jdk.tool("java"), *LEAN_JVM, *heap, *PROPERTIES, *SETTINGS, "-cp", str(jar), *command)
-        return Job(argv, limits, (*jdk.readable, jar.parent, readable))
+        return Job(argv, limits, (*jdk.readable, jar.parent, *readable))
 
-    def _run(self, code: str, stdin: str) -> measuring.Measured | None:
-        entry = main_class(self.tree(code))
-        if not entry:
-            return None
-        with scratch_folder() as folder:
-            (folder / "classes").write_bytes(self.compile(code).classes or b"")
-            job = self.job("refactorgpt.guest.Measure", str(folder / "classes"), entry, readable=folder)
-            return measuring.measure(self.sandbox, job, stdin)
+    def _measuring_guest(self, code: str) -> AbstractContextManager[Confined | None]:
+        may_run = "main" in code and self.available
+        return self.sandbox.start(self.job("refactorgpt.guest.Measure")) if may_run else nullcontext()
+
+    def _packed(self, code: str) -> bytes | None:
+        entry = (main_class(self.tree(code)) or "").encode()
+        return len(entry).to_bytes(2) + entry + (self.compile(code).classes or b"") if entry else None
 
 
 def is_main(node: Node) -> bool:

@@ -2,19 +2,20 @@ import ast
 import compileall
 import functools
 import tokenize
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from refactorgpt import resources
+from refactorgpt.domain.errors import ToolFailed
 from refactorgpt.domain.execution import Limits
 from refactorgpt.domain.metrics import Metrics
 from refactorgpt.domain.snippet import Language, Problem
-from refactorgpt.languages import measuring
 from refactorgpt.languages.python import metrics, syntax
 from refactorgpt.languages.python.dialect import PythonDialect
 from refactorgpt.languages.python.interpreter import Interpreter, named_interpreter, own_interpreter
 from refactorgpt.languages.toolchain import Toolchain
-from refactorgpt.sandbox import Job, Sandbox, scratch_folder
+from refactorgpt.sandbox import Confined, Job, Sandbox, Standby
 
 # A set of strings iterates in hash order, so without a fixed seed a program would differ from itself.
 ENVIRONMENT = {"PYTHONHASHSEED": "0", "PYTHONUTF8": "1", "OPENBLAS_NUM_THREADS": "1", "MPLBACKEND": "Agg"}
@@ -28,6 +29,7 @@ class PythonToolchain(Toolchain):
     def __init__(self, sandbox: Sandbox, limits: Limits, interpreter: str | None = None) -> None:
         super().__init__(sandbox, limits)
         self._named = interpreter
+        self._standby: Standby | None = None
 
     @functools.cached_property
     def interpreter(self) -> Interpreter:
@@ -76,15 +78,27 @@ class PythonToolchain(Toolchain):
     def dialect(self, code: str) -> PythonDialect:
         return _dialect(code)
 
-    def job(self, guest: str, *arguments: str, readable: Path, limits: Limits | None = None) -> Job:
+    def job(self, guest: str, *arguments: str, readable: Sequence[Path] = (), limits: Limits | None = None) -> Job:
         argv = (*self.interpreter.command, str(resources.GUEST / guest), *arguments)
-        return Job(argv, limits or self.limits, (*self.interpreter.readable, resources.GUEST, readable), ENVIRONMENT)
+        return Job(argv, limits or self.limits, (*self.interpreter.readable, resources.GUEST, *readable), ENVIRONMENT)
 
-    def _run(self, code: str, stdin: str) -> measuring.Measured:
-        with scratch_folder() as folder:
-            program = folder / syntax.FILENAME
-            program.write_text(code, encoding="utf-8")
-            return measuring.measure(self.sandbox, self.job("measure.py", str(program), readable=folder), stdin)
+    def warm_up(self) -> None:
+        with suppress(ToolFailed):
+            self._standby = self._standby or Standby(self.sandbox, self.job("measure.py"))
+
+    def close(self) -> None:
+        if self._standby:
+            self._standby.close()
+
+    @contextmanager
+    def _measuring_guest(self, code: str) -> Iterator[Confined]:
+        with self._standby.take() if self._standby else self.sandbox.start(self.job("measure.py")) as guest:
+            yield guest
+        if self._standby:
+            self._standby.refill()
+
+    def _packed(self, code: str) -> bytes:
+        return code.encode()
 
 
 def _required_modules(scope: ast.AST) -> Iterator[str]:
