@@ -61,7 +61,7 @@ def evaluate(settings: Settings, design: Design, tell: Callable[[str], None]) ->
         models = sorted({exchange.model for trial in trials for exchange in trial.run.exchanges})
         method = (
             f"{len(samples)} samples of {design.source}.",
-            f"RefactorGPT {__version__} with the `{design.backend}` backend{''.join(f' and {m}' for m in models)}.",
+            f"RefactorGPT {__version__} with the {design.backend} backend{''.join(f' and {m}' for m in models)}.",
             f"{', '.join(runtimes)}; the {product.sandbox.name} sandbox; {design.jobs} at a time on {hardware()}.",
             *skipped,
         )
