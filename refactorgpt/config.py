@@ -14,6 +14,7 @@ from refactorgpt.domain.execution import Limits
 
 OPENAI_URL = "https://api.openai.com/v1"
 OPENAI_DEFAULT_MODEL = "gpt-6.2-sol"
+OPENAI_CONTEXT = 128_000
 SANDBOX_LEVELS = ("bubblewrap", "landlock", "limits")
 
 
@@ -25,6 +26,7 @@ class ModelSettings:
     api_key: str = field(default="", repr=False)
     timeout_seconds: float = 120
     max_tokens: int | None = None
+    context_tokens: int = 8192
 
     @property
     def destination(self) -> str:
@@ -79,12 +81,15 @@ def _model(env: Mapping[str, str]) -> ModelSettings | None:
         return None
     if url and not url.lower().startswith(("http://", "https://")):
         raise Refused("bad_setting", "OPENAI_BASE_URL must start with http:// or https://.")
+    is_openai = (url or OPENAI_URL) == OPENAI_URL
+    usual_context = OPENAI_CONTEXT if is_openai else ModelSettings.context_tokens
     return ModelSettings(
         base_url=url or OPENAI_URL,
-        name=env.get("REFACTORGPT_MODEL") or (OPENAI_DEFAULT_MODEL if (url or OPENAI_URL) == OPENAI_URL else None),
+        name=env.get("REFACTORGPT_MODEL") or (OPENAI_DEFAULT_MODEL if is_openai else None),
         api_key=key,
         timeout_seconds=_seconds(env, "REFACTORGPT_MODEL_TIMEOUT", ModelSettings.timeout_seconds),
         max_tokens=_count(env, "REFACTORGPT_MODEL_MAX_TOKENS", 0) or None,
+        context_tokens=_count(env, "REFACTORGPT_MODEL_CONTEXT", usual_context, least=1024),
     )
 
 

@@ -9,6 +9,7 @@ from refactorgpt.backends.base import Brief
 from refactorgpt.backends.model.backend import ModelBackend
 from refactorgpt.backends.model.prompting import fenced, list_of, prompt
 from refactorgpt.backends.rules.backend import RulesBackend
+from refactorgpt.backends.rules.engine import Engine
 from refactorgpt.config import ModelSettings
 from refactorgpt.domain.catalogue import title
 from refactorgpt.domain.run import Finding, Proposal, Step
@@ -39,31 +40,32 @@ class HybridBackend(RulesBackend):
         # A user who has chosen among the steps has the last word.
         if not plan or self.brief.request.rejected or self.brief.request.renames:
             return plan
-        self._consult(code, plan.steps[:MOST_STEPS])
+        self.engine = consult(self._model, self.engine, code, plan.steps)
         return super().rewrite(code, findings)
 
     def repair(self, base: str, failed: Proposal, verdict: Verdict) -> Proposal | None:
         is_the_engines = all(step.key for step in failed.steps)
         return super().repair(base, failed, verdict) if is_the_engines else self._model.repair(base, failed, verdict)
 
-    def _consult(self, code: str, steps: Sequence[Step]) -> None:
-        listed = "\n".join(f"{number}. {step.why}" for number, step in enumerate(steps, 1))
-        text = prompt("choose", code=fenced(code, self.brief.request.snippet.language), steps=listed)
-        schema = list_of(
-            "steps", len(steps), number={"type": "integer"}, keep={"type": "boolean"}, name={"type": "string"}
-        )
-        renames = dict(self.engine.renames)
-        for record in self._model.ask_for_records("choose", text, "steps", schema):
-            number, name = record.get("number"), str(record.get("name") or "")
-            if not isinstance(number, int) or not 0 < number <= len(steps):
-                continue
-            step = steps[number - 1]
-            if record.get("keep") is False and not self.brief.request.technique:
-                self.engine.rejected.add(step.key)
-                self.brief.note(f"The model turned down a step of {title(step.technique)}. Its reason was: {step.why}")
-            elif len(step.names) == 1 and _is_usable(name, step):
-                renames[step.names[0]] = name
-        self.engine = replace(self.engine, renames=renames)
+
+def consult(model: ModelBackend, engine: Engine, code: str, planned: Sequence[Step]) -> Engine:
+    """The engine without the steps that the model turns down, and with the names that it prefers."""
+    brief, steps = model.brief, planned[:MOST_STEPS]
+    listed = "\n".join(f"{number}. {step.why}" for number, step in enumerate(steps, 1))
+    text = prompt("choose", code=fenced(code, brief.request.snippet.language), steps=listed)
+    schema = list_of("steps", len(steps), number={"type": "integer"}, keep={"type": "boolean"}, name={"type": "string"})
+    renames = dict(engine.renames)
+    for record in model.ask_for_records("choose", text, "steps", schema):
+        number, name = record.get("number"), str(record.get("name") or "")
+        if not isinstance(number, int) or not 0 < number <= len(steps):
+            continue
+        step = steps[number - 1]
+        if record.get("keep") is False and not brief.request.technique:
+            engine.rejected.add(step.key)
+            brief.note(f"The model turned down a step of {title(step.technique)}. Its reason was: {step.why}")
+        elif len(step.names) == 1 and _is_usable(name, step):
+            renames[step.names[0]] = name
+    return replace(engine, renames=renames)
 
 
 def _is_usable(name: str, step: Step) -> bool:

@@ -34,6 +34,8 @@ def recognise(
         node.form in LOOPS for f in fresh for node in f.nodes
     ):
         found += _of_control(old, whole)
+    defaults = [sum(node.form is Form.CASE and node.name == "default" for node in p.nodes) for p in (old, whole)]
+    found += ["add_default_case"] * (defaults[0] < defaults[1] and old.count(Form.SWITCH) == whole.count(Form.SWITCH))
     found += ["name_constant"] * bool(constants)
     if len(whole.statements) < len(old.statements) or len(after.unused_imports()) < len(before.unused_imports()):
         found.append("remove_dead_code")

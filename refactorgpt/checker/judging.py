@@ -35,10 +35,11 @@ class Checker:
         self._stdin = stdin
         self._examples = examples
         self._reference: Reference | None = None
-        self._verdicts: dict[tuple[str, frozenset[str]], Verdict] = {}
+        self._verdicts: dict[tuple[str, frozenset[str], Toolchain], Verdict] = {}
 
-    def check(self, candidate: str, may_remove: Collection[str] = ()) -> Verdict:
-        key = (candidate, frozenset(may_remove))
+    def check(self, candidate: str, may_remove: Collection[str] = (), within: Toolchain | None = None) -> Verdict:
+        """`within` is for a candidate that comes with changes to other files of its project."""
+        key = (candidate, frozenset(may_remove), within or self._toolchain)
         if key not in self._verdicts:
             self._verdicts[key] = replace(self._check(*key), runtime=self._toolchain.runtime)
         return self._verdicts[key]
@@ -65,9 +66,8 @@ class Checker:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def _check(self, code: str, may_remove: frozenset[str]) -> Verdict:
-        toolchain = self._toolchain
-        obstacle = toolchain.obstacle(self._original)
+    def _check(self, code: str, may_remove: frozenset[str], toolchain: Toolchain) -> Verdict:
+        obstacle = self._toolchain.obstacle(self._original)
         if problem := toolchain.problem(code) or (None if obstacle else toolchain.unresolved(code)):
             return _different(
                 "The new version does not compile.", Counterexample("(compiling it)", "compiles", str(problem))
@@ -77,7 +77,7 @@ class Checker:
         if obstacle := toolchain.obstacle(code):
             return Verdict(Judgement.INCONCLUSIVE, f"The new version cannot run here. {obstacle}")
         reference = self._started()
-        candidate = self._program(code)
+        candidate = self._program(code, toolchain)
         losses = reference.program.losses(candidate)
         for name, loss in losses.items():
             if not _is_named(name, may_remove):
@@ -95,11 +95,12 @@ class Checker:
         self._reference = self._reference or Reference(self._toolchain, self._program(self._original), self._stdin)
         return self._reference
 
-    def _program(self, code: str) -> Program:
-        if isinstance(self._toolchain, JavaToolchain):
-            return JavaProgram(self._toolchain, code, self._examples)
-        assert isinstance(self._toolchain, PythonToolchain)
-        return PythonProgram(self._toolchain, code, self._examples)
+    def _program(self, code: str, within: Toolchain | None = None) -> Program:
+        toolchain = within or self._toolchain
+        if isinstance(toolchain, JavaToolchain):
+            return JavaProgram(toolchain, code, self._examples)
+        assert isinstance(toolchain, PythonToolchain)
+        return PythonProgram(toolchain, code, self._examples)
 
 
 class _Hearing:
@@ -118,7 +119,7 @@ class _Hearing:
             return self._agreement()
         found = trial.shrunk(found)
         if doubt := trial.replay(found):
-            return self._evidence(Judgement.INCONCLUSIVE, f"{doubt}, on this input: {self._show(found.case)}")
+            return self._doubt(f"{doubt}, on this input: {self._show(found.case)}")
         self._reference.failures.insert(0, found.case)
         difference = found.difference
         assert difference
@@ -173,7 +174,7 @@ class _Hearing:
         trial = self._trial
         before, after = (lines_of(p.sites, sites) for p, sites in zip(trial.programs, trial.unreached, strict=True))
         if trial.doubt:
-            return self._evidence(Judgement.INCONCLUSIVE, trial.doubt)
+            return self._doubt(trial.doubt)
         if not any(result.before.shows_something for result in trial.agreed):
             return self._evidence(
                 Judgement.INCONCLUSIVE, f"Nothing was observed: no output and no result. {self._remedy()}"
@@ -188,6 +189,9 @@ class _Hearing:
         reason = f"The same behaviour on {count}, which reached every changed line. That is evidence, not proof."
         gone = f" Removed with permission: {', '.join(self._removed)}." if self._removed else ""
         return self._evidence(Judgement.SAME, reason + gone)
+
+    def _doubt(self, reason: str) -> Verdict:
+        return replace(self._evidence(Judgement.INCONCLUSIVE, reason), doubtful=True)
 
     def _remedy(self) -> str:
         reference = self._reference

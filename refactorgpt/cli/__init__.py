@@ -65,6 +65,27 @@ def _parser() -> Parser:
     evaluate.add_argument("--difficulty", choices=("easy", "medium", "hard"), type=str.lower, help="only these samples")
     evaluate.add_argument("--no-ablations", action="store_true", help="leave out the three runs without an agent")
 
+    project = commands.add_parser(
+        "project",
+        help="refactor a Maven project on a new branch, class by class",
+        description="Refactors a Maven project on a new branch, with one commit for each class. It runs the project's "
+        "own build and tests outside the sandbox, without the API key, so use it only on a project that you trust.",
+    )
+    project.add_argument("folder", metavar="DIR", help="the folder of the top pom.xml, in a git repository")
+    project.add_argument("--branch", metavar="NAME", default="refactorgpt", help="default: %(default)s")
+    project.add_argument("--plan", action="store_true", help="only plan, and make no branch")
+    project.add_argument(
+        "--allow-api-changes", action="store_true", help="public members may change, with their callers"
+    )
+    project.add_argument("--out", metavar="DIR", help="also write the report there, as HTML, Markdown and CSV")
+    for command in (project, evaluate):
+        limits = command.add_argument_group("limits on a project")
+        limits.add_argument("--max-classes", metavar="N", type=_positive)
+        limits.add_argument("--max-minutes", metavar="N", type=_positive)
+        limits.add_argument("--max-tokens", metavar="N", type=_positive)
+        limits.add_argument("--rounds", metavar="N", type=_positive, default=20, help="default: %(default)s")
+        limits.add_argument("--maven-args", metavar="TEXT", default="", help="as in --maven-args='-P ci -o'")
+
     serve = commands.add_parser("serve", help="serve the page and the API")
     serve.add_argument("--host", default="127.0.0.1", help="a loopback address")
     serve.add_argument("--port", type=int, default=None, help="default: 8000, or any free port if that is taken")
@@ -77,11 +98,11 @@ def _parser() -> Parser:
         command.add_argument("--stdin", metavar="FILE", help="what the program reads as its standard input")
     for command in (refactor, verify):
         command.add_argument("--examples", metavar="FILE", help="your own calls or tests, which are always run")
-    for command in (refactor, evaluate):
+    for command in (refactor, evaluate, project):
         command.add_argument(
             "--backend", metavar="rules|model|hybrid", help="default: hybrid if a model is set, else rules"
         )
-    for command in (refactor, verify, metrics, evaluate, doctor):
+    for command in (refactor, verify, metrics, evaluate, project, doctor):
         command.add_argument("--json", action="store_true", help="print one JSON value and nothing else")
     return parser
 

@@ -24,7 +24,9 @@ def dispatch(options: Namespace) -> int:
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
         settings = Settings.from_environment()
-        if command := {"serve": _serve, "doctor": _doctor, "evaluate": _evaluate}.get(options.command):
+        if command := {"serve": _serve, "doctor": _doctor, "evaluate": _evaluate, "project": _project}.get(
+            options.command
+        ):
             return command(settings, options)
         with Product(settings) as product:
             return {"refactor": _refactor, "verify": _verify, "metrics": _metrics}[options.command](product, options)
@@ -125,6 +127,12 @@ def _evaluate(settings: Settings, options: Namespace) -> int:
     from refactorgpt.cli.evaluating import evaluate_snippets
 
     return evaluate_snippets(settings, options)
+
+
+def _project(settings: Settings, options: Namespace) -> int:
+    from refactorgpt.cli.projects import project
+
+    return project(settings, options)
 
 
 def _serve(settings: Settings, options: Namespace) -> int:

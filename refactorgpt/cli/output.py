@@ -3,14 +3,19 @@
 import json
 import os
 import re
+import signal
 import sys
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 from refactorgpt.domain import metrics
 from refactorgpt.domain.catalogue import OUTCOMES, title
+from refactorgpt.domain.documents import to_document
 from refactorgpt.domain.patches import unified_diff
+from refactorgpt.domain.report import Report
 from refactorgpt.domain.run import Run, Stage
 from refactorgpt.domain.verdict import Verdict
+from refactorgpt.reporting.text import grid
 
 COLOURS = {"+": "32", "-": "31", "@": "36"}
 CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
@@ -35,6 +40,27 @@ def report_error(code: str, message: str, as_json: bool, status: int) -> int:
     else:
         tell(f"refactorgpt: {message}")
     return status
+
+
+@contextmanager
+def resumable() -> Iterator[None]:
+    """For long work, which clears up after itself when it is told to end."""
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        yield
+    except KeyboardInterrupt:
+        tell("Stopped. The same command goes on from here.")
+        raise
+
+
+def print_report(report: Report, tables: Sequence[str], as_json: bool) -> None:
+    if as_json:
+        print_json(to_document(report))
+        return
+    say(*report.method)
+    for table in report.tables:
+        if table.name in tables:
+            say("", table.title, grid(table))
 
 
 def print_diff(before: str, after: str, name: str) -> None:

@@ -30,6 +30,13 @@ SMELLS = TECHNIQUES | {
     "rename_variable": "a local variable's name says nothing",
     "remove_dead_code": "code can never run, or nothing reads what it makes",
 }
+CLASS_LEVEL = {
+    "rename": "a member's name breaks Java's conventions, or is long because it repeats its class's",
+    "move_method": "a method uses another class's members, and none of its own",
+    "extract_class": "a large class holds a group of fields and methods that keep to themselves",
+    "parameter_object": "several methods pass the same parameters around together",
+}
+"""Project mode's, which change their callers too."""
 
 
 def title(technique: str) -> str:

@@ -30,6 +30,8 @@ def _read(hint: Any, value: Any) -> Any:
         return _read(arguments[0], value)
     if origin is tuple:
         return tuple(_read(arguments[0], item) for item in value)
+    if origin is dict:
+        return {key: _read(arguments[1], item) for key, item in value.items()}
     if isinstance(hint, type) and dataclasses.is_dataclass(hint):
         return from_document(hint, value)
     return hint(value)

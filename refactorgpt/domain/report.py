@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Any
 
+from refactorgpt.domain.project import Project
+
 
 @dataclass(frozen=True)
 class Table:
@@ -30,6 +32,7 @@ class Report:
     method: tuple[str, ...]
     """What was run, with what and where, and what was left out."""
     tables: tuple[Table, ...]
+    project: Project | None = None
 
     def table(self, name: str) -> Table:
         return next(table for table in self.tables if table.name == name)

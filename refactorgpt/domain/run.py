@@ -86,6 +86,8 @@ class Proposal:
     steps: tuple[Step, ...]
     removes: tuple[str, ...] = ()
     """Public helpers that were inlined, and may be gone."""
+    others: tuple[tuple[str, str], ...] = ()
+    """In a project: the path and text of each other file that changes with it."""
 
 
 @dataclass(frozen=True)
@@ -113,6 +115,18 @@ class Exchange:
     prompt_tokens: int | None = None
     reply_tokens: int | None = None
     error: str | None = None
+
+    @property
+    def tokens(self) -> int:
+        """Estimated where the server gave no count."""
+        if self.prompt_tokens is None and self.reply_tokens is None:
+            return estimate_tokens(self.prompt + self.reply) if self.reply else 0
+        return (self.prompt_tokens or 0) + (self.reply_tokens or 0)
+
+
+def estimate_tokens(text: str) -> int:
+    """On the high side for code."""
+    return len(text) // 3
 
 
 @dataclass(frozen=True)

@@ -55,6 +55,8 @@ class Verdict:
     removed: tuple[str, ...] = ()
     """Public names that are gone, with permission."""
     samples: tuple[Sample, ...] = ()
+    doubtful: bool = False
+    """An input seemed to tell the versions apart, but not reliably."""
 
     @property
     def same(self) -> bool:

@@ -35,6 +35,8 @@ class Code:
 class Slot:
     name: str
     type: str = ""
+    is_fixed: bool = False
+    """It is set once, where it is declared."""
 
 
 @dataclass(frozen=True)
@@ -224,7 +226,7 @@ class Dialect(ABC):
         return code
 
     def slot(self, variable: Variable) -> Slot:
-        return Slot(variable.name, variable.type)
+        return Slot(variable.name, variable.type, [write.declares for write in variable.writes] == [True])
 
     def _only_shows(self, start: Function) -> bool:
         """It calls and prints, and the work is done elsewhere."""

@@ -21,7 +21,7 @@ class NameConstant(Technique):
         meanings: dict[tuple[object, Words], list[tuple[Function, Node]]] = defaultdict(list)
         for function in self.dialect.functions:
             for node in function.nodes if not function.off_limits and not self.dialect.is_driver(function) else ():
-                if node.form is Form.LITERAL and (meaning := _meaning(node)):
+                if node.form is Form.LITERAL and (meaning := meaning_of(node)):
                     meanings[sameness.fingerprint(node), meaning].append((function, node))
         values_of: dict[Words, int] = defaultdict(int)
         for _, meaning in meanings:
@@ -61,7 +61,7 @@ class NameConstant(Technique):
         yield replace(move, functions=frozenset(users))
 
 
-def _meaning(node: Node) -> Words:
+def meaning_of(node: Node) -> Words:
     around = node.parent
     if around is None or node.value is None or node.value in PLAIN or node.start == node.end or node.role == "label":
         return ()

@@ -1,5 +1,5 @@
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from refactorgpt.backends import labelling
@@ -27,32 +27,23 @@ class ModelBackend(Backend):
         self._findings: Sequence[Finding] = ()
 
     def find(self, code: str) -> list[Finding]:
-        request, lines = self.brief.request, code.rstrip("\n").split("\n")
+        request = self.brief.request
         offered = [request.technique] if request.technique else list(TECHNIQUES)
         wishes = [f"The user asks for {request.technique}: say where it fits best."] * bool(request.technique)
         wishes += [f"Look only at lines {request.lines[0]} to {request.lines[1]}."] if request.lines else []
         text = prompt(
             "find",
-            code=fenced("\n".join(f"{number:>3} {line}" for number, line in enumerate(lines, 1))),
+            code=numbered(code),
             techniques="\n".join(f"- {name}: {SMELLS[name]}" for name in offered),
             request=" ".join(wishes) or f"Name at most {MOST_FINDINGS}.",
         )
-        fields: dict[str, Any] = {"technique": {"type": "string", "enum": offered}, "first_line": {"type": "integer"}}
-        fields |= {"last_line": {"type": "integer"}, "why": {"type": "string"}}
-        found = {}
-        for record in self.ask_for_records("find", text, "findings", list_of("findings", MOST_FINDINGS, **fields)):
-            technique = re.sub(r"\W+", "_", str(record.get("technique")).strip().lower())
-            first, last = sorted(
-                _line(record.get(end), default, len(lines))
-                for end, default in (("first_line", 1), ("last_line", len(lines)))
-            )
-            if technique in offered:
-                found[technique, first, last] = Finding(
-                    technique, (first, last), str(record.get("why") or SMELLS[technique])[:400]
-                )
+        schema = list_of("findings", MOST_FINDINGS, **finding_fields(offered))
+        found = findings_in(
+            self.ask_for_records("find", text, "findings", schema), {n: SMELLS[n] for n in offered}, code
+        )
         if request.technique and not found:
             self.brief.note(f"The model found no place for {title(request.technique)}.")
-        return list(found.values())
+        return found
 
     def rewrite(self, code: str, findings: Sequence[Finding]) -> Proposal | None:
         self._findings = findings
@@ -87,8 +78,12 @@ class ModelBackend(Backend):
         return prompt("system", language=self._language.label)
 
     def _ask_for_code(self, purpose: str, code: str, **parts: str) -> str:
-        reply = self._client.ask(purpose, self._system, prompt(purpose, code=fenced(code, self._language), **parts))
-        return replies.code_in(reply, code)
+        task = prompt(purpose, code=fenced(code, self._language), **parts)
+        return replies.code_in(self._client.ask(purpose, self._system, self._complete(task, code)), code)
+
+    def _complete(self, task: str, code: str) -> str:
+        """The whole prompt for a task whose reply is about as long as `code`."""
+        return task
 
     def _proposal(self, before: str, after: str, counts_comments: bool = False) -> Proposal | None:
         toolchain = self.brief.toolchain
@@ -114,6 +109,35 @@ class ModelBackend(Backend):
             old.is_whole_program or self.brief.request.technique == "inline_method"
         )
         return Proposal(after, steps, labelling.inlined(old, new) if may_remove else ())
+
+
+def numbered(code: str) -> str:
+    return fenced("\n".join(f"{number:>3} {line}" for number, line in enumerate(code.rstrip("\n").split("\n"), 1)))
+
+
+def finding_fields(techniques: Sequence[str]) -> dict[str, dict[str, Any]]:
+    line = {"type": "integer"}
+    return {
+        "technique": {"type": "string", "enum": techniques},
+        "first_line": line,
+        "last_line": line,
+        "why": {"type": "string"},
+    }
+
+
+def findings_in(records: Sequence[dict[str, Any]], offered: Mapping[str, str], code: str) -> list[Finding]:
+    """`offered` has each technique's smell, for a finding that gives no reason."""
+    found, length = {}, code.rstrip("\n").count("\n") + 1
+    for record in records:
+        technique = re.sub(r"\W+", "_", str(record.get("technique")).strip().lower())
+        first, last = sorted(
+            (_line(record.get("first_line"), 1, length), _line(record.get("last_line"), length, length))
+        )
+        if technique in offered:
+            found[technique, first, last] = Finding(
+                technique, (first, last), str(record.get("why") or offered[technique])[:400]
+            )
+    return list(found.values())
 
 
 def _line(value: object, default: int, last: int) -> int:

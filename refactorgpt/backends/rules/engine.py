@@ -48,11 +48,9 @@ class Engine:
     def moves(self, code: str, techniques: Techniques, forced: bool = False) -> list[Move]:
         """Those that may be made, best first."""
         dialect = self.toolchain.dialect(code)
-        origins = _origins(self.original, code) if self.frozen or self.focus else {}
+        known = origins(self.original, code) if self.frozen or self.focus else {}
         offered = (offer for offer in self.survey(code, techniques, forced) if isinstance(offer, Move))
-        allowed = [
-            move for move in offered if move.key not in self.rejected and self._may_touch(move, dialect, origins)
-        ]
+        allowed = [move for move in offered if move.key not in self.rejected and self._may_touch(move, dialect, known)]
         return sorted(allowed, key=lambda move: (-move.gain, move.lines))
 
     def plan(self, code: str, techniques: Techniques, forced: bool = False, blind: bool = False) -> Proposal | None:
@@ -134,7 +132,7 @@ def _compatible(moves: Sequence[Move]) -> list[Move]:
     return chosen
 
 
-def _origins(original: str, code: str) -> dict[int, int]:
+def origins(original: str, code: str) -> dict[int, int]:
     """For each line that is still the original's, its number there. Indentation does not count."""
     old, new = ([line.strip() for line in text.split("\n")] for text in (original, code))
     blocks = difflib.SequenceMatcher(None, old, new, autojunk=False).get_matching_blocks()

@@ -43,7 +43,7 @@ class JavaProgram(Program):
         self._examples = examples_text.strip()
         self._first = next((node for node in self._unit.children if node.kind in CLASSES), None)
         self._main = main_class(self._unit) or ""
-        self._surface = Surface(self._unit)
+        self._surface = Surface(self._unit, [toolchain.tree(text) for text in toolchain.surroundings.neighbours])
         self.code = code
         self.constants = constants_in([node for node in self._unit.walk() if node.kind != "VARIABLE"])
         self.constants = [value for value in self.constants if not isinstance(value, float) or math.isfinite(value)]
@@ -68,6 +68,8 @@ class JavaProgram(Program):
         setup = {"lines": [(site.first, site.last) for site in self.sites], "comparisons": self._copy.comparisons}
         setup |= {"fields": original._surface.shown, "state": state, "main": original._main or self._main}
         setup["stateless"] = not self.habits.has_state
+        around = self._toolchain.surroundings
+        setup |= {"folders": list(map(str, around.folders)), "jars": list(map(str, around.jars))}
         (folder / "classes").write_bytes(classes)
         (folder / "setup.json").write_text(json.dumps(setup, separators=(",", ":")), encoding="ascii")
         # With the hash code 2, every identity hash is the same; with 5, they are drawn as usual.
@@ -117,7 +119,7 @@ class JavaProgram(Program):
     def _instrument(self) -> tuple[Instrumented, bytes]:
         for thorough in (True, False):
             copy = Instrumented(self.code, self._unit, thorough)
-            compilation = self._toolchain.compiler.compile(copy.text(), False)
+            compilation = self._toolchain.compile(copy.text(), False)
             if compilation.classes:
                 return copy, compilation.classes
         raise ToolFailed(
@@ -127,9 +129,7 @@ class JavaProgram(Program):
     def _with_examples(self) -> bytes:
         first = self._first
         end = first.end - 1 if first and first.end > 0 else len(self.code)
-        compilation = self._toolchain.compiler.compile(
-            self._copy.text((end, ";" + examples.as_method(self._examples))), False
-        )
+        compilation = self._toolchain.compile(self._copy.text((end, ";" + examples.as_method(self._examples))), False)
         if not compilation.classes:
             raise ExamplesDoNotCompile(
                 "bad_examples", f"Your examples do not compile: {compilation.errors[0].problem.message}"

@@ -1,7 +1,7 @@
 """What a caller in the same package can call in a Java snippet, and what a new version must still offer."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -17,9 +17,12 @@ WIDENING = ("byte", "short", "int", "long", "float", "double")
 
 
 class Surface:
-    def __init__(self, unit: Node) -> None:
+    def __init__(self, unit: Node, neighbours: Sequence[Node] = ()) -> None:
+        """The classes of `neighbours` serve to make arguments, and are not called for their own sake."""
         self._unit = unit
-        self._nodes = {node.symbol: node for node in unit.walk() if node.symbol and node.kind in (*CLASSES, "METHOD")}
+        self._own = {node.symbol.qualified for node in unit.walk() if node.symbol and node.kind in CLASSES}
+        everything = (node for each in (*neighbours, unit) for node in each.walk())
+        self._nodes = {node.symbol: node for node in everything if node.symbol and node.kind in (*CLASSES, "METHOD")}
         self.classes = {s.qualified: s for s in self._nodes if s.kind in CLASSES and s.visible}
         self.kinds = Kinds(self.classes, lambda symbol: self._likely[symbol.name.lower()])
 
@@ -51,7 +54,8 @@ class Surface:
             wanted = [member for member in self.members(self.classes[name]) if "abstract" in member.flags]
             if not kind.makers and self.classes[name].kind == "INTERFACE" and len(wanted) == 1:
                 kind.tag, kind.parts = Tag.UNION, [self.kinds.stub(name, wanted[0].type, len(wanted[0].members))]
-        return found
+        own = {self.classes[name].binary for name in self._own & set(self.classes)}
+        return [routine for routine in found if routine.origin.owner in own]
 
     @cached_property
     def shown(self) -> dict[str, list[str]]:
@@ -68,6 +72,8 @@ class Surface:
     def losses(self, candidate: "Surface") -> dict[str, Counterexample]:
         lost = {}
         for name, owner in self.classes.items():
+            if name not in self._own:
+                continue
             successor = candidate.classes.get(name)
             if not successor or _access(successor) < _access(owner):
                 lost[written(owner)] = Counterexample(written(owner), "can be named", "is gone, or less visible")

@@ -32,6 +32,7 @@ public final class Probe {
         try (FileInputStream in = new FileInputStream(folder + "/setup.json")) {
             setup = Json.read(new String(in.readAllBytes(), StandardCharsets.US_ASCII));
         }
+        Program.surround(Json.list(setup.get("folders")), Json.list(setup.get("jars")));
         Trace.prepare(Json.list(setup.get("lines")), ((Long) setup.get("comparisons")).intValue());
         Examples.fields = Json.map(setup.get("fields"));
     }

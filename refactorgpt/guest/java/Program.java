@@ -1,21 +1,42 @@
 package refactorgpt.guest;
 
 import java.io.DataInputStream;
+import java.io.File;
+import java.io.FileInputStream;
 import java.io.IOException;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 
 /** One loading of a snippet's classes. A new loader gives them new static state. */
 final class Program extends ClassLoader {
+    private static ClassLoader libraries = Program.class.getClassLoader();
+    private static List<String> folders = List.of();
+
     private final Map<String, byte[]> classes;
 
     Program(Map<String, byte[]> classes) {
-        super(Program.class.getClassLoader());
+        super(libraries);
         this.classes = classes;
+    }
+
+    /** The rest of a project. Its classes are loaded with the program's, so that they share packages and state. */
+    static void surround(List<String> classFolders, List<String> jars) throws IOException {
+        List<URL> path = new ArrayList<>();
+        for (List<String> entries : List.of(classFolders, jars)) {
+            for (String entry : entries) {
+                path.add(new File(entry).toURI().toURL());
+            }
+        }
+        folders = classFolders;
+        libraries = path.isEmpty() ? libraries : new URLClassLoader(path.toArray(new URL[0]), libraries);
     }
 
     /** Reads the bundle that the compiler wrote: a count, then each class's name, size and bytes. */
@@ -29,13 +50,29 @@ final class Program extends ClassLoader {
 
     @Override
     protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
-        byte[] bytes = classes.get(name);
+        byte[] bytes = bytesOf(name);
         if (bytes == null) {
             return super.loadClass(name, resolve);
         }
         synchronized (this) {
             Class<?> loaded = findLoadedClass(name);
             return loaded != null ? loaded : defineClass(name, bytes, 0, bytes.length);
+        }
+    }
+
+    private byte[] bytesOf(String name) throws ClassNotFoundException {
+        synchronized (classes) {
+            for (int at = 0; at < folders.size() && !classes.containsKey(name); at++) {
+                File file = new File(folders.get(at), name.replace('.', '/') + ".class");
+                if (file.exists()) {
+                    try (FileInputStream in = new FileInputStream(file)) {
+                        classes.put(name, in.readAllBytes());
+                    } catch (IOException unreadable) {
+                        throw new ClassNotFoundException(name, unreadable);
+                    }
+                }
+            }
+            return classes.putIfAbsent(name, null);
         }
     }
 

@@ -3,6 +3,7 @@
 import base64
 import functools
 import hashlib
+import io
 import json
 import os
 import subprocess
@@ -30,6 +31,24 @@ PATIENCE_SECONDS = 60
 class CompilerError:
     code: str
     problem: Problem
+    file: int = 0
+    """0 for the code itself, then the files beside it."""
+
+
+@dataclass(frozen=True)
+class Surroundings:
+    """What a file of a project is compiled and run with. A snippet has none."""
+
+    folders: tuple[Path, ...] = ()
+    """Of the project's own classes."""
+    jars: tuple[Path, ...] = ()
+    options: tuple[str, ...] = ()
+    beside: tuple[str, ...] = ()
+    """Other files that have changed since the folders were written."""
+    neighbours: tuple[str, ...] = ()
+    """Files whose classes the checker may build arguments of."""
+    revision: int = 0
+    """Tells one content of the folders from another."""
 
 
 @dataclass(frozen=True)
@@ -37,6 +56,17 @@ class Compilation:
     errors: tuple[CompilerError, ...]
     tree: Node | None
     classes: bytes | None
+    """A count, then each class's name, size and bytes."""
+
+    def write_classes(self, folder: Path) -> list[str]:
+        """Gives their binary names."""
+        stream, names = io.BytesIO(self.classes or b""), []
+        for _ in range(int.from_bytes(stream.read(4))):
+            names.append(stream.read(int.from_bytes(stream.read(2))).decode())
+            path = folder / f"{names[-1].replace('.', '/')}.class"
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(stream.read(int.from_bytes(stream.read(4))))
+        return names
 
 
 class Compiler:
@@ -54,8 +84,10 @@ class Compiler:
             with suppress(OSError), process:
                 process.wait()
 
-    def _compile(self, code: str, with_tree: bool = True) -> Compilation:
-        request = json.dumps({"code": code, "tree": with_tree}, separators=(",", ":")).encode() + b"\n"
+    def _compile(self, code: str, with_tree: bool, around: Surroundings) -> Compilation:
+        path = [str(entry) for entry in (*around.folders, *around.jars)]
+        asked = {"sources": [code, *around.beside], "tree": with_tree, "path": path, "options": around.options}
+        request = json.dumps(asked, separators=(",", ":")).encode() + b"\n"
         with self._lock:
             # The second try is for a helper that something else has killed since its last answer.
             answer = self._ask(request) or self._ask(request)
@@ -63,7 +95,9 @@ class Compiler:
             cause = answer["crash"] if answer else "it stopped without an answer"
             raise ToolFailed("compiler_failed", f"The Java compiler failed on this code: {cause}.")
         errors = tuple(
-            CompilerError(error["code"], Problem(_one_line(error["message"]), max(error["line"], 0) or None))
+            CompilerError(
+                error["code"], Problem(_one_line(error["message"]), max(error["line"], 0) or None), error["file"]
+            )
             for error in answer["errors"]
         )
         tree = read_tree(code, answer["tree"], answer["symbols"]) if "tree" in answer else None

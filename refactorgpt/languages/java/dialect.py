@@ -22,6 +22,7 @@ KEYWORDS = (
 OPPOSITES = {"==": "!=", "<": ">=", ">": "<="}
 OPPOSITES |= {opposite: operator for operator, opposite in OPPOSITES.items()}
 UNWRITABLE = re.compile(r"^$|capture#|<anonymous|<nulltype>|<any>|&")
+WIDEST = 160
 FLOATING = re.compile(r"(?i)double|float")
 
 
@@ -44,6 +45,27 @@ class JavaDialect(Dialect):
     def is_whole_program(self) -> bool:
         return any(function.name == "main" for function in self.functions)
 
+    @cached_property
+    def width(self) -> int:
+        """Some projects write far longer lines than a snippet would."""
+        lengths = sorted(map(len, self.source.code.split("\n")))
+        return min(lengths[-1], WIDEST) if lengths[-3:][0] > 120 else super().width
+
+    @cached_property
+    def parameter_modifier(self) -> str:
+        """`final`, where that is the author's habit."""
+        return self._habit("PARAMETER")
+
+    @cached_property
+    def local_modifier(self) -> str:
+        return self._habit("LOCAL_VARIABLE")
+
+    def _habit(self, kind: str) -> str:
+        unchanged = [v for f in self.functions for v in f.variables if len(v.writes) <= (kind != "PARAMETER")]
+        declared = {use.origin.symbol for variable in unchanged for use in variable.mentions}
+        marked = ["final" in symbol.flags for symbol in declared if symbol and symbol.kind == kind]
+        return "final " * (sum(marked) > 0.75 * len(marked))
+
     def written(self, type_name: str) -> str:
         """A type as this file can name it."""
         return re.sub(
@@ -52,6 +74,7 @@ class JavaDialect(Dialect):
 
     def declare(self, slot: Slot, value: str | None) -> str:
         declared = "var" if UNWRITABLE.search(slot.type) else self.written(slot.type)
+        declared = self.local_modifier * bool(slot.is_fixed and value) + declared
         return self.statement(f"{declared} {slot.name}" + (f" = {value}" if value else ""))
 
     def _opposite(self, comparison: Node) -> str | None:
@@ -112,16 +135,23 @@ class JavaDialect(Dialect):
         return Code(f"{self.helper_name(helper)}({', '.join(arguments)})")
 
     def define(self, helper: Helper, body: str) -> Edit:
-        parameters = ", ".join(f"{self.written(slot.type)} {slot.name}" for slot in helper.parameters)
+        changed = {node.name for node in walk(helper.moved) if node.writes}
+        parameters = ", ".join(
+            f"{self.parameter_modifier * (slot.name not in changed)}{self.written(slot.type)} {slot.name}"
+            for slot in helper.parameters
+        )
         returns = self.written(helper.results[0]) if helper.results else "void"
         signature = f"{returns} {self.helper_name(helper)}({parameters})"
         mentioned = set(lexer.tokens(signature + body))
         generic = [self.source.code[node.start : node.end] for node in helper.host.origin.all("typeParameters")]
         if any(parameter.split()[0] in mentioned for parameter in generic):
             signature = f"<{', '.join(generic)}> {signature}"
-        if thrown := self.thrown(helper.moved):
-            signature += " throws " + ", ".join(thrown)
         modifiers = "private static" if self._is_static(helper, mentioned) else "private"
+        if thrown := ", ".join(self.thrown(helper.moved)):
+            fits = (
+                len(f"{self.source.margin(helper.host.start)}{modifiers} {signature} throws {thrown} {{") <= self.width
+            )
+            signature = f"{signature} throws {thrown}" if fits else self._continued([signature, f"throws {thrown}"])
         method = self.braced(f"{modifiers} {signature}", body)
         return self.add_member(
             f"{helper.comment}\n{method}" if helper.comment else method,
@@ -163,13 +193,20 @@ class JavaDialect(Dialect):
         text = indent(
             "private static final " + self.declare(Slot(name, value_type), value), self.source.margin(members[0].start)
         )
+        fields = [member for member in members if member.kind == "VARIABLE"]
+        if len(fields) > 1 and all("/**" in self.source.code[self.source.top(f.start) : f.start] for f in fields):
+            text = (
+                indent(f"/** The {name.lower().replace('_', ' ')}. */", self.source.margin(members[0].start))
+                + "\n"
+                + text
+            )
         constants = []
         for member in members:
             if not member.symbol or member.symbol.constant is None or not member.symbol.static:
                 break
             constants.append(member)
         at = self.source.line_end(constants[-1].end) if constants else self.source.top(members[0].start)
-        return Edit(at, at, text + ("\n" if constants else "\n\n"))
+        return Edit(at, at, "\n" * bool(constants and "\n" in text) + text + ("\n" if constants else "\n\n"))
 
     def converts(self, value: Node, declared: str, use: Node) -> bool:
         is_returned = use.parent is not None and use.parent.form is Form.RETURN
@@ -232,13 +269,24 @@ class JavaDialect(Dialect):
             return parts[-1]
         package, outermost = ".".join(parts[:first]), ".".join(parts[: first + 1])
         is_known = (
-            package == "java.lang" or {outermost, f"{package}.*"} & self._imported or outermost in self._top_level
+            package == "java.lang"
+            or {outermost, f"{package}.*"} & self._imported
+            or outermost in self._top_level
+            or (
+                package
+                and package in self._packages
+                and not any(name.endswith(f".{parts[first]}") for name in self._imported)
+            )
         )
         return ".".join(parts[first:]) if is_known else qualified
 
     @cached_property
     def _imported(self) -> set[str]:
         return set(re.findall(r"^\s*import\s+([\w.*]+)\s*;", self.source.code, re.MULTILINE))
+
+    @cached_property
+    def _packages(self) -> set[str]:
+        return {name.rpartition(".")[0] for name in self._top_level}
 
     @cached_property
     def _top_level(self) -> set[str]:

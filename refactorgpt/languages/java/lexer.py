@@ -22,6 +22,10 @@ def tokens(code: str) -> list[str]:
     return [match[0] for match in TOKEN.finditer(code) if not match["comment"]]
 
 
+def without_comments(code: str) -> str:
+    return TOKEN.sub(lambda match: "" if match["comment"] else match[0], code)
+
+
 def comments(code: str) -> list[re.Match[str]]:
     return [match for match in lex(code) if match["comment"]]
 

@@ -1,3 +1,4 @@
+import copy
 import functools
 import re
 import threading
@@ -10,7 +11,7 @@ from refactorgpt.domain.execution import Limits
 from refactorgpt.domain.metrics import Metrics
 from refactorgpt.domain.snippet import Language, Problem
 from refactorgpt.languages.java import lexer, metrics
-from refactorgpt.languages.java.compiler import LEAN_JVM, Compilation, Compiler, CompilerError
+from refactorgpt.languages.java.compiler import LEAN_JVM, Compilation, Compiler, CompilerError, Surroundings
 from refactorgpt.languages.java.dialect import JavaDialect
 from refactorgpt.languages.java.jdk import find_jdk
 from refactorgpt.languages.java.tree import Node
@@ -35,6 +36,13 @@ class JavaToolchain(Toolchain):
         self._home = home
         self._lock = threading.Lock()
         self._compiler: Compiler | None = None
+        self.surroundings = Surroundings()
+
+    def within(self, surroundings: Surroundings) -> "JavaToolchain":
+        """The same warm compiler, for a file of a project."""
+        other = copy.copy(self)
+        other._compiler, other.surroundings = self.compiler, surroundings
+        return other
 
     @property
     def available(self) -> bool:
@@ -53,8 +61,8 @@ class JavaToolchain(Toolchain):
     def runtime(self) -> str:
         return f"Java {self.compiler.jdk.version}" if self.available else "no JDK"
 
-    def compile(self, code: str) -> Compilation:
-        return self.compiler.compile(code)
+    def compile(self, code: str, with_tree: bool = True) -> Compilation:
+        return self.compiler.compile(code, with_tree, self.surroundings)
 
     def tree(self, code: str) -> Node:
         if tree := self.compile(code).tree:
@@ -113,7 +121,9 @@ class JavaToolchain(Toolchain):
         # The rest of the limit is for the JVM itself.
         heap = (f"-Xmx{limits.memory_mb // 2}m", "-Xms16m")
         argv = (jdk.tool("java"), *LEAN_JVM, *heap, *PROPERTIES, *SETTINGS, "-cp", str(jar), *command)
-        return Job(argv, limits, (*jdk.readable, jar.parent, *readable))
+        return Job(
+            argv, limits, (*jdk.readable, jar.parent, *readable, *self.surroundings.folders, *self.surroundings.jars)
+        )
 
     def _measuring_guest(self, code: str) -> AbstractContextManager[Confined | None]:
         may_run = "main" in code and self.available

@@ -31,12 +31,22 @@ class Symbol:
     constant: Any = None
     qualified: str = ""
     binary: str = ""
+    erasure: str = ""
+    """Of a method: its parameters' types in brackets, then what it returns."""
+    taken: list[str] = field(default_factory=list)
+    """Of a method: its parameters' names, or arg0 and so on where its class file lacks them."""
     varargs: bool = False
     generic: bool = False
 
     @property
     def path(self) -> str:
         return self.qualified or (f"{self.owner.qualified}.{self.name}" if self.owner else self.name)
+
+    @property
+    def key(self) -> str:
+        """Names a class or a member in any compilation."""
+        taken = self.erasure[: self.erasure.find(")") + 1]
+        return self.binary or f"{self.owner.binary if self.owner else ''}#{self.name}{taken}"
 
     @property
     def static(self) -> bool:

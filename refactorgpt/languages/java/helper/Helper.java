@@ -13,6 +13,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.stream.Stream;
 import javax.tools.Diagnostic;
 import javax.tools.DiagnosticCollector;
 import javax.tools.JavaCompiler;
@@ -22,21 +23,27 @@ import javax.tools.StandardLocation;
 import javax.tools.ToolProvider;
 import refactorgpt.guest.Json;
 
-/** A warm javac. It answers one line of JSON with another, and never runs the code that it is given. */
+/**
+ * A warm javac. It answers one line of JSON with another, and never runs the code that it is given.
+ * The tree in an answer is that of the request's first source.
+ */
 public final class Helper {
     // -proc:none is what keeps a snippet from running here, as an annotation processor.
     private static final List<String> OPTIONS = List.of(
             "-proc:none", "-XDstringConcat=inline", "-XDallowStringFolding=false", "-Xlint:none", "-implicit:none");
 
     private final JavaCompiler compiler = ToolProvider.getSystemJavaCompiler();
-    private final StandardJavaFileManager platform =
-            compiler.getStandardFileManager(null, Locale.ROOT, StandardCharsets.UTF_8);
+    private final String guests;
+    private StandardJavaFileManager platform;
+    private List<String> platformPath;
+
+    private Helper(String guests) {
+        this.guests = guests;
+    }
 
     /** The one argument is the class path that instrumented copies are compiled against. */
     public static void main(String[] arguments) throws IOException {
-        Helper helper = new Helper();
-        helper.platform.setLocation(StandardLocation.CLASS_PATH, List.of(new File(arguments[0])));
-        helper.platform.setLocation(StandardLocation.SOURCE_PATH, List.of());
+        Helper helper = new Helper(arguments[0]);
         BufferedReader requests = new BufferedReader(new InputStreamReader(System.in, StandardCharsets.US_ASCII));
         for (String line = requests.readLine(); line != null; line = requests.readLine()) {
             String answer;
@@ -51,35 +58,53 @@ public final class Helper {
 
     private Map<String, Object> answer(Map<String, Object> request) throws IOException {
         DiagnosticCollector<JavaFileObject> diagnostics = new DiagnosticCollector<>();
-        MemoryFiles files = new MemoryFiles(platform);
-        List<JavaFileObject> sources = List.of(MemoryFiles.source((String) request.get("code")));
-        JavacTask task = (JavacTask) compiler.getTask(Writer.nullWriter(), files, diagnostics, OPTIONS, null, sources);
+        MemoryFiles files = new MemoryFiles(platform(Json.list(request.get("path"))));
+        List<JavaFileObject> sources = Json.<String>list(request.get("sources")).stream().map(MemoryFiles::source).toList();
+        List<String> options = new ArrayList<>(OPTIONS);
+        options.addAll(Json.list(request.get("options")));
+        JavacTask task = (JavacTask) compiler.getTask(Writer.nullWriter(), files, diagnostics, options, null, sources);
         task.setLocale(Locale.ROOT);
         Map<String, Object> answer = new HashMap<>();
         CompilationUnitTree unit = task.parse().iterator().next();
-        boolean parsed = errors(diagnostics).isEmpty();
+        boolean parsed = errors(diagnostics, sources).isEmpty();
         if (parsed) {
             task.analyze();
             if (Boolean.TRUE.equals(request.get("tree"))) {
-                Symbols symbols = new Symbols(task);
+                Symbols symbols = new Symbols(task, unit);
                 answer.put("tree", new TreeDump(task, unit, symbols).dump());
                 answer.put("symbols", symbols.described());
             }
-            if (errors(diagnostics).isEmpty()) {
+            if (errors(diagnostics, sources).isEmpty()) {
                 task.generate();
                 answer.put("classes", files.bundle());
             }
         }
         answer.put("parsed", parsed);
-        answer.put("errors", errors(diagnostics));
+        answer.put("errors", errors(diagnostics, sources));
         return answer;
     }
 
-    private static List<Object> errors(DiagnosticCollector<JavaFileObject> diagnostics) {
+    /** Kept while the class path stays the same, since it holds the index of each jar. */
+    private StandardJavaFileManager platform(List<String> path) throws IOException {
+        if (!path.equals(platformPath)) {
+            if (platform != null) {
+                platform.close();
+            }
+            List<File> entries = Stream.concat(path.stream(), Stream.of(guests)).map(File::new).toList();
+            platform = compiler.getStandardFileManager(null, Locale.ROOT, StandardCharsets.UTF_8);
+            platform.setLocation(StandardLocation.CLASS_PATH, entries);
+            platform.setLocation(StandardLocation.SOURCE_PATH, List.of());
+            platformPath = path;
+        }
+        return platform;
+    }
+
+    private static List<Object> errors(DiagnosticCollector<JavaFileObject> diagnostics, List<JavaFileObject> sources) {
         List<Object> errors = new ArrayList<>();
         for (Diagnostic<?> diagnostic : diagnostics.getDiagnostics()) {
             if (diagnostic.getKind() == Diagnostic.Kind.ERROR) {
                 errors.add(Map.of(
+                        "file", diagnostic.getSource() == null ? 0 : sources.indexOf(diagnostic.getSource()),
                         "line", diagnostic.getLineNumber(),
                         "code", diagnostic.getCode(),
                         "message", diagnostic.getMessage(Locale.ROOT)));

@@ -1,5 +1,6 @@
 package refactorgpt.helper;
 
+import com.sun.source.tree.CompilationUnitTree;
 import com.sun.source.util.JavacTask;
 import com.sun.source.util.Trees;
 import java.util.ArrayList;
@@ -25,11 +26,13 @@ final class Symbols {
     private final Elements elements;
     private final Types types;
     private final Trees trees;
+    private final CompilationUnitTree unit;
     private final Map<Element, Integer> numbers = new IdentityHashMap<>();
     private final Map<TypeMirror, String> names = new IdentityHashMap<>();
     private final List<Map<String, Object>> described = new ArrayList<>();
 
-    Symbols(JavacTask task) {
+    Symbols(JavacTask task, CompilationUnitTree unit) {
+        this.unit = unit;
         elements = task.getElements();
         types = task.getTypes();
         trees = Trees.instance(task);
@@ -79,6 +82,8 @@ final class Symbols {
             symbol.put("constant", variable.getConstantValue());
         } else if (element instanceof ExecutableElement method) {
             symbol.put("type", name(method.getReturnType()));
+            symbol.put("erasure", types.erasure(method.asType()).toString());
+            symbol.put("taken", method.getParameters().stream().map(Element::getSimpleName).toList());
             symbol.put("varargs", method.isVarArgs());
             symbol.put("generic", !method.getTypeParameters().isEmpty());
             symbol.put("thrown", method.getThrownTypes().stream().map(this::classNumber).toList());
@@ -117,6 +122,6 @@ final class Symbols {
         for (Element around = element; around != null; around = around.getEnclosingElement()) {
             outermost = around instanceof TypeElement ? around : outermost;
         }
-        return outermost != null && trees.getTree(outermost) != null;
+        return outermost != null && unit.getTypeDecls().contains(trees.getTree(outermost));
     }
 }

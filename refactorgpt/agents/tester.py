@@ -1,0 +1,131 @@
+import difflib
+import time
+from collections.abc import Callable
+from dataclasses import replace
+
+from refactorgpt.agents.compiler import Built
+from refactorgpt.checker import Checker
+from refactorgpt.checker.changes import name_lines
+from refactorgpt.domain.errors import ToolFailed
+from refactorgpt.domain.project import Gate, Round, class_name
+from refactorgpt.domain.verdict import Counterexample, Judgement, Lines, Verdict
+from refactorgpt.projects.related_tests import RelatedTests
+from refactorgpt.projects.warm_tests import Outcome
+from refactorgpt.projects.workspace import Changes, Codebase, Workspace
+from refactorgpt.sandbox import scratch_folder
+
+MOST_TOLD = 5
+MOST_NEIGHBOURS = 10
+NOT_CHECKED = Verdict(Judgement.INCONCLUSIVE, "The checker did not run.")
+
+
+class TesterAgent:
+    """Runs the related tests, then the checker's inputs, and asks that one or the other reaches every changed line."""
+
+    def __init__(
+        self, workspace: Workspace, tests: RelatedTests | None, path: str, note: Callable[[str], None]
+    ) -> None:
+        self._workspace = workspace
+        self._tests = tests
+        self._path = path
+        self._note = note
+        self._original = workspace.read(path)
+        used = workspace.neighbours(path, workspace.graph.uses)
+        self._neighbours = [other for other in used if other not in workspace.unreadable][:MOST_NEIGHBOURS]
+        self._toolchain = Codebase(workspace).toolchain(path, self._neighbours)
+        self._checker = Checker(self._toolchain, self._original)
+        self._before: Outcome | None = None
+
+    def test(self, changes: Changes, built: Built) -> tuple[Round, Verdict]:
+        started = time.monotonic()
+        outcome = self.run_related(changes, built)
+        tally = Round(Gate.TESTER, "", tests=len(outcome.passed), seconds=time.monotonic() - started)
+        if failed := outcome.failed:
+            summary = "\n".join(f"{name}: {said[:400]}" for name, said in list(failed.items())[:MOST_TOLD])
+            reason = f"{len(failed)} of the project's tests now fail."
+            verdict = Verdict(
+                Judgement.DIFFERENT, reason, counterexample=Counterexample("(its tests)", "passes", summary)
+            )
+            return replace(tally, summary=f"{reason}\n{summary}", faults=len(failed)), verdict
+        verdict = self._check(changes, built)
+        tally = replace(tally, inputs=verdict.inputs)
+        if verdict.different or verdict.doubtful:
+            shown = verdict.counterexample
+            evidence = f"\n{shown.call}\nbefore: {shown.before}\nafter: {shown.after}" if shown else ""
+            return replace(tally, summary=verdict.reason + evidence, faults=1), verdict
+        return self._reach(changes, outcome, verdict, tally)
+
+    def run_related(self, changes: Changes, built: Built) -> Outcome:
+        if not self._tests:
+            return Outcome()
+        names = set(map(self._workspace.name_of, changes))
+        with scratch_folder() as folder:
+            watched = [name for name in built.compilation.write_classes(folder) if name.partition("$")[0] in names]
+            return self._tests.run(changes, folder, watched)
+
+    def close(self) -> None:
+        self._checker.close()
+
+    def _check(self, changes: Changes, built: Built) -> Verdict:
+        if not self._toolchain.sandbox.isolates:
+            self._note("No inputs were generated, since this sandbox could not keep the project from real files.")
+            return NOT_CHECKED
+        within = Codebase(self._workspace, changes).toolchain(self._path) if len(changes) > 1 else None
+        try:
+            return self._checker.check(changes[self._path], built.lost, within)
+        except ToolFailed as error:
+            self._note(f"Only the project's tests judged this class. {error.message}")
+            return NOT_CHECKED
+
+    def _reach(self, changes: Changes, outcome: Outcome, verdict: Verdict, tally: Round) -> tuple[Round, Verdict]:
+        unreached = {path: self._unreached(path, text, outcome, verdict) for path, text in changes.items()}
+        gone = self._unreached_before(changes[self._path], verdict)
+        places = [f"{name_lines(lines)} of {class_name(path)}" for path, lines in unreached.items() if lines]
+        places += [f"{name_lines(gone)} of the original"] * bool(gone)
+        if not places:
+            summary = f"{tally.tests} related tests pass, and {tally.inputs} generated inputs show no difference."
+            return replace(tally, stopped_by=None, summary=summary), Verdict(Judgement.SAME, summary, verdict.inputs)
+        reason = f"No test and no generated input reaches {', '.join(places)}."
+        advice = Counterexample("(its tests)", "", "Leave that code exactly as the original has it.")
+        lines = Lines(tuple(gone), tuple(unreached[self._path]))
+        faults = len(gone) + sum(map(len, unreached.values()))
+        return replace(tally, summary=reason, faults=faults), Verdict(
+            Judgement.INCONCLUSIVE, reason, counterexample=advice, unreached=lines
+        )
+
+    def _unreached(self, path: str, text: str, outcome: Outcome, verdict: Verdict) -> list[int]:
+        is_own = path == self._path
+        if (is_own and verdict.same) or self._workspace.is_test(path):
+            return []
+        old = self._workspace.read(path) if path in self._workspace.paths.values() else ""
+        name, changed = self._workspace.name_of(path), _changed_lines(old, text)
+        if not outcome.reached | outcome.missed:
+            return list(verdict.unreached.after) if is_own and verdict.inputs else changed
+        return [
+            line
+            for line in changed
+            if (name, line) in outcome.missed and not (is_own and line in verdict.reached.after)
+        ]
+
+    def _unreached_before(self, text: str, verdict: Verdict) -> list[int]:
+        """Code that is taken out must have been reached too."""
+        if verdict.same:
+            return []
+        if self._before is None:
+            self._before = self.run_related(
+                {self._path: self._original}, Built([], self._toolchain.compile(self._original))
+            )
+        if not self._before.reached | self._before.missed:
+            return list(verdict.unreached.before)
+        name, excused = self._workspace.name_of(self._path), {*verdict.reached.before, *verdict.unreachable}
+        changed = _changed_lines(text, self._original)
+        return [line for line in changed if (name, line) in self._before.missed and line not in excused]
+
+
+def _changed_lines(other: str, text: str) -> list[int]:
+    """The lines of `text` that `other` does not have in their place. Indentation and lone brackets do not count."""
+    old, new = ([line.strip() for line in each.split("\n")] for each in (other, text))
+    opcodes = difflib.SequenceMatcher(None, old, new, autojunk=False).get_opcodes()
+    return [
+        at + 1 for tag, _, _, start, end in opcodes if tag != "equal" for at in range(start, end) if new[at].strip("{}")
+    ]

@@ -1,0 +1,108 @@
+"""A model on one class: it plans, with tools, and rewrites the file."""
+
+from collections.abc import Sequence
+
+from refactorgpt.backends.classes.brief import ClassBrief
+from refactorgpt.backends.classes.context import TOOLS, Context
+from refactorgpt.backends.classes.rules import ClassRules
+from refactorgpt.backends.hybrid import consult
+from refactorgpt.backends.model import replies
+from refactorgpt.backends.model.backend import ModelBackend, finding_fields, findings_in, numbered
+from refactorgpt.backends.model.prompting import list_of, prompt
+from refactorgpt.config import ModelSettings
+from refactorgpt.domain.catalogue import CLASS_LEVEL, SMELLS
+from refactorgpt.domain.errors import BackendFailed
+from refactorgpt.domain.run import Finding, Proposal, estimate_tokens
+
+MOST_FINDINGS = 6
+MOST_QUESTIONS = 3
+TOOL_TURNS = 3
+INSTRUCTION_TOKENS = 900
+MOST_CONTEXT_TOKENS = 16_000
+"""A large window is no reason to pay for filling it."""
+
+
+class ClassModel(ModelBackend):
+    """It rewrites one file, so it is offered no move that reaches into another."""
+
+    brief: ClassBrief
+
+    def __init__(self, brief: ClassBrief, settings: ModelSettings) -> None:
+        super().__init__(brief, settings)
+        self._window = settings.context_tokens
+        self._context = Context(brief.workspace, brief.path)
+
+    def find(self, code: str) -> list[Finding]:
+        # A repair holds the original, the failed version and the reply.
+        self._room(3 * estimate_tokens(code))
+        offered, answers = SMELLS | {"parameter_object": CLASS_LEVEL["parameter_object"]}, list[str]()
+        schema = list_of("findings", MOST_FINDINGS, **finding_fields(list(offered)))
+        questions = list_of(
+            "questions", MOST_QUESTIONS, tool={"type": "string", "enum": list(TOOLS)}, argument={"type": "string"}
+        )
+        schema |= {"properties": schema["properties"] | questions["properties"], "required": ["findings", "questions"]}
+        for turns_left in reversed(range(TOOL_TURNS + 1 if self.brief.options.has_context else 1)):
+            text = prompt(
+                "plan",
+                code=numbered(code),
+                context=self._fitted(estimate_tokens(numbered(code)), answers),
+                techniques=_listed(offered),
+                most=str(MOST_FINDINGS),
+                tools=prompt("tools", tools=_listed(TOOLS)) if turns_left else "",
+            )
+            reply = self._client.ask("plan", self._system, text, schema)
+            found = findings_in(replies.records_in(reply, "findings") or [], offered, code)
+            asked = (replies.records_in(reply, "questions") or [])[:MOST_QUESTIONS]
+            if found or not asked:
+                break
+            answers[:0] = [self._context.answer(str(q.get("tool")), str(q.get("argument"))[:200]) for q in asked]
+        return found
+
+    def _complete(self, task: str, code: str) -> str:
+        level = " ".join(self.brief.workspace.module_of(self.brief.path).compiler_options[2:4])
+        return prompt("surroundings", task=task, level=level, context=self._fitted(estimate_tokens(task + code)))
+
+    def _fitted(self, used: int, answers: Sequence[str] = ()) -> str:
+        room = min(self._room(used), MOST_CONTEXT_TOKENS)
+        return self._context.fitted(room, answers) if self.brief.options.has_context else ""
+
+    def _room(self, used: int) -> int:
+        room = self._window - used - INSTRUCTION_TOKENS
+        if room < 0:
+            raise BackendFailed(
+                "context_too_small",
+                f"The class is too long for a window of {self._window:,} tokens. "
+                "Raise REFACTORGPT_MODEL_CONTEXT if the model's is larger, or use `hybrid`.",
+            )
+        return room
+
+
+class ClassHybrid(ClassRules):
+    """The engine plans and edits. The model sees the methods concerned, keeps or drops steps, and names things."""
+
+    name = "hybrid"
+
+    def __init__(self, brief: ClassBrief, settings: ModelSettings) -> None:
+        super().__init__(brief)
+        self._model = ModelBackend(brief, settings)
+        self._room = (settings.context_tokens - INSTRUCTION_TOKENS) // 2
+
+    def rewrite(self, code: str, findings: Sequence[Finding]) -> Proposal | None:
+        plan = super().rewrite(code, findings)
+        if not plan:
+            return None
+        self.engine = consult(self._model, self.engine, self._excerpt(code, findings), plan.steps)
+        return super().rewrite(code, findings)
+
+    def _excerpt(self, code: str, findings: Sequence[Finding]) -> str:
+        dialect, shown = self.brief.toolchain.dialect(code), ""
+        for function in dialect.functions:
+            first, last = dialect.source.line(function.start), dialect.source.line(function.end)
+            longer = f"{shown}{code[dialect.source.line_start(function.start) : function.end]}\n\n"
+            if any(first <= finding.lines[0] <= last for finding in findings) and estimate_tokens(longer) <= self._room:
+                shown = longer
+        return shown
+
+
+def _listed(described: dict[str, str]) -> str:
+    return "\n".join(f"- {name}: {text}" for name, text in described.items())

@@ -1,0 +1,95 @@
+"""The engine on one class: the moves that its smells call for, first inside the file and then across files."""
+
+import bisect
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from refactorgpt.backends.base import Backend
+from refactorgpt.backends.classes.brief import ClassBrief
+from refactorgpt.backends.rules.engine import Engine, origins
+from refactorgpt.domain.catalogue import title
+from refactorgpt.domain.run import Finding, Proposal, Step, versions
+from refactorgpt.domain.verdict import Verdict
+from refactorgpt.projects.workspace import Codebase
+from refactorgpt.techniques.base import WORTHWHILE
+from refactorgpt.techniques.classes import ACROSS_FILES, ClassMove
+from refactorgpt.techniques.remedies import REMEDIES
+
+MOST_CLASS_MOVES = 12
+
+
+class ClassRules(Backend):
+    name = "rules"
+    brief: ClassBrief
+
+    def __init__(self, brief: ClassBrief) -> None:
+        super().__init__(brief)
+        self.engine = Engine(brief.toolchain, brief.original, brief.note, self.name)
+        self._is_blind = False
+        self._stages: list[Proposal] = []
+        """The last proposal after each of its steps."""
+
+    def find(self, code: str) -> list[Finding]:
+        found: list[Finding] = []
+        for move in self.engine.moves(code, REMEDIES):
+            if move.gain >= WORTHWHILE and not any(
+                f.lines[0] <= move.lines[1] and move.lines[0] <= f.lines[1] for f in found
+            ):
+                found.append(Finding(move.technique, move.lines, move.why))
+        return found + [Finding(m.technique, m.lines, m.why) for m in self._class_moves(Codebase(self.brief.workspace))]
+
+    def rewrite(self, code: str, findings: Sequence[Finding]) -> Proposal | None:
+        self._is_blind = not findings
+        return self._plan(code)
+
+    def polish(self, code: str) -> Proposal | None:
+        return None
+
+    def repair(self, base: str, failed: Proposal, verdict: Verdict) -> Proposal | None:
+        """Drops the steps that are to blame, and plans again without them."""
+        self.engine.frozen |= set(verdict.unreached.before)
+        blamed = self._authors(base, verdict.unreached.after)
+        if not blamed and not verdict.unreached.before:
+            stages = self._stages
+            blamed = {bisect.bisect_left(stages, True, hi=len(stages) - 1, key=lambda p: not self.brief.judge(p).same)}
+        fault = "failed" if verdict.different or verdict.doubtful else "changed code that nothing reaches"
+        for step in (failed.steps[at] for at in sorted(blamed)):
+            self.engine.rejected.add(step.key)
+            self.brief.note(f"A step of {title(step.technique)} {fault}, and was dropped. Its reason was: {step.why}")
+        return self._plan(base)
+
+    def _plan(self, code: str) -> Proposal | None:
+        inside = self.engine.plan(code, REMEDIES, blind=self._is_blind) or Proposal(code, ())
+        self._stages = [Proposal(text, inside.steps[: at + 1]) for at, text in enumerate(versions(code, inside.steps))]
+        path, proposal = self.brief.path, inside
+        codebase = Codebase(self.brief.workspace, {path: inside.code})
+        for _ in range(MOST_CLASS_MOVES):
+            move = next(self._class_moves(codebase), None)
+            if not move:
+                break
+            moved = codebase.changed(move.changes)
+            if moved.toolchain(path).compile(moved.text(path)).errors:
+                self.engine.rejected.add(move.key)
+                continue
+            codebase = moved
+            step = Step(move.technique, move.why, self.name, move.key, move.names)
+            others = tuple((other, text) for other, text in codebase.changes.items() if other != path)
+            proposal = replace(proposal, code=codebase.text(path), steps=(*proposal.steps, step), others=others)
+            self._stages.append(proposal)
+        return proposal if proposal.steps else None
+
+    def _class_moves(self, codebase: Codebase) -> Iterator[ClassMove]:
+        brief = self.brief
+        for technique in ACROSS_FILES if brief.options.has_context and not self._is_blind else ():
+            moves = technique(codebase, brief.path, brief.options.may_change_api, self.engine.renames).moves()
+            yield from (move for move in moves if move.key not in self.engine.rejected)
+
+    def _authors(self, base: str, lines: Sequence[int]) -> set[int]:
+        """The steps that last wrote these lines of the proposal."""
+        texts = [base, *(stage.code for stage in self._stages)]
+        found, left = set(), set(lines)
+        for at in reversed(range(len(self._stages))):
+            earlier = origins(texts[at], texts[at + 1]) if left else {}
+            found |= {at} if left - earlier.keys() else set()
+            left = {earlier[line] for line in left if line in earlier}
+        return found

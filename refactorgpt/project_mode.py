@@ -1,0 +1,124 @@
+"""Starts or resumes a project run, and keeps the user's repository, the branch and the store in step."""
+
+import hashlib
+import secrets
+import shutil
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from refactorgpt.backends.base import Backend
+from refactorgpt.backends.classes.brief import ClassBrief
+from refactorgpt.backends.classes.rules import ClassRules
+from refactorgpt.config import Settings
+from refactorgpt.domain.errors import ProductError, Refused
+from refactorgpt.domain.project import Options, Project
+from refactorgpt.domain.report import Report
+from refactorgpt.domain.run import Status
+from refactorgpt.pipeline.project_run import ProjectRun
+from refactorgpt.projects.git import Repository
+from refactorgpt.projects.maven import Maven
+from refactorgpt.reporting.projects import report_of
+from refactorgpt.store import Database, ReportStore
+from refactorgpt.wiring import Product
+
+
+def refactor_project(
+    settings: Settings, folder: Path, branch: str, options: Options, tell: Callable[[str], None]
+) -> Report:
+    """A failure after the start is told in the report, whose status is then `failed`."""
+    repository = Repository(folder)
+    report_id = hashlib.sha256(repr((str(repository.folder), branch, options.plan_only)).encode()).hexdigest()[:32]
+    with (
+        Database(settings) as database,
+        Product(settings) as product,
+        _alone(settings, report_id, repository) as scratch,
+    ):
+        store = ReportStore(database)
+        project = _starting_point(store.get(report_id), repository, branch, options, tell)
+        if project.status is Status.DONE and not project.left:
+            tell(f"Every class has had its turn on the branch {branch}. To start anew, delete it or name another.")
+            return report_of(report_id, project)
+        maven = Maven(product.java.compiler.jdk, settings.cache_dir, options.maven_arguments)
+
+        def publish(current: Project) -> None:
+            nonlocal project
+            standing = None if options.plan_only else repository.tip_of(branch)
+            if standing not in (None, project.tip, project.previous_tip):
+                raise Refused("branch_moved", f"The branch {branch} was changed meanwhile, and was left as it is.")
+            project = replace(current, previous_tip=standing or current.base)
+            store.save(report_of(report_id, project))
+            if standing or project.tip != project.base:
+                repository.move(branch, project.tip)
+
+        try:
+            with repository.worktree(scratch / "tree", project.tip) as tree:
+                backend = _backend(settings, options.backend)
+                ProjectRun(project, options, tree, scratch, maven, product.java, backend, publish, tell).execute()
+        except ProductError as error:
+            if not project.before:
+                raise
+            project = replace(
+                project, status=Status.FAILED, error=f"{error.message} The same command goes on from here."
+            )
+            store.save(report_of(report_id, project))
+    return report_of(report_id, project)
+
+
+def _starting_point(
+    earlier: Report | None, repository: Repository, branch: str, options: Options, tell: Callable[[str], None]
+) -> Project:
+    tip, project = repository.tip_of(branch), earlier and earlier.project
+    if project and not options.plan_only and _goes_on(project, tip, repository):
+        if project.left or project.status is not Status.DONE:
+            tell(f"Going on: {len(project.classes)} classes are done.")
+        backends = dict.fromkeys([*project.backend.split(", "), options.backend])
+        return replace(project, backend=", ".join(backends), error=None)
+    if tip and not options.plan_only:
+        raise Refused(
+            "branch_exists", f"The branch {branch} holds other work, and was left as it is. Name another with --branch."
+        )
+    notes = ["The changes that you have not committed were left out."] * repository.has_changes
+    return Project(str(repository.folder), branch, repository.head, options.backend, notes=tuple(notes))
+
+
+def _goes_on(project: Project, tip: str | None, repository: Repository) -> bool:
+    """The branch may be one step behind the record, since the record is written first."""
+    if not repository.resolve(project.tip):
+        return False
+    if tip:
+        return tip in (project.tip, project.previous_tip)
+    is_unfinished = project.status is not Status.DONE or project.left > 0
+    return is_unfinished and project.base == repository.head and project.base in (project.tip, project.previous_tip)
+
+
+@contextmanager
+def _alone(settings: Settings, report_id: str, repository: Repository) -> Iterator[Path]:
+    """A folder to work in, after clearing away what a killed run left."""
+    home = settings.cache_dir / "projects" / report_id
+    home.mkdir(parents=True, exist_ok=True)
+    try:
+        lock = FileLock(home.with_suffix(".lock")).acquire(blocking=False)
+    except Timeout as error:
+        raise Refused("already_running", "Another RefactorGPT is at work on this project and branch.") from error
+    with lock:
+        for left in home.iterdir():
+            repository.forget(left / "tree")
+        try:
+            # A new name, since a killed run's Maven may still be writing to the old one.
+            (scratch := home.resolve() / secrets.token_hex(4)).mkdir()
+            yield scratch
+        finally:
+            shutil.rmtree(home, ignore_errors=True)
+
+
+def _backend(settings: Settings, name: str) -> Callable[[ClassBrief], Backend]:
+    model = settings.model
+    if name == "rules" or not model:
+        return ClassRules
+    from refactorgpt.backends.classes.model import ClassHybrid, ClassModel
+
+    return lambda brief: ClassHybrid(brief, model) if name == "hybrid" else ClassModel(brief, model)

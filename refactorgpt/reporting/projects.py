@@ -1,0 +1,198 @@
+"""A project run as a report."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import PurePath
+from typing import Any
+
+from refactorgpt.design import method_smells, qmood
+from refactorgpt.design.class_smells import DETECTORS
+from refactorgpt.design.wilcoxon import wilcoxon
+from refactorgpt.domain.catalogue import title
+from refactorgpt.domain.project import Design, Gate, Project, Result, Suite
+from refactorgpt.domain.report import Report, Table
+from refactorgpt.domain.run import Status
+
+WORST = 10
+Count = Callable[[Design, str], int | None]
+COUNTS: dict[str, Count] = {
+    "all smells": lambda design, path: len(design.smells.get(path, ())),
+    "without Magic Number": lambda d, path: sum(s.kind != method_smells.MAGIC_NUMBER for s in d.smells.get(path, ())),
+    "implementation smells": lambda d, path: sum(s.kind in method_smells.KINDS for s in d.smells.get(path, ())),
+    "PMD": lambda design, path: None if design.pmd is None else sum(design.pmd.get(path, {}).values()),
+}
+
+
+def report_of(report_id: str, project: Project) -> Report:
+    builders = (reduction, _smells, _pmd, _refactorings, _qmood, _rates, _significance) if project.after else (_smells,)
+    tables = [build(project) for build in (*builders, _set_aside, _classes)] if project.before else []
+    name = f"{PurePath(project.folder).name}, branch {project.branch}"
+    return Report(report_id, "project", name, tuple(_method(project)), tuple(t for t in tables if t.rows), project)
+
+
+def reduction(project: Project) -> Table:
+    assert project.before
+    everything = list(project.before.smells)
+    worst = sorted(everything, key=lambda path: (-(_count(project, "all smells", path)[0] or 0), path))[:WORST]
+    rows = []
+    for scope, paths in ((f"the {len(worst)} classes with most smells", worst), ("the whole project", everything)):
+        for name in COUNTS:
+            before, after = zip(*(_count(project, name, path) for path in paths), strict=True)
+            if None not in (*before, *after):
+                rows.append((scope, name, *_fall(sum(before), sum(after))))
+    note = "A class that was extracted counts for the class that it came from."
+    return Table(
+        "reduction",
+        "How far the smells fell",
+        note,
+        ("Classes", "Counted", "Before", "After", "Fall (%)"),
+        tuple(rows),
+        2,
+        ("Fall (%)",),
+    )
+
+
+def _method(project: Project) -> Iterator[str]:
+    commits = len(project.committed)
+    yield f"{project.folder} at {project.base[:10]}, with the {project.backend} backend."
+    if commits:
+        yield (
+            f"{commits} commit{'s' * (commits > 1)} on the branch {project.branch}: git log -p "
+            f"{project.base[:10]}..{project.branch}"
+        )
+    elif project.after:
+        yield "Nothing was committed."
+    if project.status is Status.RUNNING:
+        yield (
+            "It has not ended: it is still running, or was stopped. The whole suite has not yet run on the last commit."
+        )
+    if project.left:
+        yield f"{project.left} classes have not had their turn. The same command goes on with them."
+    yield from (*project.notes, *filter(None, [project.error]))
+
+
+def _count(project: Project, name: str, path: str) -> tuple[Any, Any]:
+    assert project.before
+    added = [other for record in project.committed if record.path == path for other in record.added]
+    after = [COUNTS[name](project.after, each) if project.after else None for each in (path, *added)]
+    return COUNTS[name](project.before, path), None if None in after else sum(filter(None, after))
+
+
+def _fall(before: int, after: int | None) -> tuple[int, int | None, float | None]:
+    return before, after, round(100 * (before - after) / before, 1) if before and after is not None else None
+
+
+def _smells(project: Project) -> Table:
+    before, after = (
+        Counter(smell.kind for found in design.smells.values() for smell in found) if design else None
+        for design in (project.before, project.after)
+    )
+    sorts: dict[str, Sequence[str]] = {"implementation": method_smells.KINDS, "design": list(DETECTORS)}
+    counts = [
+        (s, kind, (before or Counter())[kind], after[kind] if after is not None else None)
+        for s in sorts
+        for kind in sorts[s]
+    ]
+    absent = ", ".join(kind for _, kind, old, new in counts if not old and not new)
+    rows = tuple((sort, kind, *_fall(old, new)) for sort, kind, old, new in counts if old or new)
+    note = (
+        f"The 27 kinds of open-source DesigniteJava, with its thresholds, counted by our own code. Not found: {absent}."
+    )
+    return Table("smells", "Smells by kind", note, ("Sort", "Kind", "Before", "After", "Fall (%)"), rows, 2)
+
+
+def _pmd(project: Project) -> Table:
+    before, after = (
+        sum(map(Counter, (design.pmd or {}).values()), Counter[str]())
+        for design in (project.before, project.after)
+        if design
+    )
+    is_known = all(design and design.pmd is not None for design in (project.before, project.after))
+    rows = tuple((rule, *_fall(before[rule], after[rule])) for rule in sorted(before | after) if is_known)
+    note = (
+        "The 13 rules of PMD 7 that come nearest to the smells, with PMD's own thresholds. Those that found "
+        "nothing are left out."
+    )
+    return Table("pmd", "PMD's count", note, ("Rule", "Before", "After", "Fall (%)"), rows)
+
+
+def _refactorings(project: Project) -> Table:
+    made = Counter(title(step.technique) for record in project.committed for step in record.steps)
+    return Table(
+        "refactorings",
+        "Refactorings made",
+        "In the commits that stand.",
+        ("Technique", "Steps"),
+        tuple(made.most_common()),
+        1,
+        ("Steps",),
+    )
+
+
+def _qmood(project: Project) -> Table:
+    assert project.before and project.after
+    before, after = (qmood.attributes(design.properties) for design in (project.before, project.after))
+    rows = tuple((name, before[name], after[name], qmood.improvement(before[name], after[name])) for name in before)
+    note = "The improvement is the change over the size of the value before. Values can be negative."
+    return Table("qmood", "QMOOD attributes", note, ("Attribute", "Before", "After", "Improvement (%)"), rows)
+
+
+def _rates(project: Project) -> Table:
+    tried = [record.rounds for record in project.classes if record.rounds]
+    counted = {
+        "Classes whose first version compiled": [rounds[0].stopped_by is not Gate.COMPILER for rounds in tried],
+        "Classes whose first version passed": [rounds[0].stopped_by is None for rounds in tried],
+        "Classes whose last version compiled": [rounds[-1].stopped_by is not Gate.COMPILER for rounds in tried],
+        "Classes committed": [record.result is Result.COMMITTED for record in project.classes if record.rounds],
+        "Tests that pass, before": _passes(project.first_suite),
+        "Tests that pass, on the branch": _passes(project.last_suite),
+    }
+    rows = tuple(
+        (name, sum(found), len(found), round(100 * sum(found) / len(found), 1))
+        for name, found in counted.items()
+        if found
+    )
+    note = "Of the classes for which a change was tried. Only a version that compiled and passed is committed."
+    return Table("rates", "Compile and test pass rates", note, ("What", "Count", "Of", "Rate (%)"), rows)
+
+
+def _passes(suite: Suite | None) -> list[bool]:
+    return [True] * len(suite.passed) + [False] * len(suite.failed) if suite else []
+
+
+def _significance(project: Project) -> Table:
+    assert project.before
+    rows = []
+    for name in COUNTS:
+        pairs = [_count(project, name, path) for path in project.before.smells]
+        if result := wilcoxon(old - new for old, new in pairs if None not in (old, new)):
+            rows.append((name, len(pairs), result.pairs, result.statistic, f"{result.p:.2g}"))
+    note = (
+        "Two-sided, over each class's count before and after. Classes whose count did not move are left out of "
+        "the ranks."
+    )
+    return Table(
+        "wilcoxon", "Wilcoxon signed-rank test", note, ("Counted", "Classes", "That moved", "W", "p"), tuple(rows)
+    )
+
+
+def _set_aside(project: Project) -> Table:
+    note = "They do not judge a class's change."
+    return Table("set_aside", "Tests set aside", note, ("Test", "Why"), tuple(sorted(project.set_aside.items())), 2)
+
+
+def _classes(project: Project) -> Table:
+    rows = tuple(
+        (
+            r.path,
+            r.result,
+            *_count(project, "all smells", r.path),
+            len(r.plan),
+            len(r.steps),
+            len(r.rounds),
+            sum(e.tokens for e in r.exchanges),
+        )
+        for r in project.classes
+    )
+    columns = ("File", "Result", "Smells before", "Smells after", "Planned", "Steps made", "Rounds", "Tokens")
+    return Table("classes", "Each class", "The worst first.", columns, rows, 2)

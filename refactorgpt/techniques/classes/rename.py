@@ -1,0 +1,63 @@
+"""Rename: a method or a constant gets the name that Java's conventions give it, in every file that uses it.
+
+Other fields keep their names, which serializers write out.
+"""
+
+import re
+from collections.abc import Iterator
+
+from refactorgpt.analysis import words
+from refactorgpt.analysis.source import Edit
+from refactorgpt.design.method_smells import LONG_IDENTIFIER
+from refactorgpt.languages.java import lexer
+from refactorgpt.languages.java.tree import Node, Symbol
+from refactorgpt.techniques.classes.base import ClassMove, ClassTechnique, members, name_span
+
+
+class Rename(ClassTechnique):
+    name = "rename"
+
+    def look_at(self, declaration: Node, owner: Symbol) -> Iterator[ClassMove]:
+        for member, symbol in members(declaration, "METHOD", "FIELD"):
+            better, reason = self._better(symbol, owner)
+            mentions = self.mentions(member) if better and better != symbol.name else None
+            name = self.preferred(better)
+            if (
+                mentions is None
+                or name in self.dialect.reserved
+                or set(self.files_with(name)) & set(self.files_with(owner.name))
+            ):
+                continue
+            self.edits[self.path].append(Edit(*name_span(member, self.source.code), name))
+            for mention in mentions:
+                self.edits[mention.path].append(Edit(mention.node.end - len(symbol.name), mention.node.end, name))
+            for path in self.files_with(symbol.name):
+                self._relink(path, owner, symbol.name, name)
+            yield self.move(member, f"`{symbol.name}` {reason}. It is now `{name}`, here and where it is used.", [name])
+
+    def _better(self, symbol: Symbol, owner: Symbol) -> tuple[str, str]:
+        parts = words.split(symbol.name)
+        is_constant = symbol.static and symbol.constant is not None
+        if (
+            not parts
+            or not symbol.name.isascii()
+            or symbol.name.startswith("_")
+            or (symbol.kind == "FIELD" and not is_constant)
+        ):
+            return "", ""
+        reason = "breaks Java's conventions"
+        own = "_".join(words.split(owner.name))
+        shorter = words.split(f"_{'_'.join(parts)}_".replace(f"_{own}_", "_"))
+        if len(symbol.name) >= LONG_IDENTIFIER and 1 < len(shorter) < len(parts):
+            parts, reason = shorter, "is long because it repeats its class's name"
+        elif re.fullmatch(r"[A-Z][A-Z\d_]*" if is_constant else r"[a-z][A-Za-z\d]*(_?\d+)*", symbol.name) or (
+            not is_constant and not self.dialect.uses_camel_case
+        ):
+            return "", ""
+        return "_".join(parts).upper() if is_constant else parts[0] + "".join(map(str.capitalize, parts[1:])), reason
+
+    def _relink(self, path: str, owner: Symbol, old: str, new: str) -> None:
+        qualifier = rf"(?:\b{owner.name}|(?<![\w$]))" if path == self.path else rf"\b{owner.name}"
+        for comment in lexer.comments(self.codebase.text(path)):
+            for link in re.finditer(rf"{qualifier}#({re.escape(old)})\b", comment[0]):
+                self.edits[path].append(Edit(comment.start() + link.start(1), comment.start() + link.end(1), new))

@@ -1,0 +1,42 @@
+"""Magic Number: a number gets a name where the code around it shows what it means. Any other is left as it is."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from refactorgpt.analysis import naming, sameness, words
+from refactorgpt.analysis.skeleton import Form, Function, Node
+from refactorgpt.analysis.words import Words
+from refactorgpt.design.method_smells import is_magic
+from refactorgpt.techniques.base import Offer
+from refactorgpt.techniques.name_constant import NameConstant, meaning_of
+
+
+class NameNumber(NameConstant):
+    def offers(self) -> Iterator[Offer]:
+        places: dict[Words, list[tuple[Function, Node]]] = defaultdict(list)
+        for function in self.dialect.functions:
+            for node in function.nodes if not function.off_limits else ():
+                if node.form is Form.LITERAL and node.origin and is_magic(node.origin) and (meaning := _meaning(node)):
+                    places[meaning].append((function, node))
+        for meaning, found in places.items():
+            is_one_value = len({sameness.fingerprint(node) for _, node in found}) == 1
+            # A lone 2 is more often a half or a pair than a choice that someone made.
+            if is_one_value and (len(found) > 1 or found[0][1].value != 2):
+                yield from self._name(meaning, found)
+
+
+def _meaning(number: Node) -> Words:
+    around = number.parent
+    if around is None or number.role == "label":
+        return ()
+    given = around.all("argument")
+    if around.form is Form.CALL and around.name == "copyOf" and given[1:] == [number]:
+        items = words.singular(naming.of_thing(given[0])[-1:])
+        return (*items, "count") if items else ()
+    if around.form is Form.CALL and around.name == "substring" and (given == [number] or given[0].value == 0):
+        text = naming.of_thing(around["owner"])
+        return (*text, "prefix", "length") if text else ()
+    target = around.parent.assigned if around.parent and around.operator == "/" and number.role == "right" else None
+    if target and not words.is_vague(target.name) and 2 < number.value < 10:
+        return (*words.split(target.name), "divisor")
+    return meaning_of(number)
