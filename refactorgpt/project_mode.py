@@ -27,9 +27,17 @@ from refactorgpt.wiring import Product
 
 
 def refactor_project(
-    settings: Settings, folder: Path, branch: str, options: Options, tell: Callable[[str], None]
+    settings: Settings,
+    folder: Path,
+    branch: str,
+    options: Options,
+    tell: Callable[[str], None],
+    limits_are_totals: bool = False,
 ) -> Report:
-    """A failure after the start is told in the report, whose status is then `failed`."""
+    """A failure after the start is told in the report, whose status is then `failed`.
+
+    With `limits_are_totals`, the classes of earlier runs count towards the limit, and a run that ended stays ended.
+    """
     repository = Repository(folder)
     report_id = hashlib.sha256(repr((str(repository.folder), branch, options.plan_only)).encode()).hexdigest()[:32]
     with (
@@ -39,6 +47,10 @@ def refactor_project(
     ):
         store = ReportStore(database)
         project = _starting_point(store.get(report_id), repository, branch, options, tell)
+        if limits_are_totals and project.status is Status.DONE:
+            return report_of(report_id, project)
+        if limits_are_totals and options.most_classes:
+            options = replace(options, most_classes=max(0, options.most_classes - len(project.classes)))
         if project.status is Status.DONE and not project.left:
             tell(f"Every class has had its turn on the branch {branch}. To start anew, delete it or name another.")
             return report_of(report_id, project)

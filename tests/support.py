@@ -44,7 +44,7 @@ def eventually(condition, seconds=120):
 def command(*arguments, stdin=b"", **environment):
     argv = [sys.executable, "-m", "refactorgpt", *map(str, arguments)]
     return subprocess.run(
-        argv, input=stdin, capture_output=True, cwd=ROOT, env={**os.environ, **environment}, timeout=180
+        argv, input=stdin, capture_output=True, cwd=ROOT, env={**os.environ, **environment}, timeout=400
     )
 
 

@@ -65,6 +65,17 @@ def _parser() -> Parser:
     evaluate.add_argument("--difficulty", choices=("easy", "medium", "hard"), type=str.lower, help="only these samples")
     evaluate.add_argument("--no-ablations", action="store_true", help="leave out the three runs without an agent")
 
+    experiments = evaluate.add_argument_group("experiments on a Maven project, in place of a CSV")
+    experiments.add_argument("--project", metavar="DIR", help="its build runs outside the sandbox")
+    experiments.add_argument("--pass-at", metavar="K", type=_positive, help="also one agent, with K tries")
+    experiments.add_argument("--without-context", action="store_true", help="also with no view of other classes")
+    for flag, name, kind, text in (
+        ("--fewer-rounds", "N", _positive, "also with N rounds"),
+        ("--model", "NAME", str, "each line-up with this model"),
+        ("--baseline", "REF|DIR", str, "compare with a later release, or another tool's tree"),
+    ):
+        experiments.add_argument(flag, metavar=name, type=kind, action="append", default=[], help=f"{text}; repeatable")
+
     project = commands.add_parser(
         "project",
         help="refactor a Maven project on a new branch, class by class",

@@ -124,9 +124,9 @@ def _doctor(settings: Settings, options: Namespace) -> int:
 
 
 def _evaluate(settings: Settings, options: Namespace) -> int:
-    from refactorgpt.cli.evaluating import evaluate_snippets
+    from refactorgpt.cli.evaluating import evaluate
 
-    return evaluate_snippets(settings, options)
+    return evaluate(settings, options)
 
 
 def _project(settings: Settings, options: Namespace) -> int:

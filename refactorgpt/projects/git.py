@@ -76,6 +76,10 @@ class Repository(Git):
         if self.tip_of(branch) != commit:
             self("branch", "--force", "--no-track", branch, commit)
 
+    def archive(self, commit: str) -> bytes:
+        """The project's folder at that commit, as a zip file."""
+        return self._run(("archive", "--format=zip", commit), "").stdout
+
     def forget(self, tree: Path) -> None:
         self.ask("worktree", "remove", "--force", "--force", str(tree))
 

@@ -1,12 +1,16 @@
 """A report as one HTML file, from the templates that the web app shows it with."""
 
+import re
 from collections.abc import Callable
 from typing import Any
 
 from jinja2 import Environment, FileSystemLoader
+from markupsafe import Markup
 
 from refactorgpt import resources
+from refactorgpt.domain.catalogue import title
 from refactorgpt.domain.report import Report, Table, shown
+from refactorgpt.reporting.graph import layout
 
 SHADES = 4
 
@@ -37,4 +41,17 @@ def shade(count: int, table: Table) -> int:
     return int(-(-count * SHADES // most))
 
 
-FILTERS: dict[str, Callable[..., Any]] = {"cell": shown, "bars": bars, "shade": shade}
+def prose(text: str) -> Markup:
+    """Words between backticks become code. All else stays text."""
+    parts = re.split("`([^`]+)`", text)
+    return Markup("").join(Markup("<code>{}</code>").format(part) if at % 2 else part for at, part in enumerate(parts))
+
+
+FILTERS: dict[str, Callable[..., Any]] = {
+    "cell": shown,
+    "bars": bars,
+    "shade": shade,
+    "layout": layout,
+    "technique": title,
+    "prose": prose,
+}

@@ -1,10 +1,8 @@
 """What every template can use."""
 
-import re
 from typing import Any
 
 from flask import Flask, g
-from markupsafe import Markup
 
 from refactorgpt import resources
 from refactorgpt.domain import catalogue, metrics
@@ -17,20 +15,11 @@ EDITOR = "build/editor.js"
 
 def install(app: Flask) -> None:
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}
-    app.jinja_env.filters.update(
-        technique=catalogue.title, prose=prose, listing=listing.listing, headline=presenting.headline_of
-    )
-    app.jinja_env.filters.update(FILTERS)
+    app.jinja_env.filters.update(FILTERS, listing=listing.listing, headline=presenting.headline_of)
     app.jinja_env.globals.update(
         SMELLS=catalogue.SMELLS, METRICS=metrics.LABELS, csrf_token=guards.csrf_token, plot=presenting.plot
     )
     app.context_processor(_surroundings)
-
-
-def prose(text: str) -> Markup:
-    """Words between backticks become code. All else stays text."""
-    parts = re.split("`([^`]+)`", text)
-    return Markup("").join(Markup("<code>{}</code>").format(part) if at % 2 else part for at, part in enumerate(parts))
 
 
 def _surroundings() -> dict[str, Any]:

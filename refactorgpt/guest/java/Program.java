@@ -39,6 +39,10 @@ final class Program extends ClassLoader {
         libraries = path.isEmpty() ? libraries : new URLClassLoader(path.toArray(new URL[0]), libraries);
     }
 
+    static boolean isSurrounded() {
+        return !folders.isEmpty();
+    }
+
     /** Reads the bundle that the compiler wrote: a count, then each class's name, size and bytes. */
     static Map<String, byte[]> read(DataInputStream in) throws IOException {
         Map<String, byte[]> classes = new HashMap<>();

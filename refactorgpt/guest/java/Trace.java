@@ -75,7 +75,18 @@ public final class Trace {
     }
 
     static boolean isOwn(Throwable thrown) {
-        return OWN.contains(thrown);
+        return OWN.contains(thrown) || Program.isSurrounded() && isMadeByTheProject(thrown);
+    }
+
+    /** Only one file of a project is instrumented, and a throw may move to another. The JVM throws some by itself. */
+    private static boolean isMadeByTheProject(Throwable thrown) {
+        StackTraceElement[] frames = thrown.getStackTrace();
+        boolean mayBeImplicit = thrown instanceof NullPointerException || thrown instanceof ArithmeticException
+                || thrown instanceof ArrayIndexOutOfBoundsException || thrown instanceof ClassCastException
+                || thrown instanceof NegativeArraySizeException || thrown instanceof ArrayStoreException
+                || thrown instanceof Error;
+        return !mayBeImplicit && frames.length > 0 && frames[0].getModuleName() == null
+                && !frames[0].getClassName().startsWith("refactorgpt.guest.");
     }
 
     /** The sandbox makes these failures happen, so a line that met one was not really tried. */

@@ -68,7 +68,8 @@ class ClassTechnique(ABC):
         if (
             (is_open and not self.may_change_api)
             or (is_virtual and (len(symbol.owner.lineage) > 2 or _is_of_object(symbol)))
-            or (has_strangers and symbol.visible)
+            # A serial version is worked out from the members that are not private.
+            or (symbol.visible and (has_strangers or "java.io.Serializable" in symbol.owner.lineage))
             or any(modifiers.children for modifiers in member.all("modifiers"))
             or {"native", "abstract"} & set(symbol.flags)
             or FOUND_BY_NAME.fullmatch(symbol.name)

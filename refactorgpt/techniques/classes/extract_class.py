@@ -88,7 +88,7 @@ class ExtractClass(ClassTechnique):
     def _extract(self, declaration: Node, owner: Symbol, nodes: list[Node], noun: str) -> Iterator[ClassMove]:
         name = owner.name + noun[0].upper() + noun[1:]
         is_static = all(node.symbol and node.symbol.static for node in nodes)
-        if self.files_with(name) or (not is_static and self._is_a_variable(noun)):
+        if self.files_with(name) or (not is_static and self._is_a_variable(noun, nodes)):
             return
         parts = [self._move_out(node, nodes, name if node.symbol and node.symbol.static else noun) for node in nodes]
         if is_static:
@@ -152,6 +152,8 @@ class ExtractClass(ClassTechnique):
         top, end = source.top(node.start), source.line_end(node.end)
         stands_apart = source.code[end : source.line_end(end)].strip() in ("", "}")
         has_gap = not source.code[source.line_start(top - 1) : top].strip()
+        if node.parent and node is node.parent.all("members")[0] and not has_gap and stands_apart:
+            return Edit(top, source.line_end(end), "")
         is_first_field = node.kind == "VARIABLE" and node.symbol is not None and not node.symbol.static
         return Edit(source.line_start(top - 1) if has_gap and stands_apart and not is_first_field else top, end, "")
 
@@ -163,10 +165,9 @@ class ExtractClass(ClassTechnique):
         )
         return self.source.starts_line(node.start) and has_one_name and (not rest or rest.startswith("//"))
 
-    def _is_a_variable(self, name: str) -> bool:
-        return name in self.dialect.reserved or any(
-            n.kind == "VARIABLE" and n.name == name for n in self.dialect.tree.walk()
-        )
+    def _is_a_variable(self, name: str, leaving: list[Node]) -> bool:
+        declared = (node for node in self.dialect.tree.walk() if node.kind == "VARIABLE" and node not in leaving)
+        return name in self.dialect.reserved or any(node.name == name for node in declared)
 
 
 def _is_state(symbol: Symbol) -> bool:

@@ -5,6 +5,7 @@ Other fields keep their names, which serializers write out.
 
 import re
 from collections.abc import Iterator
+from functools import cached_property
 
 from refactorgpt.analysis import words
 from refactorgpt.analysis.source import Edit
@@ -51,10 +52,15 @@ class Rename(ClassTechnique):
         if len(symbol.name) >= LONG_IDENTIFIER and 1 < len(shorter) < len(parts):
             parts, reason = shorter, "is long because it repeats its class's name"
         elif re.fullmatch(r"[A-Z][A-Z\d_]*" if is_constant else r"[a-z][A-Za-z\d]*(_?\d+)*", symbol.name) or (
-            not is_constant and not self.dialect.uses_camel_case
+            not is_constant and self._is_the_projects_habit
         ):
             return "", ""
         return "_".join(parts).upper() if is_constant else parts[0] + "".join(map(str.capitalize, parts[1:])), reason
+
+    @cached_property
+    def _is_the_projects_habit(self) -> bool:
+        names = [method.name for each in self.codebase.workspace.model.types.values() for method in each.methods]
+        return sum("_" in name or name[0].isupper() for name in names) > len(names) / 4
 
     def _relink(self, path: str, owner: Symbol, old: str, new: str) -> None:
         qualifier = rf"(?:\b{owner.name}|(?<![\w$]))" if path == self.path else rf"\b{owner.name}"

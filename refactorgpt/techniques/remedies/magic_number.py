@@ -14,15 +14,25 @@ from refactorgpt.techniques.name_constant import NameConstant, meaning_of
 class NameNumber(NameConstant):
     def offers(self) -> Iterator[Offer]:
         places: dict[Words, list[tuple[Function, Node]]] = defaultdict(list)
-        for function in self.dialect.functions:
-            for node in function.nodes if not function.off_limits else ():
-                if node.form is Form.LITERAL and node.origin and is_magic(node.origin) and (meaning := _meaning(node)):
-                    places[meaning].append((function, node))
+        everything = ((f, node) for f in self.dialect.functions if not f.off_limits for node in f.nodes)
+        for function, node in everything:
+            if node.form is Form.LITERAL and node.origin and is_magic(node.origin):
+                places[_meaning(node)].append((function, node))
+        unexplained = places.pop((), [])
         for meaning, found in places.items():
+            # In `grams - 2000`, it is the same 2000 as in `grams > 2000`.
+            found += [(f, n) for f, n in unexplained if sameness.same(n, found[0][1]) and _is_taken_from(n, meaning)]
             is_one_value = len({sameness.fingerprint(node) for _, node in found}) == 1
             # A lone 2 is more often a half or a pair than a choice that someone made.
             if is_one_value and (len(found) > 1 or found[0][1].value != 2):
                 yield from self._name(meaning, found)
+
+
+def _is_taken_from(number: Node, meaning: Words) -> bool:
+    around = number.parent
+    if not around or around.form is not Form.BINARY or around.operator != "-":
+        return False
+    return (*naming.of_thing(around["left"]), "threshold") == meaning
 
 
 def _meaning(number: Node) -> Words:

@@ -1,0 +1,41 @@
+"""The small Maven project in cases/project, as a git repository of a user's."""
+
+import json
+import shutil
+import subprocess
+
+from tests.support import CASES, command, need
+
+SHIPPING = "core/src/main/java/shop/Shipping.java"
+PARCEL = "core/src/main/java/shop/Parcel.java"
+QUOTE = "core/src/main/java/shop/Quote.java"
+CUSTOMER = "core/src/main/java/shop/Customer.java"
+CHECKOUT = "app/src/main/java/shop/app/Checkout.java"
+
+
+def git(folder, *arguments):
+    identity = ("-c", "user.name=Test", "-c", "user.email=test@localhost")
+    return subprocess.run(["git", *identity, *arguments], cwd=folder, check=True, capture_output=True).stdout.decode()
+
+
+def make_shop(folder, change=lambda folder: None):
+    need(shutil.which("mvn"), "Maven")
+    shutil.copytree(CASES / "project", folder)
+    change(folder)
+    for arguments in (["init", "--quiet"], ["add", "."], ["commit", "--quiet", "--message", "Open the shop"]):
+        git(folder, *arguments)
+    return folder
+
+
+def source(path):
+    return (CASES / "project" / path).read_text(encoding="utf-8")
+
+
+def project(folder, *options, status=0, **environment):
+    done = command("project", folder, "--json", *options, REFACTORGPT_DATA_DIR=str(folder.parent), **environment)
+    assert done.returncode == status, (done.stdout, done.stderr)
+    return json.loads(done.stdout)
+
+
+def classes(report):
+    return {record["path"]: record for record in report["project"]["classes"]}
