@@ -1,4 +1,5 @@
 import difflib
+import re
 import time
 from collections.abc import Callable
 from dataclasses import replace
@@ -78,12 +79,13 @@ class TesterAgent:
             return NOT_CHECKED
 
     def _reach(self, changes: Changes, outcome: Outcome, verdict: Verdict, tally: Round) -> tuple[Round, Verdict]:
-        unreached = {path: self._unreached(path, text, outcome, verdict) for path, text in changes.items()}
+        unreached = {path: self._unreached(path, changes, outcome, verdict) for path in changes}
         gone = self._unreached_before(changes[self._path], verdict)
         places = [f"{name_lines(lines)} of {class_name(path)}" for path, lines in unreached.items() if lines]
         places += [f"{name_lines(gone)} of the original"] * bool(gone)
         if not places:
-            summary = f"{tally.tests} related tests pass, and {tally.inputs} generated inputs show no difference."
+            generated = f", and {tally.inputs} generated inputs show no difference" * bool(tally.inputs)
+            summary = f"{tally.tests} related tests pass{generated}."
             return replace(tally, stopped_by=None, summary=summary), Verdict(Judgement.SAME, summary, verdict.inputs)
         reason = f"No test and no generated input reaches {', '.join(places)}."
         advice = Counterexample("(its tests)", "", "Leave that code exactly as the original has it.")
@@ -93,19 +95,26 @@ class TesterAgent:
             Judgement.INCONCLUSIVE, reason, counterexample=advice, unreached=lines
         )
 
-    def _unreached(self, path: str, text: str, outcome: Outcome, verdict: Verdict) -> list[int]:
-        is_own = path == self._path
+    def _unreached(self, path: str, changes: Changes, outcome: Outcome, verdict: Verdict) -> list[int]:
+        is_own, text, own_text = path == self._path, changes[path], changes[self._path]
         if (is_own and verdict.same) or self._workspace.is_test(path):
             return []
         old = self._workspace.read(path) if path in self._workspace.paths.values() else ""
         name, changed = self._workspace.name_of(path), _changed_lines(old, text)
+        if is_own:
+            changed = sorted({*changed, *verdict.unreached.after} - set(verdict.reached.after))
+        else:
+            # The checker sees into one file only, but has run a line that moved here if it ran it there.
+            lines, original = text.split("\n"), self._original.split("\n")
+            moved = (
+                {original[line - 1].strip() for line in _changed_lines(own_text, self._original)}
+                if verdict.same
+                else ()
+            )
+            changed = [line for line in changed if lines[line - 1].strip() not in moved]
         if not outcome.reached | outcome.missed:
             return list(verdict.unreached.after) if is_own and verdict.inputs else changed
-        return [
-            line
-            for line in changed
-            if (name, line) in outcome.missed and not (is_own and line in verdict.reached.after)
-        ]
+        return [line for line in changed if (name, line) in outcome.missed]
 
     def _unreached_before(self, text: str, verdict: Verdict) -> list[int]:
         """Code that is taken out must have been reached too."""
@@ -123,9 +132,13 @@ class TesterAgent:
 
 
 def _changed_lines(other: str, text: str) -> list[int]:
-    """The lines of `text` that `other` does not have in their place. Indentation and lone brackets do not count."""
+    """The lines of `text` that `other` does not have in their place, and those that use a constant on such a line.
+
+    Indentation and lone brackets do not count.
+    """
     old, new = ([line.strip() for line in each.split("\n")] for each in (other, text))
     opcodes = difflib.SequenceMatcher(None, old, new, autojunk=False).get_opcodes()
-    return [
-        at + 1 for tag, _, _, start, end in opcodes if tag != "equal" for at in range(start, end) if new[at].strip("{}")
-    ]
+    changed = {at for tag, _, _, start, end in opcodes if tag != "equal" for at in range(start, end)}
+    constants = {name for at in changed for name in re.findall(r"\bstatic\b[^(=]*\s([\w$]+) *=", new[at])}
+    changed |= {at for at, line in enumerate(new) if not constants.isdisjoint(re.findall(r"[\w$]+", line))}
+    return [at + 1 for at in sorted(changed) if new[at].strip("{}")]
