@@ -1,7 +1,7 @@
 import difflib
 import re
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 
 from refactorgpt.agents.compiler import Built
@@ -21,7 +21,10 @@ NOT_CHECKED = Verdict(Judgement.INCONCLUSIVE, "The checker did not run.")
 
 
 class TesterAgent:
-    """Runs the related tests, then the checker's inputs, and asks that one or the other reaches every changed line."""
+    """Runs the related tests, then the checker's inputs, and asks that one or the other reaches every changed line.
+
+    The slowest of the related tests come last, for a version that has passed all else.
+    """
 
     def __init__(
         self, workspace: Workspace, tests: RelatedTests | None, path: str, note: Callable[[str], None]
@@ -41,28 +44,31 @@ class TesterAgent:
         started = time.monotonic()
         outcome = self.run_related(changes, built)
         tally = Round(Gate.TESTER, "", tests=len(outcome.passed), seconds=time.monotonic() - started)
-        if failed := outcome.failed:
-            summary = "\n".join(f"{name}: {said[:400]}" for name, said in list(failed.items())[:MOST_TOLD])
-            reason = f"{len(failed)} of the project's tests now fail."
-            verdict = Verdict(
-                Judgement.DIFFERENT, reason, counterexample=Counterexample("(its tests)", "passes", summary)
-            )
-            return replace(tally, summary=f"{reason}\n{summary}", faults=len(failed)), verdict
+        if outcome.failed:
+            return _failure(tally, outcome.failed)
         verdict = self._check(changes, built)
         tally = replace(tally, inputs=verdict.inputs)
         if verdict.different or verdict.doubtful:
             shown = verdict.counterexample
             evidence = f"\n{shown.call}\nbefore: {shown.before}\nafter: {shown.after}" if shown else ""
             return replace(tally, summary=verdict.reason + evidence, faults=1), verdict
-        return self._reach(changes, outcome, verdict, tally)
+        if unreached := self._reach(changes, outcome, verdict, tally):
+            return unreached
+        slow = self.run_related(changes, built, slow=True)
+        if slow.failed:
+            return _failure(tally, slow.failed)
+        passed = len(outcome.passed | slow.passed)
+        generated = f", and {tally.inputs} generated inputs show no difference" * bool(tally.inputs)
+        summary = f"{passed} related tests pass{generated}."
+        return replace(tally, stopped_by=None, summary=summary, tests=passed), Verdict(Judgement.SAME, summary)
 
-    def run_related(self, changes: Changes, built: Built) -> Outcome:
+    def run_related(self, changes: Changes, built: Built, slow: bool = False) -> Outcome:
         if not self._tests:
             return Outcome()
         names = set(map(self._workspace.name_of, changes))
         with scratch_folder() as folder:
             watched = [name for name in built.compilation.write_classes(folder) if name.partition("$")[0] in names]
-            return self._tests.run(changes, folder, watched)
+            return self._tests.run(changes, folder, () if slow else watched, slow)
 
     def close(self) -> None:
         self._checker.close()
@@ -78,15 +84,16 @@ class TesterAgent:
             self._note(f"Only the project's tests judged this class. {error.message}")
             return NOT_CHECKED
 
-    def _reach(self, changes: Changes, outcome: Outcome, verdict: Verdict, tally: Round) -> tuple[Round, Verdict]:
+    def _reach(
+        self, changes: Changes, outcome: Outcome, verdict: Verdict, tally: Round
+    ) -> tuple[Round, Verdict] | None:
+        """None if every changed line was reached."""
         unreached = {path: self._unreached(path, changes, outcome, verdict) for path in changes}
         gone = self._unreached_before(changes[self._path], verdict)
         places = [f"{name_lines(lines)} of {class_name(path)}" for path, lines in unreached.items() if lines]
         places += [f"{name_lines(gone)} of the original"] * bool(gone)
         if not places:
-            generated = f", and {tally.inputs} generated inputs show no difference" * bool(tally.inputs)
-            summary = f"{tally.tests} related tests pass{generated}."
-            return replace(tally, stopped_by=None, summary=summary), Verdict(Judgement.SAME, summary, verdict.inputs)
+            return None
         reason = f"No test and no generated input reaches {', '.join(places)}."
         advice = Counterexample("(its tests)", "", "Leave that code exactly as the original has it.")
         lines = Lines(tuple(gone), tuple(unreached[self._path]))
@@ -129,6 +136,13 @@ class TesterAgent:
         name, excused = self._workspace.name_of(self._path), {*verdict.reached.before, *verdict.unreachable}
         changed = _changed_lines(text, self._original)
         return [line for line in changed if (name, line) in self._before.missed and line not in excused]
+
+
+def _failure(tally: Round, failed: Mapping[str, str]) -> tuple[Round, Verdict]:
+    summary = "\n".join(f"{name}: {said[:400]}" for name, said in list(failed.items())[:MOST_TOLD])
+    reason = f"{len(failed)} of the project's tests now fail."
+    verdict = Verdict(Judgement.DIFFERENT, reason, counterexample=Counterexample("(its tests)", "passes", summary))
+    return replace(tally, summary=f"{reason}\n{summary}", faults=len(failed)), verdict
 
 
 def _changed_lines(other: str, text: str) -> list[int]:

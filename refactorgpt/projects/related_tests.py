@@ -1,7 +1,10 @@
 """The tests that the graph ties to a change, and the tests that cannot be trusted to judge one."""
 
+import itertools
 from collections.abc import Iterable, Sequence
 from pathlib import Path
+
+import psutil
 
 from refactorgpt.domain.project import Suite
 from refactorgpt.projects import build
@@ -12,7 +15,9 @@ from refactorgpt.projects.workspace import Workspace
 FAILS = "It failed before any change."
 FLAKES = "It both passed and failed on the same code."
 NEEDS_MAVEN = "It does not pass outside Maven, so only the whole suite at the end runs it."
-MOST_WARM = 4
+BYTES_PER_JVM = 1 << 30
+QUICK_SHARE = 0.1
+"""Of the time of one `mvn test`, which the tests of a round may take."""
 
 
 class RelatedTests:
@@ -24,13 +29,18 @@ class RelatedTests:
         self._runners = {module: WarmTests(built.maven, module, scratch) for module in self._classes}
         self._warm: list[Module] = []
         self._ignored: set[str] = set()
+        self._slow: set[str] = set()
+        self._most_warm = max(2, psutil.virtual_memory().available // BYTES_PER_JVM)
+        self._budget = QUICK_SHARE * suite.seconds
         self._patience = 30 + 5 * suite.seconds
 
     def vet(self) -> None:
-        """Runs every test twice on the unchanged code."""
+        """Runs every test twice on the unchanged code, and learns which are flaky and which are slow."""
+        seconds: dict[str, float] = {}
         failing = set(map(build.method_of, self.set_aside))
         for module, classes in self._classes.items():
             first, second = (self._survive(module, classes) for _ in range(2))
+            seconds |= second.seconds
             for name in first.failed.keys() | second.failed.keys():
                 self._ignored.add(name)
                 if name in first.passed | second.passed:
@@ -38,13 +48,19 @@ class RelatedTests:
                 elif build.method_of(name) not in failing:
                     self.set_aside[name] = NEEDS_MAVEN
             self._ignored |= {name for name in first.passed if build.method_of(name) in failing}
+        quickest = sorted(seconds, key=seconds.__getitem__)
+        totals = itertools.accumulate(map(seconds.__getitem__, quickest))
+        self._slow = {name for name, total in zip(quickest, totals, strict=True) if total > self._budget}
 
-    def run(self, changed: Iterable[str], classes: Path | None, watched: Sequence[str]) -> Outcome:
-        """`changed` has paths. `classes` holds what they compile to, and `watched` names those to cover."""
+    def run(self, changed: Iterable[str], classes: Path | None, watched: Sequence[str], slow: bool = False) -> Outcome:
+        """The quick tests, or else the slow ones.
+
+        `changed` has paths. `classes` holds what they compile to, and `watched` names those to cover.
+        """
         related = self._workspace.graph.dependents(map(self._workspace.name_of, changed))
         total = Outcome()
         for module, known in self._classes.items():
-            if tests := [name for name in related if name in known]:
+            if tests := [name for name in related if name in known and (name in self._slow) == slow]:
                 outcome = self._run(module, tests, classes, watched)
                 total.passed |= outcome.passed
                 total.failed |= self._faults(module, outcome)
@@ -80,7 +96,7 @@ class RelatedTests:
         self, module: Module, tests: Sequence[str], classes: Path | None = None, watched: Sequence[str] = ()
     ) -> Outcome:
         self._warm = [*(other for other in self._warm if other is not module), module]
-        if len(self._warm) > MOST_WARM:
+        if len(self._warm) > self._most_warm:
             self._runners[self._warm.pop(0)].close()
         folders = [*filter(None, [classes]), *self._workspace.class_folders([module], with_tests=True)]
         return self._runners[module].run(folders, watched, tests, self._patience)

@@ -27,6 +27,8 @@ class Outcome:
     reached: set[tuple[str, int]] = field(default_factory=set)
     missed: set[tuple[str, int]] = field(default_factory=set)
     """Lines, each with its outermost class."""
+    seconds: dict[str, float] = field(default_factory=dict)
+    """By test class."""
     broke_in: str | None = None
     """The test class in which the JVM ended, or was stopped for hanging."""
 
@@ -84,6 +86,8 @@ class WarmTests:
 def _note(outcome: Outcome, word: str, name: str = "", detail: str = "") -> None:
     if word in ("class", "done"):
         outcome.broke_in = name or None
+    elif word == "took":
+        outcome.seconds[name] = int(detail) / 1000
     elif word == "passed":
         outcome.passed.add(name)
     elif word == "failed":

@@ -180,7 +180,8 @@ class RegionNames:
             if not effect & Effect.WRITES:
                 return "validate"
             return "check" if all(s.form is Form.IF for s in self._region.statements) and len(inner) > 3 else "apply"
-        steps = [s["value"] for s in inner if s.form is Form.ASSIGN and s["target"].variable in self._region.outputs]
+        stores = (s for s in inner if s.form is Form.ASSIGN and s["target"].variable in self._region.outputs)
+        steps = [value for store in stores for value in store.all("value")]
         has_loop = any(s.form in LOOPS for s in inner)
         if (
             has_loop

@@ -47,16 +47,21 @@ class ClassRules(Backend):
 
     def repair(self, base: str, failed: Proposal, verdict: Verdict) -> Proposal | None:
         """Drops the steps that are to blame, and plans again without them."""
+        stages = self._stages
         self.engine.frozen |= set(verdict.unreached.before)
-        blamed = self._authors(base, verdict.unreached.after)
-        if not blamed and not verdict.unreached.before:
-            stages = self._stages
-            blamed = {bisect.bisect_left(stages, True, hi=len(stages) - 1, key=lambda p: not self.brief.judge(p).same)}
+        self._drop(failed, self._authors(base, verdict.unreached.after), verdict)
+        proposal = self._plan(base)
+        if proposal == failed:
+            first = bisect.bisect_left(stages, True, hi=len(stages) - 1, key=lambda p: not self.brief.judge(p).same)
+            self._drop(failed, {first}, verdict)
+            return self._plan(base)
+        return proposal
+
+    def _drop(self, failed: Proposal, blamed: set[int], verdict: Verdict) -> None:
         fault = "failed" if verdict.different or verdict.doubtful else "changed code that nothing reaches"
         for step in (failed.steps[at] for at in sorted(blamed)):
             self.engine.rejected.add(step.key)
             self.brief.note(f"A step of {title(step.technique)} {fault}, and was dropped. Its reason was: {step.why}")
-        return self._plan(base)
 
     def _plan(self, code: str) -> Proposal | None:
         inside = self.engine.plan(code, REMEDIES, blind=self._is_blind) or Proposal(code, ())

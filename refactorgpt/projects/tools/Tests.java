@@ -71,7 +71,9 @@ public final class Tests implements TestExecutionListener {
             Thread.currentThread().setContextClassLoader(loader);
             Launcher launcher = LauncherFactory.create();
             for (String name : testClasses) {
+                long started = System.nanoTime();
                 run(launcher, loader, name);
+                tell("took", name, String.valueOf((System.nanoTime() - started) / 1_000_000));
             }
             tellCoverage(loader, watched);
         }

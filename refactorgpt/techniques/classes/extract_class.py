@@ -86,7 +86,7 @@ class ExtractClass(ClassTechnique):
         )
 
     def _extract(self, declaration: Node, owner: Symbol, nodes: list[Node], noun: str) -> Iterator[ClassMove]:
-        name = owner.name + noun[0].upper() + noun[1:]
+        name = owner.name.removesuffix("Impl") + noun[0].upper() + noun[1:]
         is_static = all(node.symbol and node.symbol.static for node in nodes)
         if self.files_with(name) or (not is_static and self._is_a_variable(noun, nodes)):
             return
@@ -113,9 +113,10 @@ class ExtractClass(ClassTechnique):
         declared = self.dialect.braced(f"final class {name}", body.rstrip())
         text = header + imports + "\n" * bool(imports) + f"{comment}\n{declared}\n"
         counts = Counter(node.kind for node in nodes)
+        fields = f" and {counts['VARIABLE']} of its fields" * bool(counts["VARIABLE"])
         why = (
-            f"`{owner.name}` is too large, and {counts['METHOD']} of its methods and {counts['VARIABLE']} of its "
-            f"fields deal only with each other. `{name}` now holds them."
+            f"`{owner.name}` is too large, and {counts['METHOD']} of its methods{fields} keep to themselves. "
+            f"`{name}` now holds them."
         )
         yield self.move(nodes[0], why, [noun], {f"{self.path.removesuffix(owner.name + '.java')}{name}.java": text})
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from refactorgpt.analysis import complexity, naming, words
 from refactorgpt.analysis.flow import variables_written
-from refactorgpt.analysis.skeleton import LOOPS, Form, Function, Node, arms
+from refactorgpt.analysis.skeleton import LOOPS, Form, Function, Node, arms, statements_in
 from refactorgpt.analysis.source import Source
 from refactorgpt.analysis.words import Words
 from refactorgpt.design.method_smells import COMPLEX_METHOD, LONG_METHOD, LONG_PARAMETER_LIST, cyclomatic, length
@@ -85,7 +85,7 @@ class SplitMethod(ExtractMethod):
         is_plain = not region.outputs and region.exit is Exit.FALLS
         said = _heading(comment) if "\n" not in comment else ()
         # A comment above a part's first statement may speak of that statement alone.
-        is_heading = is_arm or len(part) == 1 or not any(map(self.source.comment_above, part[1:]))
+        is_heading = is_arm or not any(self.source.comment_above(s) or self.source.follows_a_gap(s) for s in part[1:])
         if said[1:] and is_heading and words.is_an_order(comment) and said[0] not in ("get", "check", "look"):
             yield said, 0.5
         elif said[1:] and is_arm and not words.is_an_order(comment):
@@ -103,8 +103,21 @@ class SplitMethod(ExtractMethod):
         ):
             yield ("dispatch", *words.split(region.inputs[0].name)), 0.2
         yield from ((name, 0.2) for name in _filling(region))
-        for name in RegionNames(region).candidates():
+        # A name such as `buildText` would hide that the part does more than that.
+        for name in () if region.outputs and _acts(region) else RegionNames(region).candidates():
             yield name, -0.9 if name[0] in BLAND and not region.outputs else 0
+
+
+def _acts(region: Region) -> bool:
+    """Whether it plainly changes something that it did not make."""
+    for statement in statements_in(region.statements):
+        changed = statement.get("target") or (statement["value"] if statement.form is Form.EVALUATE else None)
+        while changed and changed.get("owner"):
+            changed = changed["owner"]
+        variable = changed and changed.variable
+        if changed and not (variable and (region.declares(variable) or variable in region.outputs)):
+            return True
+    return False
 
 
 def _fetches(block: Node) -> bool:

@@ -1,10 +1,11 @@
 """Magic Number: a number gets a name where the code around it shows what it means. Any other is left as it is."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 
 from refactorgpt.analysis import naming, sameness, words
-from refactorgpt.analysis.skeleton import Form, Function, Node
+from refactorgpt.analysis.skeleton import Form, Function, Node, always_leaves
 from refactorgpt.analysis.words import Words
 from refactorgpt.design.method_smells import is_magic
 from refactorgpt.techniques.base import Offer
@@ -16,7 +17,7 @@ class NameNumber(NameConstant):
         places: dict[Words, list[tuple[Function, Node]]] = defaultdict(list)
         everything = ((f, node) for f in self.dialect.functions if not f.off_limits for node in f.nodes)
         for function, node in everything:
-            if node.form is Form.LITERAL and node.origin and is_magic(node.origin):
+            if node.form is Form.LITERAL and node.origin and is_magic(node.origin) and not self._is_explained(node):
                 places[_meaning(node)].append((function, node))
         unexplained = places.pop((), [])
         for meaning, found in places.items():
@@ -25,7 +26,21 @@ class NameNumber(NameConstant):
             is_one_value = len({sameness.fingerprint(node) for _, node in found}) == 1
             # A lone 2 is more often a half or a pair than a choice that someone made.
             if is_one_value and (len(found) > 1 or found[0][1].value != 2):
-                yield from self._name(meaning, found)
+                is_most = meaning[-1] == "threshold" and all(_is_the_most(node) for _, node in found)
+                yield from self._name(("max", *meaning[:-1]) if is_most else meaning, found)
+
+    def _is_explained(self, number: Node) -> bool:
+        """By a comment that names a constant, which a second one would only compete with."""
+        return bool(re.search(r"\b[A-Z]+_[A-Z]", self.source.comment_after(number)))
+
+
+def _is_the_most(number: Node) -> bool:
+    """As in `if (level > 6) return`, or in a loop up to it."""
+    test, statement = number.parent, number.statement
+    if not test or number.role != "right":
+        return False
+    refuses = statement.form is Form.IF and len(then := statement["then"].children) == 1 and always_leaves(then)
+    return (test.operator == ">" and refuses) or (test.operator == "<=" and statement.form is Form.LOOP)
 
 
 def _is_taken_from(number: Node, meaning: Words) -> bool:

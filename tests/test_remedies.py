@@ -1,0 +1,170 @@
+"""The moves of project mode on small programs: what they write, and where they hold back."""
+
+from types import SimpleNamespace
+
+import pytest
+
+from refactorgpt.agents.compiler import CompilerAgent
+from refactorgpt.backends.rules.engine import Engine
+from refactorgpt.languages.java.compiler import Surroundings
+from refactorgpt.projects.build import Module
+from refactorgpt.projects.workspace import Codebase, Workspace
+from refactorgpt.techniques.classes import ACROSS_FILES
+from refactorgpt.techniques.remedies import REMEDIES
+from tests.project_support import CUSTOMER, PARCEL, QUOTE, SHIPPING, source
+
+LONG = '"' + "a long label " * 7 + '"'
+
+
+def java(*members):
+    body = "\n\n".join("\n".join(f"    {line}" for line in member.split("\n")) for member in members)
+    return f"import java.util.*;\n\npublic class A {{\n{body}\n}}\n"
+
+
+INSIDE = {
+    "a guarded question": (
+        java(
+            "static int f(final String name, final int n) {\n    if (n > 0 && (name == null || !name.isEmpty())) {\n        return 1;\n    }\n    return 0;\n}"
+        ),
+        ["n > 0 && !isNameEmpty(name)", "isNameEmpty(final String name)", "name != null && name.isEmpty()"],
+    ),
+    "a default case": (
+        java(
+            "static int f(char c) {\n    switch (c) {\n    case 'a':\n        return 1;\n    }\n    // anything else\n    return 0;\n}"
+        ),
+        ["        default:\n            // anything else\n            return 0;\n        }\n    }"],
+    ),
+    "a limit": (
+        java("static int f(int level) {\n    if (level > 6) {\n        return 0;\n    }\n    return level / 2;\n}"),
+        ["level > MAX_LEVEL", "level / 2"],
+    ),
+    "a list of characters": (
+        java(
+            "static boolean isSign(char character) {\n    return "
+            + " || ".join(f"character == '{c}'" for c in ("+", "-", '"', "\\'", "\\\\", "*", "/"))
+            + ";\n}"
+        ),
+        ['SIGNS = "+-\\"\'\\\\*/"', "SIGNS.indexOf(character) >= 0"],
+    ),
+    "a long choice": (
+        java(f'static String f(String name, boolean isShown) {{\n    return isShown ? {LONG} + name.trim() : "";\n}}'),
+        ['if (!isShown) {\n            return "";'],
+    ),
+}
+
+
+@pytest.mark.parametrize(("code", "expected"), INSIDE.values(), ids=INSIDE)
+def test_a_smell_is_mended_and_behaviour_stays(product, verify, code, expected):
+    proposal = Engine(product.java, code, pytest.fail).plan(code, REMEDIES)
+    assert [part for part in expected if part not in proposal.code] == []
+    assert verify(code, proposal.code).same
+
+
+@pytest.mark.parametrize(
+    "member",
+    [
+        "static int f(int n) {\n    int result = n / 2;\n    return result;\n}",
+        "static boolean f(int a, int b, int c) {\n    if (a > b && b > c && c > 0) {\n        return true;\n    }\n    return false;\n}",
+        f"static String f() {{\n    return new StringBuilder().append({LONG}).reverse().toString();\n}}",
+        "static boolean f(int indent) {\n    return indent >= 4; // Parsing.CODE_INDENT\n}",
+    ],
+)
+def test_what_has_no_smell_or_no_good_name_is_left_alone(product, member):
+    assert Engine(product.java, java(member), pytest.fail).plan(java(member), REMEDIES) is None
+
+
+@pytest.fixture
+def workspace_of(product, tmp_path):
+    """The shop's core, with some of its text replaced, compiled without Maven."""
+
+    def make(*replacements):
+        texts = {path: source(path) for path in (SHIPPING, PARCEL, QUOTE, CUSTOMER)}
+        for path, old, new in replacements:
+            assert old in texts[path]
+            texts[path] = texts[path].replace(old, new)
+        for path, text in texts.items():
+            (tmp_path / path).parent.mkdir(parents=True, exist_ok=True)
+            (tmp_path / path).write_text(text, encoding="utf-8")
+        first, *others = texts.values()
+        product.java.within(Surroundings(beside=tuple(others))).compile(first).write_classes(tmp_path / "built")
+        folders = (
+            tmp_path / name for name in ("core", "target", "core/src/main/java", "core/src/test/java", "built", "tests")
+        )
+        tree = SimpleNamespace(folder=tmp_path, files=lambda: list(texts))
+        return Workspace(tree, [Module(*folders, (), "utf-8", (), ())], product.java, tmp_path)
+
+    return make
+
+
+def moves(workspace, path, may_change_api=False):
+    found = (
+        move for technique in ACROSS_FILES for move in technique(Codebase(workspace), path, may_change_api, {}).moves()
+    )
+    return {move.key.partition("(")[0].replace("shop.", ""): move for move in found}
+
+
+def test_each_class_level_move_compiles_with_its_callers(workspace_of):
+    workspace = workspace_of()
+    found = moves(workspace, SHIPPING) | moves(workspace, CUSTOMER)
+    assert [CompilerAgent(workspace, False).build(move.changes).faults for move in found.values()] == [[]] * 5
+    assert "{@link Shipping#surchargeFor(int)}" in found["rename Shipping#surcharge_for"].changes[QUOTE]
+    moved = found["move_method Shipping#describe"].changes
+    assert 'parcel.describe("g")' in moved[SHIPPING] and "Locale" not in moved[SHIPPING]
+    assert "import java.util.Locale;" in moved[PARCEL] and "@param parcel" not in moved[PARCEL]
+    assert "lines(address)" in found["parameter_object Shipping#envelope"].changes[SHIPPING]
+    extracted = found["extract_class Customer#MOST_VOUCHERS"].changes[CUSTOMER.replace(".java", "Vouchers.java")]
+    assert extracted.startswith("/* A licence header. */\npackage shop;")
+
+
+@pytest.mark.parametrize(
+    ("path", "key", "change"),
+    [
+        (
+            SHIPPING,
+            "rename Shipping#surcharge_for",
+            (QUOTE, "public class Quote {", 'public class Quote { String n = "surcharge_for";'),
+        ),
+        (
+            SHIPPING,
+            "rename Shipping#baseCents",
+            (SHIPPING, "class Shipping", "class Shipping implements java.io.Serializable"),
+        ),
+        (SHIPPING, "rename Shipping#baseCents", (SHIPPING, "static final int base", "public static final int base")),
+        (
+            SHIPPING,
+            "move_method Shipping#describe",
+            (SHIPPING, "String text = parcel", 'String text = parcel == null ? "" : parcel'),
+        ),
+        (SHIPPING, "move_method Shipping#describe", (SHIPPING, '+ "cm"', '+ "cm" + baseCents')),
+        (
+            SHIPPING,
+            "parameter_object Shipping#envelope",
+            (SHIPPING, "String heading =", "zip = zip.trim();\n        String heading ="),
+        ),
+        (
+            CUSTOMER,
+            "extract_class Customer#MOST_VOUCHERS",
+            (CUSTOMER, "public boolean addV", "public synchronized boolean addV"),
+        ),
+        (
+            CUSTOMER,
+            "extract_class Customer#MOST_VOUCHERS",
+            (CUSTOMER, "int best = 0;", "int best = getVouchersSpent();"),
+        ),
+        (
+            CUSTOMER,
+            "extract_class Customer#MOST_VOUCHERS",
+            (CUSTOMER, "class Customer", "class Customer implements Cloneable"),
+        ),
+    ],
+)
+def test_a_move_that_could_be_noticed_is_not_offered(workspace_of, path, key, change):
+    assert key not in moves(workspace_of(change), path)
+
+
+def test_the_public_api_changes_only_with_permission(workspace_of):
+    workspace = workspace_of((SHIPPING, "static final int base", "public static final int base"))
+    changes = moves(workspace, SHIPPING, may_change_api=True)["rename Shipping#baseCents"].changes
+    assert "must keep" in CompilerAgent(workspace, False).build(changes).summary
+    assert not CompilerAgent(workspace, True).build(changes).faults
+    assert "Quote.java, line 7" in CompilerAgent(workspace, True).build({SHIPPING: changes[SHIPPING]}).summary
