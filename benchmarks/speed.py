@@ -10,13 +10,16 @@ import venv
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
+from random import choice
 
 from benchmarks import snippets
 from benchmarks.server import Server, serving
 from benchmarks.yardstick import percentile, run_quietly, timed, yardstick
 from refactorgpt.config import Settings
 from refactorgpt.doctor import hardware
+from refactorgpt.jobs.crew import IDLE_SECONDS
 from refactorgpt.wiring import Product
 
 Line = tuple[str, float, float, str]
@@ -57,8 +60,8 @@ def runs(product: Product) -> Iterator[Line]:
         _warm(server)
         for python, java in zip(*map(snippets.originals, times), strict=True):
             yards.append(_y(product, java))
-            times["python"].append(timed(server.run, python))
-            times["java"].append(timed(server.run, java))
+            times["python"].append(timed(_run, server, python))
+            times["java"].append(timed(_run, server, java))
     for (language, found), most in zip(times.items(), (1, 2), strict=True):
         yield _ratio(f"a whole {language} run, median, in Y", median(found), median(yards), most)
         yield _ratio(
@@ -74,7 +77,7 @@ def sizes(_: Product) -> Iterator[Line]:
             with serving() as server:
                 _warm(server)
                 codes = [snippets.of_length(language, lines, seed) for seed in range(SEEDS)]
-                seconds[lines] = median(timed(server.run, code) for code in codes)
+                seconds[lines] = median(timed(_run, server, code) for code in codes)
                 memory[lines] = median(_peak(server, snippets.marked(code, "again")) for code in codes)
         small, large = SIZES
         yield _ratio(f"{large} lines against {small}, {language}, time", seconds[large], seconds[small], 12)
@@ -92,15 +95,14 @@ def start(_: Product) -> Iterator[Line]:
 def memory(_: Product) -> Iterator[Line]:
     """The first hundred runs fill the caches, and the thousand after them must add nothing."""
     codes = snippets.endless()
-    readings = []
     with serving() as server, ThreadPoolExecutor(2) as clients:
         _warm(server)
         yield "the idle server with its warm JVM, in MiB", _at_rest(server), 450, ""
-        for _hundred in range(1 + RUNS // 100):
-            list(clients.map(server.run, itertools.islice(codes, 100)))
+        readings = []
+        for count in (100, RUNS):
+            list(clients.map(partial(_run, server), itertools.islice(codes, count)))
             readings.append(_at_rest(server))
-    every = "each hundred: " + " ".join(f"{reading:.0f}" for reading in readings)
-    yield f"the idle server after {RUNS:,} more runs, in MiB", readings[-1], 450, every
+    yield f"the idle server after {RUNS:,} more runs, in MiB", readings[-1], 450, ""
     yield _ratio(f"growth over {RUNS:,} runs", readings[-1], readings[0], GROWTH_NOISE, "MiB")
 
 
@@ -120,21 +122,28 @@ def _bare_python() -> Iterator[str]:
         yield str(Path(folder, "bin", "python"))
 
 
+def _run(server: Server, code: str) -> None:
+    run = choice(server.users).run(code)
+    if run["status"] != "done" or run["reused"]:
+        raise RuntimeError(f"a run was not carried out: {run['error']}")
+
+
 def _warm(server: Server) -> None:
     for language in ("python", "java"):
         for code in snippets.originals(language)[:3]:
-            server.run(snippets.marked(code, "warm"))
+            _run(server, snippets.marked(code, "warm"))
 
 
 def _at_rest(server: Server) -> float:
-    time.sleep(2)
+    """Once the workers that load had called up have ended."""
+    time.sleep(IDLE_SECONDS + 3)
     return server.memory_mib()
 
 
 def _peak(server: Server, code: str) -> float:
     before = peak = server.memory_mib()
     with ThreadPoolExecutor(1) as client:
-        running = client.submit(server.run, code)
+        running = client.submit(_run, server, code)
         while not running.done():
             peak = max(peak, server.memory_mib())
             time.sleep(0.02)

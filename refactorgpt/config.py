@@ -3,7 +3,7 @@
 import math
 import os
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -15,6 +15,9 @@ from refactorgpt.domain.execution import Limits
 OPENAI_URL = "https://api.openai.com/v1"
 OPENAI_DEFAULT_MODEL = "gpt-6.2-sol"
 OPENAI_CONTEXT = 128_000
+SHORTEST_PASSCODE = 8
+SHORTEST_TOKEN = 20
+MOST_WORKERS = 8
 SANDBOX_LEVELS = ("bubblewrap", "landlock", "limits")
 
 
@@ -35,6 +38,38 @@ class ModelSettings:
 
 
 @dataclass(frozen=True)
+class Quotas:
+    """None is no limit. Days are UTC's."""
+
+    queue: int = 500
+    user_queue: int | None = None
+    runs_per_minute: int | None = None
+    runs_per_day: int | None = None
+    tokens_per_day: int | None = None
+    server_tokens_per_day: int | None = None
+
+
+SHARED_QUOTAS = Quotas(500, 100, 120, 2000, 200_000, 5_000_000)
+
+
+@dataclass(frozen=True)
+class ServerSettings:
+    database_url: str | None = field(default=None, repr=False)
+    broker_url: str | None = field(default=None, repr=False)
+    passcodes: tuple[str, ...] = field(default=(), repr=False)
+    api_tokens: tuple[str, ...] = field(default=(), repr=False)
+    workers: int = 2
+    run_seconds: float = 900
+    retention_days: int | None = None
+    quotas: Quotas = field(default_factory=Quotas)
+
+    @property
+    def is_shared(self) -> bool:
+        """Whether it asks who is there, and so may serve other machines."""
+        return bool(self.passcodes or self.api_tokens)
+
+
+@dataclass(frozen=True)
 class Settings:
     data_dir: Path
     cache_dir: Path
@@ -47,6 +82,23 @@ class Settings:
     fixer_rounds: int = 3
     analyzes: bool = True
     """Only an evaluation turns the Analyzer off, to show what it adds."""
+    server: ServerSettings = field(default_factory=ServerSettings)
+
+    @property
+    def secrets(self) -> list[str]:
+        """What must never be written to a log."""
+        urls = (self.server.database_url, self.server.broker_url, self.model and self.model.base_url)
+        passwords = [urlsplit(url).password for url in urls if url]
+        found = (self.model and self.model.api_key, *self.server.passcodes, *self.server.api_tokens, *passwords)
+        return [secret for secret in found if secret and len(secret) >= SHORTEST_PASSCODE]
+
+    @property
+    def decisive(self) -> str:
+        """All that a run's result depends on, besides its request."""
+        model = self.model and (self.model.destination, self.model.name, self.model.max_tokens)
+        return repr(
+            (self.python, self.java_home, self.sandbox, self.limits, self.refine_passes, self.fixer_rounds, model)
+        )
 
     @classmethod
     def from_environment(cls, environ: Mapping[str, str] = os.environ) -> "Settings":
@@ -67,12 +119,52 @@ class Settings:
             ),
             refine_passes=_count(env, "REFACTORGPT_REFINE_PASSES", cls.refine_passes),
             fixer_rounds=_count(env, "REFACTORGPT_FIXER_ROUNDS", cls.fixer_rounds),
+            server=_server(env),
         )
 
 
 def cores() -> int:
     """Those that this process may use."""
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _server(env: Mapping[str, str]) -> ServerSettings:
+    passcodes = _secrets(env, "REFACTORGPT_PASSCODE", SHORTEST_PASSCODE)
+    tokens = _secrets(env, "REFACTORGPT_API_TOKEN", SHORTEST_TOKEN)
+    usual = asdict(SHARED_QUOTAS if passcodes or tokens else Quotas())
+    limits = {
+        name: _count(env, f"REFACTORGPT_{name.upper()}", most or 0, int(name == "queue"))
+        for name, most in usual.items()
+    }
+    return ServerSettings(
+        database_url=_url(env, "REFACTORGPT_DATABASE_URL", "postgresql", "postgres", "postgresql+psycopg"),
+        broker_url=_url(env, "REFACTORGPT_BROKER_URL", "redis", "rediss"),
+        passcodes=passcodes,
+        api_tokens=tokens,
+        workers=_count(env, "REFACTORGPT_WORKERS", min(max(2, cores()), MOST_WORKERS)),
+        run_seconds=_seconds(env, "REFACTORGPT_RUN_LIMIT", ServerSettings.run_seconds),
+        retention_days=_count(env, "REFACTORGPT_RETENTION_DAYS", 0) or None,
+        quotas=Quotas(limits.pop("queue"), **{name: most or None for name, most in limits.items()}),
+    )
+
+
+def _secrets(env: Mapping[str, str], name: str, shortest: int) -> tuple[str, ...]:
+    found = tuple(part.strip() for part in env[name].split(",")) if name in env else ()
+    if any(len(secret) < shortest for secret in found):
+        raise Refused("bad_setting", f"{name} must have {shortest} characters or more. Commas part several.")
+    return found
+
+
+def _url(env: Mapping[str, str], name: str, *schemes: str) -> str | None:
+    """The message leaves out the value, which may hold a password."""
+    try:
+        parts = urlsplit(env.get(name, f"{schemes[0]}://"))
+        is_sound = parts.scheme in schemes and parts.port != 0
+    except ValueError:
+        is_sound = False
+    if not is_sound:
+        raise Refused("bad_setting", f"{name} must look like {schemes[0]}://user:password@host:port/name.")
+    return env.get(name)
 
 
 def _model(env: Mapping[str, str]) -> ModelSettings | None:

@@ -48,11 +48,13 @@ class Order:
 class Product:
     """Keeps the compiler warm from one run to the next. Any thread may use it."""
 
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Settings, only_reads: bool = False) -> None:
+        """With `only_reads`, it mostly takes pastes in, and does not prepare for the work that would follow."""
         self.settings = settings
         self.sandbox = best_sandbox(settings.sandbox)
         self.python = PythonToolchain(self.sandbox, settings.limits, settings.python)
         self.java = JavaToolchain(self.sandbox, settings.limits, settings.cache_dir, settings.java_home)
+        self.java.foresees_trees = not only_reads
         self.toolchains: dict[Language, Toolchain] = {Language.PYTHON: self.python, Language.JAVA: self.java}
 
     def snippet(self, text: str, language: str | None = None, file_name: str = "") -> Snippet:

@@ -1,18 +1,28 @@
 import os
+import secrets
+import shutil
+import tempfile
+from contextlib import ExitStack
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
+from benchmarks.server import SET_UPS
+from benchmarks.services import Postgres, Redis, postgres_tools
 from refactorgpt.config import ModelSettings, Settings
 from refactorgpt.domain.run import Run
 from refactorgpt.web import create_app
 from refactorgpt.wiring import Order, Product
 from tests.scripted_model import KEY, ScriptedModel
+from tests.support import need
 
 
 @pytest.fixture(scope="session", autouse=True)
 def _no_real_model():
-    for name in ("OPENAI_API_KEY", "OPENAI_BASE_URL", "REFACTORGPT_MODEL"):
+    """Nor a real database: the tests must never touch a server that the developer's settings name."""
+    server = ("MODEL", "DATABASE_URL", "BROKER_URL", "PASSCODE", "API_TOKEN", "RETENTION_DAYS")
+    for name in ("OPENAI_API_KEY", "OPENAI_BASE_URL", *(f"REFACTORGPT_{name}" for name in server)):
         os.environ.pop(name, None)
 
 
@@ -57,12 +67,40 @@ def with_model(settings, model):
         yield made
 
 
+@pytest.fixture(scope="session")
+def cluster_services():
+    need(postgres_tools() and shutil.which("redis-server"), "PostgreSQL and Redis")
+    with tempfile.TemporaryDirectory() as folder, ExitStack() as cleanup:
+        os.chmod(folder, 0o711)
+        services = Postgres(Path(folder, "postgres")), Redis()
+        for service in services:
+            cleanup.callback(service.kill)
+            service.start()
+        yield services
+
+
 @pytest.fixture
-def make_app(settings, tmp_path):
+def set_up():
+    """The settings that choose the store and the broker. A module that wants both set-ups overrides it with `both`."""
+    return {}
+
+
+@pytest.fixture(params=SET_UPS)
+def both(request):
+    if request.param == "embedded":
+        return {}
+    postgres, redis = request.getfixturevalue("cluster_services")
+    database = postgres.new_database(f"test_{secrets.token_hex(6)}")
+    return {"REFACTORGPT_DATABASE_URL": database, "REFACTORGPT_BROKER_URL": redis.url}
+
+
+@pytest.fixture
+def make_app(tmp_path, set_up):
     made = []
 
-    def make(**changes):
-        made.append(create_app(replace(settings, data_dir=tmp_path, **changes)))
+    def make(environment=(), **changes):
+        given = {**os.environ, "REFACTORGPT_DATA_DIR": str(tmp_path), **set_up, **dict(environment)}
+        made.append(create_app(replace(Settings.from_environment(given), **changes), is_warm=False))
         return made[-1]
 
     yield make

@@ -1,8 +1,10 @@
 import json
 import os
+import re
 import subprocess
 import sys
 import time
+import urllib.request
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -58,3 +60,21 @@ def serving(data_dir, start=("-m", "refactorgpt"), **environment):
             yield process.stdout.readline().split()[-1].rstrip("/"), process
         finally:
             process.terminate()
+
+
+def finished(client, run_id, **options):
+    return eventually(
+        lambda: (
+            (run := client.get(f"/api/v1/runs/{run_id}", **options).json)["status"] not in ("queued", "running") and run
+        )
+    )
+
+
+def token(client, page="/"):
+    return re.search(r'name="csrf" value="(\w+)"', client.get(page).text)[1]
+
+
+def fetch(url, body=None):
+    request = urllib.request.Request(url, body and json.dumps(body).encode(), {"Content-Type": "application/json"})
+    with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request, timeout=60) as response:
+        return json.load(response)

@@ -1,41 +1,26 @@
 import json
 import re
-import sqlite3
-import urllib.request
-from contextlib import closing
 
-import psutil
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
 from refactorgpt.domain.errors import ToolFailed
 from refactorgpt.store.models import db
-from tests.support import BROKEN, SMELLY, TIDY, eventually, serving
+from tests.scripted_model import Reply
+from tests.support import BROKEN, SMELLY, TIDY, eventually, finished, token
 
 SLOW = "import time\ntime.sleep(1)\n" + SMELLY
-WITHOUT_GUNICORN = ("-c", "import sys; sys.modules['gunicorn'] = None; from refactorgpt.cli import main; main()")
+
+
+@pytest.fixture
+def set_up(both):
+    return both
 
 
 @pytest.fixture
 def client(make_app):
     return make_app().test_client()
-
-
-def finished(client, run_id):
-    return eventually(
-        lambda: (run := client.get(f"/api/v1/runs/{run_id}").json)["status"] not in ("queued", "running") and run
-    )
-
-
-def token(client):
-    return re.search(r'name="csrf" value="(\w+)"', client.get("/").text)[1]
-
-
-def fetch(url, body=None):
-    request = urllib.request.Request(url, body and json.dumps(body).encode(), {"Content-Type": "application/json"})
-    with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request, timeout=60) as response:
-        return json.load(response)
 
 
 def test_a_run_is_accepted_finished_and_kept_across_a_restart(make_app, client):
@@ -47,23 +32,6 @@ def test_a_run_is_accepted_finished_and_kept_across_a_restart(make_app, client):
     restarted = make_app().test_client()
     assert restarted.get(response.location).json == run
     assert "Refactored in 1 step" in restarted.get(f"/runs/{run['id']}").text
-
-
-@pytest.mark.parametrize("start", [("-m", "refactorgpt"), WITHOUT_GUNICORN], ids=["gunicorn", "werkzeug"])
-def test_a_run_that_a_killed_server_had_begun_is_finished_by_the_next(tmp_path, start):
-    with serving(tmp_path, start) as (address, process):
-        assert fetch(f"{address}/healthz")["status"] == "ok"
-        path = f"/api/v1/runs/{fetch(f'{address}/api/v1/runs', {'code': SLOW})['id']}"
-        eventually(lambda: fetch(address + path)["status"] == "running")
-        for each in [psutil.Process(process.pid), *psutil.Process(process.pid).children()]:
-            each.kill()
-    with serving(tmp_path, start) as (address, process):
-        run = eventually(lambda: (run := fetch(address + path))["status"] == "done" and run)
-        family = psutil.Process(process.pid).children(recursive=True)
-    assert [stage["name"] for stage in run["stages"]] == ["original", "refactored"]
-    assert eventually(
-        lambda: not [p for p in psutil.wait_procs(family, 0.2)[1] if p.status() != psutil.STATUS_ZOMBIE], 20
-    )
 
 
 @pytest.mark.parametrize(
@@ -106,7 +74,7 @@ def test_events_end_with_the_run(client):
 def test_a_cancelled_run_stays_cancelled(client):
     location = client.post("/api/v1/runs", json={"code": SLOW}).location
     assert client.post(f"{location}/cancel").json["status"] == "cancelled"
-    client.application.extensions["refactorgpt"].queue.close()
+    client.application.extensions["refactorgpt"].node.close()
     assert client.get(location).json["status"] == "cancelled"
 
 
@@ -127,6 +95,7 @@ def test_a_link_lets_others_read_a_run_but_not_delete_it(client):
         {"Host": "localhost.example"},
         {"Origin": "http://localhost:9"},
         {"Origin": "null"},
+        {"X-Forwarded-For": "192.0.2.7"},
         {"Sec-Fetch-Site": "cross-site"},
     ],
 )
@@ -178,8 +147,31 @@ def test_the_migrations_make_what_the_models_describe(client):
         assert compare_metadata(MigrationContext.configure(connection), db.metadata) == []
 
 
-def test_a_newer_database_is_refused_and_left_alone(make_app, client, tmp_path):
-    with closing(sqlite3.connect(tmp_path / "runs.sqlite")) as connection, connection:
-        connection.execute("UPDATE alembic_version SET version_num = '9999'")
+def test_a_newer_database_is_refused_and_left_alone(make_app, client):
+    with client.application.app_context(), db.engine.begin() as connection:
+        connection.exec_driver_sql("UPDATE alembic_version SET version_num = '9999'")
     with pytest.raises(ToolFailed, match="newer"):
         make_app()
+
+
+def test_identical_work_is_done_once(client):
+    first, second = (client.post("/api/v1/runs", json={"code": SLOW}).json["id"] for _ in range(2))
+    runs = [finished(client, run_id) for run_id in (first, second)]
+    runs.append(client.post("/api/v1/runs", json={"code": SLOW}).json)
+    assert [run["reused"] for run in runs] == [False, True, True]
+    assert len({run["id"] for run in runs}) == 3
+    assert runs[0]["stages"] == runs[1]["stages"] == runs[2]["stages"]
+    figures = client.get("/metrics").text
+    assert "refactorgpt_run_seconds_count 1.0" in figures
+    assert 'refactorgpt_runs_ended_total{status="done"} 3.0' in figures
+    assert client.post("/api/v1/runs", json={"code": SLOW, "stdin": "other"}).json["status"] == "queued"
+
+
+def test_a_model_that_hangs_ends_its_run_and_frees_its_worker(make_app, model):
+    model.replies += [Reply({}, hangs=True)]
+    environment = {"OPENAI_BASE_URL": model.url, "REFACTORGPT_RUN_LIMIT": "6", "REFACTORGPT_WORKERS": "1"}
+    client = make_app(environment).test_client()
+    hung = client.post("/api/v1/runs", json={"code": SMELLY, "backend": "model"}).json["id"]
+    assert finished(client, hung)["error"]["code"] == "too_slow"
+    after = client.post("/api/v1/runs", json={"code": "x = 1", "backend": "rules"}).json["id"]
+    assert finished(client, after)["status"] == "done"

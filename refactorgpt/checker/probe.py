@@ -58,7 +58,7 @@ class Probe:
                 return found + [Observation(limit="clock")] * (len(requests) - len(found))
             lines = self._process.read_lines(requests[len(found)][1])
             found += [
-                _read(line.removeprefix(self._mark)) for line in lines.splitlines() if line.startswith(self._mark)
+                read_answer(line.removeprefix(self._mark)) for line in lines.splitlines() if line.startswith(self._mark)
             ]
             if not lines:
                 found.append(self._mourn(self._process))
@@ -92,7 +92,7 @@ class Probe:
         return Observation(limit={None: "crash", Limit.MEMORY: "memory"}.get(finished.limit, "clock"))
 
 
-def _read(line: bytes) -> Observation:
+def read_answer(line: bytes) -> Observation:
     try:
         return Observation.read(json.loads(line))
     except (KeyError, TypeError, ValueError, RecursionError):

@@ -98,8 +98,12 @@ def _parser() -> Parser:
         limits.add_argument("--maven-args", metavar="TEXT", default="", help="as in --maven-args='-P ci -o'")
 
     serve = commands.add_parser("serve", help="serve the page and the API")
-    serve.add_argument("--host", default="127.0.0.1", help="a loopback address")
+    serve.add_argument("--host", default="127.0.0.1", help="any but a loopback address needs a passcode or a token")
     serve.add_argument("--port", type=int, default=None, help="default: 8000, or any free port if that is taken")
+
+    commands.add_parser("worker", help="carry out runs for a server that shares this store")
+    for name, text in (("backup", "copy the store to a new file"), ("restore", "add a backup's contents to the store")):
+        commands.add_parser(name, help=text).add_argument("file", metavar="FILE")
 
     doctor = commands.add_parser("doctor", help="say what works on this machine")
     doctor.add_argument("--install", action="store_true", help="first fetch what is missing")

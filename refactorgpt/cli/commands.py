@@ -1,5 +1,6 @@
 """What each command does. Each gives its exit status."""
 
+import importlib
 import io
 import os
 import sys
@@ -17,6 +18,10 @@ from refactorgpt.domain.verdict import Judgement
 from refactorgpt.wiring import Order, Product
 
 EXIT_STATUS = {Judgement.SAME: 0, Judgement.DIFFERENT: 1, Judgement.INCONCLUSIVE: 3}
+ELSEWHERE = {"evaluate": "evaluating", "project": "projects"} | dict.fromkeys(
+    ("serve", "worker", "backup", "restore"), "operating"
+)
+"""The commands whose modules take long to import."""
 
 
 def dispatch(options: Namespace) -> int:
@@ -24,10 +29,11 @@ def dispatch(options: Namespace) -> int:
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
         settings = Settings.from_environment()
-        if command := {"serve": _serve, "doctor": _doctor, "evaluate": _evaluate, "project": _project}.get(
-            options.command
-        ):
-            return command(settings, options)
+        if options.command in ELSEWHERE:
+            module = importlib.import_module(f"refactorgpt.cli.{ELSEWHERE[options.command]}")
+            return int(getattr(module, options.command)(settings, options))
+        if options.command == "doctor":
+            return _doctor(settings, options)
         with Product(settings) as product:
             return {"refactor": _refactor, "verify": _verify, "metrics": _metrics}[options.command](product, options)
     except ProductError as error:
@@ -121,25 +127,6 @@ def _doctor(settings: Settings, options: Namespace) -> int:
     else:
         output.say(*(f"{'ok ' if check.ok else 'BAD'} {check.name:<8} {check.detail}" for check in checks))
     return int(not all(check.ok for check in checks))
-
-
-def _evaluate(settings: Settings, options: Namespace) -> int:
-    from refactorgpt.cli.evaluating import evaluate
-
-    return evaluate(settings, options)
-
-
-def _project(settings: Settings, options: Namespace) -> int:
-    from refactorgpt.cli.projects import project
-
-    return project(settings, options)
-
-
-def _serve(settings: Settings, options: Namespace) -> int:
-    from refactorgpt.web.server import serve
-
-    serve(settings, options.host, options.port, lambda address: print(f"RefactorGPT is at {address}", flush=True))
-    return 0
 
 
 class _Progress:

@@ -18,3 +18,19 @@ class ToolFailed(ProductError):
 
 class BackendFailed(ProductError):
     """The backend gave no usable answer."""
+
+
+class StoreUnavailable(ToolFailed):
+    """The database is down or full. Asking again later may help."""
+
+
+class Busy(ProductError):
+    """Nothing was started, and the same request may succeed after `seconds`."""
+
+    def __init__(self, code: str, message: str, seconds: int) -> None:
+        super().__init__(code, message)
+        self.seconds = seconds
+
+
+class OverQuota(Busy):
+    """The limit is this user's own."""

@@ -159,6 +159,10 @@ class Run:
     """With the outcome `unverified`: the version that could not be checked."""
     exchanges: tuple[Exchange, ...] = ()
     fixer_calls: int = 0
+    place: int | None = None
+    """In the queue, while it waits. The next to start is 1."""
+    reused: bool = False
+    """An identical run did the work."""
     error: Failure | None = None
 
     @classmethod

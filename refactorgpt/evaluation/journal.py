@@ -3,7 +3,6 @@
 import hashlib
 import json
 from contextlib import suppress
-from dataclasses import replace
 from pathlib import Path
 
 from refactorgpt import __version__
@@ -15,10 +14,8 @@ from refactorgpt.evaluation.trials import Task, Trial
 class Journal:
     def __init__(self, path: Path, settings: Settings) -> None:
         self._path = path
-        model = settings.model and (settings.model.destination, settings.model.name, settings.model.max_tokens)
         # Trials that were made under other settings would not belong in the same table.
-        decisive = (__version__, replace(settings, model=None, data_dir=Path()), model)
-        self._setting = hashlib.sha256(repr(decisive).encode()).hexdigest()
+        self._setting = hashlib.sha256(f"{__version__} {settings.decisive}".encode()).hexdigest()
 
     def read(self) -> dict[Task, Trial]:
         trials = []

@@ -28,6 +28,7 @@ def carry_out_all(settings: Settings, tasks: Sequence[Task], jobs: int) -> Gener
             for future in as_completed([pool.submit(_work, task) for task in tasks]):
                 yield future.result()
         except BrokenProcessPool as error:
+            clear_scratch()
             raise ToolFailed("worker_died", "A worker process died. Run the same command to go on.") from error
         finally:
             lifeline.close()
@@ -46,7 +47,7 @@ def _end_with(lifeline: Connection) -> None:
         lifeline.poll(None)
     finally:
         _product.close()
-        clear_scratch()
+        clear_scratch(own_too=True)
         os._exit(0)
 
 

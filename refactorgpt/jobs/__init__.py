@@ -1,5 +1,1 @@
-"""Carries out stored runs in the background."""
-
-from refactorgpt.jobs.queue import Queue, QueueFull
-
-__all__ = ["Queue", "QueueFull"]
+"""Carries out stored runs in worker processes. docs/architecture.md says why nothing is lost or done twice."""

@@ -148,7 +148,7 @@ def _rates(project: Project) -> Table:
         "Tests that pass, on the branch": _passes(project.last_suite),
     }
     rows = tuple(
-        (name, sum(found), len(found), round(100 * sum(found) / len(found), 1))
+        (name, sum(found), len(found), round(100 * sum(found) / len(found), 2))
         for name, found in counted.items()
         if found
     )

@@ -1,25 +1,34 @@
-"""Folders that last as long as one job."""
+"""Folders that last as long as one job. Each is named for its process, so what a killed one left can be found."""
 
+import os
 import shutil
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
-_in_use: set[str] = set()
+import psutil
+
+PREFIX = "refactorgpt-job"
 
 
 @contextmanager
 def scratch_folder() -> Iterator[Path]:
-    with tempfile.TemporaryDirectory(prefix="refactorgpt-", ignore_cleanup_errors=True) as folder:
-        _in_use.add(folder)
-        try:
-            yield Path(folder).resolve()
-        finally:
-            _in_use.discard(folder)
+    with tempfile.TemporaryDirectory(prefix=f"{PREFIX}{os.getpid()}-", ignore_cleanup_errors=True) as folder:
+        yield Path(folder).resolve()
 
 
-def clear_scratch() -> None:
-    """For a process that is about to end without unwinding."""
-    for folder in list(_in_use):
-        shutil.rmtree(folder, ignore_errors=True)
+def clear_scratch(own_too: bool = False) -> None:
+    """Removes those of dead processes. `own_too` is for one that is about to end without unwinding."""
+    with suppress(OSError):
+        for folder in Path(tempfile.gettempdir()).glob(f"{PREFIX}*-*"):
+            pid = folder.name.removeprefix(PREFIX).partition("-")[0]
+            if pid.isdecimal() and (not is_alive(int(pid)) or (own_too and int(pid) == os.getpid())):
+                shutil.rmtree(folder, ignore_errors=True)
+
+
+def is_alive(pid: int) -> bool:
+    try:
+        return psutil.Process(pid).status() != psutil.STATUS_ZOMBIE
+    except psutil.Error as error:
+        return not isinstance(error, psutil.NoSuchProcess)

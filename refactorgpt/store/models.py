@@ -1,7 +1,7 @@
 from datetime import datetime
 
 from flask_sqlalchemy import SQLAlchemy
-from sqlalchemy import String, Text
+from sqlalchemy import BigInteger, String, Text
 from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column
 
 
@@ -20,7 +20,15 @@ class RunRecord(Base):
     created_at: Mapped[datetime]
     status: Mapped[str] = mapped_column(String(16), index=True)
     worker: Mapped[str | None] = mapped_column(String(64))
-    """The process that has claimed it."""
+    """The claim under which it is being worked on."""
+    beat: Mapped[int] = mapped_column(server_default="0")
+    """Goes up for as long as that worker lives."""
+    deaths: Mapped[int] = mapped_column(server_default="0")
+    """How many workers have died on it."""
+    turn: Mapped[int] = mapped_column(server_default="0")
+    """The round of the queue that it waits in. Each user has one run in a round."""
+    fingerprint: Mapped[str] = mapped_column(String(64), index=True, server_default="")
+    """Equal for runs that would do the same work."""
     revision: Mapped[int]
     """Goes up with every change, so that a watcher need not read the document."""
     language: Mapped[str] = mapped_column(String(16))
@@ -38,3 +46,20 @@ class ReportRecord(Base):
     kind: Mapped[str] = mapped_column(String(16))
     title: Mapped[str] = mapped_column(Text)
     document: Mapped[str] = mapped_column(Text)
+
+
+class CounterRecord(Base):
+    """Use is counted apart from the runs, so that deleting a run gives nothing back."""
+
+    __tablename__ = "counters"
+
+    name: Mapped[str] = mapped_column(String(128), primary_key=True)
+    period: Mapped[str] = mapped_column(String(16), primary_key=True)
+    value: Mapped[int] = mapped_column(BigInteger)
+
+
+class SecretRecord(Base):
+    __tablename__ = "secrets"
+
+    name: Mapped[str] = mapped_column(String(32), primary_key=True)
+    value: Mapped[str] = mapped_column(Text)

@@ -14,7 +14,11 @@ class ReportStore:
 
     def save(self, report: Report) -> None:
         """Takes the place of any report with the same id."""
-        values = {"kind": report.kind, "title": report.title, "document": json.dumps(to_document(report))}
+        values = {
+            "kind": report.kind,
+            "title": report.title.replace("\0", ""),
+            "document": json.dumps(to_document(report)),
+        }
         if not self._database.write(update(ReportRecord).where(ReportRecord.id == report.id).values(values)):
             self._database.write(insert(ReportRecord).values(id=report.id, created_at=now(), **values))
 

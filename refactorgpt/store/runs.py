@@ -1,18 +1,27 @@
-"""Every write is one statement, so that two processes can never both believe that they changed a run."""
+"""Stored runs, as their users see and manage them."""
 
 import json
 from dataclasses import dataclass, replace
-from typing import Any
+from datetime import timedelta
 
-from sqlalchemy import delete, func, insert, select, update
+from sqlalchemy import Connection, bindparam, delete, func, select, tuple_, update
 
-from refactorgpt.domain.documents import from_document, to_document
+from refactorgpt.domain.documents import from_document
 from refactorgpt.domain.run import Run, Status
 from refactorgpt.domain.snippet import Request
+from refactorgpt.store import counters
 from refactorgpt.store.database import Database, Rows, now
 from refactorgpt.store.models import RunRecord
 
 OPEN = (Status.QUEUED, Status.RUNNING)
+ORDER = (RunRecord.turn, RunRecord.created_at, RunRecord.id)
+"""That of the queue."""
+# Every open page keeps asking these, and building a statement takes longer than running it.
+_WHOLE = select(RunRecord.__table__).where(RunRecord.id == bindparam("id"))
+_PROGRESS = select(RunRecord.revision, RunRecord.status, *ORDER).where(RunRecord.id == bindparam("id"))
+_AHEAD = select(func.count()).where(
+    RunRecord.status == Status.QUEUED, tuple_(*ORDER) <= tuple_(*(bindparam(c.key, type_=c.type) for c in ORDER))
+)
 
 
 @dataclass(frozen=True)
@@ -23,55 +32,40 @@ class Stored:
     revision: int
 
 
+@dataclass(frozen=True)
+class Progress:
+    status: Status
+    revision: int
+    place: int | None = None
+
+
 class RunStore:
     def __init__(self, database: Database) -> None:
-        self._read, self._write = database.read, database.write
-
-    def add(self, run: Run, request: Request, owner: str) -> None:
-        fixed = {
-            "id": run.id,
-            "owner": owner,
-            "created_at": now(),
-            "language": run.language,
-            "code": request.snippet.code,
-        }
-        self._write(
-            insert(RunRecord).values(**fixed, revision=0, request=json.dumps(to_document(request)), **_changing(run))
-        )
+        self._database = database
 
     def get(self, run_id: str) -> Stored | None:
-        columns = (RunRecord.document, RunRecord.request, RunRecord.owner, RunRecord.revision, RunRecord.status)
-        for document, request, owner, revision, status in self._read(select(*columns).where(RunRecord.id == run_id)):
-            run = replace(from_document(Run, json.loads(document)), status=Status(status))
-            run = replace(run, agent=None) if run.status is not Status.RUNNING else run
-            return Stored(run, from_document(Request, json.loads(request)), owner, revision)
-        return None
+        with self._database.connection() as connection:
+            row = connection.execute(_WHOLE, {"id": run_id}).first()
+            if not row:
+                return None
+            place = _place(connection, row.status, row.turn, row.created_at, run_id)
+        run = replace(from_document(Run, json.loads(row.document)), id=run_id, status=Status(row.status), place=place)
+        run = run if run.status is Status.RUNNING else replace(run, agent=None)
+        return Stored(run, from_document(Request, json.loads(row.request)), row.owner, row.revision)
 
-    def progress(self, run_id: str) -> tuple[Status, int] | None:
-        rows = self._read(select(RunRecord.status, RunRecord.revision).where(RunRecord.id == run_id))
-        return (Status(rows[0][0]), rows[0][1]) if rows else None
+    def progress(self, run_id: str) -> Progress | None:
+        with self._database.connection() as connection:
+            row = connection.execute(_PROGRESS, {"id": run_id}).first()
+            return Progress(Status(row.status), row.revision, _place(connection, *row[1:])) if row else None
 
-    def claim(self, run_id: str, worker: str) -> bool:
-        return self._change(run_id, RunRecord.status == Status.QUEUED, status=Status.RUNNING, worker=worker)
-
-    def save(self, run: Run, worker: str) -> bool:
-        """False if the run is no longer this worker's: it was cancelled or deleted."""
-        return self._change(run.id, RunRecord.status == Status.RUNNING, RunRecord.worker == worker, **_changing(run))
-
-    def release(self, run_id: str, worker: str | None) -> bool:
-        return self._change(
-            run_id, RunRecord.status == Status.RUNNING, RunRecord.worker == worker, status=Status.QUEUED
-        )
-
-    def cancel(self, run_id: str) -> bool:
-        return self._change(run_id, RunRecord.status.in_(OPEN), status=Status.CANCELLED)
+    def cancel(self, run_id: str) -> None:
+        still_open = update(RunRecord).where(RunRecord.id == run_id, RunRecord.status.in_(OPEN))
+        with self._database.alone() as connection:
+            ended = connection.execute(still_open.values(status=Status.CANCELLED, revision=RunRecord.revision + 1))
+            counters.add(connection, f"ended {Status.CANCELLED}", amount=ended.rowcount)
 
     def delete(self, run_id: str) -> None:
-        self._write(delete(RunRecord).where(RunRecord.id == run_id))
-
-    def unfinished(self) -> Rows:
-        columns = (RunRecord.id, RunRecord.status, RunRecord.worker)
-        return self._read(select(*columns).where(RunRecord.status.in_(OPEN)).order_by(RunRecord.created_at))
+        self._database.write(delete(RunRecord).where(RunRecord.id == run_id))
 
     def history(self, owner: str, search: str, skip: int, most: int) -> Rows:
         opening = func.substr(RunRecord.code, 1, 2000).label("opening")
@@ -79,12 +73,18 @@ class RunStore:
             RunRecord.id, RunRecord.created_at, RunRecord.language, RunRecord.status, RunRecord.outcome, opening
         )
         query = query.where(RunRecord.owner == owner, RunRecord.code.icontains(search, autoescape=True))
-        return self._read(query.order_by(RunRecord.created_at.desc()).offset(skip).limit(most))
+        return self._database.read(query.order_by(RunRecord.created_at.desc()).offset(skip).limit(most))
 
-    def _change(self, run_id: str, *conditions: Any, **values: Any) -> bool:
-        statement = update(RunRecord).where(RunRecord.id == run_id, *conditions)
-        return self._write(statement.values(revision=RunRecord.revision + 1, **values)) == 1
+    def expire(self, days: int | None) -> int:
+        """Deletes the ended runs that are older, and gives their number."""
+        with self._database.alone() as connection:
+            counters.forget_the_past(connection)
+        if days is None:
+            return 0
+        is_old = RunRecord.created_at < now() - timedelta(days=min(days, 100_000))
+        return self._database.write(delete(RunRecord).where(is_old, RunRecord.status.not_in(OPEN)))
 
 
-def _changing(run: Run) -> dict[str, Any]:
-    return {"status": run.status, "outcome": run.outcome, "document": json.dumps(to_document(run))}
+def _place(connection: Connection, status: str, *position: object) -> int | None:
+    values = {column.key: value for column, value in zip(ORDER, position, strict=True)}
+    return connection.scalar(_AHEAD, values) if status == Status.QUEUED else None

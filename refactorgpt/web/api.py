@@ -1,33 +1,44 @@
 """`/api/v1`. static/openapi.json describes it."""
 
-import json
-import time
-from collections.abc import Iterator
 from dataclasses import replace
+from typing import Any
 
 from flask import Blueprint, Response, current_app, request, url_for
 from flask.typing import ResponseReturnValue
 
 from refactorgpt.domain.documents import to_document
-from refactorgpt.domain.run import Run, Status
-from refactorgpt.web import orders
-from refactorgpt.web.services import own_run, services, start, stored_run
+from refactorgpt.domain.run import Run
+from refactorgpt.web import events, orders
+from refactorgpt.web.services import checking, own_run, own_runs, services, start, stored_run
 
 bp = Blueprint("api", __name__, url_prefix="/api/v1")
-STREAM_SECONDS = 20
-"""A browser then connects again, and a stream whose reader has gone frees its thread."""
-LOOK_EVERY_SECONDS = 0.05
 
 
 @bp.post("/runs")
 def create_run() -> ResponseReturnValue:
-    body = request.get_json(silent=True)
+    body = _body()
     order = orders.from_json(body)
     if body and body.get("attempt") is not None:
         order = replace(
             order, attempt=orders.text_in(body, "attempt"), may_remove=orders.names_in(body, "allow_removing")
         )
     return _accepted(start(order))
+
+
+@bp.get("/runs")
+def list_runs() -> ResponseReturnValue:
+    _, runs, has_more = own_runs()
+    listed = [
+        {
+            "id": run.id,
+            "created_at": f"{run.created_at.isoformat()}Z",
+            "language": run.language,
+            "status": run.status,
+            "outcome": run.outcome,
+        }
+        for run in runs
+    ]
+    return {"runs": listed, "has_more": has_more}
 
 
 @bp.get("/runs/<run_id>")
@@ -49,33 +60,21 @@ def cancel_run(run_id: str) -> ResponseReturnValue:
 
 @bp.get("/runs/<run_id>/events")
 def stream_events(run_id: str) -> ResponseReturnValue:
-    store, found = services().store, stored_run(run_id).run.id
-
-    def events() -> Iterator[str]:
-        last, deadline = None, time.monotonic() + STREAM_SECONDS
-        yield "retry: 300\n\n"
-        while time.monotonic() < deadline:
-            status, revision = store.progress(found) or (Status.CANCELLED, -1)
-            if revision != last:
-                last = revision
-                yield f"data: {json.dumps({'status': status, 'revision': revision})}\n\n"
-            if status not in (Status.QUEUED, Status.RUNNING):
-                return
-            time.sleep(LOOK_EVERY_SECONDS)
-
+    stream = events.of(services(), stored_run(run_id).run.id, may_wait=bool(request.environ.get("wsgi.multithread")))
     return Response(
-        events(), mimetype="text/event-stream", headers={"Cache-Control": "no-store", "X-Accel-Buffering": "no"}
+        stream, mimetype="text/event-stream", headers={"Cache-Control": "no-store", "X-Accel-Buffering": "no"}
     )
 
 
 @bp.post("/verify")
 def verify() -> ResponseReturnValue:
-    body, product = request.get_json(silent=True), services().product
+    body, product = _body(), services().product
     order = orders.from_json(body, "before")
     assert isinstance(body, dict)
-    checked = product.request(replace(order, backend="rules", attempt=orders.text_in(body, "after")))
-    with product.checker(checked) as checker:
-        return to_document(checker.check(checked.attempt or "", orders.names_in(body, "allow_removing")))
+    with checking():
+        checked = product.request(replace(order, backend="rules", attempt=orders.text_in(body, "after")))
+        with product.checker(checked) as checker:
+            return to_document(checker.check(checked.attempt or "", orders.names_in(body, "allow_removing")))
 
 
 @bp.get("/openapi.json")
@@ -85,3 +84,10 @@ def describe() -> ResponseReturnValue:
 
 def _accepted(run: Run) -> ResponseReturnValue:
     return to_document(run), 202, {"Location": url_for(".show_run", run_id=run.id)}
+
+
+def _body() -> Any:
+    try:
+        return request.get_json(silent=True)
+    except RecursionError:
+        return None

@@ -12,7 +12,7 @@ from refactorgpt.languages.java.lexer import public_class
 from refactorgpt.reporting.html import style
 from refactorgpt.store import Stored
 from refactorgpt.web.presenting import RunView
-from refactorgpt.web.services import services, stored_run
+from refactorgpt.web.services import checking, services, stored_run
 
 bp = Blueprint("downloads", __name__)
 
@@ -36,7 +36,7 @@ def download(run_id: str, what: str) -> ResponseReturnValue:
 
 
 def _tests(stored: Stored, name: str) -> tuple[str, str]:
-    with services().product.checker(stored.request) as checker:
+    with checking(), services().product.checker(stored.request) as checker:
         for stage in stored.run.stages:
             if stage.verdict and stage.verdict.different:
                 checker.check(stage.code, stage.verdict.removed)

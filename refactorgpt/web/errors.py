@@ -4,7 +4,9 @@ from flask import Flask, render_template, request
 from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import HTTPException
 
-from refactorgpt.domain.errors import ProductError, Refused
+from refactorgpt.domain.errors import Busy, OverQuota, ProductError, Refused
+
+USUAL_WAIT_SECONDS = 5
 
 
 def install(app: Flask) -> None:
@@ -12,20 +14,25 @@ def install(app: Flask) -> None:
     app.register_error_handler(HTTPException, _http_error)
 
 
-def status_of(error: ProductError) -> int:
-    return (413 if error.code == "too_large" else 400) if isinstance(error, Refused) else 503
+def status_of(error: ProductError) -> tuple[int, dict[str, str]]:
+    """With the headers that go with it."""
+    if isinstance(error, Refused):
+        return 413 if error.code == "too_large" else 400, {}
+    seconds = error.seconds if isinstance(error, Busy) else USUAL_WAIT_SECONDS
+    return 429 if isinstance(error, OverQuota) else 503, {"Retry-After": str(seconds)}
 
 
 def _product_error(error: ProductError) -> ResponseReturnValue:
-    return _answer(error.code, error.message, status_of(error), {"Retry-After": "60"} if error.code == "busy" else {})
+    return _answer(error.code, error.message, *status_of(error))
 
 
 def _http_error(error: HTTPException) -> ResponseReturnValue:
     headers = {name: value for name, value in error.get_headers() if name == "Allow"}
+    headers |= {"WWW-Authenticate": "Bearer"} if error.code == 401 else {}
     return _answer(error.name.lower().replace(" ", "_"), error.description or error.name, error.code or 500, headers)
 
 
 def _answer(code: str, message: str, status: int, headers: dict[str, str]) -> ResponseReturnValue:
-    if request.path.startswith("/api/"):
+    if request.path.startswith("/api/") or request.blueprint == "operations":
         return {"error": {"code": code, "message": message}}, status, headers
     return render_template("error.html", message=message), status, headers

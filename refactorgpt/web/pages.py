@@ -12,11 +12,10 @@ from refactorgpt.languages.intake import detection
 from refactorgpt.web import orders
 from refactorgpt.web.errors import status_of
 from refactorgpt.web.presenting import RunView
-from refactorgpt.web.services import own_run, services, start, stored_run
+from refactorgpt.web.services import own_run, own_runs, services, start, stored_run
 from refactorgpt.wiring import Order
 
 bp = Blueprint("pages", __name__)
-PAGE_SIZE = 50
 
 
 @bp.get("/")
@@ -34,9 +33,8 @@ def create() -> ResponseReturnValue:
     try:
         return _go(orders.from_form(request.form))
     except ProductError as error:
-        return _form(
-            request.form, "check.html" if "attempt" in request.form else "index.html", error.message
-        ), status_of(error)
+        template = "check.html" if "attempt" in request.form else "index.html"
+        return _form(request.form, template, error.message), *status_of(error)
 
 
 @bp.post("/language")
@@ -82,17 +80,9 @@ def delete(run_id: str) -> ResponseReturnValue:
 
 @bp.get("/history")
 def history() -> ResponseReturnValue:
-    search, page = request.args.get("q", "").replace("\0", ""), min(max(request.args.get("page", 1, int), 1), 10**6)
-    runs = services().store.history(g.owner, search, (page - 1) * PAGE_SIZE, PAGE_SIZE + 1) if g.owner else []
-    return render_template(
-        "history.html", runs=runs[:PAGE_SIZE], search=search, page=page, has_more=len(runs) > PAGE_SIZE
-    )
-
-
-@bp.get("/healthz")
-def health() -> ResponseReturnValue:
-    services().store.progress("")
-    return {"status": "ok", "sandbox": services().product.sandbox.name}
+    search = request.args.get("q", "").replace("\0", "")
+    page, runs, has_more = own_runs(search) if g.owner else (1, [], False)
+    return render_template("history.html", runs=runs, search=search, page=page, has_more=has_more)
 
 
 def _go(order: Order) -> ResponseReturnValue:

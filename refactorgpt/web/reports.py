@@ -14,7 +14,8 @@ MOST_LISTED = 200
 
 @bp.get("")
 def index() -> ResponseReturnValue:
-    return render_template("reports/list.html", reports=services().reports.latest(MOST_LISTED))
+    reports = [report for report in services().reports.latest(MOST_LISTED) if _may_be_shown(report.kind)]
+    return render_template("reports/list.html", reports=reports)
 
 
 @bp.get("/<report_id>")
@@ -30,4 +31,9 @@ def table(report_id: str, name: str) -> ResponseReturnValue:
 
 def _stored(report_id: str) -> Report:
     report = services().reports.get(report_id) if is_id(report_id) else None
-    return report or abort(404, "There is no such report.")
+    return report if report and _may_be_shown(report.kind) else abort(404, "There is no such report.")
+
+
+def _may_be_shown(kind: str) -> bool:
+    """A project's report holds its source, which is not for everyone who has the passcode."""
+    return kind == "evaluation" or not services().settings.server.is_shared

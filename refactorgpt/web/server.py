@@ -1,52 +1,62 @@
-"""`refactorgpt serve`: gunicorn where there is one, and Werkzeug's threads where there is not, as on Windows."""
+"""`refactorgpt serve`, on Waitress, which needs nothing that Windows lacks."""
 
+import logging
 import signal
 import socket
+import sys
 from collections.abc import Callable
-from typing import Any
+from contextlib import closing
+from typing import NoReturn
 
-from werkzeug.serving import make_server
+from waitress.server import create_server
 
 from refactorgpt.config import Settings
 from refactorgpt.domain.errors import Refused
-from refactorgpt.sandbox import best_sandbox
-from refactorgpt.store import Database
-from refactorgpt.web import create_app
+from refactorgpt.web import MOST_REQUEST_BYTES, create_app
 from refactorgpt.web.guards import is_loopback
+from refactorgpt.web.services import THREADS
 
 USUAL_PORT = 8000
-OPTIONS = {"threads": 32, "graceful_timeout": 3, "loglevel": "warning", "control_socket_disable": True}
+OPTIONS = {
+    "threads": THREADS,
+    "connection_limit": 500 if sys.platform == "win32" else 900,
+    "asyncore_use_poll": True,
+    "max_request_body_size": 4 * MOST_REQUEST_BYTES,
+    # They are never trusted, but show that a request was relayed.
+    "clear_untrusted_proxy_headers": False,
+    "ident": None,
+}
+SWITCH_SECONDS = 0.001
+"""A page then gets its turn sooner while pastes are being read."""
 
 
 def serve(settings: Settings, host: str, port: int | None, announce: Callable[[str], None]) -> None:
-    if not is_loopback(host):
+    require_a_guard(settings, host)
+    with _listen(host, port) as listener:
+        app = create_app(settings)
+        services = app.extensions["refactorgpt"]
+
+        def stop(*_: object) -> NoReturn:
+            services.is_closing = True
+            raise SystemExit(0)
+
+        with closing(services):
+            for number in (signal.SIGINT, signal.SIGTERM):
+                signal.signal(number, stop)
+            sys.setswitchinterval(SWITCH_SECONDS)
+            logging.getLogger("waitress").setLevel(logging.ERROR)
+            server = create_server(app, sockets=[listener], **OPTIONS)  # type: ignore[arg-type]
+            announce(f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}/")
+            server.run()
+
+
+def require_a_guard(settings: Settings, host: str) -> None:
+    if not is_loopback(host) and not settings.server.is_shared:
         raise Refused(
             "not_loopback",
-            f"{host} is not a loopback address. "
-            "This server runs code and has no log-in, so it serves this machine only.",
+            f"{host} is not a loopback address, and this server runs code. "
+            "To serve other machines, set REFACTORGPT_PASSCODE or REFACTORGPT_API_TOKEN.",
         )
-    # A fault in either is told plainly here, and not as a worker that fails to boot.
-    best_sandbox(settings.sandbox)
-    Database(settings).close()
-    listener = _listen(host, port)
-    port = listener.getsockname()[1]
-    announce(f"http://{f'[{host}]' if ':' in host else host}:{port}/")
-    try:
-        from gunicorn.app.base import BaseApplication
-    except ImportError:
-        signal.signal(signal.SIGTERM, signal.default_int_handler)
-        make_server(host, port, create_app(settings), threaded=True, fd=listener.fileno()).serve_forever()
-        return
-
-    class Server(BaseApplication):  # type: ignore[misc]
-        def load_config(self) -> None:
-            for name, value in {**OPTIONS, "bind": f"fd://{listener.detach()}"}.items():
-                self.cfg.set(name, value)
-
-        def load(self) -> Any:
-            return create_app(settings)
-
-    Server().run()
 
 
 def _listen(host: str, port: int | None) -> socket.socket:
@@ -58,5 +68,5 @@ def _listen(host: str, port: int | None) -> socket.socket:
             return _listen(host, 0)
         raise Refused(
             "port_in_use",
-            f"Port {port} cannot be used: {getattr(error, 'strerror', error)}. Choose another with --port.",
+            f"Port {port} of {host} cannot be used: {getattr(error, 'strerror', error)}. Choose another with --port.",
         ) from error

@@ -1,27 +1,48 @@
 """What the views work with."""
 
 import re
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 
-from flask import Flask, abort, current_app, g
+from flask import Flask, abort, current_app, g, request
 
 from refactorgpt.config import Settings
 from refactorgpt.domain.run import Run
-from refactorgpt.jobs import Queue
-from refactorgpt.store import Database, ReportStore, RunStore, Stored
+from refactorgpt.jobs.node import Node, require_isolation
+from refactorgpt.store import Database, ReportStore, Stored
+from refactorgpt.store.database import Rows
+from refactorgpt.web.doors import Door, Room
 from refactorgpt.wiring import Order, Product
+
+PAGE_SIZE = 50
+THREADS = 128
+"""Of one server process. The three limits below add up to less, so some are always free for pages."""
+MOST_PASTES = 72
+MOST_STREAMS = 16
+MOST_CHECKS = 8
 
 
 class Services:
-    def __init__(self, app: Flask, settings: Settings) -> None:
-        self.product = Product(settings)
+    def __init__(self, app: Flask, settings: Settings, is_warm: bool) -> None:
+        self.settings = settings
+        self.product = Product(settings, only_reads=True)
+        if settings.server.is_shared:
+            require_isolation(self.product.sandbox)
         self._database = Database(settings, app)
-        self.store = RunStore(self._database)
+        self.node = Node(settings, self._database, is_server=True, is_warm=is_warm)
+        self.store = self.node.runs
         self.reports = ReportStore(self._database)
-        self.queue = Queue(self.store, self.product)
-        self.product.warm_up()
+        self.secret_key = self.node.admission.secret_key()
+        self.pastes, self.checks = Door(2, MOST_PASTES), Door(1, MOST_CHECKS)
+        self.streams = Room(MOST_STREAMS)
+        self.is_closing = False
+        if is_warm:
+            threading.Thread(target=self.product.java.warm_up, daemon=True).start()
 
     def close(self) -> None:
-        self.queue.close()
+        self.is_closing = True
+        self.node.close()
         self.product.close()
         self._database.close()
 
@@ -32,7 +53,18 @@ def services() -> Services:
 
 
 def start(order: Order) -> Run:
-    return services().queue.submit(services().product.request(order), g.owner)
+    with services().pastes.passage():
+        # A refusal should not have to wait for the code to be read.
+        services().node.admission.ask(g.owner)
+        return services().node.submit(services().product.request(order), g.owner)
+
+
+@contextmanager
+def checking() -> Iterator[None]:
+    """For a request that runs the checker itself, and counts as a run."""
+    with services().checks.passage():
+        services().node.admission.take(g.owner)
+        yield
 
 
 def is_id(text: str) -> bool:
@@ -48,3 +80,10 @@ def own_run(run_id: str) -> Stored:
     """A link lets anyone read a run, but only its maker cancel or delete it."""
     stored = stored_run(run_id)
     return stored if stored.owner == g.owner else abort(403, "This run was made by someone else.")
+
+
+def own_runs(search: str = "") -> tuple[int, Rows, bool]:
+    """The number of the page that was asked for, its runs, and whether more follow."""
+    page = min(max(request.args.get("page", 1, int), 1), 10**6)
+    runs = services().store.history(g.owner, search, (page - 1) * PAGE_SIZE, PAGE_SIZE + 1)
+    return page, runs[:PAGE_SIZE], len(runs) > PAGE_SIZE

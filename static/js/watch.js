@@ -1,18 +1,21 @@
 // Calls `refresh` whenever a run has changed, until that says that the run is over.
 
-const POLL_MS = 700;
+const POLL_MS = 1000;
+const SILENCE_MS = 2500;
+const MS_FOR_EACH_PLACE = 200;
 
 export function watch(eventsUrl, refresh) {
   const events = "EventSource" in window ? new EventSource(eventsUrl) : null;
   let queue = Promise.resolve();
-  let hasHeard = false;
+  let heard = { data: null, due: 0 };
 
   const look = () => {
-    queue = queue.then(refresh).then((isOver) => isOver && stop(), () => {});
+    queue = queue.then(refresh).then((isOver) => isOver && stop(), () => (heard.data = null));
   };
   // A proxy may hold the stream back, or the server may be restarting.
   const polling = setInterval(() => {
-    if (!hasHeard || events.readyState !== EventSource.OPEN) look();
+    const isListening = heard.data && events.readyState === EventSource.OPEN;
+    if (!isListening && performance.now() > heard.due) look();
   }, POLL_MS);
 
   function stop() {
@@ -20,8 +23,11 @@ export function watch(eventsUrl, refresh) {
     events?.close();
   }
 
-  events?.addEventListener("message", () => {
-    hasHeard = true;
-    look();
+  // A busy server ends each stream at once, so the same state may be heard many times.
+  events?.addEventListener("message", ({ data }) => {
+    const { status, place } = JSON.parse(data);
+    const isNews = data !== heard.data || !["queued", "running"].includes(status);
+    heard = { data, due: performance.now() + SILENCE_MS + (place ?? 0) * MS_FOR_EACH_PLACE };
+    if (isNews) look();
   });
 }

@@ -142,7 +142,9 @@ def _indented(lines: list[Line], indent: str) -> list[Line]:
 def _add_imports(paste: Paste, toolchain: JavaToolchain) -> Paste:
     if not toolchain.available:
         return paste
-    messages = " ".join(error.problem.message for error in toolchain.compile(paste.code).errors)
+    messages = " ".join(
+        error.problem.message for error in toolchain.compile(paste.code, toolchain.foresees_trees).errors
+    )
     missing = set(re.findall(r"(?:symbol: (?:class|variable)|package) ([A-Z]\w*)\b", messages))
     if not missing:
         return paste

@@ -37,6 +37,8 @@ class JavaToolchain(Toolchain):
         self._lock = threading.Lock()
         self._compiler: Compiler | None = None
         self.surroundings = Surroundings()
+        self.foresees_trees = True
+        """Whether code that is checked for errors will be asked for its tree next."""
 
     def within(self, surroundings: Surroundings) -> "JavaToolchain":
         """The same warm compiler, for a file of a project."""
@@ -70,7 +72,7 @@ class JavaToolchain(Toolchain):
         raise ValueError("only code that parses has a tree")
 
     def problem(self, code: str) -> Problem | None:
-        errors = self.compile(code).errors if self.available else ()
+        errors = self.compile(code, self.foresees_trees).errors if self.available else ()
         excused = (*UNRESOLVED, *KNOCK_ON) if any(map(_is_unresolved, errors)) else ()
         return next((error.problem for error in errors if not error.code.startswith(excused)), None)
 

@@ -1,0 +1,62 @@
+"""One machine's share of the work: the store, its workers, and the broker if there is one."""
+
+import hashlib
+import json
+
+from filelock import FileLock
+
+from refactorgpt import __version__
+from refactorgpt.config import Settings
+from refactorgpt.domain.documents import to_document
+from refactorgpt.domain.errors import Refused
+from refactorgpt.domain.run import Run
+from refactorgpt.domain.snippet import Request
+from refactorgpt.jobs.crew import Crew
+from refactorgpt.jobs.keeper import Keeper
+from refactorgpt.jobs.logs import log
+from refactorgpt.sandbox import Sandbox
+from refactorgpt.store import Admission, Database, RunQueue, RunStore
+
+
+class Node:
+    def __init__(self, settings: Settings, database: Database, is_server: bool, is_warm: bool = True) -> None:
+        """The processes of one server share one crew. Each `refactorgpt worker` brings its own."""
+        self.runs = RunStore(database)
+        self.admission = Admission(database, settings.server.quotas)
+        self.queue = RunQueue(database, self.admission)
+        self._settings = settings
+        self._crew = Crew(settings, is_warm)
+        self._broker = None
+        if settings.server.broker_url:
+            from refactorgpt.jobs.broker import Broker
+
+            self._broker = Broker(settings.server.broker_url)
+            if not is_server:
+                self._broker.listen(self._crew.work, settings.server.workers)
+        settings.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
+        lock = FileLock(settings.data_dir / "workers.lock", thread_local=False) if is_server else None
+        self._keeper = Keeper(settings, self.queue, self.runs, self._crew, lock)
+
+    def submit(self, request: Request, owner: str) -> Run:
+        if request.backend != "rules":
+            self.admission.ask_for_tokens(owner)
+        work = json.dumps([__version__, self._settings.decisive, to_document(request)])
+        run = self.queue.add(request, owner, hashlib.sha256(work.encode()).hexdigest())
+        log.info("run=%s accepted%s", run.id, ", and an identical run has done the work" * run.reused)
+        if not run.finished and not (self._keeper.is_on_duty and self._crew.wake()) and self._broker:
+            self._broker.announce()
+        return run
+
+    def close(self) -> None:
+        self._keeper.close()
+        if self._broker:
+            self._broker.close()
+
+
+def require_isolation(sandbox: Sandbox) -> None:
+    if not sandbox.isolates:
+        raise Refused(
+            "no_isolation",
+            "Other people's code needs a real sandbox, and this machine has limits only. "
+            "`refactorgpt doctor` says what is missing.",
+        )

@@ -1,0 +1,94 @@
+"""Real servers in processes of their own."""
+
+import logging
+import os
+import subprocess
+import sys
+
+import psutil
+import pytest
+
+from benchmarks import faults
+from benchmarks.server import SET_UPS
+from benchmarks.services import free_port, is_alive, postgres_tools
+from refactorgpt.config import Settings
+from refactorgpt.domain.errors import Refused
+from refactorgpt.jobs.broker import Broker
+from refactorgpt.jobs.logs import Formatter
+from tests.support import ROOT, SMELLY, TIDY, eventually, fetch, need, serving
+
+JAVA = "class A { static int f(int n) {\n int result = n + 1;\n return result;\n } }"
+# As on Windows, in every process that the server starts for itself.
+TAKE_AWAY = """
+import os, sys
+sys.modules.update(dict.fromkeys(["gunicorn", "resource", "fcntl"]))
+for name in ("fork", "forkpty", "killpg", "nice", "register_at_fork", "sched_getaffinity"):
+    delattr(os, name)
+"""
+
+
+def result(address, code):
+    path = f"{address}/api/v1/runs/{fetch(f'{address}/api/v1/runs', {'code': code})['id']}"
+    return eventually(lambda: (run := fetch(path))["status"] not in ("queued", "running") and run)
+
+
+@pytest.mark.parametrize("set_up", SET_UPS)
+def test_no_fault_loses_a_run_or_ends_it_twice_and_stopping_leaves_nothing(set_up, tmp_path):
+    need(set_up == "embedded" or postgres_tools(), "PostgreSQL")
+    can_mount = not subprocess.run(["mount", "-t", "tmpfs", "small", tmp_path], capture_output=True).returncode
+    subprocess.run(["umount", tmp_path], capture_output=True)
+    with faults.breakable(set_up, can_mount) as server:
+        for fault in faults.faults_of(set_up, can_mount):
+            tally = faults.suffer(server, fault, 1)
+            assert (tally.lost, tally.twice, tally.endings.total()) == (0, 0, 3), fault.__name__
+            assert "internal_error" not in tally.endings
+        assert faults.leftovers(server) == []
+        assert "run=" in (log := server.log.read_text()) and server.users[0].token not in log
+
+
+def test_it_serves_without_what_windows_lacks(tmp_path):
+    (tmp_path / "sitecustomize.py").write_text(TAKE_AWAY)
+    with serving(tmp_path, PYTHONPATH=str(tmp_path), REFACTORGPT_SANDBOX="limits") as (address, _):
+        assert result(address, SMELLY)["final"]["code"] == TIDY
+        assert result(address, JAVA)["outcome"] == "refactored"
+
+
+def test_gunicorns_workers_share_one_crew_and_another_takes_it_over(tmp_path):
+    port, environment = free_port(), {**os.environ, "REFACTORGPT_DATA_DIR": str(tmp_path)}
+    argv = [sys.executable, "-m", "gunicorn", "app:app", "--workers", "3", "--no-control-socket", "--bind"]
+    refused = subprocess.run([*argv, f"0.0.0.0:{port}"], cwd=ROOT, env=environment, capture_output=True, timeout=60)
+    assert b"REFACTORGPT_PASSCODE" in refused.stderr
+
+    def on_duty():
+        family = psutil.Process(process.pid).children(recursive=True)
+        return {each.parent() for each in family if is_alive(each) and "refactorgpt.jobs.worker" in each.cmdline()}
+
+    with subprocess.Popen([*argv, f"127.0.0.1:{port}"], cwd=ROOT, env=environment) as process:
+        try:
+            (first,) = eventually(on_duty)
+            first.kill()
+            assert result(f"http://127.0.0.1:{port}", SMELLY)["final"]["code"] == TIDY
+            assert len(on_duty() - {first}) == 1
+        finally:
+            process.terminate()
+
+
+def test_a_message_wakes_a_worker_on_another_machine(cluster_services):
+    calls, broker = [], Broker(cluster_services[1].url.replace("/0", "/1"))
+    broker.announce()
+    broker.listen(lambda: calls.append(1), 1)
+    eventually(lambda: calls)
+    broker.close()
+
+
+def test_no_secret_reaches_the_log_or_an_error():
+    secrets = {"OPENAI_API_KEY": "sk-0123456789abc", "REFACTORGPT_DATABASE_URL": "postgres://me:hunter2hunter2@db/runs"}
+    record = logging.makeLogRecord({"msg": " ".join(secrets.values())})
+    assert (
+        Formatter(Settings.from_environment(secrets).secrets)
+        .format(record)
+        .endswith("[secret] postgres://me:[secret]@db/runs")
+    )
+    with pytest.raises(Refused) as refusal:
+        Settings.from_environment({"REFACTORGPT_DATABASE_URL": "mysql://me:hunter2hunter2@db/runs"})
+    assert "hunter2" not in refusal.value.message
