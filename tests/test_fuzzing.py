@@ -74,6 +74,7 @@ pastes = damaged(st.sampled_from([sample.original for sample in gallery.samples(
 
 @seeded(150)
 @given(pastes, st.sampled_from([None, "python", "java"]))
+@hypothesis.example("```", "python")
 def test_a_paste_is_refused_or_becomes_code_that_parses(product, text, language):
     with suppress(Refused):
         snippet = product.snippet(text, language)

@@ -21,6 +21,7 @@ JAVA = "class A { static int f(int n) {\n int result = n + 1;\n return result;\n
 # As on Windows, in every process that the server starts for itself.
 TAKE_AWAY = """
 import os, sys
+import psutil  # Its Linux half needs `resource`, and its Windows half does not.
 sys.modules.update(dict.fromkeys(["gunicorn", "resource", "fcntl"]))
 for name in ("fork", "forkpty", "killpg", "nice", "register_at_fork", "sched_getaffinity"):
     delattr(os, name)
@@ -56,7 +57,7 @@ def test_it_serves_without_what_windows_lacks(tmp_path):
 def test_gunicorns_workers_share_one_crew_and_another_takes_it_over(tmp_path):
     port, environment = free_port(), {**os.environ, "REFACTORGPT_DATA_DIR": str(tmp_path)}
     argv = [sys.executable, "-m", "gunicorn", "app:app", "--workers", "3", "--no-control-socket", "--bind"]
-    refused = subprocess.run([*argv, f"0.0.0.0:{port}"], cwd=ROOT, env=environment, capture_output=True, timeout=60)
+    refused = subprocess.run([*argv, f"192.0.2.7:{port}"], cwd=ROOT, env=environment, capture_output=True, timeout=60)
     assert b"REFACTORGPT_PASSCODE" in refused.stderr
 
     def on_duty():
@@ -77,7 +78,7 @@ def test_a_message_wakes_a_worker_on_another_machine(cluster_services):
     calls, broker = [], Broker(cluster_services[1].url.replace("/0", "/1"))
     broker.announce()
     broker.listen(lambda: calls.append(1), 1)
-    eventually(lambda: calls)
+    eventually(lambda: calls, 20)
     broker.close()
 
 

@@ -37,6 +37,7 @@ LIMITS = {
     "crash": "ends the process",
 }
 SHOWN = 300
+MALFORMED = (KeyError, TypeError, ValueError, OverflowError, RecursionError)
 
 
 @dataclass(frozen=True)
@@ -58,11 +59,11 @@ class Observation:
 
     @classmethod
     def read(cls, answer: dict[str, Any]) -> "Observation":
-        """Raises KeyError, TypeError or ValueError on an answer of any other shape."""
+        """Raises one of MALFORMED on an answer of any other shape."""
         return cls(
-            [dict(step) for step in answer["steps"]],
-            dict(answer["seen"]),
-            [(int(number), left, right) for number, left, right in answer["pairs"]],
+            [{str(aspect): seen for aspect, seen in dict(step).items()} for step in answer["steps"]],
+            {int(site): int(count) for site, count in answer["seen"]},
+            [(int(number), _operand(left), _operand(right)) for number, left, right in answer["pairs"]],
             int(answer["work"]),
             bool(answer.get("ill")),
             answer.get("limit") if answer.get("limit") in LIMITS else None,
@@ -133,6 +134,13 @@ def summary(observation: Observation) -> str:
     ]
     text = "; ".join(parts) or outcome(step)
     return text if len(text) <= SHOWN else text[:SHOWN] + "..."
+
+
+def _operand(value: Any) -> Any:
+    """A text, or a number that arithmetic on floats can take."""
+    if not isinstance(value, str):
+        float(value)
+    return value
 
 
 def _settled(step: Step, script: bool) -> Step:

@@ -6,7 +6,7 @@ from contextlib import ExitStack
 from dataclasses import replace
 from typing import Self
 
-from refactorgpt.checker.observation import Observation
+from refactorgpt.checker.observation import MALFORMED, Observation
 from refactorgpt.checker.program import Program
 from refactorgpt.domain.errors import ToolFailed
 from refactorgpt.domain.execution import Limit
@@ -95,5 +95,5 @@ class Probe:
 def read_answer(line: bytes) -> Observation:
     try:
         return Observation.read(json.loads(line))
-    except (KeyError, TypeError, ValueError, RecursionError):
+    except MALFORMED:
         return Observation(limit="crash")

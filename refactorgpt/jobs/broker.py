@@ -37,7 +37,13 @@ class Broker:
 
     def listen(self, work: Callable[[], None], at_once: int) -> None:
         """Calls `work` for each message, for as long as the process lives."""
-        self._app.task(name=TASK, shared=False)(lambda: work())
+
+        def task() -> None:
+            work()
+
+        self._app.task(name=TASK, shared=False)(task)
+        # The pool's threads look for their tasks in the default app.
+        self._app.set_default()
         options = {"pool_cls": "threads", "concurrency": at_once, "without_gossip": True, "without_mingle": True}
         worker = self._app.WorkController(without_heartbeat=True, **options)
         threading.Thread(target=worker.start, daemon=True).start()

@@ -26,6 +26,8 @@ OPTIONS = (
     "-XX:-ShowCodeDetailsInExceptionMessages",
     "-XX:-OmitStackTraceInFastThrow",
 )
+COPY_DEPTH = 10_000
+"""The instrumented copy is deeper than a paste may be."""
 FILES = re.compile(r"java\.(io\.(File\w*|RandomAccessFile|PrintWriter)|nio\.file\.\w+)$")
 OUTWARD = re.compile(r"java\.(net|sql|nio\.channels|lang\.(reflect|invoke|Process|Runtime$))|javax\.")
 
@@ -119,7 +121,7 @@ class JavaProgram(Program):
     def _instrument(self) -> tuple[Instrumented, bytes]:
         for thorough in (True, False):
             copy = Instrumented(self.code, self._unit, thorough)
-            compilation = self._toolchain.compile(copy.text(), False)
+            compilation = self._toolchain.compile(copy.text(), False, COPY_DEPTH)
             if compilation.classes:
                 return copy, compilation.classes
         raise ToolFailed(
@@ -129,7 +131,9 @@ class JavaProgram(Program):
     def _with_examples(self) -> bytes:
         first = self._first
         end = first.end - 1 if first and first.end > 0 else len(self.code)
-        compilation = self._toolchain.compile(self._copy.text((end, ";" + examples.as_method(self._examples))), False)
+        compilation = self._toolchain.compile(
+            self._copy.text((end, ";" + examples.as_method(self._examples))), False, COPY_DEPTH
+        )
         if not compilation.classes:
             raise ExamplesDoNotCompile(
                 "bad_examples", f"Your examples do not compile: {compilation.errors[0].problem.message}"

@@ -7,6 +7,7 @@ from refactorgpt.domain.errors import Refused
 from refactorgpt.domain.snippet import Language, Snippet
 from refactorgpt.languages.intake import characters, detection, java_shape, margins, prose, python_shape
 from refactorgpt.languages.intake.paste import Paste
+from refactorgpt.languages.java.compiler import BeyondTheCompiler
 from refactorgpt.languages.java.toolchain import JavaToolchain
 from refactorgpt.languages.python import syntax
 from refactorgpt.languages.toolchain import Toolchain
@@ -23,7 +24,15 @@ def take_in(
     text: str, toolchains: Mapping[Language, Toolchain], language: Language | None = None, hint: Language | None = None
 ) -> Snippet:
     """`language` is the user's choice, which is obeyed. `hint` comes from a file's name, and only breaks a tie."""
-    paste = _open(text)
+    try:
+        return _snippet(_open(text), toolchains, language, hint)
+    except BeyondTheCompiler as error:
+        raise Refused("cannot_compile", error.message) from error
+
+
+def _snippet(
+    paste: Paste, toolchains: Mapping[Language, Toolchain], language: Language | None, hint: Language | None
+) -> Snippet:
     if language is Language.JAVA or margins.has_prompts(paste) or not detection.is_plain_python(paste.code):
         paste = margins.remove_margins(prose.unfence(margins.unquote(paste)))
         language = language or detection.detect(paste.code, hint)

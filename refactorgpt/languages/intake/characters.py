@@ -54,7 +54,7 @@ def tidy(paste: Paste, language: Language) -> Paste:
         return SYMBOLS.get(match[0], " " if kind == "space" else "")
 
     texts = re.sub(f"{KEPT[language]}|{CURLY}|{ODD}", plain, "\n".join(paste.texts), flags=re.DOTALL).split("\n")
-    lines = tuple((number, text) for (number, _), text in zip(paste.lines, texts, strict=True))
+    lines = tuple((number, text) for (number, _), text in zip(paste.lines, texts[: len(paste.lines)], strict=True))
     return Paste(lines, (*paste.notes, *dict.fromkeys(found)))
 
 

@@ -9,6 +9,7 @@ import os
 import subprocess
 import tempfile
 import threading
+import time
 import zipfile
 from contextlib import suppress
 from dataclasses import dataclass
@@ -24,7 +25,13 @@ from refactorgpt.languages.java.tree import Node, read_tree
 HELPER_SOURCES = Path(__file__).parent / "helper"
 LEAN_JVM = ("-Xshare:auto", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-XX:-UsePerfData", "-Xlog:disable")
 # Java's generics can keep a compiler busy for hours.
-PATIENCE_SECONDS = 60
+PATIENCE_SECONDS = 20
+MOST_DEPTH = 200
+"""Of the syntax tree, in which each `else if` and each operator of a chain is a level."""
+
+
+class BeyondTheCompiler(ToolFailed):
+    """It is the code that the compiler fails on, so asking again will not help."""
 
 
 @dataclass(frozen=True)
@@ -84,16 +91,18 @@ class Compiler:
             with suppress(OSError), process:
                 process.wait()
 
-    def _compile(self, code: str, with_tree: bool, around: Surroundings) -> Compilation:
+    def _compile(self, code: str, with_tree: bool, around: Surroundings, most_depth: int) -> Compilation:
         path = [str(entry) for entry in (*around.folders, *around.jars)]
         asked = {"sources": [code, *around.beside], "tree": with_tree, "path": path, "options": around.options}
+        asked["deepest"] = most_depth
         request = json.dumps(asked, separators=(",", ":")).encode() + b"\n"
         with self._lock:
             # The second try is for a helper that something else has killed since its last answer.
             answer = self._ask(request) or self._ask(request)
-        if not answer or "crash" in answer:
-            cause = answer["crash"] if answer else "it stopped without an answer"
-            raise ToolFailed("compiler_failed", f"The Java compiler failed on this code: {cause}.")
+        if not answer:
+            raise ToolFailed("compiler_failed", "The Java compiler stopped without an answer. Try again.")
+        if "crash" in answer:
+            raise BeyondTheCompiler("compiler_failed", f"The Java compiler cannot take this code: {answer['crash']}.")
         errors = tuple(
             CompilerError(
                 error["code"], Problem(_one_line(error["message"]), max(error["line"], 0) or None), error["file"]
@@ -108,6 +117,7 @@ class Compiler:
         assert process.stdin and process.stdout
         impatience = threading.Timer(PATIENCE_SECONDS, process.kill)
         impatience.daemon = True
+        started = time.monotonic()
         impatience.start()
         try:
             process.stdin.write(request)
@@ -117,7 +127,8 @@ class Compiler:
             return {"crash": "it is nested too deeply"}
         except (OSError, ValueError):
             self.close()
-            return None
+            is_late = time.monotonic() - started >= PATIENCE_SECONDS
+            return {"crash": f"it took longer than {PATIENCE_SECONDS} s"} if is_late else None
         finally:
             impatience.cancel()
         return answer

@@ -11,7 +11,7 @@ from refactorgpt.domain.execution import Limits
 from refactorgpt.domain.metrics import Metrics
 from refactorgpt.domain.snippet import Language, Problem
 from refactorgpt.languages.java import lexer, metrics
-from refactorgpt.languages.java.compiler import LEAN_JVM, Compilation, Compiler, CompilerError, Surroundings
+from refactorgpt.languages.java.compiler import LEAN_JVM, MOST_DEPTH, Compilation, Compiler, CompilerError, Surroundings
 from refactorgpt.languages.java.dialect import JavaDialect
 from refactorgpt.languages.java.jdk import find_jdk
 from refactorgpt.languages.java.tree import Node
@@ -63,8 +63,8 @@ class JavaToolchain(Toolchain):
     def runtime(self) -> str:
         return f"Java {self.compiler.jdk.version}" if self.available else "no JDK"
 
-    def compile(self, code: str, with_tree: bool = True) -> Compilation:
-        return self.compiler.compile(code, with_tree, self.surroundings)
+    def compile(self, code: str, with_tree: bool = True, most_depth: int = MOST_DEPTH) -> Compilation:
+        return self.compiler.compile(code, with_tree, self.surroundings, most_depth)
 
     def tree(self, code: str) -> Node:
         if tree := self.compile(code).tree:

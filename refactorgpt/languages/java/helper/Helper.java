@@ -1,7 +1,9 @@
 package refactorgpt.helper;
 
 import com.sun.source.tree.CompilationUnitTree;
+import com.sun.source.tree.Tree;
 import com.sun.source.util.JavacTask;
+import com.sun.source.util.TreeScanner;
 import java.io.BufferedReader;
 import java.io.File;
 import java.io.IOException;
@@ -67,6 +69,9 @@ public final class Helper {
         Map<String, Object> answer = new HashMap<>();
         CompilationUnitTree unit = task.parse().iterator().next();
         boolean parsed = errors(diagnostics, sources).isEmpty();
+        if (parsed && depth(unit) > (Long) request.get("deepest")) {
+            return Map.of("crash", "it is nested more than " + request.get("deepest") + " levels deep");
+        }
         if (parsed) {
             task.analyze();
             if (Boolean.TRUE.equals(request.get("tree"))) {
@@ -82,6 +87,20 @@ public final class Helper {
         answer.put("parsed", parsed);
         answer.put("errors", errors(diagnostics, sources));
         return answer;
+    }
+
+    private static int depth(Tree root) {
+        return new TreeScanner<Integer, Void>() {
+            @Override
+            public Integer scan(Tree tree, Void unused) {
+                return tree == null ? 0 : 1 + reduce(super.scan(tree, unused), 0);
+            }
+
+            @Override
+            public Integer reduce(Integer first, Integer second) {
+                return Math.max(first == null ? 0 : first, second == null ? 0 : second);
+            }
+        }.scan(root, null);
     }
 
     /** Kept while the class path stays the same, since it holds the index of each jar. */
