@@ -102,7 +102,8 @@ class Compiler:
         if not answer:
             raise ToolFailed("compiler_failed", "The Java compiler stopped without an answer. Try again.")
         if "crash" in answer:
-            raise BeyondTheCompiler("compiler_failed", f"The Java compiler cannot take this code: {answer['crash']}.")
+            cause = "it is nested too deeply" if "StackOverflowError" in answer["crash"] else answer["crash"]
+            raise BeyondTheCompiler("compiler_failed", f"The Java compiler cannot take this code: {cause}.")
         errors = tuple(
             CompilerError(
                 error["code"], Problem(_one_line(error["message"]), max(error["line"], 0) or None), error["file"]
