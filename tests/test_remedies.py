@@ -66,11 +66,30 @@ def test_a_smell_is_mended_and_behaviour_stays(product, verify, code, expected):
         "static int f(int n) {\n    int result = n / 2;\n    return result;\n}",
         "static boolean f(int a, int b, int c) {\n    if (a > b && b > c && c > 0) {\n        return true;\n    }\n    return false;\n}",
         f"static String f() {{\n    return new StringBuilder().append({LONG}).reverse().toString();\n}}",
+        "static int f(int indent) {\n    if (indent >= 4) {\n        return Math.max(indent, 4);\n    }\n    return 0;\n}",
         "static boolean f(int indent) {\n    return indent >= 4; // Parsing.CODE_INDENT\n}",
     ],
 )
 def test_what_has_no_smell_or_no_good_name_is_left_alone(product, member):
     assert Engine(product.java, java(member), pytest.fail).plan(java(member), REMEDIES) is None
+
+
+@pytest.mark.parametrize(("helper", "expected"), [("", True), ("calls++;", False)])
+def test_a_part_is_named_for_its_result_only_if_it_does_nothing_else(product, helper, expected):
+    tests = "".join(f"    if (n == n * n + {'n + ' * k}1) {{\n        return n;\n    }}\n" for k in range(5))
+    body = "    int width = 0;\n    if (matcher.find()) {\n        if (n > 0) {\n            width = twice(n);\n        } else if (n < 0) {\n            width = matcher.end();\n        }\n    }\n"
+    start = '    var matcher = java.util.regex.Pattern.compile("a").matcher("a");\n'
+    code = java(
+        "static int calls;",
+        f"static int twice(int n) {{\n    {helper}\n    return n + n;\n}}",
+        f"static int f(int n) {{\n{start}{tests}{body}    return width;\n}}",
+    )
+    proposal = Engine(product.java, code, pytest.fail).plan(code, REMEDIES)
+    if expected:
+        assert "import java.util.regex.Matcher;" in proposal.code
+        assert "private static int calculateWidth(int n, Matcher matcher)" in proposal.code
+    else:
+        assert proposal is None
 
 
 @pytest.fixture

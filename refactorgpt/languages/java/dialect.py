@@ -193,8 +193,8 @@ class JavaDialect(Dialect):
         text = indent(
             "private static final " + self.declare(Slot(name, value_type), value), self.source.margin(members[0].start)
         )
-        fields = [member for member in members if member.kind == "VARIABLE"]
-        if len(fields) > 1 and all("/**" in self.source.code[self.source.top(f.start) : f.start] for f in fields):
+        fields = [member for member in members if member.kind == "VARIABLE"] or members
+        if all("/**" in self.source.code[self.source.top(f.start) : f.start] for f in fields):
             text = (
                 indent(f"/** The {name.lower().replace('_', ' ')}. */", self.source.margin(members[0].start))
                 + "\n"

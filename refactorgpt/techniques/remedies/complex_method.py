@@ -1,14 +1,16 @@
 """Complex Method and Long Method: a part with a job that can be named becomes a method of its own."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
 
 from refactorgpt.analysis import complexity, naming, words
 from refactorgpt.analysis.flow import variables_written
-from refactorgpt.analysis.skeleton import LOOPS, Form, Function, Node, arms, statements_in
-from refactorgpt.analysis.source import Source
+from refactorgpt.analysis.skeleton import LOOPS, Form, Function, Node, Variable, arms, statements_in, walk
+from refactorgpt.analysis.source import Edit, Source
 from refactorgpt.analysis.words import Words
 from refactorgpt.design.method_smells import COMPLEX_METHOD, LONG_METHOD, LONG_PARAMETER_LIST, cyclomatic, length
+from refactorgpt.languages.java.dialect import JavaDialect
 from refactorgpt.techniques.base import Offer
 from refactorgpt.techniques.extract_method import ExtractMethod
 from refactorgpt.techniques.region_names import RegionNames
@@ -16,6 +18,8 @@ from refactorgpt.techniques.regions import Exit, Region
 from refactorgpt.techniques.remedies import predicates
 
 LEAST_LINES = 5
+WORTH_A_STEP = 3
+"""Decisions that a part must take away if the method stays complex all the same."""
 BLAND = ("apply", "process", "check", "validate", "update", "regular", "calculate")
 """A name that starts so was made of little."""
 
@@ -43,7 +47,7 @@ class SplitMethod(ExtractMethod):
                 moved = sum(cyclomatic(statement.origin, code) - 1 for statement in part if statement.origin)
                 size = self.source.length(part)
                 eased = min(moved, load - 1 - moved) if is_complex else min(size, lines - size) // 10
-                if eased >= 1 + (load - moved >= COMPLEX_METHOD) and size >= LEAST_LINES:
+                if eased >= (WORTH_A_STEP if load - moved >= COMPLEX_METHOD else 1) and size >= LEAST_LINES:
                     settles = (load - moved < COMPLEX_METHOD) + (moved + 1 < COMPLEX_METHOD)
                     yield from self._extract(function, part, 1.0 + settles * 0.4 + min(eased, 6) / 10, fault)
 
@@ -71,9 +75,19 @@ class SplitMethod(ExtractMethod):
                 called = self.dialect.helper_name(helper)
                 call = region.call(self.dialect.call(helper, [slot.name for slot in helper.parameters]))
                 edits = [self.source.replace(part, call), self.dialect.define(helper, region.body())]
+                edits = self._with_imports(edits, [*(slot.type for slot in helper.parameters), *helper.results])
                 why = f"{function.label} {fault}. One part of it has a job of its own, and is now `{called}`."
                 yield self.move(function, part, why, gain + worth - burden, edits, [called])
                 return
+
+    def _with_imports(self, edits: list[Edit], types: Sequence[str]) -> list[Edit]:
+        """Where the code said `var`, a signature must name a class that the file may not import yet."""
+        assert isinstance(self.dialect, JavaDialect)
+        for name, simple in set(re.findall(r"\b((?:[a-z]\w*\.)+([A-Z]\w*))", self.dialect.written(" ".join(types)))):
+            if simple not in self.dialect.names:
+                edits = [replace(edit, text=re.sub(rf"\b{re.escape(name)}\b", simple, edit.text)) for edit in edits]
+                edits += self.dialect.add_imports([name])
+        return edits
 
     def _names(self, region: Region) -> Iterator[tuple[Words, float]]:
         """The best first, each with what it adds to the move's worth."""
@@ -85,7 +99,9 @@ class SplitMethod(ExtractMethod):
         is_plain = not region.outputs and region.exit is Exit.FALLS
         said = _heading(comment) if "\n" not in comment else ()
         # A comment above a part's first statement may speak of that statement alone.
-        is_heading = is_arm or not any(self.source.comment_above(s) or self.source.follows_a_gap(s) for s in part[1:])
+        is_heading = not any(map(self.source.follows_a_gap, part[1:])) and (
+            is_arm or not any(map(self.source.comment_above, part[1:]))
+        )
         if said[1:] and is_heading and words.is_an_order(comment) and said[0] not in ("get", "check", "look"):
             yield said, 0.5
         elif said[1:] and is_arm and not words.is_an_order(comment):
@@ -104,20 +120,24 @@ class SplitMethod(ExtractMethod):
             yield ("dispatch", *words.split(region.inputs[0].name)), 0.2
         yield from ((name, 0.2) for name in _filling(region))
         # A name such as `buildText` would hide that the part does more than that.
-        for name in () if region.outputs and _acts(region) else RegionNames(region).candidates():
+        for name in (
+            ()
+            if region.outputs and _acts(part, set(region.variables) - set(region.inputs))
+            else RegionNames(region).candidates()
+        ):
             yield name, -0.9 if name[0] in BLAND and not region.outputs else 0
 
 
-def _acts(region: Region) -> bool:
-    """Whether it plainly changes something that it did not make."""
-    for statement in statements_in(region.statements):
+def _acts(statements: Sequence[Node], own: Collection[Variable], seen: frozenset[Function] = frozenset()) -> bool:
+    """Whether they, or the methods of this file that they call, plainly change something other than `own`."""
+    for statement in statements_in(statements):
         changed = statement.get("target") or (statement["value"] if statement.form is Form.EVALUATE else None)
         while changed and changed.get("owner"):
             changed = changed["owner"]
-        variable = changed and changed.variable
-        if changed and not (variable and (region.declares(variable) or variable in region.outputs)):
+        if changed and changed.variable not in own:
             return True
-    return False
+    called = {node.callee for node in walk(statements) if node.callee} - seen
+    return any(_acts(f.body.children, set(f.variables) - set(f.parameters), seen | called) for f in called)
 
 
 def _fetches(block: Node) -> bool:

@@ -60,6 +60,9 @@ class NamePart(_Shortening):
                 or self._length(part) < LEAST_WIDTH
             ):
                 continue
+            if part.form is Form.CALL and part.name.startswith("get") and not part.all("argument"):
+                # A getter is a name already.
+                continue
             uses = [part] if can_move_before(part, statement) else _in_both_arms(part, statement)
             name = self.new_local(_names(part), function) if uses else None
             declared = "java.lang.Object" if UNWRITABLE.search(part.type) and _is_formatted(part) else part.type

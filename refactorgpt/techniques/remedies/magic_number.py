@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from refactorgpt.analysis import naming, sameness, words
-from refactorgpt.analysis.skeleton import Form, Function, Node, always_leaves
+from refactorgpt.analysis.skeleton import Form, Function, Node, always_leaves, walk
 from refactorgpt.analysis.words import Words
 from refactorgpt.design.method_smells import is_magic
 from refactorgpt.techniques.base import Offer
@@ -24,14 +24,22 @@ class NameNumber(NameConstant):
             # In `grams - 2000`, it is the same 2000 as in `grams > 2000`.
             found += [(f, n) for f, n in unexplained if sameness.same(n, found[0][1]) and _is_taken_from(n, meaning)]
             is_one_value = len({sameness.fingerprint(node) for _, node in found}) == 1
+            named = [node for _, node in found]
+            nearby = walk(node.statement for node in named)
+            # With its twin left bare beside it, the name would only hide that the two belong together.
+            has_a_twin = any(n.form is Form.LITERAL and n.value == named[0].value and n not in named for n in nearby)
             # A lone 2 is more often a half or a pair than a choice that someone made.
-            if is_one_value and (len(found) > 1 or found[0][1].value != 2):
+            if is_one_value and not has_a_twin and (len(found) > 1 or found[0][1].value != 2):
                 is_most = meaning[-1] == "threshold" and all(_is_the_most(node) for _, node in found)
                 yield from self._name(("max", *meaning[:-1]) if is_most else meaning, found)
 
     def _is_explained(self, number: Node) -> bool:
         """By a comment that names a constant, which a second one would only compete with."""
-        return bool(re.search(r"\b[A-Z]+_[A-Z]", self.source.comment_after(number)))
+        return bool(
+            re.search(
+                r"\b[A-Z]+_[A-Z]", self.source.comment_after(number) + self.source.comment_above(number.statement)
+            )
+        )
 
 
 def _is_the_most(number: Node) -> bool:
