@@ -63,8 +63,8 @@ def type_in(page, code, which=0):
     page.keyboard.insert_text(code)
 
 
-def submit(page, code):
-    page.goto("/")
+def submit(page, code, address="/"):
+    page.goto(address)
     type_in(page, code)
     page.keyboard.press("Control+Enter")
 
@@ -183,7 +183,7 @@ def test_a_student_checks_an_attempt_and_sends_it_to_the_fixer(page):
 def test_a_run_is_watched_across_a_reload(page, has_events):
     if not has_events:
         page.add_init_script("delete window.EventSource")
-    submit(page, "import time\ntime.sleep(1.5)\n" + SMELLY)
+    submit(page, f"import time\ntime.sleep(1.5)  # {has_events}\n" + SMELLY)
     expect(page.locator(".agents .working")).to_have_count(1)
     page.reload()
     assert finished(page) == "Refactored in 1 step"
@@ -333,3 +333,23 @@ def test_every_page_is_accessible_and_fits(page, scheme, width):
         found = page.evaluate("axe.run({preload: false})")["violations"]
         assert [(url, v["id"], v["nodes"][0]["html"]) for v in found if v["impact"] in ("serious", "critical")] == []
         assert page.evaluate("document.documentElement.scrollWidth") <= width, url
+
+
+def test_a_class_gives_its_passcode_sees_its_place_and_can_copy_without_tls(page, tmp_path):
+    with serving(tmp_path, REFACTORGPT_PASSCODE="blue heron", REFACTORGPT_WORKERS="0") as (url, _):
+        page.add_init_script("delete Navigator.prototype.clipboard")
+        page.goto(url)
+        page.get_by_label("Passcode").fill("blue heron")
+        press(page, "Enter")
+        submit(page, SMELLY, url)
+        page.wait_for_url("**/runs/*")
+        first = page.url
+        submit(page, TIDY, url)
+        expect(page.locator("h1")).to_contain_text("number 2 in the queue")
+        other = page.context.new_page()
+        other.goto(first)
+        press(other, "Cancel")
+        expect(page.locator("h1")).to_contain_text("yours is next")
+        press(page, "Cancel")
+        press(page, "Copy link")
+        expect(page.get_by_role("button", name="Copied")).to_be_visible()

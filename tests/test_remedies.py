@@ -1,17 +1,26 @@
 """The moves of project mode on small programs: what they write, and where they hold back."""
 
+import json
 from types import SimpleNamespace
 
 import pytest
 
 from refactorgpt.agents.compiler import CompilerAgent
+from refactorgpt.backends.classes.brief import ClassBrief
+from refactorgpt.backends.classes.context import Context
+from refactorgpt.backends.classes.model import ClassHybrid
 from refactorgpt.backends.rules.engine import Engine
+from refactorgpt.config import ModelSettings
+from refactorgpt.domain.project import Options
+from refactorgpt.domain.run import estimate_tokens
+from refactorgpt.domain.snippet import Language, Request, Snippet
 from refactorgpt.languages.java.compiler import Surroundings
 from refactorgpt.projects.build import Module
 from refactorgpt.projects.workspace import Codebase, Workspace
 from refactorgpt.techniques.classes import ACROSS_FILES
 from refactorgpt.techniques.remedies import REMEDIES
 from tests.project_support import CUSTOMER, PARCEL, QUOTE, SHIPPING, source
+from tests.scripted_model import says
 
 LONG = '"' + "a long label " * 7 + '"'
 
@@ -187,3 +196,23 @@ def test_the_public_api_changes_only_with_permission(workspace_of):
     assert "must keep" in CompilerAgent(workspace, False).build(changes).summary
     assert not CompilerAgent(workspace, True).build(changes).faults
     assert "Quote.java, line 7" in CompilerAgent(workspace, True).build({SHIPPING: changes[SHIPPING]}).summary
+
+
+def test_under_hybrid_the_model_names_and_vetoes_the_engines_moves(workspace_of, model):
+    workspace, code = workspace_of(), source(SHIPPING)
+    choices = [{"number": 1, "keep": True, "name": "ALLOWANCE_GRAMS"}, {"number": 2, "keep": False, "name": ""}]
+    model.replies.append(says(json.dumps({"steps": choices})))
+    toolchain, request = Codebase(workspace).toolchain(SHIPPING), Request(Snippet(code, Language.JAVA))
+    brief = ClassBrief(request, toolchain, pytest.fail, workspace=workspace, path=SHIPPING, options=Options())
+    backend = ClassHybrid(brief, ModelSettings(model.url, "scripted"))
+    proposal = backend.rewrite(code, backend.find(code))
+    assert all(name in proposal.code for name in ("grams - ALLOWANCE_GRAMS", "baseCents", "surchargeFor"))
+
+
+def test_the_context_is_fitted_to_the_window_and_a_tool_reads_only_the_project(workspace_of):
+    context = Context(workspace_of(), SHIPPING)
+    small, large = context.fitted(250), context.fitted(5000)
+    assert estimate_tokens(small) <= 250
+    assert "public int getGrams()" in small and "return grams;" not in small and "return grams;" in large
+    assert context.answer("source", "../../etc/passwd").startswith("There is no class")
+    assert context.answer("graph", "Quote") == "Quote uses: Shipping.\nIt is used by: nothing."

@@ -45,7 +45,8 @@ def report_error(code: str, message: str, as_json: bool, status: int) -> int:
 @contextmanager
 def resumable() -> Iterator[None]:
     """For long work, which clears up after itself when it is told to end."""
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, signal.default_int_handler)
     try:
         yield
     except KeyboardInterrupt:

@@ -116,7 +116,7 @@ def ablations(trials: Sequence[Trial]) -> Table:
                 for m in ("loc", "cognitive_max", "cognitive_total")
             ),
             median(trial.seconds for trial in group),
-            sum(map(_tokens_of, group)),
+            sum(exchange.tokens for trial in group for exchange in trial.run.exchanges),
         )
         for name in LINE_UPS
         if (group := [trial for trial in trials if trial.task.line_up == name])
@@ -162,7 +162,3 @@ def _differs(trial: Trial) -> bool:
 
 def _finds_the_label(trial: Trial) -> bool:
     return trial.task.sample.technique in (finding.technique for finding in trial.run.findings[:FIRST_FINDINGS])
-
-
-def _tokens_of(trial: Trial) -> int:
-    return sum((exchange.prompt_tokens or 0) + (exchange.reply_tokens or 0) for exchange in trial.run.exchanges)

@@ -23,9 +23,20 @@ async function refresh(always = false) {
   return state().finished === "true";
 }
 
+// A page that another machine serves without TLS has no navigator.clipboard.
+function copyTheOldWay(text) {
+  const fill = (event) => {
+    event.clipboardData.setData("text/plain", text);
+    event.preventDefault();
+  };
+  document.addEventListener("copy", fill, { once: true });
+  return document.execCommand("copy");
+}
+
 async function copy(button) {
   const label = button.textContent;
-  const done = await navigator.clipboard.writeText(button.dataset.copy).then(() => true, () => false);
+  const text = button.dataset.copy;
+  const done = await (navigator.clipboard?.writeText(text).then(() => true, () => false) ?? copyTheOldWay(text));
   announcer.textContent = button.textContent = done ? "Copied" : "The browser did not allow copying";
   setTimeout(() => (button.textContent = label), 1500);
 }
