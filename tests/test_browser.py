@@ -351,5 +351,5 @@ def test_a_class_gives_its_passcode_sees_its_place_and_can_copy_without_tls(page
         press(other, "Cancel")
         expect(page.locator("h1")).to_contain_text("yours is next")
         press(page, "Cancel")
-        press(page, "Copy link")
+        page.get_by_role("button", name="Copy link").click()
         expect(page.get_by_role("button", name="Copied")).to_be_visible()
