@@ -97,7 +97,7 @@ class Compiler:
         asked["deepest"] = most_depth
         request = json.dumps(asked, separators=(",", ":")).encode() + b"\n"
         with self._lock:
-            # The second try is for a helper that something else has killed since its last answer.
+            # The second try is for a helper that something else kills while it works.
             answer = self._ask(request) or self._ask(request)
         if not answer:
             raise ToolFailed("compiler_failed", "The Java compiler stopped without an answer. Try again.")
@@ -114,6 +114,8 @@ class Compiler:
         return Compilation(errors, tree, None if errors else base64.b64decode(answer["classes"]))
 
     def _ask(self, request: bytes) -> dict[str, Any] | None:
+        if self._process and self._process.poll() is not None:
+            self.close()
         process = self._process = self._process or self._start()
         assert process.stdin and process.stdout
         impatience = threading.Timer(PATIENCE_SECONDS, process.kill)
@@ -139,7 +141,9 @@ class Compiler:
         options = (*LEAN_JVM, "-Xmx256m", "-Xmn16m", "-Xms32m", "-Xss16m", "-cp", jar)
         command = [self.jdk.tool("java"), *options, "refactorgpt.helper.Helper", jar]
         pipe = subprocess.PIPE
-        return subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL, env=_environment())
+        return subprocess.Popen(
+            command, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL, env=_environment(), cwd=self.jar.parent
+        )
 
 
 def _one_line(message: str) -> str:
