@@ -22,6 +22,7 @@ from refactorgpt.pipeline.project_run import ProjectRun
 from refactorgpt.projects.git import Repository
 from refactorgpt.projects.maven import Maven
 from refactorgpt.reporting.projects import report_of
+from refactorgpt.sandbox import clear_scratch
 from refactorgpt.store import Database, ReportStore
 from refactorgpt.wiring import Product
 
@@ -117,6 +118,7 @@ def _alone(settings: Settings, report_id: str, repository: Repository) -> Iterat
     except Timeout as error:
         raise Refused("already_running", "Another RefactorGPT is at work on this project and branch.") from error
     with lock:
+        clear_scratch()
         for left in home.iterdir():
             repository.forget(left / "tree")
         try:

@@ -36,6 +36,9 @@ class CompilerAgent:
             return Built(_described(compilation.errors, after, list(changes)), compilation)
         faults, lost, users = [], set(), []
         for path in changes:
+            encoding = self.workspace.module_of(path).encoding
+            if changes[path].encode(encoding, "replace").decode(encoding) != changes[path]:
+                faults.append(f"{class_name(path)}.java has a character that its encoding, {encoding}, lacks.")
             new = after.toolchain(path).tree(changes[path])
             old = before.toolchain(path).tree(before.text(path)) if path in self.workspace.paths.values() else None
             had, has = facts.public_api(old) if old else set(), facts.public_api(new)

@@ -1,5 +1,6 @@
 """Takes one class through the Planner, the Generator, the Compiler agent and the Tester."""
 
+import logging
 import textwrap
 import time
 from collections.abc import Callable, Sequence
@@ -68,33 +69,36 @@ class ClassRun:
         self._sizes: list[tuple[int, int, int]] = []
 
     def execute(self) -> ClassRecord:
+        passed, result = None, Result.SKIPPED
         try:
             with closing(self._tester):
-                record = self._work()
+                passed = self._work()
+            result = Result.PLANNED if self._plan and self._crew.options.plan_only else Result.UNCHANGED
         except (BackendFailed, ToolFailed) as error:
             if error.code not in OWN_FAULTS:
                 raise
             self._brief.note(error.message)
-            record = ClassRecord(self._path, Result.ROLLED_BACK if self._rounds else Result.SKIPPED)
+        except (AssertionError, LookupError, ValueError, RuntimeError):
+            logging.getLogger(__name__).exception("%s broke the run", self._path)
+            self._brief.note("RefactorGPT broke on this class, and left it as it was.")
+        record = (
+            self._commit(passed) if passed else ClassRecord(self._path, Result.ROLLED_BACK if self._rounds else result)
+        )
         notes, exchanges = tuple(self._brief.notes), tuple(self._brief.exchanges)
         return replace(record, plan=tuple(self._plan), rounds=tuple(self._rounds), notes=notes, exchanges=exchanges)
 
-    def _work(self) -> ClassRecord:
+    def _work(self) -> Proposal | None:
+        """The version that passed."""
         options = self._crew.options
         if options.samples:
-            passed = self._sample(options.samples)
-        else:
-            self._plan = PlannerAgent(self._backend).plan(self._code)
-            if options.plan_only:
-                return ClassRecord(self._path, Result.PLANNED if self._plan else Result.UNCHANGED)
-            first = self._generator.generate(self._code, self._plan) if self._plan else None
-            passed = attempt(first, self._gate, self._repair, 2 * options.rounds) if first else None
-        if not passed:
-            return ClassRecord(self._path, Result.ROLLED_BACK if self._rounds else Result.UNCHANGED)
-        return self._commit(passed)
+            return self._sample(options.samples)
+        self._plan = PlannerAgent(self._backend).plan(self._code)
+        first = self._generator.generate(self._code, self._plan) if self._plan and not options.plan_only else None
+        return attempt(first, self._gate, self._repair, 2 * options.rounds) if first else None
 
     def _sample(self, tries: int) -> Proposal | None:
         for _ in range(tries):
+            self._crew.check_budget(self._brief.exchanges)
             proposal = self._generator.generate(self._code, ())
             if not proposal:
                 self._rounds.append(Round(Gate.COMPILER, "The code came back as it was."))

@@ -1,6 +1,7 @@
 """The engine on one class: the moves that its smells call for, first inside the file and then across files."""
 
 import bisect
+import logging
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -86,8 +87,13 @@ class ClassRules(Backend):
     def _class_moves(self, codebase: Codebase) -> Iterator[ClassMove]:
         brief = self.brief
         for technique in ACROSS_FILES if brief.options.has_context and not self._is_blind else ():
-            moves = technique(codebase, brief.path, brief.options.may_change_api, self.engine.renames).moves()
-            yield from (move for move in moves if move.key not in self.engine.rejected)
+            try:
+                moves = technique(codebase, brief.path, brief.options.may_change_api, self.engine.renames).moves()
+                yield from (move for move in moves if move.key not in self.engine.rejected)
+            except (AssertionError, LookupError, ValueError, RuntimeError):
+                # The other techniques can still help, and the record says that this one could not.
+                logging.getLogger(__name__).exception("%s broke", technique.name)
+                brief.note(f"{title(technique.name)} broke on this class, and was left out.")
 
     def _authors(self, base: str, lines: Sequence[int]) -> set[int]:
         """The steps that last wrote these lines of the proposal."""
