@@ -96,7 +96,7 @@ def tokens(trials: Sequence[Trial]) -> Table:
     for name, group in (groups | {"all": exchanges}).items():
         asked, given = (sum(getattr(e, side) or 0 for e in group) for side in ("prompt_tokens", "reply_tokens"))
         uncounted = sum(exchange.prompt_tokens is None for exchange in group)
-        rows.append((name, len(group), uncounted, asked, given, round((asked + given) / len(trials), 1)))
+        rows.append((name, len(group), uncounted, asked, given, round((asked + given) / len(trials), 2)))
     columns = ("Purpose", "Requests", "Not counted", "Prompt tokens", "Reply tokens", "Tokens for each sample")
     return Table(
         "tokens", "Tokens spent", "As the model's server counted them, with all four agents.", columns, tuple(rows)

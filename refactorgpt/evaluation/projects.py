@@ -159,7 +159,7 @@ def _quality(results: dict[str, Project]) -> Table:
 
 
 def _percent(outcomes: Sequence[bool]) -> float | None:
-    return round(100 * sum(outcomes) / len(outcomes), 1) if outcomes else None
+    return round(100 * sum(outcomes) / len(outcomes), 2) if outcomes else None
 
 
 def _digest(*parts: object) -> str:

@@ -79,7 +79,7 @@ def _count(project: Project, name: str, path: str) -> tuple[Any, Any]:
 
 
 def _fall(before: int, after: int | None) -> tuple[int, int | None, float | None]:
-    return before, after, round(100 * (before - after) / before, 1) if before and after is not None else None
+    return before, after, round(100 * (before - after) / before, 2) if before and after is not None else None
 
 
 def _smells(project: Project) -> Table:
