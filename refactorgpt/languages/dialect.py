@@ -279,9 +279,6 @@ class Dialect(ABC):
         """What each parameter of the callee gets, in the order of evaluation."""
 
     @abstractmethod
-    def choose(self, test: Code, then: Code, otherwise: Code) -> Code: ...
-
-    @abstractmethod
     def branch(self, arms: Sequence[Arm]) -> str: ...
 
     @abstractmethod

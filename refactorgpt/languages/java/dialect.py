@@ -8,7 +8,7 @@ from typing import ClassVar
 from refactorgpt.analysis.skeleton import Form, Function, Node, Owner, Variable, walk
 from refactorgpt.analysis.source import Edit, indent
 from refactorgpt.domain.snippet import Language
-from refactorgpt.languages.dialect import CHOICE, OR, Arm, Code, Dialect, Helper, Import, Slot
+from refactorgpt.languages.dialect import Arm, Code, Dialect, Helper, Import, Slot
 from refactorgpt.languages.java import hazards, lexer, outline, tree
 from refactorgpt.languages.java.conversion import UNARY
 from refactorgpt.languages.java.tree import CLASSES, Symbol
@@ -115,9 +115,6 @@ class JavaDialect(Dialect):
 
     def _continued(self, lines: Sequence[str]) -> str:
         return f"\n{self.unit * 2}".join(lines)
-
-    def choose(self, test: Code, then: Code, otherwise: Code) -> Code:
-        return Code(f"{test.within(OR)} ? {then.within(OR)} : {otherwise.within(CHOICE)}", CHOICE)
 
     def branch(self, arms: Sequence[Arm]) -> str:
         headers = (f"{'else ' * bool(index)}if ({test})" if test else "else" for index, (test, _) in enumerate(arms))

@@ -13,7 +13,7 @@ from typing import ClassVar
 from refactorgpt.analysis.skeleton import ATOM, Form, Function, Node, Variable, walk
 from refactorgpt.analysis.source import Edit, indent
 from refactorgpt.domain.snippet import Language
-from refactorgpt.languages.dialect import CHOICE, OR, Arm, Code, Dialect, Helper, Import, Slot
+from refactorgpt.languages.dialect import Arm, Code, Dialect, Helper, Import, Slot
 from refactorgpt.languages.python import syntax
 from refactorgpt.languages.python.expressions import NOT
 from refactorgpt.languages.python.outline import Outline
@@ -99,9 +99,6 @@ class PythonDialect(Dialect):
 
     def _continued(self, lines: Sequence[str]) -> str:
         return "\n".join(["(", *map(self.nest, lines), ")"])
-
-    def choose(self, test: Code, then: Code, otherwise: Code) -> Code:
-        return Code(f"{then.within(OR)} if {test.within(OR)} else {otherwise.within(CHOICE)}", CHOICE)
 
     def branch(self, arms: Sequence[Arm]) -> str:
         lines = []
