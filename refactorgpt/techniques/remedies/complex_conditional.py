@@ -79,7 +79,7 @@ class NameCondition(Technique):
         codes = [dialect.negate(part) if is_negated else dialect.code(part) for part in run.parts]
         body = dialect.join(Form.AND if is_negated else run.around.form, codes)
         is_whole = len(run.parts) == len(run.around.children) and not is_negated
-        text = dialect.fit(run.around, dialect.width - 16) if is_whole else body.text
+        text = self.source.text(run.around) if is_whole else body.text
         call = dialect.call(helper, [variable.name for variable in inputs])
         edits = [self._replace(copy, dialect.invert(call) if is_negated else call) for copy in copies]
         called = dialect.helper_name(helper)
