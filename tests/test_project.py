@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import subprocess
 import sys
 
@@ -140,8 +141,23 @@ def test_a_folder_that_is_no_project_is_refused(tmp_path, name, said):
 
 def test_experiments_run_on_a_clone(tmp_path):
     shop = make_shop(tmp_path / "shop")
-    options = ("--project", shop, "--max-classes=1", "--fewer-rounds=1", "--out", tmp_path / "out", "--json")
+    theirs = shutil.copytree(shop, tmp_path / "theirs") / CHECKOUT
+    test = '"yes".equals(wrapping) || "true".equals(wrapping) || "on".equals(wrapping)'
+    helper = f"    private boolean wraps(String wrapping) {{\n        return {test};\n    }}\n}}\n"
+    theirs.write_text(source(CHECKOUT).replace(test, "wraps(wrapping)").removesuffix("}\n") + helper, encoding="utf-8")
+    options = (
+        "--project",
+        shop,
+        "--max-classes=1",
+        "--fewer-rounds=1",
+        "--baseline",
+        tmp_path / "theirs",
+        "--out",
+        tmp_path / "out",
+        "--json",
+    )
     done = command("evaluate", *options, REFACTORGPT_DATA_DIR=str(tmp_path))
-    rows = json.loads(done.stdout)["tables"][0]["rows"]
-    assert [row[:3] for row in rows] == [["all four agents", 1, 1], ["1 round", 1, 0]]
+    tables = {table["name"]: table["rows"] for table in json.loads(done.stdout)["tables"]}
+    assert [row[-3:] for row in tables["agreement"]] == [[1, 1, 1]] * 2 + [[None, 0, 0]] * 2
+    assert [row[:3] for row in tables["line_ups"]] == [["all four agents", 1, 1], ["1 round", 1, 0]]
     assert git(shop, "branch").count("\n") == 1

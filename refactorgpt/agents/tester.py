@@ -59,7 +59,7 @@ class TesterAgent:
             return _failure(tally, slow.failed)
         passed = len(outcome.passed | slow.passed)
         generated = f", and {tally.inputs} generated inputs show no difference" * bool(tally.inputs)
-        summary = f"{passed} related tests pass{generated}."
+        summary = f"{passed} related test{' passes' if passed == 1 else 's pass'}{generated}."
         return replace(tally, stopped_by=None, summary=summary, tests=passed), Verdict(Judgement.SAME, summary)
 
     def run_related(self, changes: Changes, built: Built, slow: bool = False) -> Outcome:
@@ -119,6 +119,8 @@ class TesterAgent:
                 else ()
             )
             changed = [line for line in changed if lines[line - 1].strip() not in moved]
+            # JaCoCo puts a constructor that nobody wrote on the line of its class.
+            changed = [line for line in changed if not re.match(r"\s*(\w+ )*class \w+[^;]*\{$", lines[line - 1])]
         if not outcome.reached | outcome.missed:
             return list(verdict.unreached.after) if is_own and verdict.inputs else changed
         return [line for line in changed if (name, line) in outcome.missed]

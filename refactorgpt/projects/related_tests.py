@@ -66,6 +66,9 @@ class RelatedTests:
                 total.failed |= self._faults(module, outcome)
                 total.reached |= outcome.reached
                 total.missed |= outcome.missed
+        if watched and self._runners and not total.reached | total.missed:
+            # No test is tied to it, but JaCoCo can still tell which of its lines are code.
+            total.missed = self._run(next(iter(self._runners)), (), classes, watched).missed
         total.missed -= total.reached
         return total
 

@@ -14,7 +14,8 @@ from refactorgpt.projects.maven import TOOLS, Maven
 from refactorgpt.sandbox import scratch_folder
 
 PMD = "net.sourceforge.pmd:pmd-java:7.29.0"
-MINER = "com.github.tsantalis:refactoring-miner:3.1.4"
+MINER = "com.github.tsantalis:refactoring-miner:3.0.11"
+"""The last whose classes Java 17 can load."""
 PATIENCE_SECONDS = 1800
 
 

@@ -6,7 +6,7 @@ import org.refactoringminer.api.RefactoringHandler;
 import org.refactoringminer.rm1.GitHistoryRefactoringMinerImpl;
 
 /** {@code Miner BEFORE AFTER} prints each refactoring between two folders: its type, and where it stood before. */
-public final class Miner implements RefactoringHandler {
+public final class Miner extends RefactoringHandler {
     public static void main(String[] arguments) {
         new GitHistoryRefactoringMinerImpl().detectAtDirectories(Path.of(arguments[0]), Path.of(arguments[1]), new Miner());
         System.exit(0);
