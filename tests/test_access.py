@@ -97,7 +97,7 @@ def test_the_queue_is_fair_and_bounded(make_app):
     assert [ada.get(run.location).json["place"] for run in runs] == [1, 3, 5, 2, 4]
     assert "number 3 in the queue" in ada.get(f"/runs/{runs[1].json['id']}").text
     full = cleo.post("/runs", data={"csrf": token(cleo), "code": "mine = 7"})
-    assert (full.status_code, full.headers["Retry-After"]) == (503, "15")
+    assert (full.status_code, 15 <= int(full.headers["Retry-After"]) <= 75) == (503, True)
     assert "mine = 7" in full.text
     # Neither a run far back nor a server without threads may hold a stream open.
     assert '"place": 5' in ada.get(f"{runs[2].location}/events", multithread=True).text

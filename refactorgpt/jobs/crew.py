@@ -69,6 +69,10 @@ class Crew:
         self._is_closed = False
         self._pause_until = 0.0
 
+    @property
+    def has_room(self) -> bool:
+        return bool(self._free)
+
     def wake(self) -> bool:
         """Sets a free worker going, if there is one, and returns at once."""
         slot = self._take()

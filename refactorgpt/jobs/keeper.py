@@ -15,6 +15,7 @@ from refactorgpt.sandbox import clear_scratch
 from refactorgpt.store import Claim, RunQueue, RunStore
 
 TICK_SECONDS = 0.2
+TICK_SECONDS_WITH_A_BROKER = 1
 SILENCE_SECONDS = 15
 """A worker whose beat stands still this long is given up. Only our own clock is used, so machines need not agree."""
 EXPIRE_EVERY_SECONDS = 3600
@@ -55,7 +56,7 @@ class Keeper:
             except Exception:
                 log.exception("the queue could not be looked after")
                 self._stopping.wait(5)
-            self._stopping.wait(TICK_SECONDS)
+            self._stopping.wait(TICK_SECONDS_WITH_A_BROKER if self._settings.server.broker_url else TICK_SECONDS)
 
     def _take_duty(self) -> bool:
         with suppress(Timeout):
@@ -75,7 +76,7 @@ class Keeper:
                 log.warning("run=%s lost its worker", claim.run_id)
                 self._crew.kill(claims.local_pid(claim.worker))
                 clear_scratch()
-        if self._queue.has_work():
+        if self._crew.has_room and self._queue.has_work():
             self._crew.wake()
         self._crew.tend()
         if now >= self._next_expiry:

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 from refactorgpt.domain.errors import Busy
 
-WAIT_SECONDS = 3
+WAIT_SECONDS = 5
 
 
 class Room:
@@ -36,7 +36,7 @@ class Door:
     @contextmanager
     def passage(self) -> Iterator[None]:
         if not self._room.enter():
-            raise Busy("busy", "Too many requests have come at once. Try again in a few seconds.", WAIT_SECONDS)
+            raise Busy("busy", "Too many requests have come at once. Try again shortly.", WAIT_SECONDS)
         try:
             with self._working:
                 yield

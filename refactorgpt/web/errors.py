@@ -1,5 +1,7 @@
 """One place turns a failure into an answer: JSON for the API, a page for a person."""
 
+import random
+
 from flask import Flask, render_template, request
 from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import HTTPException
@@ -7,6 +9,7 @@ from werkzeug.exceptions import HTTPException
 from refactorgpt.domain.errors import Busy, OverQuota, ProductError, Refused
 
 USUAL_WAIT_SECONDS = 5
+SPREAD = 5
 
 
 def install(app: Flask) -> None:
@@ -19,6 +22,9 @@ def status_of(error: ProductError) -> tuple[int, dict[str, str]]:
     if isinstance(error, Refused):
         return 413 if error.code == "too_large" else 400, {}
     seconds = error.seconds if isinstance(error, Busy) else USUAL_WAIT_SECONDS
+    if error.code == "busy":
+        # Those who are turned away together must not all come back together.
+        seconds = random.randint(seconds, SPREAD * seconds)
     return 429 if isinstance(error, OverQuota) else 503, {"Retry-After": str(seconds)}
 
 
