@@ -4,6 +4,8 @@ import logging
 import os
 import subprocess
 import sys
+import threading
+from types import SimpleNamespace
 
 import psutil
 import pytest
@@ -15,6 +17,7 @@ from refactorgpt.config import Settings
 from refactorgpt.domain.errors import Refused
 from refactorgpt.jobs.broker import Broker
 from refactorgpt.jobs.logs import Formatter
+from refactorgpt.web.threads import ThreadsOnDemand
 from tests.support import ROOT, SMELLY, TIDY, eventually, fetch, need, serving
 
 JAVA = "class A { static int f(int n) {\n int result = n + 1;\n return result;\n } }"
@@ -72,6 +75,21 @@ def test_gunicorns_workers_share_one_crew_and_another_takes_it_over(tmp_path):
             assert len(on_duty() - {first}) == 1
         finally:
             process.terminate()
+
+
+def test_a_request_thread_is_started_only_when_none_is_free():
+    threads, served, gate = ThreadsOnDemand(5), [], threading.Event()
+    for number in range(20):
+        threads.add_task(SimpleNamespace(service=lambda: served.append("quick")))
+        eventually(lambda number=number: len(served) > number and not threads.active_count)
+    assert len(threads.threads) == 1
+    for _ in range(8):
+        threads.add_task(SimpleNamespace(service=lambda: (served.append("slow"), gate.wait(30))))
+    eventually(lambda: served.count("slow") == 5)
+    assert len(threads.threads) == 5
+    gate.set()
+    eventually(lambda: served.count("slow") == 8)
+    threads.shutdown()
 
 
 def test_a_message_wakes_a_worker_on_another_machine(cluster_services):

@@ -15,10 +15,10 @@ from refactorgpt.domain.errors import Refused
 from refactorgpt.web import MOST_REQUEST_BYTES, create_app
 from refactorgpt.web.guards import is_loopback
 from refactorgpt.web.services import THREADS
+from refactorgpt.web.threads import ThreadsOnDemand
 
 USUAL_PORT = 8000
 OPTIONS = {
-    "threads": THREADS,
     "connection_limit": 500 if sys.platform == "win32" else 900,
     "asyncore_use_poll": True,
     "max_request_body_size": 4 * MOST_REQUEST_BYTES,
@@ -45,7 +45,8 @@ def serve(settings: Settings, host: str, port: int | None, announce: Callable[[s
                 signal.signal(number, stop)
             sys.setswitchinterval(SWITCH_SECONDS)
             logging.getLogger("waitress").setLevel(logging.ERROR)
-            server = create_server(app, sockets=[listener], **OPTIONS)  # type: ignore[arg-type]
+            threads = ThreadsOnDemand(THREADS)
+            server = create_server(app, sockets=[listener], _dispatcher=threads, **OPTIONS)  # type: ignore[arg-type]
             announce(f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}/")
             server.run()
 
