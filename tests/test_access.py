@@ -35,6 +35,13 @@ def submit(client, number=0, **fields):
     return client.post("/api/v1/runs", json={"code": f"x = {number}", **fields})
 
 
+def test_a_shared_server_does_not_say_that_code_stays_on_the_students_machine(make_app):
+    client, _ = student(make_app(IDLE))
+    for path in ("/", "/check"):
+        page = client.get(path).text
+        assert "is sent to this server" in page and "this machine" not in page
+
+
 def test_nothing_but_the_door_answers_a_stranger(make_app):
     app = make_app(IDLE)
     stranger, answer = student(app, "wrong guess")

@@ -25,4 +25,10 @@ def install(app: Flask) -> None:
 def _surroundings() -> dict[str, Any]:
     product = services().product
     editor = EDITOR if (resources.STATIC / EDITOR).exists() else None
-    return {"sandbox": product.sandbox, "model": product.settings.model, "owner": g.get("owner"), "editor": editor}
+    return {
+        "sandbox": product.sandbox,
+        "model": product.settings.model,
+        "is_shared": product.settings.server.is_shared,
+        "owner": g.get("owner"),
+        "editor": editor,
+    }
