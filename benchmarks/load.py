@@ -30,13 +30,7 @@ def measure(set_up: str, bursts: Sequence[int]) -> None:
         pages = ["/", f"/runs/{server.users[0].run(next(codes))['id']}"]
         with _loading(server.users[0], pages) as idle:
             time.sleep(8)
-        psutil.cpu_percent()
-        singles = [timed(server.users[0].run, code) for code in itertools.islice(codes, len(gallery.samples()))]
-        alone = len(singles) / sum(singles)
-        print(
-            f"{set_up}: one after another, {alone:.2f} runs/s, {psutil.cpu_percent():.0f}% of the cores busy",
-            flush=True,
-        )
+        rates = [_one_after_another(server, codes)]
         for size in bursts:
             for user in server.users:
                 user.answers.clear()
@@ -45,6 +39,9 @@ def measure(set_up: str, bursts: Sequence[int]) -> None:
                 statuses, peak = _burst(server, list(itertools.islice(codes, size)))
                 rate, busy = size / (time.perf_counter() - started), psutil.cpu_percent()
             answers = sum((user.answers for user in server.users), Counter[str]())
+            # A machine's speed drifts, so the yardstick is taken on both sides of the burst.
+            rates.append(_one_after_another(server, codes))
+            alone = statistics.mean(rates[-2:])
             print(f"{set_up}, {size} at once: runs {dict(statuses)}, answers {dict(answers)}, peak {peak:.0f} MiB")
             print(f"  {rate:.2f} runs/s = {rate / alone:.2f} times one after another (at least 1.6), {busy:.0f}% busy")
             for name, page in zip(("the first page", "a run's page"), pages, strict=True):
@@ -53,6 +50,15 @@ def measure(set_up: str, bursts: Sequence[int]) -> None:
                     f"  {name}, 95th percentile: {1000 * slow:.0f} ms = {slow / usual:.1f} times idle (at most 10)",
                     flush=True,
                 )
+
+
+def _one_after_another(server: Server, codes: Iterator[str]) -> float:
+    """In runs per second."""
+    psutil.cpu_percent()
+    times = [timed(server.users[0].run, code) for code in itertools.islice(codes, len(gallery.samples()))]
+    rate = len(times) / sum(times)
+    print(f"one after another: {rate:.2f} runs/s, {psutil.cpu_percent():.0f}% of the cores busy", flush=True)
+    return rate
 
 
 def _burst(server: Server, codes: Sequence[str]) -> tuple[Counter[str], float]:
