@@ -147,6 +147,7 @@ def test_it_goes_on_after_an_interruption(evaluate, tmp_path, stop):
     (scratch := tmp_path / "scratch").mkdir()
     journal = tmp_path / "out" / "unfinished.jsonl"
     argv = [sys.executable, "-m", "refactorgpt", "evaluate", tmp_path / "mine.csv", "--out", journal.parent]
+    argv.append("--jobs=4")
     environment = {**os.environ, "REFACTORGPT_DATA_DIR": str(tmp_path), "TMPDIR": str(scratch)}
     with subprocess.Popen(argv, cwd=ROOT, env=environment, stderr=subprocess.DEVNULL) as process:
         eventually(lambda: journal.exists() and journal.read_bytes().count(b"\n") > 2)

@@ -23,15 +23,15 @@ def carry_out_all(settings: Settings, tasks: Sequence[Task], jobs: int) -> Gener
     """In the order in which they end. The workers stop at once if the caller stops, or is killed."""
     context = multiprocessing.get_context("spawn")
     watched, lifeline = context.Pipe(duplex=False)
-    with ProcessPoolExecutor(jobs, context, _start, (settings, watched)) as pool, watched:
-        try:
+    try:
+        with ProcessPoolExecutor(jobs, context, _start, (settings, watched)) as pool, watched, lifeline:
             for future in as_completed([pool.submit(_work, task) for task in tasks]):
                 yield future.result()
-        except BrokenProcessPool as error:
-            clear_scratch()
-            raise ToolFailed("worker_died", "A worker process died. Run the same command to go on.") from error
-        finally:
-            lifeline.close()
+    except BrokenProcessPool as error:
+        raise ToolFailed("worker_died", "A worker process died. Run the same command to go on.") from error
+    finally:
+        # Once one worker has ended, the pool kills the others, which may not have tidied up yet.
+        clear_scratch()
 
 
 def _start(settings: Settings, lifeline: Connection) -> None:

@@ -3,6 +3,7 @@
 import os
 import shutil
 import tempfile
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -10,16 +11,24 @@ from pathlib import Path
 import psutil
 
 PREFIX = "refactorgpt-job"
+_making = threading.Lock()
 
 
 @contextmanager
 def scratch_folder() -> Iterator[Path]:
-    with tempfile.TemporaryDirectory(prefix=f"{PREFIX}{os.getpid()}-", ignore_cleanup_errors=True) as folder:
+    with _making:
+        made = tempfile.TemporaryDirectory(prefix=f"{PREFIX}{os.getpid()}-", ignore_cleanup_errors=True)
+    with made as folder:
         yield Path(folder).resolve()
 
 
 def clear_scratch(own_too: bool = False) -> None:
-    """Removes those of dead processes. `own_too` is for one that is about to end without unwinding."""
+    """Removes those of dead processes. `own_too` is for one that is about to end without unwinding.
+
+    Its other threads are still at work, so from then on they wait for ever for a new folder.
+    """
+    if own_too:
+        _making.acquire()
     with suppress(OSError):
         for folder in Path(tempfile.gettempdir()).glob(f"{PREFIX}*-*"):
             pid = folder.name.removeprefix(PREFIX).partition("-")[0]
