@@ -2,6 +2,7 @@
 
 import getpass
 import os
+import pwd
 import shutil
 import socket
 import subprocess
@@ -19,6 +20,12 @@ import redis
 def postgres_tools() -> Path | None:
     found = [*Path("/usr/lib/postgresql").glob("*/bin/initdb"), *map(Path, filter(None, [shutil.which("initdb")]))]
     return found[-1].parent if found else None
+
+
+def can_start_both() -> bool:
+    """Root must hand PostgreSQL to the user `postgres`, whom only some of its packages add."""
+    has_a_user = os.geteuid() != 0 or any(user.pw_name == "postgres" for user in pwd.getpwall())
+    return bool(postgres_tools() and shutil.which("redis-server")) and has_a_user
 
 
 def kill_all(process: psutil.Process) -> None:

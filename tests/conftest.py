@@ -1,6 +1,5 @@
 import os
 import secrets
-import shutil
 import tempfile
 from contextlib import ExitStack
 from dataclasses import replace
@@ -9,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from benchmarks.server import SET_UPS
-from benchmarks.services import Postgres, Redis, postgres_tools
+from benchmarks.services import Postgres, Redis, can_start_both
 from refactorgpt.config import ModelSettings, Settings
 from refactorgpt.domain.run import Run
 from refactorgpt.web import create_app
@@ -69,7 +68,7 @@ def with_model(settings, model):
 
 @pytest.fixture(scope="session")
 def cluster_services():
-    need(postgres_tools() and shutil.which("redis-server"), "PostgreSQL and Redis")
+    need(can_start_both(), "PostgreSQL and Redis")
     with tempfile.TemporaryDirectory() as folder, ExitStack() as cleanup:
         os.chmod(folder, 0o711)
         services = Postgres(Path(folder, "postgres")), Redis()

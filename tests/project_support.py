@@ -19,7 +19,7 @@ def git(folder, *arguments):
 
 
 def make_shop(folder, change=lambda folder: None):
-    need(shutil.which("mvn"), "Maven")
+    need(shutil.which("mvn") and shutil.which("git"), "Maven and git")
     shutil.copytree(CASES / "project", folder)
     change(folder)
     for arguments in (["init", "--quiet"], ["add", "."], ["commit", "--quiet", "--message", "Open the shop"]):

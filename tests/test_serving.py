@@ -2,6 +2,7 @@
 
 import logging
 import os
+import shutil
 import subprocess
 import sys
 import threading
@@ -12,7 +13,7 @@ import pytest
 
 from benchmarks import faults
 from benchmarks.server import SET_UPS
-from benchmarks.services import free_port, is_alive, postgres_tools
+from benchmarks.services import can_start_both, free_port, is_alive
 from refactorgpt.config import Settings
 from refactorgpt.domain.errors import Refused
 from refactorgpt.jobs.broker import Broker
@@ -36,11 +37,15 @@ def result(address, code):
     return eventually(lambda: (run := fetch(path))["status"] not in ("queued", "running") and run)
 
 
+def may_mount(folder):
+    commands = (["mount", "-t", "tmpfs", "small", folder], ["umount", folder])
+    return all(shutil.which(each[0]) and not subprocess.run(each, capture_output=True).returncode for each in commands)
+
+
 @pytest.mark.parametrize("set_up", SET_UPS)
 def test_no_fault_loses_a_run_or_ends_it_twice_and_stopping_leaves_nothing(set_up, tmp_path):
-    need(set_up == "embedded" or postgres_tools(), "PostgreSQL")
-    can_mount = not subprocess.run(["mount", "-t", "tmpfs", "small", tmp_path], capture_output=True).returncode
-    subprocess.run(["umount", tmp_path], capture_output=True)
+    need(set_up == "embedded" or can_start_both(), "PostgreSQL and Redis")
+    can_mount = may_mount(tmp_path)
     with faults.breakable(set_up, can_mount) as server:
         for fault in faults.faults_of(set_up, can_mount):
             tally = faults.suffer(server, fault, 1)
