@@ -32,7 +32,7 @@ def try_out(product: Product, name: str, text: str, most: int, seed: int) -> Ite
     except Refused:
         return
     toolchain = product.toolchains[snippet.language]
-    found = [] if toolchain.obstacle(snippet.code) else list(mutants(toolchain.dialect(snippet.code)))
+    found = [] if toolchain.obstacle(snippet.code) else list(mutants(toolchain.program(snippet.code)))
     Random(f"{seed} {name}").shuffle(found)
     valid = (mutant for mutant in found if not toolchain.problem(mutant.code) and not toolchain.obstacle(mutant.code))
     for _, mutant in zip(range(most), valid, strict=False):

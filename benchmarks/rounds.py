@@ -14,13 +14,13 @@ from refactorgpt.agents.compiler import CompilerAgent
 from refactorgpt.agents.planner import PlannerAgent
 from refactorgpt.agents.tester import TesterAgent
 from refactorgpt.config import Settings
-from refactorgpt.design.class_smells import smells
 from refactorgpt.projects.build import TESTING, Build
 from refactorgpt.projects.git import Repository
 from refactorgpt.projects.maven import Maven
 from refactorgpt.projects.related_tests import RelatedTests
 from refactorgpt.projects.workspace import Workspace
 from refactorgpt.sandbox import scratch_folder
+from refactorgpt.smells.class_smells import smells
 from refactorgpt.wiring import Product
 
 CLASSES = 10

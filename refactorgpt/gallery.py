@@ -1,10 +1,9 @@
-"""The examples and lessons in datasets/."""
+"""The examples in datasets/."""
 
 import csv
 import functools
 import tomllib
 from dataclasses import dataclass
-from typing import Any
 
 from refactorgpt import resources
 
@@ -31,14 +30,6 @@ class Pitfall:
     attempt: str
 
 
-@dataclass(frozen=True)
-class Lesson:
-    smell: str
-    mechanics: list[str]
-    when_not: str
-    example: str
-
-
 @functools.cache
 def samples() -> list[Sample]:
     with (resources.DATASETS / "samples.csv").open(encoding="utf-8", newline="") as file:
@@ -47,13 +38,5 @@ def samples() -> list[Sample]:
 
 @functools.cache
 def pitfalls() -> list[Pitfall]:
-    return [Pitfall(name, **fields) for name, fields in _tables("pitfalls.toml").items()]
-
-
-@functools.cache
-def lessons() -> dict[str, Lesson]:
-    return {name: Lesson(**fields) for name, fields in _tables("techniques.toml").items()}
-
-
-def _tables(name: str) -> dict[str, Any]:
-    return tomllib.loads((resources.DATASETS / name).read_text(encoding="utf-8"))
+    tables = tomllib.loads((resources.DATASETS / "pitfalls.toml").read_text(encoding="utf-8"))
+    return [Pitfall(name, **fields) for name, fields in tables.items()]

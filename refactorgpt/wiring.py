@@ -6,12 +6,13 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Self
 
+from refactorgpt import techniques
 from refactorgpt.agents import AnalyzerAgent
 from refactorgpt.backends.base import Backend, Brief
 from refactorgpt.backends.rules.backend import RulesBackend
 from refactorgpt.checker import Checker
 from refactorgpt.config import Settings
-from refactorgpt.domain.catalogue import BACKENDS, SMELLS
+from refactorgpt.domain.catalogue import BACKENDS
 from refactorgpt.domain.errors import Refused
 from refactorgpt.domain.run import Run
 from refactorgpt.domain.snippet import Language, Rename, Request, Snippet
@@ -65,7 +66,7 @@ class Product:
     def request(self, order: Order) -> Request:
         """Raises Refused, with the cause, for an order that cannot be carried out."""
         backend = backend_name(self.settings, order.backend)
-        _require_one_of("technique", order.technique, list(SMELLS))
+        _require_one_of("technique", order.technique, list(techniques.for_snippets()))
         for name in (order.renames or {}).values():
             if not re.fullmatch(r"[A-Za-z_]\w{0,35}", name, re.ASCII):
                 raise Refused("bad_name", f"{name!r} cannot be a name: use up to 36 letters, digits and underscores.")

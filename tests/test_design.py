@@ -2,13 +2,13 @@ from dataclasses import replace
 
 import pytest
 
-from refactorgpt.design import facts, qmood
-from refactorgpt.design.class_smells import DETECTORS, smells
-from refactorgpt.design.method_smells import KINDS
-from refactorgpt.design.model import Model
-from refactorgpt.design.wilcoxon import Wilcoxon, wilcoxon
 from refactorgpt.evaluation.agreement import scores
 from refactorgpt.projects.second_opinions import Mined
+from refactorgpt.smells import facts, qmood
+from refactorgpt.smells.class_smells import DETECTORS, smells
+from refactorgpt.smells.method_smells import KINDS
+from refactorgpt.smells.model import Model
+from refactorgpt.smells.wilcoxon import Wilcoxon, wilcoxon
 
 
 def times(count, text):

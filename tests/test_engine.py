@@ -1,9 +1,9 @@
 import re
 
 import pytest
+from refactorgpt.analysis.source import Edit
 
 from refactorgpt import gallery
-from refactorgpt.analysis.source import Edit
 from refactorgpt.domain.run import versions
 from refactorgpt.techniques.inline_temp import InlineTemp
 from refactorgpt.wiring import Order

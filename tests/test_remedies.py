@@ -4,12 +4,14 @@ import json
 from types import SimpleNamespace
 
 import pytest
+from refactorgpt.backends.rules.engine import Engine
+from refactorgpt.techniques.classes import ACROSS_FILES
+from refactorgpt.techniques.remedies import REMEDIES
 
 from refactorgpt.agents.compiler import CompilerAgent
 from refactorgpt.backends.classes.brief import ClassBrief
 from refactorgpt.backends.classes.context import Context
 from refactorgpt.backends.classes.model import ClassHybrid
-from refactorgpt.backends.rules.engine import Engine
 from refactorgpt.config import ModelSettings
 from refactorgpt.domain.project import Options
 from refactorgpt.domain.run import estimate_tokens
@@ -17,8 +19,6 @@ from refactorgpt.domain.snippet import Language, Request, Snippet
 from refactorgpt.languages.java.compiler import Surroundings
 from refactorgpt.projects.build import Module
 from refactorgpt.projects.workspace import Codebase, Workspace
-from refactorgpt.techniques.classes import ACROSS_FILES
-from refactorgpt.techniques.remedies import REMEDIES
 from tests.project_support import CUSTOMER, PARCEL, QUOTE, SHIPPING, source
 from tests.scripted_model import says
 

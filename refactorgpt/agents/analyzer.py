@@ -1,11 +1,14 @@
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from refactorgpt.backends.base import Backend
-from refactorgpt.domain.run import Finding
+from refactorgpt.domain.run import Bug, Finding
 from refactorgpt.domain.snippet import Language, Snippet
 from refactorgpt.languages.intake import take_in
 from refactorgpt.languages.toolchain import Toolchain
+from refactorgpt.smells.bugs import find_bugs
+
+MOST_BUGS = 8
 
 
 @dataclass
@@ -23,3 +26,10 @@ class AnalyzerAgent:
 
     def analyze(self, code: str) -> list[Finding]:
         return self.backend.find(code)
+
+    def bugs(self, code: str, crashes: Sequence[Bug]) -> list[Bug]:
+        """Where the code and a crash show one fault, the crash has the input."""
+        toolchain = self.backend.brief.toolchain
+        read = [*find_bugs(toolchain.program(code)), *toolchain.lint(code)] if toolchain.available else []
+        by_line = {bug.lines[0]: bug for bug in [*reversed(read), *crashes]}
+        return [by_line[line] for line in sorted(by_line)[:MOST_BUGS]]

@@ -1,9 +1,9 @@
 from dataclasses import dataclass, field
 
-from refactorgpt.design import facts
 from refactorgpt.domain.project import class_name
 from refactorgpt.languages.java.compiler import Compilation, CompilerError
 from refactorgpt.projects.workspace import Changes, Codebase, Workspace
+from refactorgpt.smells import facts
 
 MOST_TOLD = 8
 

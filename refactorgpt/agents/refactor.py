@@ -13,9 +13,10 @@ class RefactorAgent:
 
     def refactor(self, code: str, findings: Sequence[Finding] | None) -> Proposal | None:
         """With None for `findings`, there is no Analyzer to go by."""
-        if findings is not None and not findings:
+        wanted = [finding for finding in findings or () if not finding.is_advice]
+        if findings is not None and not wanted:
             return None
-        proposal = self.backend.rewrite(code, findings or ())
-        if proposal is None:
+        proposal = self.backend.rewrite(code, wanted)
+        if proposal is None and not self.backend.polishes_anything:
             self.backend.brief.note("Refactor gave back the code as it was, which is not a refactoring.")
         return proposal

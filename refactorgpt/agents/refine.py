@@ -15,7 +15,7 @@ class RefineAgent:
 
     def refine(self, code: str) -> Proposal | None:
         proposal = self.backend.polish(code)
-        if proposal and self._only_adds_bulk(code, proposal.code):
+        if proposal and not all(step.key for step in proposal.steps) and self._only_adds_bulk(code, proposal.code):
             self.backend.brief.note("Refine's version was dropped: it was longer, and no simpler.")
             return None
         return proposal

@@ -4,16 +4,17 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from refactorgpt.analysis import complexity, words
 from refactorgpt.backends.base import Brief
 from refactorgpt.backends.model.backend import ModelBackend
 from refactorgpt.backends.model.prompting import fenced, list_of, prompt
 from refactorgpt.backends.rules.backend import RulesBackend
-from refactorgpt.backends.rules.engine import Engine
+from refactorgpt.code import complexity
 from refactorgpt.config import ModelSettings
-from refactorgpt.domain.catalogue import title
 from refactorgpt.domain.run import Finding, Proposal, Step
 from refactorgpt.domain.verdict import Verdict
+from refactorgpt.engine.engine import Engine
+from refactorgpt.naming import words
+from refactorgpt.techniques import title
 
 MOST_STEPS = 20
 
@@ -28,9 +29,10 @@ class HybridBackend(RulesBackend):
 
     def find(self, code: str) -> list[Finding]:
         findings = super().find(code)
-        functions = self.brief.toolchain.dialect(code).functions
+        functions = (routine.function for routine in self.brief.toolchain.program(code).routines)
         is_tangled = any(complexity.cognitive(function) > complexity.TOO_COMPLEX for function in functions)
-        self._is_free = not findings and (is_tangled or self.brief.request.technique is not None)
+        has_no_step = all(finding.is_advice for finding in findings)
+        self._is_free = has_no_step and (is_tangled or self.brief.request.technique is not None)
         return self._model.find(code) if self._is_free else findings
 
     def rewrite(self, code: str, findings: Sequence[Finding]) -> Proposal | None:
@@ -61,7 +63,7 @@ def consult(model: ModelBackend, engine: Engine, code: str, planned: Sequence[St
             continue
         step = steps[number - 1]
         if record.get("keep") is False and not brief.request.technique:
-            engine.rejected.add(step.key)
+            engine.limits.rejected.add(step.key)
             brief.note(f"The model turned down a step of {title(step.technique)}. Its reason was: {step.why}")
         elif len(step.names) == 1 and _is_usable(name, step):
             renames[step.names[0]] = name

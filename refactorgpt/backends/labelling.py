@@ -1,177 +1,184 @@
 """Tells which techniques turned one version into another, by comparing the two. A proposer's claim is no evidence."""
 
 from collections import Counter
-from collections.abc import Collection, Iterator
-from functools import cached_property
+from collections.abc import Iterator, Sequence
 
-from refactorgpt.analysis import complexity, sameness
-from refactorgpt.analysis.conditions import tested_value
-from refactorgpt.analysis.flow import webs
-from refactorgpt.analysis.skeleton import JUMPS, LOOPS, Form, Function, Node, Scope
-from refactorgpt.languages.dialect import Dialect
+from refactorgpt.code.conditions import tested_value
+from refactorgpt.code.expressions import (
+    Call,
+    Collection,
+    Compare,
+    Comprehension,
+    Expression,
+    Global,
+    Index,
+    Local,
+    Logical,
+    Not,
+)
+from refactorgpt.code.nodes import Node, per_node
+from refactorgpt.code.program import Program
+from refactorgpt.code.routine import Routine
+from refactorgpt.code.statements import Assign, Case, If, Jump, Loop, Return, Switch, assigned, is_docstring
+from refactorgpt.code.variables import writes
+from refactorgpt.domain.caching import cached
 
 UNKNOWN = "rewrite"
-Name = tuple[str, str]
 
 
-def name_of(function: Function) -> Name:
-    return function.owner.name if function.owner else "", function.name
-
-
-def recognise(
-    before: Dialect, after: Dialect, scope: Collection[Name] | None = None, added: Collection[str] | None = None
-) -> list[str]:
-    """The clearest first. Where several steps were made at once, `scope` and `added` name the functions of one."""
-    known, kept = {name_of(f) for f in before.functions}, {name_of(f) for f in after.functions}
-    old = _Profile([f for f in before.functions if scope is None or name_of(f) in scope])
-    new = _Profile([f for f in after.functions if name_of(f) in known and (scope is None or name_of(f) in scope)])
-    fresh = [f for f in after.functions if name_of(f) not in known and (added is None or set(name_of(f)) & set(added))]
-    gone = [f for f in old.functions if name_of(f) not in kept]
-    found = [*_of_functions(before, old, fresh, gone), *_of_variables(old, new)]
-    whole = _Profile([*new.functions, *fresh])
-    constants = {name for name in after.names - before.names if name.isupper() and (added is None or name in added)}
-    if not fresh or whole.count(*LOOPS) < old.count(*LOOPS) - sum(
-        node.form in LOOPS for f in fresh for node in f.nodes
-    ):
+def recognise(before: Program, after: Program) -> list[str]:
+    """The clearest first."""
+    known, kept = (set(map(_name_of, side.routines)) for side in (before, after))
+    fresh = [routine for routine in after.routines if _name_of(routine) not in known]
+    gone = [routine for routine in before.routines if _name_of(routine) not in kept]
+    old, whole = _Profile(before.routines), _Profile(after.routines)
+    found = [*_of_functions(before, old, fresh, gone)]
+    found += _of_variables(old, _Profile([routine for routine in after.routines if routine not in fresh]))
+    if not fresh or whole.count(Loop) + _Profile(fresh).count(Loop) < old.count(Loop):
         found += _of_control(old, whole)
-    defaults = [sum(node.form is Form.CASE and node.name == "default" for node in p.nodes) for p in (old, whole)]
-    found += ["add_default_case"] * (defaults[0] < defaults[1] and old.count(Form.SWITCH) == whole.count(Form.SWITCH))
-    found += ["name_constant"] * bool(constants)
-    if len(whole.statements) < len(old.statements) or len(after.unused_imports()) < len(before.unused_imports()):
+    if old.defaults < whole.defaults and old.count(Switch) == whole.count(Switch):
+        found.append("add_default_case")
+    if any(name.isupper() for name in after.names - before.names):
+        found.append("name_constant")
+    if len(whole.statements) < len(old.statements):
         found.append("remove_dead_code")
     return list(dict.fromkeys(found))
 
 
-def label(claim: str, evidence: list[str]) -> str:
-    return claim if claim in evidence else next(iter(evidence), UNKNOWN)
+def inlined(before: Program, after: Program) -> tuple[str, ...]:
+    """The functions that the snippet itself called, and that are gone."""
+    kept = set(map(_name_of, after.routines))
+    return tuple(_name_of(each) for each in before.routines if _name_of(each) not in kept and _is_called(each, before))
+
+
+def _name_of(routine: Routine) -> str:
+    return f"{routine.owner.name}.{routine.name}" if routine.owner else routine.name
+
+
+def _is_called(routine: Routine, program: Program) -> bool:
+    return any(user is not routine for user, _ in program.calls_of(routine.function))
+
+
+@per_node
+def _outline(node: Node) -> int:
+    """Equal for nodes that differ at most in what their variables are called."""
+    return 0 if isinstance(node, Local) else hash((node.label, *map(_outline, node.children)))
 
 
 class _Profile:
-    def __init__(self, functions: list[Function]) -> None:
-        self.functions = functions
-        self.nodes = [node for function in functions for node in function.nodes]
-        self.statements = [statement for function in functions for statement in function.statements]
-        self.locals = {(name_of(f), v.name): (f, v) for f in functions for v in f.variables if v.scope is Scope.LOCAL}
+    def __init__(self, routines: Sequence[Routine]) -> None:
+        self.routines = routines
+        self.nodes = [node for routine in routines for node in routine.parents]
+        self.statements = [statement for routine in routines for statement in routine.statements]
+        self.locals = {(_name_of(routine), name) for routine in routines for name in routine.variables}
+        self.settings = [each for each in self.statements if isinstance(each, Assign) and assigned(each)]
+        self.branches = [each for each in self.statements if isinstance(each, If)]
+        self.arms = sum(len(each.arms) for each in self.branches)
 
-    def count(self, *forms: Form) -> int:
-        return sum(node.form in forms for node in self.nodes)
+    def count(self, *kinds: type[Node]) -> int:
+        return sum(1 for node in self.nodes if isinstance(node, kinds))
 
-    @cached_property
-    def held(self) -> Counter[object]:
+    @cached
+    def held(self) -> Counter[int]:
         """The values that are given a name."""
-        return Counter(sameness.outline(s["value"]) for s in self.statements if s.assigned and s.assigned.is_local)
+        return Counter(_outline(each.value) for each in self.settings)
 
-    @cached_property
-    def unnamed(self) -> Counter[object]:
-        parts = (node for node in self.nodes if node.role != "statement" and node.form is not Form.BLOCK)
-        return Counter(sameness.outline(node) for node in parts if not (node.parent and node.parent.assigned))
+    @cached
+    def unnamed(self) -> set[int]:
+        named = {each.value for each in self.settings}
+        return {_outline(node) for node in self.nodes if isinstance(node, Expression) and node not in named}
 
-    @cached_property
+    @cached
     def reuses(self) -> int:
-        return sum(len(webs(f, v)) - 1 for f, v in self.locals.values() if len(v.writes) > 1)
+        """How often a variable starts a new life."""
+        starts = ((routine, each) for routine in self.routines for each in routine.each(Assign) if assigned(each))
+        fresh = [
+            (routine, assigned(each)) for routine, each in starts if assigned(each) not in routine.liveness.before[each]
+        ]
+        return len(fresh) - len(set(fresh))
 
-    @cached_property
+    @cached
     def overwrites(self) -> int:
-        return sum(len(parameter.writes) for function in self.functions for parameter in function.parameters)
+        return sum(len(routine.parameters & writes(routine.body)) for routine in self.routines)
 
-    @cached_property
-    def branches(self) -> list[Node]:
-        return [statement for statement in self.statements if statement.form is Form.IF]
-
-    @cached_property
+    @cached
     def cases(self) -> int:
-        return sum(node.form is not Form.NOT and tested_value(node) is not None for node in self.nodes)
+        tests = ((routine, node) for routine in self.routines for node in (*routine.all(Compare), *routine.all(Call)))
+        return sum(1 for routine, test in tests if tested_value(test, routine.dialect))
 
-    @cached_property
-    def tools(self) -> set[str]:
+    @cached
+    def defaults(self) -> int:
+        return sum(1 for node in self.nodes if isinstance(node, Case) and node.is_default)
+
+    @cached
+    def depth(self) -> int:
+        return sum(routine.depth(each) for routine in self.routines for each in routine.statements)
+
+    @cached
+    def tools(self) -> set[object]:
+        calls = {node.name for node in self.nodes if isinstance(node, Call)}
         return {
-            node.name or node.operator
-            for node in self.nodes
-            if node.form in (Form.CALL, Form.COLLECTION, Form.COMPREHENSION, Form.SWITCH)
+            *calls,
+            *(node.attributes for node in self.nodes if isinstance(node, Collection | Comprehension | Switch)),
         }
 
 
-def _of_functions(before: Dialect, old: _Profile, fresh: list[Function], gone: list[Function]) -> Iterator[str]:
-    classes = Counter(f.owner.name for f in fresh if f.owner and f.owner.name not in before.names)
+def _of_functions(before: Program, old: _Profile, fresh: Sequence[Routine], gone: Sequence[Routine]) -> Iterator[str]:
+    classes = Counter(each.owner.name for each in fresh if each.owner and each.owner.name not in before.names)
     if any(count > 1 for count in classes.values()):
         yield "replace_method_with_method_object"
         return
-    for function in gone:
-        is_called = any(node.callee is function for user in before.functions for node in user.nodes)
-        is_renamed = any(sameness.outline(function.body) == sameness.outline(other.body) for other in fresh)
-        yield "rename_method" if is_renamed else "inline_method" if is_called else "remove_dead_code"
-    for function in fresh if len(fresh) > len(gone) or not gone else ():
-        body = [statement for statement in function.statements if statement.name != "docstring"]
-        value = body[0].get("value") if len(body) == 1 and body[0].form is Form.RETURN else None
-        if value and sameness.outline(value) in old.held:
+    for routine in gone:
+        is_renamed = any(_outline(routine.body) == _outline(other.body) for other in fresh)
+        yield "rename_method" if is_renamed else "inline_method" if _is_called(routine, before) else "remove_dead_code"
+    for routine in fresh if len(fresh) > len(gone) else ():
+        body = [each for each in routine.statements if not is_docstring(each)]
+        value = body[0].value if len(body) == 1 and isinstance(body[0], Return) else None
+        if value and _outline(value) in old.held:
             yield "replace_temp_with_query"
-        elif value and value.form in (Form.AND, Form.OR, Form.NOT):
+        elif isinstance(value, Logical | Not):
             yield "decompose_conditional"
         yield "extract_method"
 
 
 def _of_variables(old: _Profile, new: _Profile) -> Iterator[str]:
-    gained, lost = new.locals.keys() - old.locals.keys(), old.locals.keys() - new.locals.keys()
+    gained, lost = new.locals - old.locals, old.locals - new.locals
     if gained and new.overwrites < old.overwrites:
         yield "remove_assignments_to_parameters"
-    if gained and new.reuses < old.reuses and len(gained) > len(lost):
+    if new.reuses < old.reuses and len(gained) > len(lost):
         yield "split_temporary_variable"
-    if gained and any(value is not None and value in old.unnamed for value in new.held - old.held):
+    if gained and not old.unnamed.isdisjoint(new.held - old.held):
         yield "extract_variable"
-    if len(new.statements) < len(old.statements) and any(
-        value in new.unnamed or value in new.held or lost for value in old.held - new.held
-    ):
-        is_plain = len(old.statements) - len(new.statements) <= (old.held - new.held).total()
-        yield from ["inline_temp"] * is_plain
+    released = old.held - new.held
+    is_used_in_place = any(value in new.unnamed or value in new.held or lost for value in released)
+    if is_used_in_place and 0 < len(old.statements) - len(new.statements) <= released.total():
+        yield "inline_temp"
     if gained and len(old.nodes) == len(new.nodes) and old.held == new.held:
         yield "rename_variable"
 
 
 def _of_control(old: _Profile, new: _Profile) -> Iterator[str]:
-    has_new_tools = bool(new.tools - old.tools) or new.count(Form.COLLECTION, Form.SWITCH, Form.CALL) > old.count(
-        Form.COLLECTION, Form.SWITCH, Form.CALL
+    has_new_tools = bool(new.tools - old.tools) or new.count(Collection, Switch, Call) > old.count(
+        Collection, Switch, Call
     )
-    counts_less = old.tools - new.tools >= {"range"} or new.count(Form.INDEX, Form.CALL) < old.count(
-        Form.INDEX, Form.CALL
-    )
-    is_direct = (
-        counts_less
-        and new.count(*LOOPS) == old.count(*LOOPS) > 0
-        and len(new.statements) == len(old.statements)
-        and new.locals.keys() != old.locals.keys()
-        and new.held.total() == old.held.total()
-    )
-    if (
-        new.count(*LOOPS) < old.count(*LOOPS)
-        or is_direct
-        or (
-            has_new_tools
-            and (new.count(Form.COMPARE) < old.count(Form.COMPARE) or new.cases < old.cases or old.tools - new.tools)
-        )
-    ):
+    tests_less = new.count(Compare) < old.count(Compare) or new.cases < old.cases or bool(old.tools - new.tools)
+    if new.count(Loop) < old.count(Loop) or _loops_directly(old, new) or (has_new_tools and tests_less):
         yield "substitute_algorithm"
-    depths = [sum(map(complexity.depth_of, side.statements)) for side in (old, new)]
-    chained = [sum(branch.is_chained for branch in side.branches) for side in (old, new)]
-    if new.cases < old.cases and chained[1] >= chained[0] and len(old.branches) > 3 and not has_new_tools:
+    chained = [side.arms - len(side.branches) for side in (old, new)]
+    if new.cases < old.cases and chained[1] >= chained[0] and old.arms > 3 and not has_new_tools:
         yield "split_by_value"
-    if new.count(*JUMPS) > old.count(*JUMPS) or (
-        depths[1] < depths[0]
-        and len(new.branches) == len(old.branches)
-        and len(new.statements) >= len(old.statements)
-        and chained[0] == chained[1]
-    ):
+    is_flatter = new.depth < old.depth and new.arms == old.arms and len(new.statements) >= len(old.statements)
+    if new.count(Jump) > old.count(Jump) or (is_flatter and chained[0] == chained[1]):
         yield "guard_clauses"
-    if len(new.branches) < len(old.branches) or chained[1] > chained[0]:
+    if new.arms < old.arms or chained[1] > chained[0]:
         yield "merge_conditionals"
-    written = [
-        Counter(map(sameness.fingerprint, (s for s in side.statements if s.form is not Form.IF))) for side in (old, new)
-    ]
+    written = [Counter(each.key for each in side.statements if not isinstance(each, If)) for side in (old, new)]
     if old.branches and any(statement in written[1] for statement in written[0] - written[1]):
         yield "hoist_shared_code"
 
 
-def inlined(before: Dialect, after: Dialect) -> tuple[str, ...]:
-    """The functions that the snippet itself called, and that are gone."""
-    kept = set(map(name_of, after.functions))
-    called = {node.callee for function in before.functions for node in function.nodes if node.callee is not function}
-    return tuple(".".join(filter(None, name_of(f))) for f in before.functions if f in called and name_of(f) not in kept)
+def _loops_directly(old: _Profile, new: _Profile) -> bool:
+    """Over items, where it went over positions."""
+    is_as_long = new.count(Loop) == old.count(Loop) > 0 and len(new.statements) == len(old.statements)
+    looks_up_less = new.count(Index, Call, Global) < old.count(Index, Call, Global)
+    return is_as_long and looks_up_less and new.locals != old.locals and new.held.total() == old.held.total()

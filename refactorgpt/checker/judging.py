@@ -1,11 +1,10 @@
 """Decides whether a version behaves as the original does. docs/checker.md gives the rules."""
 
-import shlex
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 from typing import Self
 
-from refactorgpt.checker import export, growth
+from refactorgpt.checker import crashes, export, growth
 from refactorgpt.checker.changes import lines_of, name_lines
 from refactorgpt.checker.inputs import Case, Routine
 from refactorgpt.checker.java.program import ExamplesDoNotCompile, JavaProgram
@@ -18,6 +17,7 @@ from refactorgpt.checker.search import Search
 from refactorgpt.checker.trial import Result, Trial
 from refactorgpt.domain.errors import Refused
 from refactorgpt.domain.metrics import Curve
+from refactorgpt.domain.run import Bug
 from refactorgpt.domain.verdict import Counterexample, Coverage, Judgement, Lines, Sample, Verdict
 from refactorgpt.languages.java.toolchain import JavaToolchain
 from refactorgpt.languages.python.toolchain import PythonToolchain
@@ -55,6 +55,10 @@ class Checker:
     def growth(self, candidate: str) -> list[Curve]:
         """Call it after `check`, whose inputs it starts from."""
         return growth.curves(self._started(), self._program(candidate))
+
+    def crashes(self) -> list[Bug]:
+        """Those of the original that are likely bugs. Call it last, so that it can draw on every input tried."""
+        return [] if self._toolchain.obstacle(self._original) else crashes.likely_bugs(self._started())
 
     def close(self) -> None:
         if self._reference:
@@ -119,11 +123,11 @@ class _Hearing:
             return self._agreement()
         found = trial.shrunk(found)
         if doubt := trial.replay(found):
-            return self._doubt(f"{doubt}, on this input: {self._show(found.case)}")
+            return self._doubt(f"{doubt}, on this input: {self._reference.show(found.case)}")
         self._reference.failures.insert(0, found.case)
         difference = found.difference
         assert difference
-        example = Counterexample(self._show(found.case, difference.step), difference.before, difference.after)
+        example = Counterexample(self._reference.show(found.case, difference.step), difference.before, difference.after)
         verdict = self._evidence(
             Judgement.DIFFERENT, "An input tells the two versions apart, and did so again when replayed."
         )
@@ -222,21 +226,9 @@ class _Hearing:
             unreachable=lines_of(original, (n for n in trial.changed[0] - trial.reached[0] if original[n].dead)),
             removed=tuple(self._removed),
             samples=tuple(
-                Sample(self._show(r.case), summary(r.before)) for r in _varied(trial.agreed, trial.changed[0])
+                Sample(self._reference.show(r.case), summary(r.before)) for r in _varied(trial.agreed, trial.changed[0])
             ),
         )
-
-    def _show(self, case: Case, last_step: int | None = None) -> str:
-        program = self._reference.program
-        if case.script:
-            command = shlex.join([*program.command.split(), *(word.data for word in case.argv.data)])
-            return f"printf %s {shlex.quote(case.text)} | {command}" if case.text else command
-        statements = program.write(case)
-        left_out = max(0, len(case.calls or case.examples) - 1 - last_step) if last_step is not None else 0
-        remark = program.remark(
-            f"with {case.text!r} as standard input{' and in each file' * bool(program.habits.files)}"
-        )
-        return "\n".join([remark] * bool(case.text) + statements[: len(statements) - left_out])
 
 
 def _varied(results: Sequence[Result], changed: set[int]) -> list[Result]:

@@ -41,6 +41,15 @@ MALFORMED = (KeyError, TypeError, ValueError, OverflowError, RecursionError)
 
 
 @dataclass(frozen=True)
+class Crash:
+    """An error that a line of the program ran into, and did not raise on purpose."""
+
+    line: int
+    error: str
+    message: str
+
+
+@dataclass(frozen=True)
 class Observation:
     steps: list[Step] = field(default_factory=list)
     seen: dict[int, int] = field(default_factory=dict)
@@ -56,6 +65,7 @@ class Observation:
     """The class of what each call returned."""
     nanoseconds: int = 0
     """How long the last call took. No verdict depends on it."""
+    crash: Crash | None = None
 
     @classmethod
     def read(cls, answer: dict[str, Any]) -> "Observation":
@@ -70,6 +80,7 @@ class Observation:
             [(str(name), dict(given)) for name, given in answer.get("calls", ())],
             dict(answer.get("types", ())),
             int(answer.get("nanoseconds", 0)),
+            _crash(*answer["crash"]) if answer.get("crash") else None,
         )
 
     @property
@@ -134,6 +145,10 @@ def summary(observation: Observation) -> str:
     ]
     text = "; ".join(parts) or outcome(step)
     return text if len(text) <= SHOWN else text[:SHOWN] + "..."
+
+
+def _crash(line: Any, error: Any, message: Any) -> Crash:
+    return Crash(int(line), str(error), str(message))
 
 
 def _operand(value: Any) -> Any:

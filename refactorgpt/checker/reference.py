@@ -2,10 +2,10 @@
 
 import json
 import re
-from collections.abc import Callable, Sequence
+import shlex
+from collections.abc import Sequence
 from dataclasses import replace
 from random import Random
-from typing import Any, Generic, TypeVar
 
 from refactorgpt.checker.generation import Generator
 from refactorgpt.checker.inputs import LINE, LINES, Case, Routine, Value
@@ -13,6 +13,7 @@ from refactorgpt.checker.observation import Observation
 from refactorgpt.checker.probe import Probe, Request
 from refactorgpt.checker.program import Program
 from refactorgpt.checker.scalars import Scalars
+from refactorgpt.domain.caching import cached
 from refactorgpt.languages.toolchain import Toolchain
 
 WRITTEN_STEPS = 150
@@ -21,18 +22,6 @@ WATCHED_STEPS = 5
 CPU_SECONDS = 0.25
 TRIALS = 10
 MOST_GUESSES = 10
-T = TypeVar("T")
-
-
-class _once(Generic[T]):
-    """A cached property. Python 3.11's own has one lock for all objects, so a slow snippet would hold up the others."""
-
-    def __init__(self, compute: Callable[[Any], T]) -> None:
-        self._compute = compute
-
-    def __get__(self, instance: object, owner: type | None = None) -> T:
-        value = vars(instance)[self._compute.__name__] = self._compute(instance)
-        return value
 
 
 class Reference:
@@ -46,6 +35,7 @@ class Reference:
         """Inputs that reached something new in an earlier check."""
         self.plain = Case(script=True, typed=stdin)
         self._known: dict[str, Observation] = {}
+        self._cases: dict[str, Case] = {}
         self._loading_work = 0
 
     def request(self, case: Case, effort: int = 1, watch: bool = False) -> Request:
@@ -58,7 +48,27 @@ class Reference:
         common = {"steps": program.steps * effort + 2 * self._loading_work, "seed": case.seed, "stdin": case.text}
         common |= {"files": files, "arguments": [word.data for word in case.argv.data], "script": case.script}
         encoded = {**common, "milliseconds": int(seconds * 1000), "watch": watch, **program.encode(case)}
-        return json.dumps(encoded, separators=(",", ":")), 2 * seconds + 3
+        text = json.dumps(encoded, separators=(",", ":"))
+        self._cases[text] = case
+        return text, 2 * seconds + 3
+
+    @property
+    def history(self) -> list[tuple[Case, Observation]]:
+        """Every input that it has been run on."""
+        return [(self._cases[text], seen) for text, seen in self._known.items() if text in self._cases]
+
+    def show(self, case: Case, last_step: int | None = None) -> str:
+        """As a person would give the input."""
+        program = self.program
+        if case.script:
+            command = shlex.join([*program.command.split(), *(word.data for word in case.argv.data)])
+            return f"printf %s {shlex.quote(case.text)} | {command}" if case.text else command
+        statements = program.write(case)
+        left_out = max(0, len(case.calls or case.examples) - 1 - last_step) if last_step is not None else 0
+        remark = program.remark(
+            f"with {case.text!r} as standard input{' and in each file' * bool(program.habits.files)}"
+        )
+        return "\n".join([remark] * bool(case.text) + statements[: len(statements) - left_out])
 
     def observe(self, requests: Sequence[Request], beside: Probe | None = None) -> list[Observation]:
         """`beside` is sent the same inputs, so that it works while the original does."""
@@ -72,7 +82,7 @@ class Reference:
     def run(self, cases: Sequence[Case], watch: bool = False) -> list[Observation]:
         return self.observe([self.request(case, watch=watch) for case in cases])
 
-    @_once
+    @cached
     def loading(self) -> Case | None:
         """An input on which the original loads to its end, if one can be found."""
         case = self.program.loading()
@@ -93,7 +103,7 @@ class Reference:
         self._loading_work = seen.work if seen.work > self.program.steps // 10 and not seen.limit else 0
         return case
 
-    @_once
+    @cached
     def written(self) -> list[Case]:
         """The plain run, and the examples."""
         typed = self.loading.typed if self.loading else None
@@ -106,7 +116,7 @@ class Reference:
         """Without isolation, a made-up argument could name a real file."""
         return self.toolchain.sandbox.isolates or not self.program.habits.reaches_out
 
-    @_once
+    @cached
     def callable(self) -> tuple[list[Routine], list[Case]]:
         """The routines, with kinds that the original accepts, and inputs to start from."""
         watched = self.run([*self.written, *self.program.lessons()], watch=True) if self.program.loading() else []

@@ -40,6 +40,14 @@ def _parser() -> Parser:
     refactor = commands.add_parser("refactor", help="refactor a file")
     refactor.add_argument("file", metavar="FILE", help="a Python or Java file, or - for standard input")
     refactor.add_argument("--technique", metavar="T", help="apply only this technique, such as extract_method")
+    refactor.add_argument(
+        "--name",
+        metavar="OLD=NEW",
+        type=_renaming,
+        action="append",
+        default=[],
+        help="name a suggestion, or change a name that was made up; repeatable",
+    )
     refactor.add_argument("--diff", action="store_true", help="print only the diff")
     refactor.add_argument("--write", action="store_true", help="write a checked result back to FILE")
     refactor.add_argument("--check", action="store_true", help="write nothing, and exit 1 if FILE would change")
@@ -126,3 +134,10 @@ def _positive(text: str) -> int:
     if not text.isdecimal() or int(text) < 1:
         raise argparse.ArgumentTypeError(f"{text!r} is not a whole number above 0")
     return int(text)
+
+
+def _renaming(text: str) -> tuple[str, str]:
+    old, _, new = (part.strip() for part in text.partition("="))
+    if not old or not new:
+        raise argparse.ArgumentTypeError(f"{text!r} is not of the form OLD=NEW, such as line12=read_order")
+    return old, new

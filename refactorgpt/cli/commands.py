@@ -49,7 +49,9 @@ def dispatch(options: Namespace) -> int:
 
 def _refactor(product: Product, options: Namespace) -> int:
     file = files.read(options.file)
-    order = Order(file.text, options.language, file.name, options.backend, options.technique)
+    order = Order(
+        file.text, options.language, file.name, options.backend, options.technique, renames=dict(options.name)
+    )
     request = product.request(
         replace(order, stdin=files.text_of(options.stdin), examples=files.text_of(options.examples))
     )

@@ -9,13 +9,14 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from refactorgpt.domain import metrics
-from refactorgpt.domain.catalogue import OUTCOMES, title
+from refactorgpt.domain.catalogue import OUTCOMES
 from refactorgpt.domain.documents import to_document
 from refactorgpt.domain.patches import unified_diff
 from refactorgpt.domain.report import Report
-from refactorgpt.domain.run import Run, Stage
+from refactorgpt.domain.run import Bug, Finding, Run, Stage
 from refactorgpt.domain.verdict import Verdict
 from refactorgpt.reporting.text import grid
+from refactorgpt.techniques import title
 
 COLOURS = {"+": "32", "-": "31", "@": "36"}
 CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
@@ -85,6 +86,10 @@ def print_run(run: Run, name: str) -> None:
     if shown and shown.stage:
         print()
         print_diff(run.stages[0].code, shown.code, name)
+    say_of_places("Likely bugs, which the result keeps:", [(bug.lines, _with_input(bug)) for bug in run.bugs])
+    left = [finding for finding in run.findings if finding.is_advice]
+    say_of_places("Suggestions:", [(each.lines, _with_flags(each)) for each in left if each.placeholders])
+    say_of_places("Advice:", [(each.lines, each.why) for each in left if not each.placeholders])
     if run.stages:
         say("", *table(run.stages))
     for curve in run.growth:
@@ -93,6 +98,22 @@ def print_run(run: Run, name: str) -> None:
             say(f"{label:<10}" + "".join(f"{cell:>9.4g}" for cell in row))
     if len(run.stages) > 1 and (verdict := run.stages[shown.stage if shown and shown.stage else -1].verdict):
         say("", *verdict_lines(verdict))
+
+
+def say_of_places(heading: str, remarks: Sequence[tuple[tuple[int, int], str]]) -> None:
+    if remarks:
+        say("", heading)
+    for (first, last), text in remarks:
+        say(f"- Line {first}: {text}" if first == last else f"- Lines {first}-{last}: {text}")
+
+
+def _with_input(bug: Bug) -> str:
+    return "\n".join([bug.why, *(f"      {line}" for line in bug.input.splitlines())])
+
+
+def _with_flags(suggestion: Finding) -> str:
+    flags = " ".join(f"--name {placeholder}=NAME" for placeholder in suggestion.placeholders)
+    return f"{suggestion.why}\n      {flags}"
 
 
 def verdict_lines(verdict: Verdict) -> Iterator[str]:

@@ -6,11 +6,11 @@ from pathlib import Path
 
 from refactorgpt.cli import output
 from refactorgpt.config import Settings
-from refactorgpt.domain.catalogue import title
 from refactorgpt.domain.errors import Refused
 from refactorgpt.domain.project import Options, Project
 from refactorgpt.project_mode import refactor_project
 from refactorgpt.reporting import files
+from refactorgpt.techniques import title
 from refactorgpt.wiring import backend_name
 
 PRINTED = ("reduction", "refactorings", "rates", "set_aside")

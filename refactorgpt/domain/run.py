@@ -45,6 +45,20 @@ class Finding:
     technique: str
     lines: tuple[int, int]
     why: str
+    is_advice: bool = False
+    """No step cures it."""
+    placeholders: tuple[str, ...] = ()
+    """Of a suggestion: what stands for the names that it lacks. Once each is renamed, it is made."""
+
+
+@dataclass(frozen=True)
+class Bug:
+    """A likely fault of the original, which the result keeps."""
+
+    lines: tuple[int, int]
+    why: str
+    input: str = ""
+    """One on which the original crashes there."""
 
 
 @dataclass(frozen=True)
@@ -66,6 +80,8 @@ class Step:
     patch: tuple[Splice, ...] = ()
     """Turns the code before this step into the code after it."""
     may_change_cost: bool = False
+    needs: tuple[str, ...] = ()
+    """The keys of the earlier steps that it builds on."""
 
 
 def versions(base: str, steps: Sequence[Step]) -> list[str]:
@@ -164,6 +180,7 @@ class Run:
     reused: bool = False
     """An identical run did the work."""
     error: Failure | None = None
+    bugs: tuple[Bug, ...] = ()
 
     @classmethod
     def queued(cls, request: Request) -> "Run":

@@ -7,13 +7,13 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
-from refactorgpt.domain.catalogue import SMELLS
 from refactorgpt.domain.errors import Refused
 from refactorgpt.domain.snippet import Language
 from refactorgpt.gallery import Sample
+from refactorgpt.techniques import for_snippets
 
 DIFFICULTIES = ("easy", "medium", "hard")
-CHOICES = {"language": tuple(Language), "technique": tuple(SMELLS), "difficulty": DIFFICULTIES}
+CHOICES = {"language": tuple(Language), "technique": tuple(for_snippets()), "difficulty": DIFFICULTIES}
 HEADINGS = {
     "original": "original original_code code source source_code before",
     "reference": "reference reference_code refactored refactored_code after",

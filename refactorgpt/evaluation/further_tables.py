@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from typing import Any
 
 from refactorgpt.domain import metrics
-from refactorgpt.domain.catalogue import SMELLS, title
 from refactorgpt.domain.report import Table
 from refactorgpt.domain.run import Outcome, Status
 from refactorgpt.domain.verdict import Verdict
 from refactorgpt.evaluation.figures import HEADINGS, STRUCTURE, by_language, mean, means, median
 from refactorgpt.evaluation.trials import LINE_UPS, Trial
+from refactorgpt.techniques import general_name, title
 
 FIRST_FINDINGS = 3
 
@@ -43,8 +43,8 @@ def confusion(trials: Sequence[Trial]) -> Table:
         for trial in trials
         if trial.task.sample.technique
     )
-    labels = [name for name in SMELLS if any(label == name for label, _ in pairs)]
-    found = labels + [name for name in (*SMELLS, "") if name not in labels and any(f == name for _, f in pairs)]
+    labels = sorted({label for label, _ in pairs})
+    found = labels + sorted({name for _, name in pairs if name not in labels}, key=lambda name: (not name, name))
     rows = tuple((title(label), *(pairs[label, name] for name in found)) for label in labels)
     columns = ("Labelled technique", *(title(name) or "Nothing" for name in found))
     note = "Each sample's label, against the Analyzer's first finding."
@@ -109,7 +109,10 @@ def ablations(trials: Sequence[Trial]) -> Table:
             name,
             len(group),
             sum(trial.run.outcome is Outcome.REFACTORED for trial in group),
-            sum(trial.task.sample.technique in {step.technique for step in trial.run.steps} for trial in group),
+            sum(
+                trial.task.sample.technique in {general_name(step.technique) for step in trial.run.steps}
+                for trial in group
+            ),
             sum(map(_differs, group)),
             *(
                 mean(getattr(t.final.metrics, m, None) for t in group)

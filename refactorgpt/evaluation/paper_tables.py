@@ -6,13 +6,13 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from refactorgpt import resources
-from refactorgpt.domain.catalogue import SMELLS, title
 from refactorgpt.domain.report import Table
 from refactorgpt.domain.run import StageName
 from refactorgpt.domain.verdict import Judgement
 from refactorgpt.evaluation.dataset import DIFFICULTIES
 from refactorgpt.evaluation.figures import HEADINGS, STRUCTURE, by_language, means
 from refactorgpt.evaluation.trials import Trial
+from refactorgpt.techniques import for_snippets, title
 
 UNLABELLED = "not labelled"
 
@@ -40,7 +40,7 @@ def techniques(trials: Sequence[Trial]) -> Table:
     rows = [
         (language, title(name) or UNLABELLED, len(found), *means([trial.final.metrics for trial in found]))
         for language, group in by_language(trials)
-        for name in (*SMELLS, "")
+        for name in (*sorted(for_snippets()), "")
         if (found := [trial for trial in group if trial.task.sample.technique == name])
     ]
     columns = ("Language", "Labelled technique", "Samples", *HEADINGS)

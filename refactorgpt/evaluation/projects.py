@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import Any
 
 from refactorgpt.config import Settings
-from refactorgpt.design import qmood
 from refactorgpt.doctor import hardware
 from refactorgpt.domain.errors import Refused, ToolFailed
 from refactorgpt.domain.project import Gate, Options, Project
@@ -19,6 +18,7 @@ from refactorgpt.project_mode import refactor_project
 from refactorgpt.projects.git import Git, Repository
 from refactorgpt.reporting import files
 from refactorgpt.reporting.projects import reduction
+from refactorgpt.smells import qmood
 from refactorgpt.store import Database, ReportStore
 
 FULL = "all four agents"

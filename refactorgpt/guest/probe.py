@@ -42,6 +42,7 @@ class Ended(BaseException):
 class Probe:
     def __init__(self, setup: Json) -> None:
         tree = ast.parse(setup["code"], hosting.FILENAME)
+        instrument.join_pasted_methods(tree)
         sites = instrument.sites(tree)
         lines = [(site.lineno, instrument.last_line(site)) for site in sites]
         instrumenter = instrument.Instrumenter(sites)
@@ -142,6 +143,8 @@ class Visit:
         bases = [base.__name__ for base in type(error).__mro__[1:-3] if not base.__name__.startswith("_")]
         seen["family"] = " ".join(base for base in bases if base in vars(builtins) and base != seen["raises"])
         self.answer["ill"] = self.answer.get("ill") or (describing.is_wrong_kind(error) and self._module == MODULE)
+        if not seen["own"] and (line := tracing.failing_line(error)):
+            self.answer.setdefault("crash", (line, seen["raises"], seen["message"]))
         if not seen["own"] and (
             self._module == MODULE or isinstance(error, OSError | ImportError | EOFError | NameError)
         ):

@@ -90,12 +90,23 @@ class Trace:
 
 def is_own(error: BaseException) -> bool:
     """Whether a `raise` or `assert` of the program made it, and so worded its message."""
-    last = error.__traceback__
-    while last and last.tb_next:
-        last = last.tb_next
+    last = _innermost(error)
     if last is None or last.tb_frame.f_code.co_filename not in (hosting.FILENAME, hosting.EXAMPLE):
         return False
     return bool(last.tb_frame.f_code.co_code[last.tb_lasti] == RAISE)
+
+
+def failing_line(error: BaseException) -> int | None:
+    """None if the error arose in other code than the program's."""
+    last = _innermost(error)
+    return last.tb_lineno if last and last.tb_frame.f_code.co_filename == hosting.FILENAME else None
+
+
+def _innermost(error: BaseException) -> TracebackType | None:
+    last = error.__traceback__
+    while last and last.tb_next:
+        last = last.tb_next
+    return last
 
 
 def _is_plain(value: Any) -> bool:

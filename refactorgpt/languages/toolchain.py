@@ -5,11 +5,12 @@ from contextlib import AbstractContextManager
 from dataclasses import replace
 from typing import ClassVar
 
+from refactorgpt.code.program import Program
 from refactorgpt.domain.execution import Execution, Limits
 from refactorgpt.domain.metrics import Metrics
+from refactorgpt.domain.run import Bug
 from refactorgpt.domain.snippet import Language, Problem
 from refactorgpt.languages import measuring
-from refactorgpt.languages.dialect import Dialect
 from refactorgpt.sandbox import Confined, Sandbox
 
 
@@ -25,6 +26,11 @@ class Toolchain(ABC):
     def runtime(self) -> str:
         """The name and version of what runs the code."""
 
+    @property
+    def available(self) -> bool:
+        """Whether what reads and runs the language is on this machine."""
+        return True
+
     @abstractmethod
     def problem(self, code: str) -> Problem | None:
         """The first error in the code itself. A package that is missing here is an obstacle, not a problem."""
@@ -32,6 +38,14 @@ class Toolchain(ABC):
     def unresolved(self, code: str) -> Problem | None:
         """The first name that a compiler cannot find, which `problem` excuses."""
         return None
+
+    def complaints(self, code: str) -> frozenset[str]:
+        """All that the compiler has against the code, without the lines."""
+        return frozenset(problem.message for problem in filter(None, [self.problem(code)]))
+
+    @abstractmethod
+    def lint(self, code: str) -> list[Bug]:
+        """The likely bugs that the language's own tools see."""
 
     @abstractmethod
     def obstacle(self, code: str) -> str | None:
@@ -53,7 +67,7 @@ class Toolchain(ABC):
     def comments(self, code: str) -> list[str]: ...
 
     @abstractmethod
-    def dialect(self, code: str) -> Dialect:
+    def program(self, code: str) -> Program:
         """The code as the techniques see it, with the means to write more in its style."""
 
     @abstractmethod
@@ -68,10 +82,10 @@ class Toolchain(ABC):
         # The runtime comes up while the code is being read.
         with self._measuring_guest(code) as guest:
             metrics = self.structure(code)
-            program = None if self.obstacle(code) else self._packed(code)
-            if guest is None or program is None:
+            packed = None if self.obstacle(code) else self._packed(code)
+            if guest is None or packed is None:
                 return metrics, None
-            measured = measuring.measure(guest, program, stdin)
+            measured = measuring.measure(guest, packed, stdin)
         figures = replace(
             metrics, time_ms=measured.time_ms, time_noise_ms=measured.noise_ms, peak_memory_kb=measured.memory_kb
         )

@@ -13,7 +13,6 @@ from refactorgpt.agents.planner import PlannerAgent
 from refactorgpt.agents.tester import TesterAgent
 from refactorgpt.backends.base import Backend
 from refactorgpt.backends.classes.brief import ClassBrief
-from refactorgpt.domain.catalogue import title
 from refactorgpt.domain.errors import BackendFailed, ToolFailed
 from refactorgpt.domain.project import ClassRecord, Gate, Options, Result, Round, class_name
 from refactorgpt.domain.run import Exchange, Finding, Proposal
@@ -22,6 +21,7 @@ from refactorgpt.domain.verdict import Counterexample, Judgement, Verdict
 from refactorgpt.pipeline.attempts import attempt
 from refactorgpt.projects.related_tests import RelatedTests
 from refactorgpt.projects.workspace import Changes, Codebase, Workspace
+from refactorgpt.techniques import title
 
 PATIENCE = 3
 """Rounds in a row that may bring no improvement."""

@@ -10,8 +10,6 @@ from typing import Any
 from refactorgpt.agents.planner import PlannerAgent
 from refactorgpt.backends.base import Backend
 from refactorgpt.backends.classes.brief import ClassBrief
-from refactorgpt.design import qmood
-from refactorgpt.design.class_smells import smells
 from refactorgpt.domain.errors import Refused, ToolFailed
 from refactorgpt.domain.project import ClassRecord, Design, Options, Project, Result, Suite
 from refactorgpt.domain.run import Exchange, Status
@@ -24,6 +22,8 @@ from refactorgpt.projects.git import Worktree
 from refactorgpt.projects.maven import NEWER, Maven
 from refactorgpt.projects.related_tests import FAILS, RelatedTests
 from refactorgpt.projects.workspace import Workspace
+from refactorgpt.smells import qmood
+from refactorgpt.smells.class_smells import smells
 
 
 @dataclass

@@ -13,6 +13,7 @@ from refactorgpt.domain.errors import BackendFailed, ProductError
 from refactorgpt.domain.run import Agent, Failure, Outcome, Proposal, Run, Stage, StageName, Status, Step, Version
 from refactorgpt.domain.snippet import Request
 from refactorgpt.domain.verdict import Judgement, Verdict
+from refactorgpt.engine.score import is_worse
 from refactorgpt.languages.toolchain import Toolchain
 from refactorgpt.pipeline.attempts import attempt
 
@@ -33,6 +34,8 @@ class SnippetRun:
         self._backend = backend(self._brief)
         self._publish: Publish = lambda run: None
         self._accepted = 0
+        self._unchecked = 0
+        """The stage that is offered if none is accepted."""
         self._removed = set(request.may_remove)
 
     def execute(self, publish: Publish) -> Run:
@@ -42,6 +45,7 @@ class SnippetRun:
             with self._checker:
                 self._add(Stage(StageName.ORIGINAL, self._brief.original))
                 self._work()
+                self._report_bugs()
         except ProductError as error:
             if not isinstance(error, BackendFailed) or not self._accepted:
                 return self._finish(Status.FAILED, error=Failure(error.code, error.message))
@@ -58,12 +62,17 @@ class SnippetRun:
         if proposal := RefactorAgent(backend).refactor(code, findings):
             self._try(StageName.REFACTORED, proposal, 0)
         is_left_alone = not proposal and backend.polishes_anything and not request.technique
-        for _ in range(self._settings.refine_passes if self._accepted or is_left_alone else 0):
+        goes_on = self._accepted or is_left_alone or (self._unchecked and backend.polishes_anything)
+        for _ in range(self._settings.refine_passes if goes_on else 0):
             self._update(agent=Agent.REFINE)
-            base = self._accepted
+            base = self._accepted or self._unchecked
             polished = RefineAgent(backend).refine(self._run.stages[base].code)
             if not polished or not self._try(StageName.REFINED, polished, base):
                 break
+
+    def _report_bugs(self) -> None:
+        bugs = AnalyzerAgent(self._backend).bugs(self._brief.original, self._checker.crashes())
+        self._update(bugs=tuple(bugs))
 
     def _try(self, name: StageName, proposal: Proposal, base: int) -> bool:
         fixer = FixerAgent(self._backend)
@@ -82,10 +91,12 @@ class SnippetRun:
                     growth=growth,
                 )
             )
+            if verdict.verdict is Judgement.INCONCLUSIVE and base == self._unchecked and not self._is_worse(version):
+                self._unchecked = len(self._run.stages) - 1
             return verdict
 
         def repair(failed: Proposal, verdict: Verdict) -> Proposal | None:
-            if not self._request.fix or not fixer.can_help(failed, verdict):
+            if not self._request.fix or base != self._accepted or not fixer.can_help(failed, verdict):
                 return None
             self._update(agent=Agent.FIXER, fixer_calls=self._run.fixer_calls + 1)
             return fixer.fix(self._run.stages[base].code, failed, verdict)
@@ -95,10 +106,19 @@ class SnippetRun:
         if slower and self._request.attempt is None:
             self._brief.note(f"A version was dropped: it behaves the same, but the cost of `{slower[0]}` grows faster.")
             return False
+        if passed and self._is_worse(passed):
+            self._brief.note("A version was dropped: it behaves the same, but is harder to read than the original.")
+            return False
         if passed:
             self._accepted = len(self._run.stages) - 1
             self._removed.update(passed.removes)
         return passed is not None
+
+    def _is_worse(self, version: Proposal) -> bool:
+        """What the user wrote or asked for is not weighed."""
+        if self._request.attempt is not None or self._request.technique:
+            return False
+        return is_worse(self._toolchain.program(version.code), self._toolchain.program(self._brief.original))
 
     def _judge(self, proposal: Proposal) -> Verdict:
         """Always against the original, never against the stage before."""
@@ -110,7 +130,7 @@ class SnippetRun:
         labels = (
             []
             if toolchain.problem(code)
-            else labelling.recognise(toolchain.dialect(self._brief.original), toolchain.dialect(code))
+            else labelling.recognise(toolchain.program(self._brief.original), toolchain.program(code))
         )
         return Proposal(
             code, tuple(Step(name, "Your own change.", "user") for name in labels[:1] or [labelling.UNKNOWN])
@@ -127,18 +147,12 @@ class SnippetRun:
     def _outcome(self) -> dict[str, Any]:
         stages = self._run.stages
         final = Version(self._accepted, stages[self._accepted].code)
-        unchecked = [
-            at for at, stage in enumerate(stages) if stage.verdict and stage.verdict.verdict is Judgement.INCONCLUSIVE
-        ]
         is_rejected = not self._accepted and stages[-1].verdict is not None and stages[-1].verdict.different
         if self._accepted and final.code != stages[0].code:
             return {"outcome": Outcome.REFACTORED, "final": final}
-        if unchecked:
-            return {
-                "outcome": Outcome.UNVERIFIED,
-                "final": final,
-                "proposal": Version(unchecked[0], stages[unchecked[0]].code),
-            }
+        if self._unchecked:
+            proposal = Version(self._unchecked, stages[self._unchecked].code)
+            return {"outcome": Outcome.UNVERIFIED, "final": final, "proposal": proposal}
         return {"outcome": Outcome.REJECTED if is_rejected else Outcome.UNCHANGED, "final": final}
 
     def _finish(self, status: Status, **fields: Any) -> Run:

@@ -6,11 +6,11 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from refactorgpt.design.model import reachable
 from refactorgpt.domain.errors import ToolFailed
 from refactorgpt.languages.java.jdk import Jdk
 from refactorgpt.projects import processes
 from refactorgpt.sandbox import scratch_folder
+from refactorgpt.smells.model import reachable
 
 EDGE = re.compile(r"(?m)^ +([^\s$]+)\S* +-> +([^\s$]+)")
 

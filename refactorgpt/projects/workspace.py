@@ -5,16 +5,16 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from refactorgpt.design import facts
-from refactorgpt.design.facts import Facts
-from refactorgpt.design.model import Model
+from refactorgpt.code.program import Program
 from refactorgpt.domain.errors import ToolFailed
 from refactorgpt.languages.java.compiler import Compilation, Surroundings
-from refactorgpt.languages.java.dialect import JavaDialect
 from refactorgpt.languages.java.toolchain import JavaToolchain
 from refactorgpt.projects.build import Module
 from refactorgpt.projects.git import Worktree
 from refactorgpt.projects.graph import Graph
+from refactorgpt.smells import facts
+from refactorgpt.smells.facts import Facts
+from refactorgpt.smells.model import Model
 
 Changes = Mapping[str, str]
 """New texts, by path."""
@@ -143,5 +143,5 @@ class Codebase:
         beside, near = (tuple(map(self.text, paths)) for paths in (others, neighbours))
         return self.workspace.java.within(replace(around, beside=beside, neighbours=near))
 
-    def dialect(self, path: str) -> JavaDialect:
-        return self.toolchain(path).dialect(self.text(path))
+    def program(self, path: str) -> Program:
+        return self.toolchain(path).program(self.text(path))

@@ -8,9 +8,9 @@ from jinja2 import Environment, FileSystemLoader
 from markupsafe import Markup
 
 from refactorgpt import resources
-from refactorgpt.domain.catalogue import title
 from refactorgpt.domain.report import Report, Table, shown
 from refactorgpt.reporting.graph import layout
+from refactorgpt.techniques import title
 
 SHADES = 4
 

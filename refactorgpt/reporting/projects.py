@@ -5,13 +5,13 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import PurePath
 from typing import Any
 
-from refactorgpt.design import method_smells, qmood
-from refactorgpt.design.class_smells import DETECTORS
-from refactorgpt.design.wilcoxon import wilcoxon
-from refactorgpt.domain.catalogue import title
 from refactorgpt.domain.project import Design, Gate, Project, Result, Suite
 from refactorgpt.domain.report import Report, Table
 from refactorgpt.domain.run import Status
+from refactorgpt.smells import method_smells, qmood
+from refactorgpt.smells.class_smells import DETECTORS
+from refactorgpt.smells.wilcoxon import wilcoxon
+from refactorgpt.techniques import title
 
 WORST = 10
 Count = Callable[[Design, str], int | None]

@@ -1,40 +1,43 @@
-"""The engine's techniques. To add one, write its file and list it here."""
+"""The techniques. Each is one file in this folder, or in that of its language, and is found by being there."""
+
+import functools
+import importlib
+import inspect
+import pkgutil
 
 from refactorgpt.techniques.base import Technique
-from refactorgpt.techniques.decompose_conditional import DecomposeConditional
-from refactorgpt.techniques.extract_method import ExtractMethod
-from refactorgpt.techniques.extract_variable import ExtractVariable
-from refactorgpt.techniques.guard_clauses import GuardClauses
-from refactorgpt.techniques.hoist_shared_code import HoistSharedCode
-from refactorgpt.techniques.inline_method import InlineMethod
-from refactorgpt.techniques.inline_temp import InlineTemp
-from refactorgpt.techniques.merge_conditionals import MergeConditionals
-from refactorgpt.techniques.name_constant import NameConstant
-from refactorgpt.techniques.remove_assignments_to_parameters import RemoveAssignmentsToParameters
-from refactorgpt.techniques.remove_dead_code import RemoveDeadCode
-from refactorgpt.techniques.rename_variable import RenameVariable
-from refactorgpt.techniques.replace_method_with_method_object import ReplaceMethodWithMethodObject
-from refactorgpt.techniques.replace_temp_with_query import ReplaceTempWithQuery
-from refactorgpt.techniques.split_by_value import SplitByValue
-from refactorgpt.techniques.split_temporary_variable import SplitTemporaryVariable
-from refactorgpt.techniques.substitute_algorithm import SubstituteAlgorithm
 
-RESTRUCTURING: tuple[type[Technique], ...] = (
-    ExtractMethod,
-    ExtractVariable,
-    InlineMethod,
-    InlineTemp,
-    ReplaceTempWithQuery,
-    SplitTemporaryVariable,
-    RemoveAssignmentsToParameters,
-    ReplaceMethodWithMethodObject,
-    SubstituteAlgorithm,
-    GuardClauses,
-    MergeConditionals,
-    DecomposeConditional,
-    HoistSharedCode,
-    SplitByValue,
-)
-POLISHING: tuple[type[Technique], ...] = (RemoveDeadCode, RenameVariable, NameConstant)
-"""What Refine does."""
-BY_NAME = {technique.name: technique for technique in (*RESTRUCTURING, *POLISHING)}
+SMALL_WORDS = ("with", "to", "by")
+
+
+@functools.cache
+def discovered() -> dict[str, type[Technique]]:
+    """By name, in the order in which the engine tries them."""
+    found: list[type[Technique]] = []
+    for each in pkgutil.walk_packages(__path__, f"{__name__}."):
+        module = importlib.import_module(each.name)
+        classes = (kind for _, kind in inspect.getmembers(module, inspect.isclass) if kind.__module__ == each.name)
+        found += [kind for kind in classes if issubclass(kind, Technique) and "name" in vars(kind)]
+    return {kind.name: kind for kind in sorted(found, key=lambda kind: (kind.phase, kind.order, kind.name))}
+
+
+def for_snippets() -> dict[str, type[Technique]]:
+    """Those that need no project around the code."""
+    return {name: kind for name, kind in discovered().items() if not kind.needs_a_project}
+
+
+def called(name: str) -> list[type[Technique]]:
+    """The technique of this name, and those that are special cases of it."""
+    return [kind for kind in discovered().values() if name in (kind.name, kind.case_of)]
+
+
+def general_name(name: str) -> str:
+    kind = discovered().get(name)
+    return kind.case_of or name if kind else name
+
+
+def title(name: str) -> str:
+    """Also of a step that no technique made, or that an earlier release did."""
+    if kind := discovered().get(name):
+        return kind.title
+    return " ".join(word if word in SMALL_WORDS else word.capitalize() for word in name.split("_"))

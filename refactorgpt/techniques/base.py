@@ -1,38 +1,76 @@
-"""What every technique is: it looks at one snippet, and offers moves or says why it cannot."""
+"""What every technique is: it looks at one version, and offers moves or says why it cannot."""
 
-from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field
+from enum import IntEnum
 from typing import ClassVar
 
-from refactorgpt.analysis import words
-from refactorgpt.analysis.skeleton import Function, Node
-from refactorgpt.analysis.source import Edit
-from refactorgpt.analysis.words import Words
-from refactorgpt.languages.dialect import Dialect, Helper
+from refactorgpt.code.dialect import Constant, Helper, Words
+from refactorgpt.code.editing import Changes
+from refactorgpt.code.expressions import Global
+from refactorgpt.code.nodes import Node
+from refactorgpt.code.printer import Unwritable
+from refactorgpt.code.program import Program
+from refactorgpt.code.routine import Routine
+from refactorgpt.code.source import KEEP
+from refactorgpt.code.variables import mentions
+from refactorgpt.domain.snippet import Language
 
-WORTHWHILE = 1.0
-"""A move that gains less is made only when the user asks for its technique."""
 LONGEST_NAME = 36
+LONGEST_QUOTE = 50
+
+
+class Phase(IntEnum):
+    SIMPLIFY = 1
+    """Needs no new function, and makes the code smaller or flatter."""
+    SHARE = 2
+    DIVIDE = 3
+    REFINE = 4
+
+
+@dataclass(frozen=True)
+class Lesson:
+    mechanics: tuple[str, ...]
+    when_not: str
+    example: str = ""
+    """Code that calls for it. One that needs a project has none."""
+
+
+@dataclass(frozen=True)
+class Wishes:
+    renames: Mapping[str, str] = field(default_factory=dict)
+    """The names that a person or a model prefers to those that would be made up, or gives where there are none."""
+    is_forced: bool = False
+    """The user asked for this technique, so it offers also what it would otherwise hold back."""
 
 
 @dataclass(frozen=True)
 class Move:
-    technique: str
+    routine: Routine
+    place: Sequence[Node]
+    why: str
+    changes: Changes
+    helpers: Sequence[Helper] = ()
+    constants: Sequence[Constant] = ()
+    names: Sequence[str] = ()
+    """Those that it brings in."""
+    unnamed: Sequence[str] = ()
+    """Of those, the placeholders. While there are any, it is only a suggestion."""
+    removes: Sequence[str] = ()
+    """The public names that it takes away."""
+    drops: Collection[str] = ()
+    """The comments that it means to take away."""
+    is_faster: bool = False
+
+
+@dataclass(frozen=True)
+class Rewrite:
+    """A move that another tool made of the text."""
+
     lines: tuple[int, int]
     why: str
-    gain: float
-    """Roughly, the points of cognitive complexity that a reader is spared."""
-    edits: tuple[Edit, ...]
-    functions: frozenset[Function]
-    """Those that it changes or relies on. Two moves that share none can be made together."""
-    key: str
-    """Names this move, also after other parts of the code have changed."""
-    names: tuple[str, ...] = ()
-    """The names that it brings in."""
-    removes: tuple[str, ...] = ()
-    """The public names that it takes away."""
-    is_faster: bool = False
+    rule: str
+    text: str
 
 
 @dataclass(frozen=True)
@@ -41,85 +79,75 @@ class Refusal:
     reason: str
 
 
-Offer = Move | Refusal
+Offer = Move | Rewrite | Refusal
 
 
-class Technique(ABC):
+class Technique:
     name: ClassVar[str]
-    absent: ClassVar[str]
-    """Why it does not apply, when there is not even a place to refuse."""
+    title: ClassVar[str]
+    smell: ClassVar[str]
+    """Follows the word "when"."""
+    lesson: ClassVar[Lesson]
+    phase: ClassVar[Phase] = Phase.SIMPLIFY
+    order: ClassVar[int] = 50
+    """Within its phase, the lower goes first."""
+    case_of: ClassVar[str] = ""
+    """The general technique of which it is a special case."""
+    language: ClassVar[Language | None] = None
+    needs_a_project: ClassVar[bool] = False
+    clears_up: ClassVar[bool] = False
+    """It takes away what other moves leave behind, so it also follows a forced technique."""
+    opens_up: ClassVar[bool] = False
+    """Its moves may pay only through those that they make possible, so they are judged after the clearing up."""
 
-    def __init__(self, dialect: Dialect, renames: Mapping[str, str] | None = None, forced: bool = False) -> None:
-        """`renames` has the names that a person or a model prefers to those that would be made up."""
-        self.dialect = dialect
-        self.source = dialect.source
-        self.forced = forced
-        self._renames = renames or {}
+    def __init__(self, program: Program, wishes: Wishes) -> None:
+        self.program = program
+        self.dialect = program.dialect
+        self.is_forced = wishes.is_forced
+        self._renames = wishes.renames
+
+    @property
+    def routines(self) -> list[Routine]:
+        return [routine for routine in self.program.routines if not routine.function.off_limits]
 
     def offers(self) -> Iterator[Offer]:
-        for function in self.dialect.functions:
-            if not function.off_limits:
-                yield from self.look_at(function)
+        """For the whole file. A technique that looks across functions overrides this."""
+        for routine in self.routines:
+            yield from self.look_at(routine)
 
-    @abstractmethod
-    def look_at(self, function: Function) -> Iterable[Offer]: ...
+    def look_at(self, routine: Routine) -> Iterable[Offer]:
+        return ()
 
-    def move(
-        self,
-        function: Function,
-        place: Sequence[Node],
-        why: str,
-        gain: float,
-        edits: Iterable[Edit],
-        names: Sequence[str] = (),
-    ) -> Move:
-        text = " ".join(self.source.code[place[0].start : place[-1].end].split())
-        key = f"{self.name} {function.name} {len(text)} {text[:80]}"
-        return Move(self.name, self.lines(place), why, gain, tuple(edits), frozenset([function]), key, tuple(names))
+    def refuse(self, routine: Routine, place: Sequence[Node], reason: str) -> Refusal:
+        return Refusal(routine.lines(*place), reason)
 
-    def refuse(self, place: Sequence[Node], reason: str) -> Refusal:
-        return Refusal(self.lines(place), reason)
-
-    def lines(self, place: Sequence[Node]) -> tuple[int, int]:
-        return self.source.lines(place[0], place[-1])
-
-    def keeps_comments(self, place: Sequence[Node], text: str) -> bool:
-        """Whether `text` has every comment of the statements that it replaces."""
-        remarks = self.source.comments(place[0].start, self.source.line_end(place[-1].end))
-        return all(remark.split("\n")[0] in text for remark in remarks)
-
-    def quote(self, node: Node) -> str:
-        text = " ".join(self.source.code[node.start : node.end].split())
-        return f"`{text}`" if len(text) <= 50 else f"`{text[:47]}...`"
-
-    def new_local(self, candidates: Iterable[Words], function: Function, taken: Collection[str] = ()) -> str | None:
-        for name in map(self.dialect.spell, filter(None, candidates)):
-            if (
-                not words.is_vague(name)
-                and len(name) <= LONGEST_NAME
-                and self.dialect.is_free(name, function)
-                and name not in taken
-            ):
-                preferred = self.preferred(name)
-                return preferred if self.dialect.is_free(preferred, function) and preferred not in taken else name
-        return None
-
-    def new_helper(self, candidates: Iterable[Words], helper: Helper) -> Helper | None:
-        for candidate in filter(None, candidates):
-            named = replace(helper, words=candidate)
-            if self._is_free(named) and not words.is_vague(self.dialect.spell(candidate)):
-                preferred = replace(helper, words=words.split(self.preferred(self.dialect.helper_name(named))))
-                return preferred if preferred.words and self._is_free(preferred) else named
-        return None
+    def quote(self, expression: Node) -> str:
+        try:
+            text = " ".join(self.dialect.printer.expression(expression).replace(KEEP, "").split())
+        except Unwritable:
+            return "an expression"
+        return f"`{text}`" if len(text) <= LONGEST_QUOTE else f"`{text[: LONGEST_QUOTE - 3]}...`"
 
     def preferred(self, name: str) -> str:
         return self._renames.get(name, name)
 
-    def _is_free(self, helper: Helper) -> bool:
-        name = self.dialect.helper_name(helper)
-        if self.dialect.declares:
-            # Java keeps the names of methods apart from those of variables.
-            return (
-                len(name) <= LONGEST_NAME and name not in self.dialect.reserved and f"{name}(" not in self.source.code
-            )
-        return len(name) <= LONGEST_NAME and name not in self.dialect.names
+    def new_local(self, candidates: Iterable[Words], routine: Routine, taken: Collection[str] = ()) -> str | None:
+        """The first that is free in this function, or what the user prefers to it."""
+        used = {*mentions(routine.body), *routine.parameters, *(each.name for each in routine.all(Global))}
+        return self.first_free(candidates, used.union(taken, self.program.names if routine.is_script else ()))
+
+    def first_free(self, candidates: Iterable[Words], taken: Collection[str]) -> str | None:
+        def is_free(name: str) -> bool:
+            is_name = name.isidentifier() and len(name) <= LONGEST_NAME
+            return is_name and name not in taken and name not in self.dialect.reserved
+
+        name = next(filter(is_free, map(self.dialect.spell, filter(None, candidates))), None)
+        return self.preferred(name) if name and is_free(self.preferred(name)) else name
+
+    def new_constant(self, candidates: Iterable[Words]) -> str | None:
+        names = ("_".join(words).upper() for words in candidates if words)
+        name = next((each for each in names if self._is_free_everywhere(each)), None)
+        return self.preferred(name) if name and self._is_free_everywhere(self.preferred(name)) else name
+
+    def _is_free_everywhere(self, name: str) -> bool:
+        return name.isidentifier() and len(name) <= LONGEST_NAME and name not in self.program.names

@@ -1,63 +1,98 @@
-"""Decompose Conditional: a hard condition becomes a function whose name says what it asks."""
+from collections.abc import Iterator
 
-from collections.abc import Iterable, Iterator
+from refactorgpt.code.effects import is_pure
+from refactorgpt.code.expressions import Expression, Lambda, Logical
+from refactorgpt.code.nodes import find
+from refactorgpt.code.routine import Routine
+from refactorgpt.code.statements import Arm, Return, While
+from refactorgpt.code.variables import reads
+from refactorgpt.naming import conditions
+from refactorgpt.smells import measures
+from refactorgpt.techniques.base import Lesson, Offer, Phase
+from refactorgpt.techniques.support.extraction import Additions, Extraction
+from refactorgpt.techniques.support.regions import Region
 
-from refactorgpt.analysis import complexity, naming
-from refactorgpt.analysis.effects import can_move_before, is_pure
-from refactorgpt.analysis.skeleton import Form, Function, Node
-from refactorgpt.analysis.words import Words
-from refactorgpt.languages.dialect import Helper
-from refactorgpt.techniques.base import Offer, Technique
-
-LOGIC = (Form.AND, Form.OR, Form.NOT)
+LEAST_OPERATIONS = 3
 MOST_PARAMETERS = 3
+EXAMPLE = """\
+def entry(age, height, has_adult):
+    if age < 0 or height < 0 or (age < 8 and not has_adult) or height > 250:
+        return "refused"
+    return "welcome"
+"""
 
 
-class DecomposeConditional(Technique):
+class DecomposeConditional(Extraction):
     name = "decompose_conditional"
-    absent = "no condition has several parts and something to name it by"
+    title = "Decompose Conditional"
+    smell = "a condition has too many parts to take in"
+    lesson = Lesson(
+        (
+            "Name the question that the condition asks.",
+            "Move it into a function of that name, for every place that asks it.",
+        ),
+        "When the condition has an effect, or a name could only spell it out.",
+        EXAMPLE,
+    )
+    phase = Phase.DIVIDE
+    order = 30
 
-    def look_at(self, function: Function) -> Iterator[Offer]:
-        is_overloaded = complexity.cognitive(function) > complexity.TOO_COMPLEX
-        for statement in function.statements:
-            test = statement["test"] if statement.form is Form.IF else None
-            if not test or test.form not in LOGIC or not complexity.cost([test]) or self.dialect.is_driver(function):
-                continue
-            count = _count(test)
-            is_hard = count > 3 or test.end - test.start > 90
-            # Where a variable can name it, that is the smaller step.
-            gain = 0.65 * min(count, 3) - 0.2 if is_overloaded else 1.05 if is_hard and statement.is_chained else 0.5
-            meanings = naming.for_test(test, statement["then"].children)
-            yield from self._extract(
-                function,
-                test,
-                (
-                    words if words[0] in ("should", "is") or words[-1] == "applies" else ("is", *words)
-                    for words in meanings
-                ),
-                gain,
-            )
-            for part in test.children if is_hard and test.form is Form.AND else ():
-                if _count(part) > 1 and not can_move_before(part, statement) and (topic := naming.topic(part)):
-                    yield from self._extract(function, part, [(*topic, "ok")], 1.1)
+    def look_at(self, routine: Routine) -> Iterator[Offer]:
+        holders: list[Arm | While] = [*routine.all(Arm), *routine.all(While)]
+        for holder in holders if not routine.is_inner else ():
+            test = holder.test
+            for part in (test, *test.operands) if isinstance(test, Logical) else ():
+                if isinstance(part, Logical) and measures.operations(part) >= LEAST_OPERATIONS:
+                    yield from self._extracted(
+                        routine, part, holder if isinstance(holder, Arm) and part is test else None
+                    )
 
-    def _extract(self, function: Function, test: Node, names: Iterable[Words], gain: float) -> Iterator[Offer]:
-        used = {node.variable for node in test.walk()}
-        inputs = [variable for variable in function.variables if variable in used and variable is not function.receiver]
-        if not is_pure(test) or any(node.anchor for node in test.walk()) or len(inputs) > MOST_PARAMETERS:
+    def _extracted(self, routine: Routine, test: Expression, arm: Arm | None) -> Iterator[Offer]:
+        statement = routine.statement_of(test)
+        inputs = Region(routine, [statement]).ordered(reads(test))
+        is_set = all(routine.is_set_before(statement, each.name) for each in inputs)
+        if (
+            not is_pure(test)
+            or find(Lambda, test)
+            or any(part.anchor for part in test.nodes)
+            or len(inputs) > MOST_PARAMETERS
+            or not is_set
+        ):
+            yield self.refuse(routine, [statement], "the condition has an effect, or needs too many values")
             return
-        result = self.dialect.boolean if test.type == self.dialect.boolean else ""
-        helper = self.new_helper(names, Helper((), function, tuple(map(self.dialect.slot, inputs)), (result,), (test,)))
-        if helper and not self.dialect.helper_obstacle(helper, [function]):
-            name = self.dialect.helper_name(helper)
-            body = self.dialect.give(self.dialect.fit(test, self.dialect.width - 16))
-            edits = [
-                self.dialect.put(self.dialect.call(helper, [v.name for v in inputs]), test),
-                self.dialect.define(helper, body),
-            ]
-            why = f"This condition in {function.label} has {_count(test)} parts. `{name}` says what they ask."
-            yield self.move(function, [test], why, gain, edits, [name])
+        names = [
+            *conditions.of_question(test, self.dialect),
+            *(conditions.of_consequence(arm.body.statements) if arm else ()),
+        ]
+        additions = Additions()
+        helper = self.add(
+            additions,
+            routine,
+            [*names, *(conditions.plainly(test) if self.is_forced else ())],
+            inputs,
+            [test.type],
+            [Return(test)],
+        )
+        if isinstance(helper, str):
+            yield self.refuse(routine, [statement], helper)
+            return
+        copies = [
+            each
+            for other in self.routines
+            if _can_call(other, routine)
+            for each in other.all(Logical)
+            if _is_a_copy(each, test)
+        ]
+        why = f"A condition in {routine.label} has too many parts to take in. {additions.listed} says what they ask."
+        yield additions.move(routine, [statement], why, dict.fromkeys(copies, helper.call))
 
 
-def _count(test: Node) -> int:
-    return sum(map(_count, test.children)) if test.form in LOGIC else 1
+def _can_call(other: Routine, host: Routine) -> bool:
+    is_beside = getattr(other.owner, "name", "") == getattr(host.owner, "name", "") and not other.is_inner
+    return other is host or (is_beside and other.function.receiver == host.function.receiver)
+
+
+def _is_a_copy(other: Expression, test: Expression) -> bool:
+    return other.key == test.key and [each.type for each in find(Expression, other)] == [
+        each.type for each in find(Expression, test)
+    ]

@@ -1,184 +1,161 @@
-"""Extract Variable: an expression that is repeated, or hard to read, gets a name."""
-
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Iterator
-from itertools import chain
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
-from refactorgpt.analysis import naming, sameness
-from refactorgpt.analysis.effects import can_move_before, disturbs, is_pure, makes_an_object
-from refactorgpt.analysis.skeleton import LOOPS, Form, Function, Node, Scope
-from refactorgpt.analysis.words import Words
-from refactorgpt.languages.dialect import Code, Slot
-from refactorgpt.techniques.base import Offer, Technique
+from refactorgpt.code.dialect import Words
+from refactorgpt.code.effects import commutes, is_pure, makes_an_object
+from refactorgpt.code.expressions import Binary, Call, Choice, Expression, Index, Local, Logical, Not
+from refactorgpt.code.nodes import Node
+from refactorgpt.code.routine import Routine
+from refactorgpt.code.statements import Arm, Assign, Block, Loop, Statement, blocks_of
+from refactorgpt.code.variables import SCOPES, mentions, own_names
+from refactorgpt.naming import conditions, values, words
+from refactorgpt.smells import measures
+from refactorgpt.techniques.base import Lesson, Move, Offer, Phase, Technique
 
-LOGIC = (Form.AND, Form.OR, Form.NOT)
-VALUES = (Form.BINARY, Form.CALL, Form.INDEX, Form.MEMBER, Form.COMPARE, Form.AND, Form.OR, Form.CHOICE)
+LEAST_SIZE = 5
+LEAST_OPERATIONS = 3
+MOST_OFFERS = 12
+EXAMPLE = """\
+def route(address):
+    if address.strip().lower() == "":
+        return "bounce"
+    if address.strip().lower().endswith(".org"):
+        return "local"
+    return address.strip().lower()
+"""
 
 
 class ExtractVariable(Technique):
     name = "extract_variable"
-    absent = "no expression is repeated or has several parts"
+    title = "Extract Variable"
+    smell = "an expression is hard to read, or is computed more than once"
+    lesson = Lesson(
+        (
+            "Check that the expression changes nothing.",
+            "Assign it to a new variable, just before the statement that needs it first.",
+            "Use the variable wherever the expression still has that value.",
+        ),
+        "When something guards the expression. Moved above `count > 0 and`, a division by `count` fails where it did "
+        "not.",
+        EXAMPLE,
+    )
+    phase = Phase.SHARE
+    order = 60
 
-    def look_at(self, function: Function) -> Iterator[Offer]:
-        repeats: dict[Hashable, list[Node]] = defaultdict(list)
-        for statement in function.statements:
-            if self.dialect.is_driver(function) and not self.forced:
-                continue
-            for node in _expressions(statement):
-                if node.form in VALUES and node.role not in ("target", "function") and sameness.size(node) > 2:
-                    repeats[sameness.fingerprint(node)].append(node)
-            yield from self._condition(function, statement)
-            yield from self._formula(function, statement)
-        for nodes in repeats.values():
-            for start in range(min(len(nodes) - 1, 3)):
-                yield from self._repeated(function, nodes[start:])
-
-    def _repeated(self, function: Function, nodes: list[Node]) -> Iterator[Offer]:
-        first = nodes[0]
-        statement = _head_of_chain(first.statement)
-        if not is_pure(first) or makes_an_object(first) or first.parent is None or first.parent.form is Form.EVALUATE:
-            return
-        scope = [statement, *statement.following]
-        uses = [
-            node
-            for node in nodes
-            if any(s.contains(node) for s in scope) and not disturbs(_code_before(node, scope), first)
-        ]
-        if len(uses) < 2 or uses[0] is not first or first.parent.assigned:
-            return
-        weight = sameness.size(first) + 2 * sum(node.form is Form.CALL for node in first.walk())
-        gain = min(3.0, (len(uses) - 1) * (weight - 1) / 6.5)
-        why = f"{self.quote(first)} is worked out {len(uses)} times in {function.label}"
-        names = list(chain(naming.from_value(first), *map(naming.from_use, uses)))
-        # A plain name waits, since its parts may get good names first and then suggest one.
-        gain = gain if names else 1.0 if gain > 1.2 and sameness.size(first) > 4 else min(gain, 0.5)
-        yield self._extract(
-            function, uses, statement, [*names, *naming.plainly(first), *self._fallback(first)], gain, why
-        )
-
-    def _condition(self, function: Function, statement: Node) -> Iterator[Offer]:
-        test = statement.get("test") if statement.form is Form.IF else statement.get("value")
-        if test is None or test.form not in LOGIC:
-            return
-        count = sum(node.role == "operand" and node.form not in LOGIC for node in test.walk())
-        is_named = sum(part.form is Form.NAME for part in test.children) >= len(test.children) / 2 and count == len(
-            test.children
-        )
-        is_mixed = len({node.form for node in test.walk() if node.form in (Form.AND, Form.OR)}) > 1
-        is_hard = count > 3 or (count == 3 and (is_mixed or test.end - test.start > 70)) or test.end - test.start > 100
-        gain = 1.1 + count / 5 if is_hard and not is_named else 0.4
-        why = f"This condition in {function.label} has {count} parts to keep in mind at once"
-        head = _head_of_chain(statement)
-        topics = [naming.topic(part) for part in test.children]
-        for part, topic in zip(test.children, topics, strict=True) if test.form is not Form.NOT else ():
-            # What must hold for all is `ok`. One of several reasons has no such word, unless the user insists.
-            if part.form in LOGIC and sameness.size(part) > 4 and topic and topics.count(topic) == 1:
-                is_needed = test.form is Form.AND
-                names = [(*topic, "ok" if is_needed else "rule")]
-                yield self._extract(function, [part], head, names, gain - 0.2 * (count < 4) if is_needed else 0.3, why)
-        if statement.form is Form.IF and not (
-            test.form is Form.AND and any(part.form is Form.NAME for part in test.children[:1]) and is_mixed
-        ):
-            meanings = naming.for_test(test, statement["then"].children)
-            qualifies = [(*topics[0], "qualifies")] * bool(topics[0] and len(set(topics)) == 1)
-            yield self._extract(
-                function, [test], head, chain(meanings, qualifies, self._fallback(test)), gain - 0.1, why
-            )
-
-    def _formula(self, function: Function, statement: Node) -> Iterator[Offer]:
-        operators = [node for node in _expressions(statement) if node.form is Form.BINARY and not _joins_text(node)]
-        if len(operators) < (2 if self.forced else 5):
-            return
-        for node in _expressions(statement):
-            inside = sum(part in operators for part in node.walk())
-            is_term = node.role in ("left", "right", "argument", "item") and node.form in (Form.BINARY, Form.CALL)
-            splits_a_run = (
-                node.parent and node.role == "left" and node.parent.operator == node.operator and not node.wrapped
-            )
-            if is_term and 0 < inside < len(operators) and not splits_a_run:
-                gain = (1.0 if len(operators) >= 5 else 0.3) + min(inside, len(operators) - inside) / 5
-                names = list(chain(naming.from_value(node), naming.from_use(node)))
-                why = f"This formula in {function.label} has {len(operators)} operators"
-                yield self._extract(
-                    function,
-                    [node],
-                    _head_of_chain(statement),
-                    [*names, *naming.plainly(node), *self._fallback(node)],
-                    gain
-                    if names
-                    else 1.0
-                    if len(operators) > 5 and inside > 1 and self._is_one_long_line(statement)
-                    else 0.1,
-                    why,
+    def look_at(self, routine: Routine) -> Iterator[Offer]:
+        copies: dict[int, list[Expression]] = defaultdict(list)
+        for node in routine.parents:
+            if isinstance(node, Binary | Call | Index | Choice | Logical | Not) and self._can_stand_alone(
+                node, routine
+            ):
+                copies[node.key].append(node)
+        repeated = [each for each in copies.values() if each[1:] and not _is_always_inside_more(each, routine)]
+        for found in sorted(repeated, key=lambda each: -each[0].size * len(each))[:MOST_OFFERS]:
+            yield from self._repeated(found, routine)
+        for arm in routine.all(Arm):
+            if measures.operations(arm.test) >= LEAST_OPERATIONS and isinstance(arm.test, Logical):
+                yield from self._condition(arm, routine)
+        for found in copies.values() if self.is_forced else ():
+            if (
+                not found[1:]
+                and not isinstance(routine.parents[found[0]], Statement | Arm)
+                and found[0].size > LEAST_SIZE
+            ):
+                yield from self._named(
+                    found, routine, self._names(found, routine), "is hard to take in where it stands"
                 )
 
-    def _is_one_long_line(self, statement: Node) -> bool:
-        return len(self.source.text(statement).partition("\n")[0]) > self.dialect.usual_width - 10
+    def _can_stand_alone(self, node: Expression, routine: Routine) -> bool:
+        around = routine.parents[node]
+        is_stored = node in around.targets or (isinstance(around, Call) and node is around.function)
+        if node.size < (3 if self.is_forced else LEAST_SIZE) or is_stored or not is_pure(node) or makes_an_object(node):
+            return False
+        inner = (
+            own_names(each)
+            for each in routine.ancestors(node)
+            if isinstance(each, SCOPES) and each is not routine.function
+        )
+        return self.dialect.can_name(node.type) and all(mentions(node).isdisjoint(names) for names in inner)
 
-    def _fallback(self, node: Node) -> Iterator[Words]:
-        """A plain name, for a user who insists."""
-        if self.forced and (topic := naming.topic(node)):
-            yield (*topic, "condition" if node.form in (*LOGIC, Form.COMPARE) else "part")
+    def _repeated(self, found: Sequence[Expression], routine: Routine) -> Iterator[Offer]:
+        first = routine.statement_of(found[0])
+        rest = routine.following(first)
+        holders = [each for each in (first, *rest) if any(copy in each.nodes for copy in found)]
+        span = (first, *rest[: rest.index(holders[-1]) + 1]) if holders[1:] else (first,)
+        same = [copy for copy in found if any(copy in each.nodes for each in span)]
+        runs_before = span if blocks_of(span[-1]) or not isinstance(span[-1], Assign) else (*span[:-1], span[-1].value)
+        if same[1:] and not routine.disturbs(runs_before, found[0]) and (len(same) == len(found) or self.is_forced):
+            yield from self._named(same, routine, self._names(same, routine), f"is worked out {len(same)} times")
 
-    def _extract(
-        self, function: Function, uses: list[Node], before: Node, names: Iterable[Words], gain: float, why: str
-    ) -> Offer:
-        first = uses[0]
-        if not before.block.is_open or not self.source.starts_line(before.start) or before.anchor:
-            return self.refuse([first], "there is no line of its own to put the variable on")
-        if not can_move_before(first, before) or (before.form is Form.LOOP and disturbs([before], first)):
-            return self.refuse(
-                [first], f"{self.quote(first)} may only be worked out where it stands, after what guards it"
-            )
-        if any(
-            node.variable
-            and (
-                node.variable.scope is Scope.INNER
-                or (node.variable.pinned and node.variable.is_local and not function.is_script)
-            )
-            for node in first.walk()
+    def _names(self, found: Sequence[Expression], routine: Routine) -> list[Words]:
+        value = found[0]
+        if isinstance(value, Logical | Not):
+            return [
+                *conditions.of_question(value, self.dialect),
+                *(conditions.plainly(value) if self.is_forced else ()),
+            ]
+        around = [routine.parents[each] for each in found]
+        shown = [
+            values.of_use(each, outer, routine.parents.get(outer))
+            for each, outer in zip(found, around, strict=True)
+            if not isinstance(outer, Assign)
+        ]
+        is_plain = isinstance(value, Binary) and not self.is_forced and value.size * len(found) < 24
+        operation = [] if is_plain else list(values.of_operation(value))
+        asked = (
+            [values.of_result(value, self.dialect)]
+            if not isinstance(value, Call) or value.name not in values.PARTICIPLES
+            else []
+        )
+        return [each for each in (*asked, *shown, *operation) if words.says_something(each)] + (
+            [("part",), ("other", "part")] if self.is_forced else []
+        )
+
+    def _condition(self, arm: Arm, routine: Routine) -> Iterator[Offer]:
+        assert isinstance(arm.test, Logical)
+        names = [*conditions.of_question(arm.test, self.dialect), *conditions.of_consequence(arm.body.statements)]
+        yield from self._named([arm.test], routine, names, "has too many parts to take in")
+        for part in arm.test.operands:
+            if isinstance(part, Logical) and self._can_stand_alone(part, routine):
+                yield from self._named([part], routine, self._names([part], routine), "is one question among several")
+
+    def _named(
+        self, found: Sequence[Expression], routine: Routine, names: Sequence[Words], fault: str
+    ) -> Iterator[Offer]:
+        value, statement = found[0], routine.statement_of(found[0])
+        is_in_a_block = any(isinstance(each, Block) for each in _between(value, statement, routine))
+        if (
+            is_in_a_block
+            or not commutes(value, value, statement, routine.private)
+            or (isinstance(statement, Loop) and routine.disturbs([statement], value))
         ):
-            return self.refuse([first], "it uses a variable that exists only inside the expression")
-        if any(self.source.comments(node.start, node.end) for node in uses[1:]) or first.type == "void":
-            return self.refuse([first], "a comment inside it would be lost")
-        if not (name := self.new_local(names, function)):
-            return self.refuse([first], f"nothing suggests a name for {self.quote(first)}")
-        room = self.dialect.width - len(self.source.margin(before.start)) - len(name) - 12
-        declaration = self.dialect.declare(Slot(name, first.type), self.dialect.fit(first, room))
-        edits = [self.source.insert_before(before, declaration), *(self.dialect.put(Code(name), node) for node in uses)]
-        return self.move(function, [first], f"{why}. The name `{name}` says what it is.", gain, edits, [name])
+            yield self.refuse(routine, [statement], f"{self.quote(value)} must stay after what guards it")
+            return
+        placeholder = f"line{routine.lines(value)[0]}"
+        name = self.new_local(names, routine) or self.preferred(placeholder)
+        setting = Assign(Local(name, type=value.type), replace(value), above=statement.above)
+        changes: dict[Node, Node | tuple[Statement, ...]] = {each: Local(name, type=value.type) for each in found}
+        changes[statement] = (setting, replace(statement, above=()))
+        why = f"In {routine.label}, {self.quote(value)} {fault}. `{name}` names it."
+        if name not in routine.variables:
+            yield Move(routine, [statement], why, changes, names=[name], unnamed=[name] if name == placeholder else [])
 
 
-def _expressions(statement: Node) -> Iterator[Node]:
-    """Its own, not those of the statements in it, nor of code that runs later."""
-    pending = statement.children[::-1]
-    while pending:
-        node = pending.pop()
-        if node.form not in (Form.BLOCK, Form.CASE, Form.CLOSURE) and node.role not in ("start", "update", "resource"):
-            yield node
-            is_target = node.role == "target" and node.form is Form.COLLECTION
-            pending += [] if is_target else node.children[::-1]
+def _between(value: Node, statement: Statement, routine: Routine) -> Iterator[Node]:
+    for around in routine.ancestors(value):
+        if around is statement:
+            return
+        yield around
 
 
-def _head_of_chain(statement: Node) -> Node:
-    while statement.is_chained and statement.block.parent:
-        statement = statement.block.parent
-    return statement
-
-
-def _code_before(node: Node, scope: list[Node]) -> list[Node]:
-    """All that may run between the start of `scope` and this node. In a loop, that is the whole loop."""
-    earlier = [statement for statement in scope if statement.end <= node.start]
-    for inner in (node, *node.ancestors()):
-        if inner in scope or inner.parent is None:
-            break
-        siblings = inner.parent.children
-        repeats = inner.parent.form in LOOPS and inner.role != "source"
-        earlier += siblings if repeats else [s for s in siblings[: siblings.index(inner)] if s.role != "then"]
-    return earlier
-
-
-def _joins_text(node: Node) -> bool:
-    return node.operator in "+%" and (
-        node.type.endswith(("str", "String")) or any(isinstance(n.value, str) for n in node.children)
+def _is_always_inside_more(found: Sequence[Expression], routine: Routine) -> bool:
+    """Each copy is part of a larger expression that is repeated too."""
+    outer = [
+        next((each for each in routine.ancestors(copy) if isinstance(each, Binary | Call | Index)), None)
+        for copy in found
+    ]
+    is_alike = all(outer) and len({each.key for each in outer if each}) == 1 and len(set(outer)) == len(outer)
+    return is_alike and all(
+        is_pure(each) and not makes_an_object(each) for each in outer if isinstance(each, Expression)
     )

@@ -1,137 +1,141 @@
-"""Guard Clauses: the short case leaves at once, so that the long one needs no nesting."""
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
-from collections.abc import Iterator
+from refactorgpt.code.comments import comments_in, opened, stripped
+from refactorgpt.code.complexity import nesting
+from refactorgpt.code.conditions import is_awkward, negate
+from refactorgpt.code.editing import refill, rewrite
+from refactorgpt.code.expressions import Literal, Local
+from refactorgpt.code.routine import Routine
+from refactorgpt.code.statements import (
+    Arm,
+    Block,
+    Continue,
+    If,
+    Jump,
+    Layout,
+    Return,
+    Statement,
+    Throw,
+    blocks_of,
+    leaves,
+    length_of,
+)
+from refactorgpt.techniques.base import Lesson, Move, Offer, Technique
+from refactorgpt.techniques.support.folding import edited, folded
 
-from refactorgpt.analysis import complexity
-from refactorgpt.analysis.effects import is_harmless
-from refactorgpt.analysis.skeleton import LOOPS, Form, Function, Node, Scope, Variable, always_leaves, arms
-from refactorgpt.analysis.source import Edit
-from refactorgpt.techniques.base import Offer, Technique
+LONGEST_GUARD = 4
+LEAST_MAIN_WORK = 4
+"""Statements for which it is worth adding an exit."""
+EXAMPLE = """\
+def pay(balance, amount):
+    if amount > 0:
+        if amount > balance:
+            return 'refused'
+        return 'paid'
+    else:
+        return 'invalid'
+"""
 
 
 class GuardClauses(Technique):
     name = "guard_clauses"
-    absent = "no condition holds the rest of its function or loop"
+    title = "Guard Clauses"
+    smell = "the main work is nested inside tests for special cases"
+    lesson = Lesson(
+        (
+            "Turn the test round, so that it asks for the special case.",
+            "Deal with that case, and leave at once.",
+            "Let the main work stand below, one level further out.",
+        ),
+        "When both branches are equally ordinary, or the test cannot be turned round plainly.",
+        EXAMPLE,
+    )
+    order = 70
 
-    def look_at(self, function: Function) -> Iterator[Offer]:
-        yield from self._direct_returns(function)
-        for statement in function.statements:
-            is_own = statement.form is Form.IF and not statement.is_chained and statement.block.is_open
-            if is_own and self.source.owns_lines(statement) and not self.dialect.is_driver(function):
-                yield from self._flatten(function, statement)
-
-    def _flatten(self, function: Function, statement: Node) -> Iterator[Offer]:
-        dialect, test, then, otherwise = self.dialect, statement["test"], statement["then"], statement.get("otherwise")
-        leave, place = self._way_out(function, statement), [statement]
-        if otherwise and always_leaves(then.children) and _is_short(then.children) and otherwise.name != "chain":
-            guard, rest = dialect.branch([(dialect.code(test).text, dialect.body(then))]), otherwise
-        elif otherwise and otherwise.name != "chain" and _is_short(otherwise.children):
-            ending = "" if always_leaves(otherwise.children) else leave
-            if ending is None:
-                return
-            guard, rest = (
-                dialect.branch([(dialect.negate(test).text, f"{dialect.body(otherwise)}\n{ending}".strip())]),
-                then,
+    def look_at(self, routine: Routine) -> Iterator[Offer]:
+        for statement in routine.each(If):
+            why = (
+                f"In {routine.label}, the main work is nested inside a test. With the special case first, it stands "
+                "alone."
             )
-        elif (
-            not otherwise
-            and always_leaves(then.children)
-            and len(after := statement.following) == 1
-            and always_leaves(after)
-            and _is_short(after)
-        ):
-            guard, rest = (
-                dialect.branch([(dialect.negate(test).text, dialect.passage(after, with_comments=True))]),
-                then,
-            )
-            place += after
-        elif not otherwise and leave and complexity.cost(then.children) >= 3 and len(then.children) > 1:
-            guard, rest = dialect.branch([(dialect.negate(test).text, leave)]), then
-        else:
-            return
-        eased = complexity.cost(rest.children, 1) - complexity.cost(rest.children)
-        text = f"{guard}\n{dialect.body(rest)}"
-        if not rest.children or not (eased or otherwise) or not self.keeps_comments(place, text):
-            return
-        is_lone = len(rest.children) == 1 and rest.children[0].form is Form.IF and not otherwise and len(place) == 1
-        gain = 0.3 if not eased or is_lone else 0.4 + 0.45 * (eased + bool(otherwise))
-        why = (
-            f"In {function.label}, the main work stands inside {self.quote(test)}. "
-            "With the other case handled first, it needs no nesting."
-        )
-        yield self.move(function, place, why, min(gain, 3.5), [self.source.replace(place, text)])
+            if len(statement.arms) == 1 and (found := self._turned(statement, routine)):
+                old, new = found
+                changes = rewrite(old, *new)
+                returned = [
+                    each.value.name
+                    for each in new[0].nodes
+                    if isinstance(each, Return) and isinstance(each.value, Local)
+                ]
+                if returned and len(old) == 1 and not statement.otherwise:
+                    changes = {routine.body: folded(edited(routine, changes), returned)}
+                yield Move(routine, [statement], why, changes)
+            elif new := self._without_else(statement, routine):
+                yield Move(routine, [statement], why, rewrite([statement], *new))
 
-    def _way_out(self, function: Function, statement: Node) -> str | None:
-        """The jump that does what reaching the end of this statement does."""
-        around = statement.block.parent
-        if statement.following:
+    def _without_else(self, statement: If, routine: Routine) -> tuple[Statement, ...]:
+        """Where the branches before it leave, or could."""
+        rest, last = opened(statement.otherwise), statement.arms[-1]
+        if not rest:
+            return ()
+        if all(leaves(arm.body.statements) for arm in statement.arms):
+            is_main_work = length_of(rest) > max(1, *(length_of(arm.body.statements) for arm in statement.arms))
+            refuses = len(statement.arms) == 1 and isinstance(last.body.statements[-1], Throw)
+            return (replace(stripped(statement), otherwise=None), *rest) if is_main_work or refuses else ()
+        ending = self._exit(statement, routine)
+        if len(statement.arms) > 1 or not ending or not self._is_special(last.body.statements, rest):
+            return ()
+        guard = replace(last, body=refill(_braced(last.body), [*last.body.statements, ending]))
+        return (If((guard,)), *rest)
+
+    def _turned(self, statement: If, routine: Routine) -> tuple[Sequence[Statement], Sequence[Statement]] | None:
+        """The statements that go, and those that come."""
+        arm, rest = statement.arms[0], routine.following(statement)
+        main, special, old = opened(arm.body), opened(statement.otherwise), list[Statement]([statement])
+        if not statement.otherwise and leaves(main) and leaves(rest):
+            special, old = tuple(rest), [statement, *rest]
+            if not self._is_special(special, main):
+                return None
+        elif not leaves(special):
+            ending = self._exit(statement, routine)
+            if not ending or not self._is_special(special, main):
+                return None
+            special = (*special, ending)
+        elif length_of(special) > LONGEST_GUARD or not self._is_longer(main, special):
             return None
-        if around and around.form in LOOPS and statement.block.role == "body":
-            return self.dialect.statement("continue")
-        gives_nothing = not any(s.form is Form.RETURN and s.children for s in function.statements)
+        test = negate(arm.test, self.dialect)
+        if not main or (is_awkward(test) and not self.is_forced):
+            return None
+        body = refill(Block((), Layout(opening=arm.body.layout.opening)), special)
+        return old, (If((Arm(test, body),)), *main)
+
+    def _is_longer(self, main: Sequence[Statement], special: Sequence[Statement]) -> bool:
+        refuses = isinstance(special[-1], Throw) and not any(isinstance(each, Throw) for each in main)
         return (
-            self.dialect.give()
-            if not around and gives_nothing and not function.is_script and not function.is_constructor
+            length_of(main) > length_of(special) + 1
+            or refuses
+            or (any(map(blocks_of, main)) and not any(map(blocks_of, special)))
+        )
+
+    def _is_special(self, special: Sequence[Statement], main: Sequence[Statement]) -> bool:
+        is_short = length_of(special) < LONGEST_GUARD and not any(map(blocks_of, special))
+        is_nested = any(map(nesting, main)) and length_of(main) >= LEAST_MAIN_WORK
+        return is_short and (self.is_forced or is_nested)
+
+    def _exit(self, statement: If, routine: Routine) -> Jump | None:
+        """A statement that does all that would follow this one."""
+        loop, rest = routine.loop_around(statement), routine.following(statement)
+        if loop and routine.is_last_in(statement, loop.body):
+            return Continue()
+        if routine.gives_nothing and routine.is_last_in(statement, routine.body):
+            return Return()
+        is_plain = len(rest) == 1 and isinstance(rest[0], Return) and isinstance(rest[0].value, Local | Literal | None)
+        return (
+            replace(stripped(rest[0]))
+            if is_plain and isinstance(rest[0], Return) and not comments_in(rest[0])
             else None
         )
 
-    def _direct_returns(self, function: Function) -> Iterator[Offer]:
-        """`result = a` in every arm, then `return result`."""
-        *before, branching, last = [function.body] * 2 + function.body.children
-        variable = last["value"].variable if last.form is Form.RETURN and last.children else None
-        if not variable or variable.scope is not Scope.LOCAL or variable.captured or branching.form is not Form.IF:
-            return
-        if self.dialect.declares and variable.type != function.returns:
-            return
-        endings: list[Node] = []
-        is_total = _collect(branching, variable, endings)
-        if len(endings) < 2 or not self.source.owns_lines(last):
-            return
-        edits = [Edit(ending.start, ending["value"].outer[0], "return ") for ending in endings]
-        others = [
-            node
-            for node in variable.mentions
-            if not any(node is e["target"] for e in endings) and node is not last["value"]
-        ]
-        setting = others[0].statement if len(others) == 1 and others[0].statement in before else None
-        value = setting.get("value") if setting else None
-        if others and (
-            not setting
-            or not self.source.owns_lines(setting)
-            or (value and value.form is not Form.LITERAL)
-            or not is_harmless(setting["target"])
-        ):
-            return
-        if setting and (is_total or value):
-            edits.append(self.source.remove([setting]))
-        if is_total:
-            edits.append(Edit(self.source.line_end(branching.end), self.source.line_end(last.end), ""))
-        elif value:
-            edits.append(self.dialect.put(self.dialect.code(value), last["value"]))
-        if (is_total or value) and not (
-            is_total and self.source.comments(branching.end, self.source.line_end(last.end))
-        ):
-            why = (
-                f"`{variable.name}` only carries the answer to the end of {function.label}. "
-                "Each case can return its own."
-            )
-            yield self.move(function, [branching, last], why, 0.3 + 0.25 * len(endings), edits)
 
-
-def _is_short(statements: list[Node]) -> bool:
-    return 0 < len(statements) <= 2 and not complexity.cost(statements)
-
-
-def _collect(branching: Node, variable: Variable, endings: list[Node]) -> bool:
-    """Finds the assignments that end its arms, and says whether every way through it leaves or ends in one."""
-    found = arms(branching)
-    is_total = found[-1][0] is None
-    for _, block in found:
-        last = block.children[-1] if block.children else block
-        if last.assigned is variable and not last.type:
-            endings.append(last)
-        elif last.form is Form.IF:
-            is_total &= _collect(last, variable, endings)
-        else:
-            is_total &= always_leaves(block.children)
-    return is_total
+def _braced(body: Block) -> Block:
+    return replace(body, layout=replace(body.layout, is_braced=True, is_inline=False))

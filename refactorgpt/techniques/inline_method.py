@@ -1,175 +1,169 @@
-"""Inline Method: a helper whose body says as much as its name gives way to that body."""
-
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from refactorgpt.analysis import sameness, words
-from refactorgpt.analysis.effects import can_move_to, is_harmless
-from refactorgpt.analysis.skeleton import Form, Function, Node, Scope
-from refactorgpt.analysis.source import Edit
-from refactorgpt.languages.dialect import Code
-from refactorgpt.techniques.base import Offer, Technique
+from refactorgpt.code.comments import bare, comments_in
+from refactorgpt.code.editing import Removed, substitute
+from refactorgpt.code.effects import commutes, is_harmless
+from refactorgpt.code.expressions import (
+    Call,
+    Comprehension,
+    Expression,
+    Global,
+    Keyword,
+    Lambda,
+    Literal,
+    Member,
+    Name,
+)
+from refactorgpt.code.nodes import Node, find
+from refactorgpt.code.routine import Routine
+from refactorgpt.code.statements import Evaluate, Function, Return, Statement, sole
+from refactorgpt.code.variables import mentions, uses, writes
+from refactorgpt.naming import words
+from refactorgpt.techniques.base import Lesson, Move, Offer, Technique
 
 # Words that only read an operator or a call aloud.
 SPELLING = frozenset(
-    "add plus sum subtract minus difference multiply times product divide divided over mod remainder "
-    "double twice half less more greater smaller larger bigger than above below under equal equals least "
-    "most exceeds not negate and or get do call calc calculate compute check value values number numbers "
-    "string text length size empty positive negative count longer shorter increment decrement concat "
-    "upper lower case print helper wrapper two".split()
-).union(words.FILLERS, words.NUMBER_WORDS)
+    "add plus sum subtract minus difference multiply times product divide divided over mod remainder double twice half "
+    "less more greater smaller larger bigger than above below under equal equals least most exceeds not negate and or "
+    "get do call calc calculate compute check value values number numbers string text length size empty positive "
+    "negative count longer shorter increment decrement concat upper lower case print helper wrapper zero one two three "
+    "four five six seven eight nine ten".split()
+).union(words.FILLERS)
+LARGEST_BODY = 8
+EXAMPLE = """\
+def _add(a, b):
+    return a + b
+
+
+def with_tip(bill, percent):
+    return _add(bill, bill * percent // 100)
+"""
 
 
 class InlineMethod(Technique):
     name = "inline_method"
-    absent = "no function that is called here consists of a single expression"
+    title = "Inline Method"
+    smell = "a helper's body says as much as its name"
+    lesson = Lesson(
+        (
+            "Check that no subclass overrides the helper.",
+            "Put its body in the place of each call, with the arguments for its parameters.",
+            "Delete the helper.",
+        ),
+        "When an argument would be worked out twice or out of order, or when the name says why and the body only how.",
+        EXAMPLE,
+    )
+    order = 5
 
-    def look_at(self, function: Function) -> Iterator[Offer]:
-        body = [statement for statement in function.body.children if statement.name != "docstring"]
-        calls = [(user, node) for user in self.dialect.functions for node in user.nodes if node.callee is function]
-        if (
-            len(body) != 1
-            or body[0].form not in (Form.RETURN, Form.EVALUATE)
-            or not body[0].children
-            or not calls
-            or function.is_constructor
-        ):
-            return
-        value, whole = body[0]["value"], [Node(Form.STATEMENT, function.start, function.end)]
-        gain = self._gain(function, value, len(calls))
-        if gain < 1 and not self.forced:
-            return
-        if obstacle := self._obstacle(function, value, calls):
-            yield self.refuse(whole, obstacle)
-            return
-        removal = self.dialect.remove(function)
-        assert removal
-        nodes = [call for _, call in calls]
-        edits = [
-            removal,
-            *(self.dialect.put(self._expanded(call, value, nodes), call) for call in _outermost(nodes, None)),
-        ]
-        if remarks := self.source.comments(removal.start, removal.end):
-            edits.append(self.source.insert_before(nodes[0].statement, "\n".join(remarks)))
+    def offers(self) -> Iterator[Offer]:
+        for routine in self.routines:
+            function, only = routine.function, sole(routine.body)
+            if (
+                not isinstance(only, Return | Evaluate)
+                or not only.value
+                or function.is_constructor
+                or routine.is_script
+            ):
+                continue
+            is_wanted = self.is_forced or (
+                function.is_private and function.origin and self._says_nothing(function, only.value)
+            )
+            calls = self.program.calls_of(function) if is_wanted else []
+            if calls:
+                yield self._inlined(routine, only, only.value, calls)
+
+    def _says_nothing(self, function: Function, value: Expression) -> bool:
+        said = {word for each in value.nodes for word in words.split(getattr(each, "name", ""))}
+        passes_on = (
+            isinstance(value, Call)
+            and value.callee
+            and value.callee.is_own
+            and all(isinstance(each, Name) for each in value.arguments)
+        )
+        return bool(passes_on) or (set(words.split(function.name)) <= SPELLING | said and value.size <= LARGEST_BODY)
+
+    def _inlined(
+        self, routine: Routine, only: Statement, value: Expression, calls: Sequence[tuple[Routine, Call]]
+    ) -> Offer:
+        function = routine.function
+        if obstacle := self._obstacle(routine, value, calls):
+            return self.refuse(routine, [function], obstacle)
+        changes: dict[Node, Node | tuple[Statement, ...]] = {function: (Removed(),)}
+        for user, call in calls:
+            expanded = self._expanded(routine, only, value, user, call)
+            if isinstance(expanded, str):
+                return self.refuse(routine, [function], expanded)
+            changes[call] = expanded
+        if remarks := comments_in(function):
+            first = calls[0][0].statement_of(calls[0][1])
+            changes[first] = (replace(first, above=(*first.above, *map(bare, remarks))),)
+        owner = f"{routine.owner.name}." if routine.owner else ""
         why = (
             f"`{function.name}` says no more than its body, {self.quote(value)}, so a reader is sent away for nothing."
         )
-        move = self.move(function, whole, why, gain, edits)
-        public = (
-            () if function.private else (f"{function.owner.name}.{function.name}" if function.owner else function.name,)
-        )
-        yield replace(move, functions=frozenset([function, *(user for user, _ in calls)]), removes=public)
+        return Move(routine, [function], why, changes, removes=() if function.is_private else [owner + function.name])
 
-    def _gain(self, function: Function, value: Node, calls: int) -> float:
-        said = {word for node in value.walk() for word in words.split(node.name)}
-        name = set(words.split(function.name))
-        passes_on = (
-            value.form is Form.CALL
-            and (value.callee or calls == 1)
-            and all(
-                part.form is Form.NAME or (sameness.is_plain(part) and part.form is Form.MEMBER)
-                for part in value.children
-            )
-        )
-        is_spelled_out = name <= SPELLING | said and sameness.size(value) <= 6
-        is_own = function.private or (
-            self.dialect.is_whole_program and not function.receiver and bool(name & SPELLING - words.FILLERS)
-        )
-        return 1.7 if (is_spelled_out or passes_on) and is_own else 0.8 / sameness.size(value) + 0.1 * function.private
-
-    def _obstacle(self, function: Function, value: Node, calls: list[tuple[Function, Node]]) -> str | None:
-        name = f"`{function.name}`"
-        mentions = re.compile(rf"(?<![\w$]){re.escape(function.name)}(?![\w$])").findall
-        remarks = " ".join(self.source.comments(0, len(self.source.code)))
-        if function.replaceable or any(user is function or user.off_limits for user, _ in calls):
+    def _obstacle(self, routine: Routine, value: Expression, calls: Sequence[tuple[Routine, Call]]) -> str | None:
+        function, name = routine.function, f"`{routine.name}`"
+        if function.callee.is_replaceable or any(user is routine or user.function.off_limits for user, _ in calls):
             return f"{name} is overridden, decorated or recursive, so a call may run other code"
-        if len(mentions(self.source.code)) - len(mentions(remarks)) != len(calls) + 1 or any(
-            c.form is not Form.CALL for _, c in calls
-        ):
+        remarks = " ".join(comments_in(self.program.module))
+        count = re.compile(rf"(?<![\w$]){re.escape(function.name)}(?![\w$])").findall
+        if len(count(self.program.text)) - len(count(remarks)) != len(calls) + 1:
             return f"{name} is also used in ways that are not plain calls"
-        if (
-            len(function.body.children) > 1
-            or not self.dialect.remove(function)
-            or self.source.code[function.start] == "@"
-        ):
-            return f"{name} has a docstring or an annotation, which would be lost"
-        if any(
-            node.anchor or (node.writes and node.variable) or node.form in (Form.CLOSURE, Form.COMPREHENSION)
-            for node in value.walk()
-        ):
+        if any(each.startswith("@") for each in function.modifiers) or "synchronized" in function.modifiers:
+            return f"{name} has an annotation or a lock, which would be lost"
+        if writes(value) or any(each.anchor or isinstance(each, Lambda | Comprehension) for each in value.nodes):
             return f"{name} binds variables of its own"
-        if (
-            value.parent
-            and value.parent.form is Form.RETURN
-            and not self.dialect.convert(Code(""), value.type, function.returns)
-        ):
-            return f"the return type of {name} converts its value"
-        return next(filter(None, (self._obstacle_at(function, value, user, call) for user, call in calls)), None)
+        return None
 
-    def _obstacle_at(self, function: Function, value: Node, user: Function, call: Node) -> str | None:
-        where = f"the call on line {self.source.line(call.start)}"
-        given, owner = self.dialect.bind(call), call.get("owner")
-        if (
-            given is None
-            or (owner and owner.variable is not user.receiver)
-            or (function.owner and user.owner is not function.owner)
-        ):
+    def _expanded(
+        self, routine: Routine, only: Statement, value: Expression, user: Routine, call: Call
+    ) -> Expression | str:
+        function, where = routine.function, f"the call on line {user.lines(call)[0]}"
+        given = _bound(function, call)
+        is_own = not call.owner or getattr(call.owner, "name", "") == user.function.receiver == function.receiver
+        if given is None or not is_own or (routine.owner and getattr(user.owner, "name", "") != routine.owner.name):
             return f"{where} is made on another object, or its arguments cannot be matched"
-        if (
-            value.parent
-            and value.parent.form is Form.EVALUATE
-            and (not call.parent or call.parent.form is not Form.EVALUATE)
-        ):
+        if isinstance(only, Evaluate) and not isinstance(user.parents[call], Evaluate):
             return f"{where} uses a result that there is not"
-        outer = {node.name for node in value.walk() if node.variable and node.variable.scope is Scope.OUTER}
-        inner = {node.name for node in user.nodes if node.variable and node.variable.scope is not Scope.OUTER}
-        if outer & inner or (
-            any(around.form is Form.TEMPLATE for around in call.ancestors())
-            and set(self.source.text(value)) & set("'\"{\n")
-        ):
-            return f"a name or a quote in it would mean something else at {where}"
-        lively = [(p, node) for p, node in given.items() if isinstance(node, Node) and not is_harmless(node)]
-        if any(
-            isinstance(node, Node) and not self.dialect.convert(Code(""), node.type, p.type)
-            for p, node in given.items()
-        ):
-            return f"a parameter's type converts an argument of {where}"
-        for parameter, node in given.items():
-            if isinstance(node, Node) and len(parameter.reads) > 1 and not sameness.is_plain(node):
+        if {each.name for each in find(Global, value)} & mentions(user.body):
+            return f"a name in it would mean something else at {where}"
+        lively = [name for name, argument in given.items() if not is_harmless(argument)]
+        changes: dict[Node, Node] = {}
+        for parameter in function.parameters:
+            argument, places = given[parameter.name], uses(parameter.name, value)
+            if len(places) > 1 and not isinstance(argument, Name | Literal | Member):
                 return f"an argument of {where} would be worked out twice"
-        places = [parameter.reads[0].start if parameter.reads else -1 for parameter, _ in lively]
-        in_order = (
-            places == sorted(places)
-            and -1 not in places
-            and (len(lively) > 1 or all(can_move_to(n, p.reads[0]) for p, n in lively))
-        )
-        return None if in_order else f"the arguments of {where} would be worked out in another order, or not at all"
-
-    def _expanded(self, call: Node, value: Node, calls: list[Node]) -> Code:
-        edits = []
-        for parameter, given in (self.dialect.bind(call) or {}).items():
-            if isinstance(given, Node):
-                inner = [
-                    self.dialect.put(self._expanded(node, value, calls), node)
-                    for node in _outermost(calls, given)
-                    if node is not given
-                ]
-                code = self._expanded(given, value, calls) if given in calls else self.dialect.code(given, inner)
-                given = self.dialect.convert(code, given.type, parameter.type) or code
-            if value.variable is parameter:
-                return given
-            edits += [self.dialect.put(given, read) for read in parameter.reads]
-        edits = [Edit(max(edit.start, value.start), min(edit.end, value.end), edit.text) for edit in edits]
-        code = self.dialect.code(value, edits)
-        is_returned = call.callee and value.parent and value.parent.form is Form.RETURN
-        return (
-            (self.dialect.convert(code, value.type, call.callee.returns) or code)
-            if call.callee and is_returned
-            else code
-        )
+            is_in_order = parameter.name not in lively or (
+                len(lively) == len(places) == 1 and commutes(argument, places[0], only)
+            )
+            converted = self.dialect.converted(argument, parameter.type)
+            if not is_in_order or converted is None:
+                return f"an argument of {where} would be worked out at another time, or have another type"
+            changes |= dict.fromkeys(places, converted)
+        inner = _put(value, changes)
+        result = self.dialect.converted(inner, function.result) if isinstance(only, Return) else inner
+        return result or f"the return type of `{function.name}` converts its value"
 
 
-def _outermost(calls: list[Node], within: Node | None) -> list[Node]:
-    inside = [call for call in calls if within is None or within.contains(call)]
-    return [call for call in inside if not any(other is not call and other.contains(call) for other in inside)]
+def _put(value: Expression, changes: dict[Node, Node]) -> Expression:
+    found = changes.get(value) or substitute(value, changes)
+    assert isinstance(found, Expression)
+    return found
+
+
+def _bound(function: Function, call: Call) -> dict[str, Expression] | None:
+    """What each parameter gets."""
+    names = [parameter.name for parameter in function.parameters]
+    if len(call.arguments) > len(names) or not all(parameter.is_plain for parameter in function.parameters):
+        return None
+    if any(getattr(argument, "kind", "") == "starred" for argument in call.arguments):
+        return None
+    given = {each.name: each.default for each in function.parameters if isinstance(each.default, Literal)}
+    found: dict[str, Expression] = dict(given)
+    for name, argument in zip(names, call.arguments, strict=False):
+        found |= {argument.name: argument.value} if isinstance(argument, Keyword) else {name: argument}
+    return found if set(found) == set(names) else None

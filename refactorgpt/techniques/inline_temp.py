@@ -1,87 +1,138 @@
-"""Inline Temp: a variable whose name adds nothing gives way to its value."""
-
+import re
 from collections.abc import Iterator
+from dataclasses import replace
 
-from refactorgpt.analysis import sameness, words
-from refactorgpt.analysis.effects import can_move_to, disturbs, is_harmless, makes_an_object
-from refactorgpt.analysis.flow import flow_of
-from refactorgpt.analysis.skeleton import Form, Function, Node, Scope, Variable
-from refactorgpt.techniques.base import Offer, Technique
+from refactorgpt.code.comments import attached, comments_in, is_blank, stripped
+from refactorgpt.code.editing import remove, rewrite, substitute
+from refactorgpt.code.effects import commutes, effect_of, is_conditional
+from refactorgpt.code.expressions import NUMBERS, Call, Expression, Literal, Local, Text
+from refactorgpt.code.nodes import Effect
+from refactorgpt.code.routine import Routine
+from refactorgpt.code.statements import Arm, Assign, Block, Return, Statement, Throw, assigned, blocks_of
+from refactorgpt.code.variables import reads, uses, writes, writes_of
+from refactorgpt.techniques.base import Lesson, Move, Offer, Technique
+
+EMPTY = re.compile(
+    r"(?i)_*(te?mp|str|val|value|var|res|result|ret|retval|rv|ans|answer|out|output|flag|ok|cond|check)_?\d*"
+)
+CONVERSIONS = ("int", "float", "min", "max", "strip", "lower", "upper", "trim")
+EXAMPLE = """\
+def area(width, height):
+    result = width * height
+    return result
+"""
 
 
 class InlineTemp(Technique):
     name = "inline_temp"
-    absent = "no variable is set once and then only read"
+    title = "Inline Temp"
+    smell = "a variable is used once and its name adds nothing"
+    lesson = Lesson(
+        (
+            "Check that the variable is read once, and that nothing in between changes what it was made of.",
+            "Put its value where it is read, and delete it.",
+        ),
+        "When its name explains the value, or its type converts it.",
+        EXAMPLE,
+    )
+    order = 22
+    clears_up = True
 
-    def look_at(self, function: Function) -> Iterator[Offer]:
-        flow = flow_of(function)
-        for statement in function.statements:
-            variable = statement.assigned
-            if not variable or variable.scope is not Scope.LOCAL or variable.captured or variable.pinned:
+    def look_at(self, routine: Routine) -> Iterator[Offer]:
+        for setting in routine.each(Assign):
+            name, rest = assigned(setting), routine.following(setting)
+            if not name or not rest or not routine.is_own(name):
                 continue
-            reads = [read for read in variable.reads if statement["target"] in flow.sources(read)]
-            is_whole = all(len(flow.sources(read)) == 1 and not read.writes for read in reads)
-            keeps_its_declaration = statement.declares and len(reads) + 1 < len(variable.mentions)
-            if reads and is_whole and not keeps_its_declaration and statement.following:
-                gain = self._gain(function, statement, variable, reads)
-                if gain >= 1 or self.forced:
-                    yield self._inline(function, statement, reads, gain)
+            if isinstance(setting.value, Local) and setting.value.type == setting.target.type:
+                yield from self._copy(setting, name, routine)
+            user = rest[0]
+            found = [use for use in uses(name, user) if use not in user.targets]
+            is_last_use = assigned(user) == name or not routine.is_read_after(user, name)
+            if (
+                len(found) == 1
+                and is_last_use
+                and name in reads(user)
+                and name not in routine.liveness.on_error[user]
+                and (self.is_forced or self._adds_nothing(setting, user, found[0], routine))
+            ):
+                yield self._inlined(setting, user, found[0], routine)
 
-    def _gain(self, function: Function, statement: Node, variable: Variable, reads: list[Node]) -> float:
-        value, around = statement["value"], reads[0].parent
-        if len(reads) > 1 or reads[0].statement is not statement.following[0] or self.dialect.is_driver(function):
-            return 0.3 / len(reads)
-        if any(node.variable is variable for node in value.walk()):
-            return 0.2
-        name = set(words.split(variable.name))
-        if around and around.form is Form.RETURN:
-            return 1.6 if words.is_vague(variable.name) or name & set(words.split(function.name)) else 1.05
-        repeats_its_value = (
-            value.form in (Form.CALL, Form.MEMBER)
-            and not value.all("argument")
-            and name <= set(words.split(value.name))
+    def _adds_nothing(self, setting: Assign, user: Statement, use: Local, routine: Routine) -> bool:
+        around, value = routine.parents[use], setting.value
+        if isinstance(user, Return | Throw) and around is user:
+            return not comments_in(user) and not _is_one_of_a_kind(setting, routine)
+        if assigned(user) == use.name:
+            is_converted = isinstance(around, Call) and around.name in CONVERSIONS and routine.parents[around] is user
+            return is_converted or (
+                isinstance(routine.parents[around], Call) and getattr(around, "name", "") in CONVERSIONS
+            )
+        is_whole = isinstance(around, Arm | Assign) or isinstance(value, Text | Literal) or value.size <= 8
+        is_input = bool(effect_of(value) & (Effect.ASKS | Effect.WRITES)) and not isinstance(around, Assign)
+        is_alone = len(routine.settings(use.name)) == 1
+        return (
+            bool(EMPTY.fullmatch(use.name))
+            and is_whole
+            and is_alone
+            and not is_input
+            and not isinstance(value, Literal)
         )
-        is_simple = sameness.size(value) <= 6 and len(variable.writes) == 1 and value.form is not Form.LITERAL
-        says_nothing = words.is_vague(variable.name) and len(variable.name) > 1
-        return 1.3 if is_simple and (says_nothing or (repeats_its_value and sameness.size(value) <= 3)) else 0.5
 
-    def _inline(self, function: Function, statement: Node, reads: list[Node], gain: float) -> Offer:
-        value, name, source = statement["value"], statement["target"].name, self.source
-        if obstacle := self._obstacle(statement, reads):
-            return self.refuse([statement], obstacle)
-        code = self.dialect.code(value)
-        edits = [self.dialect.put(code, read) for read in reads]
-        is_returned = reads[0].parent is not None and reads[0].parent.form is Form.RETURN
-        if not is_returned and ("\n" in code.text or max(map(source.width, edits)) > self.dialect.width):
-            return self.refuse([statement], f"without `{name}` the line would be too long to read")
-        if any(around.form is Form.TEMPLATE for read in reads for around in read.ancestors()) and set(code.text) & set(
-            "'\"\\{#!:"
+    def _inlined(self, setting: Assign, user: Statement, use: Local, routine: Routine) -> Offer:
+        place, value = [setting, user], self._as_held(setting, user, use, routine)
+        if value is None:
+            return self.refuse(routine, place, f"the type of `{use.name}` changes the value")
+        in_a_block = any(use in body.nodes for body in blocks_of(user)) or isinstance(routine.parents[use], Block)
+        if (
+            in_a_block
+            or not commutes(value, use, user, routine.private)
+            or (is_conditional(use, user) and not self.is_forced)
         ):
-            return self.refuse([statement], "its value cannot stand inside an f-string in every version of Python")
-        use = "only returned" if is_returned else "used once" if len(reads) == 1 else "only another name"
-        why = f"`{name}` is {use}, and says no more than its value does."
-        return self.move(function, [statement, reads[-1].statement], why, gain, [source.remove([statement]), *edits])
+            return self.refuse(routine, place, f"`{use.name}` would be worked out at another time")
+        new = substitute(stripped(user), {use: value})
+        if isinstance(new, Assign) and assigned(new) == use.name:
+            new = replace(new, declared=setting.declared, origin=None if setting.declared else new.origin)
+        was_long = not routine.fits(stripped(setting), setting) and routine.parents[use] is user
+        if not was_long and not routine.fits(new, user):
+            return self.refuse(routine, place, f"the line would be too long with the value of `{use.name}` in it")
+        why = f"In {routine.label}, `{use.name}` is read once, and its name adds nothing."
+        return Move(routine, place, why, rewrite(place, new))
 
-    def _obstacle(self, statement: Node, reads: list[Node]) -> str | None:
-        value, name = statement["value"], statement["target"].name
-        if not statement.block.is_open or not self.source.owns_lines(statement):
-            return f"`{name}` shares its line with other code"
-        if any(self.dialect.converts(value, statement.type, read) for read in reads):
-            return f"the type of `{name}` changes the value or chooses an overload"
-        if any(around.form is Form.CLOSURE for read in reads for around in read.ancestors()):
-            return f"`{name}` is read later, by a lambda"
-        between = [s for s in statement.following if s.start <= reads[-1].start]
-        if not between or not between[-1].contains(reads[-1]) or any(read.start < statement.end for read in reads):
-            return f"`{name}` is read outside the block that sets it"
-        if len(reads) == 1 and between == [reads[0].statement] and can_move_to(value, reads[0]):
-            return None
-        if not is_harmless(value) or makes_an_object(value):
-            return f"the value of `{name}` would be worked out at another time, or more than once"
-        if disturbs(between, value):
-            return f"what `{name}` is made of changes before it is read"
-        is_repeated = any(
-            a.form in (Form.LOOP, Form.FOR_EACH, Form.COMPREHENSION) and not a.contains(statement)
-            for r in reads
-            for a in r.ancestors()
+    def _as_held(self, setting: Assign, user: Statement, use: Local, routine: Routine) -> Expression | None:
+        value, type = setting.value, setting.target.type
+        if routine.parents[use] is user and isinstance(user, Return) and not getattr(value, "is_bare", False):
+            is_numeric = bool({type, value.type} & NUMBERS)
+            if routine.function.result == type or (
+                not is_numeric and value.type and "<>" not in getattr(value, "written", "")
+            ):
+                return value
+        converted = self.dialect.converted(value, type)
+        return value if converted is value else None
+
+    def _copy(self, setting: Assign, name: str, routine: Routine) -> Iterator[Offer]:
+        """A second name for a variable, where neither changes while both are in use."""
+        other, rest = setting.value, routine.following(setting)
+        assert isinstance(other, Local)
+        is_steady = not {name, other.name} & writes_of(rest) and not routine.is_read_after(rest[-1], name)
+        is_empty = (
+            EMPTY.fullmatch(name)
+            or re.fullmatch(rf"(?i)(te?mp)?_?{other.name}_?(te?mp|\d)?", name)
+            or not setting.origin
         )
-        return "it would be worked out on every turn of a loop" if is_repeated and sameness.size(value) > 2 else None
+        if (
+            is_steady
+            and is_empty
+            and is_blank(setting.after)
+            and not attached(setting)
+            and other.name not in writes(setting)
+        ):
+            changes = {use: replace(other, origin=None) for use in uses(name, *rest)}
+            why = f"In {routine.label}, `{name}` only copies `{other.name}`."
+            yield Move(routine, [setting], why, {**changes, **remove(setting)})
+
+
+def _is_one_of_a_kind(setting: Assign, routine: Routine) -> bool:
+    """It is the last of several steps that each update the variable, and reads best like the others."""
+    earlier = routine.preceding(setting)[-1:]
+    return any(writes(each) == writes(setting) and isinstance(each, Assign) for each in earlier) and bool(
+        reads(setting) & writes(setting)
+    )

@@ -1,164 +1,150 @@
-"""Merge Conditionals: tests that make one decision are written as one."""
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
-from collections.abc import Iterator
+from refactorgpt.code.comments import bare, comments_in, said, stripped
+from refactorgpt.code.conditions import Bound, bound_of, join, negate, operands, tested_values
+from refactorgpt.code.editing import rewrite
+from refactorgpt.code.effects import is_harmless, is_pure
+from refactorgpt.code.expressions import WHOLE, Compare
+from refactorgpt.code.nodes import same, same_run
+from refactorgpt.code.routine import Routine
+from refactorgpt.code.statements import Arm, Block, If, leaves, lone_arm, sole
+from refactorgpt.techniques.base import Lesson, Move, Offer, Technique
 
-from refactorgpt.analysis import complexity, sameness
-from refactorgpt.analysis.conditions import tested_value
-from refactorgpt.analysis.effects import disturbs, is_pure
-from refactorgpt.analysis.skeleton import Form, Function, Node, always_leaves, arms
-from refactorgpt.languages.dialect import Arm, Code
-from refactorgpt.techniques.base import Offer, Technique
-
-Merged = tuple[list[Node], str, str, float]
-"""The statements, what replaces them, why, and the gain."""
+EXAMPLE = """\
+def announce(items):
+    if items:
+        if items[0] > 3:
+            print("big")
+"""
 
 
 class MergeConditionals(Technique):
     name = "merge_conditionals"
-    absent = "no two conditions make one decision"
+    title = "Merge Conditionals"
+    smell = "several tests make one decision"
+    lesson = Lesson(
+        (
+            "Join a test and the lone test inside it with `and`, in the same order.",
+            "Join tests that lead to the same code with `or`.",
+            "Make tests of which only one can hold into one chain, and drop what an earlier link has ruled out.",
+        ),
+        "When an `else` belongs to only one of the tests.",
+        EXAMPLE,
+    )
+    order = 30
 
-    def look_at(self, function: Function) -> Iterator[Offer]:
-        for statement in function.statements:
-            if (
-                statement.form is Form.IF
-                and not statement.is_chained
-                and statement.block.is_open
-                and not self.dialect.is_driver(function)
+    def look_at(self, routine: Routine) -> Iterator[Offer]:
+        for statement in routine.each(If):
+            for change, why in (
+                (self._chained, "an `else` holds nothing but the next test"),
+                (self._nested, "one test stands right inside another"),
+                (self._alike, "several tests lead to the same code"),
+                (self._ruled_out, "a test asks what an earlier one has settled"),
             ):
-                for merge in (self._nested, self._ladder, self._same_outcome, self._exclusive, self._boolean):
-                    place, text, why, gain = merge(statement) or ([], "", "", 0)
-                    room = self.dialect.width - len(self.source.margin(statement.start))
-                    widest = max(room, *(len(line) for line in self.dialect.passage([statement]).split("\n")))
-                    if (
-                        place
-                        and self.source.owns_lines(place[0], place[-1])
-                        and max(map(len, text.split("\n"))) <= widest
-                    ) and self.keeps_comments(place, text):
-                        yield self.move(
-                            function,
-                            place,
-                            f"In {function.label}, {why}.",
-                            gain,
-                            [self.source.replace(place, text)],
-                        )
+                if new := change(statement):
+                    yield Move(routine, [statement], f"In {routine.label}, {why}.", rewrite([statement], stripped(new)))
+            yield from self._neighbours(statement, routine)
 
-    def _nested(self, outer: Node) -> Merged | None:
-        inner = outer["then"].children[0] if len(outer["then"].children) == 1 else outer
-        if inner is outer or inner.form is not Form.IF or outer.get("otherwise") or inner.get("otherwise"):
+    def _chained(self, statement: If) -> If | None:
+        inner, around = sole(statement.otherwise), statement.otherwise
+        if not isinstance(inner, If) or not around:
             return None
-        tests = [outer["test"], inner["test"]]
-        if sum(node.role == "operand" for test in tests for node in test.walk()) > 2 or any(
-            test.form is Form.OR for test in tests
-        ):
-            return None
-        test = self.dialect.join(Form.AND, [self.dialect.code(test) for test in tests])
-        remarks = self.source.comments(outer["test"].end, inner.start)
-        text = "\n".join([*remarks, self.dialect.branch([(test.text, self.dialect.body(inner["then"]))])])
-        return (
-            [outer],
-            text,
-            "an `if` holds nothing but another `if`, so the two tests are one",
-            1.1 + 0.3 * complexity.depth_of(outer),
+        remarks = [bare(line) for line in said([*around.layout.preface, around.layout.note, *inner.above])]
+        first = inner.arms[0]
+        body = replace(first.body, layout=replace(first.body.layout, preface=tuple(remarks), lead=around.layout.lead))
+        return replace(
+            statement, arms=(*statement.arms, replace(first, body=body), *inner.arms[1:]), otherwise=inner.otherwise
         )
 
-    def _ladder(self, first: Node) -> Merged | None:
-        *earlier, (test, block) = arms(first)
-        if test or len(block.children) != 1 or block.children[0].form is not Form.IF:
+    def _nested(self, statement: If) -> If | None:
+        outer = statement.arms[-1]
+        inner = sole(outer.body)
+        if not isinstance(inner, If) or len(inner.arms) > 1 or not _is_same_block(inner.otherwise, statement.otherwise):
             return None
-        text = self.dialect.branch(self._written([*earlier, *arms(block.children[0])]))
-        return [first], text, "an `else` holds nothing but an `if`, so the cases can stand level with each other", 1.6
+        if len(statement.arms) > 1 and said([*inner.above, outer.body.layout.note]):
+            return None
+        body = inner.arms[0].body
+        body = replace(
+            body, layout=replace(body.layout, preface=outer.body.layout.preface, lead=outer.body.layout.lead)
+        )
+        return replace(statement, arms=(*statement.arms[:-1], Arm(join("and", [outer.test, inner.arms[0].test]), body)))
 
-    def _same_outcome(self, first: Node) -> Merged | None:
-        place = [first]
-        while (
-            len(arms(place[-1])) == 1 and always_leaves(first["then"].children) and (following := place[-1].following)
-        ):
-            if (
-                following[0].form is not Form.IF
-                or following[0].get("otherwise")
-                or not sameness.same(following[0]["then"], first["then"])
-            ):
-                break
-            place.append(following[0])
-        found = [arm for statement in place for arm in arms(statement)]
-        for at, ((test, block), (next_test, next_block)) in enumerate(zip(found, found[1:], strict=False)):  # noqa: RUF007
-            if test and next_test and sameness.same(block, next_block) and not {test.form, next_test.form} & {Form.AND}:
-                either = self.dialect.join(Form.OR, [self.dialect.code(test), self.dialect.code(next_test)])
-                merged = [*self._written(found[:at]), (either.text, self.dialect.body(block))]
-                rest = self._written(found[at + 2 :]) if len(place) == 1 else []
-                is_plain = sum(node.form is Form.OR for node in (test, next_test)) == 0
-                return (
-                    place[:2],
-                    self.dialect.branch(merged + rest),
-                    "two tests lead to the same code, so they are one decision",
-                    1.1 if is_plain else 0.7,
+    def _alike(self, statement: If) -> If | None:
+        arms = statement.arms
+        for at, (first, second) in enumerate(zip(arms, arms[1:], strict=False)):  # noqa: RUF007
+            if _is_same_block(first.body, second.body) and comments_in(first.body) == comments_in(second.body):
+                return replace(
+                    statement,
+                    arms=(*arms[:at], Arm(join("or", [first.test, second.test]), first.body), *arms[at + 2 :]),
                 )
         return None
 
-    def _exclusive(self, first: Node) -> Merged | None:
-        place: list[Node] = []
-        seen: list[tuple[Node, Node, bool]] = []
-        for statement in [first, *first.following]:
-            tested = (
-                tested_value(statement["test"])
-                if statement.form is Form.IF and not statement.get("otherwise")
-                else None
-            )
+    def _ruled_out(self, statement: If) -> If | None:
+        arms, last = list(statement.arms), statement.arms[-1]
+        if not is_pure(*(arm.test for arm in arms)):
+            return None
+        failed: list[Bound] = []
+        for at, arm in enumerate(arms):
+            parts = operands(arm.test, "and")
+            kept = [part for part in parts if not _follows(bound_of(part), failed)]
+            # The part that stays must turn NaN away, as the one that goes did.
+            subjects = {bound.subject.key for part in kept if (bound := bound_of(part))}
             if (
-                not tested
-                or not tested[2]
-                or not is_pure(tested[0])
-                or disturbs(place, tested[0])
-                or always_leaves(statement["then"].children)
+                kept
+                and len(kept) < len(parts)
+                and all(bound.subject.key in subjects for part in parts if (bound := bound_of(part)))
             ):
-                break
-            if any(
-                not sameness.same(subject, tested[0]) or literal.value == tested[1].value
-                for subject, literal, _ in seen
-            ):
-                break
-            place.append(statement)
-            seen.append(tested)
-        if len(place) < 2:
-            return None
-        text = self.dialect.branch(self._written([arm for statement in place for arm in arms(statement)]))
-        return (
-            place,
-            text,
-            f"at most one of these {len(place)} tests can hold, and a chain says so",
-            0.3 * len(place) + 0.3 * complexity.depth_of(first),
+                arms[at] = Arm(join("and", kept), arm.body)
+            failed += filter(None, map(bound_of, operands(arms[at].test, "or")))
+        is_whole = isinstance(last.test, Compare) and {last.test.left.type, last.test.right.type} <= WHOLE
+        is_the_rest = any(same(negate(arm.test, self.dialect), last.test) for arm in arms[:-1]) and is_harmless(
+            last.test
         )
+        if not statement.otherwise and (is_the_rest or (is_whole and _follows(bound_of(last.test), failed[:-1]))):
+            return replace(statement, arms=tuple(arms[:-1]), otherwise=last.body)
+        return replace(statement, arms=tuple(arms)) if tuple(arms) != statement.arms else None
 
-    def _boolean(self, first: Node) -> Merged | None:
-        otherwise, test = first.get("otherwise"), first["test"]
-        outcomes = [*first["then"].children, *(otherwise.children if otherwise else first.following[:1])]
-        if len(outcomes) != 2 or len(first["then"].children) != 1 or test.type != self.dialect.boolean:
-            return None
-        if {repr(value.value) for outcome in outcomes for value in outcome.all("value")} != {"True", "False"}:
-            return None
-        code: Code = self.dialect.code(test) if outcomes[0]["value"].value else self.dialect.negate(test)
-        if not outcomes[0]["value"].value and any(
-            node.form is Form.NOT and node["operand"].type != test.type for node in test.walk()
-        ):
-            return None
-        why = "the test already is the true or false that is wanted"
-        if all(outcome.form is Form.RETURN for outcome in outcomes):
-            # The last of several guards reads best as one more of them.
-            is_one_of_many = any(s.form is Form.IF and always_leaves(s["then"].children) for s in first.preceding[-1:])
-            return (
-                [first, *outcomes[1:] * (not otherwise)],
-                self.dialect.give(code.text),
-                why,
-                0.6 if is_one_of_many and not otherwise else 1.5,
-            )
-        if (
-            otherwise
-            and outcomes[0].assigned
-            and outcomes[0].assigned is outcomes[1].assigned
-            and not outcomes[0].declares
-        ):
-            return [first], self.dialect.assign(outcomes[0]["target"].name, code.text), why, 1.5
-        return None
+    def _neighbours(self, statement: If, routine: Routine) -> Iterator[Offer]:
+        following = next(iter(routine.following(statement)), None)
+        if statement.otherwise or not isinstance(following, If) or following.after or statement.after:
+            return
+        first, second = lone_arm(statement), lone_arm(following)
+        if first and second and leaves(first.body.statements) and _is_same_block(first.body, second.body):
+            new = If((Arm(join("or", [first.test, second.test]), first.body),))
+            if not comments_in(following) and routine.fits(new, statement):
+                why = f"In {routine.label}, two tests in a row lead to the same exit."
+                yield Move(routine, [statement, following], why, rewrite([statement, following], new))
+        elif not following.otherwise and self._exclude_each_other(statement.arms, following.arms, routine):
+            arm = following.arms[0]
+            arm = replace(arm, body=replace(arm.body, layout=replace(arm.body.layout, preface=said(following.above))))
+            new = replace(stripped(statement), arms=(*statement.arms, arm, *following.arms[1:]))
+            why = f"In {routine.label}, only one of several tests in a row can hold."
+            yield Move(routine, [statement, following], why, rewrite([statement, following], new))
 
-    def _written(self, found: list[tuple[Node | None, Node]]) -> list[Arm]:
-        return [(self.dialect.code(test).text if test else None, self.dialect.body(block)) for test, block in found]
+    def _exclude_each_other(self, earlier: Sequence[Arm], later: Sequence[Arm], routine: Routine) -> bool:
+        bodies, test = [arm.body for arm in earlier], later[0].test
+        if any(leaves(body.statements) for body in bodies) or not is_pure(test) or routine.disturbs(bodies, test):
+            return False
+        if len(earlier) == len(later) == 1 and same(negate(earlier[0].test, self.dialect), test):
+            return True
+        tested = [found for arm in (*earlier, *later) if (found := tested_values(arm.test, self.dialect))]
+        values = [value.key for _, each in tested for value in each]
+        is_one_subject = len(tested) == len(earlier) + len(later) and len({subject.key for subject, _ in tested}) == 1
+        return is_one_subject and len(set(values)) == len(values)
+
+
+def _is_same_block(first: Block | None, second: Block | None) -> bool:
+    return first is second or bool(first and second and same_run(first.statements, second.statements))
+
+
+def _follows(bound: Bound | None, failed: Sequence[Bound]) -> bool:
+    """Whether it must hold, given that these did not."""
+    for earlier in failed if bound else ():
+        if bound and same(earlier.subject, bound.subject) and earlier.operator[0] != bound.operator[0]:
+            slack = bound.limit - earlier.limit if bound.operator[0] == "<" else earlier.limit - bound.limit
+            inclusive = (earlier.operator + bound.operator).count("=")
+            is_whole = bound.subject.type in WHOLE and isinstance(bound.limit, int) and isinstance(earlier.limit, int)
+            if slack > 0 or (slack == 0 and inclusive > 0) or (slack == -1 and inclusive == 2 and is_whole):
+                return True
+    return False

@@ -1,101 +1,95 @@
-"""Name Constant: a literal that stands for one idea in several places is written once, with a name."""
-
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from refactorgpt.analysis import naming, sameness, words
-from refactorgpt.analysis.skeleton import Form, Function, Node, statements_in
-from refactorgpt.analysis.source import Edit
-from refactorgpt.analysis.words import Words
-from refactorgpt.techniques.base import Offer, Technique
+from refactorgpt.code.dialect import Constant, Words
+from refactorgpt.code.expressions import Global, Literal, Text
+from refactorgpt.code.statements import Case
+from refactorgpt.naming import constants, words
+from refactorgpt.naming.constants import Place
+from refactorgpt.smells import measures
+from refactorgpt.techniques.base import Lesson, Move, Offer, Phase, Technique
 
-PLAIN = (-1, 0, 1, 2)
+LEAST_MESSAGES = 3
+LONG_MESSAGE = 30
+EXAMPLE = """\
+def result(mark):
+    if mark >= 40:
+        return 'pass'
+    return 'fail'
+
+
+def resit_fee(mark):
+    return 25 if mark < 40 else 0
+"""
 
 
 class NameConstant(Technique):
     name = "name_constant"
-    absent = "no literal is repeated with one meaning"
+    title = "Name Constant"
+    smell = "a literal stands for one idea in several places"
+    lesson = Lesson(
+        ("Find the places where the literal means the same.", "Name it for that meaning, and use the name in each."),
+        "When equal values mean different things, or when no name would say more than the value does.",
+        EXAMPLE,
+    )
+    phase = Phase.REFINE
+    order = 20
 
     def offers(self) -> Iterator[Offer]:
-        meanings: dict[tuple[object, Words], list[tuple[Function, Node]]] = defaultdict(list)
-        for function in self.dialect.functions:
-            for node in function.nodes if not function.off_limits and not self.dialect.is_driver(function) else ():
-                if node.form is Form.LITERAL and (meaning := meaning_of(node)):
-                    meanings[sameness.fingerprint(node), meaning].append((function, node))
-        values_of: dict[Words, int] = defaultdict(int)
-        for _, meaning in meanings:
-            values_of[meaning] += 1
-        for (_, meaning), places in meanings.items():
-            # Where one thing is compared with several numbers, no one of them is the threshold.
-            is_clear = values_of[meaning] == 1 or any(_is_ceiling(node) for _, node in places)
-            if is_clear and len(places) >= (1 if self.forced else 3 if isinstance(places[0][1].value, str) else 2):
-                yield from self._name(meaning, places)
+        found: dict[int, list[Place]] = defaultdict(list)
+        for routine in self.routines:
+            for each in measures.notable_literals(routine):
+                if each.origin and not isinstance(routine.parents[each], Case):
+                    found[each.key].append((routine, each))
+        for places in found.values():
+            yield from self._text(places) if places[0][1].type == "str" else self._number(places)
 
-    def look_at(self, function: Function) -> Iterable[Offer]:
-        return ()
-
-    def _name(self, meaning: Words, places: list[tuple[Function, Node]]) -> Iterator[Offer]:
-        function, first = places[0]
-        if meaning[-1] == "threshold" and any(_is_ceiling(node) for _, node in places):
-            meaning = ("max", *meaning[:-1])
-        name = self.preferred("_".join(meaning).upper())
-        users = list(dict.fromkeys(user for user, _ in places))
-        if name in self.dialect.names or not (
-            definition := self.dialect.define_constant(name, self.source.text(first), first.type, users)
-        ):
-            return
-        edits = [definition, *(Edit(node.start, node.end, name) for _, node in places)]
-        why = (
-            f"{self.quote(first)} stands {len(places)} times for one idea. "
-            f"As `{name}` it explains itself, and changes in one place."
+    def _text(self, places: Sequence[Place]) -> Iterator[Offer]:
+        names = [each for each in constants.of_text(places) if each]
+        is_message = bool(names) and names[0][-1] in ("message", "prompt")
+        least = (
+            LEAST_MESSAGES if is_message and len(str(places[0][1].value)) < LONG_MESSAGE and not self.is_forced else 2
         )
-        move = self.move(
-            function,
-            [first],
-            why if len(places) > 1 else f"`{name}` says what {self.quote(first)} means.",
-            0.9 + len(places) / 10,
-            edits,
-            [name],
-        )
-        yield replace(move, functions=frozenset(users))
+        if len(places) >= least and not any(isinstance(routine.parents[each], Text) for routine, each in places):
+            yield from self._named(names, places)
+
+    def _number(self, places: Sequence[Place]) -> Iterator[Offer]:
+        meanings = [constants.of_number(*place) for place in places]
+        for thing in dict.fromkeys(thing for thing, _ in meanings if words.says_something(thing)):
+            own = [place for place, meaning in zip(places, meanings, strict=True) if meaning[0] == thing]
+            kinds = {kind for other, kind in meanings if other == thing}
+            kind = kinds.pop() if len(kinds) == 1 else "threshold"
+            is_sure = self.is_forced or len(own) > 1 or kind in ("max", "min") or bool(constants.explained(*own[0]))
+            if is_sure and (self.is_forced or not (_has_bare_relatives(own, thing, places) or _is_said_elsewhere(own))):
+                name = thing if kind == "own" else (kind, *thing) if kind in ("max", "min") else (*thing, kind)
+                yield from self._named([name], own)
+
+    def _named(self, names: Sequence[Words], places: Sequence[Place]) -> Iterator[Offer]:
+        (routine, value), name = places[0], self.new_constant(names)
+        if name:
+            use = Global(name, type=value.type)
+            constant = Constant(use, replace(value), tuple(dict.fromkeys(user.function for user, _ in places)))
+            fault = f"stands in {len(places)} places" if places[1:] else "does not say what it is"
+            why = f"{self.quote(value)} {fault}. `{name}` names it."
+            yield Move(routine, [value], why, {each: use for _, each in places}, constants=[constant], names=[name])
 
 
-def meaning_of(node: Node) -> Words:
-    around = node.parent
-    if around is None or node.value is None or node.value in PLAIN or node.start == node.end or node.role == "label":
-        return ()
-    other = next((child for child in around.children if child is not node), None)
-    if isinstance(node.value, str):
-        is_tested = around.form is Form.COMPARE or (around.form is Form.CALL and around.name == "equals")
-        return words.gist(node.value, 2) if is_tested and len(node.value) > 8 else ()
-    if (
-        other
-        and around.form is Form.COMPARE
-        and around.operator in ("<", "<=", ">", ">=")
-        and (thing := naming.of_thing(other))
-    ):
-        return (*thing, "threshold") if len(thing[0]) > 2 and thing != ("length",) else ()
-    if other and around.operator == "*" and isinstance(other.value, str):
-        return ("line", "width")
-    if around.form is Form.CALL and around.name in ("center", "repeat"):
-        return ("line", "width")
-    target = (
-        around.parent.assigned if around.parent and around.operator == "*" and isinstance(node.value, float) else None
+def _has_bare_relatives(own: Sequence[Place], thing: Words, places: Sequence[Place]) -> bool:
+    """The same value nearby, or another bound of the same thing. With those left bare, a name would mislead."""
+    routines = {routine for routine, _ in own}
+    if any(place not in own and place[0] in routines for place in places):
+        return True
+    numbers = (
+        (routine, each) for routine in routines for each in measures.notable_literals(routine) if each.type != "str"
     )
-    return (
-        (*words.split(target.name), "rate") if target and not words.is_vague(target.name) and 0 < node.value < 1 else ()
+    return any(
+        each.key != own[0][1].key and constants.of_number(routine, each)[0] == thing for routine, each in numbers
     )
 
 
-def _is_ceiling(node: Node) -> bool:
-    """As in `if quality < 50: quality += 1`."""
-    test, statement = node.parent, node.statement
-    if not test or test.operator != "<" or node.role != "right" or statement.form is not Form.IF:
-        return False
-    steps = (
-        s
-        for s in statements_in(statement["then"].children)
-        if s.form is Form.ASSIGN and "+" in (s.operator, s["value"].operator)
-    )
-    return any(sameness.same(step["target"], test["left"]) for step in steps)
+def _is_said_elsewhere(own: Sequence[Place]) -> bool:
+    """A message that spells the number out would not follow the constant."""
+    written = str(own[0][1].value)
+    texts = (each.value for routine, _ in own for each in routine.all(Literal) if isinstance(each.value, str))
+    return any(written in text.replace(",", "") for text in texts)

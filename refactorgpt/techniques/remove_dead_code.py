@@ -1,82 +1,144 @@
-"""Remove Dead Code: what can never run, and values that nothing reads."""
-
-import re
 from collections.abc import Iterator
+from dataclasses import replace
 
-from refactorgpt.analysis.effects import is_harmless
-from refactorgpt.analysis.flow import flow_of
-from refactorgpt.analysis.skeleton import Form, Function, Node, Scope, walk
-from refactorgpt.techniques.base import Move, Offer, Technique
+from refactorgpt.code.comments import attached, comments_in, is_blank, said
+from refactorgpt.code.conditions import is_awkward, negate
+from refactorgpt.code.editing import remove
+from refactorgpt.code.effects import changed_container, is_harmless
+from refactorgpt.code.expressions import Local, is_local
+from refactorgpt.code.nodes import same
+from refactorgpt.code.routine import Routine
+from refactorgpt.code.statements import (
+    Arm,
+    Assign,
+    Block,
+    Continue,
+    Declare,
+    Evaluate,
+    If,
+    Jump,
+    Other,
+    Return,
+    Statement,
+    called,
+    leaves,
+    length_of,
+)
+from refactorgpt.techniques.base import Lesson, Move, Offer, Technique
+
+MOST_UNREACHABLE = 2
+"""More statements than this that cannot run were meant to run, and are reported as a likely bug."""
+EXAMPLE = """\
+def perimeter(width, height):
+    area = width * height
+    return 2 * (width + height)
+"""
 
 
 class RemoveDeadCode(Technique):
     name = "remove_dead_code"
-    absent = "all of the code can run, and every value is read"
+    title = "Remove Dead Code"
+    smell = "code can never run, or nothing reads what it makes"
+    lesson = Lesson(
+        (
+            "Find a value that is overwritten or dropped before anything reads it, or a statement that does nothing.",
+            "Check that working the value out has no effect, and cannot fail.",
+            "Delete it, and then whatever only it needed.",
+        ),
+        "When a comment speaks of it, or when so much cannot run that it was surely meant to.",
+        EXAMPLE,
+    )
+    order = 10
+    clears_up = True
 
-    def offers(self) -> Iterator[Offer]:
-        yield from super().offers()
-        for unused in self.dialect.unused_imports():
-            why = f"Nothing uses the import of `{unused.name}`."
-            yield Move(
-                self.name, (unused.line, unused.line), why, 1.0, (unused.removal,), frozenset(), f"import {unused.name}"
-            )
-
-    def look_at(self, function: Function) -> Iterator[Offer]:
-        flow = flow_of(function)
-        for statement in function.statements:
-            if statement.preceding and flow.is_reachable(statement.preceding[-1]) and not flow.is_reachable(statement):
-                dead = [statement, *statement.following]
-                # A `yield` that never runs still makes a generator, and an assignment still makes a name local.
-                if not any(node.anchor for node in walk(dead)):
-                    yield from self._remove(
-                        function, dead, "This can never run: the code before it always leaves.", 1.5
-                    )
+    def look_at(self, routine: Routine) -> Iterator[Offer]:
+        yield from self._unused_variables(routine)
+        for statement in routine.statements:
+            if (why := self._why_idle(statement, routine)) and _can_go(statement, routine):
+                yield Move(routine, [statement], why, remove(statement))
+            elif isinstance(statement, If):
+                yield from self._empty_branches(statement, routine)
             elif (
-                statement.form is Form.IF
-                and statement["test"].value is False
-                and len(statement.children) == 2
-                and not statement.is_chained
+                isinstance(statement, Jump)
+                and (rest := routine.following(statement))
+                and (self.is_forced or length_of(rest) <= MOST_UNREACHABLE)
+                and not any(map(comments_in, rest))
             ):
-                yield from self._remove(
-                    function, [statement], "This can never run: its condition is always false.", 1.5
-                )
-            elif self._is_never_read(function, statement):
-                yield from self._remove(
-                    function, [statement], f"Nothing reads the value that `{statement['target'].name}` gets here.", 1.0
-                )
-        name = function.name
-        if function.private and not function.is_constructor and not function.replaceable and self.dialect.declares:
-            whole = Node(Form.STATEMENT, function.start, function.end)
-            if (
-                len(re.findall(rf"\b{re.escape(name)}\b", self.source.code)) == 1
-                and (removal := self.dialect.remove(function))
-                and not self.source.comments(removal.start, removal.end)
-                and not name.endswith(("Object", "Resolve", "Replace"))
+                yield Move(routine, rest, f"In {routine.label}, nothing can reach these lines.", remove(*rest))
+
+    def _unused_variables(self, routine: Routine) -> Iterator[Offer]:
+        """Those that only ever feed themselves."""
+        settings = (each.target for each in routine.statements if isinstance(each, Assign | Declare))
+        for name in dict.fromkeys(target.name for target in settings if isinstance(target, Local)):
+            if not routine.is_own(name) or name.startswith("_"):
+                continue
+            users = list(dict.fromkeys(routine.statement_of(use) for use in routine.uses(name)))
+            if all(_only_feeds(each, name, routine) and _can_go(each, routine) for each in users):
+                yield Move(routine, users, f"In {routine.label}, nothing reads `{name}`.", remove(*users))
+
+    def _why_idle(self, statement: Statement, routine: Routine) -> str:
+        match statement:
+            case Assign(target=Local(name=name) as target, value=value) if is_harmless(value) and routine.is_own(name):
+                is_copy = same(target, value) and not statement.operator
+                if is_copy or (
+                    not statement.effect
+                    and not routine.is_read_after(statement, name)
+                    and _is_set_again(statement, routine)
+                ):
+                    return f"In {routine.label}, this value of `{name}` is never read."
+            case Other(kind="pass") if len(routine.block_of(statement).statements) > 1:
+                return f"In {routine.label}, a `pass` stands beside other statements."
+            case Continue(name="") if (loop := routine.loop_around(statement)) and routine.is_last_in(
+                statement, loop.body
             ):
-                yield self.move(function, [whole], f"Nothing calls the private `{name}`.", 1.2, [removal])
+                if len(routine.block_of(statement).statements) > 1:
+                    return f"In {routine.label}, the loop goes on anyway after this `continue`."
+            case Return(value=None) if routine.block_of(statement) is routine.body and routine.preceding(statement):
+                if not routine.following(statement) and routine.gives_nothing:
+                    return f"{routine.label} ends here anyway."
+        return ""
 
-    def _is_never_read(self, function: Function, statement: Node) -> bool:
-        variable = statement.assigned
-        if (
-            not variable
-            or variable.scope is not Scope.LOCAL
-            or variable.pinned
-            or function.is_script
-            or variable.name[0] == "_"
-        ):
-            return False
-        if statement.declares and len(variable.mentions) > 1:
-            return False
-        is_unread = not variable.reads or (
-            not self.dialect.declares and not flow_of(function).is_read_after(statement, variable)
-        )
-        return is_unread and is_harmless(statement["value"]) and (not statement.type or self.dialect.declares)
+    def _empty_branches(self, statement: If, routine: Routine) -> Iterator[Offer]:
+        last, otherwise = statement.arms[-1], statement.otherwise
+        why = f"In {routine.label}, a branch does nothing."
+        if otherwise and not otherwise.statements and not comments_in(otherwise):
+            yield Move(routine, [statement], why, {statement: replace(statement, otherwise=None)})
+        elif otherwise and not last.body.statements and not comments_in(last.body):
+            test = negate(last.test, self.dialect)
+            body = replace(otherwise, layout=replace(otherwise.layout, lead=last.body.layout.lead))
+            if not is_awkward(test) and not leaves(otherwise.statements[:-1]):
+                arms = (*statement.arms[:-1], Arm(test, body))
+                yield Move(routine, [statement], why, {statement: replace(statement, arms=arms, otherwise=None)})
 
-    def _remove(self, function: Function, dead: list[Node], why: str, gain: float) -> Iterator[Offer]:
-        block = dead[0].block
-        if not block.is_open or not self.source.owns_lines(dead[0], dead[-1]) or len(dead) == len(block.children):
-            return
-        if self.source.comments(self.source.top(dead[0].start), self.source.line_end(dead[-1].end)):
-            yield self.refuse(dead, "a comment speaks of it, so the author may want it")
-        else:
-            yield self.move(function, dead, why, gain, [self.source.remove(dead)])
+
+def _is_set_again(statement: Assign, routine: Routine) -> bool:
+    """A last value that nobody reads is more often a slip than dead code, and a reader should see it."""
+    assert isinstance(statement.target, Local)
+    name, settings = statement.target.name, routine.settings(statement.target.name)
+    is_start = statement is settings[0] and len(settings) > 1
+    return is_start or any(
+        name in (getattr(t, "name", "") for t in each.targets) for each in routine.following(statement)
+    )
+
+
+def _only_feeds(statement: Statement, name: str, routine: Routine) -> bool:
+    if isinstance(statement, Assign) and is_local(statement.target, name):
+        return is_harmless(statement.value) and (not statement.effect or name in routine.private)
+    call = called(statement)
+    if isinstance(statement, Evaluate) and call and call.name in ("append", "add") and name in routine.private:
+        return is_local(changed_container(call), name) and is_harmless(*call.arguments)
+    return isinstance(statement, Declare)
+
+
+def _can_go(statement: Statement, routine: Routine) -> bool:
+    """Unless a comment speaks of it alone. A heading passes to a like statement right below."""
+    if not is_blank(statement.after) or (
+        isinstance(routine.block_of(statement), Block) and said(statement.below) and not routine.preceding(statement)
+    ):
+        return False
+    rest = routine.following(statement)
+    has_an_heir = bool(rest) and isinstance(rest[0], Assign | Declare) and not rest[0].above
+    speaks_of_it = any(
+        getattr(target, "name", "\0") in " ".join(attached(statement)).split() for target in statement.children
+    )
+    return not attached(statement) or (has_an_heir and not speaks_of_it)

@@ -1,56 +1,118 @@
-"""Rename Variable: a local whose name says nothing gets one that does."""
-
+import re
 from collections.abc import Iterator
 
-from refactorgpt.analysis import naming, words
-from refactorgpt.analysis.flow import webs
-from refactorgpt.analysis.skeleton import Form, Function, Scope, Variable
-from refactorgpt.analysis.source import Edit
-from refactorgpt.techniques.base import Offer, Technique
+from refactorgpt.code.comments import comments_in
+from refactorgpt.code.dialect import Words
+from refactorgpt.code.editing import renaming
+from refactorgpt.code.effects import effect_of
+from refactorgpt.code.expressions import words_of
+from refactorgpt.code.nodes import Effect, Node
+from refactorgpt.code.routine import Routine
+from refactorgpt.code.statements import Assign, Statement, assigned
+from refactorgpt.naming import values, words
+from refactorgpt.smells import measures
+from refactorgpt.techniques.base import Lesson, Move, Offer, Phase, Technique
 
-# Convention gives these a meaning.
-USUAL = {"i", "j", "k", "n", "result", "value", "answer", "data", "out", "output", "sb", "num", "_", "e"}
+EXAMPLE = """\
+def fence():
+    w = int(input("Width: "))
+    h = int(input("Height: "))
+    print(2 * (w + h))
+
+
+fence()
+"""
 
 
 class RenameVariable(Technique):
     name = "rename_variable"
-    absent = "no local variable has a name that says nothing"
+    title = "Rename Variable"
+    smell = "a local variable's name says nothing"
+    lesson = Lesson(
+        (
+            "Take the name from the prompt that the variable answers, or the label that it is shown under.",
+            "Change every mention.",
+        ),
+        "When a comment or a prompt uses the old name, or when only some of a group of like variables could be "
+        "renamed.",
+        EXAMPLE,
+    )
+    phase = Phase.REFINE
+    order = 30
 
-    def look_at(self, function: Function) -> Iterator[Offer]:
-        if self.dialect.is_driver(function) and not self.forced:
-            return
-        letters = [v for v in function.variables if len(v.name) == 1 and v.name not in USUAL]
-        is_a_formula = len(letters) > 3 or any(len(parameter.name) == 1 for parameter in function.parameters)
-        for variable in function.variables:
-            # Where the names are letters, so is the formula that the author had in mind.
-            is_poor = (
-                words.is_vague(variable.name)
-                and variable.name not in USUAL
-                and len(variable.name) != 2
-                and not (is_a_formula and len(variable.name) == 1)
+    def look_at(self, routine: Routine) -> Iterator[Offer]:
+        vague = [
+            name
+            for name in measures.vague_variables(routine)
+            if routine.is_own(name) and not _is_spoken_of(name, routine)
+        ]
+        asked = [
+            name
+            for name in measures.vague_variables(routine)
+            if any(effect_of(each) & Effect.ASKS for each in routine.settings(name))
+        ]
+        groups = [asked] if asked and set(asked) <= set(vague) else []
+        groups += [
+            [name] for name in vague if name not in asked and (self.is_forced or re.fullmatch(r"te?mp\d*|[a-z]", name))
+        ]
+        for group in groups:
+            names: dict[str, str] = {}
+            for name in group:
+                if new := self.new_local(self._evidence(name, routine), routine, names.values()):
+                    names[name] = new
+            if len(names) == len(group):
+                yield self._renamed(names, routine)
+
+    def _evidence(self, name: str, routine: Routine) -> list[Words]:
+        """One name, if all that speaks of the variable agrees on it."""
+        settings = routine.settings(name)
+        prompts = [
+            values.prompt_of(each, routine.preceding(each), self.dialect)
+            for each in settings
+            if each in routine.statements
+        ]
+        if any(prompts):
+            found = {values.of_prompt(prompt) if prompt else () for prompt in prompts}
+            return (
+                list(found)
+                if len(found) == 1 and all(values.is_as_typed(each.children[0]) for each in settings)
+                else []
             )
-            if (
-                is_poor
-                and variable.scope is Scope.LOCAL
-                and not variable.pinned
-                and variable.reads
-                and self._can_rename(function, variable)
-            ) and (name := self.new_local(naming.for_writes(variable, variable.mentions), function)):
-                edits = [Edit(node.start, node.end, name) for node in variable.mentions]
-                if max(map(self.source.width, edits)) <= self.dialect.width:
-                    why = f"`{variable.name}` says nothing of what it holds. `{name}` does."
-                    yield self.move(function, [variable.mentions[0].statement], why, 1.0, edits, [name])
-
-    def _can_rename(self, function: Function, variable: Variable) -> bool:
-        """One name must fit all of its values, and no comment may speak of the old one."""
-        remarks = " ".join(self.source.comments(function.start, function.end))
-        is_explained = f" {variable.name} " in f" {remarks} " and variable.name != "a"
-        is_swap = any(
-            w.parent
-            and w.parent.form is Form.ASSIGN
-            and variable.name.startswith(("temp", "tmp"))
-            and w.parent.children[0].form is Form.INDEX
-            for w in variable.writes
+        if not all(isinstance(each, Assign) for each in settings) or (len(settings) > 1 and measures.reuses(routine)):
+            return []
+        uses = [
+            values.of_use(use, routine.parents[use], routine.parents.get(routine.parents[use]))
+            for use in routine.readings(name)
+        ]
+        found = set(filter(words.says_something, uses))
+        if not found and self.is_forced:
+            found = set(filter(words.says_something, values.of_variable(routine.uses(name), routine)))
+        is_counter = any(isinstance(each, Assign) and each not in routine.statements for each in settings)
+        return (
+            list(found)
+            if len(found) == 1
+            and not is_counter
+            and (self.is_forced or len(settings) == 1 or not any(map(assigned, settings[1:])))
+            else []
         )
-        is_a_counter = any(write.parent and write.parent.role in ("start", "update") for write in variable.writes)
-        return not is_a_counter and not is_explained and not is_swap and len(webs(function, variable)) == 1
+
+    def _renamed(self, names: dict[str, str], routine: Routine) -> Offer:
+        changes: dict[Node, Node | tuple[Statement, ...]] = {}
+        for old, new in names.items():
+            changes |= renaming(routine.uses(old), new)
+        listed = ", ".join(f"`{old}` is now `{new}`" for old, new in names.items())
+        place = [routine.statement_of(routine.uses(old)[0]) for old in names]
+        return Move(
+            routine,
+            place,
+            f"In {routine.label}, the code itself has better words: {listed}.",
+            changes,
+            names=list(names.values()),
+        )
+
+
+def _is_spoken_of(name: str, routine: Routine) -> bool:
+    """By a comment or a message, where the name is the author's own word for the thing."""
+    texts = [*comments_in(routine.function), *filter(None, map(words_of, routine.parents))]
+    word = re.compile(rf"(?<![\w'\\%]){re.escape(name)}(?![\w'])" + (r"(?! \w)" if name == "a" else ""), re.IGNORECASE)
+    return any(map(word.search, texts))

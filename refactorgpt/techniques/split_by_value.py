@@ -1,185 +1,148 @@
-"""Split by Value: a tangle that keeps asking what one value is becomes one plain branch for each answer."""
-
 from collections import defaultdict
-from collections.abc import Hashable, Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
-from refactorgpt.analysis import complexity, sameness
-from refactorgpt.analysis.conditions import tested_value
-from refactorgpt.analysis.effects import disturbs, effect_of, is_conditional, is_harmless, is_pure
-from refactorgpt.analysis.skeleton import LOOPS, Effect, Form, Function, Node, always_leaves, statements_in, walk
-from refactorgpt.languages.dialect import Arm, Code, Dialect
-from refactorgpt.techniques.base import Offer, Technique
+from refactorgpt.code.comments import opened, trimmed
+from refactorgpt.code.conditions import join, negate, tested_value, truth
+from refactorgpt.code.editing import rebuilt, rewrite
+from refactorgpt.code.effects import is_conditional, is_harmless, is_pure
+from refactorgpt.code.expressions import Expression, Literal, Logical, Member, Not, literal
+from refactorgpt.code.nodes import Effect, find, same
+from refactorgpt.code.routine import Routine
+from refactorgpt.code.statements import Arm, Block, Continue, If, Layout, Loop, Statement, leaves, statements_in
+from refactorgpt.techniques.base import Lesson, Move, Offer, Phase, Technique
 
 MOST_VALUES = 6
+EXAMPLE = """\
+def fare(kind, km):
+    price = km
+    if kind != "child":
+        if kind != "senior":
+            price += 4
+        else:
+            price += 2
+    if kind == "child":
+        price //= 2
+    else:
+        if kind != "senior":
+            if km > 50:
+                price += 9
+    return price
+"""
 
 
 class SplitByValue(Technique):
     name = "split_by_value"
-    absent = "no code tests one value against the same few cases again and again"
+    title = "Split by Value"
+    smell = "a tangle keeps testing one value against the same cases"
+    lesson = Lesson(
+        (
+            "List the values that the subject is compared with.",
+            "Copy the tangle once for each value, and once for all others.",
+            "In each copy the tests of the subject are decided, so delete what they rule out.",
+        ),
+        "When the subject changes on the way, or the copies would share most of their code.",
+        EXAMPLE,
+    )
+    phase = Phase.SHARE
+    order = 5
 
-    def look_at(self, function: Function) -> Iterator[Offer]:
-        for block in function.blocks:
-            tests: dict[Hashable, list[Node]] = defaultdict(list)
-            for statement in statements_in(block.children) if block.is_open and block.role in ("", "body") else ():
-                for node in statement["test"].walk() if statement.form is Form.IF else ():
-                    if node.form is not Form.NOT and (tested := tested_value(node)):
-                        tests[sameness.fingerprint(tested[0])].append(node)
+    def look_at(self, routine: Routine) -> Iterator[Offer]:
+        for block in [routine.body, *(loop.body for loop in routine.each(Loop))]:
+            tests: dict[int, list[Expression]] = defaultdict(list)
+            arms = (arm for each in statements_in(block.statements) if isinstance(each, If) for arm in each.arms)
+            for node in (node for arm in arms for node in find(Expression, arm.test) if not isinstance(node, Not)):
+                if tested := tested_value(node, self.dialect):
+                    tests[tested[0].key].append(node)
             for found in tests.values():
-                yield from self._split(function, block, sorted(found, key=lambda test: test.start))
+                yield from self._split(routine, block, found)
 
-    def _split(self, function: Function, block: Node, tests: list[Node]) -> Iterator[Offer]:
-        tested = [each for test in tests if (each := tested_value(test))]
+    def _split(self, routine: Routine, block: Block, tests: Sequence[Expression]) -> Iterator[Offer]:
+        tested = [each for test in tests if (each := tested_value(test, self.dialect))]
         subject = tested[0][0]
-        cases = {literal.value: test for test, (_, literal, _) in reversed(list(zip(tests, tested, strict=True)))}
-        place = [
-            statement
-            for statement in block.children
-            if statement.end > tests[0].start and statement.start < tests[-1].end
-        ]
+        cases = {
+            value.key: (value, test if holds else negate(test, self.dialect))
+            for test, (_, value, holds) in zip(tests, tested, strict=True)
+        }
+        holders = [at for at, each in enumerate(block.statements) if any(test in each.nodes for test in tests)]
+        place = block.statements[holders[0] : holders[-1] + 1]
         if (
             len(tests) < len(cases) + 2
             or len(cases) > MOST_VALUES
             or not is_pure(subject)
-            or not self.source.owns_lines(place[0], place[-1])
+            or not all(map(_is_a_branching, place))
         ):
             return
-        is_first = tests[0].statement is place[0] and not is_conditional(subject, place[0])
-        if (
-            disturbs(place, subject)
-            or not (is_first or is_harmless(subject))
-            or len({each[0].role for each in tested}) > 1
-        ):
-            yield self.refuse(place, f"{self.quote(subject)} may change, or may not be ready, between its tests")
+        is_first = subject in place[0].nodes and not is_conditional(subject, place[0])
+        if routine.disturbs(place, subject) or not (is_first or is_harmless(subject)):
+            yield self.refuse(
+                routine, place, f"{self.quote(subject)} may change, or may not be ready, between its tests"
+            )
             return
-        if any(node.anchor or (node.declares and node.statement in place) for node in walk(place)):
-            return
-        values = sorted(cases, key=lambda value: cases[value].start)
-        bodies = [_Specialised(self.dialect, subject, value) for value in (*values, None)]
-        texts = [body.statements(place, 1) for body in bodies]
-        conditions = [self._is_equal(cases[value]) for value in values]
-        text = self._assemble(function, place, list(zip([*conditions, None], texts, strict=True)))
-        before, after = complexity.cost(place), sum(body.cost for body in bodies) + len(values) + 1
-        if (
-            text
-            and self.keeps_comments(place, text)
-            and text.count("\n") <= 1.6 * self.dialect.passage(place).count("\n")
-        ):
+        arms = [Arm(test, Block(_Case(subject, value, self).statements(place))) for value, test in cases.values()]
+        rest = _Case(subject, None, self).statements(place)
+        idle, busy = [arm for arm in arms if not arm.body.statements], [arm for arm in arms if arm.body.statements]
+        skips = isinstance(routine.holder(block), Loop) and not routine.following(place[-1])
+        guards = [If((replace(arm, body=Block((Continue(),))),)) for arm in idle] if skips and rest else []
+        if busy:
+            chain = If(tuple(busy if guards or not rest else arms), Block(rest) if rest else None)
             why = (
-                f"The code in {function.label} tests {self.quote(subject)} {len(tests)} times. "
-                f"With one branch for each of its {len(values)} cases, each can be read alone."
+                f"The code in {routine.label} tests {self.quote(subject)} {len(tests)} times. With one branch for "
+                "each case, each can be read alone."
             )
-            yield self.move(
-                function,
-                place,
-                why,
-                4 + (before - after) / 4 if after <= before * 0.8 else 0.5,
-                [self.source.replace(place, text)],
-            )
-
-    def _is_equal(self, test: Node) -> str:
-        return (self.dialect.negate(test) if test.operator == "!=" else self.dialect.code(test)).text
-
-    def _assemble(self, function: Function, place: list[Node], found: list[Arm]) -> str | None:
-        """A case with nothing to do leaves first."""
-        around, dialect = place[0].block.parent, self.dialect
-        idle = [test for test, body in found if test and not body]
-        busy = [(test, body) for test, body in found if body]
-        if not busy:
-            return None
-        if not idle or not found[-1][1]:
-            return dialect.branch(busy)
-        gives_nothing = not around and not function.is_script and function.returns in ("", "void", "None")
-        if place[-1].following or not (gives_nothing or (around and around.form in LOOPS)):
-            return dialect.branch(found)
-        guards = [dialect.branch([(test, dialect.statement("continue" if around else "return"))]) for test in idle]
-        return "\n".join([*guards, dialect.branch(busy) if busy[0][0] else busy[0][1]])
+            yield Move(routine, place, why, rewrite(place, *guards, chain))
 
 
-class _Specialised:
+def _is_a_branching(statement: Statement) -> bool:
+    return not any(part.anchor or getattr(part, "declared", "") for part in (statement, *statement.children))
+
+
+class _Case:
     """Code as it runs when the subject has one value. None stands for any value that no test names."""
 
-    def __init__(self, dialect: Dialect, subject: Node, value: object) -> None:
-        self.cost = 0
-        self._dialect = dialect
+    def __init__(self, subject: Expression, value: Literal | None, technique: Technique) -> None:
         self._subject = subject
         self._value = value
-        self._has_left = False
+        self._dialect = technique.dialect
 
-    def statements(self, statements: list[Node], depth: int) -> str:
-        texts = []
+    def statements(self, statements: Sequence[Statement]) -> tuple[Statement, ...]:
+        found: list[Statement] = []
         for statement in statements:
-            self._has_left = False
-            if statement.form is Form.IF:
-                body = self._branching(statement, depth)
-                texts.append(
-                    "\n".join(filter(None, [self._dialect.source.comment_above(statement), body])) if body else ""
-                )
-            else:
-                self.cost += complexity.cost([statement], depth)
-                texts.append(self._dialect.passage([statement], with_comments=True))
-                self._has_left = always_leaves([statement])
-            if self._has_left:
+            found += self._branching(statement) if isinstance(statement, If) else [statement]
+            if leaves(found):
                 break
-        return "\n".join(filter(None, texts))
+        return trimmed(found)
 
-    def _branching(self, first: Node, depth: int) -> str:
-        found: list[Arm] = []
-        tests: list[Node] = []
-        branching: Node | None = first
-        while branching:
-            test, otherwise = self._test(branching["test"]), branching.get("otherwise")
-            taken = (
-                branching["then"] if test is True else otherwise if otherwise and otherwise.name != "chain" else None
-            )
-            if isinstance(test, Code):
-                found.append((test.text, self.statements(branching["then"].children, depth + 1)))
-                tests.append(branching["test"])
-            if taken and not found:
-                return self.statements(taken.children, depth)
-            if taken:
-                found.append((None, self.statements(taken.children, depth + 1)))
-            branching = otherwise.children[0] if otherwise and not taken else None
-        self._has_left = False
-        while found and not found[-1][1] and (found[-1][0] is None or self._is_idle(tests[len(found) - 1])):
-            found.pop()
-        self.cost += depth + len(found) if found else 0
-        return self._dialect.branch(found) if found else ""
-
-    def _test(self, node: Node) -> Code | bool:
-        if (tested := tested_value(node)) and sameness.same(tested[0], self._subject):
-            return bool(tested[1].value == self._value) == tested[2]
-        if node.form is Form.NOT and isinstance(inner := self._test(node["operand"]), bool):
-            return not inner
-        if node.form not in (Form.AND, Form.OR):
-            return self._dialect.code(node)
-        decisive = node.form is Form.OR
-        kept: list[Code] = []
-        for at, part in enumerate(node.children):
-            answer = self._test(part)
-            if answer is decisive:
-                if all(map(self._is_idle, node.children[:at])):
-                    return decisive
-                kept.append(Code(self._dialect.true if decisive else self._dialect.false))
+    def _branching(self, statement: If) -> Sequence[Statement]:
+        arms: list[Arm] = []
+        rest = opened(statement.otherwise)
+        for arm in statement.arms:
+            test = self._test(arm.test)
+            if truth(test):
+                rest = opened(arm.body)
                 break
-            kept += [answer] if isinstance(answer, Code) else []
-        self.cost += len(kept) > 1
-        return self._dialect.join(node.form, kept) if kept else not decisive
+            arms += [Arm(test, Block(self.statements(opened(arm.body)), Layout()))] if truth(test) is None else []
+        rest = self.statements(rest)
+        while arms and not rest and not arms[-1].body.statements and self._is_idle(arms[-1].test):
+            arms.pop()
+        if not arms:
+            return [replace(rest[0], above=(*statement.above, *rest[0].above)), *rest[1:]] if rest else []
+        return [If(tuple(arms), Block(rest) if rest else None, above=statement.above)]
 
-    def _is_idle(self, test: Node) -> bool:
+    def _test(self, test: Expression) -> Expression:
+        if (tested := tested_value(test, self._dialect)) and same(tested[0], self._subject):
+            return literal(same(tested[1], self._value) == tested[2])
+        if not isinstance(test, Not | Logical):
+            return test
+        inner = rebuilt(test, self._test)
+        if isinstance(inner, Not):
+            return inner if truth(inner.operand) is None else literal(not truth(inner.operand))
+        joined = join(inner.operator, inner.operands) if inner is not test else test
+        is_decided = isinstance(joined, Logical) and truth(joined.operands[-1]) is not None and self._is_idle(joined)
+        return joined.operands[-1] if isinstance(joined, Logical) and is_decided else joined
+
+    def _is_idle(self, test: Expression) -> bool:
         """Nothing is lost if it is not evaluated. What the subject is made of has been evaluated already."""
-        if not is_pure(test):
-            return False
-        risky = (
-            node
-            for node in test.walk()
-            if (node.effect | (effect_of(node) if node.callee else Effect.NONE)) & Effect.FAILS
-        )
-        known = list(self._subject.walk())
-        return all(
-            any(
-                sameness.same(part, n)
-                for part in known
-                for n in (node, *node.all("owner") * (node.form is Form.MEMBER))
-            )
-            for node in risky
-        )
+        known = {part.key for part in self._subject.nodes}
+        risky = (part.owner if isinstance(part, Member) else part for part in test.nodes if part.effect & Effect.FAILS)
+        return is_pure(test) and all(part.key in known for part in risky)

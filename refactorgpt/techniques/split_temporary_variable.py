@@ -1,154 +1,94 @@
-"""Split Temporary Variable: a variable that holds one thing and then another becomes one variable for each."""
-
 from collections.abc import Iterator
-from itertools import chain
 
-from refactorgpt.analysis import naming, sameness, words
-from refactorgpt.analysis.flow import webs
-from refactorgpt.analysis.skeleton import Form, Function, Node, Scope, Variable
-from refactorgpt.analysis.source import Edit
-from refactorgpt.analysis.words import Words
-from refactorgpt.languages.dialect import Slot
-from refactorgpt.techniques.base import Offer, Technique
+from refactorgpt.code.dialect import Words
+from refactorgpt.code.editing import renaming
+from refactorgpt.code.expressions import Local
+from refactorgpt.code.nodes import Node
+from refactorgpt.code.routine import Routine
+from refactorgpt.code.statements import Assign, Declare, assigned
+from refactorgpt.code.variables import uses
+from refactorgpt.naming import values, words
+from refactorgpt.smells import measures
+from refactorgpt.techniques.base import Lesson, Move, Offer, Phase, Technique
+from refactorgpt.techniques.support.holes import ORDINALS
 
-ORDINALS = ("first", "second", "third", "fourth", "fifth")
+EXAMPLE = """\
+def describe_plot(length, width):
+    temp = 2 * (length + width)
+    print("Fence:", temp)
+    temp = length * width
+    print("Lawn:", temp)
+"""
 
 
 class SplitTemporaryVariable(Technique):
     name = "split_temporary_variable"
-    absent = "no variable holds unrelated values one after the other"
+    title = "Split Temporary Variable"
+    smell = "one variable is reused for unrelated values"
+    lesson = Lesson(
+        (
+            "Group each assignment with the reads that can see it.",
+            "Give each group a variable of its own, named for what it holds.",
+        ),
+        "When the values meet, as in a running total or in branches that join.",
+        EXAMPLE,
+    )
+    phase = Phase.DIVIDE
+    order = 5
 
-    def look_at(self, function: Function) -> Iterator[Offer]:
-        for variable in function.variables:
-            is_assigned = all(write.parent and write.parent.form is Form.ASSIGN for write in variable.writes)
-            if (
-                variable.scope is Scope.LOCAL
-                and len(variable.writes) > 1
-                and is_assigned
-                and not variable.pinned
-                and not variable.captured
-            ):
-                lives = [web for web in webs(function, variable) if any(node.reads for node in web)]
-                if (
-                    len(lives) > 1
-                    and all(any(node.writes for node in web) for web in lives)
-                    and not self.dialect.is_driver(function)
-                ):
-                    yield from self._split(function, variable, lives)
+    def look_at(self, routine: Routine) -> Iterator[Offer]:
+        settings = routine.each(Assign) if self.is_forced else measures.reuses(routine)
+        for name in dict.fromkeys(filter(None, map(assigned, settings))):
+            lives = _lives(name, routine) if name not in routine.parameters else []
+            if len(lives) > 1 and not routine.is_own(name):
+                yield self.refuse(routine, lives[0], f"code that runs later sees `{name}`")
+            elif len(lives) > 1:
+                yield from self._split(name, lives, routine)
 
-    def _split(self, function: Function, variable: Variable, lives: list[list[Node]]) -> Iterator[Offer]:
-        is_vague = words.is_vague(variable.name)
-        meanings = [next(naming.for_writes(variable, web), ()) for web in lives]
-        # `text = text.strip()` refines one value, and the arms of an `if` may each have their own.
-        is_refined = any(self._refines(variable, web) for web in lives[1:])
-        are_apart = all(
-            not any(_start(web).block.contains(other[0]) for other in lives if other is not web) for web in lives
-        )
+    def _split(self, name: str, lives: list[list[Local]], routine: Routine) -> Iterator[Offer]:
         names: list[str] = []
-        for at, web in enumerate(lives):
-            candidates = chain(
-                self._qualified(variable, web), naming.for_writes(variable, web), self._fallback(variable, web, at)
+        changes: dict[Node, Node | tuple] = {}  # type: ignore[type-arg]
+        for at, life in enumerate(lives):
+            new = self.new_local(self._names(life, name, at, routine), routine, names) or (
+                name if name not in names else ""
             )
-            keeps = not is_vague and not at and all(meanings[1:]) and not any(self._qualified(variable, web))
-            names.append(variable.name if keeps else self.new_local(candidates, function, names) or variable.name)
-        if len(set(names)) == 1:
-            yield self.refuse([lives[0][0].statement], f"nothing suggests names for the values of `{variable.name}`")
-            return
-        edits = [
-            Edit(node.start, node.end, name)
-            for name, web in zip(names, lives, strict=True)
-            for node in web
-            if name != variable.name
+            names.append(new)
+            changes |= renaming(life, new) if new != name else {}
+        named = [each for each in names if each not in (name, "")]
+        if all(names) and named:
+            listed = ", ".join(f"`{each}`" for each in names)
+            why = f"In {routine.label}, `{name}` holds {len(lives)} different things in turn. They are now {listed}."
+            yield Move(routine, [routine.statement_of(life[0]) for life in lives], why, changes, names=named)
+
+    def _names(self, life: list[Local], name: str, at: int, routine: Routine) -> Iterator[Words]:
+        yield from filter(words.says_something, values.of_variable(life, routine))
+        settings = [each for use in life if isinstance(each := routine.parents[use], Assign) and use is each.target]
+        for setting in settings[:1] if len(settings) == 1 or self.is_forced else ():
+            found = values.of_operation(setting.value)
+            yield from (each for each in found if self.is_forced or (len(each) > 1 and each[-1] == "index"))
+        if self.is_forced and at < len(ORDINALS):
+            yield (ORDINALS[at], *(words.stem(name) if not words.is_vague(name) else ("part",)))
+
+
+def _lives(name: str, routine: Routine) -> list[list[Local]]:
+    """Its mentions, in groups that never see each other's values."""
+    groups: list[set[Node | None]] = []
+    for use in routine.uses(name):
+        around = routine.parents.get(use)
+        if around is None or isinstance(around, Declare):
+            continue
+        is_read = use not in around.targets or bool(getattr(around, "operator", ""))
+        linked: set[Node | None] = {use}
+        for source in routine.sources(use) if is_read else ():
+            linked |= {each for each in uses(name, source) if _is_set(each, routine)} if source else set()
+        groups = [
+            *(each for each in groups if not each & linked),
+            linked.union(*(each for each in groups if each & linked)),
         ]
-        if self.dialect.declares:
-            groups = {
-                name: [node for other, web in zip(names, lives, strict=True) if other == name for node in web]
-                for name in names
-            }
-            declarations = self._declarations(variable, groups)
-            if declarations is None:
-                return
-            edits += declarations
-        starts = [sameness.outline(value) for web in lives for value in _start(web).all("value")]
-        is_confusing = not are_apart and (
-            is_vague or (not is_refined and (len(set(meanings) - {()}) > 1 or len(set(starts) - {None}) == len(lives)))
-        )
-        why = (
-            f"`{variable.name}` holds {len(lives)} different things in turn. "
-            f"As {_listed(names)}, each has its own name."
-        )
-        place = [_start(lives[0]), lives[-1][-1].statement]
-        yield self.move(
-            function,
-            place,
-            why,
-            1.5 + 0.3 * len(lives) if is_confusing else 0.5,
-            edits,
-            [n for n in dict.fromkeys(names) if n != variable.name],
-        )
-
-    def _refines(self, variable: Variable, web: list[Node]) -> bool:
-        return (
-            any(node.variable is variable for node in _start(web)["value"].walk())
-            if _start(web).get("value")
-            else False
-        )
-
-    def _qualified(self, variable: Variable, web: list[Node]) -> Iterator[Words]:
-        """`total` becomes `weights_total`, from what its loop goes through."""
-        loops = (around for node in web if node.writes for around in node.ancestors() if around.form is Form.FOR_EACH)
-        if not words.is_vague(variable.name) and (
-            thing := next((naming.subject(loop["source"]) for loop in loops), ())
-        ):
-            yield (*thing, *words.split(variable.name))
-
-    def _fallback(self, variable: Variable, web: list[Node], at: int) -> Iterator[Words]:
-        remark = self.source.comment_above(_start(web)) or self.source.comment_after(_start(web))
-        if len(remark.split()) <= 5 and (said := words.gist(remark, 3)):
-            yield said[1:] if words.is_an_order(remark) else said
-        if words.is_vague(variable.name):
-            yield from (name for value in _start(web).all("value") for name in naming.plainly(value))
-        if (self.forced or not words.is_vague(variable.name)) and at < len(ORDINALS):
-            yield (ORDINALS[at], *(words.split(variable.name) if not words.is_vague(variable.name) else ("value",)))
-
-    def _declarations(self, variable: Variable, groups: dict[str, list[Node]]) -> list[Edit] | None:
-        declared = next(node for node in variable.mentions if node.declares)
-        edits = []
-        if not any(declared in mentions for mentions in groups.values()) and variable.name not in groups:
-            if (
-                declared.statement.form is not Form.ASSIGN
-                or not self.source.owns_lines(declared.statement)
-                or (declared.statement.get("value") and declared.statement["value"].form is not Form.LITERAL)
-            ):
-                return None
-            if len(variable.mentions) > 1 + sum(map(len, groups.values())):
-                return None
-            edits.append(self.source.remove([declared.statement]))
-        for name, mentions in groups.items():
-            if declared in mentions or (
-                name == variable.name and not any(declared in others for others in groups.values())
-            ):
-                continue
-            first = _start(mentions)
-            around = next(
-                s
-                for s in (first, *first.ancestors())
-                if s.role == "statement" and all(s.block.contains(node) for node in mentions)
-            )
-            declaration = self.dialect.declare(Slot(name, variable.type), None)
-            if not around.block.is_open or not self.source.starts_line(around.start):
-                return None
-            if around is first and first.assigned:
-                edits.append(Edit(first.start, first.start, declaration.removesuffix(f"{name};")))
-            else:
-                edits.append(self.source.insert_before(around, declaration))
-        return edits
+    order = {use: at for at, use in enumerate(routine.uses(name))}
+    lives = [sorted((each for each in group if isinstance(each, Local)), key=order.__getitem__) for group in groups]
+    return sorted(lives, key=lambda life: order[life[0]])
 
 
-def _start(web: list[Node]) -> Node:
-    return next(node for node in web if node.writes).statement
-
-
-def _listed(names: list[str]) -> str:
-    *most, last = (f"`{name}`" for name in dict.fromkeys(names))
-    return f"{', '.join(most)} and {last}"
+def _is_set(use: Local, routine: Routine) -> bool:
+    return use not in routine.readings(use.name)

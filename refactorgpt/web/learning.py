@@ -4,6 +4,7 @@ from flask import Blueprint, abort, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from refactorgpt import gallery
+from refactorgpt.techniques import for_snippets
 from refactorgpt.web.services import start
 from refactorgpt.wiring import Order
 
@@ -17,9 +18,9 @@ def techniques() -> ResponseReturnValue:
 
 @bp.get("/techniques/<name>")
 def technique(name: str) -> ResponseReturnValue:
-    lesson = gallery.lessons().get(name) or abort(404, "There is no such technique.")
+    kind = for_snippets().get(name) or abort(404, "There is no such technique.")
     return render_template(
-        "technique.html", name=name, lesson=lesson, samples=[s for s in gallery.samples() if s.technique == name]
+        "technique.html", name=name, kind=kind, samples=[s for s in gallery.samples() if s.technique == name]
     )
 
 
@@ -31,9 +32,8 @@ def run_example() -> ResponseReturnValue:
     found += [
         Order(p.original, p.language, backend="rules", attempt=p.attempt) for p in gallery.pitfalls() if p.id == name
     ]
-    found += [
-        Order(lesson.example, backend="rules", technique=name) for lesson in [gallery.lessons().get(name)] if lesson
-    ]
+    if kind := for_snippets().get(name):
+        found.append(Order(kind.lesson.example, backend="rules", technique=name))
     return (
         redirect(url_for("pages.show", run_id=start(found[0]).id), 303)
         if found

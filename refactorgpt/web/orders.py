@@ -74,4 +74,7 @@ def with_choices(request: Request, run: Run, form: "MultiDict[str, str]") -> Ord
         for place, name in enumerate(step.names):
             if (wanted := form.get(f"name-{at}-{place}", "").strip()) not in ("", name):
                 renames[made_up.get(name, name)] = wanted
+    for placeholder in (name for finding in run.findings for name in finding.placeholders):
+        if wanted := form.get(f"suggested-{placeholder}", "").strip():
+            renames[placeholder] = wanted
     return replace(order, backend="rules", rejected=rejected, renames=renames)

@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from refactorgpt.domain import metrics
-from refactorgpt.domain.catalogue import title
 from refactorgpt.domain.metrics import Curve
 from refactorgpt.domain.run import Agent, Stage, StageName, Status, versions
 from refactorgpt.domain.verdict import Counterexample, Verdict
 from refactorgpt.store import Stored
+from refactorgpt.techniques import title
 from refactorgpt.web import listing
 
 HEADLINE = {

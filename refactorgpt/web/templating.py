@@ -4,8 +4,8 @@ from typing import Any
 
 from flask import Flask, g
 
-from refactorgpt import resources
-from refactorgpt.domain import catalogue, metrics
+from refactorgpt import resources, techniques
+from refactorgpt.domain import metrics
 from refactorgpt.reporting.html import FILTERS
 from refactorgpt.web import guards, listing, presenting
 from refactorgpt.web.services import services
@@ -17,7 +17,10 @@ def install(app: Flask) -> None:
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}
     app.jinja_env.filters.update(FILTERS, listing=listing.listing, headline=presenting.headline_of)
     app.jinja_env.globals.update(
-        SMELLS=catalogue.SMELLS, METRICS=metrics.LABELS, csrf_token=guards.csrf_token, plot=presenting.plot
+        TECHNIQUES=dict(sorted(techniques.for_snippets().items(), key=lambda pair: pair[1].title)),
+        METRICS=metrics.LABELS,
+        csrf_token=guards.csrf_token,
+        plot=presenting.plot,
     )
     app.context_processor(_surroundings)
 

@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Iterator
 
 from refactorgpt.backends.model.prompting import fenced
-from refactorgpt.design import qmood
-from refactorgpt.design.class_smells import smells
 from refactorgpt.domain.project import class_name
 from refactorgpt.domain.run import estimate_tokens
 from refactorgpt.languages.java import lexer
 from refactorgpt.projects.workspace import Workspace
+from refactorgpt.smells import qmood
+from refactorgpt.smells.class_smells import smells
 
 MOST_HITS = 30
 TOOLS = {

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from refactorgpt import techniques
 from refactorgpt.backends.classes.brief import ClassBrief
 from refactorgpt.backends.classes.context import TOOLS, Context
 from refactorgpt.backends.classes.rules import ClassRules
@@ -10,9 +11,9 @@ from refactorgpt.backends.model import replies
 from refactorgpt.backends.model.backend import ModelBackend, finding_fields, findings_in, numbered
 from refactorgpt.backends.model.prompting import list_of, prompt
 from refactorgpt.config import ModelSettings
-from refactorgpt.domain.catalogue import CLASS_LEVEL, SMELLS
 from refactorgpt.domain.errors import BackendFailed
 from refactorgpt.domain.run import Finding, Proposal, estimate_tokens
+from refactorgpt.domain.snippet import Language
 
 MOST_FINDINGS = 6
 MOST_QUESTIONS = 3
@@ -35,7 +36,13 @@ class ClassModel(ModelBackend):
     def find(self, code: str) -> list[Finding]:
         # A repair holds the original, the failed version and the reply.
         self._room(3 * estimate_tokens(code))
-        offered, answers = SMELLS | {"parameter_object": CLASS_LEVEL["parameter_object"]}, list[str]()
+        general = [
+            kind for kind in techniques.discovered().values() if not kind.case_of and kind.language != Language.PYTHON
+        ]
+        offered = {
+            kind.name: kind.smell for kind in general if not kind.needs_a_project or kind.name == "parameter_object"
+        }
+        answers: list[str] = []
         schema = list_of("findings", MOST_FINDINGS, **finding_fields(list(offered)))
         questions = list_of(
             "questions", MOST_QUESTIONS, tool={"type": "string", "enum": list(TOOLS)}, argument={"type": "string"}
@@ -95,10 +102,10 @@ class ClassHybrid(ClassRules):
         return super().rewrite(code, findings)
 
     def _excerpt(self, code: str, findings: Sequence[Finding]) -> str:
-        dialect, shown = self.brief.toolchain.dialect(code), ""
-        for function in dialect.functions:
-            first, last = dialect.source.line(function.start), dialect.source.line(function.end)
-            longer = f"{shown}{code[dialect.source.line_start(function.start) : function.end]}\n\n"
+        program, shown = self.brief.toolchain.program(code), ""
+        for routine in program.routines[:-1]:
+            first, last = routine.lines(routine.function)
+            longer = shown + "\n".join(code.split("\n")[first - 1 : last]) + "\n\n"
             if any(first <= finding.lines[0] <= last for finding in findings) and estimate_tokens(longer) <= self._room:
                 shown = longer
         return shown

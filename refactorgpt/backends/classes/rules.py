@@ -5,16 +5,18 @@ import logging
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from refactorgpt import techniques
 from refactorgpt.backends.base import Backend
 from refactorgpt.backends.classes.brief import ClassBrief
-from refactorgpt.backends.rules.engine import Engine, origins
-from refactorgpt.domain.catalogue import title
 from refactorgpt.domain.run import Finding, Proposal, Step, versions
 from refactorgpt.domain.verdict import Verdict
+from refactorgpt.engine.engine import Engine
+from refactorgpt.engine.findings import of_steps
+from refactorgpt.engine.limits import Limits, origins
 from refactorgpt.projects.workspace import Codebase
-from refactorgpt.techniques.base import WORTHWHILE
-from refactorgpt.techniques.classes import ACROSS_FILES, ClassMove
-from refactorgpt.techniques.remedies import REMEDIES
+from refactorgpt.smells import facts
+from refactorgpt.techniques.base import Wishes
+from refactorgpt.techniques.support.members import ClassMove, ClassTechnique
 
 MOST_CLASS_MOVES = 12
 
@@ -25,22 +27,17 @@ class ClassRules(Backend):
 
     def __init__(self, brief: ClassBrief) -> None:
         super().__init__(brief)
-        self.engine = Engine(brief.toolchain, brief.original, brief.note, self.name)
-        self._is_blind = False
+        limits = Limits(brief.original, functions=self._smelly_methods())
+        self.engine = Engine(brief.toolchain, limits, brief.note, self.name)
         self._stages: list[Proposal] = []
         """The last proposal after each of its steps."""
 
     def find(self, code: str) -> list[Finding]:
-        found: list[Finding] = []
-        for move in self.engine.moves(code, REMEDIES):
-            if move.gain >= WORTHWHILE and not any(
-                f.lines[0] <= move.lines[1] and move.lines[0] <= f.lines[1] for f in found
-            ):
-                found.append(Finding(move.technique, move.lines, move.why))
+        found = of_steps(self.engine.plan(code))
         return found + [Finding(m.technique, m.lines, m.why) for m in self._class_moves(Codebase(self.brief.workspace))]
 
     def rewrite(self, code: str, findings: Sequence[Finding]) -> Proposal | None:
-        self._is_blind = not findings
+        self.engine.is_blind = not findings
         return self._plan(code)
 
     def polish(self, code: str) -> Proposal | None:
@@ -49,7 +46,7 @@ class ClassRules(Backend):
     def repair(self, base: str, failed: Proposal, verdict: Verdict) -> Proposal | None:
         """Drops the steps that are to blame, and plans again without them."""
         stages = self._stages
-        self.engine.frozen |= set(verdict.unreached.before)
+        self.engine.limits.frozen |= set(verdict.unreached.before)
         self._drop(failed, self._authors(base, verdict.unreached.after), verdict)
         proposal = self._plan(base)
         if proposal == failed:
@@ -58,14 +55,24 @@ class ClassRules(Backend):
             return self._plan(base)
         return proposal
 
+    def _smelly_methods(self) -> frozenset[str]:
+        """Code that people maintain is changed only where it has a smell."""
+        brief = self.brief
+        found = facts.read(
+            brief.path, brief.original, Codebase(brief.workspace).toolchain(brief.path).tree(brief.original)
+        )
+        return frozenset(smell.place.rpartition(".")[2] for smell in found.smells)
+
     def _drop(self, failed: Proposal, blamed: set[int], verdict: Verdict) -> None:
         fault = "failed" if verdict.different or verdict.doubtful else "changed code that nothing reaches"
         for step in (failed.steps[at] for at in sorted(blamed)):
-            self.engine.rejected.add(step.key)
-            self.brief.note(f"A step of {title(step.technique)} {fault}, and was dropped. Its reason was: {step.why}")
+            self.engine.limits.rejected.add(step.key)
+            self.brief.note(
+                f"A step of {techniques.title(step.technique)} {fault}, and was dropped. Its reason was: {step.why}"
+            )
 
     def _plan(self, code: str) -> Proposal | None:
-        inside = self.engine.plan(code, REMEDIES, blind=self._is_blind) or Proposal(code, ())
+        inside = self.engine.plan(code).whole or Proposal(code, ())
         self._stages = [Proposal(text, inside.steps[: at + 1]) for at, text in enumerate(versions(code, inside.steps))]
         path, proposal = self.brief.path, inside
         codebase = Codebase(self.brief.workspace, {path: inside.code})
@@ -75,7 +82,7 @@ class ClassRules(Backend):
                 break
             moved = codebase.changed(move.changes)
             if moved.toolchain(path).compile(moved.text(path)).errors:
-                self.engine.rejected.add(move.key)
+                self.engine.limits.rejected.add(move.key)
                 continue
             codebase = moved
             step = Step(move.technique, move.why, self.name, move.key, move.names)
@@ -86,14 +93,17 @@ class ClassRules(Backend):
 
     def _class_moves(self, codebase: Codebase) -> Iterator[ClassMove]:
         brief = self.brief
-        for technique in ACROSS_FILES if brief.options.has_context and not self._is_blind else ():
+        across_files = [kind for kind in techniques.discovered().values() if issubclass(kind, ClassTechnique)]
+        for technique in across_files if brief.options.has_context and not self.engine.is_blind else ():
             try:
-                moves = technique(codebase, brief.path, brief.options.may_change_api, self.engine.renames).moves()
-                yield from (move for move in moves if move.key not in self.engine.rejected)
+                moves = technique(
+                    codebase, brief.path, brief.options.may_change_api, Wishes(self.engine.renames)
+                ).moves()
+                yield from (move for move in moves if move.key not in self.engine.limits.rejected)
             except (AssertionError, LookupError, ValueError, RuntimeError):
                 # The other techniques can still help, and the record says that this one could not.
                 logging.getLogger(__name__).exception("%s broke", technique.name)
-                brief.note(f"{title(technique.name)} broke on this class, and was left out.")
+                brief.note(f"{technique.title} broke on this class, and was left out.")
 
     def _authors(self, base: str, lines: Sequence[int]) -> set[int]:
         """The steps that last wrote these lines of the proposal."""

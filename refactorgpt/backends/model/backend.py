@@ -8,12 +8,17 @@ from refactorgpt.backends.model import replies
 from refactorgpt.backends.model.client import Client
 from refactorgpt.backends.model.prompting import fenced, list_of, prompt
 from refactorgpt.config import ModelSettings
-from refactorgpt.domain.catalogue import SMELLS, TECHNIQUES, title
 from refactorgpt.domain.errors import BackendFailed
 from refactorgpt.domain.run import Finding, Proposal, Step
 from refactorgpt.domain.verdict import Verdict
+from refactorgpt.techniques import for_snippets, title
 
 MOST_FINDINGS = 3
+OFFERED = (
+    "extract_method extract_variable inline_method inline_temp replace_temp_with_query split_temporary_variable "
+    "remove_assignments_to_parameters replace_method_with_method_object substitute_algorithm"
+).split()
+"""The techniques that any model knows by name."""
 
 
 class ModelBackend(Backend):
@@ -28,19 +33,17 @@ class ModelBackend(Backend):
 
     def find(self, code: str) -> list[Finding]:
         request = self.brief.request
-        offered = [request.technique] if request.technique else list(TECHNIQUES)
+        offered = {name: for_snippets()[name].smell for name in ([request.technique] if request.technique else OFFERED)}
         wishes = [f"The user asks for {request.technique}: say where it fits best."] * bool(request.technique)
         wishes += [f"Look only at lines {request.lines[0]} to {request.lines[1]}."] if request.lines else []
         text = prompt(
             "find",
             code=numbered(code),
-            techniques="\n".join(f"- {name}: {SMELLS[name]}" for name in offered),
+            techniques="\n".join(f"- {name}: {smell}" for name, smell in offered.items()),
             request=" ".join(wishes) or f"Name at most {MOST_FINDINGS}.",
         )
-        schema = list_of("findings", MOST_FINDINGS, **finding_fields(offered))
-        found = findings_in(
-            self.ask_for_records("find", text, "findings", schema), {n: SMELLS[n] for n in offered}, code
-        )
+        schema = list_of("findings", MOST_FINDINGS, **finding_fields(list(offered)))
+        found = findings_in(self.ask_for_records("find", text, "findings", schema), offered, code)
         if request.technique and not found:
             self.brief.note(f"The model found no place for {title(request.technique)}.")
         return found
@@ -89,7 +92,7 @@ class ModelBackend(Backend):
         toolchain = self.brief.toolchain
         if toolchain.problem(after):
             return Proposal(after, (Step(labelling.UNKNOWN, "The model's version does not compile.", self.name),))
-        old, new = toolchain.dialect(before), toolchain.dialect(after)
+        old, new = toolchain.program(before), toolchain.program(after)
         if toolchain.without_prose(before) == toolchain.without_prose(after):
             is_commented = counts_comments and len(toolchain.comments(after)) > len(toolchain.comments(before))
             return Proposal(after, (Step("add_comments", "Comments were added.", self.name),)) if is_commented else None
@@ -106,7 +109,7 @@ class ModelBackend(Backend):
             for name in labels
         )
         may_remove = "inline_method" in labels and (
-            old.is_whole_program or self.brief.request.technique == "inline_method"
+            old.dialect.is_whole_program or self.brief.request.technique == "inline_method"
         )
         return Proposal(after, steps, labelling.inlined(old, new) if may_remove else ())
 

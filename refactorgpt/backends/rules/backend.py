@@ -2,18 +2,18 @@ import bisect
 from collections.abc import Sequence
 from dataclasses import replace
 
+from refactorgpt import techniques
 from refactorgpt.backends.base import Backend, Brief
-from refactorgpt.backends.rules.engine import Engine, Techniques
 from refactorgpt.backends.rules.putting_back import put_back
 from refactorgpt.checker.changes import name_lines
-from refactorgpt.domain.catalogue import title
 from refactorgpt.domain.run import Finding, Proposal, Step, versions
 from refactorgpt.domain.verdict import Verdict
-from refactorgpt.techniques import BY_NAME, POLISHING, RESTRUCTURING
-from refactorgpt.techniques.base import WORTHWHILE, Move, Refusal
+from refactorgpt.engine.engine import Engine, Plan
+from refactorgpt.engine.findings import findings_of
+from refactorgpt.engine.limits import Limits
 
-MOST_FINDINGS = 12
 MOST_DROPS = 8
+MOST_REASONS = 3
 
 
 class RulesBackend(Backend):
@@ -22,37 +22,32 @@ class RulesBackend(Backend):
     def __init__(self, brief: Brief) -> None:
         super().__init__(brief)
         request = brief.request
+        limits = Limits(brief.original, set(request.rejected), focus=request.lines)
         renames = {rename.old: rename.new for rename in request.renames}
-        self.engine = Engine(
-            brief.toolchain, brief.original, brief.note, self.name, renames, set(request.rejected), focus=request.lines
-        )
-        self._forced = request.technique is not None
-        self._techniques: Techniques = [BY_NAME[request.technique]] if request.technique else RESTRUCTURING
-        self._last: tuple[Techniques, bool, bool] = (self._techniques, self._forced, False)
+        self.engine = Engine(brief.toolchain, limits, brief.note, self.name, renames, request.technique)
+        self._is_refining = False
 
     def find(self, code: str) -> list[Finding]:
-        moves = self.engine.moves(code, self._techniques, self._forced)
-        moves = [move for move in moves if move.gain >= WORTHWHILE] or moves[: self._forced]
-        if self._forced and not moves:
-            self.brief.note(self._why_not(code))
-        distinct: list[Move] = []
-        for move in moves:
-            rivals = (other for other in distinct if other.technique == move.technique)
-            if not any(other.lines[0] <= move.lines[1] and move.lines[0] <= other.lines[1] for other in rivals):
-                distinct.append(move)
-        # A second place for the same technique tells the reader less than the first place for another.
-        ranked = sorted(
-            distinct, key=lambda move: any(m.technique == move.technique for m in distinct[: distinct.index(move)])
-        )
-        return [Finding(move.technique, move.lines, move.why) for move in ranked[:MOST_FINDINGS]]
+        plan = self.engine.plan(code)
+        if self.engine.forced and not plan.restructured:
+            self.brief.note(_why_not(self.engine.forced, plan))
+        return findings_of(plan, self.engine)
 
     def rewrite(self, code: str, findings: Sequence[Finding]) -> Proposal | None:
-        self._last = (self._techniques, self._forced, not findings)
-        return self.engine.plan(code, *self._last)
+        self.engine.is_blind = not findings
+        return self._proposal(code)
 
     def polish(self, code: str) -> Proposal | None:
-        self._last = (POLISHING, False, False)
-        return self.engine.plan(code, *self._last)
+        self._is_refining = True
+        return self._proposal(code)
+
+    def _proposal(self, code: str) -> Proposal | None:
+        plan = self.engine.plan(self.brief.original)
+        if not self._is_refining:
+            return plan.restructured
+        if code == (plan.restructured.code if plan.restructured else self.brief.original):
+            return plan.refined
+        return None if plan.refined and code == plan.refined.code else self.engine.plan(code, only_refines=True).refined
 
     def repair(self, base: str, failed: Proposal, verdict: Verdict) -> Proposal | None:
         if not all(step.key for step in failed.steps):
@@ -63,14 +58,15 @@ class RulesBackend(Backend):
                 break
             if not self._drop(base, proposal, verdict):
                 return None
-            proposal = self.engine.plan(base, *self._last)
+            proposal = self._proposal(base)
             verdict = self.brief.judge(proposal) if proposal else verdict
         return proposal if proposal is not failed else None
 
     def _drop(self, base: str, failed: Proposal, verdict: Verdict) -> bool:
         """Keeps the engine from what failed. Says whether there was anything to learn."""
-        if not verdict.different and (lines := set(verdict.unreached.before) - self.engine.frozen):
-            self.engine.frozen |= lines
+        limits = self.engine.limits
+        if not verdict.different and (lines := set(verdict.unreached.before) - limits.frozen):
+            limits.frozen |= lines
             self.brief.note(
                 f"No input reached {name_lines(sorted(lines))}, so the steps that would change "
                 f"{'it' if len(lines) == 1 else 'them'} were dropped."
@@ -83,9 +79,11 @@ class RulesBackend(Backend):
             codes, True, hi=len(codes) - 1, key=lambda code: not self.brief.judge(replace(failed, code=code)).same
         )
         step = failed.steps[first]
-        self.engine.rejected.add(step.key)
+        limits.rejected.add(step.key)
         fault = "changed behaviour" if verdict.different else "could not be checked"
-        self.brief.note(f"A step of {title(step.technique)} {fault}, and was dropped. Its reason was: {step.why}")
+        self.brief.note(
+            f"A step of {techniques.title(step.technique)} {fault}, and was dropped. Its reason was: {step.why}"
+        )
         return True
 
     def _put_back(self, base: str, failed: Proposal) -> Proposal | None:
@@ -100,8 +98,9 @@ class RulesBackend(Backend):
         )
         return Proposal(code, (Step("put_back", f"{why}, and kept the rest.", self.name),), failed.removes)
 
-    def _why_not(self, code: str) -> str:
-        technique = self._techniques[0]
-        refusals = [offer for offer in self.engine.survey(code, self._techniques, True) if isinstance(offer, Refusal)]
-        reasons = dict.fromkeys(f"on line {refusal.lines[0]}, {refusal.reason}" for refusal in refusals)
-        return f"{title(technique.name)} does not apply: {'; '.join(list(reasons)[:3]) or technique.absent}."
+
+def _why_not(name: str, plan: Plan) -> str:
+    technique = techniques.discovered()[name]
+    reasons = dict.fromkeys(f"on line {refusal.lines[0]}, {refusal.reason}" for refusal in plan.refusals)
+    absent = f"it is for code in which {technique.smell}, and it found no such place"
+    return f"{technique.title} does not apply: {'; '.join(list(reasons)[:MOST_REASONS]) or absent}."

@@ -9,7 +9,7 @@ from refactorgpt.checker.inputs import Kind, Parameter, Routine, Tag, Way, optio
 from refactorgpt.checker.java.kinds import Kinds, Member, split
 from refactorgpt.checker.program import DATA_FILE
 from refactorgpt.domain.verdict import Counterexample
-from refactorgpt.languages.java import hazards, outline
+from refactorgpt.languages.java import hazards, symbols
 from refactorgpt.languages.java.tree import CLASSES, COMPARISONS, PRIMITIVES, Node, Symbol
 
 ACCESS = ("private", "", "protected", "public")
@@ -35,7 +35,7 @@ class Surface:
                 if "private" not in member.flags and (
                     is_own_constructor or member.kind in ("METHOD", "FIELD", "ENUM_CONSTANT")
                 ):
-                    found.setdefault((member.kind, *outline.signature(member)), member)
+                    found.setdefault((member.kind, *symbols.signature(member)), member)
         return list(found.values())
 
     @cached_property
@@ -156,10 +156,10 @@ class Surface:
 
         `a[]` is an item of `a`.
         """
-        symbols = outline.nullable_symbols(self._unit)
-        names = {symbol.name for symbol in symbols}
+        nullable = symbols.nullable_symbols(self._unit)
+        names = {symbol.name for symbol in nullable}
         for node in self._unit.walk():
-            if node.kind == "ENHANCED_FOR_LOOP" and node["variable"].symbol in symbols:
+            if node.kind == "ENHANCED_FOR_LOOP" and node["variable"].symbol in nullable:
                 names.add(f"{node['expression'].name}[]")
             elif node.kind in ("EQUAL_TO", "NOT_EQUAL_TO") and any(
                 side.kind == "NULL_LITERAL" for side in node.children
@@ -170,7 +170,7 @@ class Surface:
                 )
             elif node.kind == "METHOD_INVOCATION" and node.symbol and node.symbol.own:
                 pairs = zip(node.all("arguments"), node.symbol.members, strict=False)
-                names.update(given.name for given, taken in pairs if taken in symbols and given.is_local)
+                names.update(given.name for given, taken in pairs if taken in nullable and given.is_local)
         return names
 
     @cached_property
@@ -237,7 +237,7 @@ def _fault(member: Symbol, offered: list[Symbol]) -> str | None:
     ]
     if not same:
         return "is gone, or takes other arguments" if member.members else "is gone"
-    other = next((other for other in same if outline.signature(other) == outline.signature(member)), same[0])
+    other = next((other for other in same if symbols.signature(other) == symbols.signature(member)), same[0])
     allowed = {exception.qualified for exception in member.thrown}
     added = [
         e.name for e in other.thrown if hazards.is_checked(e) and not allowed & set(e.lineage) and member.name != "main"

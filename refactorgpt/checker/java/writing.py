@@ -8,7 +8,7 @@ from collections.abc import Callable
 from typing import Any
 
 from refactorgpt.checker.inputs import Arguments, Call, Case, Routine, Tag, Value, Way
-from refactorgpt.languages.java.dialect import KEYWORDS
+from refactorgpt.languages.java.lexer import KEYWORDS
 
 SUFFIXES = {"long": "L", "float": "f"}
 LARGEST_FLOAT = 3e38

@@ -9,8 +9,7 @@ from refactorgpt.checker.program import Site
 from refactorgpt.checker.python.classes import assigned_by
 from refactorgpt.guest import instrument
 from refactorgpt.languages.python import syntax
-from refactorgpt.languages.python.expressions import bound_names, names_bound_by
-from refactorgpt.languages.python.syntax import Definition
+from refactorgpt.languages.python.syntax import Definition, bound_names, names_bound_by
 
 BLOCKS = ("body", "orelse", "finalbody", "handlers", "cases")
 LEAVES = (ast.Return, ast.Raise, ast.Break, ast.Continue)

@@ -85,6 +85,7 @@ public final class Probe {
         }
         long work = Held.exitStatus == null ? steps - Trace.stepsLeft : 0;
         answer.putAll(Map.of("steps", visit.steps, "ill", visit.ill, "seen", seen, "pairs", Trace.pairs, "work", work));
+        answer.put("crash", visit.crash);
         answer.put("nanoseconds", visit.nanoseconds);
         return answer;
     }

@@ -13,6 +13,8 @@ final class Visit {
     final List<Object> steps = new ArrayList<>();
     /** An argument could not be built, so the input says nothing of the call. */
     boolean ill;
+    /** The line, type and message of the first error that the program ran into and did not throw itself. */
+    List<Object> crash = List.of();
     /** How long the last call took. */
     long nanoseconds;
 
@@ -90,6 +92,10 @@ final class Visit {
         seen.put("family", family.getSimpleName());
         seen.put("own", Trace.isOwn(thrown));
         seen.put("message", thrown.getMessage() == null ? "" : Describer.shorten(thrown.getMessage()));
+        StackTraceElement[] frames = thrown.getStackTrace();
+        if (crash.isEmpty() && !Trace.isOwn(thrown) && frames.length > 0 && "Main.java".equals(frames[0].getFileName())) {
+            crash = List.of(frames[0].getLineNumber(), seen.get("raises"), seen.get("message"));
+        }
         boolean lacksInput = thrown instanceof NoSuchElementException;
         if (!Trace.isOwn(thrown) && (!inMain || lacksInput || Trace.isEnvironmental(thrown))) {
             Trace.forget(thrown);

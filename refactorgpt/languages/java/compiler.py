@@ -64,6 +64,7 @@ class Compilation:
     tree: Node | None
     classes: bytes | None
     """A count, then each class's name, size and bytes."""
+    warnings: tuple[CompilerError, ...] = ()
 
     def write_classes(self, folder: Path) -> list[str]:
         """Gives their binary names."""
@@ -104,14 +105,9 @@ class Compiler:
         if "crash" in answer:
             cause = "it is nested too deeply" if "StackOverflowError" in answer["crash"] else answer["crash"]
             raise BeyondTheCompiler("compiler_failed", f"The Java compiler cannot take this code: {cause}.")
-        errors = tuple(
-            CompilerError(
-                error["code"], Problem(_one_line(error["message"]), max(error["line"], 0) or None), error["file"]
-            )
-            for error in answer["errors"]
-        )
+        errors, warnings = (tuple(map(_complaint, answer[kind])) for kind in ("errors", "warnings"))
         tree = read_tree(code, answer["tree"], answer["symbols"]) if "tree" in answer else None
-        return Compilation(errors, tree, None if errors else base64.b64decode(answer["classes"]))
+        return Compilation(errors, tree, None if errors else base64.b64decode(answer["classes"]), warnings)
 
     def _ask(self, request: bytes) -> dict[str, Any] | None:
         if self._process and self._process.poll() is not None:
@@ -144,6 +140,12 @@ class Compiler:
         return subprocess.Popen(
             command, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL, env=_environment(), cwd=self.jar.parent
         )
+
+
+def _complaint(entry: dict[str, Any]) -> CompilerError:
+    return CompilerError(
+        entry["code"], Problem(_one_line(entry["message"]), max(entry["line"], 0) or None), entry["file"]
+    )
 
 
 def _one_line(message: str) -> str:

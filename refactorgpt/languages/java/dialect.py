@@ -1,321 +1,447 @@
-"""Writes Java in the style of one snippet."""
+"""Java's answers to what shared code asks of a language."""
 
 import re
-from collections.abc import Iterable, Sequence
-from functools import cached_property
-from typing import ClassVar
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
 
-from refactorgpt.analysis.skeleton import Form, Function, Node, Owner, Variable, walk
-from refactorgpt.analysis.source import Edit, indent
-from refactorgpt.domain.snippet import Language
-from refactorgpt.languages.dialect import Arm, Code, Dialect, Helper, Import, Slot
-from refactorgpt.languages.java import hazards, lexer, outline, tree
-from refactorgpt.languages.java.conversion import UNARY
-from refactorgpt.languages.java.tree import CLASSES, Symbol
-
-KEYWORDS = (
-    "abstract assert boolean break byte case catch char class const continue default do double else enum extends "
-    "false final finally float for goto if implements import instanceof int interface long native new null package "
-    "private protected public record return short static strictfp super switch synchronized this throw throws "
-    "transient true try var void volatile while yield wait notify clone equals finalize toString hashCode"
+from refactorgpt.code.comments import attached, gap, spaced
+from refactorgpt.code.dialect import Blueprint, Constant, Count, Dialect, Draft, Helper, Words
+from refactorgpt.code.editing import Changes, substitute
+from refactorgpt.code.effects import effects_of
+from refactorgpt.code.expressions import (
+    NUMBERS,
+    WHOLE,
+    Binary,
+    Call,
+    Callee,
+    Collection,
+    Compare,
+    Expression,
+    Form,
+    Global,
+    Index,
+    Lambda,
+    Literal,
+    Local,
+    Member,
+    New,
+    call,
+    is_literal,
+    is_local,
+    literal,
 )
+from refactorgpt.code.nodes import Effect, Names, Node, find, per_node, same
+from refactorgpt.code.printer import UNARY, Unwritable
+from refactorgpt.code.program import Program
+from refactorgpt.code.source import Source
+from refactorgpt.code.statements import (
+    Assign,
+    Block,
+    Class,
+    Declare,
+    Evaluate,
+    For,
+    ForEach,
+    Function,
+    Import,
+    Loop,
+    Module,
+    Parameter,
+    Statement,
+    called,
+)
+from refactorgpt.code.variables import writes, writes_of
+from refactorgpt.domain.caching import cached
+from refactorgpt.domain.snippet import Language
+from refactorgpt.languages.java import declarations, exceptions, hazards, lexer, objects, tree, types
+from refactorgpt.languages.java.printer import JavaPrinter, JavaStyle
+from refactorgpt.languages.java.reader import Reader
+
 OPPOSITES = {"==": "!=", "<": ">=", ">": "<="}
 OPPOSITES |= {opposite: operator for operator, opposite in OPPOSITES.items()}
-UNWRITABLE = re.compile(r"^$|capture#|<anonymous|<nulltype>|<any>|&")
-WIDEST = 160
-FLOATING = re.compile(r"(?i)double|float")
+USUAL_WIDTH, WIDEST = 120, 160
+STATEMENT = re.compile(
+    r"""(?:[\w$.<>\[\], ]+[ ])?[\w$.\[\]]+[ ]*(?:[-+*/]?=[^=].*|\(.*\)|\+\+|--);
+      | (?:\}[ ]*)?(?:(?:if|for|while|else[ ]if|catch)[ ]*\(.*\)|else|try)[ ]*\{?
+      | \} | (?:return|throw|break|continue)\b.*;""",
+    re.VERBOSE,
+)
+
+
+def read_program(code: str, unit: tree.Node) -> Program:
+    reader = Reader(code, unit)
+    module = reader.module()
+    return Program(module, JavaDialect(reader.source, unit, module))
 
 
 class JavaDialect(Dialect):
     language = Language.JAVA
+    reserved = frozenset(lexer.KEYWORDS.split())
     most_results = 1
-    declares = True
-    true, false, boolean = "true", "false", "boolean"
-    reserved = frozenset(KEYWORDS.split())
-    usual_width = 100
-    _joiners: ClassVar[dict[Form, str]] = {Form.AND: "&&", Form.OR: "||"}
-    _end = ";"
+    tests_any_value = False
+    has_tables = False
 
-    def __init__(self, code: str, unit: tree.Node) -> None:
-        source = outline.read_source(code)
-        super().__init__(source, outline.read_functions(source, unit))
+    def __init__(self, source: Source, unit: tree.Node, module: Module) -> None:
+        identifiers = frozenset(match[0] for match in lexer.lex(source.code) if match["word"])
         self.tree = unit
+        self.names = types.TypeNames(source.code, unit, identifiers)
+        spans = [(each.origin.start, each.origin.stop) for each in find(Class, module) if each.origin]
+        self.style = _style(source, module)
+        printer = JavaPrinter(source, self.style, self.names, spans)
+        super().__init__(printer, identifiers, any(each.name == "main" for each in find(Function, module)))
+        self._module = module
 
-    @cached_property
-    def is_whole_program(self) -> bool:
-        return any(function.name == "main" for function in self.functions)
+    @cached
+    def is_modern(self) -> bool:
+        """Whether the file already needs Java 14 or later."""
+        kinds = {node.kind for node in self.tree.walk()}
+        has_arrows = re.search(r"(?m)^\s*(case\b[^:\n]*|default\s*)->", self.source.code)
+        return (
+            bool(kinds & {"RECORD", "SWITCH_EXPRESSION", "BINDING_PATTERN"} or has_arrows) or '"""' in self.source.code
+        )
 
-    @cached_property
-    def width(self) -> int:
-        """Some projects write far longer lines than a snippet would."""
-        lengths = sorted(map(len, self.source.code.split("\n")))
-        return min(lengths[-1], WIDEST) if lengths[-3:][0] > 120 else super().width
+    @cached
+    def final(self) -> str:
+        """`final `, where it is the author's habit to mark what does not change."""
+        functions = find(Function, self._module)
+        marks = [
+            p.written.startswith("final ") for f in functions for p in f.parameters if p.name not in writes(f.body)
+        ]
+        return "final " if marks.count(True) > 3 * marks.count(False) else ""
 
-    @cached_property
-    def parameter_modifier(self) -> str:
-        """`final`, where that is the author's habit."""
-        return self._habit("PARAMETER")
+    def spell(self, words: Words) -> str:
+        return words[0] + "".join(map(str.capitalize, words[1:]))
 
-    @cached_property
-    def local_modifier(self) -> str:
-        return self._habit("LOCAL_VARIABLE")
+    def is_free_for_a_function(self, name: str) -> bool:
+        """Java keeps the names of methods apart from those of variables."""
+        return name not in self.reserved and not re.search(rf"(?<![\w$.]){re.escape(name)}\s*\(", self.source.code)
 
-    def _habit(self, kind: str) -> str:
-        unchanged = [v for f in self.functions for v in f.variables if len(v.writes) <= (kind != "PARAMETER")]
-        declared = {use.origin.symbol for variable in unchanged for use in variable.mentions}
-        marked = ["final" in symbol.flags for symbol in declared if symbol and symbol.kind == kind]
-        return "final " * (sum(marked) > 0.75 * len(marked))
+    def settle(self, function: Function) -> Function:
+        def written(variable: Local) -> str:
+            if not self.can_name(variable.type):
+                raise Unwritable(f"the type of `{variable.name}` has no name")
+            is_fixed = (
+                sum(1 for each in function.body.nodes if any(is_local(t, variable.name) for t in each.targets)) == 1
+            )
+            return (self.final if is_fixed else "") + self.names.written(variable.type)
 
-    def written(self, type_name: str) -> str:
-        """A type as this file can name it."""
-        return re.sub(
-            r"[\w$]+(\.[\w$]+)+", lambda match: self._shorten(match[0]), type_name.replace("...", "[]")
-        ).replace(",", ", ")
+        return declarations.settle(function, written)
 
-    def declare(self, slot: Slot, value: str | None) -> str:
-        declared = "var" if UNWRITABLE.search(slot.type) else self.written(slot.type)
-        declared = self.local_modifier * bool(slot.is_fixed and value) + declared
-        return self.statement(f"{declared} {slot.name}" + (f" = {value}" if value else ""))
-
-    def _opposite(self, comparison: Node) -> str | None:
+    def opposite(self, comparison: Compare) -> str | None:
         # `!(a < b)` is not `a >= b` for NaN.
-        if comparison.operator in "==!=" or not FLOATING.search(comparison["left"].type + comparison["right"].type):
-            return OPPOSITES[comparison.operator]
+        sides = {types.UNBOXED.get(side.type, side.type) for side in (comparison.left, comparison.right)}
+        is_ordered = sides <= WHOLE or (sides <= WHOLE | {""} and not self.identifiers & {"double", "float", "Double"})
+        return OPPOSITES[comparison.operator] if comparison.operator in "==!=" or is_ordered else None
+
+    def as_boolean(self, test: Expression) -> Expression:
+        return test
+
+    def can_choose(self, first: Expression, second: Expression, wanted: str) -> bool:
+        """A choice between numbers of two types converts one of them, and one with a box unboxes it."""
+        if any(isinstance(each, Lambda) or getattr(each, "is_bare", False) for each in (first, second)):
+            return False
+        sides = {first.type, second.type}
+        if len(sides) == 1:
+            return bool(first.type) or wanted not in ("", "java.lang.Object")
+        if wanted in NUMBERS:
+            return sides <= {wanted, "int", ""} and wanted not in ("float", "short", "byte", "char")
+        return not sides & {*NUMBERS, *types.UNBOXED, "bool"} or (wanted == "bool" and sides <= {"bool", ""})
+
+    def converted(self, value: Expression, wanted: str) -> Expression | None:
+        given = value.type
+        is_adaptive = (
+            isinstance(value, Lambda) or getattr(value, "is_bare", False) or getattr(value, "kind", "") == "reference"
+        )
+        if is_adaptive or (isinstance(value, New) and "<>" in value.written):
+            return None
+        if given == wanted and given:
+            return value
+        if (
+            isinstance(value, Literal)
+            and given == "int"
+            and wanted in ("long", "double")
+            and isinstance(value.value, int)
+        ):
+            return Literal(value.value if wanted == "long" else float(value.value), type=wanted)
+        return Form("cast", (f"({wanted}) ", ""), (value,), UNARY, type=wanted) if {given, wanted} <= NUMBERS else None
+
+    def can_name(self, type: str) -> bool:
+        return not types.UNWRITABLE.search(type) and type != "var"
+
+    def measured(self, expression: Node) -> Expression | None:
+        if isinstance(expression, Member):
+            return expression.owner if expression.name == "length" and expression.owner.type.endswith("]") else None
+        if not isinstance(expression, Call) or not expression.owner or expression.arguments:
+            return None
+        type = expression.owner.type
+        is_size = expression.name == "size" and types.is_a(
+            type, "List", "Set", "Map", "Collection", "Vector", "Queue", "Deque"
+        )
+        return expression.owner if is_size or (expression.name, type) == ("length", "str") else None
+
+    def entry(self, expression: Node) -> tuple[Expression, Expression] | None:
+        match expression:
+            case Index(owner=owner, position=position):
+                return owner, position
+            case Call(function=Member(owner=owner, name="get"), arguments=[position]) if types.is_a(
+                owner.type, "List", "Vector"
+            ):
+                return owner, position
+            case Call(function=Member(owner=owner, name="charAt"), arguments=[position]) if owner.type == "str":
+                return owner, position
         return None
 
-    def bind(self, call: Node) -> dict[Variable, Node | Code] | None:
-        assert call.callee
-        return (
-            None if call.origin.symbol.varargs else dict(zip(call.callee.parameters, call.all("argument"), strict=True))
+    def item_type(self, sequence: Expression) -> str:
+        return "char" if sequence.type == "str" else types.item_of(sequence.type)
+
+    def equality(self, test: Node) -> tuple[Expression, Expression] | None:
+        match test:
+            case Compare(left=left, operator="==", right=right) if {left.type, right.type} & {*NUMBERS, "bool"}:
+                return left, right
+            case Call(function=Member(owner=owner, name="equals"), arguments=[other]):
+                return owner, other
+        return None
+
+    def printed(self, statement: Node) -> tuple[Expression, ...] | None:
+        match called(statement):
+            case Call(function=Member(owner=Member(owner=Global(name="System"), name="out"))) as found:
+                return found.arguments
+        return None
+
+    def count_of(self, loop: Node) -> Count | None:
+        match loop:
+            case For(
+                starts=[Assign(target=Local(type="int") as index, value=start, operator="")],
+                test=Compare(left=left, operator="<" | "<=" as operator, right=stop),
+                updates=[Assign(target=stepped, value=step, operator="+")],
+            ) if is_local(left, index.name) and is_local(stepped, index.name) and is_literal(step, 1):
+                return Count(index, start, stop if operator == "<" else Binary(stop, "+", literal(1), type="int"))
+        return None
+
+    def counting(self, count: Count, body: Block) -> Loop:
+        index, stop = count.index, count.stop
+        if is_literal(count.start, 1) and isinstance(stop, Literal) and isinstance(stop.value, int):
+            test = Compare(index, "<=", literal(stop.value - 1))
+        else:
+            test = Compare(index, "<", stop)
+        return For((Assign(index, count.start, declared="int"),), test, (Assign(index, literal(1), "+"),), body=body)
+
+    def for_each(self, item: Expression, source: Expression, body: Block) -> Loop:
+        if not self.can_name(item.type):
+            raise Unwritable("the type of its items has no name")
+        if source.type == "str":
+            source = Call(Member(source, "toCharArray"), type="char[]", effect=Effect.CREATES)
+        return ForEach(item, source, self.final + self.names.written(item.type), body=body, effect=hazards.LOOKS)
+
+    def sequence(self, items: Sequence[Expression]) -> Expression | None:
+        kinds = {item.type for item in items}
+        type = kinds.pop()
+        if kinds or not self.can_name(type) or "<" in type:
+            return None
+        return Collection(
+            "array",
+            tuple(items),
+            type=f"{type if type not in ('str', 'bool') else self.names.written(type)}[]",
+            effect=Effect.CREATES,
         )
 
-    def convert(self, code: Code, given: str, wanted: str) -> Code | None:
-        if given == wanted or ("<" in given and given.partition("<")[2] == wanted.partition("<")[2]):
-            return code
-        return Code(f"({wanted}) {code.within(UNARY + 1)}", UNARY) if {given, wanted} <= tree.PRIMITIVES else None
+    def extreme(self, word: str, first: Expression, second: Expression) -> Expression | None:
+        # Math's differ from a comparison for NaN and for the two zeros.
+        is_whole = first.type in ("int", "long") and second.type in ("int", first.type)
+        return call(f"Math.{word}", first, second, type=first.type, effect=Effect.NONE) if is_whole else None
 
-    def add_imports(self, wanted: Sequence[str]) -> list[Edit]:
-        existing = [node for node in self.tree.children if node.kind == "IMPORT"]
-        edits = []
-        for name in sorted(name for name in set(wanted) if self._shorten(name) == name):
-            line = f"import {name};\n"
-            earlier = [node for node in existing if self.source.code[node.start : node.end] < line]
-            if existing:
-                at = self.source.line_end(earlier[-1].end) if earlier else self.source.line_start(existing[0].start)
-            else:
-                at = self.source.top(next(node.start for node in self.tree.children if node.kind in CLASSES))
-            edits.append(Edit(at, at, line))
-        return [*edits, Edit(edits[0].start, edits[0].start, "\n")] if edits and not existing else edits
-
-    def invert(self, test: Code) -> Code:
-        return Code(f"!{test.within(UNARY)}", UNARY)
-
-    def is_driver(self, function: Function) -> bool:
-        return function.name.startswith("test") or (function.name == "main" and self._only_shows(function))
-
-    def _continued(self, lines: Sequence[str]) -> str:
-        return f"\n{self.unit * 2}".join(lines)
-
-    def branch(self, arms: Sequence[Arm]) -> str:
-        headers = (f"{'else ' * bool(index)}if ({test})" if test else "else" for index, (test, _) in enumerate(arms))
-        blocks = [self.braced(header, body) for header, (_, body) in zip(headers, arms, strict=True)]
-        return ("\n" if self._else_on_its_own_line else " ").join(blocks)
-
-    def braced(self, header: str, body: str) -> str:
-        opening = "\n{" if self._brace_on_its_own_line else " {"
-        return "\n".join([header + opening, *([self.nest(body)] if body else []), "}"])
-
-    def helper_name(self, helper: Helper) -> str:
-        return self.spell(helper.words)
-
-    def call(self, helper: Helper, arguments: Sequence[str]) -> Code:
-        return Code(f"{self.helper_name(helper)}({', '.join(arguments)})")
-
-    def define(self, helper: Helper, body: str) -> Edit:
-        changed = {node.name for node in walk(helper.moved) if node.writes}
-        parameters = ", ".join(
-            f"{self.parameter_modifier * (slot.name not in changed)}{self.written(slot.type)} {slot.name}"
-            for slot in helper.parameters
-        )
-        returns = self.written(helper.results[0]) if helper.results else "void"
-        signature = f"{returns} {self.helper_name(helper)}({parameters})"
-        mentioned = set(lexer.tokens(signature + body))
-        generic = [self.source.code[node.start : node.end] for node in helper.host.origin.all("typeParameters")]
-        if any(parameter.split()[0] in mentioned for parameter in generic):
-            signature = f"<{', '.join(generic)}> {signature}"
-        modifiers = "private static" if self._is_static(helper, mentioned) else "private"
-        if thrown := ", ".join(self.thrown(helper.moved)):
-            fits = (
-                len(f"{self.source.margin(helper.host.start)}{modifiers} {signature} throws {thrown} {{") <= self.width
-            )
-            signature = f"{signature} throws {thrown}" if fits else self._continued([signature, f"throws {thrown}"])
-        method = self.braced(f"{modifiers} {signature}", body)
-        return self.add_member(
-            f"{helper.comment}\n{method}" if helper.comment else method,
-            self.last_helper(helper.host, helper.moved[0].start),
+    def sorting(self, whole: Expression, item: Local, key: Expression, is_descending: bool) -> Statement | None:
+        # The JDK puts NaN last and -0.0 before 0.0, which `<` does not.
+        if not same(key, item) or is_descending or item.type not in WHOLE:
+            return None
+        return Evaluate(
+            call(f"{self.names.written('java.util.Arrays')}.sort", whole, effect=hazards.LOOKS | Effect.WRITES)
         )
 
-    def add_member(self, text: str, after: Function) -> Edit:
-        at = self.source.line_end(after.end)
-        return Edit(at, at, "\n" + indent(text, self.source.margin(after.start)) + "\n")
+    def can_update(self, assignment: Assign) -> bool:
+        return not assignment.declared and assignment.target.type not in ("byte", "short", "char")
 
-    def thrown(self, moved: Sequence[Node]) -> list[str]:
-        """The checked exceptions that can leave this code."""
-        found: dict[str, Symbol] = {}
-        for node in walk(moved):
-            for exception in filter(hazards.is_checked, self._raised_by(node)):
-                if not _is_caught(node, exception, moved):
-                    found[exception.qualified] = exception
-        return [self.written(name) for name, symbol in found.items() if not set(symbol.lineage[1:]) & set(found)]
-
-    def helper_obstacle(self, helper: Helper, callers: Sequence[Function]) -> str | None:
-        host = helper.host
-        types = [*(slot.type for slot in helper.parameters), *helper.results]
-        local_classes = {node.origin.symbol.name for node in host.nodes if node.anchor == "it declares a class"}
-        words = {word for text in (*types, *map(self.source.text, helper.moved)) for word in re.findall(r"\w+", text)}
-        if any(map(UNWRITABLE.search, types)) or local_classes & words:
+    def helper(self, draft: Draft) -> Helper | str:
+        host, owner = draft.host, draft.owner
+        needed = [*(each.type for each in draft.parameters), *draft.results]
+        inner = {each.name for each in find(Class, host.body) if each.name}
+        if not all(map(self.can_name, needed)) or inner.intersection(re.findall(r"\w+", " ".join(needed))):
             return "it uses a type that has no name outside the method"
-        if any(caller.owner is not host.owner or bool(caller.receiver) < bool(host.receiver) for caller in callers):
-            return "its copies stand in different classes, or in static and instance code"
-        return None if self.source.owns_lines(Node(Form.OTHER, host.start, host.end)) else "its method shares a line"
-
-    def define_constant(self, name: str, value: str, value_type: str, users: Sequence[Function]) -> Edit | None:
-        owner = self._common_class(users)
-        members = owner.origin.all("members") if owner else []
-        if not owner or owner.origin.kind not in ("CLASS", "RECORD") or not members:
-            return None
-        members = [member for member in members if member.kind != "VARIABLE" or owner.origin.kind == "CLASS"]
-        if not members or not self.source.starts_line(members[0].start):
-            return None
-        text = indent(
-            "private static final " + self.declare(Slot(name, value_type), value), self.source.margin(members[0].start)
-        )
-        fields = [member for member in members if member.kind == "VARIABLE"] or members
-        if all("/**" in self.source.code[self.source.top(f.start) : f.start] for f in fields):
-            text = (
-                indent(f"/** The {name.lower().replace('_', ' ')}. */", self.source.margin(members[0].start))
-                + "\n"
-                + text
+        if not owner or owner.kind == "annotation_type":
+            return "it has no class to go into"
+        thrown = exceptions.thrown_by(draft.statements)
+        throws = [self.names.written(each[0]) for each in thrown if each != exceptions.UNKNOWN]
+        throws += [each for each in host.throws if each not in throws] if exceptions.UNKNOWN in thrown else []
+        changed = writes_of(draft.statements)
+        parameters = tuple(
+            Parameter(
+                each.name, each.type, ("" if each.name in changed else self.final) + self.names.written(each.type)
             )
-        constants = []
-        for member in members:
-            if not member.symbol or member.symbol.constant is None or not member.symbol.static:
-                break
-            constants.append(member)
-        at = self.source.line_end(constants[-1].end) if constants else self.source.top(members[0].start)
-        return Edit(at, at, "\n" * bool(constants and "\n" in text) + text + ("\n" if constants else "\n\n"))
-
-    def converts(self, value: Node, declared: str, use: Node) -> bool:
-        is_returned = use.parent is not None and use.parent.form is Form.RETURN
-        if is_returned and any(f.returns == declared and f.body.contains(use) for f in self.functions):
-            return self.source.text(value).startswith("{")
-        # A lambda, a diamond or a generic call takes its type from where it stands.
-        symbol = value.origin.symbol if value.form is Form.CALL else None
-        adapts = value.precedence == 1 or "<>" in self.source.text(value) or bool(symbol and symbol.generic)
-        return value.type != declared or adapts or self.source.text(value).startswith("{")
-
-    def unused_imports(self) -> list[Import]:
-        imports = [node for node in self.tree.children if node.kind == "IMPORT"]
-        # Comments count too: Javadoc's {@link} needs the import.
-        used = set(re.findall(r"[\w$]+", self.source.apply(Edit(node.start, node.end, "") for node in imports)))
-        found = []
-        for node in imports:
-            name, place = node.children[0].name, Node(Form.STATEMENT, node.start, node.end)
-            if name not in (*used, "*") and self.source.owns_lines(place) and not self.source.comment_after(place):
-                found.append(Import(name, self.source.line(node.start), self.source.replace([place], "")))
-        return found
-
-    def _identifiers(self) -> Iterable[str]:
-        return (match[0] for match in lexer.lex(self.source.code) if match["word"])
-
-    def _needed_at(self, place: Node) -> int:
-        around = place.parent
-        return 1 if around and around.form is Form.SWITCH else super()._needed_at(place)
-
-    def _is_static(self, helper: Helper, mentioned: set[str]) -> bool:
-        host = helper.host
-        if not host.receiver or not host.owner:
-            return True
-        generic = {self.source.code[n.start : n.end].split()[0] for n in host.owner.origin.all("typeParameters")}
-        if generic & mentioned or host.owner.origin.parent.kind != "COMPILATION_UNIT":
-            return False
-        for node in (inner for moved in helper.moved for inner in moved.origin.walk()):
-            symbol = node.symbol
-            is_member = node.kind == "IDENTIFIER" and symbol and symbol.kind in ("FIELD", "METHOD")
-            is_inner = symbol and symbol.kind == "CLASS" and symbol.own and symbol.owner
-            if node.name in ("this", "super") or (symbol and (is_member or is_inner) and not symbol.static):
-                return False
-        return True
-
-    def _raised_by(self, node: Node) -> list[Symbol]:
-        if node.form is Form.CALL and node.origin.symbol:
-            return list(node.origin.symbol.thrown)
-        if node.form is Form.THROW and node["value"].type in self._classes:
-            return [self._classes[node["value"].type]]
-        return []
-
-    def _common_class(self, users: Sequence[Function]) -> Owner | None:
-        owners = [user.owner for user in users if user.owner]
-        return next((o for o in owners if all(o.start <= user.start and user.end <= o.end for user in users)), None)
-
-    def _shorten(self, qualified: str) -> str:
-        parts = qualified.split(".")
-        first = next((index for index, part in enumerate(parts) if part[0].isupper()), len(parts) - 1)
-        symbol = self._classes.get(qualified)
-        if qualified in self._imported or (symbol and symbol.own and len(self._top_level) == 1):
-            return parts[-1]
-        package, outermost = ".".join(parts[:first]), ".".join(parts[: first + 1])
-        is_known = (
-            package == "java.lang"
-            or {outermost, f"{package}.*"} & self._imported
-            or outermost in self._top_level
-            or (
-                package
-                and package in self._packages
-                and not any(name.endswith(f".{parts[first]}") for name in self._imported)
+            for each in draft.parameters
+        )
+        result = draft.results[0] if draft.results else "void"
+        local_types = [each.type for each in find(Local, *draft.statements)]
+        mentioned = set(
+            re.findall(
+                r"\w+", " ".join([*needed, *local_types, *(each.written for each in find(New, *draft.statements))])
             )
         )
-        return ".".join(parts[first:]) if is_known else qualified
-
-    @cached_property
-    def _imported(self) -> set[str]:
-        return set(re.findall(r"^\s*import\s+([\w.*]+)\s*;", self.source.code, re.MULTILINE))
-
-    @cached_property
-    def _packages(self) -> set[str]:
-        return {name.rpartition(".")[0] for name in self._top_level}
-
-    @cached_property
-    def _top_level(self) -> set[str]:
-        return {node.symbol.qualified for node in self.tree.children if node.kind in CLASSES and node.symbol}
-
-    @cached_property
-    def _classes(self) -> dict[str, Symbol]:
-        return {
-            node.symbol.qualified: node.symbol for node in self.tree.walk() if node.symbol and node.symbol.qualified
-        }
-
-    @cached_property
-    def _brace_on_its_own_line(self) -> bool:
-        return len(re.findall(r"^\s*\{\s*$", self.source.code, re.M)) > len(
-            re.findall(r"\) ?\{\s*$", self.source.code, re.M)
+        is_generic = not mentioned.isdisjoint(re.findall(r"(?:^|, )(\w+)", host.generics))
+        is_static = not host.receiver or not (
+            any(map(_needs_instance, draft.statements)) or mentioned & owner.generics or not self._may_be_static(owner)
         )
+        name = draft.name
+        known = tuple(each for each in thrown if each != exceptions.UNKNOWN or host.throws)
+        callee = Callee(
+            name, "", tuple(each.name for each in parameters), known, True, effect=effects_of(draft.statements)
+        )
+        function = Function(
+            name,
+            Block(draft.statements),
+            callee,
+            parameters,
+            "" if is_static else "this",
+            self.names.written(result),
+            result,
+        )
+        function = replace(
+            function,
+            modifiers=("private", "static") if is_static else ("private",),
+            generics=host.generics if is_generic else "",
+            throws=tuple(throws),
+            is_private=True,
+            above=draft.comment,
+        )
+        target = Global(name, needs_instance=not is_static)
+        return Helper(function, host, Call(target, draft.parameters, callee, type="" if result == "void" else result))
 
-    @cached_property
-    def _else_on_its_own_line(self) -> bool:
-        apart = len(re.findall(r"\}\n\s*else", self.source.code))
-        return self._brace_on_its_own_line or apart > len(re.findall(r"\} ?else", self.source.code))
+    def _may_be_static(self, owner: Class) -> bool:
+        """An inner class may have static methods only from Java 16."""
+        return any(each.name == owner.name for each in self._module.body.statements if isinstance(each, Class))
+
+    def as_object(self, module: Module, blueprint: Blueprint) -> Changes | str:
+        if not all(self.can_name(each.type) for each in blueprint.fields):
+            return "one of its variables has a type that has no name"
+        return objects.as_object(blueprint, self.names)
+
+    def with_helper(self, module: Module, helper: Helper) -> Module:
+        """Below its host, and below those that were added there before it."""
+        members = _class_of(module, [helper.host]).body.statements
+        at = next(
+            at for at, each in enumerate(members) if isinstance(each, Function) and each.callee is helper.host.callee
+        )
+        while at + 1 < len(members) and not members[at + 1].origin:
+            at += 1
+        last = members[at]
+        return substitute(module, {last: (replace(last, below=()), replace(spaced(helper.function), below=last.below))})
+
+    def with_constant(self, module: Module, constant: Constant) -> Module:
+        owner = _class_of(module, constant.users)
+        members, use = list(owner.body.statements), constant.use
+        if owner.kind not in ("class", "record") or not owner.name or not self.can_name(use.type):
+            raise Unwritable("its users have no class in common that can hold it")
+        value = (
+            replace(constant.value, is_bare=True, origin=None)
+            if isinstance(constant.value, Collection)
+            else constant.value
+        )
+        new = Assign(use, value, declared=f"private static final {self.names.written(use.type)}")
+        at = next(at for at, each in enumerate(members) if not _is_constant(each))
+        if at:
+            members[at:at] = [new]
+        else:
+            members[:1] = [replace(new, above=gap(members[0].above)), spaced(members[0])]
+        return substitute(module, {owner.body: replace(owner.body, statements=tuple(members))})
+
+    def with_imports(self, module: Module) -> Module:
+        wanted = {simple: name for simple, name in self.names.wanted.items() if simple in _new_words(module)}
+        for name in sorted(wanted.values()):
+            if not any(name in each.names for each in module.body.statements if isinstance(each, Import)):
+                module = _importing(module, name)
+        return module
+
+    def is_idle_import(self, module: str, name: str) -> bool:
+        return not name.endswith("*")
+
+    def names_used(self, text: str) -> Names:
+        """Javadoc's `{@link}` and `@throws` need an import too."""
+        tokens = (each[0] for each in lexer.lex(text) if each["word"] or each[0].startswith("/**"))
+        return frozenset(word for token in tokens for word in re.findall(r"[\w$]+", token))
+
+    def is_code(self, text: str) -> bool:
+        lines = [lexer.without_comments(line).strip() for line in text.split("\n")]
+        return any(line.endswith(";") for line in lines) and all(STATEMENT.fullmatch(line) for line in lines if line)
 
 
-def _is_caught(node: Node, exception: Symbol, moved: Sequence[Node]) -> bool:
-    for inner in (node, *node.ancestors()):
-        around = inner.parent
-        if inner in moved or around is None:
-            break
-        if around.form is Form.CLOSURE:
-            return True
-        if around.form is Form.TRY and inner.role in ("body", "resource"):
-            handlers = (case.origin["parameter"]["type"] for case in around.all("case"))
-            if any(part.type in exception.lineage for handler in handlers for part in handler.walk()):
-                return True
-    return False
+@per_node
+def _needs_instance(node: Node) -> bool:
+    return (isinstance(node, Global | New) and node.needs_instance) or any(map(_needs_instance, node.children))
+
+
+@per_node
+def _new_words(node: Node) -> frozenset[str]:
+    """The names of types in what was not read."""
+    if node.origin and node.origin.node is node:
+        return frozenset()
+    texts = [getattr(node, name, "") for name in ("declared", "written", "returns")]
+    texts += [node.name] if isinstance(node, Global) else []
+    texts += [node.type] if isinstance(node, Collection) else []
+    texts += [*node.throws, *(each.written for each in node.parameters)] if isinstance(node, Function) else []
+    return frozenset(re.findall(r"\w+", " ".join(texts))).union(*map(_new_words, node.children))
+
+
+def _is_constant(member: Statement) -> bool:
+    return isinstance(member, Assign | Declare) and {"static", "final"} <= set(member.declared.split())
+
+
+def _class_of(module: Module, functions: Sequence[Function]) -> Class:
+    """The innermost that holds them all."""
+    wanted = {function.callee for function in functions}
+    holders = [each for each in find(Class, module) if wanted <= {f.callee for f in find(Function, each)}]
+    if not holders:
+        raise Unwritable("they have no class in common")
+    return holders[-1]
+
+
+def _importing(module: Module, name: str) -> Module:
+    statements, new = list(module.body.statements), Import("", (name,))
+    places = [at for at, each in enumerate(statements) if isinstance(each, Import) and not each.module]
+    earlier = [at for at in places if statements[at].names[0].startswith("java.") and statements[at].names < new.names]  # type: ignore[attr-defined]
+    if earlier:
+        statements.insert(earlier[-1] + 1, new)
+    elif places:
+        first = statements[places[0]]
+        statements[places[0] : places[0] + 1] = [replace(new, above=first.above), replace(first, above=())]
+    else:
+        at = next(at for at, each in enumerate(statements) if isinstance(each, Class | Import))
+        own = attached(statements[at])
+        header = statements[at].above[: len(statements[at].above) - len(own)]
+        statements[at : at + 1] = [
+            replace(new, above=header or (("",) if at else ())),
+            replace(statements[at], above=("", *own)),
+        ]
+    return replace(module, body=replace(module.body, statements=tuple(statements)))
+
+
+def _style(source: Source, module: Module) -> JavaStyle:
+    code = lexer.without_comments(source.code)
+    steps: Counter[str] = Counter()
+    for holder in module.nodes:
+        first = next(
+            (child.statements[0] for child in holder.children if isinstance(child, Block) and child.statements), None
+        )
+        if first and first.origin and holder.origin and source.starts_line(first.origin.start) and holder is not module:
+            outer, inner = source.margin(holder.origin.start), source.margin(first.origin.start)
+            steps[inner.removeprefix(outer) if inner.startswith(outer) else ""] += 1
+    unit = next((step for step, _ in steps.most_common() if step in ("\t", "  ", "   ", "    ", " " * 8)), "    ")
+
+    def count(pattern: str) -> int:
+        return len(re.findall(pattern, code, re.MULTILINE))
+
+    opening = max([" ", "", "\n"], key=lambda gap: count(r"\)\s*\n\s*\{" if gap == "\n" else rf"\){gap}\{{"))
+    lead = "\n" if opening == "\n" or count(r"\}\s*\n\s*(else|catch)") > count(r"\} *(else|catch)") else " "
+    after_keyword = "" if count(r"\b(if|for|while)\(") > count(r"\b(if|for|while) \(") else " "
+    lengths = sorted(map(len, source.code.split("\n")))
+    width = min(lengths[-1], WIDEST) if lengths[-3:][0] > USUAL_WIDTH else USUAL_WIDTH
+    return JavaStyle(unit, width, opening, lead, after_keyword)

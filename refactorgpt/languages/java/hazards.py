@@ -2,7 +2,8 @@
 
 import re
 
-from refactorgpt.analysis.skeleton import Effect
+from refactorgpt.code.effects import MUTATORS
+from refactorgpt.code.nodes import Effect
 from refactorgpt.languages.java.tree import Symbol
 
 LOOKS = Effect.READS | Effect.FAILS
@@ -18,6 +19,7 @@ QUERY = re.compile(
     r"|peek\w*|charAt|equals|toString|hashCode|orElse|keySet|values|entrySet|first|last"
 )
 NEVER_FAILS = {"abs", "min", "max", "sqrt", "pow", "floor", "ceil", "round", "isDigit", "isLetter", "isUpperCase"}
+NEVER_FAILS |= {"isLowerCase", "length", "isEmpty", "isBlank", "trim", "strip"}
 
 
 def effect_of_call(method: Symbol | None) -> Effect:
@@ -30,15 +32,23 @@ def effect_of_call(method: Symbol | None) -> Effect:
         return Effect.READS | makes if method.kind == "METHOD" and "abstract" not in method.flags else Effect.UNKNOWN
     if owner == "java.io.PrintStream":
         return Effect.READS | Effect.PRINTS
+    if owner == "java.util.Scanner" or name == "readLine":
+        return Effect.FAILS | Effect.ASKS
+    if name == "printStackTrace":
+        return Effect.READS | Effect.PRINTS
     if VALUE_CLASS.fullmatch(owner) and name not in ("random", "now", "getChars"):
-        return makes | (Effect.NONE if name in NEVER_FAILS or name.startswith("equals") else Effect.FAILS)
+        return makes | (
+            Effect.NONE
+            if name in NEVER_FAILS or name.startswith(("equals", "toLowerCase", "toUpperCase"))
+            else Effect.FAILS
+        )
     if owner.startswith("java.util.stream.") or name in ("stream", "of", "copyOf", "asList", "toArray"):
         is_new = name in ("collect", "toList", "of", "copyOf", "asList")
         acts = name.startswith("forEach")
         return Effect.UNKNOWN if acts else LOOKS | makes | (Effect.CREATES if is_new else Effect.NONE)
     if CONTAINER.fullmatch(owner) and QUERY.fullmatch(name):
         return Effect.READS if name in ("size", "isEmpty", "length", "equals") else LOOKS
-    return Effect.UNKNOWN
+    return LOOKS | Effect.WRITES if CONTAINER.fullmatch(owner) and name in MUTATORS else Effect.UNKNOWN
 
 
 def effect_of_construction(constructor: Symbol | None) -> Effect:

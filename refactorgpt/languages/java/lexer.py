@@ -3,6 +3,12 @@
 import functools
 import re
 
+KEYWORDS = (
+    "abstract assert boolean break byte case catch char class const continue default do double else enum extends "
+    "false final finally float for goto if implements import instanceof int interface long native new null package "
+    "private protected public record return short static strictfp super switch synchronized this throw throws "
+    "transient true try var void volatile while yield wait notify clone equals finalize toString hashCode"
+)
 TOKEN = re.compile(
     r'''(?P<comment>//[^\n]*|/\*.*?\*/)
       | (?P<string>"""(?:\\.|[^\\])*?"""|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])+')

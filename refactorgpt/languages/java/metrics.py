@@ -1,22 +1,23 @@
 """Static metrics of Java. Cyclomatic complexity counts what radon counts in Python."""
 
-from refactorgpt.analysis import complexity
+from refactorgpt.code import complexity
+from refactorgpt.code.program import Program
 from refactorgpt.domain.metrics import Metrics
 from refactorgpt.languages.figures import Complexity, summarise
 from refactorgpt.languages.java import lexer
-from refactorgpt.languages.java.dialect import JavaDialect
 from refactorgpt.languages.java.tree import CLASSES, LOOPS, Node
 
 DECISIONS = {"IF", "CONDITIONAL_EXPRESSION", "CATCH", "ASSERT", "CONDITIONAL_AND", "CONDITIONAL_OR", *LOOPS}
 
 
-def structure(dialect: JavaDialect) -> Metrics:
-    code = dialect.source.code
+def structure(program: Program, unit: Node) -> Metrics:
+    code = program.dialect.source.code
     # The cognitive complexity of a local or anonymous class's method is part of the method around it.
-    cognitive = {function.origin: complexity.cognitive(function) for function in dialect.functions}
+    outermost = (routine.function for routine in program.routines[:-1] if not routine.is_inner)
+    cognitive = {each.origin.start: complexity.cognitive(each) for each in outermost if each.origin}
     functions = [
-        Complexity(1 + _decisions(node, code), cognitive.get(node, 0))
-        for node in dialect.tree.walk()
+        Complexity(1 + _decisions(node, code), cognitive.get(node.start, 0))
+        for node in unit.walk()
         if node.kind == "METHOD" and node.get("body")
     ]
     return summarise(code, len(lexer.tokens(code)), functions)

@@ -1,101 +1,72 @@
-from collections.abc import Iterator, Sequence
+"""Turns a Java method into a nested class whose fields are its variables."""
 
-from refactorgpt.analysis.skeleton import Form, Function, Node, Variable
-from refactorgpt.analysis.source import Edit
-from refactorgpt.languages.java.dialect import UNWRITABLE, JavaDialect
-from refactorgpt.languages.objects import Blueprint, Objects
+from collections.abc import Sequence
+from dataclasses import replace
+
+from refactorgpt.code.comments import spaced
+from refactorgpt.code.dialect import Blueprint
+from refactorgpt.code.editing import Changes, remove, substitute
+from refactorgpt.code.expressions import Call, Callee, Global, Local, Member, New, method
+from refactorgpt.code.nodes import Effect, Node, find
+from refactorgpt.code.statements import Assign, Block, Class, Declare, Evaluate, Function, Parameter, Return, Statement
+from refactorgpt.code.variables import uses, writes
+from refactorgpt.languages.java import exceptions
+from refactorgpt.languages.java.declarations import declared_by
+from refactorgpt.languages.java.types import TypeNames
 
 
-class JavaObjects(Objects):
-    def __init__(self, dialect: JavaDialect, function: Function) -> None:
-        self._dialect = dialect
-        self._function = function
+def as_object(blueprint: Blueprint, names: TypeNames) -> Changes | str:
+    host, owner = blueprint.host, blueprint.owner
+    own = {each.name for each in blueprint.fields}
+    if not owner or owner.kind == "interface":
+        return "it belongs to an interface"
+    if any(each.name in (*own, "super", "run") for each in find(Global, host)):
+        return "it uses a name that would mean something else in the new class"
+    given = tuple(Local(each.name, type=each.type) for each in host.parameters)
+    fixed = {each.name for each in given} - writes(host.body)
+    fields = [
+        Declare(Global(each.name), f"private {'final ' if each.name in fixed else ''}{names.written(each.type)}")
+        for each in blueprint.fields
+    ]
+    steps = {step: _step(step, body, blueprint) for step, body in blueprint.step_bodies().items()}
+    calls = {step: Call(Global(step), (), each.callee) for step, each in steps.items()}
+    run = replace(
+        _step("run", blueprint.calling(calls), blueprint), modifiers=(), returns=host.returns, result=host.result
+    )
+    methods = [
+        substitute(each, _as_fields(blueprint, owner)) for each in (replace(run, throws=host.throws), *steps.values())
+    ]
+    members = [*fields, *map(spaced, [*([_constructor(blueprint.name, given, names)] if given else []), *methods])]
+    modifiers = ("private", "final") if host.receiver else ("private", "static", "final")
+    made = Class(blueprint.name, Block(tuple(members)), modifiers=modifiers)
+    call = method(New(blueprint.name, given, effect=Effect.UNKNOWN), "run", type=host.result, effect=Effect.UNKNOWN)
+    handing = replace(host.body, statements=(Evaluate(call) if host.returns == "void" else Return(call),))
+    return {host: (replace(host, body=handing, below=()), replace(spaced(made), below=host.below))}
 
-    def obstacle(self) -> str | None:
-        function = self._function
-        names = [variable.name for variable in function.variables]
-        outer = {node.name for node in function.nodes if node.variable and not node.variable.is_local}
-        if (
-            function.is_constructor
-            or function.origin.all("typeParameters")
-            or not function.owner
-            or function.owner.origin.kind == "INTERFACE"
-        ):
-            return "it is a constructor, is generic, or belongs to an interface"
-        if any(UNWRITABLE.search(variable.type) for variable in function.variables) or outer & {*names, "super"}:
-            return "its variables have types or names that fields cannot have"
-        return (
-            "it calls a method named `run`"
-            if any(n.name == "run" and not n.get("owner") for n in function.nodes)
-            else None
-        )
 
-    def adapt(self, node: Node, fields: Sequence[Variable]) -> Iterator[Edit]:
-        owner = self._function.owner
-        if owner and node.name == "this" and node.form is Form.NAME:
-            yield Edit(node.start, node.start, f"{owner.name}.")
-        elif (
-            node.name == "declarations"
-            and node.role == "statement"
-            and any(n.declares and n.variable in fields for n in node.walk())
-        ):
-            parts = [part for part in node.walk() if part.form is Form.ASSIGN and part.declares]
-            yield Edit(
-                node.start,
-                node.end,
-                "\n".join(filter(None, (self._rewritten(part, fields) for part in parts))).replace(
-                    "\n", "\n" + self._dialect.source.margin(node.start)
-                ),
-            )
-        elif node.form is Form.ASSIGN and node.declares and node.role != "item" and node["target"].variable in fields:
-            is_plain = node.get("value") and not self._dialect.source.text(node["value"]).startswith("{")
-            yield (
-                Edit(node.start, node["target"].start, "")
-                if is_plain
-                else Edit(node.start, node.end, self._rewritten(node, fields))
-            )
+def _as_fields(blueprint: Blueprint, owner: Class) -> Changes:
+    body = blueprint.host.body
+    changes: dict[Node, Node | tuple[Statement, ...]] = {}
+    for each in blueprint.fields:
+        changes |= dict.fromkeys(uses(each.name, body), Global(each.name, False, type=each.type, effect=Effect.READS))
+    changes |= {each: Global(f"{owner.name}.this") for each in find(Global, body) if each.name == "this"}
+    return changes
 
-    def call_step(self, name: str) -> str:
-        return f"{name}();"
 
-    def write(self, blueprint: Blueprint, body: list[Node]) -> list[Edit]:
-        dialect, function = self._dialect, self._function
-        given = function.parameters
-        fields = [
-            f"private {'final ' * (v in given and not v.writes)}{dialect.declare(dialect.slot(v), None)}"
-            for v in blueprint.fields
-        ]
-        signature = ", ".join(f"{dialect.written(parameter.type)} {parameter.name}" for parameter in given)
-        members = ["\n".join(fields)]
-        members += [
-            dialect.braced(f"{blueprint.name}({signature})", "\n".join(f"this.{p.name} = {p.name};" for p in given))
-        ] * bool(given)
-        members.append(dialect.braced(f"{dialect.written(function.returns)} run(){self._throws(body)}", blueprint.body))
-        members += [
-            dialect.braced(f"private void {name}(){self._throws(made)}", text)
-            for name, (text, made) in blueprint.steps.items()
-        ]
-        header = f"private {'static ' * (not function.receiver)}final class {blueprint.name}"
-        call = f"new {blueprint.name}({', '.join(parameter.name for parameter in given)}).run()"
-        return [
-            dialect.add_member(dialect.braced(header, "\n\n".join(members)), function),
-            dialect.source.replace(
-                body, dialect.statement(call) if function.returns == "void" else dialect.give(call), with_comments=True
-            ),
-        ]
+def _step(name: str, statements: Sequence[Statement], blueprint: Blueprint) -> Function:
+    body, fields = Block(tuple(statements)), {each.name for each in blueprint.fields}
+    declaring = [each for each in find(Statement, body) if declared_by(each) in fields]
+    plain = {
+        each: replace(each, declared="", group=None, origin=None) for each in declaring if isinstance(each, Assign)
+    }
+    callee = Callee(name, is_own=True, effect=Effect.UNKNOWN)
+    function = Function(name, substitute(body, {**remove(*declaring), **plain}), callee, (), "this", "void", "void")
+    return replace(
+        function, modifiers=("private",), throws=blueprint.host.throws if exceptions.thrown_by(statements) else ()
+    )
 
-    def _rewritten(self, declaration: Node, fields: Sequence[Variable]) -> str:
-        dialect, variable, value = self._dialect, declaration["target"].variable, declaration.get("value")
-        assert variable
-        text = dialect.source.text(value) if value else None
-        if variable not in fields:
-            return dialect.declare(dialect.slot(variable), text)
-        return (
-            dialect.assign(variable.name, f"new {dialect.written(variable.type)} {text}" if text[0] == "{" else text)
-            if text
-            else ""
-        )
 
-    def _throws(self, statements: list[Node]) -> str:
-        thrown = self._dialect.thrown(statements)
-        return f" throws {', '.join(thrown)}" if thrown else ""
+def _constructor(name: str, given: Sequence[Local], names: TypeNames) -> Function:
+    body = Block(tuple(Assign(Member(Global("this"), each.name), each, effect=Effect.WRITES) for each in given))
+    parameters = tuple(Parameter(each.name, each.type, names.written(each.type)) for each in given)
+    return Function(name, body, Callee(name, is_own=True), parameters, "this", is_constructor=True)

@@ -6,13 +6,15 @@ from collections.abc import Sequence
 from contextlib import AbstractContextManager, nullcontext, suppress
 from pathlib import Path
 
+from refactorgpt.code.program import Program
 from refactorgpt.domain.errors import ToolFailed
 from refactorgpt.domain.execution import Limits
 from refactorgpt.domain.metrics import Metrics
+from refactorgpt.domain.run import Bug
 from refactorgpt.domain.snippet import Language, Problem
 from refactorgpt.languages.java import lexer, metrics
 from refactorgpt.languages.java.compiler import LEAN_JVM, MOST_DEPTH, Compilation, Compiler, CompilerError, Surroundings
-from refactorgpt.languages.java.dialect import JavaDialect
+from refactorgpt.languages.java.dialect import read_program
 from refactorgpt.languages.java.jdk import find_jdk
 from refactorgpt.languages.java.tree import Node
 from refactorgpt.languages.toolchain import Toolchain
@@ -22,9 +24,18 @@ NO_JDK = "No JDK was found. Run `refactorgpt doctor --install` to fetch one."
 UNRESOLVED = ("compiler.err.doesnt.exist", "compiler.err.cant.resolve")
 # What follows from a class that is missing, and says nothing of the code itself.
 KNOCK_ON = ("compiler.err.method.does.not.override", "compiler.err.import.static", "compiler.err.static.imp.only")
+LINTS = {
+    "compiler.warn.div.zero": "This divides by zero.",
+    "compiler.warn.empty.if": "A stray `;` ends this `if`, so the code after it always runs.",
+    "compiler.warn.possible.fall-through.into.case": "The case before this one has no `break`, and runs on into it.",
+    "compiler.warn.finally.cannot.complete": "This `finally` always leaves by itself, and so swallows any exception.",
+    "compiler.warn.override.equals.but.not.hashcode": (
+        "This class has `equals` and no `hashCode`, so sets and maps will lose its objects."
+    ),
+}
 PROPERTIES = tuple(f"-D{name}.encoding=UTF-8" for name in ("file", "stdout", "stderr", "sun.stdout", "sun.stderr"))
 SETTINGS = ("-Duser.language=en", "-Duser.country=US", "-Djava.awt.headless=true", "-Djava.io.tmpdir=.")
-_dialect = functools.lru_cache(maxsize=16)(JavaDialect)
+_program = functools.lru_cache(maxsize=8)(read_program)
 
 
 class JavaToolchain(Toolchain):
@@ -79,6 +90,16 @@ class JavaToolchain(Toolchain):
     def unresolved(self, code: str) -> Problem | None:
         return next((error.problem for error in self.compile(code).errors), None)
 
+    def complaints(self, code: str) -> frozenset[str]:
+        return frozenset(error.problem.message for error in self.compile(code).errors)
+
+    def lint(self, code: str) -> list[Bug]:
+        lines = code.split("\n")
+        found = (
+            (each.problem.line or 1, LINTS.get(each.code)) for each in self.compile(code).warnings if not each.file
+        )
+        return [Bug((line, line), why) for line, why in found if why and not re.search(r"(?i)fall", lines[line - 2])]
+
     def obstacle(self, code: str) -> str | None:
         if not self.available:
             return NO_JDK
@@ -94,7 +115,7 @@ class JavaToolchain(Toolchain):
 
     def structure(self, code: str) -> Metrics:
         if self.available:
-            return metrics.structure(self.dialect(code))
+            return metrics.structure(self.program(code), self.tree(code))
         from refactorgpt.languages.java import without_jdk
 
         return without_jdk.structure(code)
@@ -105,8 +126,8 @@ class JavaToolchain(Toolchain):
     def comments(self, code: str) -> list[str]:
         return [match[0] for match in lexer.comments(code)]
 
-    def dialect(self, code: str) -> JavaDialect:
-        return _dialect(code, self.tree(code))
+    def program(self, code: str) -> Program:
+        return _program(code, self.tree(code))
 
     def warm_up(self) -> None:
         """Any failure is left for the first real paste to report."""

@@ -37,6 +37,8 @@ class Symbol:
     """Of a method: its parameters' names, or arg0 and so on where its class file lacks them."""
     varargs: bool = False
     generic: bool = False
+    functional: bool = False
+    """An interface that a lambda can stand for."""
 
     @property
     def path(self) -> str:

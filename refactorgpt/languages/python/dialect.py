@@ -1,4 +1,4 @@
-"""Writes Python in the style of one snippet."""
+"""Python's answers to what shared code asks of a language."""
 
 import ast
 import builtins
@@ -6,258 +6,329 @@ import keyword
 import re
 import sys
 import tokenize
-from collections.abc import Iterable, Sequence
-from functools import cached_property
-from typing import ClassVar
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
 
-from refactorgpt.analysis.skeleton import ATOM, Form, Function, Node, Variable, walk
-from refactorgpt.analysis.source import Edit, indent
+from refactorgpt.code.dialect import Blueprint, Constant, Count, Dialect, Draft, Helper, Words
+from refactorgpt.code.editing import Changes
+from refactorgpt.code.effects import effects_of
+from refactorgpt.code.expressions import (
+    FLOATING,
+    NUMBERS,
+    Binary,
+    Call,
+    Callee,
+    Collection,
+    Compare,
+    Expression,
+    Form,
+    Global,
+    Index,
+    Keyword,
+    Lambda,
+    Local,
+    Member,
+    call,
+    is_call,
+    is_literal,
+    literal,
+    method,
+)
+from refactorgpt.code.nodes import Effect, Names, Node, find, same
+from refactorgpt.code.printer import Unwritable
+from refactorgpt.code.program import Program
+from refactorgpt.code.source import Source
+from refactorgpt.code.statements import (
+    Assign,
+    Block,
+    Evaluate,
+    ForEach,
+    Function,
+    Loop,
+    Module,
+    Parameter,
+    Statement,
+    called,
+)
+from refactorgpt.code.variables import own_names
+from refactorgpt.domain.caching import cached
 from refactorgpt.domain.snippet import Language
-from refactorgpt.languages.dialect import Arm, Code, Dialect, Helper, Import, Slot
-from refactorgpt.languages.python import syntax
-from refactorgpt.languages.python.expressions import NOT
-from refactorgpt.languages.python.outline import Outline
-from refactorgpt.languages.python.syntax import Definition
+from refactorgpt.languages.python import hazards, inference, objects, placing, syntax
+from refactorgpt.languages.python.printer import PythonPrinter, PythonStyle
+from refactorgpt.languages.python.reader import Reader
 
 OPPOSITES = {"==": "!=", "is": "is not", "in": "not in", "<": ">=", ">": "<="}
 OPPOSITES |= {opposite: operator for operator, opposite in OPPOSITES.items()}
 ACT_WHEN_IMPORTED = {"__future__", "this", "antigravity", "readline", "rlcompleter", "site"}
+USUAL_WIDTH, WIDEST = 100, 120
+
+
+def read_program(code: str) -> Program:
+    reader = Reader(code)
+    return Program(reader.module(), PythonDialect(reader))
 
 
 class PythonDialect(Dialect):
     language = Language.PYTHON
-    most_results = 3
-    declares = False
-    true, false, boolean = "True", "False", "bool"
     reserved = frozenset([*keyword.kwlist, *dir(builtins)])
-    usual_width = 88
-    _joiners: ClassVar[dict[Form, str]] = {Form.AND: "and", Form.OR: "or"}
-    _end = ""
+    most_results = 2
+    tests_any_value = True
+    has_tables = True
 
-    def __init__(self, code: str) -> None:
-        outline = Outline(code)
-        super().__init__(outline.source, outline.functions)
-        self.tree = outline.tree
-        self._span = outline.offsets.span
+    def __init__(self, reader: Reader) -> None:
+        code = reader.source.code
+        names = {token.string for token in syntax.lex(code) if token.type == tokenize.NAME}
+        in_strings = (word for field in re.findall(r"\{[^{}\n]*\}", code) for word in re.findall(r"\w+", field))
+        self.style = _style(reader.source)
+        printer = PythonPrinter(reader.source, self.style)
+        super().__init__(printer, frozenset(names.union(in_strings)), reader.scopes.is_whole_program)
+        self._scopes = reader.scopes
 
-    @cached_property
-    def is_whole_program(self) -> bool:
-        return any(node.form is Form.EVALUATE for node in self.functions[-1].statements)
+    @cached
+    def _uses_camel_case(self) -> bool:
+        """Where the file's own names agree on it."""
+        own = [name for node, callee in self._scopes.callees.items() for name in (node.name, *callee.parameters)]
+        own += [*self._scopes.stores, *(name for node in self._scopes.callees for name in syntax.bound_names(node))]
+        camel = sum(1 for name in own if re.fullmatch(r"_*[a-z0-9]+[A-Z]\w*", name))
+        return camel > 2 * sum(1 for name in own if re.fullmatch(r"_*[a-z0-9]+_[a-z]\w*", name))
 
-    def declare(self, slot: Slot, value: str | None) -> str:
-        return self.assign(slot.name, value) if value else ""
-
-    def _opposite(self, comparison: Node) -> str | None:
-        if comparison.operator not in OPPOSITES:
-            return None
-        left, right = comparison["left"], comparison["right"]
-        # `not a < b` is not `a >= b` for NaN or for sets.
-        if comparison.operator[0] not in "<>" or {left.type, right.type} <= {"int", "str"} or self._counts(left, right):
-            return OPPOSITES[comparison.operator]
-        return None
-
-    def bind(self, call: Node) -> dict[Variable, Node | Code] | None:
-        assert call.callee
-        signature, parameters = call.callee.origin.args, call.callee.parameters
-        by_name = {parameter.name: parameter for parameter in parameters}
-        given = call.all("argument")
-        if signature.vararg or signature.kwarg or len(given) > len(parameters):
-            return None
-        if any(node.name == "Starred" or (node.keyword and node.keyword not in by_name) for node in given):
-            return None
-        bound: dict[Variable, Node | Code] = {
-            by_name.get(node.keyword, parameters[at]): node for at, node in enumerate(given)
-        }
-        defaults = [
-            *zip(signature.args[::-1], signature.defaults[::-1], strict=False),
-            *zip(signature.kwonlyargs, signature.kw_defaults, strict=True),
-        ]
-        for parameter, value in defaults:
-            if isinstance(value, ast.Constant):
-                bound.setdefault(by_name[parameter.arg], Code(self.source.code[slice(*self._span(value))], ATOM - 1))
-        return bound if len(bound) == len(parameters) else None
-
-    @cached_property
+    @cached
     def has_fractions(self) -> bool:
-        """Whether anything in the snippet suggests numbers that are not whole."""
-        signs = ("/", "/=", "float", "math", "random", "Decimal", "Fraction")
-        prose = " ".join(re.findall(r">>>.*", self.source.code))
-        return bool(re.search(r"\d\.\d", prose)) or any(
-            token in signs or re.match(r"\d*\.\d|\d+\.", token) for token in syntax.tokens(self.source.code)
-        )
+        """Whether anything in the file suggests numbers that are not whole."""
+        signs = ("/", "/=", "float", "math", "Decimal", "Fraction", *hazards.ARRAY_PACKAGES)
+        examples = " ".join(re.findall(r">>>.*", self.source.code))
+        tokens = syntax.tokens(self.source.code)
+        return bool(re.search(r"\d\.\d", examples)) or any(t in signs or re.match(r"\d*\.\d|\d+\.", t) for t in tokens)
 
-    def _counts(self, left: Node, right: Node) -> bool:
-        types = {left.type, right.type}
-        return "int" in types and types <= {"int", ""} and ("len" in (left.name, right.name) or not self.has_fractions)
+    @property
+    def has_arrays(self) -> bool:
+        return not self.identifiers.isdisjoint(hazards.ARRAY_PACKAGES)
 
-    def invert(self, test: Code) -> Code:
-        return Code(f"not {test.within(NOT)}", NOT)
+    def has_built_in(self, *names: str) -> bool:
+        """Whether nothing in the file hides them."""
+        return self._hidden.isdisjoint(names)
 
-    def is_driver(self, function: Function) -> bool:
-        is_start = function.is_script or function.name == "main"
-        return function.name.startswith("test") or (is_start and self._only_shows(function))
+    @cached
+    def _hidden(self) -> set[str]:
+        return set(self._scopes.defined)
 
-    def _continued(self, lines: Sequence[str]) -> str:
-        return "\n".join(["(", *map(self.nest, lines), ")"])
+    def spell(self, words: Words) -> str:
+        return words[0] + "".join(map(str.capitalize, words[1:])) if self._uses_camel_case else "_".join(words)
 
-    def branch(self, arms: Sequence[Arm]) -> str:
-        lines = []
-        for index, (test, body) in enumerate(arms):
-            wrapped = f"({test})" if test and "\n" in test and not _parses(test) else test
-            lines += [f"{'elif' if index else 'if'} {wrapped}:" if test else "else:", self.nest(body or "pass")]
-        return "\n".join(lines)
+    def helper_name(self, words: Words, host: Function) -> str:
+        hides_helpers = any(name.startswith("_") and not name.endswith("__") for name in self._scopes.functions)
+        return ("_" if host.receiver or hides_helpers or not self.is_whole_program else "") + self.spell(words)
 
-    def put(self, code: Code, place: Node) -> Edit:
-        # Line breaks are free only inside brackets.
-        breaks = "\n" in code.text and not _parses(code.text)
-        return super().put(Code(f"({code.text})") if breaks else code, place)
+    def class_name(self, words: Words) -> str:
+        return "_" + super().class_name(words)
 
-    def code(self, node: Node, edits: Iterable[Edit] = ()) -> Code:
-        code = super().code(node, edits)
-        if "\n" in code.text and not _parses(code.text) and not self.source.comments(node.start, node.end):
-            joined = re.sub(r"\s*\\?\n(?!\0)\s*", " ", code.text)
-            return Code(joined, code.precedence) if len(joined) < self.width - 20 else Code(f"({code.text})")
-        return code
+    def is_free_for_a_function(self, name: str) -> bool:
+        return name not in self.identifiers and name not in self.reserved
 
-    def helper_name(self, helper: Helper) -> str:
-        keeps_private = any(function.private for function in self.functions) or not self.is_whole_program
-        return "_" * (keeps_private or self._is_method(helper)) + self.spell(helper.words)
+    def settle(self, function: Function) -> Function:
+        hidden = own_names(function) & {each.name for each in find(Global, function.body) if not each.origin}
+        moved = own_names(function) & {each.name for each in find(Global, function.body)} if not function.origin else ()
+        if hidden or moved:
+            raise Unwritable(f"a variable hides `{min(hidden or moved)}`")
+        return function
 
-    def call(self, helper: Helper, arguments: Sequence[str]) -> Code:
-        receiver = helper.host.receiver
-        owner = f"{receiver.name}." if receiver and self._is_method(helper) else ""
-        return Code(f"{owner}{self.helper_name(helper)}({', '.join(arguments)})")
+    def opposite(self, comparison: Compare) -> str | None:
+        types = {comparison.left.type, comparison.right.type}
+        # `not a < b` is not `a >= b` for NaN or for sets.
+        is_whole = "int" in types and types <= {"int", ""} and not self.has_fractions
+        is_ordered = types <= {"int", "str"} or is_whole
+        return OPPOSITES[comparison.operator] if comparison.operator[0] not in "<>" or is_ordered else None
 
-    def define(self, helper: Helper, body: str) -> Edit:
-        host = helper.host
-        # Half a signature's hints would say less than none.
-        hinted = bool(host.returns or any(parameter.type for parameter in host.parameters))
-        hinted = hinted and all(slot.type for slot in helper.parameters)
-        parameters = [f"{slot.name}: {slot.type}" if hinted else slot.name for slot in helper.parameters]
-        results = f"tuple[{', '.join(helper.results)}]" if len(helper.results) > 1 else "".join(helper.results)
-        returns = f" -> {results or 'None'}" if hinted and all(helper.results) else ""
-        lines = [helper.comment] if helper.comment else []
-        if host.receiver and self._is_method(helper):
-            parameters.insert(0, host.receiver.name)
-            lines += ["@classmethod"] * ("classmethod" in syntax.decorators(host.origin))
-        header = f"def {self.helper_name(helper)}({', '.join(parameters)}){returns}:"
-        if len(header) > self.width:
-            header = f"def {self.helper_name(helper)}(\n{self.nest(', '.join(parameters))}\n){returns}:"
-        text = "\n".join([*lines, header, self.nest(body)])
-        if self._is_method(helper):
-            at = self.source.line_end(self.last_helper(host, helper.moved[0].start).end)
-            return Edit(at, at, "\n" + indent(text, self.source.margin(host.start)) + "\n")
-        return self.define_at_top_level(
-            text, host if host.owner or host.is_script else self.last_helper(host, helper.moved[0].start)
-        )
+    def as_boolean(self, test: Expression) -> Expression:
+        return test if test.type == "bool" else call("bool", test, type="bool", effect=Effect.READS)
 
-    def define_at_top_level(self, text: str, user: Function) -> Edit:
-        """Right below the definition that uses it, or above all that a script runs."""
-        if not user.is_script:
-            holder = next(statement for statement in self.tree.body if self._span(statement)[1] >= user.end)
-            if isinstance(holder, Definition | ast.ClassDef):
-                at = self.source.line_end(self._span(holder)[1])
-                return Edit(at, at, "\n" * self._blank_lines + text + "\n")
-        below = next(statement for statement in self.tree.body if not _is_preamble(statement))
-        at = self._top_of(below)
-        gap = "\n" * self._blank_lines
-        above = self.source.code[:at]
-        missing = max(0, self._blank_lines + 1 - (len(above) - len(above.rstrip("\n")))) if above else 0
-        return Edit(at, at, "\n" * missing + text + "\n" + gap)
+    def can_choose(self, first: Expression, second: Expression, wanted: str) -> bool:
+        return True
 
-    def helper_obstacle(self, helper: Helper, callers: Sequence[Function]) -> str | None:
-        host = helper.host
-        is_method = self._is_method(helper)
-        if is_method and (not host.receiver or host.receiver.writes or host.name == "__new__"):
-            return "it uses its class's private names, and has no `self` to call a method on"
-        if is_method and any(caller.owner is not host.owner or not caller.receiver for caller in callers):
-            return "its copies stand in different classes"
-        if not is_method and not host.is_script and any(c.is_script and c.body.start < host.start for c in callers):
-            runs_first = any(not _is_preamble(s) for s in self.tree.body if self._span(s)[1] < host.start)
-            return "the script runs before the new function would be defined" if runs_first else None
+    def converted(self, value: Expression, wanted: str) -> Expression | None:
+        return value
+
+    def can_name(self, type: str) -> bool:
+        return True
+
+    def measured(self, expression: Node) -> Expression | None:
+        is_length = isinstance(expression, Call) and is_call(expression, "len") and len(expression.arguments) == 1
+        return expression.arguments[0] if isinstance(expression, Call) and is_length else None
+
+    def entry(self, expression: Node) -> tuple[Expression, Expression] | None:
+        is_item = isinstance(expression, Index) and not expression.owner.type.startswith("dict")
+        return (expression.owner, expression.position) if isinstance(expression, Index) and is_item else None
+
+    def item_type(self, sequence: Expression) -> str:
+        return inference.item_of(sequence.type)
+
+    def equality(self, test: Node) -> tuple[Expression, Expression] | None:
+        return (test.left, test.right) if isinstance(test, Compare) and test.operator == "==" else None
+
+    def printed(self, statement: Node) -> tuple[Expression, ...] | None:
+        found = called(statement)
+        if not found or not is_call(found, "print") or any(_is_keyword(each, "file") for each in found.arguments):
+            return None
+        return tuple(each for each in found.arguments if not isinstance(each, Keyword))
+
+    def count_of(self, loop: Node) -> Count | None:
+        match loop:
+            case ForEach(target=Local() as index, source=Call() as source) if is_call(source, "range"):
+                bounds = source.arguments
+                if len(bounds) == 3 and is_literal(bounds[2], 1):
+                    bounds = bounds[:2]
+                if len(bounds) in (1, 2) and not any(
+                    isinstance(each, Form) and each.kind == "starred" for each in bounds
+                ):
+                    return Count(index, bounds[0] if len(bounds) == 2 else literal(0), bounds[-1])
         return None
 
-    def define_constant(self, name: str, value: str, value_type: str, users: Sequence[Function]) -> Edit | None:
-        text = f"{name} = {value}\n"
-        header = [s for s in self.tree.body if self._span(s)[1] <= self._top_of(self._first_of_the_body)]
-        if header and isinstance(header[-1], ast.Assign | ast.AnnAssign):
-            at = self.source.line_end(self._span(header[-1])[1])
-            return Edit(at, at, text)
-        at = self._top_of(self._first_of_the_body)
-        above = self.source.code[:at]
-        gap = self._blank_lines if isinstance(self._first_of_the_body, Definition | ast.ClassDef) else 1
-        if above.endswith("\n\n") and above.strip():
-            at = len(above.rstrip("\n")) + 1
-            return Edit(at, at, "\n" + text + "\n" * max(0, gap - (len(above) - at)))
-        return Edit(at, at, "\n" * bool(header) + text + "\n" * gap)
+    def counting(self, count: Count, body: Block) -> Loop:
+        bounds = [count.stop] if is_literal(count.start, 0) else [count.start, count.stop]
+        return ForEach(count.index, call("range", *bounds, type="range[int]", effect=Effect.NONE), body=body)
 
-    def converts(self, value: Node, declared: str, use: Node) -> bool:
-        return False
+    def for_each(self, item: Expression, source: Expression, body: Block) -> Loop:
+        return ForEach(item, source, body=body, effect=hazards.LOOKS)
 
-    def unused_imports(self) -> list[Import]:
-        imports = [node for node in self.tree.body if isinstance(node, ast.Import | ast.ImportFrom)]
-        spans = [self._span(node) for node in imports]
-        rest = self.source.apply(Edit(*span, "") for span in spans)
-        # Strings count too: a doctest, `__all__` or a quoted hint may be the only user.
-        used = set(re.findall(r"\w+", rest))
-        found = []
-        for node, span in zip(imports, spans, strict=True):
-            place = Node(Form.STATEMENT, *span)
-            modules = [node.module or ""] if isinstance(node, ast.ImportFrom) else [alias.name for alias in node.names]
-            is_inert = {name.partition(".")[0] for name in modules} <= set(sys.stdlib_module_names) - ACT_WHEN_IMPORTED
-            kept = [a for a in node.names if a.name == "*" or (a.asname or a.name.partition(".")[0]) in used]
-            has_comment = self.source.comments(span[0], self.source.line_end(span[1]))
-            if is_inert and len(kept) < len(node.names) and self.source.owns_lines(place) and not has_comment:
-                opening = f"from {node.module} import " if isinstance(node, ast.ImportFrom) else "import "
-                removal = self.source.replace([place], opening + ", ".join(map(ast.unparse, kept)) if kept else "")
-                names = ", ".join(alias.asname or alias.name for alias in node.names if alias not in kept)
-                found.append(Import(names, node.lineno, removal))
-        return found
+    def sequence(self, items: Sequence[Expression]) -> Expression | None:
+        types = {item.type for item in items}
+        return Collection("tuple", tuple(items), type=f"tuple[{types.pop() if len(types) == 1 else ''}]")
 
-    def _identifiers(self) -> Iterable[str]:
-        names = [token.string for token in syntax.lex(self.source.code) if token.type == tokenize.NAME]
-        return [*names, *(node.name for function in self.functions for node in function.nodes if node.variable)]
+    def extreme(self, word: str, first: Expression, second: Expression) -> Expression | None:
+        if not self.has_built_in(word) or (self.has_arrays and not (first.type and second.type)):
+            return None
+        return call(word, first, second, type=inference.join(first.type, second.type), effect=Effect.NONE)
 
-    def _is_method(self, helper: Helper) -> bool:
-        host = helper.host
-        for node in walk(helper.moved) if host.owner else ():
-            is_mangled = node.name.startswith("__") and not node.name.endswith("__")
-            if is_mangled or node.name in ("super", "__class__") or (node.variable and node.variable is host.receiver):
-                return True
-        return False
+    def sorting(self, whole: Expression, item: Local, key: Expression, is_descending: bool) -> Statement | None:
+        by_key = [] if same(key, item) else [Keyword("key", Lambda((item,), key))]
+        backwards = [Keyword("reverse", literal(True))] if is_descending else []
+        return Evaluate(method(whole, "sort", *by_key, *backwards, effect=hazards.LOOKS | Effect.WRITES))
 
-    def _top_of(self, statement: ast.stmt) -> int:
-        first = min([statement, *getattr(statement, "decorator_list", ())], key=lambda node: node.lineno)
-        start = self._span(first)[0]
-        top = self.source.top(start)
-        is_file_header = re.search(r"coding[:=]|[Cc]opyright|[Ll]icen[sc]e", self.source.code[top:start])
-        return self.source.line_start(start) if is_file_header else top
+    def can_update(self, assignment: Assign) -> bool:
+        value = assignment.value
+        assert isinstance(value, Binary)
+        if assignment.declared or value.left.type in (*NUMBERS, "str"):
+            return not assignment.declared
+        if value.left.type or self.has_arrays:
+            return False
+        # A list could be on the left of these alone.
+        is_for_lists = value.operator in ("+", "*", "-", "|", "&", "^")
+        return (
+            not is_for_lists
+            or (value.right.type in (*NUMBERS, "str") and value.operator != "*")
+            or value.right.type in FLOATING
+        )
 
-    @cached_property
-    def _first_of_the_body(self) -> ast.stmt:
-        body = (s for s in self.tree.body if isinstance(s, Definition | ast.ClassDef) or not _is_preamble(s))
-        return next(body, self.tree.body[-1])
+    def helper(self, draft: Draft) -> Helper | str:
+        host = draft.host
+        named = (each.name for each in find(Member, *draft.statements))
+        if not host.receiver and draft.owner and any(re.fullmatch(r"__\w*[^_]_?", name) for name in named):
+            return "it uses its class's private names, and has no `self` to call a method on"
+        if host.name == "__new__":
+            return "it runs before there is an object to call a method on"
+        name, is_private = draft.name, draft.name.startswith("_")
+        parameters = [each for each in draft.parameters if each.name != host.receiver]
+        names = tuple(each.name for each in parameters)
+        callee = Callee(name, parameters=names, is_own=True, effect=effects_of(draft.statements))
+        modifiers = ("classmethod",) if "classmethod" in host.modifiers else ()
+        function = Function(
+            name, Block(draft.statements), callee, tuple(Parameter(each.name, each.type) for each in parameters)
+        )
+        function = replace(
+            function, receiver=host.receiver, modifiers=modifiers, is_private=is_private, above=draft.comment
+        )
+        target = Member(Local(host.receiver), name) if host.receiver else Global(name)
+        result = draft.results[0] if len(draft.results) == 1 else ""
+        return Helper(_hinted(function, draft), host, Call(target, tuple(parameters), callee, type=result))
 
-    @cached_property
-    def _blank_lines(self) -> int:
-        gaps = re.findall(r"\S\n(\n+)(?:def|class) ", self.source.code)
-        return 1 if gaps and all(len(gap) == 1 for gap in gaps) else 2
+    def as_object(self, module: Module, blueprint: Blueprint) -> Changes | str:
+        holder = re.sub(r"(?<=[a-z])(?=[A-Z])", "_", blueprint.owner.name).lower() if blueprint.owner else "owner"
+        return objects.as_object(module, blueprint, holder, self.style.blank_lines)
+
+    def with_helper(self, module: Module, helper: Helper) -> Module:
+        return placing.with_helper(module, helper, self.style.blank_lines)
+
+    def with_constant(self, module: Module, constant: Constant) -> Module:
+        return placing.with_constant(module, constant, self.style.blank_lines)
+
+    def with_imports(self, module: Module) -> Module:
+        return module
+
+    def is_idle_import(self, module: str, name: str) -> bool:
+        package = (module or name).split()[0].partition(".")[0]
+        return package in sys.stdlib_module_names and package not in ACT_WHEN_IMPORTED and name != "*"
+
+    def names_used(self, text: str) -> Names:
+        """A string counts where it looks like code: a doctest, a quoted hint, or a name in `__all__`."""
+        found: set[str] = set()
+        for node in ast.walk(ast.parse(text)):
+            if isinstance(node, ast.Name):
+                found.add(node.id)
+            elif isinstance(node, ast.Constant) and isinstance(node.value, str):
+                is_code = ">>>" in node.value or re.fullmatch(r"[\w.]+(\[.*\])?( \| .*)?", node.value)
+                found.update(re.findall(r"\w+", node.value) if is_code else ())
+        return frozenset(found.union(*(re.findall(r"\w+", hint) for hint in re.findall(r"# type:(.*)", text))))
+
+    def is_code(self, text: str) -> bool:
+        lines = text.split("\n")
+        margin = min(len(line) - len(line.lstrip()) for line in lines if line.strip())
+        text = "\n".join(line[margin:] for line in lines)
+        try:
+            body = ast.parse(text + " pass" if text.endswith(":") else text).body
+        except (SyntaxError, ValueError, RecursionError):
+            return False
+        return bool(body) and all(map(_is_plainly_code, body))
 
 
-def _is_preamble(statement: ast.stmt) -> bool:
-    """An import, a definition, or a constant that calls nothing."""
-    if isinstance(statement, ast.Assign | ast.AnnAssign):
-        target = ast.unparse(statement.targets[0] if isinstance(statement, ast.Assign) else statement.target)
-        calls = any(isinstance(node, ast.Call) for node in ast.walk(statement))
-        return (target.isupper() or target.startswith("__")) and not calls
-    return syntax.is_docstring(statement) or isinstance(
-        statement, ast.Import | ast.ImportFrom | Definition | ast.ClassDef
-    )
+def _is_plainly_code(statement: ast.stmt) -> bool:
+    """Prose often parses too, as a name, a comparison or an annotation."""
+    if isinstance(statement, ast.Expr):
+        value = statement.value.value if isinstance(statement.value, ast.Await) else statement.value
+        return isinstance(value, ast.Call) and (
+            isinstance(value.func, ast.Attribute) or ast.unparse(value.func) in ("print", "breakpoint")
+        )
+    if isinstance(statement, ast.Assign):
+        return any(isinstance(part, ast.Call | ast.Subscript) for part in ast.walk(statement))
+    return isinstance(statement, ast.If | ast.For | ast.While | ast.With | ast.Try | ast.AugAssign)
 
 
-def _parses(expression: str) -> bool:
-    try:
-        ast.parse(expression.replace("\0", ""), syntax.FILENAME, "eval")
-    except SyntaxError:
-        return False
-    return True
+def _is_keyword(argument: Expression, name: str) -> bool:
+    return isinstance(argument, Keyword) and argument.name == name
+
+
+def _hinted(function: Function, draft: Draft) -> Function:
+    """With hints if its host has them, and all are known. Half a signature's hints would say less than none."""
+    host = draft.host
+    written = {parameter.name: parameter.written for parameter in host.parameters}
+    hints = [written.get(each.name) or _hint(each.type) for each in function.parameters]
+    results = [_hint(type) for type in draft.results]
+    if not (host.returns or any(written.values())) or not all([*hints, *results]):
+        return function
+    parameters = tuple(replace(each, written=hint) for each, hint in zip(function.parameters, hints, strict=True))
+    returns = f"tuple[{', '.join(results)}]" if len(results) > 1 else "".join(results) or "None"
+    return replace(function, parameters=parameters, returns=returns)
+
+
+def _hint(type: str) -> str:
+    is_whole = re.fullmatch(r"(list\[|set\[)?(int|str|bool|float|number)\]?", type)
+    return type.replace("number", "float") if is_whole else ""
+
+
+def _style(source: Source) -> PythonStyle:
+    code, tokens = source.code, syntax.lex(source.code)
+    steps: Counter[str] = Counter()
+    margins = [""]
+    for token in tokens:
+        if token.type == tokenize.INDENT:
+            steps[token.string.removeprefix(margins[-1])] += 1
+            margins.append(token.string)
+        elif token.type == tokenize.DEDENT:
+            margins.pop()
+    strings = (token.string for token in tokens if tokenize.tok_name[token.type].endswith(("STRING", "STRING_START")))
+    quotes = Counter(text[-1] for text in strings if not text.endswith(('"""', "'''")))
+    gaps = re.findall(r"\S[ \t]*\n((?:[ \t]*\n)*)(?:#.*\n)*(?:def|class) ", code)
+    blank_lines = 1 if gaps and all(gap.count("\n") < 2 for gap in gaps) else 2
+    width = min(max(USUAL_WIDTH, *map(len, code.split("\n"))), WIDEST)
+    unit = next((step for step, _ in steps.most_common(1)), "    ")
+    return PythonStyle(unit, width, "'" if quotes["'"] > quotes['"'] else '"', blank_lines)

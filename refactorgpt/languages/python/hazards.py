@@ -1,6 +1,7 @@
 """What Python's built-in functions and methods do, judged by their names."""
 
-from refactorgpt.analysis.skeleton import Effect
+from refactorgpt.code.effects import MUTATORS
+from refactorgpt.code.nodes import Effect
 
 LOOKS = Effect.READS | Effect.FAILS
 COPIES = LOOKS | Effect.CREATES
@@ -17,24 +18,26 @@ FUNCTIONS = {
     **_table(LOOKS, "sum min max any all format tuple frozenset getattr hash"),
     **_table(COPIES, "list dict set sorted reversed enumerate zip map filter Counter deque defaultdict"),
     "print": Effect.READS | Effect.PRINTS,
+    "input": Effect.FAILS | Effect.PRINTS | Effect.ASKS,
 }
 METHODS = {
+    **dict.fromkeys(MUTATORS, LOOKS | Effect.WRITES),
     **_table(
         Effect.FAILS,
-        "lower upper strip lstrip rstrip title capitalize casefold swapcase startswith endswith replace center ljust "
-        "rjust zfill isdigit isalpha isalnum isspace islower isupper isdecimal isnumeric find rfind partition "
+        "lower upper strip lstrip rstrip title capitalize casefold swapcase startswith endswith center ljust "
+        "rjust zfill isdigit isalpha isalnum isspace islower isupper isdecimal isnumeric rfind partition "
         "rpartition removeprefix removesuffix is_integer bit_length",
     ),
-    **_table(LOOKS, "get count index join format keys values items issubset issuperset isdisjoint"),
+    **_table(LOOKS, "index keys values items issubset issuperset isdisjoint"),
     **_table(COPIES, "split rsplit splitlines copy union intersection difference most_common"),
 }
+OF_BUILT_IN_TYPES = {**_table(Effect.FAILS, "replace find"), **_table(LOOKS, "get count join format")}
+"""Other objects have these too, and send a request, move a file or wait for a thread with them."""
+NEVER_FAIL_ON_TEXT = frozenset(
+    "lower upper strip lstrip rstrip title capitalize casefold swapcase isdigit isalpha isalnum isspace islower "
+    "isupper isdecimal isnumeric startswith endswith".split()
+)
 PURE_MODULES = {"math", "cmath", "statistics", "string"}
-# These take in a generator at once, so that it cannot see a later value of a variable.
-CONSUMERS = {"sum", "min", "max", "any", "all", "list", "tuple", "set", "frozenset", "dict", "sorted", "join", "next"}
 INTROSPECTION = {"locals", "vars", "eval", "exec", "globals", "dir", "_getframe", "currentframe"}
-RESULT_TYPES = {
-    **dict.fromkeys(("len", "int", "ord", "count", "index", "find"), "int"),
-    **dict.fromkeys(("str", "input", "join", "format", "lower", "upper", "strip", "replace", "chr"), "str"),
-    **dict.fromkeys(("bool", "isinstance", "any", "all", "startswith", "endswith", "isdigit", "isalpha"), "bool"),
-    "float": "float",
-}
+ARRAY_PACKAGES = {"numpy", "pandas", "torch", "tensorflow", "scipy", "cv2", "np", "pd", "tf"}
+"""Their values are changed in place by `+=`, and compare item by item."""

@@ -4,27 +4,39 @@ import ast
 
 from radon.visitors import ComplexityVisitor
 
-from refactorgpt.analysis import complexity
+from refactorgpt.code import complexity
+from refactorgpt.code.program import Program
+from refactorgpt.code.statements import If
 from refactorgpt.domain.metrics import Metrics
 from refactorgpt.languages.figures import Complexity, summarise
-from refactorgpt.languages.python import syntax
-from refactorgpt.languages.python.dialect import PythonDialect
+from refactorgpt.languages.python import placing, syntax
 
 
-def structure(dialect: PythonDialect) -> Metrics:
-    *defined, script = dialect.functions
+def structure(program: Program) -> Metrics:
+    source = program.dialect.source
+    tree = syntax.parse(source.code)
     # An inner function's cognitive complexity is part of the function around it.
-    cognitive = {function.origin: complexity.cognitive(function) for function in defined}
+    outermost = (routine.function for routine in program.routines[:-1] if not routine.is_inner)
+    cognitive = {source.line(each.origin.start): complexity.cognitive(each) for each in outermost if each.origin}
     functions = [
-        Complexity(ComplexityVisitor.from_ast(node).functions[0].complexity, cognitive.get(node, 0))
-        for node in ast.walk(dialect.tree)
+        Complexity(ComplexityVisitor.from_ast(node).functions[0].complexity, cognitive.get(_first_line(node), 0))
+        for node in ast.walk(tree)
         if isinstance(node, syntax.Definition)
     ]
+    written = [each for each in tree.body if not isinstance(each, syntax.Definition | ast.ClassDef)]
     loose = [
         part
-        for statement in script.body.children
-        for part in (statement["then"].children if syntax.is_main_guard(statement.origin) else [statement])
+        for each in written
+        for part in (each.body if isinstance(each, ast.If) and syntax.is_main_guard(each) else [each])
     ]
-    cyclomatic = ComplexityVisitor.from_ast(ast.Module([part.origin for part in loose], [])).complexity
-    code = dialect.source.code
-    return summarise(code, len(syntax.tokens(code)), functions, Complexity(cyclomatic, complexity.cost(loose)))
+    read = [
+        part
+        for each in complexity.own_statements(program.module)
+        for part in (each.arms[0].body.statements if isinstance(each, If) and placing.is_main_guard(each) else [each])
+    ]
+    script = Complexity(ComplexityVisitor.from_ast(ast.Module(loose, [])).complexity, complexity.cost(read))
+    return summarise(source.code, len(syntax.tokens(source.code)), functions, script)
+
+
+def _first_line(definition: syntax.Definition) -> int:
+    return min(each.lineno for each in (definition, *definition.decorator_list))

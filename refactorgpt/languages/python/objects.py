@@ -1,65 +1,45 @@
-from collections.abc import Iterator, Sequence
+"""Turns a Python function into a class whose attributes are its variables."""
 
-from refactorgpt.analysis import words
-from refactorgpt.analysis.skeleton import Form, Function, Node, Variable
-from refactorgpt.analysis.source import Edit
-from refactorgpt.languages.objects import Blueprint, Objects
-from refactorgpt.languages.python.dialect import PythonDialect
+from dataclasses import replace
+
+from refactorgpt.code.comments import spaced
+from refactorgpt.code.dialect import Blueprint
+from refactorgpt.code.editing import Changes, substitute
+from refactorgpt.code.expressions import Call, Callee, Expression, Global, Local, Member, method
+from refactorgpt.code.nodes import Effect, Node, find
+from refactorgpt.code.statements import Assign, Block, Class, Evaluate, Function, Module, Parameter, Return, Statement
+from refactorgpt.code.variables import mentions, uses
 
 
-class PythonObjects(Objects):
-    def __init__(self, dialect: PythonDialect, function: Function) -> None:
-        self._dialect = dialect
-        self._function = function
-        uses_owner = function.owner and function.receiver and function.receiver.mentions
-        self._owner = dialect.spell(words.split(function.owner.name)) if function.owner and uses_owner else None
+def as_object(module: Module, blueprint: Blueprint, holder: str, blank_lines: int) -> Changes | str:
+    """`holder` is the attribute for the object whose method the function is."""
+    host, name = blueprint.host, blueprint.name
+    if any(each.name.startswith("__") and not each.name.endswith("__") for each in find(Member, host)):
+        return "it uses its class's private names"
+    if {"self", "run", holder} & (mentions(host.body) - {host.receiver}):
+        return "one of its variables has a name that the new class needs"
+    owner = [holder] if host.receiver in mentions(host.body) else []
+    taken = [*owner, *(each.name for each in host.parameters)]
+    attributes = {each.name: each.name for each in blueprint.fields} | dict.fromkeys(owner and [host.receiver], holder)
+    moved: Changes = {use: _attribute(new) for old, new in attributes.items() for use in uses(old, host.body)}
+    steps = {step: _method(f"_{step}", body) for step, body in blueprint.step_bodies().items()}
+    calls = {step: Call(_attribute(each.name), (), each.callee) for step, each in steps.items()}
+    start = _method("__init__", tuple(Assign(_attribute(each), Local(each)) for each in taken), taken)
+    methods = [*([start] if taken else []), _method("run", blueprint.calling(calls)), *steps.values()]
+    made = substitute(Class(name, Block((methods[0], *map(spaced, methods[1:])))), moved)
+    given = tuple(Local(host.receiver if each == holder else each) for each in taken)
+    run = method(Call(Global(name), given, effect=Effect.UNKNOWN), "run", effect=Effect.UNKNOWN)
+    handing = Return(run) if any(each.value for each in find(Return, host)) else Evaluate(run)
+    top = next(each for each in module.body.statements if host in each.nodes)
+    changes: dict[Node, tuple[Statement, ...]] = {**dict.fromkeys(blueprint.body, ()), blueprint.body[0]: (handing,)}
+    return {top: (substitute(top, changes), spaced(made, blank_lines))}
 
-    def obstacle(self) -> str | None:
-        function = self._function
-        names = [variable.name for variable in function.variables if variable is not function.receiver]
-        if function.replaceable or function.is_constructor or any(node.name == "super" for node in function.nodes):
-            return "it is a constructor or a generator, is decorated, or calls `super`"
-        return (
-            "one of its variables has a name that the new class needs"
-            if {"self", "run", self._owner} & set(names)
-            else None
-        )
 
-    def adapt(self, node: Node, fields: Sequence[Variable]) -> Iterator[Edit]:
-        owner = self._function.owner
-        if node.variable and node.variable is self._function.receiver:
-            yield Edit(node.start, node.end, f"self.{self._owner}")
-        elif node.variable in fields:
-            yield Edit(node.start, node.start, "self.")
-        elif (
-            owner
-            and node.form in (Form.MEMBER, Form.CALL)
-            and node.get("owner")
-            and node.name.startswith("__")
-            and not node.name.endswith("__")
-        ):
-            # Outside its class, a private attribute has the class's name in front.
-            at = self._dialect.source.code.index(node.name, node["owner"].end)
-            yield Edit(at, at, f"_{owner.name.lstrip('_')}")
+def _attribute(name: str) -> Expression:
+    return Member(Local("self"), name, effect=Effect.READS)
 
-    def call_step(self, name: str) -> str:
-        return f"self._{name}()"
 
-    def write(self, blueprint: Blueprint, body: list[Node]) -> list[Edit]:
-        dialect, function = self._dialect, self._function
-        taken = [*filter(None, [self._owner]), *(parameter.name for parameter in function.parameters)]
-        given = [function.receiver.name if name == self._owner and function.receiver else name for name in taken]
-        methods = (
-            {f"__init__({', '.join(['self', *taken])})": "\n".join(f"self.{name} = {name}" for name in taken)}
-            if taken
-            else {}
-        )
-        methods["run(self)"] = blueprint.body
-        methods |= {f"_{name}(self)": text for name, (text, _) in blueprint.steps.items()}
-        members = "\n\n".join(f"def {header}:\n{dialect.nest(text)}" for header, text in methods.items())
-        call = f"{blueprint.name}({', '.join(given)}).run()"
-        gives = any(statement.form is Form.RETURN and statement.children for statement in function.statements)
-        return [
-            dialect.define_at_top_level(f"class {blueprint.name}:\n{dialect.nest(members)}", function),
-            dialect.source.replace(body, dialect.give(call) if gives else call, with_comments=True),
-        ]
+def _method(name: str, body: tuple[Statement, ...], parameters: list[str] | None = None) -> Function:
+    callee = Callee(name, is_own=True, effect=Effect.UNKNOWN)
+    function = Function(name, Block(body), callee, tuple(map(Parameter, parameters or ())), "self")
+    return replace(function, is_constructor=name == "__init__")

@@ -67,10 +67,12 @@ def tokens(code: str) -> list[str]:
 
 def own_nodes(scope: ast.AST) -> Iterator[ast.AST]:
     """The nodes of a scope, without the insides of the functions and classes that it defines."""
-    for child in ast.iter_child_nodes(scope):
-        yield child
-        if not isinstance(child, Definition | ast.ClassDef):
-            yield from own_nodes(child)
+    pending = list(ast.iter_child_nodes(scope))[::-1]
+    while pending:
+        node = pending.pop()
+        yield node
+        if not isinstance(node, Definition | ast.ClassDef | ast.Name | ast.Constant):
+            pending += list(ast.iter_child_nodes(node))[::-1]
 
 
 def is_docstring(statement: ast.AST) -> bool:
@@ -106,7 +108,9 @@ class Offsets:
     def of_token(self, position: tuple[int, int]) -> int:
         return self._starts[position[0] - 1] + position[1]
 
-    def span(self, node: ast.stmt | ast.expr | ast.arg | ast.excepthandler) -> tuple[int, int]:
+    def span(
+        self, node: ast.stmt | ast.expr | ast.arg | ast.keyword | ast.excepthandler | ast.pattern
+    ) -> tuple[int, int]:
         return self.at(node.lineno, node.col_offset), self.at(node.end_lineno or 1, node.end_col_offset or 0)
 
 
@@ -117,3 +121,29 @@ def depth(code: str) -> int:
         nodes = [child for node in nodes for child in ast.iter_child_nodes(node)]
         levels += 1
     return levels
+
+
+def bound_names(scope: ast.AST) -> list[str]:
+    """The names that a function, class or module binds for itself."""
+    names: list[str] = []
+    shared: set[str] = set()
+    inner: set[ast.AST] = set()
+    for node in own_nodes(scope):
+        if isinstance(node, ast.comprehension):
+            inner.update(ast.walk(node.target))
+        elif isinstance(node, ast.Name) and not isinstance(node.ctx, ast.Load) and node not in inner:
+            names.append(node.id)
+        elif isinstance(node, ast.Global | ast.Nonlocal):
+            shared.update(node.names)
+        else:
+            names += names_bound_by(node)
+    return [name for name in dict.fromkeys(names) if name not in shared]
+
+
+def names_bound_by(node: ast.AST) -> list[str]:
+    """Names that are bound without an `ast.Name`."""
+    if isinstance(node, ast.alias):
+        return [node.asname or node.name.partition(".")[0]]
+    if isinstance(node, Definition | ast.ClassDef | ast.ExceptHandler | ast.MatchAs | ast.MatchStar):
+        return [node.name] if node.name else []
+    return [node.rest] if isinstance(node, ast.MatchMapping) and node.rest else []

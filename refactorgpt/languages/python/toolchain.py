@@ -7,12 +7,14 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from refactorgpt import resources
+from refactorgpt.code.program import Program
 from refactorgpt.domain.errors import ToolFailed
 from refactorgpt.domain.execution import Limits
 from refactorgpt.domain.metrics import Metrics
+from refactorgpt.domain.run import Bug
 from refactorgpt.domain.snippet import Language, Problem
-from refactorgpt.languages.python import metrics, syntax
-from refactorgpt.languages.python.dialect import PythonDialect
+from refactorgpt.languages.python import linting, metrics, syntax
+from refactorgpt.languages.python.dialect import read_program
 from refactorgpt.languages.python.interpreter import Interpreter, named_interpreter, own_interpreter
 from refactorgpt.languages.toolchain import Toolchain
 from refactorgpt.sandbox import Confined, Job, Sandbox, Standby
@@ -20,7 +22,7 @@ from refactorgpt.sandbox import Confined, Job, Sandbox, Standby
 # A set of strings iterates in hash order, so without a fixed seed a program would differ from itself.
 ENVIRONMENT = {"PYTHONHASHSEED": "0", "PYTHONUTF8": "1", "OPENBLAS_NUM_THREADS": "1", "MPLBACKEND": "Agg"}
 NEEDS_A_SCREEN = {"tkinter", "turtle", "curses"}
-_dialect = functools.lru_cache(maxsize=16)(PythonDialect)
+_program = functools.lru_cache(maxsize=8)(read_program)
 
 
 class PythonToolchain(Toolchain):
@@ -44,6 +46,14 @@ class PythonToolchain(Toolchain):
     def problem(self, code: str) -> Problem | None:
         return syntax.problem(code)
 
+    def lint(self, code: str) -> list[Bug]:
+        """A function that was cut from its file is expected to use names that are not there."""
+        imports = [each for each in syntax.parse(code).body if isinstance(each, ast.Import | ast.ImportFrom)]
+        is_whole = (bool(imports) or self.program(code).dialect.is_whole_program) and "import *" not in code
+        found = (each for each in linting.lint(code) if each.rule in linting.BUGS and (is_whole or each.rule != "F821"))
+        firsts = {each.message: each for each in reversed(list(found)) if not linting.is_about_an_import(each, code)}
+        return [Bug(each.lines, f"{each.message.rstrip('.')} (Ruff's {each.rule}).") for each in firsts.values()]
+
     def obstacle(self, code: str) -> str | None:
         needed = set(_required_modules(syntax.parse(code)))
         if any(name.startswith(".") for name in needed):
@@ -58,7 +68,7 @@ class PythonToolchain(Toolchain):
         return None
 
     def structure(self, code: str) -> Metrics:
-        return metrics.structure(self.dialect(code))
+        return metrics.structure(self.program(code))
 
     def tokens(self, code: str) -> list[str]:
         return syntax.tokens(code)
@@ -75,8 +85,8 @@ class PythonToolchain(Toolchain):
         remarks = [token.string for token in syntax.lex(code) if token.type == tokenize.COMMENT]
         return remarks + [ast.unparse(node) for node in docstrings]
 
-    def dialect(self, code: str) -> PythonDialect:
-        return _dialect(code)
+    def program(self, code: str) -> Program:
+        return _program(code)
 
     def job(self, guest: str, *arguments: str, readable: Sequence[Path] = (), limits: Limits | None = None) -> Job:
         argv = (*self.interpreter.command, str(resources.GUEST / guest), *arguments)

@@ -32,7 +32,8 @@ import refactorgpt.guest.Json;
 public final class Helper {
     // -proc:none is what keeps a snippet from running here, as an annotation processor.
     private static final List<String> OPTIONS = List.of(
-            "-proc:none", "-XDstringConcat=inline", "-XDallowStringFolding=false", "-Xlint:none", "-implicit:none");
+            "-proc:none", "-XDstringConcat=inline", "-XDallowStringFolding=false", "-implicit:none",
+            "-Xlint:none,divzero,empty,fallthrough,finally,overrides");
 
     private final JavaCompiler compiler = ToolProvider.getSystemJavaCompiler();
     private final String guests;
@@ -86,6 +87,7 @@ public final class Helper {
         }
         answer.put("parsed", parsed);
         answer.put("errors", errors(diagnostics, sources));
+        answer.put("warnings", described(Diagnostic.Kind.WARNING, diagnostics, sources));
         return answer;
     }
 
@@ -119,16 +121,21 @@ public final class Helper {
     }
 
     private static List<Object> errors(DiagnosticCollector<JavaFileObject> diagnostics, List<JavaFileObject> sources) {
-        List<Object> errors = new ArrayList<>();
+        return described(Diagnostic.Kind.ERROR, diagnostics, sources);
+    }
+
+    private static List<Object> described(
+            Diagnostic.Kind kind, DiagnosticCollector<JavaFileObject> diagnostics, List<JavaFileObject> sources) {
+        List<Object> found = new ArrayList<>();
         for (Diagnostic<?> diagnostic : diagnostics.getDiagnostics()) {
-            if (diagnostic.getKind() == Diagnostic.Kind.ERROR) {
-                errors.add(Map.of(
+            if (diagnostic.getKind() == kind) {
+                found.add(Map.of(
                         "file", diagnostic.getSource() == null ? 0 : sources.indexOf(diagnostic.getSource()),
                         "line", diagnostic.getLineNumber(),
                         "code", diagnostic.getCode(),
                         "message", diagnostic.getMessage(Locale.ROOT)));
             }
         }
-        return errors;
+        return found;
     }
 }

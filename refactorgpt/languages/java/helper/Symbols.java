@@ -94,6 +94,7 @@ final class Symbols {
             symbol.put("qualified", type.getQualifiedName());
             symbol.put("binary", elements.getBinaryName(type));
             symbol.put("generic", !type.getTypeParameters().isEmpty());
+            symbol.put("functional", elements.isFunctionalInterface(type));
             if (own) {
                 symbol.put("members", type.getEnclosedElements().stream().map(this::number).toList());
             }

@@ -1,0 +1,210 @@
+"""What shared code asks of a language, for one file and in its author's style."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import ClassVar
+
+from refactorgpt.code.comments import trimmed
+from refactorgpt.code.editing import Changes
+from refactorgpt.code.expressions import Call, Compare, Expression, Global, Local
+from refactorgpt.code.nodes import Names, Node
+from refactorgpt.code.printer import Printer
+from refactorgpt.code.statements import Assign, Block, Class, Evaluate, Function, Lines, Loop, Module, Statement
+from refactorgpt.domain.snippet import Language
+
+Words = tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Draft:
+    """A private function that is to be added."""
+
+    name: str
+    host: Function
+    """The function that it is taken from."""
+    owner: Class | None
+    parameters: tuple[Local, ...]
+    results: tuple[str, ...]
+    """The types of what it returns."""
+    statements: tuple[Statement, ...]
+    comment: Lines = ()
+
+
+@dataclass(frozen=True)
+class Helper:
+    function: Function
+    host: Function
+    call: Call
+    """With its parameters for arguments."""
+
+
+@dataclass(frozen=True)
+class Blueprint:
+    """A function that is to become a class, with a method for each of its steps."""
+
+    name: str
+    host: Function
+    owner: Class | None
+    fields: tuple[Local, ...]
+    body: tuple[Statement, ...]
+    steps: Mapping[str, tuple[Statement, ...]]
+    """Some runs of the body, by name."""
+
+    def step_bodies(self) -> dict[str, tuple[Statement, ...]]:
+        return {name: trimmed(statements) for name, statements in self.steps.items()}
+
+    def calling(self, calls: Mapping[str, Call]) -> tuple[Statement, ...]:
+        """The body, with a call in the place of each step."""
+        starts = {statements[0]: Evaluate(calls[name]) for name, statements in self.steps.items()}
+        inside = {each for statements in self.steps.values() for each in statements[1:]}
+        return trimmed([starts.get(each, each) for each in self.body if each not in inside])
+
+
+@dataclass(frozen=True)
+class Constant:
+    use: Global
+    value: Expression
+    users: tuple[Function, ...]
+
+
+@dataclass(frozen=True)
+class Count:
+    """What a loop counts through: from `start` up to, but not to, `stop`."""
+
+    index: Local
+    start: Expression
+    stop: Expression
+
+
+class Dialect(ABC):
+    language: ClassVar[Language]
+    reserved: ClassVar[Names]
+    """Names that a new one must not hide."""
+    most_results: ClassVar[int]
+    """That one function can well return."""
+    tests_any_value: ClassVar[bool]
+    """Whether a condition may be of any type."""
+    has_tables: ClassVar[bool]
+    """Whether rows of mixed values can be written down, and taken apart, without a class."""
+
+    def __init__(self, printer: Printer, identifiers: Names, is_whole_program: bool) -> None:
+        self.printer = printer
+        self.identifiers = identifiers
+        """Of the text that was read."""
+        self.source = printer.source
+        self.is_whole_program = is_whole_program
+        """It does something when it is run, so nothing else needs to call it."""
+
+    @abstractmethod
+    def spell(self, words: Words) -> str:
+        """As the name of a variable."""
+
+    def helper_name(self, words: Words, host: Function) -> str:
+        return self.spell(words)
+
+    def class_name(self, words: Words) -> str:
+        return "".join(map(str.capitalize, words))
+
+    @abstractmethod
+    def is_free_for_a_function(self, name: str) -> bool:
+        """As far as the text that was read goes."""
+
+    @abstractmethod
+    def settle(self, function: Function) -> Function:
+        """With whatever declarations an edit has left missing. Raises Unwritable if it cannot be made valid."""
+
+    @abstractmethod
+    def opposite(self, comparison: Compare) -> str | None:
+        """The operator that holds exactly when this one does not, if there is one."""
+
+    @abstractmethod
+    def as_boolean(self, test: Expression) -> Expression:
+        """True or false, for a test that may have any value."""
+
+    @abstractmethod
+    def can_choose(self, first: Expression, second: Expression, wanted: str) -> bool:
+        """Whether a choice between them gives each as it would arrive alone in a place of the type `wanted`."""
+
+    @abstractmethod
+    def converted(self, value: Expression, wanted: str) -> Expression | None:
+        """As it is once it has passed through a variable of that type. None if that cannot be written."""
+
+    @abstractmethod
+    def can_name(self, type: str) -> bool:
+        """Whether a variable or a parameter can be given this type."""
+
+    @abstractmethod
+    def measured(self, expression: Node) -> Expression | None:
+        """What this is the length of."""
+
+    @abstractmethod
+    def entry(self, expression: Node) -> tuple[Expression, Expression] | None:
+        """The sequence and the position, if this takes an item from one."""
+
+    @abstractmethod
+    def item_type(self, sequence: Expression) -> str: ...
+
+    @abstractmethod
+    def equality(self, test: Node) -> tuple[Expression, Expression] | None:
+        """The two sides of a test that they have the same value."""
+
+    @abstractmethod
+    def printed(self, statement: Node) -> tuple[Expression, ...] | None:
+        """What this statement writes to standard output, if that is all that it does."""
+
+    @abstractmethod
+    def count_of(self, loop: Node) -> Count | None: ...
+
+    @abstractmethod
+    def counting(self, count: Count, body: Block) -> Loop: ...
+
+    @abstractmethod
+    def for_each(self, item: Expression, source: Expression, body: Block) -> Loop: ...
+
+    @abstractmethod
+    def sequence(self, items: Sequence[Expression]) -> Expression | None:
+        """To loop over. None if they cannot share one."""
+
+    @abstractmethod
+    def extreme(self, word: str, first: Expression, second: Expression) -> Expression | None:
+        """The `min` or `max` of two, which is the first where they tie."""
+
+    @abstractmethod
+    def sorting(self, whole: Expression, item: Local, key: Expression, is_descending: bool) -> Statement | None:
+        """Sorts in place by a key of each item, and keeps equal items in their order."""
+
+    @abstractmethod
+    def can_update(self, assignment: Assign) -> bool:
+        """Whether `a = a + b` does the same as `a += b`."""
+
+    @abstractmethod
+    def helper(self, draft: Draft) -> Helper | str:
+        """Or why the language does not let it be written."""
+
+    @abstractmethod
+    def as_object(self, module: Module, blueprint: Blueprint) -> Changes | str:
+        """Or why the language does not let it be written."""
+
+    @abstractmethod
+    def with_helper(self, module: Module, helper: Helper) -> Module: ...
+
+    @abstractmethod
+    def with_constant(self, module: Module, constant: Constant) -> Module:
+        """Raises Unwritable where its users have no place for it in common."""
+
+    @abstractmethod
+    def with_imports(self, module: Module) -> Module:
+        """With those that new code needs."""
+
+    @abstractmethod
+    def is_idle_import(self, module: str, name: str) -> bool:
+        """Whether importing it does nothing but give the name."""
+
+    @abstractmethod
+    def names_used(self, text: str) -> Names:
+        """By a text without its imports."""
+
+    @abstractmethod
+    def is_code(self, text: str) -> bool:
+        """Whether the text of a comment is statements, and not prose."""

@@ -1,1 +1,0 @@
-"""Measures the design of Java code: smells, QMOOD and the public API. docs/projects.md gives the definitions."""

@@ -1,0 +1,134 @@
+"""Makes a plan for one text, and sees to it that what it proposes compiles."""
+
+import bisect
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from refactorgpt import techniques
+from refactorgpt.code.program import Program
+from refactorgpt.domain.run import Finding, Proposal
+from refactorgpt.engine.limits import Limits
+from refactorgpt.engine.planner import Kind, Planner, State
+from refactorgpt.engine.steps import Told, tell
+from refactorgpt.languages.toolchain import Toolchain
+from refactorgpt.techniques.base import Move, Refusal, Wishes
+
+MOST_REPLANS = 6
+
+
+@dataclass(frozen=True)
+class Plan:
+    restructured: Proposal | None
+    refined: Proposal | None
+    """Goes on from the other."""
+    findings: list[tuple[float, Finding]]
+    """One for each step and each suggestion, with what it is worth."""
+    result: Program
+    refusals: Sequence[Refusal]
+
+    @property
+    def whole(self) -> Proposal | None:
+        first, last = self.restructured, self.refined
+        if not first or not last:
+            return first or last
+        return Proposal(last.code, (*first.steps, *last.steps), (*first.removes, *last.removes))
+
+
+@dataclass
+class Engine:
+    toolchain: Toolchain
+    limits: Limits
+    note: Callable[[str], None]
+    backend: str = "rules"
+    renames: Mapping[str, str] = field(default_factory=dict)
+    forced: str | None = None
+    is_blind: bool = False
+    """It has no findings to go by, and weighs nothing."""
+    _plans: dict[tuple[object, ...], Plan] = field(default_factory=dict, init=False)
+
+    def plan(self, code: str, only_refines: bool = False) -> Plan:
+        limits = self.limits
+        key = (code, only_refines, self.is_blind, frozenset(limits.rejected), frozenset(limits.frozen))
+        if key not in self._plans:
+            plan = self._plans[key] = self._compiling_plan(code, only_refines)
+            self._plans[code, only_refines, self.is_blind, frozenset(limits.rejected), frozenset(limits.frozen)] = plan
+        return self._plans[key]
+
+    def _compiling_plan(self, code: str, only_refines: bool) -> Plan:
+        start = State(self.toolchain.program(code))
+        for _ in range(MOST_REPLANS):
+            planner = self._planner()
+            middle, end = self._run(planner, start, only_refines)
+            broken = self._first_broken(code, middle) or self._first_broken(code, end)
+            if not broken:
+                return self._told(planner, start, middle, end)
+            self.limits.rejected.add(broken.key)
+        return self._told(planner, start, start, start)
+
+    def _planner(self) -> Planner:
+        kinds = [
+            kind for kind in techniques.for_snippets().values() if kind.language in (None, self.toolchain.language)
+        ]
+        kinds = [kind for kind in kinds if kind.clears_up] if self.forced else kinds
+        return Planner(kinds, self._read, self.limits, Wishes(self.renames), self._report)
+
+    def _run(self, planner: Planner, start: State, only_refines: bool) -> tuple[State, State]:
+        if self.forced:
+            forced = [
+                kind for kind in techniques.called(self.forced) if kind.language in (None, self.toolchain.language)
+            ]
+            middle = start if only_refines else planner.force(start, forced)
+            return middle, middle
+        middle = start if only_refines else planner.first_moves(start) if self.is_blind else planner.restructure(start)
+        return middle, planner.refine(middle)
+
+    def _read(self, text: str) -> Program | None:
+        return None if self.toolchain.problem(text) else self.toolchain.program(text)
+
+    def _report(self, kind: Kind) -> None:
+        self.note(f"{kind.title} broke on this code, and was left out.")
+
+    def _first_broken(self, code: str, end: State) -> State | None:
+        """Most faults are foreseen on the tree, so the compiler is asked only about the end, and then by bisection."""
+
+        def is_broken(state: State) -> bool:
+            return not self.toolchain.complaints(state.program.text) <= self.toolchain.complaints(code)
+
+        path = end.path()
+        return (
+            path[bisect.bisect_left(path, True, hi=len(path) - 1, key=is_broken)] if path and is_broken(end) else None
+        )
+
+    def _told(self, planner: Planner, start: State, middle: State, end: State) -> Plan:
+        told = tell(end.path(), self.backend, self.forced)
+        first = [each for each in told if each.last.count <= middle.count]
+        findings = [(each.gain, self._finding(each.first, each.step.why)) for each in told]
+        for state in planner.suggestions.values():
+            assert isinstance(state.move, Move) and state.parent
+            if _still_stands(state, end):
+                findings.append(((state.parent.score - state.score) / 2, self._finding(state, state.move.why)))
+        return Plan(_proposal(first), _proposal(told[len(first) :]), findings, end.program, planner.refusals)
+
+    def _finding(self, state: State, why: str) -> Finding:
+        assert state.technique
+        placeholders = tuple(state.move.unnamed) if isinstance(state.move, Move) else ()
+        return Finding(
+            techniques.general_name(state.technique.name), state.lines, why, bool(placeholders), placeholders
+        )
+
+
+def _proposal(told: Sequence[Told]) -> Proposal | None:
+    if not told:
+        return None
+    moves = (state.move for state in told[-1].last.path() if state.count >= told[0].first.count)
+    removes = tuple(name for move in moves if isinstance(move, Move) for name in move.removes)
+    return Proposal(told[-1].last.program.text, tuple(each.step for each in told), removes)
+
+
+def _still_stands(suggestion: State, end: State) -> bool:
+    """Whether the code that a suggestion is about has stayed where it was."""
+    assert isinstance(suggestion.move, Move)
+    routine = end.program.routine(suggestion.move.routine.function.callee)
+    starts = {each.origin.start for each in suggestion.move.place for each in each.nodes if each.origin}
+    standing = {each.origin.start for each in routine.parents if each.origin} if routine else set()
+    return len(starts & standing) > 0.8 * len(starts)

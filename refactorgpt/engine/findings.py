@@ -1,0 +1,59 @@
+"""What the Analyzer reports of a plan: its steps, its suggestions, and advice on the smells that are left."""
+
+from dataclasses import replace
+
+from refactorgpt.domain.run import Finding
+from refactorgpt.engine.engine import Engine, Plan
+from refactorgpt.smells.advice import advise
+
+MOST_FINDINGS = 12
+MOST_SUGGESTIONS = 3
+
+
+def findings_of(plan: Plan, engine: Engine) -> list[Finding]:
+    """The best first."""
+    steps = [(gain, finding) for gain, finding in plan.findings if not finding.placeholders]
+    suggestions = _apart([(gain, _as_suggestion(finding)) for gain, finding in plan.findings if finding.placeholders])
+    left = [
+        (
+            each.weight,
+            Finding(each.technique, engine.limits.in_original(plan.result, each.lines), each.why, is_advice=True),
+        )
+        for each in (() if engine.forced else advise(plan.result))
+    ]
+    focus = engine.limits.focus
+    left = [pair for pair in left if not focus or _overlap(pair[1].lines, focus)]
+    ranked = [
+        finding
+        for _, finding in sorted([*_apart(steps), *suggestions[:MOST_SUGGESTIONS], *left], key=lambda pair: -pair[0])
+    ]
+    # A second place for the same technique tells the reader less than the first place for another.
+    firsts = list({finding.technique: finding for finding in reversed(ranked)}.values())
+    return sorted(ranked, key=lambda finding: finding not in firsts)[:MOST_FINDINGS]
+
+
+def of_steps(plan: Plan) -> list[Finding]:
+    return [finding for _, finding in _apart([pair for pair in plan.findings if not pair[1].placeholders])]
+
+
+def _as_suggestion(finding: Finding) -> Finding:
+    wanted = " and ".join(f"`{name}`" for name in finding.placeholders)
+    why = (
+        finding.why.replace("is now", "could be")
+        .replace("They are now", "They could be")
+        .replace("they stand once", "they would stand once")
+    )
+    return replace(finding, why=f"{why} Nothing in the code names it, so give a name for {wanted}.")
+
+
+def _apart(found: list[tuple[float, Finding]]) -> list[tuple[float, Finding]]:
+    """Of those for one technique at one place, the best."""
+    kept: list[tuple[float, Finding]] = []
+    for gain, finding in sorted(found, key=lambda pair: -pair[0]):
+        if not any(other.technique == finding.technique and _overlap(other.lines, finding.lines) for _, other in kept):
+            kept.append((gain, finding))
+    return kept
+
+
+def _overlap(first: tuple[int, int], second: tuple[int, int]) -> bool:
+    return first[0] <= second[1] and second[0] <= first[1]

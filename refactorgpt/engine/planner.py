@@ -1,0 +1,282 @@
+"""Works as a careful engineer does: simplify, share, divide and refine, until nothing changes.
+
+A move is kept if the whole version scores better once the clearing up after it is done.
+"""
+
+import logging
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+
+from refactorgpt.code.expressions import Callee
+from refactorgpt.code.printer import Unwritable
+from refactorgpt.code.program import Program
+from refactorgpt.code.routine import Routine
+from refactorgpt.domain.caching import cached
+from refactorgpt.engine import vetoes
+from refactorgpt.engine.limits import Limits
+from refactorgpt.engine.score import score
+from refactorgpt.techniques.base import Move, Offer, Phase, Refusal, Rewrite, Technique, Wishes
+
+MARGIN = 0.25
+"""A move must gain this much, so that no two undo each other."""
+RIVALS = 4
+"""Of the moves that want the same code, how many are followed through to see which ends best."""
+MOST_MOVES = 400
+MOST_DEPTH = 2
+"""How many moves that do not pay by themselves may follow each other."""
+Kind = type[Technique]
+
+
+@dataclass(eq=False)
+class State:
+    """A version, and how it came about."""
+
+    program: Program
+    parent: "State | None" = None
+    technique: Kind | None = None
+    move: Move | Rewrite | None = None
+    key: str = ""
+    lines: tuple[int, int] = (1, 1)
+    """Of the move, in the original."""
+    count: int = 0
+
+    @cached
+    def score(self) -> float:
+        return score(self.program)
+
+    def path(self) -> "list[State]":
+        """Without the first version."""
+        found, state = [], self
+        while state.parent:
+            found.append(state)
+            state = state.parent
+        return found[::-1]
+
+
+@dataclass
+class Planner:
+    techniques: Sequence[Kind]
+    read: Callable[[str], Program | None]
+    """None for text that does not parse."""
+    limits: Limits
+    wishes: Wishes
+    on_fault: Callable[[Kind], None]
+    suggestions: dict[str, State] = field(default_factory=dict)
+    """Moves that would pay, and lack a name."""
+    refusals: list[Refusal] = field(default_factory=list)
+    _settled: set[tuple[object, int]] = field(default_factory=set)
+    _broken: set[Kind] = field(default_factory=set)
+
+    def restructure(self, state: State) -> State:
+        """Simplifies, shares and divides, until nothing changes."""
+        while True:
+            start = state
+            state = self._tidy(self._across(state, self._of(Phase.SIMPLIFY)), None, 0)
+            state = self._across(self._across(state, self._of(Phase.SHARE)), self._of(Phase.DIVIDE))
+            if state is start:
+                return state
+
+    def refine(self, state: State) -> State:
+        refined = self._across(state, self._of(Phase.REFINE))
+        return refined if refined is state else self._across(refined, self._of(Phase.SIMPLIFY))
+
+    def _of(self, phase: Phase) -> list[Kind]:
+        return [kind for kind in self.techniques if kind.phase is phase and kind not in self._local]
+
+    def force(self, start: State, forced: Sequence[Kind]) -> State:
+        """All moves of these techniques that pay, or else the best one, and then only the clearing up."""
+        state = start
+        while (best := self._best_forced(state, forced)) and (state is start or best.score < state.score - MARGIN):
+            state = best
+        return state if state is start else self._across(state, self._of(Phase.SIMPLIFY))
+
+    def first_moves(self, state: State) -> State:
+        """Weighs nothing: the first legal move in each function."""
+        for callee in [routine.function.callee for routine in state.program.routines]:
+            offers = ((kind, offer) for kind in self.techniques for offer in self._offers_for(kind, state, callee))
+            made = (
+                after for kind, offer in offers if (after := self._made(state, kind, offer)) and self._is_allowed(after)
+            )
+            state = next(made, state)
+        return state
+
+    @cached
+    def _local(self) -> list[Kind]:
+        """Those that look at one function at a time, and need no function of their own."""
+        early = (kind for kind in self.techniques if kind.phase is Phase.SIMPLIFY)
+        return [kind for kind in early if kind.offers is Technique.offers]
+
+    def _best_forced(self, state: State, forced: Sequence[Kind]) -> State | None:
+        wishes = replace(self.wishes, is_forced=True)
+        made = self._candidates(state, forced, wishes)
+        allowed = [after for after in made if self._is_allowed(after, is_forced=True)][:RIVALS]
+        return min((self._cleared(after, 1) for after in allowed), key=lambda after: after.score, default=None)
+
+    def _tidy(self, state: State, callees: Collection[Callee] | None, depth: int) -> State:
+        for callee in [routine.function.callee for routine in state.program.routines] if callees is None else callees:
+            state = self._tidy_routine(state, callee, depth)
+        return state
+
+    def _tidy_routine(self, state: State, callee: Callee, depth: int) -> State:
+        while (routine := state.program.routine(callee)) and self.limits.may_change(routine):
+            mark = (routine.function.body, min(depth, 1))
+            if mark in self._settled:
+                break
+            start = state
+            for kind in self._local:
+                while better := self._improved(state, kind, callee, depth):
+                    state = better
+                if state is not start and kind.opens_up:
+                    break
+            if state is start:
+                self._settled.add(mark)
+        return state
+
+    def _improved(self, state: State, kind: Kind, callee: Callee, depth: int) -> State | None:
+        for offer in self._offers_for(kind, state, callee):
+            after = self._made(state, kind, offer)
+            if not after:
+                continue
+            pays = after.score < state.score - MARGIN
+            if (pays or (kind.opens_up and depth < MOST_DEPTH)) and self._is_allowed(after):
+                after = after if pays else self._tidy_routine(after, callee, depth + 1)
+                if after.score < state.score - MARGIN and not self._is_undone(state, after):
+                    return after
+        return None
+
+    def _is_undone(self, state: State, after: State) -> bool:
+        """Whether the gain is all from moves that could have been made without the first."""
+        first = next(each for each in after.path() if each.parent is state)
+        if first is after or not isinstance(first.move, Move):
+            return False
+        without = self._tidy_routine(state, first.move.routine.function.callee, MOST_DEPTH)
+        return after.score >= without.score - MARGIN
+
+    def _across(self, state: State, kinds: Sequence[Kind]) -> State:
+        """The moves of one phase, the best first. Each rival is followed through before one is chosen."""
+        while True:
+            start, pending = state, self._candidates(state, kinds, self.wishes)
+            while pending:
+                rivals = [after for after in pending if _touched(after) & _touched(pending[0])]
+                pending = [after for after in pending if after not in rivals]
+                state = self._best_of(state, rivals) or state
+            if state is start:
+                return state
+
+    def _best_of(self, state: State, rivals: Sequence[State]) -> State | None:
+        ends: list[State] = []
+        tries = 0
+        for rival in rivals:
+            after = rival if rival.parent is state else self._again(state, rival)
+            if not after or not self._is_allowed(after):
+                continue
+            tries += 1
+            end = self._cleared(after, 1)
+            if end.score < state.score - MARGIN:
+                if isinstance(after.move, Move) and after.move.unnamed:
+                    self.suggestions.setdefault(after.key, after)
+                else:
+                    ends.append(end)
+            if len(ends) == RIVALS // 2 or (ends and tries >= RIVALS) or tries >= 3 * RIVALS:
+                break
+        return min(ends, key=lambda end: end.score, default=None)
+
+    def _again(self, state: State, earlier: State) -> State | None:
+        """A move that was offered for an earlier version, if nothing that it touches has changed since."""
+        move, parent = earlier.move, earlier.parent
+        if not isinstance(move, Move) or not parent or not earlier.technique:
+            return None
+        now, then = (
+            [getattr(each.program.routine(callee), "function", None) for callee in _touched(earlier)]
+            for each in (state, parent)
+        )
+        is_taken = any(name in state.program.names and name not in parent.program.names for name in move.names)
+        return self._made(state, earlier.technique, move) if now == then and not is_taken else None
+
+    def _cleared(self, after: State, depth: int) -> State:
+        return self._tidy(after, [each.function.callee for each in _changed(after)], depth)
+
+    def _candidates(self, state: State, kinds: Iterable[Kind], wishes: Wishes) -> list[State]:
+        offers = ((kind, offer) for kind in kinds for offer in self._guarded(kind, kind(state.program, wishes).offers))
+        made = [after for kind, offer in offers if (after := self._made(state, kind, offer))]
+        return sorted(made, key=lambda after: (after.technique and after.technique.order, after.score))
+
+    def _offers_for(self, kind: Kind, state: State, callee: Callee) -> Iterator[Offer]:
+        routine = state.program.routine(callee)
+        if routine and not routine.function.off_limits:
+            yield from self._guarded(kind, lambda: kind(state.program, self.wishes).look_at(routine))
+
+    def _guarded(self, kind: Kind, offers: Callable[[], Iterable[Offer]]) -> Iterator[Offer]:
+        try:
+            yield from () if kind in self._broken else offers()
+        except Unwritable:
+            return
+        except Exception:
+            self._fault(kind)
+
+    def _fault(self, kind: Kind) -> None:
+        """The other techniques can still help, and the run says that this one could not."""
+        logging.getLogger(__name__).exception("%s broke", kind.name)
+        self._broken.add(kind)
+        self.on_fault(kind)
+
+    def _made(self, state: State, kind: Kind, offer: Offer) -> State | None:
+        if isinstance(offer, Refusal):
+            self.refusals.append(offer)
+            return None
+        lines = offer.lines if isinstance(offer, Rewrite) else offer.routine.lines(*offer.place)
+        lines = self.limits.in_original(state.program, lines, isinstance(offer, Rewrite))
+        key = _key(kind, offer, lines, kind in self._local)
+        if key in self.limits.rejected or state.count >= MOST_MOVES:
+            return None
+        try:
+            if isinstance(offer, Rewrite):
+                program = self.read(offer.text)
+            else:
+                program = state.program.changed(offer.changes, offer.helpers, offer.constants)
+        except Unwritable as reason:
+            self.refusals.append(Refusal(lines, str(reason)))
+            return None
+        except Exception:
+            self._fault(kind)
+            return None
+        return State(program, state, kind, offer, key, lines, state.count + 1) if program else None
+
+    def _is_allowed(self, after: State, is_forced: bool = False) -> bool:
+        assert after.parent
+        before, move = after.parent.program, after.move
+        try:
+            reason = vetoes.veto(move if isinstance(move, Move) else None, before, after.program, is_forced)
+        except Unwritable as error:
+            reason = str(error)
+        if reason:
+            self.refusals.append(Refusal(after.lines, reason))
+        return not reason and self.limits.allow(before, after.program, _changed(after, was=True))
+
+
+def _key(kind: Kind, offer: Move | Rewrite, lines: tuple[int, int], is_local: bool) -> str:
+    """Names a step. Small moves of one kind in one function are one step, so that they are kept or dropped together."""
+    if isinstance(offer, Rewrite):
+        return f"{kind.name} {offer.rule}"
+    where = offer.routine.name or "script"
+    return f"{kind.name} {where}" if is_local else f"{kind.name} {where} {lines[0]}"
+
+
+def _changed(after: State, was: bool = False) -> list[Routine]:
+    """The functions that its move made or changed: as they are now, or as they were."""
+    assert after.parent
+    own, other = (after.parent.program, after.program) if was else (after.program, after.parent.program)
+    known = {routine.function for routine in other.routines}
+    found = [routine for routine in own.routines if routine.function not in known]
+    script = own.routines[-1]
+    is_same_script = script.statements == other.routines[-1].statements
+    return [routine for routine in found if routine is not script or not is_same_script]
+
+
+def _touched(after: State) -> frozenset[Callee]:
+    if isinstance(after.move, Rewrite) and after.parent:
+        return frozenset(routine.function.callee for routine in after.parent.program.routines)
+    assert isinstance(after.move, Move)
+    return frozenset(
+        [after.move.routine.function.callee, *(each.function.callee for each in _changed(after, was=True))]
+    )

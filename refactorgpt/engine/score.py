@@ -1,0 +1,171 @@
+"""One score for a whole version: what it costs to read. Lower is better, and the unit is one token.
+
+No technique says what its move is worth. Whoever made a version, it is judged here.
+"""
+
+from dataclasses import dataclass
+
+from refactorgpt.code import complexity
+from refactorgpt.code.clones import shape
+from refactorgpt.code.conditions import is_awkward
+from refactorgpt.code.expressions import Call, Compare, Index, Lambda, Not
+from refactorgpt.code.nodes import size_of
+from refactorgpt.code.program import Program
+from refactorgpt.code.routine import Routine
+from refactorgpt.code.statements import Declare, Handler, Loop, Switch, While, length_of, own_jumps
+from refactorgpt.code.variables import own_names
+from refactorgpt.smells import jobs, measures
+
+BRANCHING = 3.0
+"""A point of cognitive complexity. A nested `if` then costs about as much as a short statement more."""
+TANGLE, EASY_COMPLEXITY = 2.0, 12
+"""For each point of one function beyond what can be held in mind at once. This is what makes dividing pay."""
+SPRAWL, EASY_LENGTH = 2.0, 20
+"""For each statement of one function beyond a screenful."""
+DENSITY, EASY_OPERATIONS = 3.0, 6
+"""For each operation of one expression beyond those that can be read aloud. It stops golfing, and pays for a name."""
+
+FUNCTION = 9.0
+"""A new name, and a place to jump to. With its header, a helper must save about three statements."""
+PARAMETER, CROWDING, EASY_PARAMETERS = 1.0, 8.0, 4
+"""Each must be matched with its argument, and that gets hard beyond four."""
+HOP = 1.0
+"""Each call of the snippet's own functions sends the reader elsewhere."""
+VARIABLE, VAGUE_NAME = 1.0, 2.0
+"""One more thing to remember, and more so if its name does not help."""
+EARLY_EXIT = 2.0
+"""A `break` or `continue` must save more than one level of nesting, or plain nesting reads better."""
+AWKWARD_TEST = 5.0
+"""`not (a < b)` must be turned round to be understood."""
+CLUMSY_TEST = 1.0
+"""`== None`, where the language has `is`."""
+SUBSCRIPT = 1.0
+"""`items[i]` makes the reader work out what a name would say."""
+LAMBDA = 6.0
+"""So that a stream takes the place of a loop only where it is clearly shorter."""
+
+FLAG = 5.0
+"""Control that passes through a variable must be traced by hand."""
+REUSE, OVERWRITING = 10.0, 8.0
+"""A name that means one thing here and another there. Of a parameter, the value that was given is lost."""
+DISTANT_DECLARATION = 1.0
+"""A variable that is declared in one place, and set in another."""
+OPEN_COUNTER = 1.0
+"""A `while` whose counting is spread over three places says less than a `for` of the same size."""
+BY_HAND = 8.0
+"""A resource that is closed by hand stays open on any path that its author forgot."""
+MISSING_DEFAULT = 3.0
+"""The reader must look below the switch for what happens otherwise."""
+REBUILT_TEXT = 16.0
+"""A string that is copied on each turn of a loop costs time that grows with the square."""
+COMMENTED_CODE = 2.0
+"""A reader must wonder whether it still matters."""
+JOB, JOB_STATEMENT = 18.0, 4.0
+"""A headed section or a long menu entry that has no function. It pays for one with up to three parameters."""
+LOOSE_SCRIPT = 34.0
+"""A script that runs beside its functions, whose variables they could all see. It pays for a `main` and its guard."""
+
+REPEAT, LEAST_REPEAT = 0.35, 12
+"""For each token of a statement that has a like copy, on top of the token itself: the two must be kept in step."""
+REPEATED_PAIR = 0.5
+"""Likewise for two statements in a row, which are seldom alike by chance."""
+REPEATED_FORMULA = 28.0
+"""A fact about an object that several methods work out for themselves. It pays for one query."""
+REPEATED_LITERAL, BARE_LIMIT = 6.0, 8.0
+"""A chosen value that stands in several places, and a limit that does not say what it limits."""
+
+
+@dataclass(frozen=True)
+class _Share:
+    """What one function adds."""
+
+    own: float
+    repeatable: dict[object, float]
+    """What a second copy of each of its parts would cost."""
+    repeatable_total: float
+
+
+def score(program: Program) -> float:
+    total = float(program.module.size)
+    distinct: dict[object, float] = {}
+    for routine in program.routines:
+        share = _share_of(routine)
+        total += share.own + share.repeatable_total
+        distinct |= share.repeatable
+    has_functions = any(not routine.is_inner for routine in program.routines[:-1])
+    is_loose = has_functions and measures.loose_statements(program.routines[-1]) > 3
+    return total - sum(distinct.values()) + (LOOSE_SCRIPT if is_loose else 0)
+
+
+def is_worse(version: Program, original: Program) -> bool:
+    return score(version) > score(original)
+
+
+def _share_of(routine: Routine) -> _Share:
+    known = routine.__dict__
+    if "share" not in known:
+        parts = _repeatable(routine)
+        known["share"] = _Share(
+            _bulk(routine) + _names(routine) + _habits(routine), dict(parts), sum(cost for _, cost in parts)
+        )
+    share: _Share = known["share"]
+    return share
+
+
+def _bulk(routine: Routine) -> float:
+    cognitive = complexity.cost(complexity.own_statements(routine.function))
+    heads = (head for statement in routine.statements for head in measures.heads(statement))
+    marked = [section.statements for block in routine.blocks for section in jobs.sections_of(block)]
+    marked += [entry.statements for menu in jobs.menus_of(routine) for entry in jobs.long_entries(menu)]
+    return (
+        (0 if routine.is_inner else BRANCHING * cognitive + TANGLE * max(0, cognitive - EASY_COMPLEXITY))
+        + SPRAWL * max(0, len(routine.statements) - EASY_LENGTH)
+        + DENSITY * sum(max(0, measures.operations(head) - EASY_OPERATIONS) for head in heads)
+        + sum(JOB + JOB_STATEMENT * length_of(statements) for statements in marked)
+    )
+
+
+def _names(routine: Routine) -> float:
+    parameters = len(routine.function.parameters)
+    return (
+        FUNCTION
+        + PARAMETER * parameters
+        + CROWDING * max(0, parameters - EASY_PARAMETERS)
+        + HOP * sum(1 for call in routine.all(Call) if call.callee and call.callee.is_own)
+        + VARIABLE * len(own_names(routine.function) - routine.parameters)
+        + VAGUE_NAME * len(measures.vague_variables(routine))
+    )
+
+
+def _habits(routine: Routine) -> float:
+    return (
+        EARLY_EXIT * sum(1 for loop in routine.each(Loop) for _ in own_jumps(loop))
+        + AWKWARD_TEST * sum(1 for test in routine.all(Not) if is_awkward(test))
+        + CLUMSY_TEST * sum(1 for test in routine.all(Compare) if measures.compares_with_none(test, routine))
+        + SUBSCRIPT * len(routine.all(Index))
+        + LAMBDA * len(routine.all(Lambda))
+        + FLAG * len(measures.flags(routine))
+        + REUSE * len(measures.reuses(routine))
+        + OVERWRITING * len(measures.overwritten_parameters(routine))
+        + DISTANT_DECLARATION * len(routine.all(Declare))
+        + OPEN_COUNTER * sum(1 for loop in routine.all(While) if isinstance(loop.test, Compare))
+        + BY_HAND * sum(1 for call in routine.all(Call) if call.name == "close")
+        + MISSING_DEFAULT
+        * sum(1 for switch in routine.all(Switch) if not any(case.is_default for case in switch.cases))
+        + REBUILT_TEXT * len(measures.rebuilt_texts(routine))
+        + COMMENTED_CODE * len(measures.commented_code(routine))
+        + BARE_LIMIT * sum(1 for number in measures.notable_literals(routine) if measures.is_limit(number, routine))
+    )
+
+
+def _repeatable(routine: Routine) -> list[tuple[object, float]]:
+    found: list[tuple[object, float]] = [(each.key, REPEATED_LITERAL) for each in measures.notable_literals(routine)]
+    found += [(("formula", each.value.key), REPEATED_FORMULA) for each in measures.formulas(routine)]
+    for part in (*routine.statements, *routine.all(Handler)):
+        if part.size >= LEAST_REPEAT:
+            found.append((shape(part), REPEAT * part.size))
+    for block in routine.blocks:
+        for pair in zip(block.statements, block.statements[1:], strict=False):
+            if shape(pair[0]) != shape(pair[1]) and size_of(pair) >= LEAST_REPEAT:
+                found.append(((shape(pair[0]), shape(pair[1])), REPEATED_PAIR * min(size_of(pair), 3 * LEAST_REPEAT)))
+    return found

@@ -1,0 +1,68 @@
+"""What is never handed over, whatever it scores."""
+
+import re
+from collections.abc import Collection, Iterator
+
+from refactorgpt.code.comments import is_end_mark
+from refactorgpt.code.expressions import Call, Literal, Local, Name, Text
+from refactorgpt.code.nodes import Node
+from refactorgpt.code.program import Program
+from refactorgpt.code.statements import Assign, Evaluate, Function, Return, assigned, sole
+from refactorgpt.naming import words
+from refactorgpt.techniques.base import Move
+
+MOST_GATHERED = 3
+"""Comments of several statements that may end up above one."""
+
+
+def veto(move: Move | None, before: Program, after: Program, is_forced: bool) -> str | None:
+    """Why the move must not be made. Raises Unwritable."""
+    if lost := lost_comments(before, after.text, move.drops if move else ()):
+        return f"the comment `{lost[0][:40]}` would be lost"
+    reasons = _of_move(move, after) if move and not is_forced else iter(())
+    return next(reasons, None)
+
+
+def lost_comments(before: Program, text: str, dropped: Collection[str] = ()) -> list[str]:
+    if "comments" not in before.dialect.__dict__:
+        source = before.dialect.source
+        lines = (comment.partition("\n")[0].strip() for comment in source.comments(0, len(source.code)))
+        before.dialect.__dict__["comments"] = [line for line in dict.fromkeys(lines) if not is_end_mark(line)]
+    first_lines = [each.partition("\n")[0].strip() for each in dropped]
+    return [
+        line
+        for line in before.dialect.__dict__["comments"]
+        if line not in text and line in before.text and line not in first_lines
+    ]
+
+
+def _of_move(move: Move, after: Program) -> Iterator[str]:
+    for helper in move.helpers:
+        if wraps_one_call(helper.function):
+            yield f"`{helper.function.name}` would only wrap one call"
+    for name in move.names:
+        if {"or", "and"} & set(words.split(name)[1:-1]) and len(re.findall("(?i)or|and", name)) > 1:
+            yield f"`{name}` would only spell out its own body"
+    for new in move.changes.values():
+        for statement in new if isinstance(new, tuple) else ():
+            if (
+                isinstance(statement, Assign)
+                and isinstance(statement.value, Local)
+                and _only_copies(statement, move, after)
+            ):
+                yield f"`{statement.value.name}` would only be copied"
+
+
+def _only_copies(setting: Assign, move: Move, after: Program) -> bool:
+    routine = after.routine(move.routine.function.callee)
+    return assigned(setting) in move.names and routine is not None and len(routine.settings(assigned(setting))) == 1
+
+
+def wraps_one_call(function: Function) -> bool:
+    only = sole(function.body)
+    value = only.value if isinstance(only, Return | Evaluate) else None
+    return isinstance(value, Call) and all(map(_is_passed_on, value.arguments)) and value.size < 16
+
+
+def _is_passed_on(argument: Node) -> bool:
+    return isinstance(argument, Name | Literal | Text) or (not isinstance(argument, Call) and argument.size < 5)

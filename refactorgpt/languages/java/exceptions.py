@@ -1,0 +1,36 @@
+"""The checked exceptions that can leave a piece of Java."""
+
+from collections.abc import Iterable
+
+from refactorgpt.code.expressions import Call, Lambda, New
+from refactorgpt.code.nodes import Node, per_node
+from refactorgpt.code.statements import Class, Throw, Try
+
+Lineage = tuple[str, ...]
+UNKNOWN: Lineage = ("",)
+"""What a call of a method that is not here may throw."""
+ON_CLOSING: Lineage = ("java.io.IOException", "java.lang.Exception", "java.lang.Throwable")
+
+
+def thrown_by(nodes: Iterable[Node]) -> list[Lineage]:
+    """Without those whose supertype is among them."""
+    found = dict.fromkeys(lineage for each in nodes for lineage in _thrown(each))
+    names = {lineage[0] for lineage in found}
+    return [lineage for lineage in found if names.isdisjoint(lineage[1:])]
+
+
+@per_node
+def _thrown(node: Node) -> tuple[Lineage, ...]:
+    if isinstance(node, Lambda | Class):
+        return ()
+    if isinstance(node, Try):
+        caught = {lineage[0] for handler in node.handlers for lineage in handler.lineages if lineage}
+        inside = [lineage for part in (*node.resources, node.body) for lineage in _thrown(part)]
+        is_all_caught = not caught.isdisjoint(ON_CLOSING[1:])
+        passing = [each for each in inside if caught.isdisjoint(each) and not is_all_caught]
+        return (*passing, *(lineage for part in node.children[len(node.resources) + 1 :] for lineage in _thrown(part)))
+    own: tuple[Lineage, ...] = node.throws if isinstance(node, Throw) else ()
+    if isinstance(node, Call | New):
+        is_missing = node.callee is None and node.origin is not None
+        own = (UNKNOWN,) if is_missing else node.callee.throws if node.callee else ()
+    return (*own, *(lineage for child in node.children for lineage in _thrown(child)))

@@ -1,0 +1,103 @@
+"""Where new functions, constants and imports go in a Python file."""
+
+import re
+from dataclasses import replace
+
+from refactorgpt.code.comments import attached, gap, prose, said, spaced
+from refactorgpt.code.dialect import Constant, Helper
+from refactorgpt.code.editing import substitute
+from refactorgpt.code.expressions import Call, Compare, Global, words_of
+from refactorgpt.code.nodes import Node, find
+from refactorgpt.code.printer import Unwritable
+from refactorgpt.code.statements import (
+    Assign,
+    Definition,
+    Function,
+    Import,
+    Module,
+    Statement,
+    is_docstring,
+    lone_arm,
+)
+
+FILE_HEADER = re.compile(r"(?i)^!|coding[:=]|copyright|licen[sc]e|author|program|exercise|assignment|script")
+
+
+def is_main_guard(statement: Node) -> bool:
+    arm = lone_arm(statement)
+    return arm is not None and isinstance(arm.test, Compare) and words_of(arm.test.right) == "__main__"
+
+
+def is_constant(statement: Statement) -> bool:
+    target = statement.target if isinstance(statement, Assign) else None
+    return isinstance(target, Global) and (target.name.isupper() or target.name.startswith("__"))
+
+
+def is_preamble(statement: Statement) -> bool:
+    """An import, a definition, or a constant that calls nothing."""
+    is_plain = is_constant(statement) and not find(Call, statement)
+    return is_plain or is_docstring(statement) or isinstance(statement, Import | Definition)
+
+
+def with_helper(module: Module, helper: Helper, blank_lines: int) -> Module:
+    """A method goes below its host, and a function above its first user."""
+    new, statements = helper.function, module.body.statements
+    if new.receiver:
+        hosts = (each for each in find(Function, module) if each.callee is helper.host.callee)
+        last = _last_helper(module, next(hosts))
+        return substitute(module, {last: (last, spaced(new))})
+    user = next(at for at, each in enumerate(statements) if any(c.callee is new.callee for c in find(Call, each)))
+    if not isinstance(statements[user], Definition):
+        definitions = [at for at, each in enumerate(statements[:user]) if isinstance(each, Definition)]
+        running = (at for at, each in enumerate(statements) if not is_preamble(each))
+        user = definitions[-1] + 1 if definitions else next(running, user)
+    return inserted(module, min(user, len(statements) - 1), new, blank_lines, blank_lines)
+
+
+def with_constant(module: Module, constant: Constant, blank_lines: int) -> Module:
+    statements, new = module.body.statements, Assign(constant.use, constant.value)
+    if any(isinstance(each, Function) and each.receiver for each in statements):
+        raise Unwritable("a method that was pasted by itself has no place for a constant")
+    ahead = next((at for at, each in enumerate(statements) if isinstance(each, Definition) or not is_preamble(each)), 0)
+    user = next(
+        at for at, each in enumerate(statements) if any(n.name == constant.use.name for n in find(Global, each))
+    )
+    at = min(ahead, user)
+    while at < user and isinstance(statements[at], Assign) and isinstance(statements[at].children[-1], Global):
+        at += 1
+    follows_a_constant = at > 0 and isinstance(statements[at - 1], Assign)
+    below = blank_lines if isinstance(statements[at], Definition) else 1
+    return inserted(module, at, new, 0 if follows_a_constant and is_constant(statements[at - 1]) else 1, below)
+
+
+def inserted(module: Module, at: int, new: Statement, above: int, below: int) -> Module:
+    """Above the statement at this place, with blank lines. The comments at the head of the file stay there."""
+    statements = list(module.body.statements)
+    old = statements[at]
+    if at:
+        new = spaced(new, above)
+    else:
+        own = attached(old)
+        is_header = not isinstance(old, Definition) or FILE_HEADER.search(prose(own)) or len(own) > 3
+        header = old.above if is_header and _heads_the_file(old, statements) else old.above[: len(old.above) - len(own)]
+        old = replace(old, above=old.above[len(header) :])
+        header = header[len(gap(header)) : len(header) - len(gap(header[::-1]))]
+        new = replace(new, above=(*header, *[""] * max(above, 1), *new.above)) if said(header) else new
+    statements[at : at + 1] = [new, spaced(old, below)]
+    return replace(module, body=replace(module.body, statements=tuple(statements)))
+
+
+def _heads_the_file(first: Statement, statements: list[Statement]) -> bool:
+    """A comment on the first line speaks of the whole file, unless it is one of several headings."""
+    has_siblings = any(attached(each) for each in statements[1:] if not isinstance(each, Definition))
+    return bool(FILE_HEADER.search(prose(attached(first)))) or len(attached(first)) > 2 or not has_siblings
+
+
+def _last_helper(module: Module, host: Function) -> Function:
+    body = next(each.body for each in (module, *find(Definition, module)) if host in each.body.statements)
+    last = host
+    for statement in body.statements[body.statements.index(host) + 1 :]:
+        if not isinstance(statement, Function) or statement.origin:
+            break
+        last = statement
+    return last

@@ -1,0 +1,99 @@
+"""Names for tests: from what they ask, or from what they lead to."""
+
+from collections.abc import Iterator, Sequence
+
+from refactorgpt.code.conditions import operands
+from refactorgpt.code.dialect import Dialect, Words
+from refactorgpt.code.expressions import (
+    Call,
+    Compare,
+    Expression,
+    Index,
+    Literal,
+    Member,
+    Name,
+    New,
+    is_literal,
+    words_of,
+)
+from refactorgpt.code.nodes import find, same
+from refactorgpt.code.statements import Return, Statement, Throw, called
+from refactorgpt.naming import values, words
+
+STATES = frozenset("invalid valid empty full wrong missing unknown illegal negative busy ready open free".split())
+
+
+def of_question(test: Expression, dialect: Dialect) -> Iterator[Words]:
+    yield _of_choices(test, dialect)
+    yield _of_guarded(test)
+    yield _of_range(test)
+
+
+def _of_choices(test: Expression, dialect: Dialect) -> Words:
+    """For `x == A || x == B`, where the constants have a word in common."""
+    pairs = [pair for part in operands(test, "or") if (pair := dialect.equality(part))]
+    if len(pairs) < max(2, len(operands(test, "or"))) or not all(same(left, pairs[0][0]) for left, _ in pairs):
+        return ()
+    constants = [right for _, right in pairs]
+    if all(isinstance(each, Literal) and isinstance(each.value, str) and each.value.isspace() for each in constants):
+        return ("is", "whitespace")
+    shared = words.shared([words.stem(each.name) if isinstance(each, Name | Member) else () for each in constants])
+    return ("is", *shared) if shared else ()
+
+
+def _of_guarded(test: Expression) -> Words:
+    """For one question about a value, after a test that the value is there."""
+    match operands(test, "and"):
+        case [Compare(left=subject, operator="!=" | "is not", right=nothing), Call(owner=owner, arguments=()) as asked]:
+            thing, question = values.of_thing(subject), words.stem(asked.name)
+            if (
+                is_literal(nothing, None)
+                and same(owner, subject)
+                and words.says_something(thing)
+                and question[:1] == ("is",)
+            ):
+                return ("is", *thing, *question[1:])
+    return ()
+
+
+def _of_range(test: Expression) -> Words:
+    match operands(test, "and"):
+        case [Compare(left=subject, operator=">" | ">="), Compare(left=other, operator="<" | "<=")] if same(
+            subject, other
+        ):
+            thing = values.of_thing(subject)
+            return ("is", *thing, "in", "range") if words.says_something(thing) else ()
+    return ()
+
+
+def of_consequence(statements: Sequence[Statement]) -> Iterator[Words]:
+    """For a whole test, from the one thing that it leads to."""
+    only = statements[0] if len(statements) == 1 else None
+    if isinstance(only, Return | Throw) and only.value:
+        said = [words.gist(text, 3) for each in only.value.nodes if (text := words_of(each))][:1]
+        if said and said[0] and (STATES & set(said[0]) or said[0][-1].endswith("ed") or said[0][0] in ("over", "too")):
+            yield ("is", *said[0]) if said[0][0] not in ("no", "not", "cannot") else ()
+        if (
+            isinstance(only.value, New)
+            and not only.value.type.startswith("java.")
+            and (named := words.stem(only.value.written))[2:]
+        ):
+            yield ("is", *named[:-1])
+    elif (call := called(only)) and not call.owner and (named := words.stem(call.name))[1:] and named[0] in words.VERBS:
+        yield ("should", *named)
+
+
+def plainly(test: Expression) -> Iterator[Words]:
+    """They say only what the test is about."""
+    things = [
+        values.of_thing(each) for each in find(Expression, test) if isinstance(each, Name | Member | Index | Call)
+    ]
+    named = [each for each in things if words.says_something(each)]
+    leaves = [
+        each
+        for each in named
+        if not any(isinstance(n, Index | Member) and values.of_thing(n.owner) == each for n in test.nodes)
+    ]
+    for thing in sorted(dict.fromkeys(leaves), key=lambda each: -leaves.count(each)):
+        yield (*thing, "matches")
+    yield from ((*ordinal, "condition", "holds") for ordinal in ((), ("second",), ("third",), ("fourth",)))

@@ -1,0 +1,94 @@
+"""Names for literals, from where they stand and from what they say."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from refactorgpt.code.comments import prose
+from refactorgpt.code.dialect import Words
+from refactorgpt.code.expressions import Binary, Call, Compare, Keyword, Literal, New, is_call
+from refactorgpt.code.nodes import find
+from refactorgpt.code.routine import Routine
+from refactorgpt.code.statements import Arm, Assign, Loop, Return, Throw, blocks_of, leaves
+from refactorgpt.naming import values, words
+
+Place = tuple[Routine, Literal]
+
+
+def of_number(routine: Routine, number: Literal) -> tuple[Words, str]:
+    """What it bounds or is, and which of `max`, `min`, `threshold` and `own` that is. Empty if nothing shows it."""
+    around = routine.parents[number]
+    if said := explained(routine, number):
+        return said, "own"
+    match around:
+        case Keyword(name=name):
+            return words.stem(name), "own"
+        case Compare(left=left, operator="<" | "<=" | ">" | ">=" as operator, right=right) if right is number:
+            whole = routine.dialect.measured(left)
+            thing = values.of_result(left, routine.dialect) if whole else values.of_thing(left)
+            return thing, _bound(around, operator, routine)
+        case Call(name="min" | "max" as name, arguments=[first, second]):
+            holder = routine.parents[around]
+            thing = values.of_thing(first if second is number else second) or values.of_use(around, holder)
+            return thing, "max" if name == "min" else "min"
+        case Binary(left=left, operator="-", right=right) if right is number:
+            return values.of_thing(left), "threshold"
+    return (), ""
+
+
+def explained(routine: Routine, number: Literal) -> Words:
+    """By a few words at the end of its line, where it is the only number there."""
+    statement = routine.statement_of(number)
+    numbers = [each for each in find(Literal, statement) if each.type != "str"]
+    if (
+        not isinstance(statement, Assign)
+        or numbers != [number]
+        or number is statement.value
+        or not statement.after.strip()
+    ):
+        return ()
+    said = words.gist(re.sub(r"\w+'s ", "", prose([statement.after])), keep=("per",))
+    is_a_rate = "per" in said[1:-1] or said[-1:] in [
+        (each,) for each in ("rate", "fee", "limit", "price", "factor", "tax")
+    ]
+    return said if is_a_rate and not words.as_order(said) else ()
+
+
+def _bound(test: Compare, operator: str, routine: Routine) -> str:
+    around = routine.parents[test]
+    statement = routine.statement_of(test)
+    if isinstance(around, Loop) and operator[0] == "<":
+        return "max"
+    is_alone = isinstance(around, Arm) and len(blocks_of(statement)) == 1
+    refuses = (
+        is_alone and isinstance(around, Arm) and leaves(around.body.statements) and len(around.body.statements) < 3
+    )
+    return {">": "max", "<": "min"}.get(operator, "threshold") if refuses else "threshold"
+
+
+def of_text(places: Sequence[Place]) -> Iterator[Words]:
+    text = str(places[0][1].value)
+    if found := re.fullmatch(r"\w+://(?:www\.)?([\w-]+)[^/]*((?:/[\w.-]+)*)/?", text):
+        yield (*(words.stem(found[2].rpartition("/")[2].partition(".")[0]) or words.stem(found[1])), "url")
+    elif found := re.fullmatch(r"(?:[\w.:~ -]*[/\\])*([A-Za-z][\w -]*)\.[a-z]{2,10}", text):
+        yield (*(word for word in words.stem(found[1]) if word != "file"), "file") if _is_opened(places) else ()
+    elif re.fullmatch(r"(%[YmdHMSfbB]|yyyy|MM|dd|HH|mm|ss|SSS|[-/:. T])+", text):
+        has_date, has_time = (bool(re.search(marks, text)) for marks in (r"%[Ymd]|yyyy|dd", r"%[HS]|HH|ss"))
+        yield ("timestamp" if has_date and has_time else "date" if has_date else "time", "format")
+    elif " " in text.strip() and (said := words.gist(text, 3, keep=("not", "no"))):
+        roles = {_role(routine, literal) for routine, literal in places}
+        yield (*said, roles.pop()) if len(roles) == 1 and "" not in roles else ()
+
+
+def _is_opened(places: Sequence[Place]) -> bool:
+    return any(isinstance(routine.parents[literal], Call | New) for routine, literal in places)
+
+
+def _role(routine: Routine, literal: Literal) -> str:
+    around, statement = routine.parents[literal], routine.statement_of(literal)
+    rest = routine.following(statement)
+    if is_call(around, "input") or (rest and values.prompt_of(rest[0], [statement], routine.dialect) is literal):
+        return "prompt"
+    is_shown = routine.dialect.printed(statement) == (literal,) or (
+        isinstance(statement, Return) and around is statement
+    )
+    return "message" if is_shown or (isinstance(statement, Throw) and isinstance(around, Call | New)) else ""

@@ -1,0 +1,282 @@
+"""Names for functions. A name must cover all that its function does, so each starts from a list of that."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from refactorgpt.code.dialect import Dialect, Words
+from refactorgpt.code.effects import changed_container, effect_of, effects_of, root_of
+from refactorgpt.code.expressions import (
+    NUMBERS,
+    Call,
+    Expression,
+    Global,
+    Literal,
+    Local,
+    Member,
+    New,
+    Text,
+    is_call,
+    pieces_of,
+    words_of,
+)
+from refactorgpt.code.nodes import Effect, Node, find
+from refactorgpt.code.statements import (
+    Assign,
+    Block,
+    Break,
+    Evaluate,
+    Loop,
+    Return,
+    Statement,
+    Throw,
+    called,
+    statements_in,
+)
+from refactorgpt.code.variables import writes_of
+from refactorgpt.domain.caching import cached
+from refactorgpt.naming import values, words
+
+ONLY_WORK_OUT = frozenset(
+    "accumulate build calculate classify combine compare compute convert count decide determine estimate evaluate "
+    "extract filter find format get locate look measure parse rank sum tally work".split()
+)
+ONLY_SHOW = frozenset("display output print render report show".split())
+ASK = frozenset("accept ask choose enter get pick prompt read select take".split())
+LOGGING = re.compile(r"(?i)_*log(ger|ging)?")
+PARSERS = {"nextInt": "int", "parseInt": "int", "int": "int", "nextDouble": "double", "parseDouble": "double"}
+PARSERS |= {
+    "float": "float",
+    "nextFloat": "float",
+    "nextLong": "long",
+    "nextLine": "line",
+    "readLine": "line",
+    "next": "word",
+}
+
+
+@dataclass
+class Job:
+    """What some statements do."""
+
+    statements: Sequence[Statement]
+    outputs: Sequence[Words]
+    """The names of what they work out. An empty one is a result without a name."""
+    dialect: Dialect
+
+    @cached
+    def all(self) -> list[Statement]:
+        return list(statements_in(self.statements))
+
+    @cached
+    def asks(self) -> bool:
+        return bool(effects_of(self.statements) & Effect.ASKS)
+
+    @cached
+    def prompts(self) -> list[Expression]:
+        found = []
+        for body in (Block(tuple(self.statements)), *find(Block, *self.statements)):
+            simple = (
+                (at, each) for at, each in enumerate(body.statements) if isinstance(each, Assign | Evaluate | Return)
+            )
+            found += [
+                prompt for at, each in simple if (prompt := values.prompt_of(each, body.statements[:at], self.dialect))
+            ]
+        return found
+
+    @cached
+    def shown(self) -> list[tuple[Expression, ...]]:
+        """What it prints, but for its prompts."""
+        printed = (self.dialect.printed(each) for each in self.all)
+        return [each for each in printed if each is not None and not (each and each[0] in self.prompts)]
+
+    @cached
+    def prints(self) -> bool:
+        calls = (each for each in find(Call, *self.statements) if each.callee and each.callee.is_own)
+        return bool(self.shown) or any(effect_of(each) & Effect.PRINTS for each in calls)
+
+    @cached
+    def actions(self) -> list[Statement]:
+        """The statements that change something which it has not made itself, other than a log."""
+        own = writes_of(self.statements)
+        simple = (each for each in self.all if isinstance(each, Assign | Evaluate))
+        return [each for each in simple if self.dialect.printed(each) is None and _acts(each, own)]
+
+    @cached
+    def throws(self) -> bool:
+        return any(isinstance(each, Throw) for each in self.all)
+
+    @property
+    def only_works_out(self) -> bool:
+        return not (self.asks or self.prints or self.actions)
+
+    @property
+    def only_shows(self) -> bool:
+        return self.prints and not (self.asks or self.actions or self.outputs or self.throws)
+
+
+def _acts(statement: Assign | Evaluate, own: frozenset[str]) -> bool:
+    """A call whose result is kept is taken for a question, unless the snippet shows otherwise."""
+    if any(each.callee and each.callee.is_own and each.callee.effect & Effect.WRITES for each in find(Call, statement)):
+        return True
+    if isinstance(statement, Assign):
+        changed = root_of(statement.target)
+        is_plain = changed is statement.target and not isinstance(changed, Global)
+        orders = (words.stem(each.name)[:1] for each in find(Call, statement.value) if each.effect & Effect.WRITES)
+        return any(map(_is_an_order, orders)) or not (is_plain or (isinstance(changed, Local) and changed.name in own))
+    call = called(statement)
+    owner = root_of(call) if call else None
+    is_log = isinstance(owner, Global | Local) and any(
+        LOGGING.fullmatch(getattr(n, "name", "")) for n in statement.nodes
+    )
+    is_own = isinstance(owner, Local) and owner.name in own
+    return bool(effect_of(statement) & Effect.WRITES) and not is_log and not is_own
+
+
+def _is_an_order(verb: Words) -> bool:
+    return verb in [
+        (each,) for each in "post put delete send write execute insert update remove pop save run popen".split()
+    ]
+
+
+def is_true_of(name: Words, job: Job) -> bool:
+    """Whether a name that an author's words suggest leaves out nothing that a reader would not expect."""
+    verb = name[0]
+    if verb in ONLY_SHOW:
+        return job.only_shows
+    if verb in ASK and job.asks:
+        return not job.actions
+    if verb in ONLY_WORK_OUT:
+        return job.only_works_out and bool(job.outputs)
+    if verb in ("check", "validate", "verify"):
+        return not job.asks
+    return not job.asks or not verb.startswith(("init", "create", "make", "set"))
+
+
+def of_heading(heading: str, job: Job) -> Iterator[Words]:
+    """The heading's own verb, or one that says what is done with its noun."""
+    first_clause = (
+        re.split(r"(?i)\s(?:and|&|then)\s", heading)[0]
+        if re.search(r"(?i)\s(and|&|then)\s.*\bthem\b", heading)
+        else heading
+    )
+    said = words.gist(first_clause, keep=("up", "out", "to"))
+    if order := words.as_order(said):
+        order = ("calculate", *order[2:]) if order[:2] == ("work", "out") else order
+        yield order if order[1:] and is_true_of(order, job) else ()
+    elif 0 < len(said) <= 3:
+        yield from of_noun(said, job)
+
+
+def of_noun(noun: Words, job: Job) -> Iterator[Words]:
+    if job.only_shows:
+        yield ("print", *noun)
+    elif job.asks and not job.actions and job.outputs:
+        yield ("read", *noun)
+    elif job.only_works_out and job.outputs:
+        yield (_verb_for_result(job), *noun)
+    elif not job.asks and not job.prints and (job.throws or noun[-1] in ("rules", "checks", "validation")):
+        yield ("check", *(word for word in noun if word not in ("checks", "validation")))
+
+
+def of_menu_entry(label: str) -> Iterator[Words]:
+    """The entry's own words. Whatever the branch does, it is what that entry means."""
+    said = words.gist(label, keep=("up", "out", "in", "to", "all")) or words.gist(" ".join(words.all_words(label)[:2]))
+    said = said[1:] if said[:1] == ("to",) else said
+    if said and said[0] in words.VERBS and said[0] not in ("return", "import", "exit", "quit"):
+        yield said
+    yield ("handle", *said) if said else ()
+
+
+def of_work(job: Job, parameters: Sequence[Words] = ()) -> Iterator[Words]:
+    """From the statements alone."""
+    result = job.outputs[0] if len(job.outputs) == 1 and words.says_something(job.outputs[0]) else ()
+    if job.asks:
+        yield from _of_asking(job, result)
+    elif job.only_shows:
+        yield from (("print", *noun) for noun in _shown_nouns(job, parameters) if noun)
+    elif job.only_works_out and result:
+        yield result if result[0] in ("is", "has", "can") else (_verb_for_result(job), *result)
+    elif not job.prints and not job.outputs:
+        yield from _of_action(job)
+
+
+def _of_asking(job: Job, result: Words) -> Iterator[Words]:
+    if job.actions or len(job.outputs) != 1:
+        return
+    if result and (not job.shown or any(isinstance(each, Loop) for each in job.all) or len(job.prompts) > 1):
+        yield ("read", *result)
+    if len(job.prompts) == 1 and (noun := values.of_prompt(job.prompts[0])):
+        yield ("read", *noun)
+    kinds = [PARSERS[each.name] for each in find(Call, *job.statements) if each.name in PARSERS]
+    is_checked = any(isinstance(each, Loop) for each in job.all)
+    if len(job.prompts) == 1 and kinds and (is_checked or not job.shown):
+        yield ("read", "valid", kinds[0]) if is_checked else ("read", kinds[0])
+
+
+def _shown_nouns(job: Job, parameters: Sequence[Words]) -> Iterator[Words]:
+    texts = [" ".join(words_of(piece) or "" for each in shown for piece in pieces_of(each)) for shown in job.shown]
+    if sum(1 for text in texts for line in text.split("\n") if re.match(r"\s*\W?\w\W{1,3}\s*[A-Za-z]{3}", line)) > 2:
+        yield ("menu",)
+    loops = [each for each in job.statements if isinstance(each, Loop)]
+    if len(loops) == 1 and len(parameters) == 1 and words.says_something(parameters[0]):
+        yield parameters[0]
+    if len(job.shown) == 1 or all(words.all_words(text) == words.all_words(texts[0]) for text in texts):
+        fields = (
+            [(piece, each) for each in job.shown[0] if isinstance(each, Text) for piece in each.pieces]
+            if job.shown
+            else []
+        )
+        labels = [values.of_use(piece, whole) for piece, whole in fields if not isinstance(piece, Literal)]
+        yield labels[0] if len(labels) == 1 else ()
+    subjects = [each for each in parameters if words.says_something(each) and each not in ROLE_WORDS]
+    yield subjects[0] if len(subjects) == 1 else ()
+    if not subjects and [each for each in parameters if each in (("values",), ("items",))]:
+        yield ("summary",) if len(job.shown) > 1 else ()
+
+
+ROLE_WORDS = [
+    (word,) for word in "label message prompt name text number key limit factor unit values items index".split()
+]
+
+
+def _of_action(job: Job) -> Iterator[Words]:
+    """For one call, and what prepares it."""
+    call = called(job.actions[0]) if len(job.actions) == 1 else None
+    if not call or changed_container(call):
+        return
+    verb = words.stem(call.name)
+    things = [
+        each for each in map(values.of_thing, call.arguments) if words.says_something(each) and each not in ROLE_WORDS
+    ]
+    if verb[:1] and verb[0] in words.VERBS and not verb[1:] and len(things) == 1:
+        yield (
+            (*verb, "to", *things[0])
+            if things[0][-1] in ("topic", "url", "file", "path", "queue")
+            else (*verb, *things[0])
+        )
+
+
+def _verb_for_result(job: Job) -> str:
+    results: list[Node] = [each for each in job.all if isinstance(each, Assign | Return)]
+    calls = {each.name for each in find(Call, *job.statements)}
+    searches = any(isinstance(each, Loop) and find(Break, each) + find(Return, each) for each in job.all)
+    types = {getattr(each.children[-1], "type", "") for each in results[-1:] if each.children}
+    if searches or calls & {"index", "indexOf", "find", "search"}:
+        return "find"
+    if types <= NUMBERS and types:
+        return "calculate"
+    if (
+        any(isinstance(each, New) for each in find(New, *job.statements))
+        or types == {"str"}
+        or calls & {"append", "add"}
+    ):
+        return "build"
+    is_remote = any(
+        each.effect & Effect.WRITES and isinstance(each.function, Member) for each in find(Call, *job.statements)
+    )
+    return (
+        "get"
+        if is_remote or not any(is_call(each, "sum", "len", "min", "max") for each in find(Call, *job.statements))
+        else "calculate"
+    )

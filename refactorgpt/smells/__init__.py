@@ -1,0 +1,1 @@
+"""What is wrong with code, where and why, whether or not a technique can cure it."""

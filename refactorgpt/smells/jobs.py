@@ -1,0 +1,60 @@
+"""The jobs that an author has marked in a function: sections under headings, and the entries of a menu."""
+
+import re
+from dataclasses import dataclass
+
+from refactorgpt.code.comments import attached, gap, prose, said
+from refactorgpt.code.conditions import Dispatch, Entry, dispatch_of
+from refactorgpt.code.routine import Routine
+from refactorgpt.code.statements import Block, Definition, If, Import, Jump, Statement, Switch, length_of
+
+LEAST_STATEMENTS = 3
+MOST_WORDS = 9
+REMARK = re.compile(r"(?i)\b(todo|fixme|note|xxx|hack|noqa|pylint|because|should|must|we|i|if|when|don'?t)\b|[=(){};?]")
+
+
+@dataclass(frozen=True)
+class Section:
+    heading: str
+    statements: tuple[Statement, ...]
+
+
+def heading_of(statement: Statement) -> str:
+    """The comment above it, if that is short enough for a title and is not a remark."""
+    lines = prose(attached(statement)).split("\n")
+    is_title = len(lines) == 1 and 0 < len(lines[0].split()) <= MOST_WORDS and not REMARK.search(lines[0])
+    return lines[0] if is_title else ""
+
+
+def sections_of(block: Block) -> list[Section]:
+    """Those that are long enough for a function, if there are several. A section ends at a comment or a blank line."""
+    found: list[Section] = []
+    for at, first in enumerate(block.statements):
+        if heading := heading_of(first):
+            rest = block.statements[at + 1 :]
+            end = next((count for count, each in enumerate(rest) if _parts_from(each)), len(rest))
+            statements = (first, *rest[:end])
+            statements = statements[:-1] if isinstance(statements[-1], Jump) else statements
+            is_plain = not any(isinstance(each, Definition | Import) for each in statements)
+            if is_plain and length_of(statements) >= LEAST_STATEMENTS:
+                found.append(Section(heading, statements))
+    return found if len(found) > 1 else []
+
+
+def _parts_from(statement: Statement) -> bool:
+    return bool(gap(statement.above) or said(statement.above))
+
+
+def long_entries(dispatch: Dispatch) -> list[Entry]:
+    """If there are several."""
+    found = [entry for entry in dispatch.entries if length_of(entry.statements) >= LEAST_STATEMENTS]
+    return found if len(found) > 1 else []
+
+
+def menus_of(routine: Routine) -> list[Dispatch]:
+    """The choices by one value of which several lead to a long branch."""
+    choices = (
+        each for each in routine.statements if isinstance(each, Switch) or (isinstance(each, If) and each.arms[1:])
+    )
+    found = (dispatch_of(choice, routine.dialect, is_exact=False) for choice in choices)
+    return [dispatch for dispatch in found if dispatch and long_entries(dispatch)]

@@ -1,0 +1,70 @@
+from collections.abc import Iterator
+
+from refactorgpt.code.effects import is_pure
+from refactorgpt.code.expressions import NUMBERS, WHOLE, Binary, Expression, Text, text
+from refactorgpt.code.nodes import same
+from refactorgpt.code.routine import Routine
+from refactorgpt.code.statements import Assign
+from refactorgpt.techniques.base import Lesson, Move, Offer, Technique
+
+EXAMPLE = """\
+def steps_to_one(number):
+    steps = 0
+    while number > 1:
+        number = number // 2
+        steps = steps + 1
+    return steps
+"""
+
+
+class CompoundAssignment(Technique):
+    name = "compound_assignment"
+    title = "Use Compound Assignment"
+    smell = "a variable is named on both sides of its own update"
+    lesson = Lesson(
+        ("Check that the variable is the left operand of the last operation.", "Write the operator before the `=`."),
+        "When it may hold a list or an array, which `+=` changes for everyone who holds it.",
+        EXAMPLE,
+    )
+    order = 20
+
+    def look_at(self, routine: Routine) -> Iterator[Offer]:
+        for old in routine.all(Assign):
+            update = None if old.operator or old.declared or not is_pure(old.target) else self._update(old)
+            if update:
+                new = Assign(
+                    old.target,
+                    update[1],
+                    update[0],
+                    above=old.above,
+                    after=old.after,
+                    below=old.below,
+                    effect=old.effect,
+                    anchor=old.anchor,
+                )
+                yield Move(
+                    routine, [old], f"In {routine.label}, {self.quote(old.target)} is updated from itself.", {old: new}
+                )
+
+    def _update(self, assignment: Assign) -> tuple[str, Expression] | None:
+        target = assignment.target
+        match assignment.value:
+            case Text(pieces=[first, *rest]) if same(first, target) and first.type == "str" and rest:
+                is_whole = len(rest) == 1 and not self.dialect.tests_any_value
+                return "+", rest[0] if is_whole else text(*rest)
+            case Binary(left=left, operator=operator, right=right) if same(left, target):
+                return (operator, right) if self.dialect.can_update(assignment) else None
+            case Binary(left=left, operator="+" | "*" as operator, right=right) if same(right, target):
+                is_plain = {left.type, right.type} <= NUMBERS and is_pure(left)
+                return (operator, left) if is_plain else None
+            case Binary(left=Binary(left=first, operator="+", right=second), operator="+", right=third) if same(
+                first, target
+            ):
+                # Regrouping a sum changes nothing for text and for whole numbers of one type.
+                types = {first.type, second.type, third.type}
+                return (
+                    ("+", Binary(second, "+", third, type=first.type))
+                    if len(types) == 1 and types <= {"str", *WHOLE}
+                    else None
+                )
+        return None

@@ -1,0 +1,93 @@
+from collections.abc import Iterator
+from dataclasses import replace
+
+from refactorgpt.code.comments import comments_inside, stripped
+from refactorgpt.code.conditions import truth
+from refactorgpt.code.editing import rewrite
+from refactorgpt.code.effects import is_harmless, is_pure
+from refactorgpt.code.expressions import Choice, Expression, Lambda, Literal, Logical, Store
+from refactorgpt.code.loops import starting
+from refactorgpt.code.nodes import Node, find, same
+from refactorgpt.code.routine import Routine
+from refactorgpt.code.statements import Assign, If, Return, Statement, assigned, sole
+from refactorgpt.code.variables import reads
+from refactorgpt.techniques.base import Lesson, Move, Offer, Technique
+
+LARGEST = 26
+"""In tokens. A longer choice is easier to read as branches."""
+LARGEST_RETURNED = 16
+EXAMPLE = """\
+def greeting(hour, name):
+    if hour < 12:
+        word = "Morning"
+    else:
+        word = "Hello"
+    return f"{word}, {name}"
+"""
+
+
+class ConditionalExpression(Technique):
+    name = "conditional_expression"
+    title = "Use Conditional Expression"
+    smell = "both branches only give one variable, or return, a short value"
+    lesson = Lesson(
+        ("Check that each branch does nothing else.", "Write the assignment once, with the choice as its value."),
+        "When it would not fit on a line, would nest, or would convert one of the values to the other's type.",
+        EXAMPLE,
+    )
+    order = 60
+
+    def look_at(self, routine: Routine) -> Iterator[Offer]:
+        for statement in routine.each(If):
+            if len(statement.arms) > 1 or comments_inside(statement) or self._ends_a_chain(statement, routine):
+                continue
+            test, then = statement.arms[0].test, sole(statement.arms[0].body)
+            start = starting(assigned(then), statement, routine) if assigned(then) and not statement.otherwise else None
+            is_default = start and isinstance(start.value, Literal) and not routine.between(start, statement)
+            if start and (not is_default or assigned(then) in reads(statement) or not is_harmless(start.value)):
+                continue
+            new = self._joined(test, then, start or sole(statement.otherwise), routine)
+            if new and routine.fits(new, statement):
+                changes = rewrite([start, statement] if start else [statement], new)
+                yield Move(routine, [statement], f"In {routine.label}, two branches only choose a value.", changes)
+
+    def _joined(
+        self, test: Expression, then: Statement | None, otherwise: Statement | None, routine: Routine
+    ) -> Statement | None:
+        match then, otherwise:
+            case Assign(target=target, value=first), Assign(value=second) if isinstance(then, Assign) and isinstance(
+                otherwise, Assign
+            ):
+                is_alike = same(target, otherwise.target) and then.operator == otherwise.operator and is_pure(target)
+                choice = self._choice(test, first, second, target.type, LARGEST)
+                if is_alike and choice and (not then.operator or is_pure(test)):
+                    return replace(
+                        stripped(then), value=choice, declared=then.declared or otherwise.declared, origin=None
+                    )
+            case Return(value=Expression() as first), Return(value=Expression() as second):
+                choice = self._choice(test, first, second, routine.function.result, LARGEST_RETURNED)
+                return Return(choice) if choice else None
+        return None
+
+    def _choice(
+        self, test: Expression, first: Expression, second: Expression, wanted: str, largest: int
+    ) -> Choice | None:
+        choice = Choice(test, first, second, type=first.type if first.type == second.type else wanted)
+        is_simple = (
+            len(find(Choice, choice)) == 1
+            and len(find(Logical, choice)) <= 1
+            and not find(Lambda, choice) + find(Store, choice)
+        )
+        is_boolean = truth(first) is not None or truth(second) is not None
+        is_plain = is_simple and not is_boolean and choice.size <= largest and not _suspends(choice)
+        return choice if is_plain and self.dialect.can_choose(first, second, wanted) else None
+
+    def _ends_a_chain(self, statement: If, routine: Routine) -> bool:
+        """It is the last link of a chain, which reads best when all links look alike."""
+        block = routine.block_of(statement)
+        holder = routine.holder(block)
+        return isinstance(holder, If) and block is holder.otherwise and len(block.statements) == 1
+
+
+def _suspends(expression: Node) -> bool:
+    return any(part.anchor for part in expression.nodes)

@@ -1,0 +1,70 @@
+from collections.abc import Iterator
+
+from refactorgpt.code.conditions import Dispatch, Entry
+from refactorgpt.code.routine import Routine
+from refactorgpt.code.statements import Jump, Statement, length_of
+from refactorgpt.naming import functions, menus
+from refactorgpt.smells import jobs
+from refactorgpt.techniques.base import Lesson, Offer, Phase
+from refactorgpt.techniques.support.extraction import Additions, Extraction
+from refactorgpt.techniques.support.regions import Exit, Region
+
+EXAMPLE = """\
+def bank():
+    balance = 0
+    while True:
+        choice = input("1. Deposit  2. Withdraw  3. Quit: ")
+        if choice == "1":
+            amount = int(input("Amount: "))
+            if amount > 0:
+                balance += amount
+            print("Paid in. You have", balance)
+        elif choice == "2":
+            amount = int(input("Amount: "))
+            if amount > balance:
+                print("Too much")
+            else:
+                balance -= amount
+        elif choice == "3":
+            break
+
+
+bank()
+"""
+
+
+class ExtractMenuEntries(Extraction):
+    name = "extract_menu_entries"
+    title = "Extract Menu Entries"
+    smell = "the entries of a menu are all carried out in the function that shows it"
+    lesson = Lesson(
+        (
+            "Name each entry from the menu's own words.",
+            "Move its branch into a function of that name.",
+            "Leave only the choice behind.",
+        ),
+        "When one long entry cannot move. A menu with some entries inside and some outside reads worse than either.",
+        EXAMPLE,
+    )
+    case_of = "extract_method"
+    phase = Phase.DIVIDE
+    order = 10
+
+    def look_at(self, routine: Routine) -> Iterator[Offer]:
+        for menu in jobs.menus_of(routine):
+            additions = Additions()
+            obstacles = (self._extracted(additions, entry, menu, routine) for entry in jobs.long_entries(menu))
+            if obstacle := next(filter(None, obstacles), None):
+                yield self.refuse(routine, [menu.statement], f"an entry cannot become a function, since {obstacle}")
+            elif len(additions.helpers) > 1:
+                why = f"{routine.label} carries out the entries of its menu itself. They are now {additions.listed}."
+                yield additions.move(routine, [menu.statement], why)
+
+    def _extracted(self, additions: Additions, entry: Entry, menu: Dispatch, routine: Routine) -> str | None:
+        statements: tuple[Statement, ...] = entry.statements
+        if isinstance(statements[-1], Jump) and Region(routine, statements).exit is Exit.MIXED:
+            statements = statements[:-1]
+        if length_of(statements) < jobs.LEAST_STATEMENTS:
+            return None
+        names = functions.of_menu_entry(menus.label_of(entry, menu, routine, self.program))
+        return self.extract(additions, Region(routine, statements), names)

@@ -1,0 +1,165 @@
+from collections.abc import Iterator, Sequence
+
+from refactorgpt.code import complexity
+from refactorgpt.code.comments import gap, said
+from refactorgpt.code.dialect import Words
+from refactorgpt.code.expressions import Local
+from refactorgpt.code.routine import Routine
+from refactorgpt.code.statements import (
+    Assign,
+    Block,
+    Declare,
+    ForEach,
+    Jump,
+    Statement,
+    blocks_of,
+    is_docstring,
+    length_of,
+)
+from refactorgpt.code.variables import mentions, mentions_of
+from refactorgpt.naming import functions, words
+from refactorgpt.smells import jobs
+from refactorgpt.techniques.base import Lesson, Offer, Phase
+from refactorgpt.techniques.support.extraction import Additions, Extraction
+from refactorgpt.techniques.support.regions import Exit, Region
+
+LEAST_PART = 4
+LEAST_HOST_COMPLEXITY, LEAST_HOST_LENGTH = 12, 24
+"""Below both, a function is left whole unless its author has marked its parts."""
+EXAMPLE = """\
+def print_pass(name, zones):
+    # heading
+    print("=" * 24)
+    print("TRAVEL PASS")
+    print(f"Holder: {name}")
+
+    # work out the fare
+    fare = 200
+    if zones > 2:
+        fare += (zones - 2) * 90
+
+    # price line
+    print("-" * 24)
+    print(f"Zones 1 to {zones}")
+    print(f"Fare: {fare} cents")
+"""
+
+
+class ExtractMethod(Extraction):
+    name = "extract_method"
+    title = "Extract Method"
+    smell = "a long function does several jobs, or a block is repeated"
+    lesson = Lesson(
+        (
+            "Pick lines that do one job, and name the job.",
+            "Every variable that they read before setting it becomes a parameter.",
+            "Every variable that they set, and that later code reads, becomes a result.",
+            "Move the lines into the new function, and call it in their place.",
+        ),
+        "When no name says more than the lines do, when it would need many parameters, or when the lines jump out of "
+        "a loop.",
+        EXAMPLE,
+    )
+    phase = Phase.DIVIDE
+    order = 20
+
+    def look_at(self, routine: Routine) -> Iterator[Offer]:
+        for block in routine.blocks:
+            if sections := jobs.sections_of(block):
+                yield self._sections(routine, sections)
+        is_large = (
+            complexity.cognitive(routine.function) >= LEAST_HOST_COMPLEXITY
+            or len(routine.statements) >= LEAST_HOST_LENGTH
+        )
+        for block in routine.blocks if is_large or self.is_forced else ():
+            for part in self._parts(block, routine):
+                yield self._part(routine, part)
+
+    def _sections(self, routine: Routine, sections: Sequence[jobs.Section]) -> Offer:
+        additions, place = Additions(), [statement for section in sections for statement in section.statements]
+        for section in sections:
+            region, names = self._named(routine, section)
+            if obstacle := self.extract(additions, region, names, takes_heading=True):
+                return self.refuse(routine, section.statements, obstacle)
+        return additions.move(
+            routine,
+            place,
+            f"{routine.label} has {len(sections)} headed sections. They are now {additions.listed}.",
+        )
+
+    def _named(self, routine: Routine, section: jobs.Section) -> tuple[Region, list[Words]]:
+        """If the heading is not true of the lines that print its result, those stay behind."""
+        whole, statements = Region(routine, section.statements), section.statements
+        while True:
+            region = Region(routine, statements)
+            if names := [each for each in functions.of_heading(section.heading, self._job(region)) if each]:
+                return region, names
+            if self.dialect.printed(statements[-1]) is None or length_of(statements[:-1]) < jobs.LEAST_STATEMENTS:
+                return whole, []
+            statements = statements[:-1]
+
+    def _job(self, region: Region) -> functions.Job:
+        outputs = [()] if region.exit is Exit.RETURNS else [words.stem(each.name) for each in region.outputs]
+        return functions.Job(region.statements, outputs, self.dialect)
+
+    def _parts(self, block: Block, routine: Routine) -> Iterator[tuple[Statement, ...]]:
+        """A loop or a branch with its starting values, a paragraph, or all that a loop does with one item."""
+        statements = tuple(each for each in block.statements if not is_docstring(each) and each in routine.statements)
+        found = [_with_its_start(statements[: at + 1]) for at, each in enumerate(statements) if blocks_of(each)]
+        starts = [at for at, each in enumerate(statements) if not at or gap(each.above) or said(each.above)]
+        found += [statements[start:end] for start, end in zip(starts, [*starts[1:], len(statements)], strict=True)]
+        found += [statements] if isinstance(routine.holder(block), ForEach) else []
+        trimmed = (part[:-1] if isinstance(part[-1], Jump) else part for part in found)
+        least, most = (
+            (2 if self.is_forced else LEAST_PART),
+            len(routine.statements) - (1 if self.is_forced else LEAST_PART),
+        )
+        return (
+            part for part in dict.fromkeys(trimmed) if least <= length_of(part) <= most and _is_unbroken(part, block)
+        )
+
+    def _part(self, routine: Routine, part: tuple[Statement, ...]) -> Offer:
+        region, additions = Region(routine, part), Additions()
+        if obstacle := region.obstacle():
+            return self.refuse(routine, part, obstacle)
+        job, heading = self._job(region), jobs.heading_of(part[0])
+        is_headed = (
+            bool(heading) and not any(said(each.above) for each in part[1:]) and _ends_its_paragraph(part, routine)
+        )
+        names = [*(functions.of_heading(heading, job) if is_headed else ()), *self._of_item(region, job)]
+        # A variable that is passed in only to be handed back shows that the part has no job of its own.
+        if not {each.name for each in region.inputs} & region.needed_after:
+            names += functions.of_work(job, [words.stem(each.name) for each in region.inputs])
+        if obstacle := self.extract(additions, region, names, takes_heading=is_headed):
+            return self.refuse(routine, part, obstacle)
+        return additions.move(
+            routine, part, f"A part of {routine.label} has its own job, and is now {additions.listed}."
+        )
+
+    def _of_item(self, region: Region, job: functions.Job) -> Iterator[Words]:
+        """`pick_order`, for what `pick_orders` does with each."""
+        routine = region.routine
+        loop = routine.holder(routine.block_of(region.statements[0]))
+        if isinstance(loop, ForEach) and region.statements == loop.body.statements and isinstance(loop.target, Local):
+            own, item = words.stem(routine.name), words.stem(loop.target.name)
+            if own[1:] and own[0] in words.VERBS and words.singular(own[1:]) and not region.outputs:
+                yield (own[0], *words.singular(own[1:])) if item[-1:] == words.singular(own[1:])[-1:] else ()
+
+
+def _with_its_start(statements: tuple[Statement, ...]) -> tuple[Statement, ...]:
+    start = len(statements) - 1
+    while start and isinstance(earlier := statements[start - 1], Assign | Declare):
+        if not mentions(earlier.target) & mentions_of(statements[start:]) or said(statements[start].above):
+            break
+        start -= 1
+    return statements[start:]
+
+
+def _is_unbroken(part: tuple[Statement, ...], block: Block) -> bool:
+    at = block.statements.index(part[0])
+    return block.statements[at : at + len(part)] == part
+
+
+def _ends_its_paragraph(part: tuple[Statement, ...], routine: Routine) -> bool:
+    rest = routine.following(part[-1])
+    return not rest or bool(rest[0].above) or isinstance(rest[0], Jump)

@@ -1,0 +1,60 @@
+from collections.abc import Iterator
+
+from refactorgpt.code.comments import attached, is_blank
+from refactorgpt.code.editing import remove
+from refactorgpt.code.expressions import Local
+from refactorgpt.code.routine import Routine
+from refactorgpt.code.statements import Declare
+from refactorgpt.domain.snippet import Language
+from refactorgpt.techniques.base import Lesson, Move, Offer, Technique
+
+EXAMPLE = """\
+class Fence {
+    static int length(int width, int height) {
+        int half;
+        System.out.println(width);
+        half = width + height;
+        return half + half;
+    }
+}
+"""
+
+
+class DeclareWhereSet(Technique):
+    name = "declare_where_set"
+    title = "Declare Where Set"
+    smell = "a variable is declared far from where it gets its value"
+    lesson = Lesson(
+        (
+            "Find the smallest block that holds all uses of each of its values.",
+            "Declare it there, with its first assignment.",
+        ),
+        "When a comment on the declaration explains it.",
+        EXAMPLE,
+    )
+    language = Language.JAVA
+    order = 18
+    clears_up = True
+
+    def look_at(self, routine: Routine) -> Iterator[Offer]:
+        for declaration in routine.each(Declare):
+            variable, rest = declaration.target, routine.following(declaration)
+            heads_a_list = bool(rest) and isinstance(rest[0], Declare) and not rest[0].above
+            is_explained = not is_blank(declaration.after) or (
+                attached(declaration) and not heads_a_list and not _is_set_next(declaration, routine)
+            )
+            if (
+                isinstance(variable, Local)
+                and routine.is_own(variable.name)
+                and not is_explained
+                and "@" not in declaration.declared
+            ):
+                # Whatever is left undeclared is declared anew, as late as it can be.
+                why = f"In {routine.label}, `{variable.name}` is declared away from where it gets its value."
+                yield Move(routine, [declaration], why, remove(declaration))
+
+
+def _is_set_next(declaration: Declare, routine: Routine) -> bool:
+    return any(
+        each.targets and each.targets[0].key == declaration.target.key for each in routine.following(declaration)[:1]
+    )

@@ -1,0 +1,102 @@
+from collections.abc import Iterator
+from dataclasses import replace
+
+from refactorgpt.code.effects import effect_of, is_pure
+from refactorgpt.code.expressions import (
+    Call,
+    Compare,
+    Expression,
+    Literal,
+    Member,
+    New,
+    Not,
+    Text,
+    is_literal,
+    method,
+    words_of,
+)
+from refactorgpt.code.nodes import Effect, same
+from refactorgpt.code.routine import Routine
+from refactorgpt.domain.snippet import Language
+from refactorgpt.languages.java import types
+from refactorgpt.techniques.base import Lesson, Move, Offer, Technique
+
+MEANS_NONE = {("==", 0): True, ("<", 1): True, ("<=", 0): True, ("!=", 0): False, (">", 0): False, (">=", 1): False}
+MEANS_ABSENT = {("==", -1): True, ("<", 0): True, ("!=", -1): False, (">", -1): False, (">=", 0): False}
+EXAMPLE = """\
+class Words {
+    static boolean isAddress(String text) {
+        return text.length() > 0 && text.indexOf("@") != -1;
+    }
+}
+"""
+
+
+class UseLibraryCall(Technique):
+    name = "use_library_call"
+    title = "Say It with the Library"
+    smell = "the JDK has a call for what is spelled out"
+    lesson = Lesson(
+        (
+            "Use `isEmpty` for a size of zero, and `contains` for an index that is only tested.",
+            "Leave out arguments and pieces that change nothing.",
+        ),
+        "When the value may be null, and the longer form allows for that.",
+        EXAMPLE,
+    )
+    language = Language.JAVA
+    order = 78
+
+    def look_at(self, routine: Routine) -> Iterator[Offer]:
+        found: dict[Expression, Expression | None] = {old: self._test(old) for old in routine.all(Compare)}
+        found |= {old: self._call(old) for old in routine.all(Call)}
+        found |= {old: _text(old) for old in routine.all(Text)}
+        found |= {old: _text(old) for old in routine.all(New)}
+        for old, new in found.items():
+            if new:
+                yield Move(routine, [old], f"{self.quote(old)} says no more than {self.quote(new)}.", {old: new})
+
+    def _test(self, test: Compare) -> Expression | None:
+        asked = (
+            test.operator,
+            test.right.value if isinstance(test.right, Literal) and test.right.type == "int" else None,
+        )
+        left, whole = test.left, self.dialect.measured(test.left)
+        if whole and isinstance(left, Call) and asked in MEANS_NONE:
+            empty = replace(
+                left, function=Member(whole, "isEmpty", effect=left.function.effect), type="bool", origin=None
+            )
+            return empty if MEANS_NONE[asked] else Not(empty)
+        if (
+            isinstance(left, Call)
+            and left.name == "indexOf"
+            and left.owner
+            and len(left.arguments) == 1
+            and asked in MEANS_ABSENT
+        ) and (left.owner.type == left.arguments[0].type == "str" or types.is_a(left.owner.type, "List")):
+            found = method(left.owner, "contains", *left.arguments, type="bool", effect=effect_of(left) & ~Effect.ACTS)
+            return Not(found) if MEANS_ABSENT[asked] else found
+        return None
+
+    def _call(self, call: Call) -> Expression | None:
+        match call.name, call.owner, call.arguments:
+            case "equals", Expression(type="str") as owner, [other] if is_literal(other, ""):
+                return method(owner, "isEmpty", type="bool", effect=call.function.effect)
+            case "substring", Expression(type="str") as owner, [start, end] if same(
+                self.dialect.measured(end), owner
+            ) and is_pure(owner):
+                return replace(call, arguments=(start,), origin=None)
+            case "println", Member(name="out" | "err"), [only] if is_literal(only, ""):
+                return replace(call, arguments=(), origin=None)
+            case "toString", Expression(type="str") as owner, [] if isinstance(owner, Text | Literal):
+                return owner
+        return None
+
+
+def _text(old: Text | New) -> Expression | None:
+    if isinstance(old, New):
+        is_empty = old.type == "str" and [words_of(each) for each in old.arguments] in ([], [""])
+        return Literal("", type="str") if is_empty and not old.members else None
+    kept = [piece for piece in old.pieces if words_of(piece) != ""]
+    is_still_text = len(kept) > 1 and any(piece.type == "str" for piece in kept[:2])
+    return replace(old, pieces=tuple(kept), origin=None) if len(kept) < len(old.pieces) and is_still_text else None

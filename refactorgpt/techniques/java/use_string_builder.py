@@ -1,0 +1,116 @@
+from collections.abc import Iterator
+from dataclasses import replace
+
+from refactorgpt.code.expressions import (
+    Expression,
+    Local,
+    Member,
+    New,
+    Text,
+    method,
+    pieces_of,
+    words_of,
+)
+from refactorgpt.code.nodes import Effect, Node
+from refactorgpt.code.routine import Routine
+from refactorgpt.code.statements import Assign, Evaluate, Statement
+from refactorgpt.code.variables import mentions
+from refactorgpt.domain.snippet import Language
+from refactorgpt.smells import measures
+from refactorgpt.techniques.base import Lesson, Move, Offer, Phase, Technique
+
+BUILDER = "java.lang.StringBuilder"
+APPENDING = Effect.READS | Effect.WRITES
+EXAMPLE = """\
+class Board {
+    static String of(int[] marks) {
+        String board = "";
+        for (int mark : marks) {
+            board += "[" + mark + "]";
+        }
+        return board;
+    }
+}
+"""
+
+
+class UseStringBuilder(Technique):
+    name = "use_string_builder"
+    title = "Use a StringBuilder"
+    smell = "a loop adds to a string, and so copies it on every turn"
+    lesson = Lesson(
+        ("Make the variable a `StringBuilder`, and append to it.", "Turn it into a string where it is read."),
+        "When the loop also reads the text so far.",
+        EXAMPLE,
+    )
+    language = Language.JAVA
+    phase = Phase.REFINE
+    order = 40
+
+    def look_at(self, routine: Routine) -> Iterator[Offer]:
+        for name in dict.fromkeys(
+            each.target.name for each in measures.rebuilt_texts(routine) if isinstance(each.target, Local)
+        ):
+            start, *updates = routine.settings(name)
+            readings = routine.readings(name)
+            is_started = (
+                isinstance(start, Assign)
+                and start.declared
+                and not start.group
+                and (isinstance(start.value, Text) or words_of(start.value) is not None)
+            )
+            adds = [
+                each
+                for each in updates
+                if isinstance(each, Assign) and each.operator == "+" and each in routine.statements
+            ]
+            loops = {routine.loop_around(each) for each in adds} - {routine.loop_around(routine.statement_of(start))}
+            is_read_in_a_loop = any(loop in routine.ancestors(use) for use in readings for loop in loops if loop)
+            is_handled = any(name in routine.liveness.on_error[each] for each in adds)
+            if (
+                isinstance(start, Assign)
+                and is_started
+                and len(adds) == len(updates)
+                and routine.is_own(name)
+                and name not in routine.parameters
+            ) and (
+                not is_read_in_a_loop
+                and not is_handled
+                and len(readings) <= 2
+                and all(_can_append(each, name) for each in adds)
+            ):
+                why = f"In {routine.label}, `{name}` is copied on every turn of a loop, to add to it."
+                yield Move(routine, [start, *adds], why, self._changes(start, adds, readings, routine), is_faster=True)
+
+    def _changes(self, start: Assign, adds: list[Assign], readings: list[Local], routine: Routine) -> dict[Node, Node]:
+        assert isinstance(start.target, Local)
+        builder = Local(start.target.name, type=BUILDER)
+        made = New(
+            "StringBuilder", () if words_of(start.value) == "" else (start.value,), type=BUILDER, effect=Effect.CREATES
+        )
+        changes: dict[Node, Node] = {start: _like(start, Assign(builder, made, declared="StringBuilder"))}
+        for adding in adds:
+            chain: Expression = builder
+            for piece in pieces_of(adding.value):
+                chain = method(chain, "append", piece, type=BUILDER, effect=APPENDING)
+            changes[adding] = _like(adding, Evaluate(chain))
+        for use in readings:
+            around = routine.parents[use]
+            is_shown = self.dialect.printed(routine.statement_of(use)) == (use,) or (
+                isinstance(around, Text) and around.pieces.index(use) > 0
+            )
+            is_measured = isinstance(around, Member) and around.name in ("length", "substring")
+            changes[use] = (
+                builder if is_shown or is_measured else method(builder, "toString", type="str", effect=Effect.READS)
+            )
+        return changes
+
+
+def _can_append(adding: Assign, name: str) -> bool:
+    return name not in mentions(adding.value) and all(
+        each.type not in ("char[]", "None", "") for each in pieces_of(adding.value)
+    )
+
+
+def _like(old: Statement, new: Statement) -> Statement:
+    return replace(new, above=old.above, after=old.after, below=old.below)

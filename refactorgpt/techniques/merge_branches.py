@@ -1,0 +1,136 @@
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from refactorgpt.code.clones import Copy, Hole, Likeness, Run, unify
+from refactorgpt.code.comments import comments_in, stripped, trimmed
+from refactorgpt.code.conditions import dispatch_of
+from refactorgpt.code.editing import rewrite, substitute
+from refactorgpt.code.effects import commutes
+from refactorgpt.code.expressions import Choice, Global, Local
+from refactorgpt.code.nodes import Node, size_of
+from refactorgpt.code.routine import Routine
+from refactorgpt.code.statements import (
+    Assign,
+    Block,
+    If,
+    Jump,
+    Statement,
+    Switch,
+    blocks_of,
+    branches,
+    escapes_of,
+    leaves,
+)
+from refactorgpt.code.variables import mentions
+from refactorgpt.techniques.base import Lesson, Move, Offer, Phase, Technique
+from refactorgpt.techniques.support import holes
+
+MOST_VALUES = 2
+LEAST_SHARED = 8
+LARGEST_IN_PLACE = 12
+EXAMPLE = """\
+def announce(name, mark):
+    if mark >= 70:
+        print(name, "has", mark, "and the grade is A")
+    elif mark >= 50:
+        print(name, "has", mark, "and the grade is B")
+    else:
+        print(name, "has", mark, "and the grade is F")
+"""
+
+
+class MergeBranches(Technique):
+    name = "merge_branches"
+    title = "Merge Like Branches"
+    smell = "the branches of one choice do the same, with different values"
+    lesson = Lesson(
+        ("Let each branch only pick its values.", "Write what they all did once, below the choice."),
+        "When some case does nothing, or the branches have little in common.",
+        EXAMPLE,
+    )
+    phase = Phase.SHARE
+    order = 25
+
+    def look_at(self, routine: Routine) -> Iterator[Offer]:
+        for statement in routine.statements:
+            runs = self._runs(statement)
+            if len(runs) > 2 and leaves(runs[-1]) and not unify(runs):
+                runs = runs[:-1]
+            likeness = unify(runs) if len(runs) > 1 and all(runs) else None
+            if (
+                likeness
+                and self._is_worth_it(likeness, runs, statement)
+                and holes.can_go_first(likeness, [Copy(routine, run) for run in runs])
+            ) and (
+                new := self._in_place(statement, likeness, routine) or self._picking(statement, likeness, runs, routine)
+            ):
+                why = f"In {routine.label}, {len(runs)} branches do the same with different values."
+                yield Move(routine, [statement], why, rewrite([statement], *new))
+
+    def _runs(self, statement: Statement) -> list[Run]:
+        """Of a choice that always takes one of its branches."""
+        if isinstance(statement, If):
+            return [body.statements for body in branches(statement)] if statement.otherwise else []
+        found = dispatch_of(statement, self.dialect) if isinstance(statement, Switch) else None
+        return [entry.statements for entry in (*found.entries, found.default)] if found and found.default else []
+
+    def _is_worth_it(self, likeness: Likeness, runs: Sequence[Run], statement: Statement) -> bool:
+        pattern = likeness.pattern
+        is_renamed = any(len(set(names)) > 1 for names in likeness.variables.values())
+        is_commented = len({comments_in(Block(run)) for run in runs}) > 1
+        leaves_a_switch = isinstance(statement, Switch) and bool(escapes_of(pattern)) and not leaves(pattern)
+        is_a_value = (
+            len(pattern) == 1
+            and isinstance(pattern[0], Assign | Jump)
+            and len(runs) > 2
+            and size_of(pattern) < 2 * LEAST_SHARED
+        )
+        is_little = (
+            size_of(pattern) < LEAST_SHARED * len(likeness.holes)
+            or holes.only_prints_it(pattern, self.dialect)
+            or is_a_value
+        )
+        return 0 < len(likeness.holes) <= MOST_VALUES and not (
+            is_renamed or is_commented or leaves_a_switch or is_little
+        )
+
+    def _in_place(self, statement: Statement, likeness: Likeness, routine: Routine) -> Sequence[Statement]:
+        """For one small value that is needed at once."""
+        hole, first = likeness.holes[0], likeness.pattern[0]
+        if (
+            not isinstance(statement, If)
+            or len(statement.arms) > 1
+            or likeness.holes[1:]
+            or hole.places[1:]
+            or hole.is_words
+        ):
+            return ()
+        choice = Choice(statement.arms[0].test, *hole.values, type=hole.type)
+        is_early = (
+            hole.places[0] in first.nodes and not blocks_of(first) and commutes(choice.test, hole.places[0], first)
+        )
+        if (
+            not is_early
+            or choice.size > LARGEST_IN_PLACE
+            or not self.dialect.can_choose(choice.then, choice.otherwise, hole.type)
+        ):
+            return ()
+        new = trimmed(likeness.filled([choice]))
+        return new if routine.fits(new[0], statement) else ()
+
+    def _picking(
+        self, statement: Statement, likeness: Likeness, runs: Sequence[Run], routine: Routine
+    ) -> Sequence[Statement]:
+        taken = {*mentions(routine.body), *routine.parameters, *(each.name for each in routine.all(Global))}
+        names = holes.named(likeness, self, taken.union(self.program.names if routine.is_script else ()))
+        if not names:
+            return ()
+        changes: dict[Node, tuple[Statement, ...]] = {}
+        for at, run in enumerate(runs):
+            changes |= {run[0]: _picks(names, at), **dict.fromkeys(run[1:], ())}
+        shared = trimmed(likeness.filled([names[hole] for hole in likeness.holes]))
+        return [stripped(substitute(statement, changes)), *shared]
+
+
+def _picks(names: dict[Hole, Local], at: int) -> tuple[Statement, ...]:
+    return tuple(Assign(replace(variable), hole.values[at]) for hole, variable in names.items())

@@ -1,0 +1,193 @@
+from collections.abc import Iterator
+from dataclasses import replace
+
+from refactorgpt.code.comments import comments_inside, stripped
+from refactorgpt.code.editing import rewrite, substitute
+from refactorgpt.code.effects import is_harmless, is_pure
+from refactorgpt.code.expressions import (
+    Binary,
+    Call,
+    Choice,
+    Collection,
+    Compare,
+    Expression,
+    Index,
+    Local,
+    Member,
+    Name,
+    is_literal,
+    literal,
+    method,
+)
+from refactorgpt.code.loops import may_alter
+from refactorgpt.code.nodes import Effect, find, same
+from refactorgpt.code.routine import Routine
+from refactorgpt.code.statements import Assign, Evaluate, ForEach, If, Statement, called, sole
+from refactorgpt.code.variables import writes
+from refactorgpt.domain.snippet import Language
+from refactorgpt.languages.python.hazards import LOOKS
+from refactorgpt.naming import values, words
+from refactorgpt.techniques.base import Lesson, Move, Offer, Technique
+
+EXAMPLE = """\
+def tally(words):
+    counts = {}
+    for word in words:
+        if word in counts:
+            counts[word] += 1
+        else:
+            counts[word] = 1
+    return counts
+"""
+
+
+class UseDictMethods(Technique):
+    name = "use_dict_methods"
+    title = "Use the Dictionary's Methods"
+    smell = "a key is tested for, and then looked up"
+    lesson = Lesson(
+        (
+            "Use `get` for a value with a default, and `setdefault` for an entry that may have to be made.",
+            "Loop over `items` for keys with their values.",
+        ),
+        "When the default has an effect, since `get` works it out even if the key is there.",
+        EXAMPLE,
+    )
+    case_of = "substitute_algorithm"
+    language = Language.PYTHON
+    order = 42
+
+    def look_at(self, routine: Routine) -> Iterator[Offer]:
+        why = f"In {routine.label}, a key is tested for and then looked up, which one call does."
+        for statement in routine.each(If):
+            if (
+                len(statement.arms) == 1
+                and not comments_inside(statement)
+                and (entry := _entry(statement.arms[0].test))
+            ):
+                then, otherwise = sole(statement.arms[0].body), sole(statement.otherwise)
+                is_there = getattr(statement.arms[0].test, "operator", "") == "in"
+                old: list[Statement] = (
+                    [statement] if statement.otherwise or is_there else [statement, *routine.following(statement)[:1]]
+                )
+                if statement.otherwise:
+                    new = _either(entry, *((then, otherwise) if is_there else (otherwise, then)))
+                else:
+                    new = _made_first(entry, then, old[-1]) if old[1:] else None
+                if new and routine.fits(new, statement):
+                    yield Move(routine, old, why, rewrite(old, new))
+        for choice in routine.all(Choice):
+            entry = _entry(choice.test)
+            if (
+                entry
+                and getattr(choice.test, "operator", "") == "in"
+                and same(choice.then, entry)
+                and is_harmless(choice.otherwise)
+            ):
+                yield Move(routine, [choice], why, {choice: _get(entry, choice.otherwise)})
+        for loop in routine.each(ForEach):
+            yield from self._items(loop, routine)
+
+    def _items(self, loop: ForEach, routine: Routine) -> Iterator[Offer]:
+        source, key = loop.source, loop.target
+        is_keys = isinstance(source, Call) and source.name == "keys" and not source.arguments
+        whole = source.owner if isinstance(source, Call) and is_keys else source
+        if (
+            not isinstance(key, Local)
+            or not isinstance(whole, Name | Member)
+            or loop.otherwise
+            or key.name in writes(loop.body)
+        ):
+            return
+        entries = [each for each in find(Index, loop.body) if same(each, Index(whole, key))]
+        is_stored = any(each in routine.parents[each].targets for each in entries if each in routine.parents)
+        if (
+            not entries
+            or is_stored
+            or not (is_keys or whole.type.startswith("dict"))
+            or may_alter([loop.body], whole, routine)
+        ):
+            return
+        first = loop.body.statements[0]
+        is_named = isinstance(first, Assign) and first.value is entries[0] and isinstance(first.target, Local)
+        singular = words.singular(values.of_thing(whole))
+        name = self.new_local([singular if singular != words.stem(key.name) else (), ("value",)], routine)
+        if name and not is_named:
+            target = Collection("tuple", (key, Local(name)), is_bare=True)
+            new = self.dialect.for_each(
+                target, method(whole, "items"), substitute(loop.body, {each: Local(name) for each in entries})
+            )
+            yield Move(
+                routine,
+                [loop],
+                f"In {routine.label}, a loop over keys looks each value up again.",
+                rewrite([loop], new),
+            )
+
+
+def _entry(test: Expression) -> Index | None:
+    is_asked = isinstance(test, Compare) and test.operator in ("in", "not in") and is_pure(test)
+    return (
+        Index(test.right, test.left)
+        if isinstance(test, Compare) and is_asked and isinstance(test.right, Name | Member)
+        else None
+    )
+
+
+def _get(entry: Index, default: Expression) -> Call:
+    return method(entry.owner, "get", entry.position, *([] if is_literal(default, None) else [default]))
+
+
+def _either(entry: Index, present: Statement | None, absent: Statement | None) -> Statement | None:
+    if (
+        not isinstance(absent, Assign)
+        or absent.operator
+        or not same(absent.target, entry)
+        or not entry.owner.type.startswith("dict")
+    ):
+        return None
+    if (
+        isinstance(present, Assign)
+        and same(present.target, entry)
+        and present.operator == "+"
+        and same(present.value, absent.value)
+    ):
+        return _added(entry, literal(0), present) if present.value.type == "int" else None
+    added = called(present)
+    is_started = isinstance(absent.value, Collection) and absent.value.kind == "list" and added is not None
+    if (
+        added
+        and is_started
+        and added.name == "append"
+        and same(added.owner, entry)
+        and same(Collection("list", added.arguments), absent.value)
+    ):
+        return _appended(entry, Collection("list", ()), added) if is_harmless(*added.arguments) else None
+    return None
+
+
+def _made_first(entry: Index, making: Statement | None, use: Statement) -> Statement | None:
+    if (
+        not isinstance(making, Assign)
+        or making.operator
+        or not same(making.target, entry)
+        or not is_harmless(making.value)
+    ):
+        return None
+    if isinstance(use, Assign) and use.operator == "+" and same(use.target, entry) and making.value.type == "int":
+        return _added(entry, making.value, use) if is_harmless(use.value) else None
+    added = called(use)
+    return (
+        _appended(entry, making.value, added)
+        if added and added.name in ("append", "add") and same(added.owner, entry)
+        else None
+    )
+
+
+def _added(entry: Index, start: Expression, update: Assign) -> Statement:
+    return replace(stripped(update), operator="", value=Binary(_get(entry, start), "+", update.value), origin=None)
+
+
+def _appended(entry: Index, empty: Expression, added: Call) -> Statement:
+    made = method(entry.owner, "setdefault", entry.position, empty, effect=LOOKS | Effect.WRITES)
+    return Evaluate(method(made, added.name, *added.arguments, effect=LOOKS | Effect.WRITES))

@@ -1,0 +1,60 @@
+from collections import defaultdict
+from collections.abc import Iterator
+
+from refactorgpt.code.printer import widest
+from refactorgpt.code.source import Edit, splice
+from refactorgpt.domain.snippet import Language
+from refactorgpt.languages.python import linting
+from refactorgpt.languages.python.linting import Lint
+from refactorgpt.techniques.base import Lesson, Offer, Rewrite, Technique
+
+EXAMPLE = """\
+def label(name, count):
+    return "{} x {}".format(count, name)
+"""
+
+
+class UseIdiom(Technique):
+    name = "use_idiom"
+    title = "Use Python's Idiom"
+    smell = "Python has a shorter way that every reader knows"
+    lesson = Lesson(
+        (
+            "Let the linter Ruff propose its fixes.",
+            "Keep each kind of them that reads better, and check it like any other change.",
+        ),
+        "When the line would grow too long.",
+        EXAMPLE,
+    )
+    language = Language.PYTHON
+    order = 1
+
+    def offers(self) -> Iterator[Offer]:
+        """Only for text as it was read, since a tree that is read anew forgets which of its parts are new."""
+        module, code = self.program.module, self.dialect.source.code
+        if not module.origin or module.origin.node is not module:
+            return
+        by_rule: dict[str, list[Lint]] = defaultdict(list)
+        for each in linting.lint(code):
+            if each.rule in linting.IDIOMS and each.edits and self._is_plain(each, code):
+                by_rule[each.rule].append(each)
+        for rule, lints in by_rule.items():
+            edits: list[Edit] = []
+            for each in lints:
+                if not any(new.start < old.end and old.start < new.end for new in each.edits for old in edits):
+                    edits += each.edits
+            more = f", here and in {len(lints) - 1} more" if lints[1:] else ""
+            yield Rewrite(
+                lints[0].lines, f"{lints[0].message.rstrip('.')}{more} (Ruff's {rule}).", rule, splice(code, edits)
+            )
+
+    def _is_plain(self, lint: Lint, code: str) -> bool:
+        source = self.dialect.source
+        start, end = source.line_start(lint.edits[0].start), source.line_end(lint.edits[-1].end)
+        before = code[start:end]
+        after = splice(before, [Edit(each.start - start, each.end - start, each.text) for each in lint.edits])
+        # Of the unused variables, only the name of a caught exception is sure to be idle.
+        is_sure = lint.rule != "F841" or before.lstrip().startswith("except")
+        # Only a dictionary is sure to give its keys when it is looped over.
+        is_sure = is_sure and not (lint.rule == "SIM118" and getattr(self.dialect, "has_arrays", False))
+        return is_sure and widest(after) <= max(widest(before), self.dialect.printer.style.width)

@@ -1,0 +1,78 @@
+from collections.abc import Iterator, Sequence
+
+from refactorgpt.code.conditions import join
+from refactorgpt.code.effects import is_pure
+from refactorgpt.code.expressions import Collection, Compare, Expression, Form, Global, Literal, Logical
+from refactorgpt.code.nodes import same
+from refactorgpt.code.printer import COMPARISON
+from refactorgpt.code.routine import Routine
+from refactorgpt.domain.snippet import Language
+from refactorgpt.techniques.base import Lesson, Move, Offer, Technique
+
+MIRRORED = {">": "<", ">=": "<="}
+EXAMPLE = """\
+def is_weekday_hour(day, hour):
+    if day == "sat" or day == "sun":
+        return False
+    return hour >= 9 and hour < 17
+"""
+
+
+class UseMembership(Technique):
+    name = "use_membership"
+    title = "Ask Once"
+    smell = "a test names one value again for each thing that it is compared with"
+    lesson = Lesson(
+        (
+            "For alternatives, ask whether the value is `in` them.",
+            "For a range, write the value between its two bounds.",
+        ),
+        "When working the value out has an effect, which would then happen once and not twice.",
+        EXAMPLE,
+    )
+    case_of = "substitute_algorithm"
+    language = Language.PYTHON
+    order = 75
+
+    def look_at(self, routine: Routine) -> Iterator[Offer]:
+        for test in routine.all(Logical):
+            parts = test.operands
+            for at in range(len(parts) - 1):
+                found = _membership(parts[at:], test.operator) or (
+                    _range(*parts[at : at + 2]) if test.operator == "and" else None
+                )
+                if found:
+                    new = join(test.operator, [*parts[:at], found[0], *parts[at + found[1] :]])
+                    yield Move(routine, [test], f"{self.quote(found[0])} names its subject once.", {test: new})
+
+
+def _is_constant(value: Expression) -> bool:
+    return (isinstance(value, Literal) and value.type in ("str", "int")) or (
+        isinstance(value, Global) and value.name.isupper()
+    )
+
+
+def _membership(parts: Sequence[Expression], operator: str) -> tuple[Expression, int] | None:
+    """With how many of the parts it stands for."""
+    wanted, first = "==" if operator == "or" else "!=", parts[0]
+    values = []
+    for part in parts:
+        if not isinstance(part, Compare) or not isinstance(first, Compare) or part.operator != wanted:
+            break
+        if not same(part.left, first.left) or not _is_constant(part.right):
+            break
+        values.append(part.right)
+    if len(values) < 2 or not isinstance(first, Compare) or not is_pure(first.left):
+        return None
+    return Compare(first.left, "in" if operator == "or" else "not in", Collection("tuple", tuple(values))), len(values)
+
+
+def _range(first: Expression, second: Expression) -> tuple[Expression, int] | None:
+    if not isinstance(first, Compare) or not isinstance(second, Compare) or not same(first.left, second.left):
+        return None
+    if first.operator not in MIRRORED or second.operator not in ("<", "<=") or not is_pure(first):
+        return None
+    pieces = ("", f" {MIRRORED[first.operator]} ", f" {second.operator} ", "")
+    return Form(
+        "chain", pieces, (first.right, first.left, second.right), COMPARISON, type="bool", effect=first.effect
+    ), 2

@@ -1,0 +1,110 @@
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from refactorgpt.code.comments import opened, trimmed
+from refactorgpt.code.dialect import Constant
+from refactorgpt.code.editing import rewrite
+from refactorgpt.code.expressions import Collection, Compare, Expression, Global, Index, Local, Pair, is_literal, method
+from refactorgpt.code.nodes import Effect
+from refactorgpt.code.routine import Routine
+from refactorgpt.code.statements import Assign, Statement, leaves, when
+from refactorgpt.code.variables import mentions
+from refactorgpt.domain.snippet import Language
+from refactorgpt.techniques.base import Lesson, Move, Offer, Phase, Technique
+from refactorgpt.techniques.support import holes
+from refactorgpt.techniques.support.tables import Table, names_for, tables
+
+EXAMPLE = """\
+def tin_price(finish):
+    if finish == "matt":
+        return 14
+    elif finish == "silk":
+        return 17
+    elif finish == "gloss":
+        return 21
+    else:
+        return 12
+"""
+
+
+class UseTable(Technique):
+    name = "use_table"
+    title = "Replace Branches with a Table"
+    smell = "a chain of tests picks values by one key"
+    lesson = Lesson(
+        ("Put each key and its values in a dictionary.", "Look the key up, and write what the branches did once."),
+        "When the branches do different things, or comments explain single cases.",
+        EXAMPLE,
+    )
+    case_of = "substitute_algorithm"
+    language = Language.PYTHON
+    phase = Phase.SHARE
+    order = 20
+
+    def look_at(self, routine: Routine) -> Iterator[Offer]:
+        for table in tables(routine):
+            is_pasted = bool(routine.function.receiver) and not routine.owner
+            candidates = list(names_for(table, routine))
+            name = self.new_local(candidates, routine) if is_pasted else self.new_constant(candidates)
+            only_prints = holes.only_prints_it(table.likeness.pattern, self.dialect)
+            if (
+                not name
+                or table.dispatch.subject.type.startswith(("list", "dict", "set"))
+                or (only_prints and len(table.rows) < 5)
+            ):
+                continue
+            value = Collection(
+                "dict", tuple(Pair(key, _row(row)) for key, row in table.rows), type="dict[]", effect=Effect.CREATES
+            )
+            use = Global(name, type="dict[]")
+            new = self._lookup(table, Local(name, type="dict[]") if is_pasted else use, routine)
+            if new:
+                why = (
+                    f"In {routine.label}, {len(table.rows)} branches only pick values by "
+                    f"{self.quote(table.dispatch.subject)}. `{name}` lists them."
+                )
+                changes = rewrite(table.old, *([Assign(Local(name), value)] if is_pasted else []), *new)
+                yield Move(
+                    routine,
+                    table.old,
+                    why,
+                    changes,
+                    constants=[] if is_pasted else [Constant(use, value, (routine.function,))],
+                    names=[name],
+                )
+
+    def _lookup(self, table: Table, name: Expression, routine: Routine) -> Sequence[Statement]:
+        likeness, key = table.likeness, table.dispatch.subject
+        type = likeness.holes[0].type if len(likeness.holes) == 1 else ""
+        if table.fallback:
+            default = [] if is_literal(_row(table.fallback), None) else [_row(table.fallback)]
+            found: Expression = method(name, "get", key, *default, type=type, effect=Effect.NONE)
+        else:
+            found = Index(name, key, type=type, effect=Effect.FAILS)
+        if (
+            len(likeness.holes) == 1
+            and len(likeness.holes[0].places) == 1
+            and not routine.disturbs(likeness.pattern[:-1], key)
+        ):
+            work = trimmed(likeness.filled([found]))
+        else:
+            names = holes.named(likeness, self, {*mentions(routine.body), *routine.parameters, *self.program.names})
+            if not names:
+                return ()
+            variables = [names[hole] for hole in likeness.holes]
+            work = (
+                Assign(replace(row, is_bare=True) if isinstance(row := _row(variables), Collection) else row, found),
+                *trimmed(likeness.filled(variables)),
+            )
+        rest = opened(table.dispatch.default.body) if table.dispatch.default else ()
+        if table.fallback:
+            return work
+        return (
+            [when(Compare(key, "not in", name), rest), *work]
+            if leaves(rest)
+            else [when(Compare(key, "in", name), work, rest)]
+        )
+
+
+def _row(values: Sequence[Expression]) -> Expression:
+    return values[0] if len(values) == 1 else Collection("tuple", tuple(values))

@@ -1,0 +1,44 @@
+from collections.abc import Iterator
+
+from refactorgpt.code.conditions import is_only_tested
+from refactorgpt.code.expressions import Compare, Literal, Not
+from refactorgpt.code.routine import Routine
+from refactorgpt.domain.snippet import Language
+from refactorgpt.techniques.base import Lesson, Move, Offer, Technique
+
+MEANS_EMPTY = {("==", 0): True, ("<", 1): True, ("<=", 0): True, ("!=", 0): False, (">", 0): False, (">=", 1): False}
+EXAMPLE = """\
+def first(names: list[str]):
+    if len(names) == 0:
+        return 'nobody'
+    return names[0]
+"""
+
+
+class UseTruth(Technique):
+    name = "use_truth"
+    title = "Test for Emptiness Directly"
+    smell = "a length is compared with zero"
+    lesson = Lesson(
+        (
+            "Check that the value is a string, a list, a set or a dictionary.",
+            "Test the value itself: it is false when it is empty.",
+        ),
+        "When it may be None, which has no length, or an array, which has no truth.",
+        EXAMPLE,
+    )
+    language = Language.PYTHON
+    order = 76
+
+    def look_at(self, routine: Routine) -> Iterator[Offer]:
+        for test in routine.all(Compare):
+            whole = self.dialect.measured(test.left)
+            is_empty = MEANS_EMPTY.get((test.operator, test.right.value)) if isinstance(test.right, Literal) else None  # type: ignore[arg-type]
+            if (
+                whole
+                and whole.type.startswith(("str", "list", "set", "dict", "tuple"))
+                and is_empty is not None
+                and (is_empty or is_only_tested(test, routine))
+            ):
+                new = Not(whole) if is_empty else whole
+                yield Move(routine, [test], f"{self.quote(test)} says no more than {self.quote(new)}.", {test: new})

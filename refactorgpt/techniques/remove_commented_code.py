@@ -1,0 +1,58 @@
+from collections.abc import Iterator
+from dataclasses import replace
+
+from refactorgpt.code.comments import bare, gap, is_blank
+from refactorgpt.code.nodes import Node
+from refactorgpt.code.routine import Routine
+from refactorgpt.code.statements import Lines
+from refactorgpt.smells import measures
+from refactorgpt.techniques.base import Lesson, Move, Offer, Phase, Technique
+
+EXAMPLE = """\
+def mean(values):
+    total = sum(values)
+    # print(total)
+    return total / len(values)
+"""
+
+
+class RemoveCommentedCode(Technique):
+    name = "remove_commented_code"
+    title = "Remove Commented-Out Code"
+    smell = "statements linger in comments"
+    lesson = Lesson(
+        (
+            "Check that the comment is nothing but statements.",
+            "Delete it. Version control keeps what is no longer run.",
+        ),
+        "When words beside it say why it is kept.",
+        EXAMPLE,
+    )
+    case_of = "remove_dead_code"
+    phase = Phase.REFINE
+    order = 10
+
+    def look_at(self, routine: Routine) -> Iterator[Offer]:
+        lines = {line for run in measures.commented_code(routine) for line in run}
+        changes: dict[Node, Node] = {}
+        for statement in routine.statements:
+            if not lines.isdisjoint((*statement.above, *statement.below)):
+                above, below = _without(statement.above, lines), _without(statement.below, lines)
+                above = above if routine.preceding(statement) or gap(statement.above) else above[len(gap(above)) :]
+                changes[statement] = replace(statement, above=above, below=below[: len(below) - len(gap(below[::-1]))])
+        if changes:
+            why = f"In {routine.label}, {len(lines)} of the comment lines are only statements that no longer run."
+            yield Move(routine, list(changes), why, changes, drops=[bare(line) for line in lines])
+
+
+def _without(lines: Lines, unwanted: set[str]) -> Lines:
+    """And without the second of two gaps that would meet."""
+    kept: list[str] = []
+    is_closing = False
+    for line in lines:
+        if line in unwanted:
+            is_closing = bool(kept) and is_blank(kept[-1])
+        elif not (is_closing and is_blank(line)):
+            kept.append(line)
+            is_closing = False
+    return tuple(kept)

@@ -1,0 +1,180 @@
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from refactorgpt.code.comments import stripped, trimmed
+from refactorgpt.code.conditions import truth
+from refactorgpt.code.effects import is_pure
+from refactorgpt.code.expressions import Literal, Local, Not
+from refactorgpt.code.nodes import Node, find
+from refactorgpt.code.routine import Routine
+from refactorgpt.code.statements import (
+    Assign,
+    Block,
+    Break,
+    If,
+    Loop,
+    Return,
+    Statement,
+    Switch,
+    Try,
+    While,
+    With,
+    assigned,
+    blocks_of,
+    escapes_of,
+    leaves,
+    length_of,
+    own_jumps,
+    statements_in,
+)
+from refactorgpt.code.variables import reads, writes
+from refactorgpt.techniques.base import Lesson, Move, Offer, Technique
+from refactorgpt.techniques.support.folding import edited, folded
+
+LONGEST_TAIL = 12
+Sites = dict[Node, tuple[Statement, ...]]
+EXAMPLE = """\
+def first_negative(numbers):
+    found = None
+    for number in numbers:
+        if number < 0:
+            print('at last')
+            found = number
+            break
+    return found
+"""
+
+
+class ReturnEarly(Technique):
+    name = "return_early"
+    title = "Return Early"
+    smell = "a variable only carries the answer, or the news of it, to the end of its function"
+    lesson = Lesson(
+        (
+            "Find each place where the answer is settled.",
+            "Do there what the end of the function would do, and return.",
+            "Delete the variable.",
+        ),
+        "When the code at the end is long, and would have to stand twice.",
+        EXAMPLE,
+    )
+    order = 65
+    opens_up = True
+
+    def look_at(self, routine: Routine) -> Iterator[Offer]:
+        for statement in routine.statements:
+            tail = self._tail(statement, routine) if blocks_of(statement) else ()
+            carried = [name for name in sorted(writes(statement)) if tail and _is_carried(name, tail, routine)]
+            sites = self._sites(statement, carried, tail, routine) if carried else None
+            if sites:
+                body = folded(edited(routine, sites), carried)
+                why = f"In {routine.label}, `{carried[0]}` only carries to the end what is known where it is set."
+                yield Move(routine, [statement], why, {routine.body: body})
+
+    def _tail(self, statement: Statement, routine: Routine) -> tuple[Statement, ...]:
+        """All that the function does after it, if that can be done anywhere else."""
+        rest = trimmed(routine.following(statement))
+        if (
+            not rest
+            or routine.is_script
+            or length_of(rest) > LONGEST_TAIL
+            or not all(isinstance(j, Return) for j in escapes_of(rest))
+        ):
+            return ()
+        if leaves(rest):
+            return rest
+        return (
+            (*rest, Return())
+            if routine.gives_nothing and routine.is_last_in(routine.following(statement)[-1], routine.body)
+            else ()
+        )
+
+    def _sites(
+        self, statement: Statement, carried: Sequence[str], tail: Sequence[Statement], routine: Routine
+    ) -> Sites | None:
+        """What takes the place of each way out of the statement on which a carried variable has just been set."""
+        is_plain = len(tail) == 1 and isinstance(tail[0], Return) and isinstance(tail[0].value, Local)
+        copy = (stripped(tail[0]),) if is_plain else tuple(tail)
+        exits: list[Statement] = []
+        if isinstance(statement, Loop):
+            exits += [jump for jump in own_jumps(statement) if isinstance(jump, Break)]
+            exits = exits or _settled_for_good(statement, carried, routine)
+        elif is_plain:
+            exits += _last_settings(statement, carried[0])
+        settled = [
+            each for each in exits if any(assigned(other) in carried for other in (*routine.preceding(each), each))
+        ]
+        holders = (
+            holder
+            for each in settled
+            for holder in routine.holders(each)
+            if statement in (holder, *routine.holders(holder))
+        )
+        is_guarded = any(
+            isinstance(holder, Try | With) and (not is_plain or getattr(holder, "final", None)) for holder in holders
+        )
+        if not settled or is_guarded or (isinstance(statement, Loop) and statement.otherwise):
+            return None
+        sites: Sites = {}
+        for each in settled:
+            first = replace(copy[0], above=(*each.above, *copy[0].above)) if isinstance(each, Break) else copy[0]
+            sites[each] = (first, *copy[1:]) if isinstance(each, Break) else (each, *copy)
+        return sites
+
+
+def _is_carried(name: str, tail: Sequence[Statement], routine: Routine) -> bool:
+    """It is returned as it is, or it is a flag that the next statement asks about."""
+    first = tail[0]
+    if not routine.is_own(name) or name in routine.parameters:
+        return False
+    if isinstance(first, Return):
+        value = first.value.operand if isinstance(first.value, Not) else first.value
+        return isinstance(value, Local) and value.name == name
+    is_a_flag = all(isinstance(each, Assign) and truth(each.value) is not None for each in routine.settings(name))
+    return isinstance(first, If) and name in reads(first.arms[0].test) and is_a_flag
+
+
+def _last_settings(statement: Statement, name: str) -> list[Statement]:
+    """Those after which nothing more happens in it. Empty unless they are all that set the variable."""
+
+    def ending(body: Block) -> list[Statement]:
+        statements = body.statements
+        if isinstance(statement, Switch) and statements and isinstance(statements[-1], Break):
+            statements = statements[:-1]
+        elif (
+            isinstance(statement, Switch) and body is not statement.cases[-1].body and statement.cases[0].falls_through
+        ):
+            return []
+        last = statements[-1] if statements else None
+        if last and blocks_of(last) and not isinstance(last, Loop):
+            return _last_settings(last, name)
+        is_constant = [each for each in statements if assigned(each) == name and isinstance(each.children[0], Literal)]
+        return [last] if last and (assigned(last) == name or len(is_constant) == 1) else []
+
+    if isinstance(statement, Try) and statement.otherwise:
+        return []
+    found = [each for body in blocks_of(statement) for each in ending(body)]
+    return (
+        found
+        if len(found) == sum(1 for each in statement.nodes if any(getattr(t, "name", "") == name for t in each.targets))
+        else []
+    )
+
+
+def _settled_for_good(loop: Loop, carried: Sequence[str], routine: Routine) -> list[Statement]:
+    """In a loop that only looks, and whose answer cannot change once it is given."""
+    inside = list(statements_in([loop]))
+    settings = [each for each in inside if isinstance(each, Assign)]
+    answers = {(assigned(each), truth(each.value)) for each in settings}
+    headers = [
+        part for each in inside if not isinstance(each, Assign) for part in each.children if not isinstance(part, Block)
+    ]
+    tests = [getattr(part, "test", part) for part in headers if not isinstance(part, Assign)]
+    is_final = (
+        len(answers) == 1 and answers <= {(carried[0], True), (carried[0], False)} and carried[0] not in reads(loop)
+    )
+    only_looks = (
+        all(isinstance(each, Assign | If | Loop) for each in inside) and is_pure(*tests) and not find(While, loop)
+    )
+    is_private = not any(routine.is_read_after(loop, name) for name in writes(loop) - {carried[0]})
+    return list(settings) if is_final and only_looks and is_private else []

@@ -1,0 +1,219 @@
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from refactorgpt.code.clones import Copy, Likeness, groups, unify
+from refactorgpt.code.comments import comments_in, gap, prose
+from refactorgpt.code.dialect import Words
+from refactorgpt.code.editing import renaming, substitute_in
+from refactorgpt.code.expressions import Global, Local
+from refactorgpt.code.flow import needs
+from refactorgpt.code.nodes import find
+from refactorgpt.code.statements import Block, Statement, assigned
+from refactorgpt.code.variables import in_order, mentions_of, uses
+from refactorgpt.naming import functions, values, words
+from refactorgpt.smells import jobs
+from refactorgpt.techniques.base import Lesson, Offer, Phase
+from refactorgpt.techniques.support import holes
+from refactorgpt.techniques.support.extraction import Additions, Extraction
+from refactorgpt.techniques.support.regions import MOST_PARAMETERS, Exit, Region
+
+LEAST_SIZE = 12
+MOST_GROUPS = 24
+MOST_HOLES = 4
+EXAMPLE = """\
+def report(maths, physics):
+    # report for maths
+    print("Maths")
+    print("  passed:", len([m for m in maths if m >= 40]))
+    print("  best:", max(maths))
+
+    # report for physics
+    print("Physics")
+    print("  passed:", len([m for m in physics if m >= 40]))
+    print("  best:", max(physics))
+"""
+
+
+class ShareCode(Extraction):
+    name = "share_code"
+    title = "Extract Shared Code"
+    smell = "the same statements stand in several places, but for a few values"
+    lesson = Lesson(
+        (
+            "Find every copy, and the values in which they differ.",
+            "Write the statements once, in a function that takes those values.",
+            "Call it in the place of each copy.",
+        ),
+        "When the copies are alike by chance, and would not change together.",
+        EXAMPLE,
+    )
+    case_of = "extract_method"
+    phase = Phase.SHARE
+    order = 30
+
+    def offers(self) -> Iterator[Offer]:
+        routines = [routine for routine in self.routines if not routine.is_inner]
+        for copies in groups(routines, LEAST_SIZE)[: MOST_GROUPS + len(routines)]:
+            likeness = unify([copy.statements for copy in copies])
+            if (
+                likeness
+                and len(likeness.holes) <= MOST_HOLES
+                and not holes.only_prints_it(likeness.pattern, self.dialect)
+            ):
+                found = self._shared(copies, likeness)
+                yield self.refuse(copies[0].routine, copies[0].statements, found) if isinstance(found, str) else found
+
+    def _shared(self, copies: Sequence[Copy], likeness: Likeness) -> Offer | str:
+        regions = [Region(copy.routine, copy.statements) for copy in copies]
+        if obstacle := next(filter(None, (region.obstacle() for region in regions)), None) or _mismatch(regions):
+            return obstacle
+        if not holes.can_go_first(likeness, copies):
+            return "a value in which the copies differ cannot be worked out beforehand"
+        variables = likeness.variables
+        results = [
+            name
+            for name, names in variables.items()
+            if any(own in r.needed_after for own, r in zip(names, regions, strict=True))
+        ]
+        given = needs(copies[0].statements, frozenset(results)) & mentions_of(likeness.pattern)
+        outputs = list(in_order(results, likeness.pattern))
+        inputs = regions[0].ordered(given)
+        if obstacle := self._excess(regions, likeness, inputs, outputs):
+            return obstacle
+        return self._written(
+            regions, likeness, inputs, [each for r in regions[:1] for each in r.ordered(frozenset(results))]
+        )
+
+    def _excess(
+        self, regions: Sequence[Region], likeness: Likeness, inputs: Sequence[Local], outputs: Sequence[Local]
+    ) -> str | None:
+        own = [each for each in inputs if each.name != regions[0].routine.function.receiver]
+        if len(outputs) > self.dialect.most_results or len(own) + len(likeness.holes) > MOST_PARAMETERS:
+            return "it would need too many parameters or results"
+        for at, region in enumerate(regions):
+            for variable in in_order(mentions_of(likeness.pattern) - {""}, likeness.pattern):
+                name = _in_copy(variable, likeness, at).name
+                types = {each.type for each in uses(name, *region.statements)}
+                if not self.dialect.tests_any_value and types - {variable.type}:
+                    return "the copies work on values of different types"
+                if variable.name in {each.name for each in inputs} and not region.routine.is_set_before(
+                    region.statements[0], name
+                ):
+                    return f"`{name}` may have no value yet"
+        return None
+
+    def _written(
+        self, regions: Sequence[Region], likeness: Likeness, inputs: Sequence[Local], outputs: Sequence[Local]
+    ) -> Offer | str:
+        host = next((region for region in regions if not region.routine.function.receiver), regions[0]).routine
+        outer = {each.name for each in find(Global, *likeness.pattern)} | {host.function.receiver}
+        renamed = self._own_names(likeness, outer)
+        kept = (mentions_of(likeness.pattern) - renamed.keys()) | set(renamed.values())
+        names = holes.named(likeness, self, outer | kept, may_be_plain=True)
+        if names is None:
+            return "a value in which the copies differ has no type or name that could be written"
+        pattern = _without_differing_comments(likeness.filled([names[hole] for hole in likeness.holes]), regions)
+        changes = {
+            use: new
+            for old, name in renamed.items()
+            for use, new in renaming(uses(old, *likeness.pattern), name).items()
+        }
+        pattern = substitute_in(pattern, changes)
+        taken, results = (
+            [replace(each, name=renamed.get(each.name, each.name)) for each in group] for group in (inputs, outputs)
+        )
+        parameters, additions = [*taken, *names.values()], Additions()
+        types = regions[0].results if regions[0].exit is Exit.RETURNS else [each.type for each in results]
+        candidates = self._names(
+            regions,
+            pattern,
+            [
+                words.stem(each.name) if _is_common(likeness, old.name) else ()
+                for old, each in zip(outputs, results, strict=True)
+            ],
+            parameters,
+        )
+        helper = self.add(additions, host, candidates, parameters, types, regions[0].as_body(pattern, results))
+        if isinstance(helper, str):
+            return helper
+        for at, region in enumerate(regions):
+            given = [_in_copy(each, likeness, at) for each in inputs if each.name != host.function.receiver]
+            call = replace(helper.call, arguments=(*given, *(hole.values[at] for hole in names)))
+            first, *rest = region.statements
+            new = region.calling(call, [_in_copy(each, likeness, at) for each in outputs])
+            additions.changes |= {first: (replace(new, above=_heading(first, pattern)),), **dict.fromkeys(rest, ())}
+        why = f"The same statements stand in {len(regions)} places. As {additions.listed}, they stand once."
+        return additions.move(regions[0].routine, regions[0].statements, why)
+
+    def _own_names(self, likeness: Likeness, taken: set[str]) -> dict[str, str]:
+        """For the variables that each copy calls something else."""
+        found: dict[str, str] = {}
+        for name, names in likeness.variables.items():
+            if len(set(names)) > 1:
+                stem = words.shared([words.stem(each) for each in names])
+                asked = [] if words.says_something(stem) else list(self._asked_as(name, likeness.pattern))
+                others = {*taken, *found.values(), *(mentions_of(likeness.pattern) - {name})}
+                found[name] = (
+                    self.first_free([*asked, stem, ("value",), ("other", "value"), ("third", "value")], others) or name
+                )
+        return found
+
+    def _asked_as(self, name: str, pattern: Sequence[Statement]) -> Iterator[Words]:
+        for at, statement in enumerate(pattern):
+            if assigned(statement) == name and (prompt := values.prompt_of(statement, pattern[:at], self.dialect)):
+                yield values.of_prompt(prompt)
+
+    def _names(
+        self, regions: Sequence[Region], pattern: Sequence[Statement], outputs: list[Words], parameters: Sequence[Local]
+    ) -> Iterator[Words]:
+        job = functions.Job(pattern, [()] if regions[0].exit is Exit.RETURNS else outputs, self.dialect)
+        headings = [words.all_words(jobs.heading_of(region.statements[0])) for region in regions]
+        if all(headings) and not any(comments_in(Block(region.statements[1:])) for region in regions):
+            yield from functions.of_heading(" ".join(words.shared(headings)), job)
+        yield from functions.of_work(job, [words.stem(each.name) for each in parameters])
+        hosts = [region.routine for region in regions]
+        is_all_of_each = all(len(region.statements) == len(region.routine.body.statements) for region in regions)
+        if (
+            is_all_of_each
+            and len(set(hosts)) == len(hosts)
+            and (shared := words.shared([words.stem(host.name) for host in hosts]))[1:]
+        ):
+            yield shared if shared[0] in words.VERBS and shared[-1] not in words.FILLERS else ()
+
+
+def _mismatch(regions: Sequence[Region]) -> str | None:
+    routines = [region.routine for region in regions]
+    if len({getattr(routine.owner, "name", "") for routine in routines}) > 1:
+        return "its copies stand in different classes"
+    receivers = {routine.function.receiver for routine in routines}
+    if len(receivers) > 1 and receivers != {"", "this"}:
+        return "its copies stand in different kinds of method"
+    return (
+        "its copies end in different ways"
+        if len({(r.exit, r.results if r.exit is Exit.RETURNS else ()) for r in regions}) > 1
+        else None
+    )
+
+
+def _is_common(likeness: Likeness, name: str) -> bool:
+    """Whether the copies' names for a variable share a word, or one was found for it."""
+    return bool(likeness.variables.get(name))
+
+
+def _in_copy(variable: Local, likeness: Likeness, at: int) -> Local:
+    names = likeness.variables.get(variable.name)
+    return Local(names[at] if names else variable.name, type=variable.type)
+
+
+def _heading(first: Statement, pattern: Sequence[Statement]) -> tuple[str, ...]:
+    """What stands above a copy stays above its call, unless it has gone into the function."""
+    return gap(first.above) if prose(first.above) and prose(first.above) == prose(pattern[0].above) else first.above
+
+
+def _without_differing_comments(pattern: Sequence[Statement], regions: Sequence[Region]) -> tuple[Statement, ...]:
+    """A comment above the first statement speaks of its own copy, unless it is the same for all and more follow."""
+    is_shared = len({prose(region.statements[0].above) for region in regions}) == 1 and bool(
+        comments_in(Block(tuple(pattern[1:])))
+    )
+    first = pattern[0] if is_shared else replace(pattern[0], above=())
+    return (first, *pattern[1:])

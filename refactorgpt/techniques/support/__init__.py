@@ -1,0 +1,1 @@
+"""What several techniques need. None of it is a technique."""

@@ -1,0 +1,98 @@
+"""What the techniques that make a function share: its name, and the call that takes the place of its statements."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+
+from refactorgpt.code.comments import attached, gap
+from refactorgpt.code.dialect import Draft, Helper, Words
+from refactorgpt.code.editing import Changes
+from refactorgpt.code.expressions import Local
+from refactorgpt.code.nodes import Node
+from refactorgpt.code.routine import Routine
+from refactorgpt.code.statements import Lines, Statement
+from refactorgpt.naming import words
+from refactorgpt.techniques.base import LONGEST_NAME, Move, Technique
+from refactorgpt.techniques.support.regions import Region
+
+
+@dataclass
+class Additions:
+    """The functions of one move."""
+
+    helpers: list[Helper] = field(default_factory=list)
+    unnamed: list[str] = field(default_factory=list)
+    changes: dict[Node, Node | tuple[Statement, ...]] = field(default_factory=dict)
+
+    @property
+    def names(self) -> list[str]:
+        return [helper.function.name for helper in self.helpers]
+
+    @property
+    def listed(self) -> str:
+        quoted = [f"`{name}`" for name in self.names]
+        return f"{', '.join(quoted[:-1])} and {quoted[-1]}" if quoted[1:] else quoted[0]
+
+    def move(self, routine: Routine, place: Sequence[Node], why: str, more: Changes | None = None) -> Move:
+        changes = {**self.changes, **(more or {})}
+        return Move(routine, place, why, changes, self.helpers, names=self.names, unnamed=self.unnamed)
+
+
+class Extraction(Technique):
+    def add(
+        self,
+        additions: Additions,
+        routine: Routine,
+        candidates: Iterable[Words],
+        parameters: Sequence[Local],
+        results: Sequence[str],
+        body: Sequence[Statement],
+        comment: Lines = (),
+    ) -> Helper | str:
+        """Or why it cannot be written. Without a name that is free, it gets a placeholder."""
+        placeholder = f"line{routine.lines(*body)[0]}"
+        name = self._name(candidates, routine, additions) or self.preferred(placeholder)
+        if name == placeholder and self.is_forced:
+            name = self._name(_plain_names(routine), routine, additions) or name
+        if not self._is_free(name, additions):
+            return f"the name `{name}` is taken"
+        helper = self.dialect.helper(
+            Draft(name, routine.function, routine.owner, tuple(parameters), tuple(results), tuple(body), comment)
+        )
+        if isinstance(helper, Helper):
+            additions.helpers.append(helper)
+            additions.unnamed += [name] if name == placeholder else []
+        return helper
+
+    def extract(
+        self, additions: Additions, region: Region, candidates: Iterable[Words], takes_heading: bool = False
+    ) -> str | None:
+        """Adds a function for the region, or says why not. The comment above it goes with it if it `takes_heading`."""
+        if obstacle := region.obstacle():
+            return obstacle
+        first, *rest = region.statements
+        heading = attached(first) if takes_heading else ()
+        kept = first.above[: len(first.above) - len(attached(first))] if takes_heading else gap(first.above)
+        body = region.as_body([replace(first, above=first.above[len(kept) + len(heading) :]), *rest], region.outputs)
+        helper = self.add(additions, region.routine, candidates, region.inputs, region.results, body, heading)
+        if isinstance(helper, str):
+            return helper
+        call = replace(region.calling(helper.call, region.outputs), above=kept)
+        additions.changes |= {first: (call,), **dict.fromkeys(rest, ())}
+        return None
+
+    def _name(self, candidates: Iterable[Words], routine: Routine, additions: Additions) -> str | None:
+        names = (self.dialect.helper_name(each, routine.function) for each in candidates if words.says_something(each))
+        name = next((each for each in names if self._is_free(each, additions)), None)
+        return self.preferred(name) if name and self._is_free(self.preferred(name), additions) else name
+
+    def _is_free(self, name: str, additions: Additions) -> bool:
+        is_new = name not in additions.names and all(routine.name != name for routine in self.program.routines)
+        return (
+            is_new and name.isidentifier() and len(name) <= LONGEST_NAME and self.dialect.is_free_for_a_function(name)
+        )
+
+
+def _plain_names(routine: Routine) -> list[Words]:
+    """They say no more than that it is part of its host, which is at least true."""
+    own = words.stem(routine.name) or ("script",)
+    return [(*own, "step"), *((*own, ordinal, "step") for ordinal in ("second", "third", "fourth", "fifth", "sixth"))]

@@ -1,0 +1,58 @@
+"""Gives the items of a loop a name."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+
+from refactorgpt.code.comments import comments_in
+from refactorgpt.code.editing import remove, substitute
+from refactorgpt.code.expressions import Expression, Local
+from refactorgpt.code.routine import Routine
+from refactorgpt.code.statements import Assign, Block, Loop, assigned
+from refactorgpt.code.variables import writes_of
+from refactorgpt.naming import values
+from refactorgpt.techniques.base import Technique
+
+
+def named_items(
+    technique: Technique,
+    routine: Routine,
+    loop: Loop,
+    whole: Expression,
+    items: Sequence[Expression],
+    taken: Collection[str] = (),
+) -> tuple[Local, Block] | None:
+    """The loop's new variable, and its body with that in the place of `items`. The author's own name is kept."""
+    first, *rest = loop.body.statements
+    name = assigned(first)
+    if isinstance(first, Assign) and name and first.value in items and not comments_in(first) and routine.is_own(name):
+        is_only_here = (
+            name not in writes_of(rest)
+            and not routine.is_read_after(loop, name)
+            and name not in routine.liveness.before[loop]
+        )
+        if (
+            isinstance(first.target, Local)
+            and rest
+            and is_only_here
+            and (len(items) == 1 or first.target.type == first.value.type)
+        ):
+            others = {item: replace(first.target, origin=None) for item in items if item is not first.value}
+            return replace(first.target, origin=None), substitute(loop.body, {**others, **remove(first)})
+    type = items[0].type or technique.dialect.item_type(whole)
+    candidates = [each for each in values.of_item(whole, type) if each]
+    reusable = [
+        technique.dialect.spell(each)
+        for each in candidates[:1]
+        if _is_only_a_loops(technique.dialect.spell(each), loop, routine)
+    ]
+    name = next(iter(reusable), None) or technique.new_local(candidates, routine, taken) or ""
+    if not name or name in taken or not technique.dialect.can_name(type):
+        return None
+    return Local(name, type=type), substitute(loop.body, {item: Local(name, type=type) for item in items})
+
+
+def _is_only_a_loops(name: str, loop: Loop, routine: Routine) -> bool:
+    """Other loops of the function have it for their variable, and it means nothing outside them."""
+    settings = routine.settings(name) if routine.is_own(name) and name not in routine.parameters else []
+    is_apart = all(isinstance(each, Loop) and each not in loop.nodes and loop not in each.nodes for each in settings)
+    return bool(settings) and is_apart and not routine.is_read_after(loop, name)

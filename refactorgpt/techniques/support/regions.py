@@ -1,0 +1,155 @@
+"""Some neighbouring statements, seen as a function to be: what goes in, what comes out, and how they end."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from enum import Enum, auto
+
+from refactorgpt.code.comments import trimmed
+from refactorgpt.code.editing import substitute_in
+from refactorgpt.code.expressions import Call, Collection, Expression, Local
+from refactorgpt.code.flow import needs
+from refactorgpt.code.nodes import Names, Node, find
+from refactorgpt.code.routine import Routine
+from refactorgpt.code.statements import (
+    Assign,
+    Break,
+    Case,
+    Continue,
+    Evaluate,
+    Jump,
+    Loop,
+    Return,
+    Statement,
+    Switch,
+    Try,
+    escapes_of,
+    leaves,
+)
+from refactorgpt.code.variables import in_order, mentions_of, writes_of
+from refactorgpt.domain.caching import cached
+
+MOST_PARAMETERS = 5
+
+
+class Exit(Enum):
+    FALLS = auto()
+    """Control goes on below them. Any jump in them lands there too."""
+    RETURNS = auto()
+    """They always end their function."""
+    MIXED = auto()
+
+
+class Region:
+    def __init__(self, routine: Routine, statements: Sequence[Statement]) -> None:
+        self.routine = routine
+        self.statements = tuple(statements)
+
+    @cached
+    def exit(self) -> Exit:
+        jumps = escapes_of(self.statements)
+        if jumps and leaves(self.statements) and all(isinstance(jump, Return) and jump.value for jump in jumps):
+            return Exit.RETURNS
+        return Exit.FALLS if all(map(self._lands_below, jumps)) else Exit.MIXED
+
+    def _lands_below(self, jump: Jump) -> bool:
+        routine, last = self.routine, self.statements[-1]
+        if isinstance(jump, Return):
+            return not jump.value and routine.is_last_in(last, routine.body)
+        if not isinstance(jump, Break | Continue) or jump.name:
+            return False
+        kinds = Loop if isinstance(jump, Continue) else Loop | Switch
+        target = next(holder for holder in routine.holders(jump) if isinstance(holder, kinds))
+        if isinstance(target, Loop):
+            return isinstance(jump, Continue) and routine.is_last_in(last, target.body)
+        block = routine.block_of(last)
+        return (
+            isinstance(routine.parents[block], Case)
+            and routine.holder(block) is target
+            and routine.is_last_in(last, block)
+        )
+
+    @cached
+    def needed_after(self) -> Names:
+        """Of the variables that they set."""
+        written, last = writes_of(self.statements), self.statements[-1]
+        is_over = self.exit is Exit.RETURNS
+        return frozenset(name for name in written if not is_over and self.routine.is_read_after(last, name))
+
+    @cached
+    def outputs(self) -> list[Local]:
+        return _typed(self.needed_after, self.statements)
+
+    @cached
+    def inputs(self) -> list[Local]:
+        return self.ordered(needs(self.statements, self.needed_after))
+
+    def ordered(self, names: Names) -> list[Local]:
+        """As the function around them brings them in."""
+        found = {variable.name: variable for variable in _typed(names, self.statements)}
+        own = [each.name for each in self.routine.function.parameters] + [each.name for each in self.routine.all(Local)]
+        return [found[name] for name in dict.fromkeys(own) if name in found]
+
+    @property
+    def results(self) -> tuple[str, ...]:
+        if self.exit is Exit.RETURNS:
+            return (self.routine.function.result,)
+        return tuple(variable.type for variable in self.outputs)
+
+    def obstacle(self) -> str | None:
+        routine, statements = self.routine, self.statements
+        if routine.is_inner:
+            return "it stands in an inner function"
+        if anchor := next((node.anchor for each in statements for node in each.nodes if node.anchor), None):
+            return anchor
+        if self.exit is Exit.MIXED:
+            return "it jumps out of the code around it on some paths, and not on others"
+        written = writes_of(statements)
+        if seen := written & (routine.shared | {routine.function.receiver}):
+            return f"code that runs later sees `{min(seen)}`"
+        if handled := written & routine.liveness.on_error[statements[0]]:
+            return f"a handler around it reads `{min(handled)}`"
+        if unset := [each.name for each in self.inputs if not routine.is_set_before(statements[0], each.name)]:
+            return f"`{unset[0]}` may have no value yet"
+        return self._excess()
+
+    def _excess(self) -> str | None:
+        if len(self.outputs) > self.routine.dialect.most_results:
+            return f"it would have {len(self.outputs)} results"
+        count = sum(1 for each in self.inputs if each.name != self.routine.function.receiver)
+        return f"it would need {count} parameters" if count > MOST_PARAMETERS else None
+
+    def as_body(self, statements: Sequence[Statement], outputs: Sequence[Local]) -> tuple[Statement, ...]:
+        """These statements, or a pattern of them, as the body of a function."""
+        if self.exit is Exit.RETURNS:
+            return trimmed(statements)
+        ending = Return(_together(outputs) if outputs else None)
+        exits = {jump: replace(ending, above=jump.above, after=jump.after) for jump in escapes_of(statements)}
+        body = trimmed(substitute_in(statements, exits))
+        return body if not outputs or leaves(body) else (*body, ending)
+
+    def calling(self, call: Call, outputs: Sequence[Local]) -> Statement:
+        if self.exit is Exit.RETURNS:
+            return Return(call)
+        return Assign(_together(outputs), call) if outputs else Evaluate(call)
+
+    def is_within_a_handler(self) -> bool:
+        return any(isinstance(holder, Try) and holder.handlers for holder in self.routine.holders(self.statements[0]))
+
+    @property
+    def variables(self) -> Names:
+        return mentions_of(self.statements)
+
+
+def _together(variables: Sequence[Local]) -> Expression:
+    plain = [Local(variable.name, type=variable.type) for variable in variables]
+    return plain[0] if len(plain) == 1 else Collection("tuple", tuple(plain), is_bare=True)
+
+
+def _typed(names: Names, statements: Sequence[Node]) -> list[Local]:
+    """Each with the type that all its mentions have."""
+    mentions = find(Local, *statements)
+    found = []
+    for variable in in_order(names, statements):
+        types = {each.type for each in mentions if each.name == variable.name}
+        found.append(Local(variable.name, type=types.pop() if len(types) == 1 else ""))
+    return found

@@ -1,0 +1,79 @@
+"""What both languages' tables share: which choices can become one, and what it is called."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from refactorgpt.code.clones import Likeness, unify
+from refactorgpt.code.comments import comments_in
+from refactorgpt.code.conditions import Dispatch
+from refactorgpt.code.dialect import Words
+from refactorgpt.code.effects import is_fixed
+from refactorgpt.code.expressions import Expression, Literal, Member, Name
+from refactorgpt.code.loops import starting
+from refactorgpt.code.routine import Routine
+from refactorgpt.code.statements import Assign, Return, Statement, assigned
+from refactorgpt.naming import values, words
+from refactorgpt.techniques.support.choices import choices
+
+MOST_COLUMNS = 3
+
+
+@dataclass(frozen=True)
+class Table:
+    old: tuple[Statement, ...]
+    dispatch: Dispatch
+    likeness: Likeness
+    rows: list[tuple[Literal, tuple[Expression, ...]]]
+    """Each key, and its value for each hole."""
+    fallback: tuple[Expression, ...]
+    """The values for any other key, where that case is like the rest."""
+
+
+def tables(routine: Routine) -> Iterator[Table]:
+    for old, dispatch in choices(routine):
+        runs = [entry.statements for entry in dispatch.entries]
+        start = starting(assigned(runs[0][0]), old[0], routine) if runs[0] and assigned(runs[0][0]) else None
+        is_default = start and not dispatch.default and not routine.between(start, old[0])
+        rest = (start,) if start and is_default else dispatch.default.statements if dispatch.default else ()
+        whole = unify([*runs, rest]) if rest and all(runs) else None
+        if whole and not _is_data(whole):
+            whole = None
+        likeness = whole or (unify(runs) if all(runs) else None)
+        keys = [[value for value in entry.values if isinstance(value, Literal)] for entry in dispatch.entries]
+        is_commented = any(comments_in(entry.body) for entry in dispatch.entries)
+        if (
+            likeness
+            and _is_data(likeness)
+            and all(keys)
+            and not is_commented
+            and len({key.type for each in keys for key in each}) == 1
+        ):
+            columns = [hole.values for hole in likeness.holes]
+            rows = [(key, tuple(column[at] for column in columns)) for at, each in enumerate(keys) for key in each]
+            fallback = tuple(column[-1] for column in columns) if whole else ()
+            yield Table((start, *old) if start and is_default and whole else old, dispatch, likeness, rows, fallback)
+
+
+def _is_data(likeness: Likeness) -> bool:
+    is_renamed = any(len(set(names)) > 1 for names in likeness.variables.values())
+    is_plain = all(isinstance(value, Literal) and is_fixed(value) for hole in likeness.holes for value in hole.values)
+    return 0 < len(likeness.holes) <= MOST_COLUMNS and is_plain and not is_renamed
+
+
+def names_for(table: Table, routine: Routine) -> Iterator[Words]:
+    likeness, subject = table.likeness, table.dispatch.subject
+    key = values.of_thing(subject) if isinstance(subject, Name | Member) or values.of_thing(subject) else ()
+    key = key if words.says_something(key) else ()
+    only = likeness.pattern[0] if len(likeness.pattern) == 1 and len(likeness.holes) == 1 else None
+    is_whole = isinstance(only, Assign | Return) and only.value is likeness.holes[0].places[0]
+    own = words.stem(routine.name)
+    found = [values.of_thing(only.target)] if is_whole and isinstance(only, Assign) else []
+    found += [own[1:] if own[:1] and own[0] in words.VERBS else own] if is_whole and routine.name != "main" else []
+    found += values.of_hole(likeness.holes[0], likeness.pattern, routine.dialect) if len(likeness.holes) == 1 else ()
+    for value in filter(words.says_something, found):
+        is_a_phrase = bool({"to", "for", "of", "from", "by"} & set(value))
+        is_a_role = value in (("label",), ("message",), ("name",), ("text",), ("number",))
+        if key and (is_a_role or not set(key) & set(value)) and not is_a_phrase:
+            yield (*value, "by", *key) if not is_a_role else (*key, *words.plural(value))
+        yield value if is_a_phrase else words.plural(value)
+    yield (*key, "table") if key else ()

@@ -1,0 +1,50 @@
+from collections.abc import Iterator
+from dataclasses import replace
+
+from refactorgpt.code.comments import comments_in, stripped
+from refactorgpt.code.conditions import is_awkward, negate
+from refactorgpt.code.editing import refill, rewrite
+from refactorgpt.code.routine import Routine
+from refactorgpt.code.statements import Break, While, is_endless, lone_arm, sole
+from refactorgpt.techniques.base import Lesson, Move, Offer, Technique
+
+EXAMPLE = """\
+def digits(number):
+    count = 1
+    while True:
+        if number < 10:
+            break
+        number //= 10
+        count += 1
+    return count
+"""
+
+
+class UseLoopCondition(Technique):
+    name = "use_loop_condition"
+    title = "Give the Loop Its Test"
+    smell = "an endless loop starts by testing whether to leave"
+    lesson = Lesson(
+        ("Turn the leading test round.", "Make it the loop's own, and delete the `break`."),
+        "When something must run before the test, such as reading the value that it asks about.",
+        EXAMPLE,
+    )
+    order = 35
+
+    def look_at(self, routine: Routine) -> Iterator[Offer]:
+        for loop in routine.each(While):
+            first, *rest = loop.body.statements or [None]
+            arm = lone_arm(first) if is_endless(loop) and not loop.otherwise and rest else None
+            way_out = sole(arm.body) if arm else None
+            if not arm or not first or not isinstance(way_out, Break) or way_out.name or len(comments_in(first)) > 1:
+                continue
+            if not is_awkward(test := negate(arm.test, self.dialect)):
+                new = replace(
+                    stripped(loop), test=test, tests_last=False, body=refill(loop.body, filter(None, rest)), origin=None
+                )
+                yield Move(
+                    routine,
+                    [loop],
+                    f"In {routine.label}, an endless loop starts by testing whether to leave.",
+                    rewrite([loop], new),
+                )

@@ -1,0 +1,64 @@
+from collections.abc import Iterator
+from dataclasses import replace
+
+from refactorgpt.code.comments import comments_inside, stripped
+from refactorgpt.code.editing import rewrite
+from refactorgpt.code.effects import is_pure
+from refactorgpt.code.expressions import Choice, Compare, Expression, Literal, Name
+from refactorgpt.code.nodes import Effect, same
+from refactorgpt.code.routine import Routine
+from refactorgpt.code.statements import Assign, If, lone_arm, sole
+from refactorgpt.techniques.base import Lesson, Move, Offer, Technique
+
+EXAMPLE = """\
+def parking_fee(hours):
+    fee = hours * 3
+    if fee > 18:
+        fee = 18
+    return fee + 1
+"""
+
+
+class UseMinMax(Technique):
+    name = "use_min_max"
+    title = "Use Min or Max"
+    smell = "a test only keeps a value within a bound, or picks the greater of two"
+    lesson = Lesson(
+        ("Find the two values that are compared.", "Put first the one that wins a tie."),
+        "When the values may be fractions in Java, whose `Math.max` treats NaN and the two zeros differently.",
+        EXAMPLE,
+    )
+    order = 55
+
+    def look_at(self, routine: Routine) -> Iterator[Offer]:
+        for statement in routine.each(If):
+            arm = lone_arm(statement)
+            setting = sole(arm.body) if arm else None
+            if not arm or not isinstance(setting, Assign) or setting.operator or len(comments_inside(statement)) > 1:
+                continue
+            is_plain = isinstance(setting.target, Name) or (
+                not setting.target.effect & Effect.WRITES and setting.target.type
+            )
+            if is_plain and (value := self._extreme(arm.test, setting.value, setting.target, routine)):
+                new = replace(stripped(setting), value=value, origin=None)
+                why = f"In {routine.label}, a test only keeps {self.quote(setting.target)} at a bound."
+                yield from (
+                    [Move(routine, [statement], why, rewrite([statement], new))] if routine.fits(new, statement) else ()
+                )
+        for choice in routine.all(Choice):
+            if value := self._extreme(choice.test, choice.then, choice.otherwise, routine):
+                yield Move(routine, [choice], f"{self.quote(choice)} is {self.quote(value)}.", {choice: value})
+
+    def _extreme(
+        self, test: Expression, then: Expression, otherwise: Expression, routine: Routine
+    ) -> Expression | None:
+        if not isinstance(test, Compare) or test.operator[0] not in "<>" or not is_pure(test):
+            return None
+        if {test.left.key, test.right.key} != {then.key, otherwise.key}:
+            return None
+        word = "max" if (test.operator[0] == ">") == same(test.left, then) else "min"
+        are_whole = {then.type, otherwise.type} <= {"int", "long"}
+        if word in routine.variables or ("=" in test.operator and not are_whole):
+            return None
+        first, second = (then, otherwise) if are_whole and isinstance(otherwise, Literal) else (otherwise, then)
+        return self.dialect.extreme(word, first, second)
