@@ -251,7 +251,7 @@ class _Unifier:
     def _words(self, column: tuple[str, ...], is_whole: bool) -> list[Expression]:
         if len(set(column)) == 1:
             return [literal(column[0])]
-        tokens = [re.findall(r"(?s)\d+(?:\.\d+)?(?![^\W\d])|[\w'-]+|.", words) for words in column]
+        tokens = [re.findall(r"(?s)\d+(?:\.\d+)?(?![^\W\d])|\w+(?:['-]\w+)*|.", words) for words in column]
         head = commonprefix(tokens)
         tail = commonprefix([each[len(head) :][::-1] for each in tokens])[::-1]
         middles = ["".join(each[len(head) : len(each) - len(tail)]) for each in tokens]

@@ -8,12 +8,13 @@ import functools
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from enum import Flag, auto
-from typing import Any, ClassVar, TypeVar, dataclass_transform
+from typing import ClassVar, TypeVar, dataclass_transform
 
 from refactorgpt.code.source import Span
 from refactorgpt.domain.caching import cached
 
 T = TypeVar("T")
+K = TypeVar("K")
 N = TypeVar("N", bound="Node")
 Names = frozenset[str]
 NO_NAMES: Names = frozenset()
@@ -124,16 +125,16 @@ class Node:
         return f"{type(self).__name__}({', '.join(repr(getattr(self, n)) for n in (*self.labels, *self.parts))})"
 
 
-def per_node(compute: Callable[[N], T]) -> Callable[[N], T]:
-    """Keeps the answer with the node."""
+def per_node(compute: Callable[[K], T]) -> Callable[[K], T]:
+    """Keeps the answer with the node, or with the routine, that it is about."""
     slot = f"{compute.__module__}.{compute.__name__}"
 
     @functools.wraps(compute)
-    def answer(subject: N) -> T:
-        known: dict[str, Any] = subject.__dict__
+    def answer(subject: K) -> T:
+        known: dict[str, T] = subject.__dict__
         if slot not in known:
             known[slot] = compute(subject)
-        return known[slot]  # type: ignore[no-any-return]
+        return known[slot]
 
     return answer
 

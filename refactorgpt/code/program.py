@@ -7,7 +7,7 @@ from refactorgpt.code.editing import Changes, substitute, unshared
 from refactorgpt.code.expressions import Call, Callee, Name
 from refactorgpt.code.nodes import Names, Node, per_node
 from refactorgpt.code.routine import Routine
-from refactorgpt.code.statements import Definition, Function, Module
+from refactorgpt.code.statements import Class, Definition, Function, Module
 from refactorgpt.domain.caching import cached
 
 
@@ -25,6 +25,10 @@ class Program:
     def routines(self) -> list[Routine]:
         """Its functions in the order in which they stand, and then its script."""
         return [*self._routines(self.module, ()), self._routine(self.module, ())]
+
+    @cached
+    def classes(self) -> list[Class]:
+        return [each for each in _definitions(self.module) if isinstance(each, Class)]
 
     @cached
     def _by_callee(self) -> dict[Callee, Routine]:

@@ -10,7 +10,7 @@ from refactorgpt.code.dialect import Dialect
 from refactorgpt.code.expressions import Call, Compare, Comprehension, Index, Lambda, Local, Member, Not, Text
 from refactorgpt.code.flow import Liveness, Reaching, Sources
 from refactorgpt.code.nodes import Effect, Names, Node
-from refactorgpt.code.printer import Unwritable, widest
+from refactorgpt.code.printer import UNLIMITED, Unwritable, widest
 from refactorgpt.code.statements import (
     Arm,
     Assign,
@@ -281,14 +281,14 @@ class Routine:
         """How many levels it is indented by."""
         return self._level + sum(2 if isinstance(holder, Switch) else 1 for holder in self.holders(statement))
 
-    def fits(self, new: Statement, at: Statement) -> bool:
+    def fits(self, new: Statement, at: Statement, most: int = UNLIMITED) -> bool:
         """Whether it can be written there on one line, or its header can."""
         printer, depth = self.dialect.printer, self.depth(at)
         try:
             written = printer.one_line(new, depth)
         except Unwritable:
             return False
-        return "\n" not in written and widest(written) <= printer.room_at(depth)
+        return "\n" not in written and widest(written) <= min(most, printer.room_at(depth))
 
     def lines(self, *place: Node) -> tuple[int, int]:
         """In the text that was read. New code stands for the lines that its parts came from."""

@@ -35,6 +35,8 @@ class Layout:
     is_inline: bool = False
     note: str = ""
     """The rest of the header's line."""
+    is_note_early: bool = False
+    """It stands before a brace that has a line of its own."""
     tail: Lines = ()
     """The comments of an empty block."""
     closing: str = ""
@@ -257,6 +259,10 @@ class Other(Statement):
     @property
     def targets(self) -> tuple[Node, ...]:
         return self.stored
+
+    @property
+    def own_size(self) -> int:
+        return 0 if is_docstring(self) else self.weight
 
 
 @dataclass(frozen=True)

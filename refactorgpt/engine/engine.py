@@ -59,6 +59,10 @@ class Engine:
         for _ in range(MOST_REPLANS):
             planner = self._planner()
             middle, end = self._run(planner, start, only_refines)
+            if partial := planner.blocked & {state.key for state in end.path()}:
+                # Like places are treated all or none.
+                self.limits.rejected |= partial
+                continue
             broken = self._first_broken(code, middle) or self._first_broken(code, end)
             if not broken:
                 return self._told(planner, start, middle, end)

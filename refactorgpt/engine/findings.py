@@ -22,7 +22,9 @@ def findings_of(plan: Plan, engine: Engine) -> list[Finding]:
         for each in (() if engine.forced else advise(plan.result))
     ]
     focus = engine.limits.focus
-    left = [pair for pair in left if not focus or _overlap(pair[1].lines, focus)]
+    left = [
+        pair for pair in left if (not focus or _overlap(pair[1].lines, focus)) and not _is_said(pair[1], suggestions)
+    ]
     ranked = [
         finding
         for _, finding in sorted([*_apart(steps), *suggestions[:MOST_SUGGESTIONS], *left], key=lambda pair: -pair[0])
@@ -37,13 +39,15 @@ def of_steps(plan: Plan) -> list[Finding]:
 
 
 def _as_suggestion(finding: Finding) -> Finding:
-    wanted = " and ".join(f"`{name}`" for name in finding.placeholders)
-    why = (
-        finding.why.replace("is now", "could be")
-        .replace("They are now", "They could be")
-        .replace("they stand once", "they would stand once")
+    lacks = "it" if len(finding.placeholders) == 1 else "them"
+    wanted = ", ".join(f"`{name}`" for name in finding.placeholders)
+    return replace(
+        finding, why=f"{finding.why} Nothing in the code names {wanted}, so this waits until you name {lacks}."
     )
-    return replace(finding, why=f"{why} Nothing in the code names it, so give a name for {wanted}.")
+
+
+def _is_said(advice: Finding, suggestions: list[tuple[float, Finding]]) -> bool:
+    return any(each.technique == advice.technique and each.lines == advice.lines for _, each in suggestions)
 
 
 def _apart(found: list[tuple[float, Finding]]) -> list[tuple[float, Finding]]:

@@ -38,14 +38,15 @@ class Limits:
 
     def allow(self, before: Program, after: Program, changed: Iterable[Routine]) -> bool:
         """`changed` has the functions of `before` that differ in `after`."""
-        if not all(map(self.may_change, changed)):
-            return False
-        if not self.frozen and not self.focus:
-            return True
-        touched = self._intact(before) - self._intact(after)
-        lines = {line for _, line in touched}
-        is_in_focus = not self.focus or all(self.focus[0] <= line <= self.focus[1] for line in lines)
-        return is_in_focus and lines.isdisjoint(self.frozen)
+        focus = self.focus
+        is_in_focus = not focus or all(focus[0] <= line <= focus[1] for line in self._touched(before, after))
+        return is_in_focus and all(map(self.may_change, changed))
+
+    def touches_frozen_lines(self, before: Program, after: Program) -> bool:
+        return bool(self.frozen) and not self.frozen.isdisjoint(self._touched(before, after))
+
+    def _touched(self, before: Program, after: Program) -> set[int]:
+        return {line for _, line in self._intact(before) - self._intact(after)}
 
     def _intact(self, program: Program) -> set[tuple[str, int]]:
         """The lines of the original that still stand as they did, each with the name of its function."""

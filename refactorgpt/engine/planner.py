@@ -4,17 +4,19 @@ A move is kept if the whole version scores better once the clearing up after it 
 """
 
 import logging
+from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from refactorgpt.code.expressions import Callee
+from refactorgpt.code.nodes import Node
 from refactorgpt.code.printer import Unwritable
 from refactorgpt.code.program import Program
 from refactorgpt.code.routine import Routine
 from refactorgpt.domain.caching import cached
 from refactorgpt.engine import vetoes
 from refactorgpt.engine.limits import Limits
-from refactorgpt.engine.score import score
+from refactorgpt.engine.score import score, without_repetition
 from refactorgpt.techniques.base import Move, Offer, Phase, Refusal, Rewrite, Technique, Wishes
 
 MARGIN = 0.25
@@ -44,6 +46,15 @@ class State:
     def score(self) -> float:
         return score(self.program)
 
+    @cached
+    def plain_score(self) -> float:
+        return without_repetition(self.program)
+
+    def gains_on(self, earlier: "State", phase: Phase) -> bool:
+        if phase is Phase.SIMPLIFY:
+            return self.plain_score < earlier.plain_score - MARGIN
+        return self.score < earlier.score - MARGIN
+
     def path(self) -> "list[State]":
         """Without the first version."""
         found, state = [], self
@@ -64,31 +75,38 @@ class Planner:
     suggestions: dict[str, State] = field(default_factory=dict)
     """Moves that would pay, and lack a name."""
     refusals: list[Refusal] = field(default_factory=list)
-    _settled: set[tuple[object, int]] = field(default_factory=set)
+    blocked: set[str] = field(default_factory=set)
+    """The keys of steps of which a move would change a line that must stay."""
+    _settled: set[tuple[object, ...]] = field(default_factory=set)
+    """The bodies that the local techniques can do no more for."""
+    _spent: dict[Phase, set[Node]] = field(default_factory=lambda: defaultdict(set))
+    """Likewise, for the other techniques of each phase."""
     _broken: set[Kind] = field(default_factory=set)
+    _may_reshape: bool = True
 
     def restructure(self, state: State) -> State:
         """Simplifies, shares and divides, until nothing changes."""
+        self._may_reshape = False
+        state = self._tidy(self._across(state, Phase.SIMPLIFY), None, 0)
+        self._may_reshape = True
+        state = self._across(state, Phase.SHARE)
         while True:
             start = state
-            state = self._tidy(self._across(state, self._of(Phase.SIMPLIFY)), None, 0)
-            state = self._across(self._across(state, self._of(Phase.SHARE)), self._of(Phase.DIVIDE))
+            state = self._tidy(self._across(state, Phase.SIMPLIFY), None, 0)
+            state = self._across(self._across(state, Phase.SHARE), Phase.DIVIDE)
             if state is start:
                 return state
 
     def refine(self, state: State) -> State:
-        refined = self._across(state, self._of(Phase.REFINE))
-        return refined if refined is state else self._across(refined, self._of(Phase.SIMPLIFY))
-
-    def _of(self, phase: Phase) -> list[Kind]:
-        return [kind for kind in self.techniques if kind.phase is phase and kind not in self._local]
+        refined = self._across(state, Phase.REFINE)
+        return refined if refined is state else self._across(refined, Phase.SIMPLIFY)
 
     def force(self, start: State, forced: Sequence[Kind]) -> State:
         """All moves of these techniques that pay, or else the best one, and then only the clearing up."""
         state = start
         while (best := self._best_forced(state, forced)) and (state is start or best.score < state.score - MARGIN):
             state = best
-        return state if state is start else self._across(state, self._of(Phase.SIMPLIFY))
+        return state if state is start else self._across(state, Phase.SIMPLIFY)
 
     def first_moves(self, state: State) -> State:
         """Weighs nothing: the first legal move in each function."""
@@ -119,12 +137,13 @@ class Planner:
 
     def _tidy_routine(self, state: State, callee: Callee, depth: int) -> State:
         while (routine := state.program.routine(callee)) and self.limits.may_change(routine):
-            mark = (routine.function.body, min(depth, 1))
+            mark = (routine.body, min(depth, 1), self._may_reshape)
             if mark in self._settled:
                 break
             start = state
             for kind in self._local:
-                while better := self._improved(state, kind, callee, depth):
+                is_due = self._may_reshape or not kind.reshapes
+                while is_due and (better := self._improved(state, kind, callee, depth)):
                     state = better
                 if state is not start and kind.opens_up:
                     break
@@ -137,33 +156,33 @@ class Planner:
             after = self._made(state, kind, offer)
             if not after:
                 continue
-            pays = after.score < state.score - MARGIN
+            pays = after.gains_on(state, Phase.SIMPLIFY)
             if (pays or (kind.opens_up and depth < MOST_DEPTH)) and self._is_allowed(after):
-                after = after if pays else self._tidy_routine(after, callee, depth + 1)
-                if after.score < state.score - MARGIN and not self._is_undone(state, after):
-                    return after
+                end = after if pays else self._tidy_routine(after, callee, depth + 1)
+                if pays or self._is_thanks_to_it(state, end, callee):
+                    return end
         return None
 
-    def _is_undone(self, state: State, after: State) -> bool:
-        """Whether the gain is all from moves that could have been made without the first."""
-        first = next(each for each in after.path() if each.parent is state)
-        if first is after or not isinstance(first.move, Move):
-            return False
-        without = self._tidy_routine(state, first.move.routine.function.callee, MOST_DEPTH)
-        return after.score >= without.score - MARGIN
+    def _is_thanks_to_it(self, state: State, end: State, callee: Callee) -> bool:
+        """Whether a move that does not pay by itself leads to more than could have been had without it."""
+        return end.gains_on(state, Phase.SIMPLIFY) and end.gains_on(
+            self._tidy_routine(state, callee, MOST_DEPTH), Phase.SIMPLIFY
+        )
 
-    def _across(self, state: State, kinds: Sequence[Kind]) -> State:
+    def _across(self, state: State, phase: Phase) -> State:
         """The moves of one phase, the best first. Each rival is followed through before one is chosen."""
-        while True:
-            start, pending = state, self._candidates(state, kinds, self.wishes)
+        kinds = [kind for kind in self.techniques if kind.phase is phase and kind not in self._local]
+        spent = self._spent[phase]
+        while any(routine.body not in spent for routine in state.program.routines):
+            start, pending = state, self._candidates(state, kinds, replace(self.wishes, spent=frozenset(spent)))
             while pending:
                 rivals = [after for after in pending if _touched(after) & _touched(pending[0])]
                 pending = [after for after in pending if after not in rivals]
-                state = self._best_of(state, rivals) or state
-            if state is start:
-                return state
+                state = self._best_of(state, rivals, phase) or state
+            spent.update(routine.body for routine in start.program.routines if routine in state.program.routines)
+        return state
 
-    def _best_of(self, state: State, rivals: Sequence[State]) -> State | None:
+    def _best_of(self, state: State, rivals: Sequence[State], phase: Phase) -> State | None:
         ends: list[State] = []
         tries = 0
         for rival in rivals:
@@ -172,7 +191,7 @@ class Planner:
                 continue
             tries += 1
             end = self._cleared(after, 1)
-            if end.score < state.score - MARGIN:
+            if end.gains_on(state, phase):
                 if isinstance(after.move, Move) and after.move.unnamed:
                     self.suggestions.setdefault(after.key, after)
                 else:
@@ -251,6 +270,9 @@ class Planner:
             reason = str(error)
         if reason:
             self.refusals.append(Refusal(after.lines, reason))
+        if not reason and self.limits.touches_frozen_lines(before, after.program):
+            self.blocked.add(after.key)
+            return False
         return not reason and self.limits.allow(before, after.program, _changed(after, was=True))
 
 

@@ -3,13 +3,11 @@
 No technique says what its move is worth. Whoever made a version, it is judged here.
 """
 
-from dataclasses import dataclass
-
 from refactorgpt.code import complexity
 from refactorgpt.code.clones import shape
 from refactorgpt.code.conditions import is_awkward
 from refactorgpt.code.expressions import Call, Compare, Index, Lambda, Not
-from refactorgpt.code.nodes import size_of
+from refactorgpt.code.nodes import per_node, size_of
 from refactorgpt.code.program import Program
 from refactorgpt.code.routine import Routine
 from refactorgpt.code.statements import Declare, Handler, Loop, Switch, While, length_of, own_jumps
@@ -53,17 +51,23 @@ DISTANT_DECLARATION = 1.0
 OPEN_COUNTER = 1.0
 """A `while` whose counting is spread over three places says less than a `for` of the same size."""
 BY_HAND = 8.0
-"""A resource that is closed by hand stays open on any path that its author forgot."""
+"""A resource that is closed by hand, or not at all, stays open on any path that its author forgot."""
 MISSING_DEFAULT = 3.0
 """The reader must look below the switch for what happens otherwise."""
 REBUILT_TEXT = 16.0
 """A string that is copied on each turn of a loop costs time that grows with the square."""
+CHANGEABLE_FIELD = 1.0
+"""A field that never changes and does not say so must be traced through its whole class."""
+INNER_TABLE = 4.0
+"""A fixed table among the statements of a function interrupts them, and is built anew on each call."""
+DATED = 3.0
+"""A form that the language has replaced, or brackets that say nothing."""
 COMMENTED_CODE = 2.0
 """A reader must wonder whether it still matters."""
 JOB, JOB_STATEMENT = 18.0, 4.0
-"""A headed section or a long menu entry that has no function. It pays for one with up to three parameters."""
-LOOSE_SCRIPT = 34.0
-"""A script that runs beside its functions, whose variables they could all see. It pays for a `main` and its guard."""
+"""A headed section, a menu's entry or its text, that has no function. It pays for one with three parameters."""
+LOOSE_SCRIPT, EASY_SCRIPT = 48.0, 4
+"""A script that is long, or whose variables its functions could all see. It pays for a `main` and its guard."""
 
 REPEAT, LEAST_REPEAT = 0.35, 12
 """For each token of a statement that has a like copy, on top of the token itself: the two must be kept in step."""
@@ -75,47 +79,35 @@ REPEATED_LITERAL, BARE_LIMIT = 6.0, 8.0
 """A chosen value that stands in several places, and a limit that does not say what it limits."""
 
 
-@dataclass(frozen=True)
-class _Share:
-    """What one function adds."""
-
-    own: float
-    repeatable: dict[object, float]
-    """What a second copy of each of its parts would cost."""
-    repeatable_total: float
-
-
 def score(program: Program) -> float:
-    total = float(program.module.size)
-    distinct: dict[object, float] = {}
-    for routine in program.routines:
-        share = _share_of(routine)
-        total += share.own + share.repeatable_total
-        distinct |= share.repeatable
-    has_functions = any(not routine.is_inner for routine in program.routines[:-1])
-    is_loose = has_functions and measures.loose_statements(program.routines[-1]) > 3
-    return total - sum(distinct.values()) + (LOOSE_SCRIPT if is_loose else 0)
+    repeatable = [part for routine in program.routines for part in _repeatable(routine)]
+    return without_repetition(program) + sum(cost for _, cost in repeatable) - sum(dict(repeatable).values())
+
+
+def without_repetition(program: Program) -> float:
+    """For simplifying, which may bring to light that two pieces of code are alike, and must not be blamed for it."""
+    loose = measures.loose_statements(program.routines[-1])
+    functions = [routine.function for routine in program.routines[:-1] if not routine.is_inner]
+    has_gained_one = any(not function.origin for function in functions)
+    is_loose = loose > (2 if has_gained_one else EASY_SCRIPT if functions else EASY_LENGTH)
+    fields = CHANGEABLE_FIELD * len(measures.steady_fields(program))
+    return program.module.size + sum(map(_own, program.routines)) + fields + (LOOSE_SCRIPT if is_loose else 0)
 
 
 def is_worse(version: Program, original: Program) -> bool:
-    return score(version) > score(original)
+    return all(measure(version) > measure(original) for measure in (without_repetition, score))
 
 
-def _share_of(routine: Routine) -> _Share:
-    known = routine.__dict__
-    if "share" not in known:
-        parts = _repeatable(routine)
-        known["share"] = _Share(
-            _bulk(routine) + _names(routine) + _habits(routine), dict(parts), sum(cost for _, cost in parts)
-        )
-    share: _Share = known["share"]
-    return share
+@per_node
+def _own(routine: Routine) -> float:
+    return _bulk(routine) + _names(routine) + _habits(routine)
 
 
 def _bulk(routine: Routine) -> float:
     cognitive = complexity.cost(complexity.own_statements(routine.function))
     heads = (head for statement in routine.statements for head in measures.heads(statement))
     marked = [section.statements for block in routine.blocks for section in jobs.sections_of(block)]
+    marked += jobs.menu_texts(routine)
     marked += [entry.statements for menu in jobs.menus_of(routine) for entry in jobs.long_entries(menu)]
     return (
         (0 if routine.is_inner else BRANCHING * cognitive + TANGLE * max(0, cognitive - EASY_COMPLEXITY))
@@ -149,16 +141,20 @@ def _habits(routine: Routine) -> float:
         + OVERWRITING * len(measures.overwritten_parameters(routine))
         + DISTANT_DECLARATION * len(routine.all(Declare))
         + OPEN_COUNTER * sum(1 for loop in routine.all(While) if isinstance(loop.test, Compare))
-        + BY_HAND * sum(1 for call in routine.all(Call) if call.name == "close")
+        + BY_HAND * len(measures.unmanaged_resources(routine))
         + MISSING_DEFAULT
         * sum(1 for switch in routine.all(Switch) if not any(case.is_default for case in switch.cases))
         + REBUILT_TEXT * len(measures.rebuilt_texts(routine))
+        + INNER_TABLE * len(measures.fixed_tables(routine))
+        + DATED * len(measures.dated_forms(routine))
         + COMMENTED_CODE * len(measures.commented_code(routine))
         + BARE_LIMIT * sum(1 for number in measures.notable_literals(routine) if measures.is_limit(number, routine))
     )
 
 
+@per_node
 def _repeatable(routine: Routine) -> list[tuple[object, float]]:
+    """What a second copy of each of its parts would cost."""
     found: list[tuple[object, float]] = [(each.key, REPEATED_LITERAL) for each in measures.notable_literals(routine)]
     found += [(("formula", each.value.key), REPEATED_FORMULA) for each in measures.formulas(routine)]
     for part in (*routine.statements, *routine.all(Handler)):

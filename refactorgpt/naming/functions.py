@@ -30,6 +30,8 @@ from refactorgpt.code.statements import (
     Return,
     Statement,
     Throw,
+    assigned,
+    blocks_of,
     called,
     statements_in,
 )
@@ -43,6 +45,8 @@ ONLY_WORK_OUT = frozenset(
 )
 ONLY_SHOW = frozenset("display output print render report show".split())
 ASK = frozenset("accept ask choose enter get pick prompt read select take".split())
+TIDYING = frozenset("strip lstrip rstrip trim lower upper toLowerCase toUpperCase replace replaceAll substring".split())
+LOOKING = frozenset("startsWith endsWith startswith endswith length len isEmpty".split())
 LOGGING = re.compile(r"(?i)_*log(ger|ging)?")
 PARSERS = {"nextInt": "int", "parseInt": "int", "int": "int", "nextDouble": "double", "parseDouble": "double"}
 PARSERS |= {
@@ -103,6 +107,16 @@ class Job:
         return [each for each in simple if self.dialect.printed(each) is None and _acts(each, own)]
 
     @cached
+    def gives_the_answer(self) -> bool:
+        """It does no more than ask for one value, maybe until that is good, and hand it back."""
+        settings = [each for each in self.all if isinstance(each, Assign | Return) and each.value]
+        answers = [each for each in settings if _passes_an_answer_on(each)]
+        is_plain = all(each in answers or _is_a_plain_value(each) for each in settings)
+        asked = [words.stem(assigned(each)) for each in answers]
+        is_given = all(output in asked for output in self.outputs if output)
+        return is_plain and is_given and len({each.key for each in self.prompts}) <= 2
+
+    @cached
     def throws(self) -> bool:
         return any(isinstance(each, Throw) for each in self.all)
 
@@ -113,6 +127,17 @@ class Job:
     @property
     def only_shows(self) -> bool:
         return self.prints and not (self.asks or self.actions or self.outputs or self.throws)
+
+
+def _is_a_plain_value(statement: Assign | Return) -> bool:
+    return isinstance(statement.value, Literal | Local) and not (isinstance(statement, Assign) and statement.operator)
+
+
+def _passes_an_answer_on(statement: Assign | Return) -> bool:
+    value = statement.value
+    is_conversion = isinstance(value, Call) and (value.name in PARSERS or value.name in TIDYING)
+    is_asked = isinstance(value, Call) and values.is_as_typed(value) and bool(effect_of(value) & Effect.ASKS)
+    return not (isinstance(statement, Assign) and statement.operator) and (is_conversion or is_asked)
 
 
 def _acts(statement: Assign | Evaluate, own: frozenset[str]) -> bool:
@@ -173,18 +198,19 @@ def of_noun(noun: Words, job: Job) -> Iterator[Words]:
         yield ("print", *noun)
     elif job.asks and not job.actions and job.outputs:
         yield ("read", *noun)
-    elif job.only_works_out and job.outputs:
+    elif job.only_works_out and (len(job.outputs) == 1 or (job.outputs and words.singular(noun))):
         yield (_verb_for_result(job), *noun)
     elif not job.asks and not job.prints and (job.throws or noun[-1] in ("rules", "checks", "validation")):
         yield ("check", *(word for word in noun if word not in ("checks", "validation")))
 
 
-def of_menu_entry(label: str) -> Iterator[Words]:
+def of_menu_entry(label: str, job: Job) -> Iterator[Words]:
     """The entry's own words. Whatever the branch does, it is what that entry means."""
     said = words.gist(label, keep=("up", "out", "in", "to", "all")) or words.gist(" ".join(words.all_words(label)[:2]))
     said = said[1:] if said[:1] == ("to",) else said
     if said and said[0] in words.VERBS and said[0] not in ("return", "import", "exit", "quit"):
         yield said
+    yield ("show", *said) if said and job.only_shows and said[0] not in words.VERBS else ()
     yield ("handle", *said) if said else ()
 
 
@@ -196,18 +222,35 @@ def of_work(job: Job, parameters: Sequence[Words] = ()) -> Iterator[Words]:
     elif job.only_shows:
         yield from (("print", *noun) for noun in _shown_nouns(job, parameters) if noun)
     elif job.only_works_out and result:
-        yield result if result[0] in ("is", "has", "can") else (_verb_for_result(job), *result)
+        yield _of_result(job, result, is_given=result in parameters)
     elif not job.prints and not job.outputs:
         yield from _of_action(job)
+
+
+def _of_result(job: Job, result: Words, is_given: bool) -> Words:
+    """With `is_given`, it only changes a value that it was handed."""
+    if is_given:
+        calls = {each.name for each in find(Call, *job.statements)}
+        return ("normalize", *result) if calls & TIDYING and calls <= TIDYING | LOOKING else ()
+    if result[-1] in ("count", "counter") and any(isinstance(each, Loop) for each in job.all):
+        return ("count", *words.plural(result[:-1])) if result[:-1] else ()
+    return result if result[0] in ("is", "has", "can") else (_verb_for_result(job), *result)
 
 
 def _of_asking(job: Job, result: Words) -> Iterator[Words]:
     if job.actions or len(job.outputs) != 1:
         return
-    if result and (not job.shown or any(isinstance(each, Loop) for each in job.all) or len(job.prompts) > 1):
+    nouns = [values.of_prompt(prompt) for prompt in job.prompts]
+    if not job.gives_the_answer:
+        # It asks for several facts about one thing.
+        is_brief = len(nouns) > 1 and not any(map(blocks_of, job.all))
+        yield ("read", *result) if is_brief and result and not job.shown else ()
+        yield ("read", *words.shared(nouns)) if is_brief and words.shared(nouns) else ()
+        return
+    if result and (not job.shown or any(isinstance(each, Loop) for each in job.all)):
         yield ("read", *result)
-    if len(job.prompts) == 1 and (noun := values.of_prompt(job.prompts[0])):
-        yield ("read", *noun)
+    if len(nouns) == 1 and nouns[0]:
+        yield ("read", *nouns[0])
     kinds = [PARSERS[each.name] for each in find(Call, *job.statements) if each.name in PARSERS]
     is_checked = any(isinstance(each, Loop) for each in job.all)
     if len(job.prompts) == 1 and kinds and (is_checked or not job.shown):
@@ -229,15 +272,15 @@ def _shown_nouns(job: Job, parameters: Sequence[Words]) -> Iterator[Words]:
         )
         labels = [values.of_use(piece, whole) for piece, whole in fields if not isinstance(piece, Literal)]
         yield labels[0] if len(labels) == 1 else ()
-    subjects = [each for each in parameters if words.says_something(each) and each not in ROLE_WORDS]
+    if any(each[-1] == "unit" for each in parameters if each):
+        yield ("quantity",)
+    named = [each[:-1] if each[-1:] == ("number",) else each for each in parameters]
+    subjects = list(
+        dict.fromkeys(each for each in named if words.says_something(each) and each not in values.ROLE_WORDS)
+    )
     yield subjects[0] if len(subjects) == 1 else ()
     if not subjects and [each for each in parameters if each in (("values",), ("items",))]:
         yield ("summary",) if len(job.shown) > 1 else ()
-
-
-ROLE_WORDS = [
-    (word,) for word in "label message prompt name text number key limit factor unit values items index".split()
-]
 
 
 def _of_action(job: Job) -> Iterator[Words]:
@@ -247,7 +290,9 @@ def _of_action(job: Job) -> Iterator[Words]:
         return
     verb = words.stem(call.name)
     things = [
-        each for each in map(values.of_thing, call.arguments) if words.says_something(each) and each not in ROLE_WORDS
+        each
+        for each in map(values.of_thing, call.arguments)
+        if words.says_something(each) and each not in values.ROLE_WORDS
     ]
     if verb[:1] and verb[0] in words.VERBS and not verb[1:] and len(things) == 1:
         yield (
@@ -260,17 +305,13 @@ def _of_action(job: Job) -> Iterator[Words]:
 def _verb_for_result(job: Job) -> str:
     results: list[Node] = [each for each in job.all if isinstance(each, Assign | Return)]
     calls = {each.name for each in find(Call, *job.statements)}
-    searches = any(isinstance(each, Loop) and find(Break, each) + find(Return, each) for each in job.all)
+    searches = any(isinstance(each, Loop) and [*find(Break, each), *find(Return, each)] for each in job.all)
     types = {getattr(each.children[-1], "type", "") for each in results[-1:] if each.children}
-    if searches or calls & {"index", "indexOf", "find", "search"}:
+    if searches or (calls & {"index", "indexOf"} and types == {"int"}):
         return "find"
     if types <= NUMBERS and types:
         return "calculate"
-    if (
-        any(isinstance(each, New) for each in find(New, *job.statements))
-        or types == {"str"}
-        or calls & {"append", "add"}
-    ):
+    if find(New, *job.statements) or types == {"str"} or calls & {"append", "add"}:
         return "build"
     is_remote = any(
         each.effect & Effect.WRITES and isinstance(each.function, Member) for each in find(Call, *job.statements)

@@ -35,6 +35,10 @@ GETTERS = ("get", "find", "fetch", "read", "load", "create", "build", "compute",
 NOT_NOUNS = frozenset(
     "not no yes too very just only again more less than been got get here there was chosen selected".split()
 )
+ROLE_WORDS = [
+    (word,) for word in "label message prompt name text number key limit factor unit values items index item".split()
+]
+"""They say what part a value plays, and nothing of what it is about."""
 OPERATIONS = {
     "+": "total",
     "-": "difference",
@@ -44,6 +48,14 @@ OPERATIONS = {
     "%": "remainder",
     "**": "power",
 }
+SEARCHES = ("indexOf", "lastIndexOf", "index", "find", "rfind")
+WELL_KNOWN = {
+    "day": "monday tuesday wednesday thursday friday saturday sunday",
+    "month": "january february march april may june july august september october november december",
+    "direction": "north south east west up down left right",
+    "operator": "+ - * / %",
+}
+"""Sets of words that have a name in any subject."""
 MARKS = {"@": "at sign", ".": "dot", ",": "comma", ":": "colon", "=": "equals", "/": "slash", " ": "space", "#": "hash"}
 PARTICIPLES = {"lower": "lowercase", "toLowerCase": "lowercase", "upper": "uppercase", "toUpperCase": "uppercase"}
 PARTICIPLES |= {"strip": "stripped", "trim": "trimmed", "sorted": "sorted", "abs": "absolute", "round": "rounded"}
@@ -90,17 +102,27 @@ def of_result(expression: Expression, dialect: Dialect) -> Words:
     return of_thing(expression) if not isinstance(expression, Name) else ()
 
 
+def of_formula(expression: Expression) -> Words:
+    """For one that has the same name in any subject."""
+    sides = {thing[-1] for thing in map(of_thing, expression.children) if thing}
+    is_a_product = isinstance(expression, Binary) and expression.operator == "*"
+    return ("area",) if is_a_product and len(sides) == 2 and sides <= {"width", "height", "length"} else ()
+
+
 def of_operation(expression: Expression) -> Iterator[Words]:
     """They say only which operation gives it, and of what."""
     things = [each for each in map(of_thing, expression.children) if words.says_something(each)]
-    if isinstance(expression, Binary):
-        yield (
-            (OPERATIONS[expression.operator],) if expression.operator in OPERATIONS and expression.type != "str" else ()
-        )
-        yield from ((*thing, OPERATIONS.get(expression.operator, "result")) for thing in things)
+    if (
+        isinstance(expression, Binary)
+        and expression.operator in OPERATIONS
+        and "str" not in (expression.type, expression.left.type)
+    ):
+        yield of_formula(expression)
+        yield (OPERATIONS[expression.operator],)
+        yield from ((*thing, OPERATIONS[expression.operator]) for thing in things)
     elif isinstance(expression, Call):
         owner = of_thing(expression.owner) if expression.owner else things[-1] if things else ()
-        if expression.name in ("indexOf", "lastIndexOf", "index", "find", "rfind") and expression.arguments:
+        if expression.name in SEARCHES and expression.arguments and expression.type == "int":
             mark = str(getattr(expression.arguments[0], "value", ""))
             yield (*MARKS[mark].split(), "index") if mark in MARKS else ("position",)
         elif expression.name in PARTICIPLES and words.says_something(owner):
@@ -109,15 +131,17 @@ def of_operation(expression: Expression) -> Iterator[Words]:
             yield ("total",)
 
 
-def of_item(source: Expression, type: str) -> Iterator[Words]:
-    """For the variable of a loop."""
+def of_item(source: Expression, type: str, is_indexed: bool = False) -> Iterator[Words]:
+    """For the variable of a loop. With `is_indexed`, each item is itself looked into by a position."""
     thing = of_thing(source)
     yield words.singular(thing)
+    if isinstance(source, Index) and not type.endswith("[]") and source.type != "str":
+        yield words.singular(of_thing(source.owner))
     if isinstance(source, Call) and source.name in ("readlines", "splitlines"):
         yield ("line",)
     if source.type == "str":
         yield from (("char",), ("ch",), ("character",))
-    if type.endswith("[]") or type.startswith("list"):
+    if type.endswith("[]") or type.startswith("list") or is_indexed:
         yield ("row",)
     simple = type.rpartition(".")[2]
     if re.fullmatch(r"[A-Z][a-z]\w+", simple) and simple not in ("Object", "Integer", "Double", "Long"):
@@ -189,13 +213,14 @@ def of_use(use: Expression, around: Node, outer: Node | None = None) -> Words:
         case Pair(left=key, right=value) if value is use:
             return of_thing(Index(use, key))
         case Assign(target=target, value=value, operator="") if value is use:
-            return of_thing(target)
+            # What a list holds need not be what it is called after: `bays[i] = plate`.
+            return () if isinstance(target, Index) and words_of(target.position) is None else of_thing(target)
         case Form(kind="field") if isinstance(outer, Text):
             return of_use(around, outer)
         case Text(pieces=pieces):
             at = pieces.index(use)
             before, after = pieces[at - 1] if at else None, pieces[at + 1] if at + 1 < len(pieces) else None
-            return of_label(words_of(before) or "", words_of(after) or "")
+            return of_label(words_of(before) or "", "" if use.type == "str" else words_of(after) or "")
         case Call(arguments=arguments) | New(arguments=arguments) if use in arguments:
             return _of_argument(around, arguments.index(use))
     return ()
@@ -244,14 +269,25 @@ def of_hole(hole: Hole, pattern: Sequence[Statement], dialect: Dialect) -> Itera
         yield from _of_role(path, hole, dialect)
     if all(re.fullmatch(r"[A-Za-z_][\w-]*", each) for each in texts):
         yield ("name",)
+    if any(
+        isinstance(path[-2], Index) and path[-2].owner is path[-1] and words_of(path[-2].position) for path in paths
+    ):
+        yield ("record",)
+    if hole.type.endswith("[][]"):
+        yield ("matrix",)
     if is_plural or any(dialect.item_type(value) for value in hole.values if value.type != "str"):
         yield from (("values",), ("items",))
     if re.fullmatch(r"[A-Z][a-z]\w+", simple := hole.type.partition("<")[0].rpartition(".")[2]):
         yield words.stem(simple)
-    yield ("text",) if hole.type == "str" else ("number",) if hole.type in NUMBERS else ()
+    has_a_unit = any(
+        words_of(after) == " " for path in paths if isinstance(path[-2], Text) for after in path[-2].pieces[1:]
+    )
+    yield ("text",) if hole.type == "str" else ("amount" if has_a_unit else "number",) if hole.type in NUMBERS else ()
 
 
 def _of_texts(texts: Sequence[str]) -> Iterator[Words]:
+    said = {each.strip().lower() for each in texts}
+    yield from ((name,) for name, members in WELL_KNOWN.items() if said <= set(members.split()))
     if all(re.match(r"\w+://", each) for each in texts):
         yield ("url",)
     elif all(re.fullmatch(r"[\w.:~-]*([/\\][\w.-]+)+[/\\]?|[\w-]+\.[a-z]{2,4}", each) for each in texts):
@@ -282,7 +318,7 @@ def _of_role(path: Sequence[Node], hole: Hole, dialect: Dialect) -> Iterator[Wor
             yield ("message",)
         case Index(position=position) if position is place:
             yield ("key",) if hole.type == "str" else ("index",)
-        case Compare(left=left, operator=operator, right=right):
+        case Compare(left=left, operator=operator, right=right) if not isinstance(right, Literal):
             other = of_thing(right if left is place else left)
             named = other if words.says_something(other) else ()
             yield (*named, "limit") if operator[0] in "<>" else ("expected", *named) if named else ()
@@ -302,5 +338,7 @@ def _of_words(pieces: Sequence[Expression], at: int, hole: Hole) -> Iterator[Wor
         yield (*_noun(lead[1]), "number") if lead else ("number",)
     elif at > 1 and before == " " and not after and all(len(str(words_of(each))) <= 3 for each in hole.values):
         yield ("unit",)
+    elif (before or "").endswith("/"):
+        yield ("name",)
     else:
         yield ("label",)

@@ -75,6 +75,7 @@ def gist(text: str, most: int = 4, keep: Sequence[str] = ()) -> Words:
     found = all_words(text)
     if any(word in BREAKS for word in found[1:]) or any(word.isdigit() for word in found):
         return ()
+    keep = (*keep, *(word for name in re.findall(r"[a-z]+(?:_[a-z]+)+", text) for word in split(name)))
     meaning = tuple(word for word in found if word in keep or (word not in FILLERS and len(word) > 1))
     while meaning and meaning[-1] in FILLERS and meaning[-1] not in ("in", "on"):
         meaning = meaning[:-1]

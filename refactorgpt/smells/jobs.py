@@ -2,14 +2,19 @@
 
 import re
 from dataclasses import dataclass
+from itertools import groupby
 
 from refactorgpt.code.comments import attached, gap, prose, said
 from refactorgpt.code.conditions import Dispatch, Entry, dispatch_of
+from refactorgpt.code.expressions import words_of
+from refactorgpt.code.nodes import per_node
 from refactorgpt.code.routine import Routine
 from refactorgpt.code.statements import Block, Definition, If, Import, Jump, Statement, Switch, length_of
 
 LEAST_STATEMENTS = 3
 MOST_WORDS = 9
+LEAST_MENU_LINES = 4
+MENU_LINE = re.compile(r"(?i)\W*((press|enter|type) )?\W?(\d{1,2}\b\W*|[a-z]\s?[-.):\]]\W*)[a-z]{2}")
 REMARK = re.compile(r"(?i)\b(todo|fixme|note|xxx|hack|noqa|pylint|because|should|must|we|i|if|when|don'?t)\b|[=(){};?]")
 
 
@@ -26,6 +31,7 @@ def heading_of(statement: Statement) -> str:
     return lines[0] if is_title else ""
 
 
+@per_node
 def sections_of(block: Block) -> list[Section]:
     """Those that are long enough for a function, if there are several. A section ends at a comment or a blank line."""
     found: list[Section] = []
@@ -51,6 +57,7 @@ def long_entries(dispatch: Dispatch) -> list[Entry]:
     return found if len(found) > 1 else []
 
 
+@per_node
 def menus_of(routine: Routine) -> list[Dispatch]:
     """The choices by one value of which several lead to a long branch."""
     choices = (
@@ -58,3 +65,26 @@ def menus_of(routine: Routine) -> list[Dispatch]:
     )
     found = (dispatch_of(choice, routine.dialect, is_exact=False) for choice in choices)
     return [dispatch for dispatch in found if dispatch and long_entries(dispatch)]
+
+
+@per_node
+def menu_texts(routine: Routine) -> list[tuple[Statement, ...]]:
+    """Runs of statements that only print the fixed lines of a menu, in a function that does more."""
+    found = []
+    for block in routine.blocks if len(routine.statements) > 2 * LEAST_MENU_LINES else ():
+        for is_fixed, together in groupby(block.statements, lambda each: _fixed_text(each, routine) is not None):
+            run = tuple(together)
+            entries = [each for each in run if is_fixed and MENU_LINE.match(_fixed_text(each, routine) or "")]
+            if (
+                len(entries) >= LEAST_MENU_LINES - 1
+                and len(run) >= LEAST_MENU_LINES
+                and len(routine.statements) - len(run) > 3
+            ):
+                found.append(run)
+    return found
+
+
+def _fixed_text(statement: Statement, routine: Routine) -> str | None:
+    printed = routine.dialect.printed(statement)
+    texts = [words_of(each) for each in printed or ()]
+    return None if printed is None or None in texts else "".join(filter(None, texts))

@@ -14,10 +14,12 @@ from refactorgpt.code.expressions import (
     Binary,
     Call,
     Choice,
+    Clause,
     Collection,
     Compare,
     Comprehension,
     Expression,
+    Global,
     Index,
     Keyword,
     Lambda,
@@ -25,19 +27,43 @@ from refactorgpt.code.expressions import (
     Local,
     Logical,
     Member,
+    Name,
+    New,
+    Pair,
     Text,
+    is_call,
     is_literal,
     is_local,
+    words_of,
 )
-from refactorgpt.code.nodes import Node, per_node
+from refactorgpt.code.nodes import Node, find, per_node
+from refactorgpt.code.program import Program
 from refactorgpt.code.routine import Routine
 from refactorgpt.code.source import KEEP
-from refactorgpt.code.statements import Assign, Block, Definition, Lines, Statement, assigned, blocks_of
+from refactorgpt.code.statements import (
+    Arm,
+    Assign,
+    Block,
+    Definition,
+    ForEach,
+    Lines,
+    Return,
+    Statement,
+    While,
+    With,
+    assigned,
+    blocks_of,
+    length_of,
+)
 from refactorgpt.code.variables import reads, writes
 from refactorgpt.naming import constants, words
 
 ORDINARY_NUMBERS = (0, 1, -1, 2)
 LEAST_LETTERS = 8
+LEAST_ROWS = 5
+OPEN_FIELD = re.compile(r"private (?!.*\b(final|volatile|transient)\b)")
+GENERATED = re.compile(r"TODO:? (Auto-generated \w+ (stub|block)|code application logic here|handle exception)")
+"""What an IDE writes into a new method."""
 
 
 def flags(routine: Routine) -> set[str]:
@@ -78,8 +104,9 @@ def formulas(routine: Routine) -> list[Assign]:
     return found
 
 
+@per_node
 def commented_code(routine: Routine) -> list[Lines]:
-    """Runs of comment lines that are statements."""
+    """Runs of comment lines that are statements, or that no person wrote."""
     around = (lines for each in routine.statements for lines in (each.above, each.below) if lines)
     runs = (tuple(run) for lines in around for is_gap, run in groupby(lines, is_blank) if not is_gap)
     return [run for run in runs if _is_code(run, routine.dialect)]
@@ -89,9 +116,10 @@ def commented_code(routine: Routine) -> list[Lines]:
 def _is_code(run: Lines, dialect: Dialect) -> bool:
     marked = [re.fullmatch(r"\s*(?:#|//)(.*)", line.replace(KEEP, "")) for line in run]
     text = "\n".join(found[1] for found in marked if found)
-    return all(marked) and bool(text.strip()) and dialect.is_code(text)
+    return all(marked) and bool(text.strip()) and bool(GENERATED.fullmatch(text.strip()) or dialect.is_code(text))
 
 
+@per_node
 def vague_variables(routine: Routine) -> list[str]:
     names = dict.fromkeys(assigned(each) for each in routine.each(Assign))
     return [name for name in names if name and words.is_vague(name) and name not in routine.parameters]
@@ -149,6 +177,7 @@ def compares_with_none(test: Compare, routine: Routine) -> bool:
     return routine.dialect.tests_any_value and test.operator in ("==", "!=") and is_literal(test.right, None)
 
 
+@per_node
 def notable_literals(routine: Routine) -> list[Literal]:
     """Numbers and texts that someone chose, and that would have to be found again to be changed."""
     return [each for each in routine.all(Literal) if _is_notable(each, routine.parents[each])]
@@ -174,9 +203,101 @@ def _is_notable(literal: Literal, around: Node) -> bool:
 
 def loose_statements(routine: Routine) -> int:
     """Of a script: those that run whenever it is imported."""
+    if not routine.is_script:
+        return 0
     running = (
         each
         for each in routine.body.statements
         if not isinstance(each, Definition) and (writes(each) or blocks_of(each))
     )
-    return sum(1 for each in running for part in each.nodes if isinstance(part, Statement)) if routine.is_script else 0
+    return length_of(running)
+
+
+def fixed_tables(routine: Routine) -> list[Assign]:
+    """Variables of a function that hold a list of literals, which is only looked into."""
+    has_a_place = not routine.is_script and not routine.is_inner and (routine.owner or not routine.function.receiver)
+    settings = (each for each in routine.each(Assign) if has_a_place and assigned(each) and _is_a_table(each.value))
+    return [each for each in settings if _is_only_looked_into(each, routine)]
+
+
+def _is_a_table(value: Expression) -> bool:
+    is_data = isinstance(value, Collection) and all(
+        isinstance(each, Collection | Pair | Literal) for each in value.nodes
+    )
+    return is_data and len(value.children) >= LEAST_ROWS
+
+
+def _is_only_looked_into(setting: Assign, routine: Routine) -> bool:
+    name = assigned(setting)
+    if (
+        not routine.is_own(name)
+        or len(routine.settings(name)) > 1
+        or name in routine.parameters
+        or words.is_vague(name)
+    ):
+        return False
+    is_flat = len(find(Collection, setting.value)) == 1
+    return is_flat and bool(routine.readings(name)) and all(_only_looks(use, routine) for use in routine.readings(name))
+
+
+def _only_looks(use: Local, routine: Routine) -> bool:
+    around = routine.parents[use]
+    outer = routine.parents.get(around)
+    match around:
+        case Index():
+            return outer is not None and around not in outer.targets
+        case Member(name=name):
+            return name in ("length", "get", "index", "keys", "values", "items", "count")
+        case Call(name=name):
+            return name in ("len", "choice", "enumerate", "sorted", "join", "sample")
+    return isinstance(around, Compare | ForEach | Clause)
+
+
+def unmanaged_resources(routine: Routine) -> list[Call]:
+    """The calls that close something by hand, and those that open a file outside a `with`."""
+    calls = routine.all(Call)
+    opening = [each for each in calls if is_call(each, "open") and routine.dialect.tests_any_value]
+    loose = [each for each in opening if not isinstance(routine.parents[routine.parents[each]], With)]
+    return [*loose, *(each for each in calls if each.name == "close")]
+
+
+def dated_forms(routine: Routine) -> list[Node]:
+    templates = [each for each in routine.all(Binary) if each.operator == "%" and words_of(each.left) is not None]
+    buffers = [each for each in routine.all(New) if each.written == "StringBuffer"]
+    return [*templates, *buffers, *bracketed(routine)]
+
+
+def bracketed(routine: Routine) -> list[Expression]:
+    """Whole tests and results that stand in parentheses of their own, on one line."""
+    if not routine.dialect.tests_any_value:
+        return []
+    tests = [each.test for each in routine.all(Arm)] + [each.test for each in routine.all(While)]
+    values = [
+        each.value
+        for each in routine.all(Return)
+        if each.value and not isinstance(each.value, Collection | Comprehension)
+    ]
+    code = routine.dialect.source.code
+    return [
+        each
+        for each in (*tests, *values)
+        if each.origin and each.origin.outer and "\n" not in code[slice(*each.origin.outer)]
+    ]
+
+
+def steady_fields(program: Program) -> list[Assign]:
+    """Private ones that are set where they are declared and nowhere else, and are not marked `final`."""
+    fields = [each for owner in program.classes for each in owner.body.statements if isinstance(each, Assign)]
+    open_ones = [each for each in fields if OPEN_FIELD.match(each.declared) and not each.group and _is_made(each.value)]
+    stored = set[str]().union(*map(_stored_fields, program.routines)) if open_ones else set()
+    return [each for each in open_ones if isinstance(each.target, Name) and each.target.name not in stored]
+
+
+def _is_made(value: Expression) -> bool:
+    """A literal would become a constant that other classes compile in, and is often meant to be changed by hand."""
+    return isinstance(value, New | Call | Collection)
+
+
+@per_node
+def _stored_fields(routine: Routine) -> set[str]:
+    return {target.name for node in routine.parents for target in node.targets if isinstance(target, Global | Member)}

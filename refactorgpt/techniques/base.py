@@ -42,6 +42,8 @@ class Wishes:
     """The names that a person or a model prefers to those that would be made up, or gives where there are none."""
     is_forced: bool = False
     """The user asked for this technique, so it offers also what it would otherwise hold back."""
+    spent: frozenset[Node] = frozenset()
+    """The bodies of functions for which it has had nothing, and that need no second look."""
 
 
 @dataclass(frozen=True)
@@ -97,6 +99,8 @@ class Technique:
     needs_a_project: ClassVar[bool] = False
     clears_up: ClassVar[bool] = False
     """It takes away what other moves leave behind, so it also follows a forced technique."""
+    reshapes: ClassVar[bool] = False
+    """Its moves depend on the code around them, and could make copies unlike. So they wait until those are shared."""
     opens_up: ClassVar[bool] = False
     """Its moves may pay only through those that they make possible, so they are judged after the clearing up."""
 
@@ -104,6 +108,7 @@ class Technique:
         self.program = program
         self.dialect = program.dialect
         self.is_forced = wishes.is_forced
+        self.spent = wishes.spent
         self._renames = wishes.renames
 
     @property
@@ -113,7 +118,8 @@ class Technique:
     def offers(self) -> Iterator[Offer]:
         """For the whole file. A technique that looks across functions overrides this."""
         for routine in self.routines:
-            yield from self.look_at(routine)
+            if routine.body not in self.spent:
+                yield from self.look_at(routine)
 
     def look_at(self, routine: Routine) -> Iterable[Offer]:
         return ()

@@ -16,6 +16,8 @@ from refactorgpt.techniques.base import Lesson, Move, Offer, Technique
 LARGEST = 26
 """In tokens. A longer choice is easier to read as branches."""
 LARGEST_RETURNED = 16
+WIDEST = 84
+"""In letters, without its margin."""
 EXAMPLE = """\
 def greeting(hour, name):
     if hour < 12:
@@ -47,7 +49,7 @@ class ConditionalExpression(Technique):
             if start and (not is_default or assigned(then) in reads(statement) or not is_harmless(start.value)):
                 continue
             new = self._joined(test, then, start or sole(statement.otherwise), routine)
-            if new and routine.fits(new, statement):
+            if new and routine.fits(new, statement, WIDEST):
                 changes = rewrite([start, statement] if start else [statement], new)
                 yield Move(routine, [statement], f"In {routine.label}, two branches only choose a value.", changes)
 

@@ -57,7 +57,7 @@ class ExtractMenuEntries(Extraction):
             if obstacle := next(filter(None, obstacles), None):
                 yield self.refuse(routine, [menu.statement], f"an entry cannot become a function, since {obstacle}")
             elif len(additions.helpers) > 1:
-                why = f"{routine.label} carries out the entries of its menu itself. They are now {additions.listed}."
+                why = f"{routine.label} carries out the entries of its menu itself. {additions.listed} take them over."
                 yield additions.move(routine, [menu.statement], why)
 
     def _extracted(self, additions: Additions, entry: Entry, menu: Dispatch, routine: Routine) -> str | None:
@@ -66,5 +66,7 @@ class ExtractMenuEntries(Extraction):
             statements = statements[:-1]
         if length_of(statements) < jobs.LEAST_STATEMENTS:
             return None
-        names = functions.of_menu_entry(menus.label_of(entry, menu, routine, self.program))
-        return self.extract(additions, Region(routine, statements), names)
+        region = Region(routine, statements)
+        return self.extract(
+            additions, region, functions.of_menu_entry(menus.label_of(entry, menu, routine, self.program), region.job)
+        )

@@ -1,6 +1,8 @@
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from refactorgpt.code import complexity
+from refactorgpt.code.clones import shape
 from refactorgpt.code.comments import gap, said
 from refactorgpt.code.dialect import Words
 from refactorgpt.code.expressions import Local
@@ -21,7 +23,7 @@ from refactorgpt.naming import functions, words
 from refactorgpt.smells import jobs
 from refactorgpt.techniques.base import Lesson, Offer, Phase
 from refactorgpt.techniques.support.extraction import Additions, Extraction
-from refactorgpt.techniques.support.regions import Exit, Region
+from refactorgpt.techniques.support.regions import Region
 
 LEAST_PART = 4
 LEAST_HOST_COMPLEXITY, LEAST_HOST_LENGTH = 12, 24
@@ -73,7 +75,8 @@ class ExtractMethod(Extraction):
         )
         for block in routine.blocks if is_large or self.is_forced else ():
             for part in self._parts(block, routine):
-                yield self._part(routine, part)
+                if self.is_forced or not _has_siblings(part, block, routine):
+                    yield self._part(routine, part)
 
     def _sections(self, routine: Routine, sections: Sequence[jobs.Section]) -> Offer:
         additions, place = Additions(), [statement for section in sections for statement in section.statements]
@@ -84,7 +87,7 @@ class ExtractMethod(Extraction):
         return additions.move(
             routine,
             place,
-            f"{routine.label} has {len(sections)} headed sections. They are now {additions.listed}.",
+            f"{routine.label} has {len(sections)} headed sections. {additions.listed} take them over.",
         )
 
     def _named(self, routine: Routine, section: jobs.Section) -> tuple[Region, list[Words]]:
@@ -92,22 +95,18 @@ class ExtractMethod(Extraction):
         whole, statements = Region(routine, section.statements), section.statements
         while True:
             region = Region(routine, statements)
-            if names := [each for each in functions.of_heading(section.heading, self._job(region)) if each]:
+            if names := [each for each in functions.of_heading(section.heading, region.job) if each]:
                 return region, names
             if self.dialect.printed(statements[-1]) is None or length_of(statements[:-1]) < jobs.LEAST_STATEMENTS:
                 return whole, []
             statements = statements[:-1]
-
-    def _job(self, region: Region) -> functions.Job:
-        outputs = [()] if region.exit is Exit.RETURNS else [words.stem(each.name) for each in region.outputs]
-        return functions.Job(region.statements, outputs, self.dialect)
 
     def _parts(self, block: Block, routine: Routine) -> Iterator[tuple[Statement, ...]]:
         """A loop or a branch with its starting values, a paragraph, or all that a loop does with one item."""
         statements = tuple(each for each in block.statements if not is_docstring(each) and each in routine.statements)
         found = [_with_its_start(statements[: at + 1]) for at, each in enumerate(statements) if blocks_of(each)]
         starts = [at for at, each in enumerate(statements) if not at or gap(each.above) or said(each.above)]
-        found += [statements[start:end] for start, end in zip(starts, [*starts[1:], len(statements)], strict=True)]
+        found += [statements[start:end] for start, end in pairwise([*starts, len(statements)])]
         found += [statements] if isinstance(routine.holder(block), ForEach) else []
         trimmed = (part[:-1] if isinstance(part[-1], Jump) else part for part in found)
         least, most = (
@@ -122,7 +121,7 @@ class ExtractMethod(Extraction):
         region, additions = Region(routine, part), Additions()
         if obstacle := region.obstacle():
             return self.refuse(routine, part, obstacle)
-        job, heading = self._job(region), jobs.heading_of(part[0])
+        job, heading = region.job, jobs.heading_of(part[0])
         is_headed = (
             bool(heading) and not any(said(each.above) for each in part[1:]) and _ends_its_paragraph(part, routine)
         )
@@ -133,7 +132,7 @@ class ExtractMethod(Extraction):
         if obstacle := self.extract(additions, region, names, takes_heading=is_headed):
             return self.refuse(routine, part, obstacle)
         return additions.move(
-            routine, part, f"A part of {routine.label} has its own job, and is now {additions.listed}."
+            routine, part, f"A part of {routine.label} has a job of its own. {additions.listed} takes it over."
         )
 
     def _of_item(self, region: Region, job: functions.Job) -> Iterator[Words]:
@@ -163,3 +162,12 @@ def _is_unbroken(part: tuple[Statement, ...], block: Block) -> bool:
 def _ends_its_paragraph(part: tuple[Statement, ...], routine: Routine) -> bool:
     rest = routine.following(part[-1])
     return not rest or bool(rest[0].above) or isinstance(rest[0], Jump)
+
+
+def _has_siblings(part: tuple[Statement, ...], block: Block, routine: Routine) -> bool:
+    """It is one of several headed sections, or of several like blocks. Those are treated together or not at all."""
+    largest = max(part, key=lambda each: each.size)
+    has_a_twin = any(each is not largest and shape(each) == shape(largest) for each in routine.statements)
+    return (has_a_twin and bool(blocks_of(largest))) or any(
+        part[0] in section.statements for section in jobs.sections_of(block)
+    )

@@ -1,7 +1,8 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from refactorgpt.code.comments import comments_in, opened, stripped
+from refactorgpt.code.clones import shape
+from refactorgpt.code.comments import comments_in, comments_inside, opened, stripped
 from refactorgpt.code.complexity import nesting
 from refactorgpt.code.conditions import is_awkward, negate
 from refactorgpt.code.editing import refill, rewrite
@@ -20,6 +21,7 @@ from refactorgpt.code.statements import (
     blocks_of,
     leaves,
     length_of,
+    sole,
 )
 from refactorgpt.techniques.base import Lesson, Move, Offer, Technique
 from refactorgpt.techniques.support.folding import edited, folded
@@ -52,6 +54,7 @@ class GuardClauses(Technique):
         EXAMPLE,
     )
     order = 70
+    reshapes = True
 
     def look_at(self, routine: Routine) -> Iterator[Offer]:
         for statement in routine.each(If):
@@ -59,6 +62,8 @@ class GuardClauses(Technique):
                 f"In {routine.label}, the main work is nested inside a test. With the special case first, it stands "
                 "alone."
             )
+            if _is_one_of_a_series(statement, routine):
+                continue
             if len(statement.arms) == 1 and (found := self._turned(statement, routine)):
                 old, new = found
                 changes = rewrite(old, *new)
@@ -72,6 +77,8 @@ class GuardClauses(Technique):
                 yield Move(routine, [statement], why, changes)
             elif new := self._without_else(statement, routine):
                 yield Move(routine, [statement], why, rewrite([statement], *new))
+            elif chain := self._as_chain(statement):
+                yield Move(routine, [statement], why, rewrite([statement], chain))
 
     def _without_else(self, statement: If, routine: Routine) -> tuple[Statement, ...]:
         """Where the branches before it leave, or could."""
@@ -109,6 +116,17 @@ class GuardClauses(Technique):
         body = refill(Block((), Layout(opening=arm.body.layout.opening)), special)
         return old, (If((Arm(test, body),)), *main)
 
+    def _as_chain(self, statement: If) -> If | None:
+        """Where nothing leaves: with the short special case first, the test inside the other becomes its `else if`."""
+        arm, special = statement.arms[0], statement.otherwise
+        inner, test = sole(arm.body), negate(arm.test, self.dialect)
+        if statement.arms[1:] or not special or not isinstance(inner, If) or not inner.otherwise or is_awkward(test):
+            return None
+        if length_of(special.statements) > 2 or comments_inside(statement) or any(map(blocks_of, special.statements)):
+            return None
+        first = Arm(test, refill(arm.body, special.statements))
+        return If((first, *inner.arms), inner.otherwise)
+
     def _is_longer(self, main: Sequence[Statement], special: Sequence[Statement]) -> bool:
         refuses = isinstance(special[-1], Throw) and not any(isinstance(each, Throw) for each in main)
         return (
@@ -139,3 +157,13 @@ class GuardClauses(Technique):
 
 def _braced(body: Block) -> Block:
     return replace(body, layout=replace(body.layout, is_braced=True, is_inline=False))
+
+
+def _is_one_of_a_series(statement: If, routine: Routine) -> bool:
+    """It asks what the test before it asked, of another value, and reads best like that one."""
+    earlier = next(iter(routine.preceding(statement)[-1:]), None)
+    if not isinstance(earlier, If) or leaves(earlier.arms[0].body.statements):
+        return False
+    return shape(earlier.arms[0].test) == shape(statement.arms[0].test) and bool(earlier.otherwise) == bool(
+        statement.otherwise
+    )

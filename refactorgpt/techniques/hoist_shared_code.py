@@ -5,7 +5,7 @@ from refactorgpt.code.comments import comments_in, stripped, trimmed
 from refactorgpt.code.editing import rewrite, substitute
 from refactorgpt.code.effects import can_swap
 from refactorgpt.code.routine import Routine
-from refactorgpt.code.statements import Block, If, Jump, Statement, branches, leaves
+from refactorgpt.code.statements import Assign, Block, Declare, If, Jump, Statement, assigned, branches, leaves
 from refactorgpt.techniques.base import Lesson, Move, Offer, Technique
 
 EXAMPLE = """\
@@ -49,7 +49,7 @@ class HoistSharedCode(Technique):
                     rewrite([statement], *new),
                 )
             first = bodies[0].statements[0]
-            if _is_shared([body.statements[0] for body in bodies]):
+            if _is_shared([body.statements[0] for body in bodies]) and not _is_a_start(first):
                 if all(can_swap(arm.test, first, routine.private) for arm in statement.arms):
                     why = f"In {routine.label}, every branch starts with the same code."
                     yield Move(routine, [statement], why, rewrite([statement], first, _without(statement, bodies, 0)))
@@ -68,3 +68,9 @@ def _without(statement: If, bodies: Sequence[Block], at: int) -> Statement:
         body: replace(body, statements=trimmed(body.statements[:-1] if at else body.statements[1:])) for body in bodies
     }
     return stripped(substitute(statement, rest))
+
+
+def _is_a_start(statement: Statement) -> bool:
+    """A variable's first value belongs beside the code that works on it."""
+    is_plain = isinstance(statement, Assign) and bool(assigned(statement)) and not statement.value.children
+    return is_plain or isinstance(statement, Declare)

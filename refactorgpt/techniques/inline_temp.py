@@ -117,6 +117,7 @@ class InlineTemp(Technique):
             EMPTY.fullmatch(name)
             or re.fullmatch(rf"(?i)(te?mp)?_?{other.name}_?(te?mp|\d)?", name)
             or not setting.origin
+            or not routine.function.origin
         )
         if (
             is_steady

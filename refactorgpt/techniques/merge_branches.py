@@ -5,8 +5,8 @@ from refactorgpt.code.clones import Copy, Hole, Likeness, Run, unify
 from refactorgpt.code.comments import comments_in, stripped, trimmed
 from refactorgpt.code.conditions import dispatch_of
 from refactorgpt.code.editing import rewrite, substitute
-from refactorgpt.code.effects import commutes
-from refactorgpt.code.expressions import Choice, Global, Local
+from refactorgpt.code.effects import commutes, path_to
+from refactorgpt.code.expressions import Call, Choice, Global, Keyword, Local
 from refactorgpt.code.nodes import Node, size_of
 from refactorgpt.code.routine import Routine
 from refactorgpt.code.statements import (
@@ -106,9 +106,11 @@ class MergeBranches(Technique):
         ):
             return ()
         choice = Choice(statement.arms[0].test, *hole.values, type=hole.type)
-        is_early = (
-            hole.places[0] in first.nodes and not blocks_of(first) and commutes(choice.test, hole.places[0], first)
+        around = path_to(hole.places[0], first)[-2] if hole.places[0] in first.nodes else None
+        is_whole = isinstance(around, Statement | Keyword) or (
+            isinstance(around, Call) and hole.places[0] in around.arguments
         )
+        is_early = is_whole and not blocks_of(first) and commutes(choice.test, hole.places[0], first)
         if (
             not is_early
             or choice.size > LARGEST_IN_PLACE

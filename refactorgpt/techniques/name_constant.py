@@ -5,7 +5,7 @@ from dataclasses import replace
 from refactorgpt.code.dialect import Constant, Words
 from refactorgpt.code.expressions import Global, Literal, Text
 from refactorgpt.code.statements import Case
-from refactorgpt.naming import constants, words
+from refactorgpt.naming import constants, values, words
 from refactorgpt.naming.constants import Place
 from refactorgpt.smells import measures
 from refactorgpt.techniques.base import Lesson, Move, Offer, Phase, Technique
@@ -56,14 +56,16 @@ class NameConstant(Technique):
 
     def _number(self, places: Sequence[Place]) -> Iterator[Offer]:
         meanings = [constants.of_number(*place) for place in places]
-        for thing in dict.fromkeys(thing for thing, _ in meanings if words.says_something(thing)):
+        for thing in dict.fromkeys(
+            thing for thing, _ in meanings if words.says_something(thing) and thing not in values.ROLE_WORDS
+        ):
             own = [place for place, meaning in zip(places, meanings, strict=True) if meaning[0] == thing]
             kinds = {kind for other, kind in meanings if other == thing}
             kind = kinds.pop() if len(kinds) == 1 else "threshold"
             is_sure = self.is_forced or len(own) > 1 or kind in ("max", "min") or bool(constants.explained(*own[0]))
             if is_sure and (self.is_forced or not (_has_bare_relatives(own, thing, places) or _is_said_elsewhere(own))):
                 name = thing if kind == "own" else (kind, *thing) if kind in ("max", "min") else (*thing, kind)
-                yield from self._named([name], own)
+                yield from self._named([name] if not (name[1:] and name[1].startswith(name[0])) else [], own)
 
     def _named(self, names: Sequence[Words], places: Sequence[Place]) -> Iterator[Offer]:
         (routine, value), name = places[0], self.new_constant(names)

@@ -56,6 +56,7 @@ class RemoveFlag(Technique):
     )
     order = 40
     opens_up = True
+    reshapes = True
 
     def look_at(self, routine: Routine) -> Iterator[Offer]:
         for loop in routine.each(Loop):

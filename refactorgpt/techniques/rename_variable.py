@@ -5,7 +5,7 @@ from refactorgpt.code.comments import comments_in
 from refactorgpt.code.dialect import Words
 from refactorgpt.code.editing import renaming
 from refactorgpt.code.effects import effect_of
-from refactorgpt.code.expressions import words_of
+from refactorgpt.code.expressions import Call, words_of
 from refactorgpt.code.nodes import Effect, Node
 from refactorgpt.code.routine import Routine
 from refactorgpt.code.statements import Assign, Statement, assigned
@@ -84,7 +84,12 @@ class RenameVariable(Technique):
             values.of_use(use, routine.parents[use], routine.parents.get(routine.parents[use]))
             for use in routine.readings(name)
         ]
-        found = set(filter(words.says_something, uses))
+        made = [
+            values.of_result(each.value, self.dialect)
+            for each in settings
+            if isinstance(each, Assign) and isinstance(each.value, Call)
+        ]
+        found = set(filter(words.says_something, made if len(made) == len(settings) and any(made) else uses))
         if not found and self.is_forced:
             found = set(filter(words.says_something, values.of_variable(routine.uses(name), routine)))
         is_counter = any(isinstance(each, Assign) and each not in routine.statements for each in settings)

@@ -22,6 +22,7 @@ from refactorgpt.code.statements import (
     assigned,
     blocks_of,
     escapes_of,
+    is_endless,
     leaves,
     length_of,
     own_jumps,
@@ -60,6 +61,7 @@ class ReturnEarly(Technique):
     )
     order = 65
     opens_up = True
+    reshapes = True
 
     def look_at(self, routine: Routine) -> Iterator[Offer]:
         for statement in routine.statements:
@@ -101,9 +103,17 @@ class ReturnEarly(Technique):
             exits = exits or _settled_for_good(statement, carried, routine)
         elif is_plain:
             exits += _last_settings(statement, carried[0])
+            # One early exit among branches that go on to the end would only make them unlike.
+            exits = (
+                exits
+                if (len(exits) >= len(blocks_of(statement)) - 1 and len(exits) != 1) or len(blocks_of(statement)) == 1
+                else []
+            )
         settled = [
             each for each in exits if any(assigned(other) in carried for other in (*routine.preceding(each), each))
         ]
+        if is_plain and isinstance(statement, Loop) and is_endless(statement):
+            settled = exits
         holders = (
             holder
             for each in settled

@@ -2,13 +2,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from refactorgpt.code.clones import Copy, Likeness, groups, unify
-from refactorgpt.code.comments import comments_in, gap, prose
+from refactorgpt.code.comments import comments_in, gap, prose, said
 from refactorgpt.code.dialect import Words
-from refactorgpt.code.editing import renaming, substitute_in
+from refactorgpt.code.editing import renaming, substitute, substitute_in
+from refactorgpt.code.effects import is_harmless
 from refactorgpt.code.expressions import Global, Local
 from refactorgpt.code.flow import needs
 from refactorgpt.code.nodes import find
-from refactorgpt.code.statements import Block, Statement, assigned
+from refactorgpt.code.statements import Assign, Block, Statement, assigned
 from refactorgpt.code.variables import in_order, mentions_of, uses
 from refactorgpt.naming import functions, values, words
 from refactorgpt.smells import jobs
@@ -54,6 +55,8 @@ class ShareCode(Extraction):
     def offers(self) -> Iterator[Offer]:
         routines = [routine for routine in self.routines if not routine.is_inner]
         for copies in groups(routines, LEAST_SIZE)[: MOST_GROUPS + len(routines)]:
+            if all(copy.routine.body in self.spent for copy in copies) or _starts_with_its_values(copies):
+                continue
             likeness = unify([copy.statements for copy in copies])
             if (
                 likeness
@@ -80,9 +83,7 @@ class ShareCode(Extraction):
         inputs = regions[0].ordered(given)
         if obstacle := self._excess(regions, likeness, inputs, outputs):
             return obstacle
-        return self._written(
-            regions, likeness, inputs, [each for r in regions[:1] for each in r.ordered(frozenset(results))]
-        )
+        return self._written(regions, likeness, inputs, regions[0].ordered(frozenset(results)))
 
     def _excess(
         self, regions: Sequence[Region], likeness: Likeness, inputs: Sequence[Local], outputs: Sequence[Local]
@@ -124,15 +125,7 @@ class ShareCode(Extraction):
         )
         parameters, additions = [*taken, *names.values()], Additions()
         types = regions[0].results if regions[0].exit is Exit.RETURNS else [each.type for each in results]
-        candidates = self._names(
-            regions,
-            pattern,
-            [
-                words.stem(each.name) if _is_common(likeness, old.name) else ()
-                for old, each in zip(outputs, results, strict=True)
-            ],
-            parameters,
-        )
+        candidates = self._names(regions, pattern, [words.stem(each.name) for each in results], parameters)
         helper = self.add(additions, host, candidates, parameters, types, regions[0].as_body(pattern, results))
         if isinstance(helper, str):
             return helper
@@ -140,9 +133,17 @@ class ShareCode(Extraction):
             given = [_in_copy(each, likeness, at) for each in inputs if each.name != host.function.receiver]
             call = replace(helper.call, arguments=(*given, *(hole.values[at] for hole in names)))
             first, *rest = region.statements
+            follows = (
+                at > 0
+                and region.routine.preceding(first)[-1:] == regions[at - 1].statements[-1:]
+                and not said(first.above)
+            )
             new = region.calling(call, [_in_copy(each, likeness, at) for each in outputs])
-            additions.changes |= {first: (replace(new, above=_heading(first, pattern)),), **dict.fromkeys(rest, ())}
-        why = f"The same statements stand in {len(regions)} places. As {additions.listed}, they stand once."
+            additions.changes |= {
+                first: (replace(new, above=() if follows else _heading(first, pattern)),),
+                **dict.fromkeys(rest, ()),
+            }
+        why = f"The same statements stand in {len(regions)} places. {additions.listed} serves them all."
         return additions.move(regions[0].routine, regions[0].statements, why)
 
     def _own_names(self, likeness: Likeness, taken: set[str]) -> dict[str, str]:
@@ -151,17 +152,23 @@ class ShareCode(Extraction):
         for name, names in likeness.variables.items():
             if len(set(names)) > 1:
                 stem = words.shared([words.stem(each) for each in names])
-                asked = [] if words.says_something(stem) else list(self._asked_as(name, likeness.pattern))
+                asked = [] if words.says_something(stem) else list(self._evidence(name, likeness.pattern, found))
                 others = {*taken, *found.values(), *(mentions_of(likeness.pattern) - {name})}
                 found[name] = (
                     self.first_free([*asked, stem, ("value",), ("other", "value"), ("third", "value")], others) or name
                 )
         return found
 
-    def _asked_as(self, name: str, pattern: Sequence[Statement]) -> Iterator[Words]:
+    def _evidence(self, name: str, pattern: Sequence[Statement], known: dict[str, str]) -> Iterator[Words]:
+        """`known` has the new names of the variables before it."""
         for at, statement in enumerate(pattern):
-            if assigned(statement) == name and (prompt := values.prompt_of(statement, pattern[:at], self.dialect)):
+            if not isinstance(statement, Assign) or assigned(statement) != name:
+                continue
+            if prompt := values.prompt_of(statement, pattern[:at], self.dialect):
                 yield values.of_prompt(prompt)
+            renamed = {use: replace(use, name=new) for old, new in known.items() for use in uses(old, statement.value)}
+            value = substitute(statement, renamed).value
+            yield from filter(words.says_something, (values.of_result(value, self.dialect), values.of_formula(value)))
 
     def _names(
         self, regions: Sequence[Region], pattern: Sequence[Statement], outputs: list[Words], parameters: Sequence[Local]
@@ -195,9 +202,12 @@ def _mismatch(regions: Sequence[Region]) -> str | None:
     )
 
 
-def _is_common(likeness: Likeness, name: str) -> bool:
-    """Whether the copies' names for a variable share a word, or one was found for it."""
-    return bool(likeness.variables.get(name))
+def _starts_with_its_values(copies: Sequence[Copy]) -> bool:
+    """Each copy first names a value of its own. That is the caller's part, and the rest is a group too."""
+    firsts = [copy.statements[0] for copy in copies]
+    values = [each.value for each in firsts if isinstance(each, Assign) and assigned(each)]
+    is_plain = len(values) == len(firsts) and is_harmless(*values) and len({value.key for value in values}) > 1
+    return is_plain and len(copies[0].statements) > 1 and len({assigned(each) for each in firsts}) > 1
 
 
 def _in_copy(variable: Local, likeness: Likeness, at: int) -> Local:

@@ -235,7 +235,9 @@ class JavaPrinter(Printer):
         if layout.is_inline and is_plain and not layout.tail and widest(f"{header} {{ {inner} }}") <= self._room:
             return f"{header}{opening}{{ {inner.strip()} }}" if inner else f"{header}{opening}{{}}"
         nested = [inner if keeps_margins else self.nest(inner)] if inner or layout.tail else []
-        return "\n".join([f"{header}{opening}{{{layout.note}", *nested, "}"])
+        is_early = layout.is_note_early and opening == "\n"
+        start = f"{header}{layout.note}\n{{" if is_early else f"{header}{opening}{{{layout.note}"
+        return "\n".join([start, *nested, "}"])
 
     def _members(self, body: Block, depth: int) -> str:
         """Each stays at its own margin, so that those which did not change keep their text."""

@@ -252,6 +252,7 @@ class Reader(ExpressionReader):
         note = trivia.rest(braces[0] + 1)
         if len(early) == 1 and is_blank(note) and "\n" not in early[0]:
             note, early = f" {early[0].strip(chr(0)).strip()}", ()
+            layout = replace(layout, is_note_early="\n" in gap)
         statements = self._sequence(nodes)
         margin = self.source.margin(nodes[-1].start) if statements else self.source.margin(braces[1] - 1) + "\t"
         tail = trivia.lines_to(braces[1] - 1, margin)

@@ -1,6 +1,7 @@
 """Where new functions, constants and imports go in a Python file."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 
 from refactorgpt.code.comments import attached, gap, prose, said, spaced
@@ -14,6 +15,7 @@ from refactorgpt.code.statements import (
     Definition,
     Function,
     Import,
+    Lines,
     Module,
     Statement,
     is_docstring,
@@ -77,9 +79,7 @@ def inserted(module: Module, at: int, new: Statement, above: int, below: int) ->
     if at:
         new = spaced(new, above)
     else:
-        own = attached(old)
-        is_header = not isinstance(old, Definition) or FILE_HEADER.search(prose(own)) or len(own) > 3
-        header = old.above if is_header and _heads_the_file(old, statements) else old.above[: len(old.above) - len(own)]
+        header = header_of(statements)
         old = replace(old, above=old.above[len(header) :])
         header = header[len(gap(header)) : len(header) - len(gap(header[::-1]))]
         new = replace(new, above=(*header, *[""] * max(above, 1), *new.above)) if said(header) else new
@@ -87,7 +87,16 @@ def inserted(module: Module, at: int, new: Statement, above: int, below: int) ->
     return replace(module, body=replace(module.body, statements=tuple(statements)))
 
 
-def _heads_the_file(first: Statement, statements: list[Statement]) -> bool:
+def header_of(statements: Sequence[Statement]) -> Lines:
+    """Those lines above the first statement that speak of the whole file."""
+    first, own = statements[0], attached(statements[0])
+    is_header = not isinstance(first, Definition) or FILE_HEADER.search(prose(own)) or len(own) > 3
+    return (
+        first.above if is_header and _heads_the_file(first, statements) else first.above[: len(first.above) - len(own)]
+    )
+
+
+def _heads_the_file(first: Statement, statements: Sequence[Statement]) -> bool:
     """A comment on the first line speaks of the whole file, unless it is one of several headings."""
     has_siblings = any(attached(each) for each in statements[1:] if not isinstance(each, Definition))
     return bool(FILE_HEADER.search(prose(attached(first)))) or len(attached(first)) > 2 or not has_siblings

@@ -43,6 +43,7 @@ class UseBulkCall(Technique):
     )
     case_of = "substitute_algorithm"
     language = Language.JAVA
+    dialect: JavaDialect
     order = 57
 
     def look_at(self, routine: Routine) -> Iterator[Offer]:
@@ -108,7 +109,6 @@ class UseBulkCall(Technique):
             return None
         stop, value = as_sum(count.stop, routine), action.value
         if stop == Counter({length_term(filled): 1}) and is_fixed(value) and value.type == action.target.type:
-            assert isinstance(self.dialect, JavaDialect)
             return rewrite(
                 [loop],
                 Evaluate(call(f"{self.dialect.names.written('java.util.Arrays')}.fill", filled, value, effect=STORING)),

@@ -1,12 +1,17 @@
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import pairwise
 
+from refactorgpt.code.conditions import join
 from refactorgpt.code.effects import effect_of, is_pure
 from refactorgpt.code.expressions import (
     Call,
     Compare,
     Expression,
+    Form,
+    Global,
     Literal,
+    Logical,
     Member,
     New,
     Not,
@@ -52,6 +57,7 @@ class UseLibraryCall(Technique):
         found |= {old: self._call(old) for old in routine.all(Call)}
         found |= {old: _text(old) for old in routine.all(Text)}
         found |= {old: _text(old) for old in routine.all(New)}
+        found |= {old: _without_null_test(old) for old in routine.all(Logical)}
         for old, new in found.items():
             if new:
                 yield Move(routine, [old], f"{self.quote(old)} says no more than {self.quote(new)}.", {old: new})
@@ -88,9 +94,23 @@ class UseLibraryCall(Technique):
                 return replace(call, arguments=(start,), origin=None)
             case "println", Member(name="out" | "err"), [only] if is_literal(only, ""):
                 return replace(call, arguments=(), origin=None)
+            case "intValue", Call(
+                name="valueOf", owner=Global(name="Integer"), arguments=[Expression(type="str") as text]
+            ), []:
+                return method(Global("Integer"), "parseInt", text, type="int", effect=Effect.FAILS)
             case "toString", Expression(type="str") as owner, [] if isinstance(owner, Text | Literal):
                 return owner
         return None
+
+
+def _without_null_test(test: Logical) -> Expression | None:
+    """`instanceof` is false for null."""
+    for at, pair in enumerate(pairwise(test.operands) if test.operator == "and" else ()):
+        match pair:
+            case Compare(left=left, operator="!=", right=right), Form(operands=[subject, *_], pieces=[_, asking, *_]):
+                if is_literal(right, None) and same(left, subject) and "instanceof" in asking and is_pure(left):
+                    return join("and", [*test.operands[:at], *test.operands[at + 1 :]])
+    return None
 
 
 def _text(old: Text | New) -> Expression | None:

@@ -4,7 +4,7 @@ from refactorgpt.code.comments import trimmed
 from refactorgpt.code.conditions import join
 from refactorgpt.code.dialect import Constant
 from refactorgpt.code.editing import rewrite
-from refactorgpt.code.expressions import Binary, Compare, Expression, Global, Index, Member, literal
+from refactorgpt.code.expressions import Binary, Compare, Expression, Global, Index, Member, Name, literal
 from refactorgpt.code.nodes import Effect
 from refactorgpt.code.routine import Routine
 from refactorgpt.code.statements import escapes_of, leaves, when
@@ -63,6 +63,7 @@ class UseLookup(Technique):
                 not is_dense
                 or likeness.holes[1:]
                 or subject.type != "int"
+                or not isinstance(subject, Name | Member)
                 or holes.only_prints_it(likeness.pattern, self.dialect)
             ):
                 continue

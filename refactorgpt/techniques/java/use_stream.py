@@ -43,6 +43,7 @@ class UseStream(Technique):
     )
     case_of = "substitute_algorithm"
     language = Language.JAVA
+    dialect: JavaDialect
     order = 85
 
     def look_at(self, routine: Routine) -> Iterator[Offer]:
@@ -68,7 +69,6 @@ class UseStream(Technique):
                     yield Move(routine, [each.loop], why, changes)
 
     def _written(self, name: str) -> str:
-        assert isinstance(self.dialect, JavaDialect)
         return self.dialect.names.written(name)
 
     def _stream(self, each: Reduction) -> Expression | None:

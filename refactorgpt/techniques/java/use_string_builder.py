@@ -2,6 +2,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from refactorgpt.code.expressions import (
+    Call,
     Expression,
     Local,
     Member,
@@ -13,7 +14,7 @@ from refactorgpt.code.expressions import (
 )
 from refactorgpt.code.nodes import Effect, Node
 from refactorgpt.code.routine import Routine
-from refactorgpt.code.statements import Assign, Evaluate, Statement
+from refactorgpt.code.statements import Assign, Evaluate, Statement, assigned
 from refactorgpt.code.variables import mentions
 from refactorgpt.domain.snippet import Language
 from refactorgpt.smells import measures
@@ -37,7 +38,7 @@ class Board {
 class UseStringBuilder(Technique):
     name = "use_string_builder"
     title = "Use a StringBuilder"
-    smell = "a loop adds to a string, and so copies it on every turn"
+    smell = "a loop adds to a string, and so copies it on every turn, or a local buffer takes locks"
     lesson = Lesson(
         ("Make the variable a `StringBuilder`, and append to it.", "Turn it into a string where it is read."),
         "When the loop also reads the text so far.",
@@ -82,6 +83,23 @@ class UseStringBuilder(Technique):
                 why = f"In {routine.label}, `{name}` is copied on every turn of a loop, to add to it."
                 yield Move(routine, [start, *adds], why, self._changes(start, adds, readings, routine), is_faster=True)
 
+        for setting in routine.each(Assign):
+            made, name = setting.value, assigned(setting)
+            is_a_buffer = (
+                isinstance(made, New) and made.written == "StringBuffer" and setting.declared.endswith("StringBuffer")
+            )
+            if isinstance(made, New) and is_a_buffer and _stays_here(name, routine):
+                builder = replace(made, written="StringBuilder", type=BUILDER)
+                new = replace(
+                    setting, value=builder, declared=setting.declared.replace("StringBuffer", "StringBuilder")
+                )
+                retyped = {use: replace(use, type=BUILDER) for use in routine.uses(name)}
+                why = (
+                    f"In {routine.label}, no other thread can see `{name}`, so the locks of a `StringBuffer` are for "
+                    "nothing."
+                )
+                yield Move(routine, [setting], why, {**retyped, setting: new})
+
     def _changes(self, start: Assign, adds: list[Assign], readings: list[Local], routine: Routine) -> dict[Node, Node]:
         assert isinstance(start.target, Local)
         builder = Local(start.target.name, type=BUILDER)
@@ -114,3 +132,16 @@ def _can_append(adding: Assign, name: str) -> bool:
 
 def _like(old: Statement, new: Statement) -> Statement:
     return replace(new, above=old.above, after=old.after, below=old.below)
+
+
+def _stays_here(name: str, routine: Routine) -> bool:
+    """It is only added to, and made into a string."""
+
+    def is_used_up(use: Node) -> bool:
+        member = routine.parents[use]
+        call = routine.parents[member]
+        if not isinstance(member, Member) or not isinstance(call, Call):
+            return isinstance(member, Text)
+        return "StringBuffer" not in call.type or isinstance(routine.parents[call], Evaluate) or is_used_up(call)
+
+    return routine.is_own(name) and len(routine.settings(name)) == 1 and all(map(is_used_up, routine.readings(name)))

@@ -55,6 +55,7 @@ class UseSwitch(Technique):
     )
     case_of = "substitute_algorithm"
     language = Language.JAVA
+    dialect: JavaDialect
     phase = Phase.DIVIDE
     order = 60
 
@@ -92,7 +93,6 @@ class UseSwitch(Technique):
         return found.subject.type in SWITCHABLE and is_typed and not allows_null
 
     def _cases(self, entry: Entry, is_last: bool, remarks: tuple[str, ...]) -> list[Case]:
-        assert isinstance(self.dialect, JavaDialect)
         layout = entry.body.layout
         statements, preface = trimmed(entry.statements), (*remarks, *map(bare, said(layout.preface)))
         if self.dialect.is_modern:

@@ -3,9 +3,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from refactorgpt.code.comments import comments_in, stripped, trimmed
-from refactorgpt.code.editing import rewrite
-from refactorgpt.code.expressions import Compare, Member, is_literal, is_local
-from refactorgpt.code.nodes import Effect, find
+from refactorgpt.code.editing import Changes, refill, remove, rewrite
+from refactorgpt.code.expressions import Call, Compare, Expression, Local, Member, is_literal, is_local, literal
+from refactorgpt.code.loops import starting
+from refactorgpt.code.nodes import Effect, find, same_run
 from refactorgpt.code.routine import Routine
 from refactorgpt.code.statements import (
     Assign,
@@ -19,16 +20,18 @@ from refactorgpt.code.statements import (
     lone_arm,
     sole,
 )
-from refactorgpt.code.variables import mentions_of, writes_of
+from refactorgpt.code.variables import mentions, mentions_of, writes
 from refactorgpt.domain.snippet import Language
+from refactorgpt.languages.java.declarations import declared_by
 from refactorgpt.techniques.base import Lesson, Move, Offer, Technique
 
 CLOSEABLE = re.compile(
-    r"java\.(io\.\w*(Reader|Writer|Stream)|nio\.file\.DirectoryStream.*|util\.Scanner|sql\.(Connection|\w*Statement|ResultSet)|net\.\w*Socket)"
+    r"java\.(io\.(\w*(Reader|Writer|Stream)|RandomAccessFile)|util\.(Scanner|(zip|jar)\.\w*(Stream|File))"
+    r"|sql\.(Connection|\w*Statement|ResultSet)|net\.\w*Socket)"
 )
-ONLY_READS = re.compile(r"java\.(io\.\w*(Reader|InputStream)|util\.Scanner|sql\.ResultSet)")
-"""Closing one of these after a failure loses nothing and writes nothing."""
-LONGEST_BODY = 25
+ONLY_READS = re.compile(r".*(Reader|InputStream|Scanner|ResultSet|Statement|ZipFile|JarFile)")
+"""Closing one of these writes nothing, so it does not fail, and it does not matter which handler would see that."""
+LONGEST_BODY = 30
 EXAMPLE = """\
 import java.io.*;
 
@@ -50,66 +53,153 @@ class UseTryWithResources(Technique):
     title = "Use Try-with-Resources"
     smell = "a resource is closed by hand"
     lesson = Lesson(
-        ("Declare the resource in the header of the `try`.", "Delete the call of `close`."),
-        "When a `catch` would then also see a failure to open or to close it, or it is standard input.",
+        (
+            "Declare the resource in the header of the `try`.",
+            "Delete the call of `close`, and a `finally` that has nothing else to do.",
+        ),
+        "When a failure to close it would then go to another handler, or it is standard input.",
         EXAMPLE,
     )
     language = Language.JAVA
-    order = 44
+    order = 19
 
     def look_at(self, routine: Routine) -> Iterator[Offer]:
         for opening in routine.each(Assign):
-            name, rest = assigned(opening), routine.following(opening)
+            name = assigned(opening)
             is_of_the_console = any(each.name in ("in", "out") for each in find(Member, opening))
             if (
                 not name
-                or not opening.declared
-                or not rest
                 or not CLOSEABLE.fullmatch(opening.target.type)
                 or is_of_the_console
+                or is_literal(opening.value, None)
             ):
                 continue
-            resource = replace(stripped(opening), group=None, origin=None if opening.group else opening.origin)
-            found = _guarded(name, resource, rest[0]) or (
-                _straight(name, resource, rest, routine) if ONLY_READS.fullmatch(opening.target.type) else None
-            )
-            if found and name not in writes_of(found[0]) and name not in mentions_of(routine.following(found[0][-1])):
-                yield self._move(routine, [opening, *found[0]], found[1])
-
-    def _move(self, routine: Routine, old: Sequence[Statement], new: Try) -> Move:
-        holder = routine.holder(routine.block_of(old[0]))
-        why = f"In {routine.label}, `{assigned(old[0])}` is closed by hand. The `try` closes it on every way out."
-        if isinstance(holder, Try) and holder.body.statements == tuple(old) and not comments_in(old[0]):
-            whole = replace(
-                stripped(holder),
-                resources=(*holder.resources, *new.resources),
-                body=replace(holder.body, statements=new.body.statements),
-                origin=None,
-            )
-            return Move(routine, old, why, rewrite([holder], whole))
-        return Move(routine, old, why, rewrite(old, new))
+            if routine.is_own(name) and (
+                changes := _closed_below(opening, routine) or _closed_finally(opening, routine)
+            ):
+                why = f"In {routine.label}, `{name}` is closed by hand. The `try` closes it on every way out."
+                yield Move(routine, [opening], why, changes)
 
 
-def _guarded(name: str, resource: Statement, attempt: Statement) -> tuple[Sequence[Statement], Try] | None:
-    if not isinstance(attempt, Try) or attempt.handlers or attempt.resources or not _closes(sole(attempt.final), name):
+def _closed_below(opening: Assign, routine: Routine) -> Changes | None:
+    """In its own block, or by the `finally` of the statement after it."""
+    name, rest = assigned(opening), routine.following(opening)
+    attempt = rest[0] if rest else None
+    if (
+        isinstance(attempt, Try)
+        and not attempt.handlers
+        and not attempt.resources
+        and _closes(sole(attempt.final), name)
+    ):
+        old, body = rest[:1], attempt.body
+    else:
+        end = next((at for at, each in enumerate(rest) if _closes(each, name)), 0)
+        old, body = rest[: end + 1], Block(trimmed(rest[:end]))
+        if not end or comments_in(rest[end]):
+            return None
+        if length_of(body.statements) > LONGEST_BODY or (
+            escapes_of(body.statements) and not ONLY_READS.fullmatch(opening.target.type)
+        ):
+            return None
+    later = routine.following(old[-1])
+    declared = {declared_by(each) for each in body.statements}
+    if (
+        not opening.declared
+        or name in writes(body)
+        or mentions_of(later) & {name, *declared}
+        or _is_wrapped(name, body)
+    ):
         return None
-    return [attempt], Try(attempt.body, resources=(resource,), effect=Effect.UNKNOWN)
+    new = Try(body, resources=(_as_resource(opening, opening.declared),), effect=Effect.UNKNOWN)
+    holder = routine.holder(routine.block_of(opening))
+    if isinstance(holder, Try) and holder.body.statements == (opening, *old) and not comments_in(opening):
+        return rewrite([holder], _with(holder, new.resources, body.statements))
+    inner = sole(body)
+    if isinstance(inner, Try) and inner.resources and not inner.handlers and not inner.final and not inner.above:
+        new = replace(new, resources=(*new.resources, *inner.resources), body=inner.body)
+    return rewrite([opening, *old], new)
 
 
-def _straight(
-    name: str, resource: Statement, rest: Sequence[Statement], routine: Routine
-) -> tuple[Sequence[Statement], Try] | None:
-    end = next((at for at, each in enumerate(rest) if _closes(each, name)), 0)
-    body = rest[:end]
-    declared = {assigned(each) for each in body if getattr(each, "declared", "")}
-    is_needed_later = bool(declared & mentions_of(rest[end + 1 :]))
-    if not body or is_needed_later or escapes_of(body) or length_of(body) > LONGEST_BODY or comments_in(rest[end]):
+def _closed_finally(opening: Assign, routine: Routine) -> Changes | None:
+    """It is null before a `try`, is opened first thing in it, and is closed by its `finally`."""
+    name, attempt = assigned(opening), routine.holder(routine.block_of(opening))
+    if (
+        not isinstance(attempt, Try)
+        or not attempt.final
+        or attempt.body.statements[0] is not opening
+        or opening.declared
+    ):
         return None
-    return rest[: end + 1], Try(Block(trimmed(body)), resources=(resource,), effect=Effect.UNKNOWN)
+    start = starting(name, attempt, routine)
+    closing = attempt.final.statements[-1] if attempt.final.statements else None
+    if (
+        not start
+        or not closing
+        or not is_literal(start.value, None)
+        or not _closes_quietly(closing, name, opening, attempt)
+    ):
+        return None
+    others = [*attempt.handlers, *attempt.final.statements[:-1], *routine.following(attempt)]
+    if name in mentions_of(others) or len(routine.settings(name)) > 2 or comments_in(start) or comments_in(opening):
+        return None
+    if not _only_closes(attempt.final.statements[:-1]):
+        return None
+    new = _with(attempt, (_as_resource(opening, start.declared),), attempt.body.statements[1:])
+    left = attempt.final.statements[:-1]
+    return {**remove(start), **rewrite([attempt], replace(new, final=refill(attempt.final, left) if left else None))}
+
+
+def _with(attempt: Try, resources: Sequence[Statement], statements: Sequence[Statement]) -> Try:
+    body = refill(attempt.body, statements)
+    return replace(stripped(attempt), resources=(*attempt.resources, *resources), body=body, origin=None)
+
+
+def _as_resource(opening: Assign, declared: str) -> Statement:
+    return replace(stripped(opening), declared=declared.removeprefix("final "), group=None, origin=None)
+
+
+def _is_wrapped(name: str, body: Block) -> bool:
+    """Another resource is made of it, and is left to its own devices."""
+    made = (each for each in body.statements if isinstance(each, Assign) and CLOSEABLE.fullmatch(each.target.type))
+    return any(name in mentions(each.value) and not ONLY_READS.fullmatch(each.target.type) for each in made)
+
+
+def _only_closes(statements: Sequence[Statement]) -> bool:
+    calls = [each for each in find(Call, *statements) if each.name != "printStackTrace"]
+    return all(each.name == "close" for each in calls)
+
+
+def _closes_quietly(statement: Statement, name: str, opening: Assign, attempt: Try) -> bool:
+    """Also inside a `try` of its own, if a failure to close would be handled no differently without that."""
+    arm = lone_arm(statement)
+    inner = sole(arm.body) if arm and _is_null_test(arm.test, name) else statement
+    if not isinstance(inner, Try):
+        return _closes(statement, name) and (not attempt.handlers or bool(ONLY_READS.fullmatch(opening.target.type)))
+    is_handled = any(
+        "java.io.IOException" in each or "java.sql.SQLException" in each or each[0] == "java.lang.Exception"
+        for handler in attempt.handlers
+        for each in handler.lineages
+        if each
+    )
+    is_alike = all(
+        same_run(each.body.statements, attempt.handlers[-1].body.statements)
+        for each in inner.handlers
+        if attempt.handlers
+    )
+    is_same = ONLY_READS.fullmatch(opening.target.type) or (is_alike and not escapes_of(attempt.body.statements))
+    return _closes(sole(inner.body), name) and not inner.final and is_handled and bool(is_same)
+
+
+def _is_null_test(test: Expression, name: str) -> bool:
+    return (
+        isinstance(test, Compare)
+        and test.operator == "!="
+        and {test.left.key, test.right.key} == {Local(name).key, literal(None).key}
+    )
 
 
 def _closes(statement: Statement | None, name: str) -> bool:
-    if (arm := lone_arm(statement)) and isinstance(arm.test, Compare) and arm.test.operator == "!=":
-        return is_local(arm.test.left, name) and is_literal(arm.test.right, None) and _closes(sole(arm.body), name)
+    if (arm := lone_arm(statement)) and _is_null_test(arm.test, name):
+        return _closes(sole(arm.body), name)
     found = called(statement)
     return found is not None and found.name == "close" and is_local(found.owner, name)

@@ -1,17 +1,34 @@
+import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from refactorgpt.code.comments import attached, opened, spaced, trimmed
+from refactorgpt.code.comments import said, spaced, trimmed
+from refactorgpt.code.effects import effects_of, is_harmless
 from refactorgpt.code.expressions import Call, Callee, Compare, Global, literal
 from refactorgpt.code.nodes import Effect, find
 from refactorgpt.code.routine import Routine
-from refactorgpt.code.statements import Assign, Block, Definition, Evaluate, Function, Import, Statement, when
+from refactorgpt.code.statements import (
+    Assign,
+    Block,
+    Class,
+    Definition,
+    Evaluate,
+    Function,
+    Import,
+    Statement,
+    is_docstring,
+    length_of,
+    lone_arm,
+    when,
+)
 from refactorgpt.code.variables import mentions_of
 from refactorgpt.domain.snippet import Language
 from refactorgpt.languages.python import placing
 from refactorgpt.languages.python.dialect import PythonDialect
 from refactorgpt.techniques.base import Lesson, Move, Offer, Phase, Technique
 
+LEAST_GUARDED = 8
+"""A few statements read well under the guard itself."""
 EXAMPLE = """\
 def double(number):
     return number * 2
@@ -37,63 +54,81 @@ class AddMain(Technique):
         EXAMPLE,
     )
     language = Language.PYTHON
+    dialect: PythonDialect
     phase = Phase.DIVIDE
     order = 90
 
     def look_at(self, routine: Routine) -> Iterator[Offer]:
-        statements, name = routine.body.statements, self.preferred("main")
-        if not routine.is_script or not self.dialect.is_whole_program or any(map(placing.is_main_guard, statements)):
+        name = self.preferred("main")
+        if not routine.is_script or not self.dialect.is_whole_program or name in self.program.names:
             return
-        last = max((at for at, each in enumerate(statements) if _must_stay(each)), default=-1)
-        head, running = list(statements[: last + 1]), list(statements[last + 1 :])
-        early = [each for each in head if isinstance(each, Assign) and mentions_of([each])]
-        if name in self.program.names or not running or mentions_of(head) & mentions_of(running) - mentions_of(early):
+        statements = routine.body.statements
+        guard = lone_arm(statements[-1]) if placing.is_main_guard(statements[-1]) else None
+        head = list(statements[:-1]) if guard else [each for each in statements if _must_stay(each)]
+        running = list(guard.body.statements) if guard else [each for each in statements if not _must_stay(each)]
+        if length_of(running) < (LEAST_GUARDED if guard else 1) or any(map(placing.is_main_guard, [*head, *running])):
             return
-        if any(mentions_of([each]) and not _is_a_start(each) for each in head if not isinstance(each, Definition)):
-            yield self.refuse(routine, running, "a part of the script must run before its functions are defined")
-        elif anchor := next((part.anchor for each in running for part in each.nodes if part.anchor), None):
-            yield self.refuse(routine, running, f"the script cannot move, since {anchor}")
-        elif not routine.function.pinned & mentions_of(running) or not find(Function, *running):
-            yield self._moved(routine, [each for each in head if each not in early], early, running, name)
+        if obstacle := _obstacle(statements, head, running):
+            yield self.refuse(routine, running, obstacle)
+        else:
+            yield self._moved(routine, head, running, name, statements[-1] if guard else None)
 
     def _moved(
-        self,
-        routine: Routine,
-        head: Sequence[Statement],
-        early: Sequence[Statement],
-        running: Sequence[Statement],
-        name: str,
+        self, routine: Routine, head: list[Statement], running: list[Statement], name: str, guard: Statement | None
     ) -> Move:
-        assert isinstance(self.dialect, PythonDialect)
-        gap, callee = self.dialect.style.blank_lines, Callee(name, is_own=True, effect=Effect.UNKNOWN)
+        blank, callee = self.dialect.style.blank_lines, Callee(name, is_own=True, effect=Effect.UNKNOWN)
         first, last = routine.body.statements[0], running[-1]
-        if early and early[0] is first and head:
-            head = [
-                replace(head[0], above=(*first.above, *head[0].above[-len(attached(head[0])) or len(head[0].above) :])),
-                *head[1:],
-            ]
-            early = [replace(first, above=()), *early[1:]]
-        body = trimmed([*early, *running[:-1], replace(last, below=())])
-        main = Function(name, Block(opened(Block(body))), callee, pinned=routine.function.pinned)
-        guard = when(Compare(Global("__name__"), "==", literal("__main__")), [Evaluate(Call(Global(name), (), callee))])
-        new = (*head, spaced(main, gap if head else 0), replace(spaced(guard, gap), below=last.below))
-        why = f"The script runs beside its functions, and whenever the file is imported. It is now `{name}`."
-        return Move(routine, running, why, {routine.body: replace(routine.body, statements=new)}, names=[name])
+        header = placing.header_of(routine.body.statements) if first is running[0] else ()
+        body = [replace(first, above=first.above[len(header) :]) if each is first else each for each in running]
+        body[-1] = replace(body[-1], below=last.below if guard else ())
+        main = Function(name, Block(trimmed(body)), callee, pinned=routine.function.pinned)
+        starting = when(
+            Compare(Global("__name__"), "==", literal("__main__")), [Evaluate(Call(Global(name), (), callee))]
+        )
+        starting = replace(starting, above=guard.above if guard else (), below=(guard or last).below)
+        new = [*head, spaced(main, blank), spaced(starting, blank)]
+        if new[0] is not first:
+            heading = trimmed([replace(new[0], above=header)])[0].above
+            new[0] = replace(new[0], above=(*heading, *([""] if said(heading[-1:]) else []), *spaced(new[0], 0).above))
+        why = f"The script's variables are globals, and it runs whenever the file is imported. It is now `{name}`."
+        return Move(routine, running, why, {routine.body: replace(routine.body, statements=tuple(new))}, names=[name])
 
 
 def _must_stay(statement: Statement) -> bool:
-    return (
-        isinstance(statement, Definition | Import)
-        or placing.is_preamble(statement)
-        or (isinstance(statement, Assign) and bool(statement.anchor))
-    )
+    is_shared = isinstance(statement, Assign) and bool(statement.anchor)
+    return is_shared or placing.is_preamble(statement)
 
 
-def _is_a_start(statement: Statement) -> bool:
-    """It gives a variable a plain value, and could do so later."""
-    return (
-        isinstance(statement, Assign)
-        and not statement.anchor
-        and not find(Call, statement)
-        and not find(Global, statement)
+def _obstacle(statements: Sequence[Statement], head: Sequence[Statement], running: Sequence[Statement]) -> str | None:
+    if anchor := next((part.anchor for each in running for part in each.nodes if part.anchor), None):
+        return f"the script cannot move, since {anchor}"
+    staying = [each for each in head if not isinstance(each, Definition | Import)]
+    if mentions_of(staying) or effects_of(staying) & (Effect.ASKS | Effect.PRINTS):
+        return "its functions read a variable that is set while it runs"
+    start = statements.index(running[0]) if running[0] in statements else len(statements)
+    for at, later in enumerate(statements[start:], start):
+        passed = [each for each in statements[start:at] if each in running]
+        only_starts = all(
+            isinstance(each, Assign) and is_harmless(each.value) and not find(Global, each) for each in passed
+        )
+        if later in head and not _is_inert(later) and not only_starts:
+            return "a part of the script must run before its functions are defined"
+    names = [each.target.key for each in staying if isinstance(each, Assign)]
+    return "it sets a global twice" if len(set(names)) < len(names) else None
+
+
+def _is_inert(statement: Statement) -> bool:
+    """It makes no difference whether it runs before the script or in the middle of it."""
+    if isinstance(statement, Function):
+        return not statement.modifiers and not any(
+            each.default and find(Call, each.default) for each in statement.parameters
+        )
+    if isinstance(statement, Import):
+        return (statement.module or statement.names[0]).split(".")[0].split()[0] in sys.stdlib_module_names
+    parts = statement.body.statements if isinstance(statement, Class) else [statement]
+    return all(
+        isinstance(each, Function)
+        or is_docstring(each)
+        or (isinstance(each, Assign) and not find(Call, each) + find(Global, each.value))
+        for each in parts
     )

@@ -2,14 +2,33 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from refactorgpt.code.expressions import Binary, Call, Choice, Expression, Literal, Text, is_call, text, words_of
-from refactorgpt.code.nodes import find
-from refactorgpt.code.printer import Unwritable, widest
+from refactorgpt.code.expressions import (
+    PLAIN,
+    Binary,
+    Call,
+    Choice,
+    Collection,
+    Expression,
+    Form,
+    Index,
+    Literal,
+    Member,
+    Name,
+    Text,
+    is_call,
+    literal,
+    text,
+    words_of,
+)
+from refactorgpt.code.nodes import Effect, find
+from refactorgpt.code.printer import ATOM, Unwritable, widest
 from refactorgpt.code.routine import Routine
 from refactorgpt.domain.snippet import Language
+from refactorgpt.languages.python.dialect import PythonDialect
 from refactorgpt.techniques.base import Lesson, Move, Offer, Technique
 
 LARGEST_FIELD = 14
+PLACE = re.compile(r"(%(?:%|[sr]|0?\d*d|\d*(?:\.\d+)?f)?)")
 EXAMPLE = """\
 def score_line(points: int, rounds: int):
     return "Scored " + str(points) + " in " + str(rounds) + " rounds"
@@ -19,30 +38,42 @@ def score_line(points: int, rounds: int):
 class UseFString(Technique):
     name = "use_f_string"
     title = "Use an F-String"
-    smell = "a message is added up from pieces and calls of `str`"
+    smell = "a message is added up from pieces, or filled in with `%`"
     lesson = Lesson(
         (
             "Write the fixed words as one string, with an `f` before it.",
             "Put each value in its place, in braces and without `str`.",
         ),
-        "When a piece may be something other than text, which `+` refuses and an f-string would print.",
+        "When a piece may be None or a number, which `+` refuses and an f-string would print.",
         EXAMPLE,
     )
     language = Language.PYTHON
+    dialect: PythonDialect
     order = 52
 
     def look_at(self, routine: Routine) -> Iterator[Offer]:
         for sum in routine.all(Binary):
             around = routine.parents[sum]
+            if (filled := _filled(sum)) and self._fits(filled, sum, routine):
+                yield Move(
+                    routine,
+                    [sum],
+                    f"In {routine.label}, values stand apart from their places in a message.",
+                    {sum: filled},
+                )
             if sum.operator != "+" or (isinstance(around, Binary) and around.operator == "+"):
                 continue
-            pieces = list(map(_as_piece, _added(sum)))
+            pieces = [_as_piece(each, self._takes_for_text(sum)) for each in _added(sum)]
             fields = [each for each in pieces if each and words_of(each) is None]
             has_words = any(re.search(r"\S", words_of(each) or "") for each in pieces) or len(pieces) > 2
             if fields and has_words and len(fields) < len(pieces) and all(pieces) and all(map(_is_simple, fields)):
                 new = replace(text(*filter(None, pieces)), origin=None)
                 if self._fits(new, sum, routine):
                     yield Move(routine, [sum], f"In {routine.label}, a message is added up from pieces.", {sum: new})
+
+    def _takes_for_text(self, sum: Binary) -> bool:
+        """Whether a piece of unknown type must be text, since `+` takes nothing else beside a string."""
+        return not self.dialect.has_arrays and not any(each.effect & Effect.FAILS for each in find(Binary, sum))
 
     def _fits(self, new: Expression, old: Expression, routine: Routine) -> bool:
         printer = self.dialect.printer
@@ -54,16 +85,47 @@ class UseFString(Technique):
         return len(written) <= max(room, widest(printer.expression(old)))
 
 
+def _filled(formatting: Binary) -> Expression | None:
+    """For `"%s: %.2f" % (name, price)`."""
+    template, right = words_of(formatting.left), formatting.right
+    is_listed = isinstance(right, Collection) and right.kind == "tuple"
+    # A value of unknown type may be a tuple, and then stands for several.
+    if formatting.operator != "%" or template is None or not (is_listed or right.type in PLAIN):
+        return None
+    given = list(right.items) if isinstance(right, Collection) else [right]
+    pieces: list[Expression | None] = []
+    for at, part in enumerate(PLACE.split(template)):
+        is_a_place = at % 2 == 1 and part != "%%"
+        pieces.append(
+            _field(part, given.pop(0))
+            if is_a_place and given
+            else None
+            if is_a_place
+            else literal(part.replace("%%", "%"))
+        )
+    return replace(text(*filter(None, pieces)), origin=None) if all(pieces) and not given else None
+
+
+def _field(place: str, value: Expression) -> Expression | None:
+    """`%d` cuts a fraction off, which no field does."""
+    is_known = place[1:] and (not place.endswith("d") or value.type == "int")
+    if not is_known or not _is_simple(value) or (isinstance(value, Form) and value.kind == "starred"):
+        return None
+    suffix = {"%s": "", "%d": "", "%r": "!r"}.get(place, f":{place[1:]}")
+    return Form("field", ("", suffix), (value,), ATOM, type="str", effect=Effect.FAILS) if suffix else value
+
+
 def _added(expression: Expression) -> list[Expression]:
     is_sum = isinstance(expression, Binary) and expression.operator == "+"
     return [*_added(expression.left), expression.right] if isinstance(expression, Binary) and is_sum else [expression]
 
 
-def _as_piece(operand: Expression) -> Expression | None:
+def _as_piece(operand: Expression, is_text: bool) -> Expression | None:
     if isinstance(operand, Call) and is_call(operand, "str") and len(operand.arguments) == 1:
         inner = operand.arguments[0]
         return None if getattr(inner, "kind", "") == "starred" else inner
-    return operand if operand.type == "str" else None
+    is_plain = is_text and not operand.type and isinstance(operand, Name | Member | Index)
+    return operand if operand.type == "str" or is_plain else None
 
 
 def _is_simple(field: Expression) -> bool:

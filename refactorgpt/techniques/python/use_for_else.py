@@ -42,6 +42,7 @@ class UseForElse(Technique):
     case_of = "remove_flag"
     language = Language.PYTHON
     order = 80
+    reshapes = True
 
     def look_at(self, routine: Routine) -> Iterator[Offer]:
         for loop in routine.each(ForEach):

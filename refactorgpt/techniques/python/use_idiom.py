@@ -5,6 +5,7 @@ from refactorgpt.code.printer import widest
 from refactorgpt.code.source import Edit, splice
 from refactorgpt.domain.snippet import Language
 from refactorgpt.languages.python import linting
+from refactorgpt.languages.python.dialect import PythonDialect
 from refactorgpt.languages.python.linting import Lint
 from refactorgpt.techniques.base import Lesson, Offer, Rewrite, Technique
 
@@ -27,12 +28,13 @@ class UseIdiom(Technique):
         EXAMPLE,
     )
     language = Language.PYTHON
+    dialect: PythonDialect
     order = 1
 
     def offers(self) -> Iterator[Offer]:
         """Only for text as it was read, since a tree that is read anew forgets which of its parts are new."""
         module, code = self.program.module, self.dialect.source.code
-        if not module.origin or module.origin.node is not module:
+        if not module.origin or module.origin.node is not module or module.body in self.spent:
             return
         by_rule: dict[str, list[Lint]] = defaultdict(list)
         for each in linting.lint(code):
@@ -56,5 +58,5 @@ class UseIdiom(Technique):
         # Of the unused variables, only the name of a caught exception is sure to be idle.
         is_sure = lint.rule != "F841" or before.lstrip().startswith("except")
         # Only a dictionary is sure to give its keys when it is looped over.
-        is_sure = is_sure and not (lint.rule == "SIM118" and getattr(self.dialect, "has_arrays", False))
+        is_sure = is_sure and not (lint.rule == "SIM118" and self.dialect.has_arrays)
         return is_sure and widest(after) <= max(widest(before), self.dialect.printer.style.width)

@@ -1,15 +1,19 @@
 from collections.abc import Iterator, Sequence
 
-from refactorgpt.code.comments import comments_in, opened, trimmed
-from refactorgpt.code.editing import rewrite
-from refactorgpt.code.expressions import Call, is_call, is_local
-from refactorgpt.code.nodes import Effect
+from refactorgpt.code.comments import comments_in, opened, stripped, trimmed
+from refactorgpt.code.editing import rewrite, substitute
+from refactorgpt.code.effects import commutes
+from refactorgpt.code.expressions import Call, Keyword, Local, Member, is_call, is_local, words_of
+from refactorgpt.code.nodes import Effect, find
 from refactorgpt.code.routine import Routine
 from refactorgpt.code.statements import (
     Assign,
     Block,
     Definition,
+    Evaluate,
+    ForEach,
     Import,
+    Return,
     Statement,
     Try,
     With,
@@ -18,11 +22,13 @@ from refactorgpt.code.statements import (
     length_of,
     sole,
 )
-from refactorgpt.code.variables import mentions, writes_of
+from refactorgpt.code.variables import mentions, uses, writes_of
 from refactorgpt.domain.snippet import Language
 from refactorgpt.techniques.base import Lesson, Move, Offer, Technique
 
 LONGEST_BODY = 25
+TAKE_ALL = ("read", "readline", "readlines", "write", "writelines", "load", "safe_load", "dump")
+"""These are done with the file when they return."""
 EXAMPLE = """\
 def save(lines):
     log = open("log.txt", "w")
@@ -35,7 +41,7 @@ def save(lines):
 class UseWith(Technique):
     name = "use_with"
     title = "Use With"
-    smell = "a file is opened, and closed by hand"
+    smell = "a file is closed by hand, or not at all"
     lesson = Lesson(
         ("Open the file in a `with`.", "Indent what uses it, and delete the `close`."),
         "When the variable is given another file on the way, or the file must stay open for later code.",
@@ -45,13 +51,16 @@ class UseWith(Technique):
     order = 44
 
     def look_at(self, routine: Routine) -> Iterator[Offer]:
+        for opened_file in routine.all(Call):
+            if is_call(opened_file, "open") and "open" not in routine.variables:
+                yield from self._used_at_once(opened_file, routine)
         for opening in routine.each(Assign):
             name = assigned(opening)
             if (
                 name
                 and routine.is_own(name)
                 and is_call(opening.value, "open")
-                and (found := _used(name, routine.following(opening)))
+                and (found := _used(name, routine.following(opening)) or _left_open(opening, routine))
             ):
                 old, body = [opening, *found[0]], found[1]
                 if body and name not in writes_of(body) and length_of(body) <= LONGEST_BODY:
@@ -61,9 +70,39 @@ class UseWith(Technique):
                     yield Move(
                         routine,
                         old,
-                        f"In {routine.label}, `{name}` is closed by hand. `with` closes it on every way out.",
+                        f"In {routine.label}, `{name}` is not sure to be closed. `with` closes it on every way out.",
                         rewrite(old, new),
                     )
+
+    def _used_at_once(self, opening: Call, routine: Routine) -> Iterator[Offer]:
+        """For `text = open(path).read()`."""
+        statement, user = routine.statement_of(opening), routine.parents[opening]
+        is_drained = (isinstance(user, Member) and user.name in TAKE_ALL) or (
+            isinstance(user, Call) and user.name in TAKE_ALL
+        )
+        is_simple = isinstance(statement, Assign | Evaluate | Return) and commutes(opening, opening, statement)
+        name = self.new_local([("file",), ("f",)], routine) if is_drained and is_simple else None
+        if name:
+            body = Block((substitute(stripped(statement), {opening: Local(name)}),))
+            new = With("with", (Assign(Local(name), opening),), body, effect=Effect.UNKNOWN)
+            why = f"In {routine.label}, a file is opened and never closed. `with` closes it."
+            yield Move(routine, [statement], why, rewrite([statement], new), names=[name])
+
+
+def _left_open(opening: Assign, routine: Routine) -> tuple[Sequence[Statement], Sequence[Statement]] | None:
+    """The statements up to the last use of a file that is only read, and that nothing else gets hold of."""
+    name, rest = assigned(opening), routine.following(opening)
+    modes = [words_of(each) for each in opening.value.children[2:3] if not isinstance(each, Keyword)]
+    span = rest[: max((at + 1 for at, each in enumerate(rest) if name in mentions(each)), default=0)]
+    users = [routine.parents.get(use) for use in uses(name, *span)]
+    is_kept = all(
+        isinstance(each, ForEach) or (isinstance(each, Member | Call) and each.name in TAKE_ALL) for each in users
+    )
+    only_reads = all(mode in ("r", "rb", "rt") for mode in modes) and not any(
+        each.name == "mode" for each in find(Keyword, opening)
+    )
+    is_plain = span and not any(isinstance(each, Definition | Import) for each in span)
+    return (span, span) if is_plain and is_kept and only_reads and not routine.is_read_after(span[-1], name) else None
 
 
 def _used(name: str, rest: Sequence[Statement]) -> tuple[Sequence[Statement], Sequence[Statement]] | None:

@@ -1,15 +1,17 @@
 """What the techniques that make a function share: its name, and the call that takes the place of its statements."""
 
+import string
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
-from refactorgpt.code.comments import attached, gap
+from refactorgpt.code.comments import attached, comments_in, gap, said
 from refactorgpt.code.dialect import Draft, Helper, Words
-from refactorgpt.code.editing import Changes
-from refactorgpt.code.expressions import Local
-from refactorgpt.code.nodes import Node
+from refactorgpt.code.editing import Changes, renaming, substitute_in
+from refactorgpt.code.expressions import Global, Local, words_of
+from refactorgpt.code.nodes import Node, find
 from refactorgpt.code.routine import Routine
-from refactorgpt.code.statements import Lines, Statement
+from refactorgpt.code.statements import Block, Lines, Statement
+from refactorgpt.code.variables import in_order, mentions_of, uses, writes_of
 from refactorgpt.naming import words
 from refactorgpt.techniques.base import LONGEST_NAME, Move, Technique
 from refactorgpt.techniques.support.regions import Region
@@ -73,10 +75,14 @@ class Extraction(Technique):
         heading = attached(first) if takes_heading else ()
         kept = first.above[: len(first.above) - len(attached(first))] if takes_heading else gap(first.above)
         body = region.as_body([replace(first, above=first.above[len(kept) + len(heading) :]), *rest], region.outputs)
+        body = _without_stray_numbers(body, region)
         helper = self.add(additions, region.routine, candidates, region.inputs, region.results, body, heading)
         if isinstance(helper, str):
             return helper
-        call = replace(region.calling(helper.call, region.outputs), above=kept)
+        follows_a_call = any(each in additions.changes for each in region.routine.preceding(first)[-1:]) and not said(
+            kept
+        )
+        call = replace(region.calling(helper.call, region.outputs), above=() if follows_a_call else kept)
         additions.changes |= {first: (call,), **dict.fromkeys(rest, ())}
         return None
 
@@ -96,3 +102,21 @@ def _plain_names(routine: Routine) -> list[Words]:
     """They say no more than that it is part of its host, which is at least true."""
     own = words.stem(routine.name) or ("script",)
     return [(*own, "step"), *((*own, ordinal, "step") for ordinal in ("second", "third", "fourth", "fifth", "sixth"))]
+
+
+def _without_stray_numbers(body: tuple[Statement, ...], region: Region) -> tuple[Statement, ...]:
+    """`height2` was numbered to tell it from a namesake, which has stayed behind."""
+    own = writes_of(body) - {each.name for each in region.inputs}
+    taken = [each.name.rstrip(string.digits) for each in in_order(mentions_of(body), body)] + [
+        each.name for each in find(Global, *body)
+    ]
+    texts = " ".join(filter(None, (*comments_in(Block(body)), *map(words_of, Block(body).nodes))))
+    for name in sorted(own):
+        plain = name.rstrip(string.digits)
+        has_namesakes = any(
+            other != name and other.rstrip(string.digits) == plain for other in region.routine.variables
+        )
+        is_free = taken.count(plain) == 1 and plain.isalpha() and plain not in region.routine.dialect.reserved
+        if plain != name and has_namesakes and is_free and name not in texts:
+            body = substitute_in(body, renaming(uses(name, *body), plain))
+    return body

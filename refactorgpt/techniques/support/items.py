@@ -5,11 +5,11 @@ from dataclasses import replace
 
 from refactorgpt.code.comments import comments_in
 from refactorgpt.code.editing import remove, substitute
-from refactorgpt.code.expressions import Expression, Local
+from refactorgpt.code.expressions import Expression, Index, Local
 from refactorgpt.code.routine import Routine
 from refactorgpt.code.statements import Assign, Block, Loop, assigned
-from refactorgpt.code.variables import writes_of
-from refactorgpt.naming import values
+from refactorgpt.code.variables import mentions, writes_of
+from refactorgpt.naming import values, words
 from refactorgpt.techniques.base import Technique
 
 
@@ -39,7 +39,18 @@ def named_items(
             others = {item: replace(first.target, origin=None) for item in items if item is not first.value}
             return replace(first.target, origin=None), substitute(loop.body, {**others, **remove(first)})
     type = items[0].type or technique.dialect.item_type(whole)
-    candidates = [each for each in values.of_item(whole, type) if each]
+    around = [routine.parents.get(item) for item in items]
+    is_indexed = any(
+        isinstance(each, Index) and each.owner in items and isinstance(each.position, Local) for each in around
+    )
+    shown = {
+        values.of_use(item, outer, routine.parents.get(outer))
+        for item, outer in zip(items, around, strict=True)
+        if outer
+    }
+    own, *plain = values.of_item(whole, type, is_indexed)
+    labels = list(filter(words.says_something, shown))
+    candidates = [each for each in (own, *(labels if len(labels) == 1 else ()), *plain) if each]
     reusable = [
         technique.dialect.spell(each)
         for each in candidates[:1]
@@ -54,5 +65,8 @@ def named_items(
 def _is_only_a_loops(name: str, loop: Loop, routine: Routine) -> bool:
     """Other loops of the function have it for their variable, and it means nothing outside them."""
     settings = routine.settings(name) if routine.is_own(name) and name not in routine.parameters else []
+    if name in routine.variables and not routine.uses(name) and name not in routine.parameters:
+        # Only comprehensions have it, each for itself.
+        return name not in mentions(loop)
     is_apart = all(isinstance(each, Loop) and each not in loop.nodes and loop not in each.nodes for each in settings)
     return bool(settings) and is_apart and not routine.is_read_after(loop, name)

@@ -21,12 +21,13 @@ from refactorgpt.code.statements import (
     Return,
     Statement,
     Switch,
-    Try,
     escapes_of,
     leaves,
 )
-from refactorgpt.code.variables import in_order, mentions_of, writes_of
+from refactorgpt.code.variables import in_order, writes_of
 from refactorgpt.domain.caching import cached
+from refactorgpt.naming import words
+from refactorgpt.naming.functions import Job
 
 MOST_PARAMETERS = 5
 
@@ -132,12 +133,10 @@ class Region:
             return Return(call)
         return Assign(_together(outputs), call) if outputs else Evaluate(call)
 
-    def is_within_a_handler(self) -> bool:
-        return any(isinstance(holder, Try) and holder.handlers for holder in self.routine.holders(self.statements[0]))
-
-    @property
-    def variables(self) -> Names:
-        return mentions_of(self.statements)
+    @cached
+    def job(self) -> Job:
+        outputs = [()] if self.exit is Exit.RETURNS else [words.stem(each.name) for each in self.outputs]
+        return Job(self.statements, outputs, self.routine.dialect)
 
 
 def _together(variables: Sequence[Local]) -> Expression:

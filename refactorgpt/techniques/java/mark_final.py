@@ -1,0 +1,50 @@
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from refactorgpt.domain.snippet import Language
+from refactorgpt.languages.java import lexer
+from refactorgpt.smells import measures
+from refactorgpt.techniques.base import Lesson, Move, Offer, Phase, Technique
+
+EXAMPLE = """\
+import java.util.*;
+
+class Guests {
+    private List<String> names = new ArrayList<>();
+
+    int add(String name) {
+        names.add(name);
+        return names.size();
+    }
+}
+"""
+FILLED_BY_TOOLS = re.compile(
+    r"@(?!Override|Suppress|Deprecated|Functional|Safe)[A-Z]|Serializable|Externalizable|Cloneable"
+)
+
+
+class MarkFinal(Technique):
+    name = "mark_final"
+    title = "Mark Field Final"
+    smell = "a private field is set only where it is declared, and does not say so"
+    lesson = Lesson(
+        ("Check that nothing assigns the field again.", "Add `final`, so that the compiler keeps it that way."),
+        "When a framework or a serializer may fill it.",
+        EXAMPLE,
+    )
+    language = Language.JAVA
+    phase = Phase.REFINE
+    order = 60
+
+    def offers(self) -> Iterator[Offer]:
+        fields = measures.steady_fields(self.program)
+        if fields and not FILLED_BY_TOOLS.search(lexer.without_comments(self.dialect.source.code)):
+            changes = {
+                each: replace(each, declared=re.sub(r"^private (static )?", r"\g<0>final ", each.declared))
+                for each in fields
+            }
+            names = ", ".join(self.quote(each.target) for each in fields)
+            yield Move(
+                self.program.routines[-1], fields[:1], f"Nothing assigns {names} again, and `final` says so.", changes
+            )
