@@ -1,9 +1,10 @@
 import re
+from dataclasses import replace
 
 import pytest
-from refactorgpt.analysis.source import Edit
 
 from refactorgpt import gallery
+from refactorgpt.code.expressions import Literal, literal
 from refactorgpt.domain.run import versions
 from refactorgpt.techniques.inline_temp import InlineTemp
 from refactorgpt.wiring import Order
@@ -47,14 +48,14 @@ def test_good_code_is_left_alone(refactor, path):
 
 
 def test_the_fixer_drops_a_step_that_changes_behaviour_and_keeps_the_rest(refactor, monkeypatch):
-    move = InlineTemp.move
+    look_at = InlineTemp.look_at
 
-    def faulty(self, function, place, why, gain, edits):
-        return move(
-            self, function, place, why, gain, [Edit(e.start, e.end, e.text.replace("2 *", "3 *")) for e in edits]
-        )
+    def faulty(self, routine):
+        for move in look_at(self, routine):
+            twos = [number for number in routine.all(Literal) if number.value == 2]
+            yield replace(move, changes={**move.changes, **{two: literal(3) for two in twos}})
 
-    monkeypatch.setattr(InlineTemp, "move", faulty)
+    monkeypatch.setattr(InlineTemp, "look_at", faulty)
     run = refactor(TWO)
     assert [(stage.name, stage.verdict.verdict) for stage in run.stages[1:]] == [
         ("refactored", "different"),

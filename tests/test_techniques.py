@@ -2,9 +2,7 @@ import tomllib
 
 import pytest
 
-from refactorgpt import gallery
-from refactorgpt.domain.catalogue import SMELLS
-from refactorgpt.techniques import BY_NAME
+from refactorgpt import techniques
 from tests.support import CASES
 
 TABLES = tomllib.loads((CASES / "techniques.toml").read_text(encoding="utf-8"))
@@ -30,11 +28,8 @@ def test_a_technique_rewrites_or_says_why_not(refactor, technique, case):
     assert all(line in lines for line in case["after"].splitlines()), run.stages[1].code
 
 
-@pytest.mark.parametrize("technique", BY_NAME)
+@pytest.mark.parametrize("technique", techniques.for_snippets())
 def test_every_technique_has_a_lesson_whose_example_it_refactors(refactor, technique):
-    run = refactor(gallery.lessons()[technique].example, technique=technique)
-    assert (run.outcome, run.steps[0].technique) == ("refactored", technique)
-
-
-def test_every_technique_can_be_asked_for():
-    assert set(SMELLS) == set(BY_NAME)
+    run = refactor(techniques.discovered()[technique].lesson.example, technique=technique)
+    assert run.outcome == "refactored", run.notes
+    assert run.steps[0].technique == technique

@@ -34,6 +34,7 @@ from refactorgpt.code.variables import mentions, own_names, writes, writes_of
 Run = tuple[Statement, ...]
 Column = tuple[Node, ...]
 """One node from each copy."""
+COUNT = r"0|[1-9][0-9]{0,8}"
 PROMPT_WORDS = frozenset("enter please input type the a an your of is you for to in what".split())
 
 
@@ -251,11 +252,13 @@ class _Unifier:
     def _words(self, column: tuple[str, ...], is_whole: bool) -> list[Expression]:
         if len(set(column)) == 1:
             return [literal(column[0])]
-        tokens = [re.findall(r"(?s)\d+(?:\.\d+)?(?![^\W\d])|\w+(?:['-]\w+)*|.", words) for words in column]
+        tokens = [re.findall(r"(?s)\d+(?:\.\d+)?(?![^\W\d]{3})|\w+(?:['-]\w+)*|.", words) for words in column]
+        if (known := self._known_words(tokens)) is not None:
+            return known
         head = commonprefix(tokens)
         tail = commonprefix([each[len(head) :][::-1] for each in tokens])[::-1]
         middles = ["".join(each[len(head) : len(each) - len(tail)]) for each in tokens]
-        is_count = all(re.fullmatch(r"0|[1-9][0-9]{0,8}", middle) for middle in middles)
+        is_count = all(re.fullmatch(COUNT, middle) for middle in middles)
         values = tuple(literal(int(middle) if is_count else middle) for middle in middles)
         shared = {word.lower() for word in (*head, *tail) if word[0].isalpha()} - PROMPT_WORDS
         is_known = tuple(value.key for value in values) in self.holes
@@ -263,6 +266,23 @@ class _Unifier:
         if is_whole and not is_known and (not shared or is_template or not all(middles) or max(map(len, middles)) > 30):
             raise _Unlike
         return [literal("".join(head)), self._hole(values, is_words=True), literal("".join(tail))]
+
+    def _known_words(self, tokens: list[list[str]]) -> list[Expression] | None:
+        """For texts that differ in several words, each of which repeats a value in which the code differs."""
+        if len(set(map(len, tokens))) > 1:
+            return None
+        columns = [tuple(map(_as_value, column)) for column in zip(*tokens, strict=True)]
+        differing = [column for column in columns if len({each.key for each in column}) > 1]
+        if len(differing) < 2 or any(tuple(each.key for each in column) not in self.holes for column in differing):
+            return None
+        return [
+            self._hole(column, is_words=True) if column in differing else literal(word)
+            for column, word in zip(columns, tokens[0], strict=True)
+        ]
+
+
+def _as_value(word: str) -> Literal:
+    return literal(int(word) if re.fullmatch(COUNT, word) else word)
 
 
 def _fields_and_words(node: Expression) -> tuple[list[Node], list[str]]:

@@ -9,7 +9,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from refactorgpt.code.expressions import Callee
-from refactorgpt.code.nodes import Node
+from refactorgpt.code.nodes import Node, size_of
 from refactorgpt.code.printer import Unwritable
 from refactorgpt.code.program import Program
 from refactorgpt.code.routine import Routine
@@ -26,6 +26,8 @@ RIVALS = 4
 MOST_MOVES = 400
 MOST_DEPTH = 2
 """How many moves that do not pay by themselves may follow each other."""
+LEAST_EARLY_SHARE = 30
+"""Smaller copies wait until the code around them is simple, which may show them to be part of larger ones."""
 Kind = type[Technique]
 
 
@@ -88,8 +90,9 @@ class Planner:
         """Simplifies, shares and divides, until nothing changes."""
         self._may_reshape = False
         state = self._tidy(self._across(state, Phase.SIMPLIFY), None, 0)
-        self._may_reshape = True
         state = self._across(state, Phase.SHARE)
+        self._may_reshape = True
+        self._spent.clear()
         while True:
             start = state
             state = self._tidy(self._across(state, Phase.SIMPLIFY), None, 0)
@@ -217,8 +220,14 @@ class Planner:
 
     def _candidates(self, state: State, kinds: Iterable[Kind], wishes: Wishes) -> list[State]:
         offers = ((kind, offer) for kind in kinds for offer in self._guarded(kind, kind(state.program, wishes).offers))
-        made = [after for kind, offer in offers if (after := self._made(state, kind, offer))]
+        made = [
+            after for kind, offer in offers if self._is_due(kind, offer) and (after := self._made(state, kind, offer))
+        ]
         return sorted(made, key=lambda after: (after.technique and after.technique.order, after.score))
+
+    def _is_due(self, kind: Kind, offer: Offer) -> bool:
+        is_small = kind.phase is Phase.SHARE and isinstance(offer, Move) and size_of(offer.place) < LEAST_EARLY_SHARE
+        return self._may_reshape or not is_small
 
     def _offers_for(self, kind: Kind, state: State, callee: Callee) -> Iterator[Offer]:
         routine = state.program.routine(callee)

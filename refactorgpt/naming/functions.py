@@ -47,7 +47,7 @@ ONLY_SHOW = frozenset("display output print render report show".split())
 ASK = frozenset("accept ask choose enter get pick prompt read select take".split())
 TIDYING = frozenset("strip lstrip rstrip trim lower upper toLowerCase toUpperCase replace replaceAll substring".split())
 LOOKING = frozenset("startsWith endsWith startswith endswith length len isEmpty".split())
-LOGGING = re.compile(r"(?i)_*log(ger|ging)?")
+LOGGING = re.compile(r"(?i)_*(log(ger|ging)?|trace|debug)")
 PARSERS = {"nextInt": "int", "parseInt": "int", "int": "int", "nextDouble": "double", "parseDouble": "double"}
 PARSERS |= {
     "float": "float",
@@ -294,7 +294,9 @@ def _of_action(job: Job) -> Iterator[Words]:
         for each in map(values.of_thing, call.arguments)
         if words.says_something(each) and each not in values.ROLE_WORDS
     ]
-    if verb[:1] and verb[0] in words.VERBS and not verb[1:] and len(things) == 1:
+    if verb[1:] and verb[0] in words.VERBS and call.owner:
+        yield verb
+    elif verb[:1] and verb[0] in words.VERBS and len(things) == 1:
         yield (
             (*verb, "to", *things[0])
             if things[0][-1] in ("topic", "url", "file", "path", "queue")

@@ -52,6 +52,7 @@ SEARCHES = ("indexOf", "lastIndexOf", "index", "find", "rfind")
 WELL_KNOWN = {
     "day": "monday tuesday wednesday thursday friday saturday sunday",
     "month": "january february march april may june july august september october november december",
+    "side": "left right",
     "direction": "north south east west up down left right",
     "operator": "+ - * / %",
 }

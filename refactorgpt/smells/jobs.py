@@ -9,9 +9,10 @@ from refactorgpt.code.conditions import Dispatch, Entry, dispatch_of
 from refactorgpt.code.expressions import words_of
 from refactorgpt.code.nodes import per_node
 from refactorgpt.code.routine import Routine
-from refactorgpt.code.statements import Block, Definition, If, Import, Jump, Statement, Switch, length_of
+from refactorgpt.code.statements import Block, Definition, If, Import, Jump, Statement, Switch, blocks_of, length_of
 
 LEAST_STATEMENTS = 3
+MOST_PLAIN_STATEMENTS = 4
 MOST_WORDS = 9
 LEAST_MENU_LINES = 4
 MENU_LINE = re.compile(r"(?i)\W*((press|enter|type) )?\W?(\d{1,2}\b\W*|[a-z]\s?[-.):\]]\W*)[a-z]{2}")
@@ -52,9 +53,12 @@ def _parts_from(statement: Statement) -> bool:
 
 
 def long_entries(dispatch: Dispatch) -> list[Entry]:
-    """If there are several."""
+    """If there are several, and one is more than a few plain statements."""
     found = [entry for entry in dispatch.entries if length_of(entry.statements) >= LEAST_STATEMENTS]
-    return found if len(found) > 1 else []
+    is_heavy = any(
+        len(entry.statements) > MOST_PLAIN_STATEMENTS or any(map(blocks_of, entry.statements)) for entry in found
+    )
+    return found if len(found) > 1 and is_heavy else []
 
 
 @per_node

@@ -3,10 +3,10 @@ from dataclasses import replace
 
 from refactorgpt.code.clones import Copy, Hole, Likeness, Run, unify
 from refactorgpt.code.comments import comments_in, stripped, trimmed
-from refactorgpt.code.conditions import dispatch_of
-from refactorgpt.code.editing import rewrite, substitute
+from refactorgpt.code.conditions import dispatch_of, truth
+from refactorgpt.code.editing import rewrite, substitute, substitute_in
 from refactorgpt.code.effects import commutes, path_to
-from refactorgpt.code.expressions import Call, Choice, Global, Keyword, Local
+from refactorgpt.code.expressions import Call, Choice, Global, Keyword, Local, Not
 from refactorgpt.code.nodes import Node, size_of
 from refactorgpt.code.routine import Routine
 from refactorgpt.code.statements import (
@@ -21,7 +21,7 @@ from refactorgpt.code.statements import (
     escapes_of,
     leaves,
 )
-from refactorgpt.code.variables import mentions
+from refactorgpt.code.variables import mentions, writes_of
 from refactorgpt.techniques.base import Lesson, Move, Offer, Phase, Technique
 from refactorgpt.techniques.support import holes
 
@@ -57,6 +57,7 @@ class MergeBranches(Technique):
             if len(runs) > 2 and leaves(runs[-1]) and not unify(runs):
                 runs = runs[:-1]
             likeness = unify(runs) if len(runs) > 1 and all(runs) else None
+            likeness = likeness and self._with_the_test(likeness, statement)
             if (
                 likeness
                 and self._is_worth_it(likeness, runs, statement)
@@ -73,6 +74,21 @@ class MergeBranches(Technique):
             return [body.statements for body in branches(statement)] if statement.otherwise else []
         found = dispatch_of(statement, self.dialect) if isinstance(statement, Switch) else None
         return [entry.statements for entry in (*found.entries, found.default)] if found and found.default else []
+
+    def _with_the_test(self, likeness: Likeness, statement: Statement) -> Likeness:
+        """A value that is true in one branch and false in the other, and that they end with, is the test itself."""
+        test = statement.arms[0].test if isinstance(statement, If) and not statement.arms[1:] else None
+        *earlier, last = likeness.pattern
+        if not isinstance(test, Local) or test.type != "bool" or test.name in writes_of(earlier) or blocks_of(last):
+            return likeness
+        for hole in likeness.holes:
+            if set(map(truth, hole.values)) == {True, False} and all(place in last.nodes for place in hole.places):
+                value = replace(test, origin=None) if truth(hole.values[0]) else Not(replace(test, origin=None))
+                pattern = substitute_in(likeness.pattern, dict.fromkeys(hole.places, value))
+                return replace(
+                    likeness, pattern=pattern, holes=tuple(each for each in likeness.holes if each is not hole)
+                )
+        return likeness
 
     def _is_worth_it(self, likeness: Likeness, runs: Sequence[Run], statement: Statement) -> bool:
         pattern = likeness.pattern

@@ -115,7 +115,7 @@ def _is_set_again(statement: Assign, routine: Routine) -> bool:
     """A last value that nobody reads is more often a slip than dead code, and a reader should see it."""
     assert isinstance(statement.target, Local)
     name, settings = statement.target.name, routine.settings(statement.target.name)
-    is_start = statement is settings[0] and len(settings) > 1
+    is_start = (statement is settings[0] or bool(statement.declared)) and len(settings) > 1
     return is_start or any(
         name in (getattr(t, "name", "") for t in each.targets) for each in routine.following(statement)
     )

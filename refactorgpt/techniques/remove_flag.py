@@ -69,9 +69,8 @@ class RemoveFlag(Technique):
                         changes := self._breaks(loop, flag.name, isinstance(part, Not), routine)
                     ):
                         rest = join("and", [each for each in operands(test, "and") if each is not part])
-                        if is_harmless(rest, *filter(None, [own])) or (
-                            operands(test, "and")[0] is part and test is own
-                        ):
+                        is_first = operands(test, "and")[0] is part and (test is own or self.dialect.count_of(loop))
+                        if is_first or is_harmless(rest, *filter(None, [own])):
                             body = folded(edited(routine, {**changes, **_with_test(loop, test, rest)}), [flag.name])
                             why = (
                                 f"In {routine.label}, `{flag.name}` is set only to stop a loop, which `break` does at "

@@ -105,7 +105,7 @@ def _declared_in(body: Block, name: str, written: Writer) -> Block:
     for at, statement in enumerate(statements):
         if declared_by(statement) == name:
             break
-        if name not in undeclared(statement):
+        if name not in undeclared(statement) or not uses(name, statement):
             continue
         if (inner := _declared_inside(statement, name, statements[at + 1 :], written)) is not None:
             statements[at] = inner

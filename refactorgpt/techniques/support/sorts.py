@@ -92,7 +92,7 @@ def _exchanging(loop: Loop, body: Sequence[Statement], routine: Routine) -> Sort
 
 def _flagged(loop: Loop, body: Sequence[Statement], routine: Routine) -> Sort | None:
     """A bubble sort that stops after a pass without a swap."""
-    flag = assigned(body[0]) if body[1:] and truth(body[0].children[0]) is False else ""
+    flag = assigned(body[0]) if body[1:] and assigned(body[0]) and truth(body[0].children[0]) is False else ""
     inner = _pass(body[1], routine) if flag else None
     is_set = inner and inner.actions and assigned(inner.actions[-1]) == flag and truth(inner.actions[-1].children[0])
     swapped = _swap(inner.actions[:-1]) if inner and is_set else None
