@@ -36,6 +36,8 @@ Column = tuple[Node, ...]
 """One node from each copy."""
 COUNT = r"0|[1-9][0-9]{0,8}"
 PROMPT_WORDS = frozenset("enter please input type the a an your of is you for to in what".split())
+SENTENCE_WORDS = frozenset("is are was were not no can can't has have but and or to the you your do does will".split())
+"""Words that differ among these are part of a sentence, which must not be cut up."""
 
 
 @per_node
@@ -139,6 +141,11 @@ class Hole:
         """Empty unless all its values have the same."""
         types = {value.type for value in self.values}
         return types.pop() if len(types) == 1 else ""
+
+    @property
+    def is_fixed(self) -> bool:
+        """Its values are literals, so that only its name can say what they mean."""
+        return all(isinstance(value, Literal) for value in self.values)
 
 
 @dataclass(frozen=True)
@@ -263,6 +270,8 @@ class _Unifier:
         shared = {word.lower() for word in (*head, *tail) if word[0].isalpha()} - PROMPT_WORDS
         is_known = tuple(value.key for value in values) in self.holes
         is_template = any("%" in words or "{" in words for words in column)
+        if any(" " in middle and not SENTENCE_WORDS.isdisjoint(middle.lower().split()) for middle in middles):
+            raise _Unlike
         if is_whole and not is_known and (not shared or is_template or not all(middles) or max(map(len, middles)) > 30):
             raise _Unlike
         return [literal("".join(head)), self._hole(values, is_words=True), literal("".join(tail))]

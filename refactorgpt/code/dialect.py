@@ -96,6 +96,11 @@ class Dialect(ABC):
         self.is_whole_program = is_whole_program
         """It does something when it is run, so nothing else needs to call it."""
 
+    @property
+    @abstractmethod
+    def outdated_spellings(self) -> int:
+        """How many the text that was read has. The tree does not show them."""
+
     @abstractmethod
     def spell(self, words: Words) -> str:
         """As the name of a variable."""

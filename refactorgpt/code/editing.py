@@ -93,7 +93,9 @@ def unshared(root: N) -> N:
 
 def _substitute(old: Node, changes: Changes) -> Node | tuple[Statement, ...]:
     if old in changes:
-        new, others = changes[old], {key: value for key, value in changes.items() if key is not old}
+        # A neighbour that gives up its own place may have a new one in what is put in.
+        new = changes[old]
+        others = {key: value for key, value in changes.items() if key is not old and (value != () or key in old.nodes)}
         if isinstance(new, tuple):
             return tuple(each for statement in new for each in _as_statements(_substitute(statement, others)))
         return _substitute(new, others) if isinstance(new, Statement | Block) or new.children else new

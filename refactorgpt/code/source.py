@@ -7,6 +7,8 @@ from dataclasses import dataclass
 
 KEEP = "\0"
 """Marks a line that indenting must leave alone, such as one inside a string. Intake refuses NUL in code."""
+OUTDENTED = KEEP * 2
+"""Marks a comment that stands one level further out than its block, as one that heads the next `else` does."""
 Span = tuple[int, int]
 
 
@@ -28,7 +30,8 @@ def splice(text: str, edits: Iterable[Edit]) -> str:
 def indent(text: str, margin: str) -> str:
     if not margin:
         return text
-    return "\n".join([margin + line if line and line[0] != KEEP else line for line in text.split("\n")])
+    lines = text.split("\n")
+    return "\n".join([margin + line if line and line[0] != KEEP else line.removeprefix(OUTDENTED) for line in lines])
 
 
 class Source:

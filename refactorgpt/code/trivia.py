@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import TypeVar
 
 from refactorgpt.code.nodes import Node, Origin
-from refactorgpt.code.source import KEEP, Source
+from refactorgpt.code.source import KEEP, OUTDENTED, Source
 from refactorgpt.code.statements import Block, Layout, Lines, Statement
 
 S = TypeVar("S", bound=Statement)
@@ -24,8 +24,8 @@ class Trivia:
         self.at = 0
         """All before this offset has been read."""
 
-    def lines_to(self, end: int, margin: str) -> Lines:
-        """The comments and blank lines up to there. Comments are given relative to `margin`."""
+    def lines_to(self, end: int, margin: str, outer: str = "") -> Lines:
+        """The comments and blank lines up to there, relative to `margin`. `outer` is that of the block's header."""
         source, found = self._source, []
         start, is_line_start = self.at, self.at == 0
         for first, last in [*source.comment_spans(self.at, end), (end, end)]:
@@ -34,7 +34,7 @@ class Trivia:
                 raise Unreadable(f"line {source.line(first)}")
             found += [KEEP + row if row else "" for row in rows[0 if is_line_start else 1 : -1]]
             if last > first:
-                found.append(self._comment(first, last, margin))
+                found.append(self._comment(first, last, margin, outer))
             start, is_line_start = last, False
         self.at = end
         return tuple(found)
@@ -45,12 +45,14 @@ class Trivia:
         self.at = found.end() if found else end
         return found[0].replace("\n", "\n" + KEEP) if found else ""
 
-    def _comment(self, start: int, end: int, margin: str) -> str:
+    def _comment(self, start: int, end: int, margin: str, outer: str) -> str:
         source = self._source
         own = source.margin(start)
         text = source.text(start, end, own)
         if own.startswith(margin) or not source.starts_line(start):
             return own[len(margin) :] + text
+        if own and own == outer and "\n" not in text:
+            return OUTDENTED + text
         # Code that an editor has commented out has its marks at the left edge, and stays there.
         return text if own else KEEP + source.code[start:end].replace("\n", "\n" + KEEP)
 

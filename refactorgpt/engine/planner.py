@@ -194,7 +194,8 @@ class Planner:
                 continue
             tries += 1
             end = self._cleared(after, 1)
-            if end.gains_on(state, phase):
+            is_blind = bool(after.technique and after.technique.is_blind_to_copies)
+            if end.gains_on(state, Phase.SIMPLIFY if is_blind else phase):
                 if isinstance(after.move, Move) and after.move.unnamed:
                     self.suggestions.setdefault(after.key, after)
                 else:

@@ -90,8 +90,8 @@ def without_repetition(program: Program) -> float:
     functions = [routine.function for routine in program.routines[:-1] if not routine.is_inner]
     has_gained_one = any(not function.origin for function in functions)
     is_loose = loose > (2 if has_gained_one else EASY_SCRIPT if functions else EASY_LENGTH)
-    fields = CHANGEABLE_FIELD * len(measures.steady_fields(program))
-    return program.module.size + sum(map(_own, program.routines)) + fields + (LOOSE_SCRIPT if is_loose else 0)
+    habits = CHANGEABLE_FIELD * len(measures.steady_fields(program)) + DATED * program.dialect.outdated_spellings
+    return program.module.size + sum(map(_own, program.routines)) + habits + (LOOSE_SCRIPT if is_loose else 0)
 
 
 def is_worse(version: Program, original: Program) -> bool:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterator
 
 from refactorgpt.code.comments import is_end_mark
-from refactorgpt.code.expressions import Call, Literal, Local, Name, Text
+from refactorgpt.code.expressions import Call, Literal, Local, Name, New, Text
 from refactorgpt.code.nodes import Node
 from refactorgpt.code.program import Program
 from refactorgpt.code.statements import Assign, Evaluate, Function, Return, assigned, sole
@@ -13,6 +13,8 @@ from refactorgpt.techniques.base import Move
 
 MOST_GATHERED = 3
 """Comments of several statements that may end up above one."""
+LEAST_CALL, LEAST_BARE_CALL = 10, 16
+"""Tokens of a call that is worth a function of its own. A bare one only passes values on."""
 
 
 def veto(move: Move | None, before: Program, after: Program, is_forced: bool) -> str | None:
@@ -61,7 +63,10 @@ def _only_copies(setting: Assign, move: Move, after: Program) -> bool:
 def wraps_one_call(function: Function) -> bool:
     only = sole(function.body)
     value = only.value if isinstance(only, Return | Evaluate) else None
-    return isinstance(value, Call) and all(map(_is_passed_on, value.arguments)) and value.size < 16
+    is_bare = (
+        isinstance(value, Call | New) and all(map(_is_passed_on, value.arguments)) and value.size < LEAST_BARE_CALL
+    )
+    return is_bare or (isinstance(value, Call | New) and value.size < LEAST_CALL)
 
 
 def _is_passed_on(argument: Node) -> bool:

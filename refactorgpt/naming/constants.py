@@ -11,6 +11,9 @@ from refactorgpt.code.routine import Routine
 from refactorgpt.code.statements import Arm, Assign, Loop, Return, Throw, blocks_of, leaves
 from refactorgpt.naming import values, words
 
+QUANTITIES = frozenset("timeout retries size limit port delay width height rate seed length depth epochs".split())
+FILE_TYPES = "txt|csv|json|xml|ya?ml|ini|dat|db|log|bin|pkl|pickle|properties|ser|xlsx?"
+FILE = rf"(?:[\w.:~ -]*[/\\])*([A-Za-z][\w -]*)\.(?:{FILE_TYPES})"
 Place = tuple[Routine, Literal]
 
 
@@ -20,7 +23,7 @@ def of_number(routine: Routine, number: Literal) -> tuple[Words, str]:
     if said := explained(routine, number):
         return said, "own"
     match around:
-        case Keyword(name=name):
+        case Keyword(name=name) if QUANTITIES.intersection(words.stem(name)):
             return words.stem(name), "own"
         case Compare(left=left, operator="<" | "<=" | ">" | ">=" as operator, right=right) if right is number:
             whole = routine.dialect.measured(left)
@@ -69,13 +72,14 @@ def of_text(places: Sequence[Place]) -> Iterator[Words]:
     text = str(places[0][1].value)
     if found := re.fullmatch(r"\w+://(?:www\.)?([\w-]+)[^/]*((?:/[\w.-]+)*)/?", text):
         yield (*(words.stem(found[2].rpartition("/")[2].partition(".")[0]) or words.stem(found[1])), "url")
-    elif found := re.fullmatch(r"(?:[\w.:~ -]*[/\\])*([A-Za-z][\w -]*)\.[a-z]{2,10}", text):
+    elif found := re.fullmatch(FILE, text):
         yield (*(word for word in words.stem(found[1]) if word != "file"), "file") if _is_opened(places) else ()
     elif re.fullmatch(r"(%[YmdHMSfbB]|yyyy|MM|dd|HH|mm|ss|SSS|[-/:. T])+", text):
         has_date, has_time = (bool(re.search(marks, text)) for marks in (r"%[Ymd]|yyyy|dd", r"%[HS]|HH|ss"))
         yield ("timestamp" if has_date and has_time else "date" if has_date else "time", "format")
     elif " " in text.strip() and (said := words.gist(text, 3, keep=("not", "no"))):
         roles = {_role(routine, literal) for routine, literal in places}
+        said = said[1:] if said[0] in values.ASKING and said[1:] else said
         yield (*said, roles.pop()) if len(roles) == 1 and "" not in roles else ()
 
 

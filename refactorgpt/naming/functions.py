@@ -26,6 +26,7 @@ from refactorgpt.code.statements import (
     Block,
     Break,
     Evaluate,
+    If,
     Loop,
     Return,
     Statement,
@@ -151,11 +152,13 @@ def _acts(statement: Assign | Evaluate, own: frozenset[str]) -> bool:
         return any(map(_is_an_order, orders)) or not (is_plain or (isinstance(changed, Local) and changed.name in own))
     call = called(statement)
     owner = root_of(call) if call else None
-    is_log = isinstance(owner, Global | Local) and any(
-        LOGGING.fullmatch(getattr(n, "name", "")) for n in statement.nodes
-    )
     is_own = isinstance(owner, Local) and owner.name in own
-    return bool(effect_of(statement) & Effect.WRITES) and not is_log and not is_own
+    return bool(effect_of(statement) & Effect.WRITES) and not is_logging(statement) and not is_own
+
+
+def is_logging(statement: Statement) -> bool:
+    call = called(statement)
+    return call is not None and any(LOGGING.fullmatch(getattr(each, "name", "")) for each in call.function.nodes)
 
 
 def _is_an_order(verb: Words) -> bool:
@@ -204,11 +207,16 @@ def of_noun(noun: Words, job: Job) -> Iterator[Words]:
         yield ("check", *(word for word in noun if word not in ("checks", "validation")))
 
 
-def of_menu_entry(label: str, job: Job) -> Iterator[Words]:
-    """The entry's own words. Whatever the branch does, it is what that entry means."""
+def of_menu_entry(label: str, job: Job, is_of_things: bool) -> Iterator[Words]:
+    """The entry's own words. With `is_of_things`, most entries are nouns, and so is one like "Roll number"."""
     said = words.gist(label, keep=("up", "out", "in", "to", "all")) or words.gist(" ".join(words.all_words(label)[:2]))
     said = said[1:] if said[:1] == ("to",) else said
-    if said and said[0] in words.VERBS and said[0] not in ("return", "import", "exit", "quit"):
+    if (
+        said
+        and said[0] in words.VERBS
+        and not (is_of_things and said[0] in words.ALSO_NOUNS)
+        and said[0] not in ("return", "import", "exit", "quit")
+    ):
         yield said
     yield ("show", *said) if said and job.only_shows and said[0] not in words.VERBS else ()
     yield ("handle", *said) if said else ()
@@ -217,6 +225,7 @@ def of_menu_entry(label: str, job: Job) -> Iterator[Words]:
 def of_work(job: Job, parameters: Sequence[Words] = ()) -> Iterator[Words]:
     """From the statements alone."""
     result = job.outputs[0] if len(job.outputs) == 1 and words.says_something(job.outputs[0]) else ()
+    result = () if result[-1:] == ("value",) else result
     if job.asks:
         yield from _of_asking(job, result)
     elif job.only_shows:
@@ -225,6 +234,15 @@ def of_work(job: Job, parameters: Sequence[Words] = ()) -> Iterator[Words]:
         yield _of_result(job, result, is_given=result in parameters)
     elif not job.prints and not job.outputs:
         yield from _of_action(job)
+
+
+def of_namesakes(hosts: Sequence[Words], job: Job, result: str) -> Iterator[Words]:
+    """For all that several functions do: by what their names have in common, or by the one of them that it calls."""
+    shared = words.shared(hosts)
+    if shared[1:] and shared[0] in words.VERBS and shared[-1] not in words.FILLERS:
+        yield (*shared, "string") if result == "str" and shared[-1] in ("random", "formatted") else shared
+    for name in {words.stem(each.name) for each in find(Call, *job.statements)}.intersection(hosts):
+        yield from (name, ("do", *name))
 
 
 def _of_result(job: Job, result: Words, is_given: bool) -> Words:
@@ -274,13 +292,26 @@ def _shown_nouns(job: Job, parameters: Sequence[Words]) -> Iterator[Words]:
         yield labels[0] if len(labels) == 1 else ()
     if any(each[-1] == "unit" for each in parameters if each):
         yield ("quantity",)
-    named = [each[:-1] if each[-1:] == ("number",) else each for each in parameters]
-    subjects = list(
-        dict.fromkeys(each for each in named if words.says_something(each) and each not in values.ROLE_WORDS)
-    )
-    yield subjects[0] if len(subjects) == 1 else ()
-    if not subjects and [each for each in parameters if each in (("values",), ("items",))]:
-        yield ("summary",) if len(job.shown) > 1 else ()
+    yield from _of_shown_values(job, parameters)
+
+
+def _of_shown_values(job: Job, parameters: Sequence[Words]) -> Iterator[Words]:
+    """By the one thing that it works out or is given to show, or by there being several."""
+    printed = {each.name for shown in job.shown for each in find(Local, *shown)}
+    worked_out = [words.stem(name) for name in sorted(printed & writes_of(job.statements))]
+    given = [each for each in parameters if each and each not in values.ROLE_WORDS and each[-1] != "number"]
+    if any(isinstance(each, If) and not each.otherwise for each in job.statements):
+        return
+    if {("minutes",), ("seconds",)} <= set(worked_out):
+        yield ("duration",)
+    elif len(worked_out) == 1 and not any(isinstance(each, Loop) for each in job.all):
+        yield worked_out[0] if words.says_something(worked_out[0]) else ()
+    elif ("message",) in parameters and given:
+        yield ("result",)
+    elif len(given) == 1:
+        yield given[0] if words.says_something(given[0]) else ()
+    elif len(printed) > 2 or (len(job.shown) > 1 and {("values",), ("items",)} & set(parameters)):
+        yield ("summary",)
 
 
 def _of_action(job: Job) -> Iterator[Words]:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from refactorgpt.code.comments import comments_in, prose
 from refactorgpt.code.conditions import Dispatch, Entry
+from refactorgpt.code.dialect import Words
 from refactorgpt.code.expressions import Call, Expression, Global, Literal, Member, Name, Text, words_of
 from refactorgpt.code.nodes import Node, find
 from refactorgpt.code.program import Program
@@ -19,18 +20,23 @@ END = r"(?=\s*(?:$|[,;.:!?(|\[]|\d|\bor\b|\bpress\b|\benter\b)|\s{2,}|\t)"
 def label_of(entry: Entry, dispatch: Dispatch, routine: Routine, program: Program) -> str:
     """From the text that is shown before the choice, from the value that is tested, or from the branch's comment."""
     keys = [key for value in entry.values if (key := _key_of(value))]
-    for text in _shown_before(dispatch, routine, program):
-        for line in text.split("\n"):
-            if found := next((label for key in keys if (label := _entry_in(line, key))), None):
-                return found
-    if named := next(
-        (key for key in keys if len(key) > 2 and words.split(key) and key not in ("yes", "true", "false")), None
-    ):
-        return " ".join(words.split(named))
-    layout, first = entry.body.layout, entry.statements[0]
-    remarks = [layout.note, *layout.preface] if prose([layout.note, *layout.preface]) else first.above
-    is_alone = len(comments_in(entry.body)) == 1
-    return prose(remarks) if is_alone else ""
+    lines = (line for text in _shown_before(dispatch, routine, program) for line in text.split("\n"))
+    shown = next((label for line in lines for key in keys if (label := _entry_in(line, key))), "")
+    named = (" ".join(words.split(key)) for key in keys if len(key) > 2 and key not in ("yes", "true", "false"))
+    label, remark = shown or next(filter(None, named), ""), _remark(entry)
+    said, remarked = words.gist(label), words.gist(remark)
+    return remark if not label or (_is_an_order(remarked) and not _is_an_order(said)) else label
+
+
+def _is_an_order(said: Words) -> bool:
+    return bool(said) and said[0] in words.VERBS - words.ALSO_NOUNS
+
+
+def _remark(entry: Entry) -> str:
+    """The comment that speaks of the whole branch."""
+    layout, first = entry.body.layout, entry.statements[:1]
+    own = prose([layout.note, *layout.preface])
+    return own or (prose(first[0].above) if first and len(comments_in(entry.body)) == 1 else "")
 
 
 def _key_of(value: Expression) -> str:

@@ -27,7 +27,8 @@ from refactorgpt.code.expressions import (
 )
 from refactorgpt.code.nodes import Effect, Node, find
 from refactorgpt.code.routine import Routine
-from refactorgpt.code.statements import Assign, Block, Evaluate, Statement
+from refactorgpt.code.statements import Assign, Block, Evaluate, Statement, assigned
+from refactorgpt.code.variables import uses
 from refactorgpt.naming import words
 
 ASKING = frozenset("enter input type give provide select choose pick insert what which how new".split())
@@ -259,6 +260,8 @@ def of_hole(hole: Hole, pattern: Sequence[Statement], dialect: Dialect) -> Itera
     """For a value in which copies differ. The best first."""
     root = Block(tuple(pattern))
     paths = [path_to(place, root) for place in hole.places]
+    aliases = [assigned(path[-2]) for path in paths if assigned(path[-2])]
+    paths += [path_to(use, root) for name in aliases for use in uses(name, root)[1:]]
     things = [of_thing(value) for value in hole.values]
     yield words.shared(things)
     is_plural = all(map(words.singular, things))
@@ -270,6 +273,8 @@ def of_hole(hole: Hole, pattern: Sequence[Statement], dialect: Dialect) -> Itera
         yield from _of_role(path, hole, dialect)
     if all(re.fullmatch(r"[A-Za-z_][\w-]*", each) for each in texts):
         yield ("name",)
+    if all(re.search(r"[a-z] [a-z]+ [a-z]", each, re.IGNORECASE) for each in texts):
+        yield ("message",)
     if any(
         isinstance(path[-2], Index) and path[-2].owner is path[-1] and words_of(path[-2].position) for path in paths
     ):
@@ -283,7 +288,10 @@ def of_hole(hole: Hole, pattern: Sequence[Statement], dialect: Dialect) -> Itera
     has_a_unit = any(
         words_of(after) == " " for path in paths if isinstance(path[-2], Text) for after in path[-2].pieces[1:]
     )
-    yield ("text",) if hole.type == "str" else ("amount" if has_a_unit else "number",) if hole.type in NUMBERS else ()
+    if hole.type == "str":
+        yield ("text",)
+    elif hole.type in NUMBERS and (has_a_unit or not hole.is_fixed):
+        yield ("amount" if has_a_unit else "number",)
 
 
 def _of_texts(texts: Sequence[str]) -> Iterator[Words]:
@@ -312,6 +320,10 @@ def _of_role(path: Sequence[Node], hole: Hole, dialect: Dialect) -> Iterator[Wor
                     str(words_of(each)).rstrip().endswith(":") for each in hole.values
                 )
                 yield ("prompt",) if is_prompt else ("label",) if is_label else ("message",)
+        case Call(name="debug" | "info" | "warning" | "warn", arguments=[first, *_]) if first is place:
+            yield ("log", "message")
+        case Compare(left=left, operator="in" | "not in") if left is place and hole.type == "str":
+            yield ("keyword",)
         case Call(name=name, arguments=[first, *_]) if first is place:
             is_key = name in ("get", "pop", "put", "containsKey", "getProperty", "setdefault") and hole.type == "str"
             yield ("key",) if is_key else ROLES.get(name, ())
@@ -323,6 +335,10 @@ def _of_role(path: Sequence[Node], hole: Hole, dialect: Dialect) -> Iterator[Wor
             other = of_thing(right if left is place else left)
             named = other if words.says_something(other) else ()
             yield (*named, "limit") if operator[0] in "<>" else ("expected", *named) if named else ()
+        case Binary(operator="/", right=Literal(value=100)):
+            yield ("percent",)
+        case Member(name="charAt") if hole.is_fixed:
+            yield ("characters",)
         case Binary(operator="*") if hole.type in NUMBERS and all(isinstance(value, Literal) for value in hole.values):
             yield ("factor",)
         case Text(pieces=pieces) if hole.is_words:

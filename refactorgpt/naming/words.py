@@ -36,6 +36,7 @@ VERBS = frozenset(
     "subtract sum summarise summarize swap take tally top track train transfer transform traverse trim update upload "
     "validate verify view withdraw work write".split()
 )
+ALSO_NOUNS = frozenset("book group mark order place plot rank record report roll scale top train".split())
 IRREGULAR = {"children": "child", "people": "person", "indices": "index", "matrices": "matrix", "vertices": "vertex"}
 IRREGULAR |= {"movies": "movie", "cookies": "cookie", "leaves": "leaf", "statuses": "status", "caches": "cache"}
 NOT_PLURAL = re.compile(r"(ss|us|is|ics|news|series|species|alias|canvas|bias|pos|ans|res|axes|lens|cls|sys|abs|plus)$")

@@ -49,6 +49,7 @@ from refactorgpt.code.statements import (
     Lines,
     Return,
     Statement,
+    Try,
     While,
     With,
     assigned,
@@ -62,6 +63,7 @@ ORDINARY_NUMBERS = (0, 1, -1, 2)
 LEAST_LETTERS = 8
 LEAST_ROWS = 5
 OPEN_FIELD = re.compile(r"private (?!.*\b(final|volatile|transient)\b)")
+BOXES = ("Integer", "Long", "Double", "Float", "Short", "Byte", "Character", "Boolean")
 GENERATED = re.compile(r"TODO:? (Auto-generated \w+ (stub|block)|code application logic here|handle exception)")
 """What an IDE writes into a new method."""
 
@@ -253,18 +255,37 @@ def _only_looks(use: Local, routine: Routine) -> bool:
     return isinstance(around, Compare | ForEach | Clause)
 
 
-def unmanaged_resources(routine: Routine) -> list[Call]:
-    """The calls that close something by hand, and those that open a file outside a `with`."""
+def unmanaged_resources(routine: Routine) -> list[Node]:
+    """The calls that close something by hand, and those that open a file outside a `with` or a `try`'s header."""
     calls = routine.all(Call)
     opening = [each for each in calls if is_call(each, "open") and routine.dialect.tests_any_value]
     loose = [each for each in opening if not isinstance(routine.parents[routine.parents[each]], With)]
-    return [*loose, *(each for each in calls if each.name == "close")]
+    files = (each for each in routine.all(New) if each.written in ("FileReader", "FileInputStream"))
+    unmanaged = [each for each in files if not isinstance(routine.statement_of(each), Try)]
+    return [*loose, *unmanaged, *(each for each in calls if each.name == "close")]
 
 
 def dated_forms(routine: Routine) -> list[Node]:
     templates = [each for each in routine.all(Binary) if each.operator == "%" and words_of(each.left) is not None]
-    buffers = [each for each in routine.all(New) if each.written == "StringBuffer"]
-    return [*templates, *buffers, *bracketed(routine)]
+    made = [each for each in routine.all(New) if each.written in ("StringBuffer", *BOXES)]
+    return [*templates, *made, *boxed_and_unboxed(routine), *concrete_collections(routine), *bracketed(routine)]
+
+
+def boxed_and_unboxed(routine: Routine) -> list[Call]:
+    """`int count = Integer.valueOf(text)`."""
+    settings = (each for each in routine.all(Assign) if each.target.type in NUMBERS and not each.operator)
+    calls = (each.value for each in settings if isinstance(each.value, Call) and each.value.name == "valueOf")
+    return [
+        each
+        for each in calls
+        if getattr(each.owner, "name", "") in BOXES[:-2] and [argument.type for argument in each.arguments] == ["str"]
+    ]
+
+
+def concrete_collections(routine: Routine) -> list[Assign]:
+    """Variables that are declared as an `ArrayList` or the like, where its interface would do."""
+    made = (each for each in routine.each(Assign) if isinstance(each.value, New) and assigned(each))
+    return [each for each in made if re.match(r"(final )?(ArrayList|HashMap|HashSet)<", each.declared)]
 
 
 def bracketed(routine: Routine) -> list[Expression]:
@@ -294,8 +315,9 @@ def steady_fields(program: Program) -> list[Assign]:
 
 
 def _is_made(value: Expression) -> bool:
-    """A literal would become a constant that other classes compile in, and is often meant to be changed by hand."""
-    return isinstance(value, New | Call | Collection)
+    """A zero, a null or a truth value is a starting state, even if nothing changes it yet."""
+    is_chosen = isinstance(value, Literal) and value.type != "bool" and value.value not in (0, None)
+    return is_chosen or isinstance(value, New | Call | Collection)
 
 
 @per_node

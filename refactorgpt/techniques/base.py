@@ -101,6 +101,8 @@ class Technique:
     """It takes away what other moves leave behind, so it also follows a forced technique."""
     reshapes: ClassVar[bool] = False
     """Its moves depend on the code around them, and could make copies unlike. So they wait until those are shared."""
+    is_blind_to_copies: ClassVar[bool] = False
+    """It could make copies unlike, which cures nothing, so it is not credited for that."""
     opens_up: ClassVar[bool] = False
     """Its moves may pay only through those that they make possible, so they are judged after the clearing up."""
 
@@ -114,6 +116,12 @@ class Technique:
     @property
     def routines(self) -> list[Routine]:
         return [routine for routine in self.program.routines if not routine.function.off_limits]
+
+    @property
+    def is_as_read(self) -> bool:
+        """Only then may the text be rewritten, since a tree that is read anew forgets which of its parts are new."""
+        module = self.program.module
+        return module.origin is not None and module.origin.node is module and module.body not in self.spent
 
     def offers(self) -> Iterator[Offer]:
         """For the whole file. A technique that looks across functions overrides this."""

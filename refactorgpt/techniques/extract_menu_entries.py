@@ -3,7 +3,7 @@ from collections.abc import Iterator
 from refactorgpt.code.conditions import Dispatch, Entry
 from refactorgpt.code.routine import Routine
 from refactorgpt.code.statements import Jump, Statement, length_of
-from refactorgpt.naming import functions, menus
+from refactorgpt.naming import functions, menus, words
 from refactorgpt.smells import jobs
 from refactorgpt.techniques.base import Lesson, Offer, Phase
 from refactorgpt.techniques.support.extraction import Additions, Extraction
@@ -67,6 +67,7 @@ class ExtractMenuEntries(Extraction):
         if length_of(statements) < jobs.LEAST_STATEMENTS:
             return None
         region = Region(routine, statements)
-        return self.extract(
-            additions, region, functions.of_menu_entry(menus.label_of(entry, menu, routine, self.program), region.job)
-        )
+        labels = [menus.label_of(each, menu, routine, self.program) for each in menu.entries]
+        is_of_things = 2 * sum(1 for label in labels if words.as_order(words.all_words(label))) < len(labels)
+        label = labels[menu.entries.index(entry)]
+        return self.extract(additions, region, functions.of_menu_entry(label, region.job, is_of_things))

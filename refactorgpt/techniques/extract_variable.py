@@ -42,6 +42,7 @@ class ExtractVariable(Technique):
     )
     phase = Phase.SHARE
     order = 60
+    is_blind_to_copies = True
 
     def look_at(self, routine: Routine) -> Iterator[Offer]:
         copies: dict[int, list[Expression]] = defaultdict(list)

@@ -4,9 +4,10 @@ from dataclasses import replace
 from refactorgpt.code.clones import shape
 from refactorgpt.code.comments import comments_in, comments_inside, opened, stripped
 from refactorgpt.code.complexity import nesting
-from refactorgpt.code.conditions import is_awkward, negate
+from refactorgpt.code.conditions import is_awkward, negate, tested_values
 from refactorgpt.code.editing import refill, rewrite
 from refactorgpt.code.expressions import Literal, Local
+from refactorgpt.code.nodes import same
 from refactorgpt.code.routine import Routine
 from refactorgpt.code.statements import (
     Arm,
@@ -162,8 +163,11 @@ def _braced(body: Block) -> Block:
 def _is_one_of_a_series(statement: If, routine: Routine) -> bool:
     """It asks what the test before it asked, of another value, and reads best like that one."""
     earlier = next(iter(routine.preceding(statement)[-1:]), None)
-    if not isinstance(earlier, If) or leaves(earlier.arms[0].body.statements):
+    if not isinstance(earlier, If):
         return False
+    if leaves(earlier.arms[0].body.statements):
+        first, second = (tested_values(each.arms[0].test, routine.dialect) for each in (earlier, statement))
+        return bool(first and second and same(first[0], second[0]))
     return shape(earlier.arms[0].test) == shape(statement.arms[0].test) and bool(earlier.otherwise) == bool(
         statement.otherwise
     )

@@ -5,7 +5,19 @@ from refactorgpt.code.comments import comments_in, stripped, trimmed
 from refactorgpt.code.editing import rewrite, substitute
 from refactorgpt.code.effects import can_swap
 from refactorgpt.code.routine import Routine
-from refactorgpt.code.statements import Assign, Block, Declare, If, Jump, Statement, assigned, branches, leaves
+from refactorgpt.code.statements import (
+    Assign,
+    Block,
+    Continue,
+    Declare,
+    If,
+    Return,
+    Statement,
+    Throw,
+    assigned,
+    branches,
+    leaves,
+)
 from refactorgpt.techniques.base import Lesson, Move, Offer, Technique
 
 EXAMPLE = """\
@@ -60,7 +72,10 @@ class HoistSharedCode(Technique):
 
 
 def _is_shared(copies: Sequence[Statement]) -> bool:
-    return not isinstance(copies[0], Jump) and len({(copy.key, comments_in(copy)) for copy in copies}) == 1
+    return (
+        not isinstance(copies[0], Return | Throw | Continue)
+        and len({(copy.key, comments_in(copy)) for copy in copies}) == 1
+    )
 
 
 def _without(statement: If, bodies: Sequence[Block], at: int) -> Statement:

@@ -27,6 +27,7 @@ from refactorgpt.techniques.support import holes
 
 MOST_VALUES = 2
 LEAST_SHARED = 8
+LEAST_SHARED_BY_TWO = 16
 LARGEST_IN_PLACE = 12
 EXAMPLE = """\
 def announce(name, mark):
@@ -141,7 +142,7 @@ class MergeBranches(Technique):
     ) -> Sequence[Statement]:
         taken = {*mentions(routine.body), *routine.parameters, *(each.name for each in routine.all(Global))}
         names = holes.named(likeness, self, taken.union(self.program.names if routine.is_script else ()))
-        if not names:
+        if not names or (len(runs) == 2 and size_of(likeness.pattern) < LEAST_SHARED_BY_TWO):
             return ()
         changes: dict[Node, tuple[Statement, ...]] = {}
         for at, run in enumerate(runs):

@@ -1,11 +1,12 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import product
 
 from refactorgpt.code.comments import bare, comments_in, said, stripped
 from refactorgpt.code.conditions import Bound, bound_of, join, negate, operands, tested_values
 from refactorgpt.code.editing import rewrite
 from refactorgpt.code.effects import is_harmless, is_pure
-from refactorgpt.code.expressions import WHOLE, Compare
+from refactorgpt.code.expressions import WHOLE, Compare, Expression
 from refactorgpt.code.nodes import same, same_run
 from refactorgpt.code.routine import Routine
 from refactorgpt.code.statements import Arm, Block, If, leaves, lone_arm, sole
@@ -62,7 +63,8 @@ class MergeConditionals(Technique):
         inner = sole(outer.body)
         if not isinstance(inner, If) or len(inner.arms) > 1 or not _is_same_block(inner.otherwise, statement.otherwise):
             return None
-        if len(statement.arms) > 1 and said([*inner.above, outer.body.layout.note]):
+        has_like_siblings = any(isinstance(sole(arm.body), If) for arm in statement.arms[:-1])
+        if has_like_siblings or (len(statement.arms) > 1 and said([*inner.above, outer.body.layout.note])):
             return None
         body = inner.arms[0].body
         body = replace(
@@ -128,6 +130,8 @@ class MergeConditionals(Technique):
             return False
         if len(earlier) == len(later) == 1 and same(negate(earlier[0].test, self.dialect), test):
             return True
+        if all(_are_apart(first.test, second.test) for first in earlier for second in later):
+            return all(is_pure(arm.test) and not routine.disturbs(bodies, arm.test) for arm in later)
         tested = [found for arm in (*earlier, *later) if (found := tested_values(arm.test, self.dialect))]
         values = [value.key for _, each in tested for value in each]
         is_one_subject = len(tested) == len(earlier) + len(later) and len({subject.key for subject, _ in tested}) == 1
@@ -146,5 +150,17 @@ def _follows(bound: Bound | None, failed: Sequence[Bound]) -> bool:
             inclusive = (earlier.operator + bound.operator).count("=")
             is_whole = bound.subject.type in WHOLE and isinstance(bound.limit, int) and isinstance(earlier.limit, int)
             if slack > 0 or (slack == 0 and inclusive > 0) or (slack == -1 and inclusive == 2 and is_whole):
+                return True
+    return False
+
+
+def _are_apart(first: Expression, second: Expression) -> bool:
+    """Whether they hold for ranges of one value that do not meet."""
+    ours, theirs = ([each for each in map(bound_of, operands(test, "and")) if each] for test in (first, second))
+    for one, other in product(ours, theirs):
+        upper, lower = (one, other) if one.operator[0] == "<" else (other, one)
+        if same(one.subject, other.subject) and upper.operator[0] == "<" and lower.operator[0] == ">":
+            both_include = upper.operator == "<=" and lower.operator == ">="
+            if upper.limit < lower.limit or (upper.limit == lower.limit and not both_include):
                 return True
     return False

@@ -11,6 +11,7 @@ from refactorgpt.smells import measures
 from refactorgpt.techniques.base import Lesson, Move, Offer, Phase, Technique
 
 LEAST_MESSAGES = 3
+COUNTERS = [(word,) for word in ("count", "counter", "cnt", "idx", "choice", "option", "input")]
 LONG_MESSAGE = 30
 EXAMPLE = """\
 def result(mark):
@@ -57,7 +58,9 @@ class NameConstant(Technique):
     def _number(self, places: Sequence[Place]) -> Iterator[Offer]:
         meanings = [constants.of_number(*place) for place in places]
         for thing in dict.fromkeys(
-            thing for thing, _ in meanings if words.says_something(thing) and thing not in values.ROLE_WORDS
+            thing
+            for thing, _ in meanings
+            if words.says_something(thing) and thing not in (*values.ROLE_WORDS, *COUNTERS)
         ):
             own = [place for place, meaning in zip(places, meanings, strict=True) if meaning[0] == thing]
             kinds = {kind for other, kind in meanings if other == thing}

@@ -72,6 +72,8 @@ class RemoveAssignmentsToParameters(Technique):
 
     def _names(self, name: str, settings: Sequence[Assign], routine: Routine) -> Iterator[Words]:
         own = () if words.is_vague(name) else words.stem(name)
+        if {"remaining", "left", "current"} & set(own) and not self.is_forced:
+            return
         operators = {each.operator or getattr(each.value, "operator", "") for each in settings}
         loops = any(map(routine.loop_around, settings))
         if loops and operators & {"-", "//", "/", "%"} and (own or not operators & {"+", "*"}) and "*" not in operators:

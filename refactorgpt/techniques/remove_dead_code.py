@@ -5,8 +5,8 @@ from refactorgpt.code.comments import attached, comments_in, is_blank, said
 from refactorgpt.code.conditions import is_awkward, negate
 from refactorgpt.code.editing import remove
 from refactorgpt.code.effects import changed_container, is_harmless
-from refactorgpt.code.expressions import Local, is_local
-from refactorgpt.code.nodes import same
+from refactorgpt.code.expressions import Local, Member, is_local
+from refactorgpt.code.nodes import find, same
 from refactorgpt.code.routine import Routine
 from refactorgpt.code.statements import (
     Arm,
@@ -135,6 +135,9 @@ def _can_go(statement: Statement, routine: Routine) -> bool:
     if not is_blank(statement.after) or (
         isinstance(routine.block_of(statement), Block) and said(statement.below) and not routine.preceding(statement)
     ):
+        return False
+    if routine.is_guarded(statement) and find(Member, statement):
+        # It may be there to find out whether the member is.
         return False
     rest = routine.following(statement)
     has_an_heir = bool(rest) and isinstance(rest[0], Assign | Declare) and not rest[0].above

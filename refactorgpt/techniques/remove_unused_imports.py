@@ -59,6 +59,8 @@ class RemoveUnusedImports(Technique):
     def _is_idle(self, statement: Import, name: str, used: frozenset[str], needed: set[str]) -> bool:
         """A module that is imported for another name anyway is loaded either way."""
         is_loaded_anyway = bool(statement.module) and statement.module in needed and not name.endswith("*")
+        if re.fullmatch(r"java\.lang\.([A-Z]\w*|\*)", name):
+            return True
         return _bound(statement, name) not in used and (
             self.dialect.is_idle_import(statement.module, name) or is_loaded_anyway
         )

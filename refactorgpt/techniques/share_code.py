@@ -5,11 +5,11 @@ from refactorgpt.code.clones import Copy, Likeness, groups, unify
 from refactorgpt.code.comments import comments_in, gap, prose, said
 from refactorgpt.code.dialect import Words
 from refactorgpt.code.editing import renaming, substitute, substitute_in
-from refactorgpt.code.effects import is_harmless
-from refactorgpt.code.expressions import Global, Local
+from refactorgpt.code.effects import is_fixed, is_harmless
+from refactorgpt.code.expressions import Global, Local, is_local
 from refactorgpt.code.flow import needs
 from refactorgpt.code.nodes import find
-from refactorgpt.code.statements import Assign, Block, Statement, assigned
+from refactorgpt.code.statements import Assign, Block, Handler, Statement, assigned, is_docstring
 from refactorgpt.code.variables import in_order, mentions_of, uses
 from refactorgpt.naming import functions, values, words
 from refactorgpt.smells import jobs
@@ -57,6 +57,8 @@ class ShareCode(Extraction):
         for copies in groups(routines, LEAST_SIZE)[: MOST_GROUPS + len(routines)]:
             if all(copy.routine.body in self.spent for copy in copies) or _starts_with_its_values(copies):
                 continue
+            if all(map(self._cuts_through_output, copies)) and not self.is_forced:
+                continue
             likeness = unify([copy.statements for copy in copies])
             if (
                 likeness
@@ -65,6 +67,14 @@ class ShareCode(Extraction):
             ):
                 found = self._shared(copies, likeness)
                 yield self.refuse(copies[0].routine, copies[0].statements, found) if isinstance(found, str) else found
+
+    def _cuts_through_output(self, copy: Copy) -> bool:
+        """It only prints, and so does its neighbour in the same paragraph."""
+        first, last = copy.statements[0], copy.statements[-1]
+        earlier = () if first.above else copy.routine.preceding(first)[-1:]
+        later = [each for each in copy.routine.following(last)[:1] if not each.above]
+        prints = [self.dialect.printed(each) is not None for each in (*earlier, *later)]
+        return any(prints) and all(self.dialect.printed(each) is not None for each in copy.statements)
 
     def _shared(self, copies: Sequence[Copy], likeness: Likeness) -> Offer | str:
         regions = [Region(copy.routine, copy.statements) for copy in copies]
@@ -109,6 +119,8 @@ class ShareCode(Extraction):
         host = next((region for region in regions if not region.routine.function.receiver), regions[0]).routine
         outer = {each.name for each in find(Global, *likeness.pattern)} | {host.function.receiver}
         renamed = self._own_names(likeness, outer)
+        if sum(1 for name in renamed.values() if name.lower().endswith("value")) > 1 and not self.is_forced:
+            return "its variables have no names that would suit every copy"
         kept = (mentions_of(likeness.pattern) - renamed.keys()) | set(renamed.values())
         names = holes.named(likeness, self, outer | kept, may_be_plain=True)
         if names is None:
@@ -154,9 +166,9 @@ class ShareCode(Extraction):
                 stem = words.shared([words.stem(each) for each in names])
                 asked = [] if words.says_something(stem) else list(self._evidence(name, likeness.pattern, found))
                 others = {*taken, *found.values(), *(mentions_of(likeness.pattern) - {name})}
-                found[name] = (
-                    self.first_free([*asked, stem, ("value",), ("other", "value"), ("third", "value")], others) or name
-                )
+                is_caught = any(is_local(each.variable, name) for each in find(Handler, *likeness.pattern))
+                plain = [(name,)] if is_caught else [("value",), ("other", "value"), ("third", "value")]
+                found[name] = self.first_free([*asked, stem, *plain], others) or name
         return found
 
     def _evidence(self, name: str, pattern: Sequence[Statement], known: dict[str, str]) -> Iterator[Words]:
@@ -179,13 +191,15 @@ class ShareCode(Extraction):
             yield from functions.of_heading(" ".join(words.shared(headings)), job)
         yield from functions.of_work(job, [words.stem(each.name) for each in parameters])
         hosts = [region.routine for region in regions]
-        is_all_of_each = all(len(region.statements) == len(region.routine.body.statements) for region in regions)
-        if (
-            is_all_of_each
-            and len(set(hosts)) == len(hosts)
-            and (shared := words.shared([words.stem(host.name) for host in hosts]))[1:]
-        ):
-            yield shared if shared[0] in words.VERBS and shared[-1] not in words.FILLERS else ()
+        is_all_of_each = all(map(_is_all_of_its_function, regions))
+        if is_all_of_each and len(set(hosts)) == len(hosts):
+            yield from functions.of_namesakes([words.stem(host.name) for host in hosts], job, hosts[0].function.result)
+
+
+def _is_all_of_its_function(region: Region) -> bool:
+    """But for the values that it starts with."""
+    others = [each for each in region.routine.body.statements if each not in region.statements]
+    return all(is_docstring(each) or (isinstance(each, Assign) and is_fixed(each.value)) for each in others)
 
 
 def _mismatch(regions: Sequence[Region]) -> str | None:

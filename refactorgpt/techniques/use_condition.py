@@ -6,9 +6,9 @@ from refactorgpt.code.conditions import is_awkward, is_only_tested, join, negate
 from refactorgpt.code.editing import remove, rewrite
 from refactorgpt.code.expressions import Expression, Logical
 from refactorgpt.code.loops import starting
-from refactorgpt.code.nodes import find, same
+from refactorgpt.code.nodes import Node, find, same
 from refactorgpt.code.routine import Routine
-from refactorgpt.code.statements import Assign, If, Return, Statement, assigned, lone_arm, sole
+from refactorgpt.code.statements import Assign, If, Return, Statement, assigned, branches, lone_arm, sole
 from refactorgpt.code.variables import reads
 from refactorgpt.techniques.base import Lesson, Move, Offer, Technique
 
@@ -48,9 +48,15 @@ class UseCondition(Technique):
         ending = next((at + 1 for at, each in enumerate(rest[:3]) if isinstance(each, Return)), 0)
         run = (statement, *rest[:ending])
         is_one_of_several = any(isinstance(sole(arm.body), Return) for each in earlier if (arm := lone_arm(each)))
-        if is_one_of_several or any(map(comments_in, run[1:])) or routine.function.result == "java.lang.Boolean":
+        may_be_null = routine.function.result == "java.lang.Boolean" and any(
+            truth(each.value) is None for each in find(Return, *run)
+        )
+        if any(map(comments_in, run[1:])) or may_be_null:
             return
-        value = self._value(run, None, lambda each: each.value if isinstance(each, Return) else None)
+        yield from self._in_each_arm(statement, routine)
+        if is_one_of_several:
+            return
+        value = self._value(run, None, _returned_by)
         if value and (final := self._final(value, is_tested=False)):
             yield Move(
                 routine,
@@ -58,6 +64,22 @@ class UseCondition(Technique):
                 f"In {routine.label}, branches only return whether a test holds.",
                 rewrite(run, Return(final)),
             )
+
+    def _in_each_arm(self, statement: If, routine: Routine) -> Iterator[Offer]:
+        """For a chain whose branches each ask one more question, and else fall through to one answer."""
+        ending = next(iter(routine.following(statement)), None)
+        if not isinstance(ending, Return) or truth(ending.value) is None or not statement.arms[1:]:
+            return
+        changes: dict[Node, Node | tuple[Statement, ...]] = {}
+        for body in branches(statement):
+            inner = sole(body)
+            value = self._value([inner], ending.value, _returned_by) if isinstance(inner, If) else None
+            if not inner or not value or not (final := self._final(value, is_tested=False)):
+                return
+            changes |= rewrite([inner], Return(final))
+        if statement.otherwise:
+            changes |= remove(ending)
+        yield Move(routine, [statement], f"In {routine.label}, branches only return whether a test holds.", changes)
 
     def _assigned(self, statement: If, routine: Routine) -> Iterator[Offer]:
         first = next(iter(find(Assign, statement)), None)
@@ -126,3 +148,7 @@ class UseCondition(Technique):
         if truth(otherwise) is not None:
             return join("or", [negate(test, self.dialect), then]) if truth(otherwise) else join("and", [test, then])
         return None
+
+
+def _returned_by(statement: Statement) -> Expression | None:
+    return statement.value if isinstance(statement, Return) else None

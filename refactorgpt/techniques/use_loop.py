@@ -102,6 +102,11 @@ class UseLoop(Technique):
         names = holes.named(likeness, self, taken, may_be_plain=len(likeness.holes) == 1)
         if not names or (len(names) > 1 and not self.dialect.has_tables):
             return None
+        if (
+            sum(1 for each in names.values() if each.name.lower().endswith(("text", "value", "label"))) > 1
+            and not self.is_forced
+        ):
+            return None
         columns = list(names)
         rows = [
             row[0] if len(row) == 1 else Collection("tuple", row)

@@ -113,7 +113,10 @@ def _wrappings(paste: Paste, head: tuple[Line, ...], parts: list[Part]) -> Itera
     constructors = (CONSTRUCTOR.match(part.tokens) for part in parts)
     free_name = "Snippet" if re.search(r"\bclass Main\b", paste.code) else "Main"
     name = next((match.groups()[-1] for match in constructors if match), free_name)
-    members = _indented([line for part in parts if part not in loose for line in part.lines], INDENT)
+    has_tabs = not loose and any(text.startswith("\t") for part in parts for _, text in part.lines)
+    members = _indented(
+        [line for part in parts if part not in loose for line in part.lines], "\t" if has_tabs else INDENT
+    )
     statements = _indented([line for part in loose for line in part.lines], 2 * INDENT)
 
     def wrapped(*method: Line) -> Paste:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from refactorgpt.code.comments import stripped
+from refactorgpt.code.comments import gap, stripped
 from refactorgpt.code.editing import rebuilt
 from refactorgpt.code.expressions import Collection, Global, Lambda, Local
 from refactorgpt.code.flow import needs
@@ -128,8 +128,8 @@ def _with_declaration(statement: Statement, name: str, written: Writer) -> list[
             else statement.value
         )
         return [replace(statement, declared=written(variable), value=value)]
-    declaration = Declare(Local(name, type=variable.type), written(variable), above=statement.above)
-    return [declaration, replace(statement, above=())]
+    declaration = Declare(Local(name, type=variable.type), written(variable), above=gap(statement.above))
+    return [declaration, replace(statement, above=statement.above[len(declaration.above) :])]
 
 
 def _redeclared(statement: Statement, name: str) -> Statement:

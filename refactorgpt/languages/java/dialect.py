@@ -54,7 +54,7 @@ from refactorgpt.code.statements import (
 from refactorgpt.code.variables import writes, writes_of
 from refactorgpt.domain.caching import cached
 from refactorgpt.domain.snippet import Language
-from refactorgpt.languages.java import declarations, exceptions, hazards, lexer, objects, tree, types
+from refactorgpt.languages.java import declarations, exceptions, hazards, lexer, objects, spelling, tree, types
 from refactorgpt.languages.java.printer import JavaPrinter, JavaStyle
 from refactorgpt.languages.java.reader import Reader
 
@@ -109,6 +109,10 @@ class JavaDialect(Dialect):
             p.written.startswith("final ") for f in functions for p in f.parameters if p.name not in writes(f.body)
         ]
         return "final " if marks.count(True) > 3 * marks.count(False) else ""
+
+    @cached
+    def outdated_spellings(self) -> int:
+        return len(spelling.outdated(self.source.code))
 
     def spell(self, words: Words) -> str:
         return words[0] + "".join(map(str.capitalize, words[1:]))

@@ -250,7 +250,9 @@ class JavaPrinter(Printer):
         rows = []
         for statement in statements:
             if statement.origin and source.starts_line(statement.origin.start):
-                margin = source.margin(statement.origin.start)
+                # A first line that is out of step must not move a whole method.
+                is_rewritten = isinstance(statement, Function) and not self.is_unchanged(statement)
+                margin = self._margin_of_method(statement) if is_rewritten else source.margin(statement.origin.start)
             own = margin.removeprefix(outer) if margin.startswith(outer) else self.style.unit
             # In a file that mixes tabs and spaces, each member keeps to its own.
             usual = self.style
@@ -260,6 +262,14 @@ class JavaPrinter(Printer):
             finally:
                 self.style = usual
         return "\n".join([*rows, *map(self.nest, body.layout.tail)])
+
+    def _margin_of_method(self, method: Statement) -> str:
+        """That of its closing brace, where its first statement agrees with that."""
+        read = method.origin.node if method.origin else None
+        assert method.origin and isinstance(read, Function)
+        closing, first = self.source.margin(method.origin.stop - 1), next(iter(read.body.statements), None)
+        agrees = first and first.origin and self.source.margin(first.origin.start) == closing + self.style.unit
+        return closing if agrees and closing else self.source.margin(method.origin.start)
 
     def _margin_of_class(self, member: int) -> str:
         """That of the line on which the innermost class around a member starts."""

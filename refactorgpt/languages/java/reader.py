@@ -255,7 +255,7 @@ class Reader(ExpressionReader):
             layout = replace(layout, is_note_early="\n" in gap)
         statements = self._sequence(nodes)
         margin = self.source.margin(nodes[-1].start) if statements else self.source.margin(braces[1] - 1) + "\t"
-        tail = trivia.lines_to(braces[1] - 1, margin)
+        tail = trivia.lines_to(braces[1] - 1, margin, self.source.margin(braces[1] - 1))
         if early and statements:
             statements[0] = replace(statements[0], above=(*map(str.lstrip, early), *statements[0].above))
         trivia.at = braces[1]

@@ -113,12 +113,19 @@ class PythonDialect(Dialect):
     def _hidden(self) -> set[str]:
         return set(self._scopes.defined)
 
+    @cached
+    def outdated_spellings(self) -> int:
+        return sum(1 for token in syntax.lex(self.source.code) if token.string.startswith(("u'", 'u"')))
+
     def spell(self, words: Words) -> str:
         return words[0] + "".join(map(str.capitalize, words[1:])) if self._uses_camel_case else "_".join(words)
 
     def helper_name(self, words: Words, host: Function) -> str:
         hides_helpers = any(name.startswith("_") and not name.endswith("__") for name in self._scopes.functions)
-        return ("_" if host.receiver or hides_helpers or not self.is_whole_program else "") + self.spell(words)
+        is_script = self.is_whole_program or host.name == "main"
+        has_camels = any(re.fullmatch(r"_*[a-z0-9]+[A-Z]\w*", node.name) for node in self._scopes.callees)
+        name = self.spell(words) if has_camels else "_".join(words)
+        return ("_" if host.receiver or hides_helpers or not is_script else "") + name
 
     def class_name(self, words: Words) -> str:
         return "_" + super().class_name(words)

@@ -303,7 +303,8 @@ class PythonPrinter(Printer):
     def _template(self, node: Text) -> str:
         fixed = [words_of(piece) for piece in node.pieces]
         fields = [self._field(piece) if words is None else "" for piece, words in zip(node.pieces, fixed, strict=True)]
-        quote = self.verbatim(node)[-1] if node.origin else self._quote_for("".join(filter(None, fixed)))
+        read = [each for each in (node, *node.pieces) if each.origin and (each is node or words_of(each))]
+        quote = self.verbatim(read[0])[-1] if read else self._quote_for("".join(filter(None, fixed)))
         if any(re.search(r"[\\\n#]", field) or (quote in field and _other(quote) in field) for field in fields):
             raise Unwritable("Python 3.11 does not allow it inside an f-string")
         written = [

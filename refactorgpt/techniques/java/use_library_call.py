@@ -5,6 +5,7 @@ from itertools import pairwise
 from refactorgpt.code.conditions import join
 from refactorgpt.code.effects import effect_of, is_pure
 from refactorgpt.code.expressions import (
+    PLAIN,
     Call,
     Compare,
     Expression,
@@ -17,6 +18,7 @@ from refactorgpt.code.expressions import (
     Not,
     Text,
     is_literal,
+    literal,
     method,
     words_of,
 )
@@ -24,9 +26,11 @@ from refactorgpt.code.nodes import Effect, same
 from refactorgpt.code.routine import Routine
 from refactorgpt.domain.snippet import Language
 from refactorgpt.languages.java import types
+from refactorgpt.smells import measures
 from refactorgpt.techniques.base import Lesson, Move, Offer, Technique
 
 MEANS_NONE = {("==", 0): True, ("<", 1): True, ("<=", 0): True, ("!=", 0): False, (">", 0): False, (">=", 1): False}
+LEAST_LETTERS = 5
 MEANS_ABSENT = {("==", -1): True, ("<", 0): True, ("!=", -1): False, (">", -1): False, (">=", 0): False}
 EXAMPLE = """\
 class Words {
@@ -56,8 +60,9 @@ class UseLibraryCall(Technique):
         found: dict[Expression, Expression | None] = {old: self._test(old) for old in routine.all(Compare)}
         found |= {old: self._call(old) for old in routine.all(Call)}
         found |= {old: _text(old) for old in routine.all(Text)}
-        found |= {old: _text(old) for old in routine.all(New)}
-        found |= {old: _without_null_test(old) for old in routine.all(Logical)}
+        found |= {old: _made(old) for old in routine.all(New)}
+        found |= {old: _without_null_test(old) or _among_letters(old) for old in routine.all(Logical)}
+        found |= {old: _parsed(old) for old in measures.boxed_and_unboxed(routine)}
         for old, new in found.items():
             if new:
                 yield Move(routine, [old], f"{self.quote(old)} says no more than {self.quote(new)}.", {old: new})
@@ -113,10 +118,43 @@ def _without_null_test(test: Logical) -> Expression | None:
     return None
 
 
-def _text(old: Text | New) -> Expression | None:
-    if isinstance(old, New):
-        is_empty = old.type == "str" and [words_of(each) for each in old.arguments] in ([], [""])
-        return Literal("", type="str") if is_empty and not old.members else None
-    kept = [piece for piece in old.pieces if words_of(piece) != ""]
+def _among_letters(test: Logical) -> Expression | None:
+    """For a long row of comparisons of one character."""
+    tests = [each for each in test.operands if isinstance(each, Compare) and each.operator == "=="]
+    letters = [each.right.value for each in tests if isinstance(each.right, Literal) and each.right.type == "char"]
+    if test.operator != "or" or len(letters) < max(LEAST_LETTERS, len(test.operands)):
+        return None
+    subject, known = tests[0].left, "".join(map(str, letters))
+    is_plain = subject.type == "char" and is_pure(subject) and known.isprintable()
+    if not is_plain or not all(same(each.left, subject) for each in tests):
+        return None
+    return Compare(method(literal(known), "indexOf", subject, type="int", effect=Effect.NONE), ">=", literal(0))
+
+
+def _parsed(boxing: Call) -> Expression:
+    type = types.UNBOXED[boxing.type]
+    assert boxing.owner
+    return method(boxing.owner, f"parse{type.capitalize()}", *boxing.arguments, type=type, effect=Effect.FAILS)
+
+
+def _made(old: New) -> Expression | None:
+    if old.type in types.UNBOXED and len(old.arguments) == 1 and old.arguments[0].type != "double":
+        return method(Global(old.written), "valueOf", *old.arguments, type=old.type, effect=Effect.FAILS)
+    is_empty = old.type == "str" and [words_of(each) for each in old.arguments] in ([], [""])
+    return Literal("", type="str") if is_empty and not old.members else None
+
+
+def _text(old: Text) -> Expression | None:
+    kept = tuple(_unconverted(piece) for piece in old.pieces if words_of(piece) != "")
     is_still_text = len(kept) > 1 and any(piece.type == "str" for piece in kept[:2])
-    return replace(old, pieces=tuple(kept), origin=None) if len(kept) < len(old.pieces) and is_still_text else None
+    return replace(old, pieces=kept, origin=None) if kept != old.pieces and is_still_text else None
+
+
+def _unconverted(piece: Expression) -> Expression:
+    """`+` turns a number into text by itself."""
+    match piece:
+        case Call(name="valueOf", owner=Global(name="String"), arguments=[value]) if value.type in PLAIN:
+            return value
+        case Call(name="toString", owner=Global(name=box), arguments=[value]) if types.BOXES.get(value.type) == box:
+            return value
+    return piece

@@ -1,10 +1,11 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import takewhile
 
 from refactorgpt.code.comments import comments_in, stripped, trimmed
 from refactorgpt.code.editing import Changes, refill, remove, rewrite
-from refactorgpt.code.expressions import Call, Compare, Expression, Local, Member, is_literal, is_local, literal
+from refactorgpt.code.expressions import Call, Compare, Expression, Local, Member, New, is_literal, is_local, literal
 from refactorgpt.code.loops import starting
 from refactorgpt.code.nodes import Effect, find, same_run
 from refactorgpt.code.routine import Routine
@@ -31,6 +32,7 @@ CLOSEABLE = re.compile(
 )
 ONLY_READS = re.compile(r".*(Reader|InputStream|Scanner|ResultSet|Statement|ZipFile|JarFile)")
 """Closing one of these writes nothing, so it does not fail, and it does not matter which handler would see that."""
+READING = re.compile(r"load|read\w*|next\w*|hasNext\w*|ready|available|skip")
 LONGEST_BODY = 30
 EXAMPLE = """\
 import java.io.*;
@@ -51,7 +53,7 @@ class Lines {
 class UseTryWithResources(Technique):
     name = "use_try_with_resources"
     title = "Use Try-with-Resources"
-    smell = "a resource is closed by hand"
+    smell = "a resource is closed by hand, or not at all"
     lesson = Lesson(
         (
             "Declare the resource in the header of the `try`.",
@@ -66,18 +68,20 @@ class UseTryWithResources(Technique):
     def look_at(self, routine: Routine) -> Iterator[Offer]:
         for opening in routine.each(Assign):
             name = assigned(opening)
-            is_of_the_console = any(each.name in ("in", "out") for each in find(Member, opening))
             if (
                 not name
                 or not CLOSEABLE.fullmatch(opening.target.type)
-                or is_of_the_console
+                or _is_of_the_console(opening)
                 or is_literal(opening.value, None)
             ):
                 continue
             if routine.is_own(name) and (
-                changes := _closed_below(opening, routine) or _closed_finally(opening, routine)
+                changes := _closed_together(opening, routine)
+                or _closed_below(opening, routine)
+                or _closed_finally(opening, routine)
+                or _left_open(opening, routine)
             ):
-                why = f"In {routine.label}, `{name}` is closed by hand. The `try` closes it on every way out."
+                why = f"In {routine.label}, `{name}` is not sure to be closed. The `try` closes it on every way out."
                 yield Move(routine, [opening], why, changes)
 
 
@@ -95,29 +99,78 @@ def _closed_below(opening: Assign, routine: Routine) -> Changes | None:
     else:
         end = next((at for at, each in enumerate(rest) if _closes(each, name)), 0)
         old, body = rest[: end + 1], Block(trimmed(rest[:end]))
-        if not end or comments_in(rest[end]):
+        if (
+            not end
+            or comments_in(replace(rest[end], below=()))
+            or getattr(called(rest[end - 1]), "name", "") == "close"
+        ):
             return None
         if length_of(body.statements) > LONGEST_BODY or (
             escapes_of(body.statements) and not ONLY_READS.fullmatch(opening.target.type)
         ):
             return None
-    later = routine.following(old[-1])
-    declared = {declared_by(each) for each in body.statements}
-    if (
-        not opening.declared
-        or name in writes(body)
-        or mentions_of(later) & {name, *declared}
-        or _is_wrapped(name, body)
-    ):
+    return _managed([opening], old, body, routine)
+
+
+def _closed_together(first: Assign, routine: Routine) -> Changes | None:
+    """Several that are opened in a row, and closed in a row. One that another is made of need not have been closed."""
+    rest = routine.following(first)
+    openings = [first, *(each for each in takewhile(_opens, rest) if isinstance(each, Assign))]
+    names, rest = [assigned(each) for each in openings], rest[len(openings) - 1 :]
+    closed = [next((name for name in names if _closes(each, name)), "") for each in rest]
+    start = next((at for at, name in enumerate(closed) if name), 0)
+    order = list(takewhile(bool, closed[start:]))
+    wrapped = mentions_of([each.value for each in openings])
+    writers = [assigned(each) for each in openings if not ONLY_READS.fullmatch(each.target.type)]
+    is_in_order = [name for name in order if name in writers] == [name for name in writers[::-1] if name in order]
+    if not openings[1:] or not start or not set(names) <= {*order, *wrapped} or not is_in_order:
         return None
-    new = Try(body, resources=(_as_resource(opening, opening.declared),), effect=Effect.UNKNOWN)
-    holder = routine.holder(routine.block_of(opening))
-    if isinstance(holder, Try) and holder.body.statements == (opening, *old) and not comments_in(opening):
+    old, body = rest[: start + len(order)], Block(trimmed(rest[:start]))
+    is_commented = any(comments_in(replace(each, below=())) for each in (*openings[1:], *old[start:]))
+    if is_commented or length_of(body.statements) > LONGEST_BODY or (writers and escapes_of(body.statements)):
+        return None
+    return None if any(map(_is_of_the_console, openings)) else _managed(openings, old, body, routine)
+
+
+def _left_open(opening: Assign, routine: Routine) -> Changes | None:
+    """A file that is only read, by calls that keep no hold on it. It is closed after the last of them."""
+    name, rest = assigned(opening), routine.following(opening)
+    is_a_file = any(each.written in ("FileReader", "FileInputStream") for each in find(New, opening))
+    takers = [routine.parents[use] for use in routine.readings(name)]
+    if not is_a_file or not takers or not all(READING.fullmatch(getattr(each, "name", "")) for each in takers):
+        return None
+    holders = tuple(takewhile(_is_a_fresh_holder, rest))
+    rest = rest[len(holders) :]
+    end = max((at + 1 for at, each in enumerate(rest) if name in mentions(each)), default=0)
+    if mentions_of(rest[end:]) & {declared_by(each) for each in rest[:end]}:
+        end = len(rest)
+    body = Block(trimmed(rest[:end]))
+    changes = _managed([opening], rest[:end], body, routine) if 0 < length_of(body.statements) <= LONGEST_BODY else None
+    if not changes or not holders:
+        return changes
+    attempt = changes.get(opening)
+    if not isinstance(attempt, tuple) or any(map(comments_in, (opening, *holders))):
+        return None
+    first = replace(holders[0], above=opening.above)
+    return {**changes, **dict.fromkeys(holders, ()), opening: (first, *holders[1:], *trimmed(attempt))}
+
+
+def _managed(openings: Sequence[Assign], old: Sequence[Statement], body: Block, routine: Routine) -> Changes | None:
+    """`old` is what follows the openings, and gives way to the `try`."""
+    names, later = {assigned(each) for each in openings}, routine.following(old[-1])
+    declared = {declared_by(each) for each in body.statements}
+    if not all(each.declared for each in openings) or names & writes(body) or mentions_of(later) & (names | declared):
+        return None
+    if any(_is_wrapped(name, body) for name in names):
+        return None
+    new = Try(body, resources=tuple(_as_resource(each, each.declared) for each in openings), effect=Effect.UNKNOWN)
+    holder = routine.holder(routine.block_of(openings[0]))
+    if isinstance(holder, Try) and holder.body.statements == (*openings, *old) and not comments_in(openings[0]):
         return rewrite([holder], _with(holder, new.resources, body.statements))
     inner = sole(body)
     if isinstance(inner, Try) and inner.resources and not inner.handlers and not inner.final and not inner.above:
         new = replace(new, resources=(*new.resources, *inner.resources), body=inner.body)
-    return rewrite([opening, *old], new)
+    return rewrite([*openings, *old], new)
 
 
 def _closed_finally(opening: Assign, routine: Routine) -> Changes | None:
@@ -147,6 +200,20 @@ def _closed_finally(opening: Assign, routine: Routine) -> Changes | None:
     new = _with(attempt, (_as_resource(opening, start.declared),), attempt.body.statements[1:])
     left = attempt.final.statements[:-1]
     return {**remove(start), **rewrite([attempt], replace(new, final=refill(attempt.final, left) if left else None))}
+
+
+def _opens(statement: Statement) -> bool:
+    return isinstance(statement, Assign) and bool(assigned(statement) and CLOSEABLE.fullmatch(statement.target.type))
+
+
+def _is_a_fresh_holder(statement: Statement) -> bool:
+    """An empty list, builder or the like, which can as well be made before the file is opened."""
+    made = statement.value if isinstance(statement, Assign) and statement.declared else None
+    return isinstance(made, New) and not made.arguments and made.type.startswith(("java.util.", "java.lang."))
+
+
+def _is_of_the_console(opening: Assign) -> bool:
+    return any(each.name in ("in", "out") for each in find(Member, opening))
 
 
 def _with(attempt: Try, resources: Sequence[Statement], statements: Sequence[Statement]) -> Try:

@@ -80,12 +80,17 @@ class AddMain(Technique):
         first, last = routine.body.statements[0], running[-1]
         header = placing.header_of(routine.body.statements) if first is running[0] else ()
         body = [replace(first, above=first.above[len(header) :]) if each is first else each for each in running]
-        body[-1] = replace(body[-1], below=last.below if guard else ())
+        is_inside = bool(guard) or any(line[0] in " \t" for line in said(last.below))
+        body[-1] = replace(body[-1], below=last.below if is_inside else ())
         main = Function(name, Block(trimmed(body)), callee, pinned=routine.function.pinned)
         starting = when(
             Compare(Global("__name__"), "==", literal("__main__")), [Evaluate(Call(Global(name), (), callee))]
         )
-        starting = replace(starting, above=guard.above if guard else (), below=(guard or last).below)
+        starting = replace(
+            starting,
+            above=guard.above if guard else (),
+            below=guard.below if guard else () if is_inside else last.below,
+        )
         new = [*head, spaced(main, blank), spaced(starting, blank)]
         if new[0] is not first:
             heading = trimmed([replace(new[0], above=header)])[0].above

@@ -25,6 +25,7 @@ from refactorgpt.code.printer import ATOM, Unwritable, widest
 from refactorgpt.code.routine import Routine
 from refactorgpt.domain.snippet import Language
 from refactorgpt.languages.python.dialect import PythonDialect
+from refactorgpt.naming import functions
 from refactorgpt.techniques.base import Lesson, Move, Offer, Technique
 
 LARGEST_FIELD = 14
@@ -52,15 +53,9 @@ class UseFString(Technique):
     order = 52
 
     def look_at(self, routine: Routine) -> Iterator[Offer]:
+        yield from self._templates(routine)
         for sum in routine.all(Binary):
             around = routine.parents[sum]
-            if (filled := _filled(sum)) and self._fits(filled, sum, routine):
-                yield Move(
-                    routine,
-                    [sum],
-                    f"In {routine.label}, values stand apart from their places in a message.",
-                    {sum: filled},
-                )
             if sum.operator != "+" or (isinstance(around, Binary) and around.operator == "+"):
                 continue
             pieces = [_as_piece(each, self._takes_for_text(sum)) for each in _added(sum)]
@@ -70,6 +65,14 @@ class UseFString(Technique):
                 new = replace(text(*filter(None, pieces)), origin=None)
                 if self._fits(new, sum, routine):
                     yield Move(routine, [sum], f"In {routine.label}, a message is added up from pieces.", {sum: new})
+
+    def _templates(self, routine: Routine) -> Iterator[Offer]:
+        """All of a function's or none, since two styles side by side read worse than the old one."""
+        old = [each for each in routine.all(Binary) if each.operator == "%" and words_of(each.left) is not None]
+        changes = {each: new for each in old if (new := _filled(each)) and self._fits(new, each, routine)}
+        is_logged = any(functions.is_logging(routine.statement_of(each)) for each in old)
+        if old and len(changes) == len(old) and not is_logged:
+            yield Move(routine, old, f"In {routine.label}, values stand apart from their places in a message.", changes)
 
     def _takes_for_text(self, sum: Binary) -> bool:
         """Whether a piece of unknown type must be text, since `+` takes nothing else beside a string."""

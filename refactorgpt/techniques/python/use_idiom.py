@@ -32,10 +32,9 @@ class UseIdiom(Technique):
     order = 1
 
     def offers(self) -> Iterator[Offer]:
-        """Only for text as it was read, since a tree that is read anew forgets which of its parts are new."""
-        module, code = self.program.module, self.dialect.source.code
-        if not module.origin or module.origin.node is not module or module.body in self.spent:
+        if not self.is_as_read:
             return
+        code = self.dialect.source.code
         by_rule: dict[str, list[Lint]] = defaultdict(list)
         for each in linting.lint(code):
             if each.rule in linting.IDIOMS and each.edits and self._is_plain(each, code):
@@ -59,4 +58,6 @@ class UseIdiom(Technique):
         is_sure = lint.rule != "F841" or before.lstrip().startswith("except")
         # Only a dictionary is sure to give its keys when it is looped over.
         is_sure = is_sure and not (lint.rule == "SIM118" and self.dialect.has_arrays)
+        # A call that loses its lines would leave its brackets behind on theirs.
+        is_sure = is_sure and (lint.rule != "UP032" or lint.lines[0] == lint.lines[1])
         return is_sure and widest(after) <= max(widest(before), self.dialect.printer.style.width)

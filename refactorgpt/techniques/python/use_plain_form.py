@@ -1,4 +1,5 @@
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from refactorgpt.code.editing import rewrite
 from refactorgpt.code.effects import is_pure
@@ -56,6 +57,9 @@ class UsePlainForm(Technique):
 
 def _unconverted(conversion: Call, routine: Routine) -> Expression | None:
     """Only where the type is sure: a hint or an example does not keep a caller from passing something else."""
+    match conversion.arguments:
+        case [Call(arguments=[Call() as made]) as copy] if is_call(conversion, "len") and is_call(copy, "list"):
+            return replace(conversion, arguments=(made,)) if is_call(made, "set", "sorted") else None
     inner = (
         conversion.arguments[0]
         if len(conversion.arguments) == 1 and is_call(conversion, "str", "int", "float")

@@ -53,7 +53,7 @@ def named(
         numbered = (
             [(ORDINALS[rank], *best[at])] if best[at] and best.count(best[at]) > 1 and rank < len(ORDINALS) else []
         )
-        plain = [("value",)] if may_be_plain else []
+        plain = [("value",)] if may_be_plain and (technique.is_forced or not hole.is_fixed or not holes[1:]) else []
         name = technique.first_free(
             [*numbered, *options[hole], *plain], {*taken, *(each.name for each in found.values())}
         )

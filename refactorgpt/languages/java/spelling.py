@@ -1,0 +1,39 @@
+"""Spellings that Java allows, and that its conventions have replaced."""
+
+import re
+
+from refactorgpt.code.source import Edit
+from refactorgpt.languages.java import lexer
+
+MODIFIERS = "public protected private abstract default static final transient volatile synchronized native".split()
+ARRAY_AFTER_NAME = re.compile(
+    r"(?<![\w$.])(?!new\b|return\b|instanceof\b)(?P<type>[\w$]+(?:<[\w$<>,? ]*>)?) +(?P<name>[\w$]+) *"
+    r"(?P<brackets>(?:\[\])+)(?= *[=;,)])"
+)
+MODIFIER_RUN = re.compile(rf"\b(?:(?:{'|'.join(MODIFIERS)}) +){{2,}}")
+
+
+def outdated(code: str) -> list[Edit]:
+    """With what should stand there."""
+    masked = lexer.TOKEN.sub(
+        lambda token: "\0" * len(token[0]) if token["comment"] or token["string"] else token[0], code
+    )
+    arrays = [
+        Edit(*found.span(), f"{found['type']}{found['brackets']} {found['name']}")
+        for found in ARRAY_AFTER_NAME.finditer(masked)
+        if _stands_alone(found)
+    ]
+    runs = ((found, sorted(found[0].split(), key=MODIFIERS.index)) for found in MODIFIER_RUN.finditer(masked))
+    return arrays + [Edit(*found.span(), " ".join(run) + " ") for found, run in runs if run != found[0].split()]
+
+
+def _stands_alone(array: re.Match[str]) -> bool:
+    """In `int a[], b;` the brackets are only those of `a`."""
+    before, after = array.string[: array.start()].rstrip(), array.string[array.end() :]
+    is_parameter = before.endswith(("(", ",")) and not re.search(r"\bfor\s*\($", before) and after.lstrip()[0] != "="
+    depth = 0
+    for letter in "" if is_parameter else after.partition(";")[0]:
+        depth += (letter in "({[") - (letter in ")}]")
+        if letter == "," and not depth:
+            return False
+    return True

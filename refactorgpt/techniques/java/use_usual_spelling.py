@@ -1,0 +1,36 @@
+from collections.abc import Iterator
+
+from refactorgpt.code.source import splice
+from refactorgpt.domain.snippet import Language
+from refactorgpt.languages.java import spelling
+from refactorgpt.techniques.base import Lesson, Offer, Rewrite, Technique
+
+EXAMPLE = """\
+class Marks {
+    final static int PASS = 40;
+
+    static boolean firstPasses(int marks[]) {
+        return marks[0] >= PASS;
+    }
+}
+"""
+
+
+class UseUsualSpelling(Technique):
+    name = "use_usual_spelling"
+    title = "Spell It the Usual Way"
+    smell = "an array's brackets follow its name, or modifiers stand out of order"
+    lesson = Lesson(
+        ("Put the brackets with the type.", "Put the modifiers in the order of the language specification."),
+        "When one declaration names both an array and a plain variable.",
+        EXAMPLE,
+    )
+    language = Language.JAVA
+    order = 1
+
+    def offers(self) -> Iterator[Offer]:
+        source = self.dialect.source
+        if self.is_as_read and (edits := spelling.outdated(source.code)):
+            line = source.line(min(each.start for each in edits))
+            why = "Brackets belong with an array's type, and modifiers have a usual order."
+            yield Rewrite((line, line), why, "declarations", splice(source.code, edits))
