@@ -153,7 +153,7 @@ def test_an_example_runs_in_one_click_and_can_be_presented(page):
     page.get_by_role("link", name="Present").click()
     expect(page.locator("#position")).to_have_text("1 of 4")
     page.keyboard.press("ArrowRight")
-    expect(page.locator(".slide:visible")).to_contain_text("result is only returned")
+    expect(page.locator(".slide:visible")).to_contain_text("result is read once")
     page.keyboard.press("End")
     expect(page.locator(".slide:visible h1")).to_have_text("The result")
     page.keyboard.press("Escape")

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterator
 
 from refactorgpt.code.comments import is_end_mark
-from refactorgpt.code.expressions import Call, Literal, Local, Name, New, Text
+from refactorgpt.code.expressions import Call, Literal, Local, Name, New, Text, is_local
 from refactorgpt.code.nodes import Node
 from refactorgpt.code.program import Program
 from refactorgpt.code.statements import Assign, Evaluate, Function, Return, assigned, sole
@@ -63,6 +63,9 @@ def _only_copies(setting: Assign, move: Move, after: Program) -> bool:
 def wraps_one_call(function: Function) -> bool:
     only = sole(function.body)
     value = only.value if isinstance(only, Return | Evaluate) else None
+    match function.body.statements:
+        case [Assign(value=made) as setting, Return(value=result)] if is_local(result, assigned(setting)):
+            value = made
     is_bare = (
         isinstance(value, Call | New) and all(map(_is_passed_on, value.arguments)) and value.size < LEAST_BARE_CALL
     )

@@ -75,9 +75,12 @@ class RulesBackend(Backend):
         if not verdict.different and not verdict.unreached.after and not verdict.unreached.before:
             return False
         codes = versions(base, failed.steps)
-        first = bisect.bisect_left(
-            codes, True, hi=len(codes) - 1, key=lambda code: not self.brief.judge(replace(failed, code=code)).same
-        )
+
+        def has_the_fault(code: str) -> bool:
+            found = self.brief.judge(replace(failed, code=code))
+            return found.different if verdict.different else not found.same
+
+        first = bisect.bisect_left(codes, True, hi=len(codes) - 1, key=has_the_fault)
         step = failed.steps[first]
         limits.rejected.add(step.key)
         fault = "changed behaviour" if verdict.different else "could not be checked"
