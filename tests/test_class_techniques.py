@@ -4,13 +4,12 @@ import json
 from types import SimpleNamespace
 
 import pytest
-from refactorgpt.backends.rules.engine import Engine
-from refactorgpt.techniques.classes import ACROSS_FILES
-from refactorgpt.techniques.remedies import REMEDIES
 
+from refactorgpt import techniques
 from refactorgpt.agents.compiler import CompilerAgent
 from refactorgpt.backends.classes.brief import ClassBrief
 from refactorgpt.backends.classes.context import Context
+from refactorgpt.backends.classes.mending import SmellEngine, limits_of
 from refactorgpt.backends.classes.model import ClassHybrid
 from refactorgpt.config import ModelSettings
 from refactorgpt.domain.project import Options
@@ -19,15 +18,22 @@ from refactorgpt.domain.snippet import Language, Request, Snippet
 from refactorgpt.languages.java.compiler import Surroundings
 from refactorgpt.projects.build import Module
 from refactorgpt.projects.workspace import Codebase, Workspace
+from refactorgpt.techniques.base import Wishes
+from refactorgpt.techniques.support.members import ClassTechnique
 from tests.project_support import CUSTOMER, PARCEL, QUOTE, SHIPPING, source
 from tests.scripted_model import says
 
 LONG = '"' + "a long label " * 7 + '"'
+ACROSS_FILES = [kind for kind in techniques.discovered().values() if issubclass(kind, ClassTechnique)]
 
 
 def java(*members):
     body = "\n\n".join("\n".join(f"    {line}" for line in member.split("\n")) for member in members)
     return f"import java.util.*;\n\npublic class A {{\n{body}\n}}\n"
+
+
+def planned(product, code):
+    return SmellEngine(product.java, limits_of(product.java.program(code)), pytest.fail).plan(code).whole
 
 
 INSIDE = {
@@ -64,7 +70,7 @@ INSIDE = {
 
 @pytest.mark.parametrize(("code", "expected"), INSIDE.values(), ids=INSIDE)
 def test_a_smell_is_mended_and_behaviour_stays(product, verify, code, expected):
-    proposal = Engine(product.java, code, pytest.fail).plan(code, REMEDIES)
+    proposal = planned(product, code)
     assert [part for part in expected if part not in proposal.code] == []
     assert verify(code, proposal.code).same
 
@@ -80,7 +86,7 @@ def test_a_smell_is_mended_and_behaviour_stays(product, verify, code, expected):
     ],
 )
 def test_what_has_no_smell_or_no_good_name_is_left_alone(product, member):
-    assert Engine(product.java, java(member), pytest.fail).plan(java(member), REMEDIES) is None
+    assert planned(product, java(member)) is None
 
 
 @pytest.mark.parametrize(("helper", "expected"), [("", True), ("calls++;", False)])
@@ -93,7 +99,7 @@ def test_a_part_is_named_for_its_result_only_if_it_does_nothing_else(product, he
         f"static int twice(int n) {{\n    {helper}\n    return n + n;\n}}",
         f"static int f(int n) {{\n{start}{tests}{body}    return width;\n}}",
     )
-    proposal = Engine(product.java, code, pytest.fail).plan(code, REMEDIES)
+    proposal = planned(product, code)
     if expected:
         assert "import java.util.regex.Matcher;" in proposal.code
         assert "private static int calculateWidth(int n, Matcher matcher)" in proposal.code
@@ -126,7 +132,9 @@ def workspace_of(product, tmp_path):
 
 def moves(workspace, path, may_change_api=False):
     found = (
-        move for technique in ACROSS_FILES for move in technique(Codebase(workspace), path, may_change_api, {}).moves()
+        move
+        for technique in ACROSS_FILES
+        for move in technique(Codebase(workspace), path, may_change_api, Wishes()).moves()
     )
     return {move.key.partition("(")[0].replace("shop.", ""): move for move in found}
 

@@ -8,13 +8,13 @@ from dataclasses import replace
 from refactorgpt import techniques
 from refactorgpt.backends.base import Backend
 from refactorgpt.backends.classes.brief import ClassBrief
+from refactorgpt.backends.classes.mending import SmellEngine, limits_of
 from refactorgpt.domain.run import Finding, Proposal, Step, versions
 from refactorgpt.domain.verdict import Verdict
 from refactorgpt.engine.engine import Engine
 from refactorgpt.engine.findings import of_steps
-from refactorgpt.engine.limits import Limits, origins
+from refactorgpt.engine.limits import origins
 from refactorgpt.projects.workspace import Codebase
-from refactorgpt.smells import facts
 from refactorgpt.techniques.base import Wishes
 from refactorgpt.techniques.support.members import ClassMove, ClassTechnique
 
@@ -27,8 +27,8 @@ class ClassRules(Backend):
 
     def __init__(self, brief: ClassBrief) -> None:
         super().__init__(brief)
-        limits = Limits(brief.original, functions=self._smelly_methods())
-        self.engine = Engine(brief.toolchain, limits, brief.note, self.name)
+        limits = limits_of(brief.toolchain.program(brief.original))
+        self.engine: Engine = SmellEngine(brief.toolchain, limits, brief.note, self.name)
         self._stages: list[Proposal] = []
         """The last proposal after each of its steps."""
 
@@ -54,14 +54,6 @@ class ClassRules(Backend):
             self._drop(failed, {first}, verdict)
             return self._plan(base)
         return proposal
-
-    def _smelly_methods(self) -> frozenset[str]:
-        """Code that people maintain is changed only where it has a smell."""
-        brief = self.brief
-        found = facts.read(
-            brief.path, brief.original, Codebase(brief.workspace).toolchain(brief.path).tree(brief.original)
-        )
-        return frozenset(smell.place.rpartition(".")[2] for smell in found.smells)
 
     def _drop(self, failed: Proposal, blamed: set[int], verdict: Verdict) -> None:
         fault = "failed" if verdict.different or verdict.doubtful else "changed code that nothing reaches"

@@ -7,9 +7,13 @@ import shop.Shipping;
 
 /** Where the customer pays. */
 public class Checkout {
+    private static final String GIFT_BAG = "bag";
+    private static final String GIFT_BOX = "box";
+    private static final String GIFT_PAPER = "paper";
+
     public int total(Customer customer, Parcel parcel, String wrapping) {
         int cents = new Shipping().price(parcel);
-        if ("yes".equals(wrapping) || "true".equals(wrapping) || "on".equals(wrapping)) {
+        if (wrapping.equals(GIFT_BAG) || wrapping.equals(GIFT_BOX) || wrapping.equals(GIFT_PAPER)) {
             cents += 1;
         }
         return customer.spendVoucher(cents);
@@ -19,7 +23,10 @@ public class Checkout {
         File archive = new File("no-such-archive");
         if (archive.isDirectory()) {
             int count = archive.list().length;
-            return count > 500 ? 0 : count;
+            if (count > 500) {
+                return 0;
+            }
+            return count;
         }
         return 0;
     }
