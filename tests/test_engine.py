@@ -6,6 +6,7 @@ import pytest
 from refactorgpt import gallery
 from refactorgpt.code.expressions import Literal, literal
 from refactorgpt.domain.run import versions
+from refactorgpt.techniques import general_name
 from refactorgpt.techniques.inline_temp import InlineTemp
 from refactorgpt.wiring import Order
 from tests.support import CASES, SMELLY, TIDY, cases, text_of
@@ -20,9 +21,8 @@ def assert_tidy(product, run):
     assert [stage.verdict.verdict for stage in run.stages[1:]] == ["same"] * (len(run.stages) - 1)
     assert set(toolchain.comments(original)) <= set(toolchain.comments(run.final.code))
     assert set(PLACEHOLDER.findall(run.final.code)) <= set(PLACEHOLDER.findall(original))
-    assert all(step.key.startswith(step.technique) for step in run.steps), (
-        "comparing the versions shows another technique"
-    )
+    makers = [step.key.split()[0] for step in run.steps]
+    assert all(step.technique in (name, general_name(name)) for step, name in zip(run.steps, makers, strict=True))
     assert versions(original, run.steps)[-1] == run.final.code
 
 

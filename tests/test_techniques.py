@@ -23,7 +23,9 @@ def test_a_technique_rewrites_or_says_why_not(refactor, technique, case):
         assert case["refused"] in run.notes[0]
         return
     assert (run.outcome, run.stages[1].verdict.verdict) == ("refactored", "same")
-    assert {step.technique for step in run.stages[1].steps} == {technique}
+    others = {step.technique for step in run.stages[1].steps} - {technique}
+    assert run.steps[0].technique == technique
+    assert all(techniques.discovered()[name].clears_up for name in others)
     lines = iter(run.stages[1].code.split("\n"))
     assert all(line in lines for line in case["after"].splitlines()), run.stages[1].code
 

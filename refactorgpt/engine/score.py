@@ -10,7 +10,7 @@ from refactorgpt.code.expressions import Call, Compare, Index, Lambda, Not
 from refactorgpt.code.nodes import per_node, size_of
 from refactorgpt.code.program import Program
 from refactorgpt.code.routine import Routine
-from refactorgpt.code.statements import Declare, Handler, Loop, Switch, While, length_of, own_jumps
+from refactorgpt.code.statements import Arm, Declare, Handler, Loop, Switch, While, length_of, own_jumps
 from refactorgpt.code.variables import own_names
 from refactorgpt.smells import jobs, measures
 
@@ -22,6 +22,8 @@ SPRAWL, EASY_LENGTH = 2.0, 20
 """For each statement of one function beyond a screenful."""
 DENSITY, EASY_OPERATIONS = 3.0, 6
 """For each operation of one expression beyond those that can be read aloud. It stops golfing, and pays for a name."""
+UNNAMED_TEST, EASY_TEST = 8.0, 8
+"""The test of a branch that has more operations, and does not say what they ask. It pays for a variable."""
 
 FUNCTION = 9.0
 """A new name, and a place to jump to. With its header, a helper must save about three statements."""
@@ -87,8 +89,8 @@ def score(program: Program) -> float:
 def without_repetition(program: Program) -> float:
     """For simplifying, which may bring to light that two pieces of code are alike, and must not be blamed for it."""
     loose = measures.loose_statements(program.routines[-1])
-    functions = [routine.function for routine in program.routines[:-1] if not routine.is_inner]
-    has_gained_one = any(not function.origin for function in functions)
+    functions = [routine for routine in program.routines[:-1] if not routine.is_inner]
+    has_gained_one = any(not routine.function.origin and not routine.owner for routine in functions)
     is_loose = loose > (2 if has_gained_one else EASY_SCRIPT if functions else EASY_LENGTH)
     habits = CHANGEABLE_FIELD * len(measures.steady_fields(program)) + DATED * program.dialect.outdated_spellings
     return program.module.size + sum(map(_own, program.routines)) + habits + (LOOSE_SCRIPT if is_loose else 0)
@@ -113,6 +115,7 @@ def _bulk(routine: Routine) -> float:
         (0 if routine.is_inner else BRANCHING * cognitive + TANGLE * max(0, cognitive - EASY_COMPLEXITY))
         + SPRAWL * max(0, len(routine.statements) - EASY_LENGTH)
         + DENSITY * sum(max(0, measures.operations(head) - EASY_OPERATIONS) for head in heads)
+        + UNNAMED_TEST * sum(1 for arm in routine.all(Arm) if measures.operations(arm.test) > EASY_TEST)
         + sum(JOB + JOB_STATEMENT * length_of(statements) for statements in marked)
     )
 

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 
 from refactorgpt.code.comments import prose
 from refactorgpt.code.dialect import Words
-from refactorgpt.code.expressions import Binary, Call, Compare, Keyword, Literal, New, is_call
+from refactorgpt.code.expressions import Binary, Call, Compare, Keyword, Literal, New, Text, is_call
 from refactorgpt.code.nodes import find
 from refactorgpt.code.routine import Routine
-from refactorgpt.code.statements import Arm, Assign, Loop, Return, Throw, blocks_of, leaves
+from refactorgpt.code.statements import Arm, Assign, Loop, Return, Statement, Throw, blocks_of, leaves
 from refactorgpt.naming import values, words
 
 QUANTITIES = frozenset("timeout retries size limit port delay width height rate seed length depth epochs".split())
@@ -62,10 +62,14 @@ def _bound(test: Compare, operator: str, routine: Routine) -> str:
     if isinstance(around, Loop) and operator[0] == "<":
         return "max"
     is_alone = isinstance(around, Arm) and len(blocks_of(statement)) == 1
-    refuses = (
-        is_alone and isinstance(around, Arm) and leaves(around.body.statements) and len(around.body.statements) < 3
-    )
+    refuses = is_alone and isinstance(around, Arm) and _refuses(around.body.statements)
     return {">": "max", "<": "min"}.get(operator, "threshold") if refuses else "threshold"
+
+
+def _refuses(statements: Sequence[Statement]) -> bool:
+    """To return something that is worked out is only another way to go on."""
+    results = [each.value for each in statements if isinstance(each, Return) and each.value]
+    return leaves(statements) and len(statements) < 3 and all(isinstance(each, Literal | Text) for each in results)
 
 
 def of_text(places: Sequence[Place]) -> Iterator[Words]:

@@ -34,6 +34,7 @@ from refactorgpt.code.statements import (
     assigned,
     blocks_of,
     called,
+    lone_arm,
     statements_in,
 )
 from refactorgpt.code.variables import writes_of
@@ -48,6 +49,8 @@ ONLY_SHOW = frozenset("display output print render report show".split())
 ASK = frozenset("accept ask choose enter get pick prompt read select take".split())
 TIDYING = frozenset("strip lstrip rstrip trim lower upper toLowerCase toUpperCase replace replaceAll substring".split())
 LOOKING = frozenset("startsWith endsWith startswith endswith length len isEmpty".split())
+CHECKS = ("rules", "checks", "validation")
+COMPLAINTS = frozenset("errors problems warnings issues violations".split())
 LOGGING = re.compile(r"(?i)_*(log(ger|ging)?|trace|debug)")
 PARSERS = {"nextInt": "int", "parseInt": "int", "int": "int", "nextDouble": "double", "parseDouble": "double"}
 PARSERS |= {
@@ -68,6 +71,8 @@ class Job:
     outputs: Sequence[Words]
     """The names of what they work out. An empty one is a result without a name."""
     dialect: Dialect
+    is_a_guard: bool = False
+    """It says whether its caller may go on."""
 
     @cached
     def all(self) -> list[Statement]:
@@ -120,6 +125,12 @@ class Job:
     @cached
     def throws(self) -> bool:
         return any(isinstance(each, Throw) for each in self.all)
+
+    @property
+    def complains(self) -> bool:
+        """All that it changes is a list of what is wrong."""
+        lists = [changed_container(call) if (call := called(each)) else None for each in self.actions]
+        return bool(lists) and all(each and COMPLAINTS.intersection(values.of_thing(each)[-1:]) for each in lists)
 
     @property
     def only_works_out(self) -> bool:
@@ -189,7 +200,10 @@ def of_heading(heading: str, job: Job) -> Iterator[Words]:
         else heading
     )
     said = words.gist(first_clause, keep=("up", "out", "to"))
-    if order := words.as_order(said):
+    if job.is_a_guard:
+        is_a_check = words.as_order(said)[:1] in (("check",), ("validate",), ("verify",)) and said[1:]
+        yield ("is", "valid", *said[1:]) if is_a_check and not job.asks and not job.actions else ()
+    elif order := words.as_order(said):
         order = ("calculate", *order[2:]) if order[:2] == ("work", "out") else order
         yield order if order[1:] and is_true_of(order, job) else ()
     elif 0 < len(said) <= 3:
@@ -203,14 +217,14 @@ def of_noun(noun: Words, job: Job) -> Iterator[Words]:
         yield ("read", *noun)
     elif job.only_works_out and (len(job.outputs) == 1 or (job.outputs and words.singular(noun))):
         yield (_verb_for_result(job), *noun)
-    elif not job.asks and not job.prints and (job.throws or noun[-1] in ("rules", "checks", "validation")):
+    elif not job.asks and not job.prints and (job.throws or job.complains or noun[-1] in CHECKS):
         yield ("check", *(word for word in noun if word not in ("checks", "validation")))
 
 
 def of_menu_entry(label: str, job: Job, is_of_things: bool) -> Iterator[Words]:
     """The entry's own words. With `is_of_things`, most entries are nouns, and so is one like "Roll number"."""
     said = words.gist(label, keep=("up", "out", "in", "to", "all")) or words.gist(" ".join(words.all_words(label)[:2]))
-    said = said[1:] if said[:1] == ("to",) else said
+    said = () if job.is_a_guard else said[1:] if said[:1] == ("to",) else said
     if (
         said
         and said[0] in words.VERBS
@@ -226,7 +240,9 @@ def of_work(job: Job, parameters: Sequence[Words] = ()) -> Iterator[Words]:
     """From the statements alone."""
     result = job.outputs[0] if len(job.outputs) == 1 and words.says_something(job.outputs[0]) else ()
     result = () if result[-1:] == ("value",) else result
-    if job.asks:
+    if job.is_a_guard:
+        yield from _of_guard(job, parameters)
+    elif job.asks:
         yield from _of_asking(job, result)
     elif job.only_shows:
         yield from (("print", *noun) for noun in _shown_nouns(job, parameters) if noun)
@@ -243,6 +259,12 @@ def of_namesakes(hosts: Sequence[Words], job: Job, result: str) -> Iterator[Word
         yield (*shared, "string") if result == "str" and shared[-1] in ("random", "formatted") else shared
     for name in {words.stem(each.name) for each in find(Call, *job.statements)}.intersection(hosts):
         yield from (name, ("do", *name))
+
+
+def _of_guard(job: Job, parameters: Sequence[Words]) -> Iterator[Words]:
+    subjects = [each for each in parameters if words.says_something(each) and each not in values.ROLE_WORDS]
+    if len(subjects) == 1 and job.prints and not job.asks and not job.actions and all(map(lone_arm, job.statements)):
+        yield ("validate", *subjects[0])
 
 
 def _of_result(job: Job, result: Words, is_given: bool) -> Words:
@@ -304,7 +326,7 @@ def _of_shown_values(job: Job, parameters: Sequence[Words]) -> Iterator[Words]:
         return
     if {("minutes",), ("seconds",)} <= set(worked_out):
         yield ("duration",)
-    elif len(worked_out) == 1 and not any(isinstance(each, Loop) for each in job.all):
+    elif len(worked_out) == 1 and len(job.shown) == 1 and not any(isinstance(each, Loop) for each in job.all):
         yield worked_out[0] if words.says_something(worked_out[0]) else ()
     elif ("message",) in parameters and given:
         yield ("result",)

@@ -18,6 +18,7 @@ LONG_FUNCTION = 50
 DEEP = 5
 MANY_PARAMETERS = 7
 MANY_UPDATED = 4
+MANY_OVERWRITTEN = 3
 DENSE = 10
 LARGE_COPY = 40
 SQL_CALLS = ("execute", "executeQuery", "executeUpdate", "executemany", "prepareStatement")
@@ -93,7 +94,8 @@ def _of_variables(routine: Routine) -> Iterator[Advice]:
             "what it is."
         )
         yield Advice("split_temporary_variable", routine.lines(reuse), why, 10.0)
-    for name in measures.overwritten_parameters(routine)[:1]:
+    changed = sorted(routine.parameters & writes(routine.body))
+    for name in (changed if len(changed) >= MANY_OVERWRITTEN else measures.overwritten_parameters(routine))[:1]:
         why = (
             f"{routine.label} overwrites its parameter `{name}`, so what it was given is lost. A variable of its own "
             "could take the changes."

@@ -62,7 +62,7 @@ class ExtractMenuEntries(Extraction):
 
     def _extracted(self, additions: Additions, entry: Entry, menu: Dispatch, routine: Routine) -> str | None:
         statements: tuple[Statement, ...] = entry.statements
-        if isinstance(statements[-1], Jump) and Region(routine, statements).exit is Exit.MIXED:
+        if isinstance(statements[-1], Jump) and Region(routine, statements).exit in (Exit.MIXED, Exit.GUARDS):
             statements = statements[:-1]
         if length_of(statements) < jobs.LEAST_STATEMENTS:
             return None

@@ -86,7 +86,9 @@ class ExtractVariable(Technique):
         span = (first, *rest[: rest.index(holders[-1]) + 1]) if holders[1:] else (first,)
         same = [copy for copy in found if any(copy in each.nodes for each in span)]
         runs_before = span if blocks_of(span[-1]) or not isinstance(span[-1], Assign) else (*span[:-1], span[-1].value)
-        if same[1:] and not routine.disturbs(runs_before, found[0]) and (len(same) == len(found) or self.is_forced):
+        if same[1:] and routine.disturbs(runs_before, found[0]):
+            yield self.refuse(routine, span, f"the value of {self.quote(found[0])} may change between its copies")
+        elif same[1:] and (len(same) == len(found) or self.is_forced):
             yield from self._named(same, routine, self._names(same, routine), f"is worked out {len(same)} times")
 
     def _names(self, found: Sequence[Expression], routine: Routine) -> list[Words]:

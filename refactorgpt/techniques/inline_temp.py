@@ -56,6 +56,8 @@ class InlineTemp(Technique):
                 and (self.is_forced or self._adds_nothing(setting, user, found[0], routine))
             ):
                 yield self._inlined(setting, user, found[0], routine)
+            elif self.is_forced and not found and len(routine.readings(name)) == 1:
+                yield self.refuse(routine, [setting], f"`{name}` would be worked out at another time")
 
     def _adds_nothing(self, setting: Assign, user: Statement, use: Local, routine: Routine) -> bool:
         around, value = routine.parents[use], setting.value

@@ -64,7 +64,8 @@ class MergeConditionals(Technique):
         if not isinstance(inner, If) or len(inner.arms) > 1 or not _is_same_block(inner.otherwise, statement.otherwise):
             return None
         has_like_siblings = any(isinstance(sole(arm.body), If) for arm in statement.arms[:-1])
-        if has_like_siblings or (len(statement.arms) > 1 and said([*inner.above, outer.body.layout.note])):
+        is_its_own_step = bool(said([*inner.above, outer.body.layout.note]) or operands(inner.arms[0].test, "or")[1:])
+        if has_like_siblings or (len(statement.arms) > 1 and is_its_own_step):
             return None
         body = inner.arms[0].body
         body = replace(

@@ -75,6 +75,8 @@ class RemoveDeadCode(Technique):
             users = list(dict.fromkeys(routine.statement_of(use) for use in routine.uses(name)))
             if all(_only_feeds(each, name, routine) and _can_go(each, routine) for each in users):
                 yield Move(routine, users, f"In {routine.label}, nothing reads `{name}`.", remove(*users))
+            elif self.is_forced and not routine.readings(name) and not is_harmless(*users[0].children):
+                yield self.refuse(routine, users, f"nothing reads `{name}`, but working it out may have an effect")
 
     def _why_idle(self, statement: Statement, routine: Routine) -> str:
         match statement:

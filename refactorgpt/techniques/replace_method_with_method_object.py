@@ -2,14 +2,25 @@ from collections.abc import Iterator, Sequence
 
 from refactorgpt.code.comments import attached, gap, said
 from refactorgpt.code.dialect import Blueprint, Words
+from refactorgpt.code.effects import root_of
 from refactorgpt.code.expressions import Local
 from refactorgpt.code.flow import needs
 from refactorgpt.code.routine import Routine
-from refactorgpt.code.statements import Assign, Declare, ForEach, Statement, escapes_of, is_docstring, length_of
+from refactorgpt.code.statements import (
+    Assign,
+    Declare,
+    ForEach,
+    Statement,
+    escapes_of,
+    is_docstring,
+    length_of,
+    lone_arm,
+)
 from refactorgpt.code.variables import in_order, writes_of
 from refactorgpt.naming import functions, values, words
 from refactorgpt.smells import jobs
 from refactorgpt.techniques.base import Lesson, Move, Offer, Phase, Technique
+from refactorgpt.techniques.support.holes import ORDINALS
 
 LEAST_STEP = 2
 Paragraph = tuple[Statement, ...]
@@ -56,7 +67,7 @@ class ReplaceMethodWithMethodObject(Technique):
             return
         steps, name = self._steps(routine, body), self._class_name(routine)
         if not steps or not name:
-            yield self.refuse(routine, body, "it has no step that could be a method with a name")
+            yield self.refuse(routine, body, "it has no step that could be a method")
             return
         shared = routine.parameters.union(*(_passing_through(step, routine) for step in steps.values()))
         given = [Local(each.name, type=each.type) for each in routine.function.parameters]
@@ -85,7 +96,8 @@ class ReplaceMethodWithMethodObject(Technique):
         for paragraph in _paragraphs(body):
             if length_of(paragraph) >= LEAST_STEP and not escapes_of(paragraph) and not _only_starts(paragraph):
                 outputs = [words.stem(each.name) for each in in_order(_results(paragraph, routine), paragraph)]
-                names = self._names(paragraph, functions.Job(paragraph, outputs, self.dialect))
+                plain = [("run", ordinal, "step") for ordinal in ORDINALS[len(steps) :][:1]]
+                names = [*self._names(paragraph, functions.Job(paragraph, outputs, self.dialect)), *plain]
                 if name := self.first_free(names, {*steps, *self.program.names, "run"}):
                     steps[name] = paragraph
         return steps
@@ -94,8 +106,12 @@ class ReplaceMethodWithMethodObject(Technique):
         if heading := jobs.heading_of(paragraph[0]):
             yield from functions.of_heading(heading, job)
         last = paragraph[-1]
-        if isinstance(last, ForEach) and words.says_something(thing := values.of_thing(last.source)):
-            yield ("process", *thing)
+        if isinstance(last, ForEach):
+            walked = values.of_thing(last.source) or values.of_thing(root_of(last.source))
+            yield ("process", *walked) if words.says_something(walked) else ()
+        if (arm := lone_arm(last)) and isinstance(arm.test, Local) and not job.asks and not job.prints:
+            case = tuple(word for word in words.stem(arm.test.name) if word not in ("is", "has", *words.FILLERS))
+            yield ("adjust", "for", *case) if words.says_something(case) else ()
         named = [each for each in job.outputs if words.says_something(each)]
         if job.only_works_out and len(named) == len(job.outputs) and 0 < len(named) <= 2:
             whole = named[0] if len(named) == 1 else (*named[0], "and", *named[1])

@@ -9,10 +9,10 @@ from refactorgpt.code.effects import is_fixed, is_harmless
 from refactorgpt.code.expressions import Global, Local, is_local
 from refactorgpt.code.flow import needs
 from refactorgpt.code.nodes import find
-from refactorgpt.code.statements import Assign, Block, Handler, Statement, assigned, is_docstring
+from refactorgpt.code.statements import Assign, Block, Handler, Statement, assigned, escapes_of, is_docstring
 from refactorgpt.code.variables import in_order, mentions_of, uses
 from refactorgpt.naming import functions, values, words
-from refactorgpt.smells import jobs
+from refactorgpt.smells import jobs, measures
 from refactorgpt.techniques.base import Lesson, Offer, Phase
 from refactorgpt.techniques.support import holes
 from refactorgpt.techniques.support.extraction import Additions, Extraction
@@ -57,7 +57,7 @@ class ShareCode(Extraction):
         for copies in groups(routines, LEAST_SIZE)[: MOST_GROUPS + len(routines)]:
             if all(copy.routine.body in self.spent for copy in copies) or _starts_with_its_values(copies):
                 continue
-            if all(map(self._cuts_through_output, copies)) and not self.is_forced:
+            if not self.is_forced and (all(map(self._cuts_through_output, copies)) or _are_one_formula(copies)):
                 continue
             likeness = unify([copy.statements for copy in copies])
             if (
@@ -80,6 +80,8 @@ class ShareCode(Extraction):
         regions = [Region(copy.routine, copy.statements) for copy in copies]
         if obstacle := next(filter(None, (region.obstacle() for region in regions)), None) or _mismatch(regions):
             return obstacle
+        if regions[0].exit is Exit.GUARDS and len({escapes_of(copy.statements)[0].key for copy in copies}) > 1:
+            return "its copies end in different ways"
         if not holes.can_go_first(likeness, copies):
             return "a value in which the copies differ cannot be worked out beforehand"
         variables = likeness.variables
@@ -136,7 +138,7 @@ class ShareCode(Extraction):
             [replace(each, name=renamed.get(each.name, each.name)) for each in group] for group in (inputs, outputs)
         )
         parameters, additions = [*taken, *names.values()], Additions()
-        types = regions[0].results if regions[0].exit is Exit.RETURNS else [each.type for each in results]
+        types = [each.type for each in results] if regions[0].exit is Exit.FALLS else regions[0].results
         candidates = self._names(regions, pattern, [words.stem(each.name) for each in results], parameters)
         helper = self.add(additions, host, candidates, parameters, types, regions[0].as_body(pattern, results))
         if isinstance(helper, str):
@@ -185,7 +187,8 @@ class ShareCode(Extraction):
     def _names(
         self, regions: Sequence[Region], pattern: Sequence[Statement], outputs: list[Words], parameters: Sequence[Local]
     ) -> Iterator[Words]:
-        job = functions.Job(pattern, [()] if regions[0].exit is Exit.RETURNS else outputs, self.dialect)
+        ending = regions[0].exit
+        job = functions.Job(pattern, [()] if ending is Exit.RETURNS else outputs, self.dialect, ending is Exit.GUARDS)
         headings = [words.all_words(jobs.heading_of(region.statements[0])) for region in regions]
         if all(headings) and not any(comments_in(Block(region.statements[1:])) for region in regions):
             yield from functions.of_heading(" ".join(words.shared(headings)), job)
@@ -241,3 +244,10 @@ def _without_differing_comments(pattern: Sequence[Statement], regions: Sequence[
     )
     first = pattern[0] if is_shared else replace(pattern[0], above=())
     return (first, *pattern[1:])
+
+
+def _are_one_formula(copies: Sequence[Copy]) -> bool:
+    """A query serves those better, since it can take the place of the variable too."""
+    firsts = [copy.statements[0] for copy in copies]
+    are_formulas = all(not c.statements[1:] and c.statements[0] in measures.formulas(c.routine) for c in copies)
+    return are_formulas and len({each.children[0].key for each in firsts}) == 1 and len({c.routine for c in copies}) > 1

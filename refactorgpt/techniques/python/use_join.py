@@ -78,8 +78,10 @@ class UseJoin(Technique):
         return Binary(piece, "*", count.stop, type="str") if count and is_plain and count.stop.type == "int" else None
 
     def _reversed(self, each: Reduction) -> Changes | None:
-        """For `text = letter + text`."""
+        """For `text = letter + text`, and for adding its letters from the last to the first."""
         action, source = each.actions[0], each.loop.source
+        if (whole := _walked_backwards(each)) and (found := joining(each.loop, each.actions, each.routine)):
+            return each.assigning(found.start, _backwards(whole))
         if (
             each.test
             or each.actions[1:]
@@ -95,9 +97,23 @@ class UseJoin(Technique):
             or not same(action.value, Binary(each.loop.target, "+", action.target))
         ):
             return None
-        return dict(
-            each.assigning(start, Index(source, Form("slice", ("::-1",), (), LAMBDA), type="str", effect=Effect.NONE))
-        )
+        return each.assigning(start, _backwards(source))
+
+
+def _backwards(text: Expression) -> Expression:
+    return Index(text, Form("slice", ("::-1",), (), LAMBDA), type="str", effect=Effect.NONE)
+
+
+def _walked_backwards(each: Reduction) -> Expression | None:
+    """The text, in `for i in range(len(text) - 1, -1, -1): result += text[i]`."""
+    match each.loop.source, each.actions:
+        case Call(arguments=[Binary(left=length, operator="-", right=one), stop, step]) as source, [
+            Assign(value=Index(owner=Local(type="str") as text, position=position))
+        ] if is_call(source, "range") and not each.test:
+            is_all = is_literal(one, 1) and is_literal(stop, -1) and is_literal(step, -1)
+            is_its_letter = same(position, each.loop.target) and same(each.routine.dialect.measured(length), text)
+            return text if is_all and is_its_letter else None
+    return None
 
 
 def _without_its_index(each: Reduction) -> tuple[str, Reduction]:

@@ -1,9 +1,20 @@
 """Reads a loop that only puts a text together."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from refactorgpt.code.conditions import truth
-from refactorgpt.code.expressions import Compare, Expression, Local, Not, is_literal, is_local, literal, words_of
+from refactorgpt.code.effects import is_pure
+from refactorgpt.code.expressions import (
+    Binary,
+    Compare,
+    Expression,
+    Local,
+    Not,
+    is_literal,
+    is_local,
+    literal,
+    words_of,
+)
 from refactorgpt.code.loops import only_runs, starting
 from refactorgpt.code.nodes import same
 from refactorgpt.code.routine import Routine
@@ -22,6 +33,9 @@ class Joining:
 
 def joining(loop: Loop, actions: tuple[Statement, ...], routine: Routine, index: str = "") -> Joining | None:
     """`index` counts its turns from zero."""
+    if separator := _after_all_but_the_last(loop, actions, routine):
+        plain = joining(loop, actions[:1], routine)
+        return plain and replace(plain, separator=separator)
     guard = lone_arm(actions[0]) if actions else None
     parting, rest = (sole(guard.body), actions[1:]) if guard else (None, actions)
     adding = rest[0] if rest else None
@@ -64,3 +78,21 @@ def joining(loop: Loop, actions: tuple[Statement, ...], routine: Routine, index:
         if flag and truth(flag.value) and is_cleared and name not in mentions(adding.value)
         else None
     )
+
+
+def _after_all_but_the_last(loop: Loop, actions: tuple[Statement, ...], routine: Routine) -> Expression | None:
+    """The `", "` of a closing `if i < n - 1: text += ", "`."""
+    is_all_of_it = len(actions) == 2 and actions == loop.body.statements
+    count, guard = routine.dialect.count_of(loop), lone_arm(actions[1]) if is_all_of_it else None
+    parting = sole(guard.body) if guard else None
+    if not count or not guard or not isinstance(parting, Assign) or parting.operator != "+":
+        return None
+    match guard.test:
+        case Compare(left=index, operator="<" | "!=", right=Binary(left=stop, operator="-", right=one)):
+            is_not_last = same(index, count.index) and same(stop, count.stop) and is_literal(one, 1)
+            is_steady = is_pure(stop) and not routine.disturbs(actions, stop)
+            is_a_separator = (
+                actions[0].targets and same(parting.target, actions[0].targets[0]) and words_of(parting.value)
+            )
+            return parting.value if is_not_last and is_steady and is_a_separator else None
+    return None

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 from enum import Enum, auto
 
-from refactorgpt.code.comments import trimmed
+from refactorgpt.code.comments import stripped, trimmed
 from refactorgpt.code.editing import substitute_in
-from refactorgpt.code.expressions import Call, Collection, Expression, Local
+from refactorgpt.code.effects import is_fixed
+from refactorgpt.code.expressions import Call, Collection, Expression, Local, Not, literal
 from refactorgpt.code.flow import needs
 from refactorgpt.code.nodes import Names, Node, find
 from refactorgpt.code.routine import Routine
@@ -21,8 +22,11 @@ from refactorgpt.code.statements import (
     Return,
     Statement,
     Switch,
+    escapes,
     escapes_of,
     leaves,
+    lone_arm,
+    when,
 )
 from refactorgpt.code.variables import in_order, writes_of
 from refactorgpt.domain.caching import cached
@@ -37,6 +41,8 @@ class Exit(Enum):
     """Control goes on below them. Any jump in them lands there too."""
     RETURNS = auto()
     """They always end their function."""
+    GUARDS = auto()
+    """A whole row of tests that each leave by the same plain `return`, and otherwise hand nothing on."""
     MIXED = auto()
 
 
@@ -50,7 +56,14 @@ class Region:
         jumps = escapes_of(self.statements)
         if jumps and leaves(self.statements) and all(isinstance(jump, Return) and jump.value for jump in jumps):
             return Exit.RETURNS
-        return Exit.FALLS if all(map(self._lands_below, jumps)) else Exit.MIXED
+        if all(map(self._lands_below, jumps)):
+            return Exit.FALLS
+        is_plain = all(isinstance(jump, Return) and (not jump.value or is_fixed(jump.value)) for jump in jumps)
+        hands_on = any(self.routine.is_read_after(self.statements[-1], name) for name in writes_of(self.statements))
+        is_one_exit = len({jump.key for jump in jumps}) == 1 and not leaves(self.statements)
+        beside = (*self.routine.preceding(self.statements[0])[-1:], *self.routine.following(self.statements[-1])[:1])
+        has_them_all = len(jumps) > 1 and not any(lone_arm(each) and escapes(each) for each in beside)
+        return Exit.GUARDS if is_plain and is_one_exit and has_them_all and not hands_on else Exit.MIXED
 
     def _lands_below(self, jump: Jump) -> bool:
         routine, last = self.routine, self.statements[-1]
@@ -94,7 +107,7 @@ class Region:
     def results(self) -> tuple[str, ...]:
         if self.exit is Exit.RETURNS:
             return (self.routine.function.result,)
-        return tuple(variable.type for variable in self.outputs)
+        return ("bool",) if self.exit is Exit.GUARDS else tuple(variable.type for variable in self.outputs)
 
     def obstacle(self) -> str | None:
         routine, statements = self.routine, self.statements
@@ -123,6 +136,13 @@ class Region:
         """These statements, or a pattern of them, as the body of a function."""
         if self.exit is Exit.RETURNS:
             return trimmed(statements)
+        if self.exit is Exit.GUARDS:
+            refusals = {
+                jump: replace(jump, value=literal(False), origin=None)
+                for jump in find(Return, *statements)
+                if jump in escapes_of(statements)
+            }
+            return (*trimmed(substitute_in(statements, refusals)), Return(literal(True)))
         ending = Return(_together(outputs) if outputs else None)
         exits = {jump: replace(ending, above=jump.above, after=jump.after) for jump in escapes_of(statements)}
         body = trimmed(substitute_in(statements, exits))
@@ -131,12 +151,14 @@ class Region:
     def calling(self, call: Call, outputs: Sequence[Local]) -> Statement:
         if self.exit is Exit.RETURNS:
             return Return(call)
+        if self.exit is Exit.GUARDS:
+            return when(Not(call), [stripped(escapes_of(self.statements)[0])])
         return Assign(_together(outputs), call) if outputs else Evaluate(call)
 
     @cached
     def job(self) -> Job:
         outputs = [()] if self.exit is Exit.RETURNS else [words.stem(each.name) for each in self.outputs]
-        return Job(self.statements, outputs, self.routine.dialect)
+        return Job(self.statements, outputs, self.routine.dialect, self.exit is Exit.GUARDS)
 
 
 def _together(variables: Sequence[Local]) -> Expression:
