@@ -13,11 +13,17 @@ from refactorgpt.domain.snippet import Language
 from refactorgpt.engine.engine import Engine
 from refactorgpt.engine.limits import Limits
 from refactorgpt.wiring import Order
-from tests.generator.programs import generate, seeds_per_round
+from tests.generator.programs import generate, programs_for, seeds_per_round
 
 EFFORT = int(os.environ.get("REFACTORGPT_FUZZ", "1"))
 SEEDS = {language: range(seeds_per_round(language) * EFFORT) for language in ("python", "java")}
 PROGRAMS = [(language, seed) for language, seeds in SEEDS.items() for seed in seeds]
+TECHNIQUES = [
+    (language, name)
+    for language in SEEDS
+    for name, kind in techniques.for_snippets().items()
+    if kind.language in (None, Language(language))
+]
 
 
 @functools.cache
@@ -33,9 +39,12 @@ def refactored(product, language, generated):
     return code, steps, removes, notes
 
 
-@pytest.mark.parametrize(("language", "seed"), PROGRAMS)
-def test_a_generated_program_behaves_as_before(product, language, seed):
-    generated, toolchain = generate(language, seed), product.toolchains[Language(language)]
+def steps_made(product, language, generated):
+    return refactored(product, language, generated)[1]
+
+
+def assert_behaves_as_before(product, language, generated):
+    toolchain = product.toolchains[Language(language)]
     print(generated.code)
     assert not toolchain.complaints(generated.code), "the fault is the generator's"
 
@@ -52,18 +61,24 @@ def test_a_generated_program_behaves_as_before(product, language, seed):
     assert verdict.same or agrees_where_reached, verdict.reason
 
 
-def test_every_technique_makes_a_step_on_some_generated_program(product):
-    idle = set(techniques.for_snippets())
-    for language, seed in PROGRAMS:
-        if idle:
-            _, steps, _, _ = refactored(product, language, generate(language, seed))
-            idle -= set(steps)
-    assert not idle, "each needs a fragment in tests/generator that it acts on"
+@pytest.mark.parametrize(("language", "seed"), PROGRAMS)
+def test_a_generated_program_behaves_as_before(product, language, seed):
+    assert_behaves_as_before(product, language, generate(language, seed))
+
+
+@pytest.mark.parametrize(("language", "technique"), TECHNIQUES)
+def test_every_technique_makes_a_step_on_some_generated_program(product, language, technique):
+    if any(technique in steps_made(product, language, generate(language, seed)) for seed in SEEDS[language]):
+        return
+    acted_on = (each for each in programs_for(language, technique) if technique in steps_made(product, language, each))
+    generated = next(acted_on, None)
+    assert generated, f"{technique} needs a fragment in tests/generator/{language} that it acts on"
+    assert_behaves_as_before(product, language, generated)
 
 
 @pytest.mark.parametrize("language", SEEDS)
 def test_a_seed_gives_one_program_and_no_other_seed_gives_it(language):
     seeds = range(3 * seeds_per_round(language))
-    programs = [generate(language, seed).code for seed in seeds]
+    programs = [generate.__wrapped__(language, seed).code for seed in seeds]
     assert programs == [generate(language, seed).code for seed in seeds]
     assert len(set(programs)) == len(programs)

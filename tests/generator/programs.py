@@ -9,6 +9,7 @@ from random import Random
 from tests.generator.templates import Filler, fragments, table
 
 FRAGMENTS_PER_PROGRAM = 12
+TRIES_ALONE = 4
 INDENT = "    "
 ONE_FUNCTION = {
     "python": re.compile(r"(def .*:\n)((?: .*\n|\n)*(?: .*))()"),
@@ -24,16 +25,27 @@ class Generated:
 
 
 def seeds_per_round(language):
-    """In so many seeds in a row, each fragment comes once as it is, and once as a near miss if it has a trap."""
+    """In so many seeds in a row, each fragment comes once as it is, and once as a near miss if it has a trap.
+
+    Each round takes the next trap of each fragment. Every other round asks for each technique by name.
+    """
     return len(_hands(language, 0))
 
 
+@functools.cache
 def generate(language, seed):
     round_number, position = divmod(seed, seeds_per_round(language))
-    return compose(language, _hands(language, round_number)[position], Random(f"{language} {seed}"))
+    hand = _hands(language, round_number)[position]
+    return compose(language, hand, Random(f"{language} {seed}"), forces_all=round_number % 2 == 1)
 
 
-def compose(language, hand, random):
+def programs_for(language, technique):
+    """A few with one fragment each, in which the technique has no other code to compete for."""
+    own = [fragment for fragment in fragments(language) if fragment.technique == technique]
+    return [compose(language, [(each, None)], Random(seed)) for seed in range(TRIES_ALONE) for each in own]
+
+
+def compose(language, hand, random, forces_all=False):
     """`hand` has fragments, each with its trap or None."""
     grammar, filler = table(language, "grammar.toml"), Filler(language, random)
     parts = [_part(language, fragment, trap, filler) for fragment, trap in hand]
@@ -42,7 +54,7 @@ def compose(language, hand, random):
     imports = "".join(f"{line}\n" for line in dict.fromkeys(re.findall(r"^import .*", body, re.MULTILINE)))
     body = re.sub(r"^import .*\n+", "", body, flags=re.MULTILINE)
     code = _placed(filler.fill(grammar["file"]).replace("IMPORTS\n", imports), body).lstrip()
-    forced = dict.fromkeys(fragment.technique for fragment, _ in hand if "forced" in fragment.marks)
+    forced = dict.fromkeys(fragment.technique for fragment, _ in hand if forces_all or "forced" in fragment.marks)
     return Generated(_laid_out(code, grammar, random), tuple(forced))
 
 
@@ -51,7 +63,7 @@ def _hands(language, round_number):
     """Those that are forced stay among themselves, so that the others meet the engine as it runs by default."""
     random = Random(f"{language} round {round_number}")
     cards = [(fragment, None) for fragment in fragments(language)]
-    cards += [(fragment, random.choice(fragment.traps)) for fragment in fragments(language) if fragment.traps]
+    cards += [(fragment, _trap(fragment, round_number)) for fragment in fragments(language) if fragment.traps]
     random.shuffle(cards)
     hands = []
     for is_forced in (False, True):
@@ -61,6 +73,12 @@ def _hands(language, round_number):
         count = max(len(scripts), -(-len(deck) // FRAGMENTS_PER_PROGRAM))
         hands += [others[at::count] + scripts[at : at + 1] for at in range(count)]
     return hands
+
+
+def _trap(fragment, round_number):
+    traps = fragment.traps
+    Random(fragment.template).shuffle(traps)
+    return traps[round_number % len(traps)]
 
 
 def _part(language, fragment, trap, filler):
