@@ -83,6 +83,8 @@ class Planner:
     """The bodies that the local techniques can do no more for."""
     _spent: dict[Phase, set[Node]] = field(default_factory=lambda: defaultdict(set))
     """Likewise, for the other techniques of each phase."""
+    _put_off: set[Callee] = field(default_factory=set)
+    """The functions with a move that another has overtaken, and that must be offered anew."""
     _broken: set[Kind] = field(default_factory=set)
     _may_reshape: bool = True
 
@@ -178,11 +180,13 @@ class Planner:
         spent = self._spent[phase]
         while any(routine.body not in spent for routine in state.program.routines):
             start, pending = state, self._candidates(state, kinds, replace(self.wishes, spent=frozenset(spent)))
+            self._put_off.clear()
             while pending:
                 rivals = [after for after in pending if _touched(after) & _touched(pending[0])]
                 pending = [after for after in pending if after not in rivals]
                 state = self._best_of(state, rivals, phase) or state
-            spent.update(routine.body for routine in start.program.routines if routine in state.program.routines)
+            done = (each for each in start.program.routines if each.function.callee not in self._put_off)
+            spent.update(routine.body for routine in done if routine in state.program.routines)
         return state
 
     def _best_of(self, state: State, rivals: Sequence[State], phase: Phase) -> State | None:
@@ -195,7 +199,7 @@ class Planner:
             tries += 1
             end = self._cleared(after, 1)
             is_blind = bool(after.technique and after.technique.is_blind_to_copies)
-            if end.gains_on(state, Phase.SIMPLIFY if is_blind else phase):
+            if end.gains_on(state, Phase.SIMPLIFY) or (not is_blind and end.gains_on(state, phase)):
                 if isinstance(after.move, Move) and after.move.unnamed:
                     self.suggestions.setdefault(after.key, after)
                 else:
@@ -214,7 +218,10 @@ class Planner:
             for each in (state, parent)
         )
         is_taken = any(name in state.program.names and name not in parent.program.names for name in move.names)
-        return self._made(state, earlier.technique, move) if now == then and not is_taken else None
+        if now == then and not is_taken:
+            return self._made(state, earlier.technique, move)
+        self._put_off |= _touched(earlier)
+        return None
 
     def _cleared(self, after: State, depth: int) -> State:
         return self._tidy(after, [each.function.callee for each in _changed(after)], depth)

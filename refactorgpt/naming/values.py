@@ -218,14 +218,18 @@ def of_use(use: Expression, around: Node, outer: Node | None = None) -> Words:
             # What a list holds need not be what it is called after: `bays[i] = plate`.
             return () if isinstance(target, Index) and words_of(target.position) is None else of_thing(target)
         case Form(kind="field") if isinstance(outer, Text):
-            return of_use(around, outer)
+            return _of_piece(around, outer.pieces, use.type)
         case Text(pieces=pieces):
-            at = pieces.index(use)
-            before, after = pieces[at - 1] if at else None, pieces[at + 1] if at + 1 < len(pieces) else None
-            return of_label(words_of(before) or "", "" if use.type == "str" else words_of(after) or "")
+            return _of_piece(use, pieces, use.type)
         case Call(arguments=arguments) | New(arguments=arguments) if use in arguments:
             return _of_argument(around, arguments.index(use))
     return ()
+
+
+def _of_piece(piece: Node, pieces: Sequence[Node], type: str) -> Words:
+    at = pieces.index(piece)
+    before, after = pieces[at - 1] if at else None, pieces[at + 1] if at + 1 < len(pieces) else None
+    return of_label(words_of(before) or "", "" if type == "str" else words_of(after) or "")
 
 
 def _of_argument(call: Call | New, at: int) -> Words:

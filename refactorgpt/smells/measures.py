@@ -60,6 +60,7 @@ from refactorgpt.code.variables import reads, writes
 from refactorgpt.naming import constants, words
 
 ORDINARY_NUMBERS = (0, 1, -1, 2)
+POSITIONS = frozenset({"pos", "position", "idx", "index"})
 LEAST_LETTERS = 8
 LEAST_ROWS = 5
 OPEN_FIELD = re.compile(r"private (?!.*\b(final|volatile|transient)\b)")
@@ -130,7 +131,7 @@ def vague_variables(routine: Routine) -> list[str]:
 def reuses(routine: Routine) -> list[Assign]:
     """Where a variable with a vague name starts a new life, in the block in which it had one."""
     found = []
-    for name in vague_variables(routine):
+    for name in (*vague_variables(routine), *sorted(POSITIONS & routine.variables - routine.parameters)):
         settings = [each for each in routine.each(Assign) if assigned(each) == name and name not in reads(each)]
         for earlier, later in zip(settings, settings[1:], strict=False):  # noqa: RUF007
             block = routine.block_of(earlier)

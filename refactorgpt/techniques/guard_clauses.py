@@ -24,6 +24,7 @@ from refactorgpt.code.statements import (
     length_of,
     sole,
 )
+from refactorgpt.code.variables import reads, writes
 from refactorgpt.techniques.base import Lesson, Move, Offer, Technique
 from refactorgpt.techniques.support.folding import edited, folded
 
@@ -149,11 +150,10 @@ class GuardClauses(Technique):
         if routine.gives_nothing and routine.is_last_in(statement, routine.body):
             return Return()
         is_plain = len(rest) == 1 and isinstance(rest[0], Return) and isinstance(rest[0].value, Local | Literal | None)
-        return (
-            replace(stripped(rest[0]))
-            if is_plain and isinstance(rest[0], Return) and not comments_in(rest[0])
-            else None
-        )
+        if not is_plain or not isinstance(rest[0], Return) or comments_in(rest[0]):
+            return None
+        # A value can only go straight into its `return` if no other code sees the variable.
+        return replace(stripped(rest[0])) if all(map(routine.is_own, reads(rest[0]) & writes(statement))) else None
 
 
 def _braced(body: Block) -> Block:

@@ -49,13 +49,11 @@ class SplitTemporaryVariable(Technique):
         names: list[str] = []
         changes: dict[Node, Node | tuple] = {}  # type: ignore[type-arg]
         for at, life in enumerate(lives):
-            new = self.new_local(self._names(life, name, at, routine), routine, names) or (
-                name if name not in names else ""
-            )
+            new = self.new_local(self._names(life, name, at, routine), routine, names) or name
             names.append(new)
             changes |= renaming(life, new) if new != name else {}
-        named = [each for each in names if each not in (name, "")]
-        if all(names) and named:
+        named = [each for each in names if each != name]
+        if len(named) >= len(lives) - 1:
             listed = ", ".join(f"`{each}`" for each in names)
             why = f"In {routine.label}, `{name}` holds {len(lives)} different things in turn. They are now {listed}."
             yield Move(routine, [routine.statement_of(life[0]) for life in lives], why, changes, names=named)
