@@ -9,12 +9,13 @@ from refactorgpt import techniques
 from refactorgpt.agents.compiler import CompilerAgent
 from refactorgpt.backends.classes.brief import ClassBrief
 from refactorgpt.backends.classes.context import Context
-from refactorgpt.backends.classes.mending import SmellEngine, limits_of
+from refactorgpt.backends.classes.mending import SmellEngine
 from refactorgpt.backends.classes.model import ClassHybrid
 from refactorgpt.config import ModelSettings
 from refactorgpt.domain.project import Options
 from refactorgpt.domain.run import estimate_tokens
 from refactorgpt.domain.snippet import Language, Request, Snippet
+from refactorgpt.engine.limits import Limits
 from refactorgpt.languages.java.compiler import Surroundings
 from refactorgpt.projects.build import Module
 from refactorgpt.projects.workspace import Codebase, Workspace
@@ -33,7 +34,7 @@ def java(*members):
 
 
 def planned(product, code):
-    return SmellEngine(product.java, limits_of(product.java.program(code)), pytest.fail).plan(code).whole
+    return SmellEngine(product.java, Limits(code), pytest.fail).plan(code).whole
 
 
 INSIDE = {

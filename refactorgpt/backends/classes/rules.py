@@ -8,12 +8,12 @@ from dataclasses import replace
 from refactorgpt import techniques
 from refactorgpt.backends.base import Backend
 from refactorgpt.backends.classes.brief import ClassBrief
-from refactorgpt.backends.classes.mending import SmellEngine, limits_of
+from refactorgpt.backends.classes.mending import SmellEngine
 from refactorgpt.domain.run import Finding, Proposal, Step, versions
 from refactorgpt.domain.verdict import Verdict
 from refactorgpt.engine.engine import Engine
 from refactorgpt.engine.findings import of_steps
-from refactorgpt.engine.limits import origins
+from refactorgpt.engine.limits import Limits, origins
 from refactorgpt.projects.workspace import Codebase
 from refactorgpt.techniques.base import Wishes
 from refactorgpt.techniques.support.members import ClassMove, ClassTechnique
@@ -27,8 +27,7 @@ class ClassRules(Backend):
 
     def __init__(self, brief: ClassBrief) -> None:
         super().__init__(brief)
-        limits = limits_of(brief.toolchain.program(brief.original))
-        self.engine: Engine = SmellEngine(brief.toolchain, limits, brief.note, self.name)
+        self.engine: Engine = SmellEngine(brief.toolchain, Limits(brief.original), brief.note, self.name)
         self._stages: list[Proposal] = []
         """The last proposal after each of its steps."""
 

@@ -1,0 +1,1 @@
+"""Special cases of the general techniques, each for one smell of a method."""
