@@ -345,7 +345,7 @@ def _of_role(path: Sequence[Node], hole: Hole, dialect: Dialect) -> Iterator[Wor
             yield ("characters",)
         case Binary(operator="*") if hole.type in NUMBERS and all(isinstance(value, Literal) for value in hole.values):
             yield ("factor",)
-        case Text(pieces=pieces) if hole.is_words:
+        case Text(pieces=pieces) if hole.is_words or (hole.is_fixed and hole.type == "int"):
             yield from _of_words(pieces, pieces.index(place), hole)
     if isinstance(statement, Evaluate) and isinstance(around, Keyword):
         yield words.stem(around.name)

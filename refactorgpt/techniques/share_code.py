@@ -1,7 +1,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from refactorgpt.code.clones import Copy, Likeness, groups, unify
+from refactorgpt.code.clones import Copy, Likeness, groups, shape, unify
 from refactorgpt.code.comments import comments_in, gap, prose, said
 from refactorgpt.code.dialect import Words
 from refactorgpt.code.editing import renaming, substitute, substitute_in
@@ -57,7 +57,8 @@ class ShareCode(Extraction):
         for copies in groups(routines, LEAST_SIZE)[: MOST_GROUPS + len(routines)]:
             if all(copy.routine.body in self.spent for copy in copies) or _starts_with_its_values(copies):
                 continue
-            if not self.is_forced and (all(map(self._cuts_through_output, copies)) or _are_one_formula(copies)):
+            is_a_poor_cut = all(map(self._cuts_through_output, copies)) or _leave_siblings(copies)
+            if not self.is_forced and (is_a_poor_cut or _are_one_formula(copies)):
                 continue
             likeness = unify([copy.statements for copy in copies])
             if (
@@ -251,3 +252,15 @@ def _are_one_formula(copies: Sequence[Copy]) -> bool:
     firsts = [copy.statements[0] for copy in copies]
     are_formulas = all(not c.statements[1:] and c.statements[0] in measures.formulas(c.routine) for c in copies)
     return are_formulas and len({each.children[0].key for each in firsts}) == 1 and len({c.routine for c in copies}) > 1
+
+
+def _leave_siblings(copies: Sequence[Copy]) -> bool:
+    """Right beside each copy stands one more of its statements, so the copies are cut out of a longer series."""
+    taken = {each for copy in copies for each in copy.statements}
+    shapes = {shape(each) for each in copies[0].statements if each.size >= LEAST_SIZE}
+
+    def has_one(copy: Copy) -> bool:
+        beside = (*copy.routine.preceding(copy.statements[0])[-1:], *copy.routine.following(copy.statements[-1])[:1])
+        return any(each not in taken and shape(each) in shapes for each in beside)
+
+    return all(map(has_one, copies))
