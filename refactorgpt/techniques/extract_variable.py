@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from refactorgpt.code.dialect import Words
 from refactorgpt.code.effects import commutes, is_pure, makes_an_object
-from refactorgpt.code.expressions import Binary, Call, Choice, Expression, Index, Local, Logical, Not
+from refactorgpt.code.expressions import Binary, Call, Choice, Collection, Expression, Form, Index, Local, Logical, Not
 from refactorgpt.code.nodes import Node
 from refactorgpt.code.routine import Routine
 from refactorgpt.code.statements import Arm, Assign, Block, Loop, Statement, blocks_of
@@ -69,7 +69,7 @@ class ExtractVariable(Technique):
 
     def _can_stand_alone(self, node: Expression, routine: Routine) -> bool:
         around = routine.parents[node]
-        is_stored = node in around.targets or (isinstance(around, Call) and node is around.function)
+        is_stored = _is_a_target(node, routine) or (isinstance(around, Call) and node is around.function)
         if node.size < (3 if self.is_forced else LEAST_SIZE) or is_stored or not is_pure(node) or makes_an_object(node):
             return False
         inner = (
@@ -143,6 +143,13 @@ class ExtractVariable(Technique):
         why = f"In {routine.label}, {self.quote(value)} {fault}. `{name}` names it."
         if name not in routine.variables:
             yield Move(routine, [statement], why, changes, names=[name], unnamed=[name] if name == placeholder else [])
+
+
+def _is_a_target(node: Node, routine: Routine) -> bool:
+    """Also as one of several, as in `a[i], a[j] = a[j], a[i]`."""
+    around = routine.parents[node]
+    unpacks = isinstance(around, Collection) or (isinstance(around, Form) and around.kind == "starred")
+    return _is_a_target(around, routine) if unpacks else node in around.targets
 
 
 def _between(value: Node, statement: Statement, routine: Routine) -> Iterator[Node]:

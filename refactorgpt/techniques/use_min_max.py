@@ -56,6 +56,8 @@ class UseMinMax(Technique):
             return None
         if {test.left.key, test.right.key} != {then.key, otherwise.key}:
             return None
+        # A target has the type of what is stored, and the test has that of what it held.
+        otherwise = test.right if same(test.left, then) else test.left
         word = "max" if (test.operator[0] == ">") == same(test.left, then) else "min"
         are_whole = {then.type, otherwise.type} <= {"int", "long"}
         if word in routine.variables or ("=" in test.operator and not are_whole):

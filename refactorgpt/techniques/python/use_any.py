@@ -3,7 +3,7 @@ from dataclasses import replace
 
 from refactorgpt.code.conditions import is_awkward, negate, truth
 from refactorgpt.code.editing import rewrite
-from refactorgpt.code.effects import is_harmless, is_pure
+from refactorgpt.code.effects import is_harmless
 from refactorgpt.code.expressions import Compare, Expression, Not, call
 from refactorgpt.code.nodes import Effect, same
 from refactorgpt.code.routine import Routine
@@ -32,7 +32,7 @@ class UseAny(Technique):
             "Take the test that settles the answer.",
             "Hand it to `any`, or its opposite to `all`. For equality, use `in`.",
         ),
-        "When the loop goes on after a find, and its test has an effect.",
+        "When the loop goes on after a find, and its test has an effect or may fail.",
         EXAMPLE,
     )
     case_of = "substitute_algorithm"
@@ -58,7 +58,7 @@ class UseAny(Technique):
                 is_a_sequence = (
                     each.loop.source.type.startswith(("list", "range", "str", "tuple")) or not each.loop.source.effect
                 )
-                if (stops or (len(each.actions) == 1 and is_pure(each.test) and is_a_sequence)) and (
+                if (stops or (len(each.actions) == 1 and is_harmless(each.test) and is_a_sequence)) and (
                     changes := each.assigning(start, value)
                 ):
                     yield Move(routine, [each.loop], why, changes)

@@ -100,7 +100,9 @@ class UseDictMethods(Technique):
         ):
             return
         entries = [each for each in find(Index, loop.body) if same(each, Index(whole, key))]
-        is_stored = any(each in routine.parents[each].targets for each in entries if each in routine.parents)
+        targets = [target for each in loop.body.nodes for target in each.targets]
+        unpacked = [part for target in targets if isinstance(target, Collection) for part in target.nodes]
+        is_stored = any(each in (*targets, *unpacked) for each in entries)
         if (
             not entries
             or is_stored
