@@ -3,11 +3,13 @@ from dataclasses import replace
 
 from refactorgpt.code.comments import stripped, trimmed
 from refactorgpt.code.conditions import truth
-from refactorgpt.code.effects import is_pure
-from refactorgpt.code.expressions import Literal, Local, Not
-from refactorgpt.code.nodes import Node, find
+from refactorgpt.code.effects import is_harmless, is_pure
+from refactorgpt.code.expressions import Binary, Call, Literal, Local, Not
+from refactorgpt.code.loops import indexed
+from refactorgpt.code.nodes import Effect, Node, find, same
 from refactorgpt.code.routine import Routine
 from refactorgpt.code.statements import (
+    Arm,
     Assign,
     Block,
     Break,
@@ -135,13 +137,13 @@ class ReturnEarly(Technique):
 def _is_carried(name: str, tail: Sequence[Statement], routine: Routine) -> bool:
     """It is returned as it is, or it is a flag that the next statement asks about."""
     first = tail[0]
-    if not routine.is_own(name) or name in routine.parameters:
+    if not routine.is_own(name):
         return False
     if isinstance(first, Return):
         value = first.value.operand if isinstance(first.value, Not) else first.value
         return isinstance(value, Local) and value.name == name
     is_a_flag = all(isinstance(each, Assign) and truth(each.value) is not None for each in routine.settings(name))
-    return isinstance(first, If) and name in reads(first.arms[0].test) and is_a_flag
+    return isinstance(first, If) and name in reads(first.arms[0].test) - routine.parameters and is_a_flag
 
 
 def _last_settings(statement: Statement, name: str) -> list[Statement]:
@@ -187,4 +189,17 @@ def _settled_for_good(loop: Loop, carried: Sequence[str], routine: Routine) -> l
         all(isinstance(each, Assign | If | Loop) for each in inside) and is_pure(*tests) and not find(While, loop)
     )
     is_private = not any(routine.is_read_after(loop, name) for name in writes(loop) - {carried[0]})
-    return list(settings) if is_final and only_looks and is_private else []
+    return list(settings) if is_final and only_looks and is_private and not _may_fail(loop, routine) else []
+
+
+def _may_fail(loop: Loop, routine: Routine) -> bool:
+    """In a test, so that leaving early could skip the round that fails. A counter makes some operations safe."""
+    safe: set[Node] = set()
+    for each in find(Loop, loop):
+        if walk := indexed(each, routine):
+            safe.update(walk.items)
+        count = routine.dialect.count_of(each)
+        if count and isinstance(count.start, Literal) and isinstance(count.start.value, int) and count.start.value > 0:
+            safe.update(part for part in find(Binary, each.body) if same(part.right, count.index))
+    parts = (part for arm in find(Arm, loop) for part in arm.test.nodes if part not in safe)
+    return any(not is_harmless(part) if isinstance(part, Call) else part.effect & Effect.FAILS for part in parts)
