@@ -8,7 +8,7 @@ from typing import ClassVar
 from refactorgpt.code.comments import trimmed
 from refactorgpt.code.editing import Changes
 from refactorgpt.code.expressions import Call, Compare, Expression, Global, Local
-from refactorgpt.code.nodes import Names, Node
+from refactorgpt.code.nodes import Names, Node, find
 from refactorgpt.code.printer import Printer
 from refactorgpt.code.statements import Assign, Block, Class, Evaluate, Function, Lines, Loop, Module, Statement
 from refactorgpt.domain.snippet import Language
@@ -37,6 +37,11 @@ class Helper:
     host: Function
     call: Call
     """With its parameters for arguments."""
+
+
+def is_a_user(member: Statement, helper: Helper) -> bool:
+    is_its_host = isinstance(member, Function) and member.callee is helper.host.callee
+    return is_its_host or any(each.callee is helper.function.callee for each in find(Call, member))
 
 
 @dataclass(frozen=True)

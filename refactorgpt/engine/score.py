@@ -37,6 +37,8 @@ EARLY_EXIT = 2.0
 """A `break` or `continue` must save more than one level of nesting, or plain nesting reads better."""
 AWKWARD_TEST = 5.0
 """`not (a < b)` must be turned round to be understood."""
+FALSE_LOOP = 3.0
+"""A loop that never goes round promises more than it does."""
 CLUMSY_TEST = 1.0
 """`== None`, where the language has `is`."""
 SUBSCRIPT = 1.0
@@ -136,6 +138,7 @@ def _habits(routine: Routine) -> float:
     return (
         EARLY_EXIT * sum(1 for loop in routine.each(Loop) for _ in own_jumps(loop))
         + AWKWARD_TEST * sum(1 for test in routine.all(Not) if is_awkward(test))
+        + FALSE_LOOP * len(measures.single_turns(routine))
         + CLUMSY_TEST * sum(1 for test in routine.all(Compare) if measures.compares_with_none(test, routine))
         + SUBSCRIPT * len(routine.all(Index))
         + LAMBDA * len(routine.all(Lambda))

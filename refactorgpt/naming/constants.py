@@ -5,13 +5,14 @@ from collections.abc import Iterator, Sequence
 
 from refactorgpt.code.comments import prose
 from refactorgpt.code.dialect import Words
-from refactorgpt.code.expressions import Binary, Call, Compare, Keyword, Literal, New, Text, is_call
+from refactorgpt.code.expressions import Binary, Call, Collection, Compare, Keyword, Literal, New, Text, is_call
 from refactorgpt.code.nodes import find
 from refactorgpt.code.routine import Routine
 from refactorgpt.code.statements import Arm, Assign, Loop, Return, Statement, Throw, blocks_of, leaves
 from refactorgpt.naming import values, words
 
 QUANTITIES = frozenset("timeout retries size limit port delay width height rate seed length depth epochs".split())
+MESSAGES = ("message", "msg", "error", "detail", "warning", "success")
 FILE_TYPES = "txt|csv|json|xml|ya?ml|ini|dat|db|log|bin|pkl|pickle|properties|ser|xlsx?"
 FILE = rf"(?:[\w.:~ -]*[/\\])*([A-Za-z][\w -]*)\.(?:{FILE_TYPES})"
 Place = tuple[Routine, Literal]
@@ -81,7 +82,7 @@ def of_text(places: Sequence[Place]) -> Iterator[Words]:
     elif re.fullmatch(r"(%[YmdHMSfbB]|yyyy|MM|dd|HH|mm|ss|SSS|[-/:. T])+", text):
         has_date, has_time = (bool(re.search(marks, text)) for marks in (r"%[Ymd]|yyyy|dd", r"%[HS]|HH|ss"))
         yield ("timestamp" if has_date and has_time else "date" if has_date else "time", "format")
-    elif " " in text.strip() and (said := words.gist(text, 3, keep=("not", "no"))):
+    elif " " in text.strip() and (said := words.gist(re.split(r" (?:or|and|but|when|if) ", text)[0], 4, ("not", "no"))):
         roles = {_role(routine, literal) for routine, literal in places}
         said = said[1:] if said[0] in values.ASKING and said[1:] else said
         yield (*said, roles.pop()) if len(roles) == 1 and "" not in roles else ()
@@ -96,7 +97,8 @@ def _role(routine: Routine, literal: Literal) -> str:
     rest = routine.following(statement)
     if is_call(around, "input") or (rest and values.prompt_of(rest[0], [statement], routine.dialect) is literal):
         return "prompt"
-    is_shown = routine.dialect.printed(statement) == (literal,) or (
-        isinstance(statement, Return) and around is statement
-    )
+    is_returned = isinstance(statement, Return) and (around is statement or isinstance(around, Collection))
+    is_labelled = values.of_use(literal, around)[-1:] in [(each,) for each in MESSAGES]
+    is_told = isinstance(around, Call) and around.name.lower() in (*MESSAGES, "flash", "showmessagedialog")
+    is_shown = routine.dialect.printed(statement) == (literal,) or is_returned or is_labelled or is_told
     return "message" if is_shown or (isinstance(statement, Throw) and isinstance(around, Call | New)) else ""

@@ -49,6 +49,7 @@ ONLY_SHOW = frozenset("display output print render report show".split())
 ASK = frozenset("accept ask choose enter get pick prompt read select take".split())
 TIDYING = frozenset("strip lstrip rstrip trim lower upper toLowerCase toUpperCase replace replaceAll substring".split())
 LOOKING = frozenset("startsWith endsWith startswith endswith length len isEmpty".split())
+ONE_AT_A_TIME = ("numbers", "integers", "values", "elements", "items")
 CHECKS = ("rules", "checks", "validation")
 COMPLAINTS = frozenset("errors problems warnings issues violations".split())
 LOGGING = re.compile(r"(?i)_*(log(ger|ging)?|trace|debug)")
@@ -290,7 +291,8 @@ def _of_asking(job: Job, result: Words) -> Iterator[Words]:
     if result and (not job.shown or any(isinstance(each, Loop) for each in job.all)):
         yield ("read", *result)
     if len(nouns) == 1 and nouns[0]:
-        yield ("read", *nouns[0])
+        # "Enter the numbers" is still answered with one.
+        yield ("read", *(words.singular(nouns[0]) if nouns[0][-1] in ONE_AT_A_TIME else nouns[0]))
     kinds = [PARSERS[each.name] for each in find(Call, *job.statements) if each.name in PARSERS]
     is_checked = any(isinstance(each, Loop) for each in job.all)
     if len(job.prompts) == 1 and kinds and (is_checked or not job.shown):

@@ -200,7 +200,8 @@ def of_label(before: str, after: str) -> Words:
 def _noun(phrase: str) -> Words:
     said = words.all_words(phrase)
     start = max(
-        (at + 1 for at, word in enumerate(said) if word in words.FILLERS | words.BREAKS and word != "of"), default=0
+        (at + 1 for at, word in enumerate(said) if word in (words.FILLERS | words.BREAKS) - {"of", "first", "next"}),
+        default=0,
     )
     noun = tuple(word for word in said[start:] if word != "of")
     is_noun = 0 < len(noun) <= 3 and "of" not in said[start:] and NOT_NOUNS.isdisjoint(noun)
@@ -323,13 +324,15 @@ def _of_role(path: Sequence[Node], hole: Hole, dialect: Dialect) -> Iterator[Wor
                 is_label = len(around.arguments) > 1 or all(
                     str(words_of(each)).rstrip().endswith(":") for each in hole.values
                 )
+                is_label = is_label or all(str(words_of(each) or "").isalpha() for each in hole.values)
                 yield ("prompt",) if is_prompt else ("label",) if is_label else ("message",)
         case Call(name="debug" | "info" | "warning" | "warn", arguments=[first, *_]) if first is place:
             yield ("log", "message")
         case Compare(left=left, operator="in" | "not in") if left is place and hole.type == "str":
             yield ("keyword",)
         case Call(name=name, arguments=[first, *_]) if first is place:
-            is_key = name in ("get", "pop", "put", "containsKey", "getProperty", "setdefault") and hole.type == "str"
+            is_key = name in ("get", "pop", "put", "containsKey", "getProperty", "setdefault")
+            is_key = is_key and (hole.type == "str" or name in ("put", "containsKey"))
             yield ("key",) if is_key else ROLES.get(name, ())
         case New(written=name) if name.endswith(("Exception", "Error")) and hole.type == "str":
             yield ("message",)

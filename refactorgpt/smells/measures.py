@@ -54,7 +54,10 @@ from refactorgpt.code.statements import (
     With,
     assigned,
     blocks_of,
+    is_endless,
+    leaves,
     length_of,
+    own_jumps,
 )
 from refactorgpt.code.variables import reads, writes
 from refactorgpt.naming import constants, words
@@ -195,7 +198,8 @@ def is_limit(number: Literal, routine: Routine) -> bool:
 
 
 def _is_notable(literal: Literal, around: Node) -> bool:
-    if isinstance(around, Collection) or (isinstance(around, Index) and literal is around.position):
+    is_data = isinstance(around, Collection) and not (around.is_bare and " " in str(literal.value))
+    if is_data or (isinstance(around, Index) and literal is around.position):
         return False
     if isinstance(literal.value, str):
         return (
@@ -287,6 +291,12 @@ def concrete_collections(routine: Routine) -> list[Assign]:
     """Variables that are declared as an `ArrayList` or the like, where its interface would do."""
     made = (each for each in routine.each(Assign) if isinstance(each.value, New) and assigned(each))
     return [each for each in made if re.match(r"(final )?(ArrayList|HashMap|HashSet)<", each.declared)]
+
+
+def single_turns(routine: Routine) -> list[While]:
+    """Loops that always leave on their first turn."""
+    loops = (each for each in routine.all(While) if not (each.otherwise or each.tests_last or is_endless(each)))
+    return [each for each in loops if leaves(each.body.statements) and not own_jumps(each)]
 
 
 def bracketed(routine: Routine) -> list[Expression]:

@@ -2,7 +2,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from refactorgpt.code.clones import shape
-from refactorgpt.code.comments import comments_in, comments_inside, opened, stripped
+from refactorgpt.code.comments import comments_in, comments_inside, gap, opened, spaced, stripped
 from refactorgpt.code.complexity import nesting
 from refactorgpt.code.conditions import is_awkward, negate, tested_values
 from refactorgpt.code.editing import refill, rewrite
@@ -22,6 +22,7 @@ from refactorgpt.code.statements import (
     blocks_of,
     leaves,
     length_of,
+    lone_arm,
     sole,
 )
 from refactorgpt.code.variables import reads, writes
@@ -68,7 +69,7 @@ class GuardClauses(Technique):
                 continue
             if len(statement.arms) == 1 and (found := self._turned(statement, routine)):
                 old, new = found
-                changes = rewrite(old, *new)
+                changes = rewrite(old, *_set_apart(new, routine))
                 returned = [
                     each.value.name
                     for each in new[0].nodes
@@ -78,7 +79,7 @@ class GuardClauses(Technique):
                     changes = {routine.body: folded(edited(routine, changes), returned)}
                 yield Move(routine, [statement], why, changes)
             elif new := self._without_else(statement, routine):
-                yield Move(routine, [statement], why, rewrite([statement], *new))
+                yield Move(routine, [statement], why, rewrite([statement], *_set_apart(new, routine)))
             elif chain := self._as_chain(statement):
                 yield Move(routine, [statement], why, rewrite([statement], chain))
 
@@ -88,9 +89,13 @@ class GuardClauses(Technique):
         if not rest:
             return ()
         if all(leaves(arm.body.statements) for arm in statement.arms):
-            is_main_work = length_of(rest) > max(1, *(length_of(arm.body.statements) for arm in statement.arms))
+            is_main_work = length_of(rest) > max(1, *(length_of(arm.body.statements) - 1 for arm in statement.arms))
             refuses = len(statement.arms) == 1 and isinstance(last.body.statements[-1], Throw)
-            return (replace(stripped(statement), otherwise=None), *rest) if is_main_work or refuses else ()
+            follows_a_guard = any(
+                leaves(arm.body.statements) for each in routine.preceding(statement) if (arm := lone_arm(each))
+            )
+            is_better = is_main_work or refuses or (follows_a_guard and len(statement.arms) == 1)
+            return (replace(stripped(statement), otherwise=None), *rest) if is_better else ()
         ending = self._exit(statement, routine)
         if len(statement.arms) > 1 or not ending or not self._is_special(last.body.statements, rest):
             return ()
@@ -154,6 +159,12 @@ class GuardClauses(Technique):
             return None
         # A value can only go straight into its `return` if no other code sees the variable.
         return replace(stripped(rest[0])) if all(map(routine.is_own, reads(rest[0]) & writes(statement))) else None
+
+
+def _set_apart(statements: Sequence[Statement], routine: Routine) -> Sequence[Statement]:
+    """With a blank line below the guard, if the author parts paragraphs so."""
+    guard, first, *rest = statements
+    return (guard, spaced(first), *rest) if rest and any(gap(each.above) for each in routine.statements) else statements
 
 
 def _braced(body: Block) -> Block:

@@ -1,7 +1,8 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from refactorgpt.code.comments import comments_in, stripped, trimmed
+from refactorgpt.code.comments import comments_in, comments_inside, stripped, trimmed
+from refactorgpt.code.conditions import is_awkward, negate
 from refactorgpt.code.editing import rewrite, substitute
 from refactorgpt.code.effects import can_swap
 from refactorgpt.code.routine import Routine
@@ -48,7 +49,7 @@ class HoistSharedCode(Technique):
     def look_at(self, routine: Routine) -> Iterator[Offer]:
         for statement in routine.each(If):
             bodies = branches(statement)
-            if not statement.otherwise or not all(len(body.statements) > 1 for body in bodies):
+            if not statement.otherwise or not self._leaves_something(statement):
                 continue
             if _is_shared([body.statements[-1] for body in bodies]) and not any(
                 leaves(body.statements[:-1]) for body in bodies
@@ -69,6 +70,14 @@ class HoistSharedCode(Technique):
                     yield self.refuse(
                         routine, [statement], "the code that the branches start with could affect the test"
                     )
+
+    def _leaves_something(self, statement: If) -> bool:
+        """Of two branches one may end up empty, if the test can then do without it."""
+        first, *others = (len(body.statements) for body in branches(statement))
+        if len(others) > 1 or min(first, *others) != 1:
+            return min(first, *others) > 1
+        is_turnable = not is_awkward(negate(statement.arms[0].test, self.dialect))
+        return not comments_inside(statement) and (first > 1 or (others[0] > 1 and is_turnable))
 
 
 def _is_shared(copies: Sequence[Statement]) -> bool:

@@ -22,6 +22,7 @@ from refactorgpt.code.statements import (
     leaves,
 )
 from refactorgpt.code.variables import mentions, writes_of
+from refactorgpt.naming import words
 from refactorgpt.techniques.base import Lesson, Move, Offer, Phase, Technique
 from refactorgpt.techniques.support import holes
 
@@ -142,7 +143,9 @@ class MergeBranches(Technique):
     ) -> Sequence[Statement]:
         taken = {*mentions(routine.body), *routine.parameters, *(each.name for each in routine.all(Global))}
         names = holes.named(likeness, self, taken.union(self.program.names if routine.is_script else ()))
-        if not names or (len(runs) == 2 and size_of(likeness.pattern) < LEAST_SHARED_BY_TWO):
+        if not names or any(words.split(each.name)[0] in holes.ORDINALS for each in names.values()):
+            return ()
+        if len(runs) == 2 and size_of(likeness.pattern) < LEAST_SHARED_BY_TWO:
             return ()
         changes: dict[Node, tuple[Statement, ...]] = {}
         for at, run in enumerate(runs):

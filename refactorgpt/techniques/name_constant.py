@@ -11,7 +11,7 @@ from refactorgpt.smells import measures
 from refactorgpt.techniques.base import Lesson, Move, Offer, Phase, Technique
 
 LEAST_MESSAGES = 3
-COUNTERS = [(word,) for word in ("count", "counter", "cnt", "idx", "choice", "option", "input")]
+COUNTERS = [(word,) for word in ("count", "counter", "cnt", "loop", "idx", "choice", "option", "input")]
 LONG_MESSAGE = 30
 EXAMPLE = """\
 def result(mark):

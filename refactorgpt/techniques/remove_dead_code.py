@@ -1,11 +1,12 @@
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from refactorgpt.code.comments import attached, comments_in, is_blank, said
+from refactorgpt.code.comments import attached, comments_in, is_blank, opened, said
 from refactorgpt.code.conditions import is_awkward, negate
-from refactorgpt.code.editing import remove
+from refactorgpt.code.editing import remove, rewrite
 from refactorgpt.code.effects import changed_container, is_harmless
-from refactorgpt.code.expressions import Local, Member, is_local
+from refactorgpt.code.expressions import Call, Global, Local, Member, is_local
 from refactorgpt.code.nodes import find, same
 from refactorgpt.code.routine import Routine
 from refactorgpt.code.statements import (
@@ -14,15 +15,21 @@ from refactorgpt.code.statements import (
     Block,
     Continue,
     Declare,
+    Definition,
     Evaluate,
+    Handler,
     If,
+    Import,
     Jump,
     Other,
     Return,
     Statement,
+    Throw,
+    Try,
     called,
     leaves,
     length_of,
+    sole,
 )
 from refactorgpt.techniques.base import Lesson, Move, Offer, Technique
 
@@ -56,6 +63,9 @@ class RemoveDeadCode(Technique):
         for statement in routine.statements:
             if (why := self._why_idle(statement, routine)) and _can_go(statement, routine):
                 yield Move(routine, [statement], why, remove(statement))
+            elif isinstance(statement, Try) and _only_throws_again(statement):
+                why = f"In {routine.label}, a handler only throws again what it has caught."
+                yield Move(routine, [statement], why, rewrite([statement], *opened(statement.body)))
             elif isinstance(statement, If):
                 yield from self._empty_branches(statement, routine)
             elif (
@@ -70,7 +80,7 @@ class RemoveDeadCode(Technique):
         """Those that only ever feed themselves."""
         settings = (each.target for each in routine.statements if isinstance(each, Assign | Declare))
         for name in dict.fromkeys(target.name for target in settings if isinstance(target, Local)):
-            if not routine.is_own(name) or name.startswith("_"):
+            if name in routine.shared or name == routine.function.receiver or name.startswith("_"):
                 continue
             users = list(dict.fromkeys(routine.statement_of(use) for use in routine.uses(name)))
             if all(_only_feeds(each, name, routine) and _can_go(each, routine) for each in users):
@@ -95,6 +105,11 @@ class RemoveDeadCode(Technique):
             ):
                 if len(routine.block_of(statement).statements) > 1:
                     return f"In {routine.label}, the loop goes on anyway after this `continue`."
+            case Evaluate(value=Call(function=Global(name="super"), arguments=())) if routine.function.is_constructor:
+                if routine.following(statement):
+                    return f"{routine.label} calls `super()` anyway."
+            case Other(kind="global", shape=shape) if _only_reads(shape, routine):
+                return f"{routine.label} only reads what it declares `global`."
             case Return(value=None) if routine.block_of(statement) is routine.body and routine.preceding(statement):
                 if not routine.following(statement) and routine.gives_nothing:
                     return f"{routine.label} ends here anyway."
@@ -147,3 +162,25 @@ def _can_go(statement: Statement, routine: Routine) -> bool:
         getattr(target, "name", "\0") in " ".join(attached(statement)).split() for target in statement.children
     )
     return not attached(statement) or (has_an_heir and not speaks_of_it)
+
+
+def _only_throws_again(statement: Try) -> bool:
+    def passes_it_on(handler: Handler) -> bool:
+        only = sole(handler.body)
+        is_the_same = (
+            isinstance(only, Throw) and not only.cause and (not only.value or same(only.value, handler.variable))
+        )
+        return is_the_same and not comments_in(handler)
+
+    is_plain = not (statement.otherwise or statement.final or statement.resources)
+    return is_plain and bool(statement.body.statements) and all(map(passes_it_on, statement.handlers))
+
+
+def _only_reads(declaration: str, routine: Routine) -> bool:
+    """Whatever sets or deletes a global is anchored to its function."""
+    others = (node for node in routine.parents if not (isinstance(node, Other) and node.kind == "global"))
+    binds = any(node.anchor or isinstance(node, Import | Definition) for node in others)
+    is_an_alias = any(
+        re.search(rf"\bas {name}\b", routine.dialect.source.code) for name in re.findall(r"\w+", declaration)
+    )
+    return len(routine.statements) > 1 and not (binds or is_an_alias or routine.is_inner)

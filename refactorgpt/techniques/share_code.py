@@ -9,7 +9,7 @@ from refactorgpt.code.effects import is_fixed, is_harmless
 from refactorgpt.code.expressions import Global, Local, is_local
 from refactorgpt.code.flow import needs
 from refactorgpt.code.nodes import find
-from refactorgpt.code.statements import Assign, Block, Handler, Statement, assigned, escapes_of, is_docstring
+from refactorgpt.code.statements import Assign, Block, Handler, Statement, assigned, blocks_of, escapes_of, is_docstring
 from refactorgpt.code.variables import in_order, mentions_of, uses
 from refactorgpt.naming import functions, values, words
 from refactorgpt.smells import jobs, measures
@@ -58,6 +58,7 @@ class ShareCode(Extraction):
             if all(copy.routine.body in self.spent for copy in copies) or _starts_with_its_values(copies):
                 continue
             is_a_poor_cut = all(map(self._cuts_through_output, copies)) or _leave_siblings(copies)
+            is_a_poor_cut = is_a_poor_cut or any(map(self._parts_a_prompt_from_its_answer, copies))
             if not self.is_forced and (is_a_poor_cut or _are_one_formula(copies)):
                 continue
             likeness = unify([copy.statements for copy in copies])
@@ -76,6 +77,14 @@ class ShareCode(Extraction):
         later = [each for each in copy.routine.following(last)[:1] if not each.above]
         prints = [self.dialect.printed(each) is not None for each in (*earlier, *later)]
         return any(prints) and all(self.dialect.printed(each) is not None for each in copy.statements)
+
+    def _parts_a_prompt_from_its_answer(self, copy: Copy) -> bool:
+        *earlier, last = copy.statements
+        later = copy.routine.following(last)[:1]
+        return bool(earlier) and any(
+            not blocks_of(each) and values.prompt_of(each, [last], self.dialect) in (self.dialect.printed(last) or ())
+            for each in later
+        )
 
     def _shared(self, copies: Sequence[Copy], likeness: Likeness) -> Offer | str:
         regions = [Region(copy.routine, copy.statements) for copy in copies]

@@ -8,7 +8,7 @@ from refactorgpt.code.expressions import Expression, Logical
 from refactorgpt.code.loops import starting
 from refactorgpt.code.nodes import Node, find, same
 from refactorgpt.code.routine import Routine
-from refactorgpt.code.statements import Assign, If, Return, Statement, assigned, branches, lone_arm, sole
+from refactorgpt.code.statements import Assign, If, Return, Statement, Try, assigned, branches, lone_arm, sole
 from refactorgpt.code.variables import reads
 from refactorgpt.techniques.base import Lesson, Move, Offer, Technique
 
@@ -67,7 +67,13 @@ class UseCondition(Technique):
 
     def _in_each_arm(self, statement: If, routine: Routine) -> Iterator[Offer]:
         """For a chain whose branches each ask one more question, and else fall through to one answer."""
-        ending = next(iter(routine.following(statement)), None)
+        holder = routine.holder(routine.block_of(statement))
+        is_tried = (
+            isinstance(holder, Try)
+            and not (holder.otherwise or holder.final)
+            and routine.is_last_in(statement, holder.body)
+        )
+        ending = next(iter(routine.following(holder if holder and is_tried else statement)), None)
         if not isinstance(ending, Return) or truth(ending.value) is None or not statement.arms[1:]:
             return
         changes: dict[Node, Node | tuple[Statement, ...]] = {}
@@ -77,7 +83,7 @@ class UseCondition(Technique):
             if not inner or not value or not (final := self._final(value, is_tested=False)):
                 return
             changes |= rewrite([inner], Return(final))
-        if statement.otherwise:
+        if statement.otherwise and not is_tried:
             changes |= remove(ending)
         yield Move(routine, [statement], f"In {routine.label}, branches only return whether a test holds.", changes)
 

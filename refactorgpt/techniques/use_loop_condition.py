@@ -5,7 +5,8 @@ from refactorgpt.code.comments import comments_in, stripped
 from refactorgpt.code.conditions import is_awkward, negate
 from refactorgpt.code.editing import refill, rewrite
 from refactorgpt.code.routine import Routine
-from refactorgpt.code.statements import Break, While, is_endless, lone_arm, sole
+from refactorgpt.code.statements import Arm, Break, If, While, is_endless, lone_arm, sole
+from refactorgpt.smells import measures
 from refactorgpt.techniques.base import Lesson, Move, Offer, Technique
 
 EXAMPLE = """\
@@ -23,7 +24,7 @@ def digits(number):
 class UseLoopCondition(Technique):
     name = "use_loop_condition"
     title = "Give the Loop Its Test"
-    smell = "an endless loop starts by testing whether to leave"
+    smell = "an endless loop starts by testing whether to leave, or a loop never goes round"
     lesson = Lesson(
         ("Turn the leading test round.", "Make it the loop's own, and delete the `break`."),
         "When something must run before the test, such as reading the value that it asks about.",
@@ -32,6 +33,9 @@ class UseLoopCondition(Technique):
     order = 35
 
     def look_at(self, routine: Routine) -> Iterator[Offer]:
+        for loop in measures.single_turns(routine):
+            why = f"In {routine.label}, a loop always leaves on its first turn, so it is an `if`."
+            yield Move(routine, [loop], why, rewrite([loop], If((Arm(loop.test, loop.body),))))
         for loop in routine.each(While):
             first, *rest = loop.body.statements or [None]
             arm = lone_arm(first) if is_endless(loop) and not loop.otherwise and rest else None

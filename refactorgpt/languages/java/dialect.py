@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from refactorgpt.code.comments import attached, gap, spaced
-from refactorgpt.code.dialect import Blueprint, Constant, Count, Dialect, Draft, Helper, Words
+from refactorgpt.code.dialect import Blueprint, Constant, Count, Dialect, Draft, Helper, Words, is_a_user
 from refactorgpt.code.editing import Changes, substitute
 from refactorgpt.code.effects import effects_of
 from refactorgpt.code.expressions import (
@@ -330,15 +330,17 @@ class JavaDialect(Dialect):
         return objects.as_object(blueprint, self.names)
 
     def with_helper(self, module: Module, helper: Helper) -> Module:
-        """Below its host, and below those that were added there before it."""
+        """Below its last user, and below those that were added there before it."""
         members = _class_of(module, [helper.host]).body.statements
-        at = next(
-            at for at, each in enumerate(members) if isinstance(each, Function) and each.callee is helper.host.callee
-        )
+        at = max(at for at, each in enumerate(members) if is_a_user(each, helper))
         while at + 1 < len(members) and not members[at + 1].origin:
             at += 1
         last = members[at]
-        return substitute(module, {last: (replace(last, below=()), replace(spaced(helper.function), below=last.below))})
+        changes: dict[Node, Node | tuple[Statement, ...]] = {
+            each: spaced(each) for each in members[at + 1 : at + 2] if not gap(each.above)
+        }
+        changes[last] = (replace(last, below=()), replace(spaced(helper.function), below=last.below))
+        return substitute(module, changes)
 
     def with_constant(self, module: Module, constant: Constant) -> Module:
         owner = _class_of(module, constant.users)

@@ -61,6 +61,11 @@ from refactorgpt.languages.python.reader import Reader
 OPPOSITES = {"==": "!=", "is": "is not", "in": "not in", "<": ">=", ">": "<="}
 OPPOSITES |= {opposite: operator for operator, opposite in OPPOSITES.items()}
 ACT_WHEN_IMPORTED = {"__future__", "this", "antigravity", "readline", "rlcompleter", "site"}
+ONLY_GIVE_NAMES = frozenset(
+    "PIL bs4 cv2 django fastapi flask matplotlib numpy pandas pydantic pytest requests rest_framework scipy sklearn "
+    "sqlalchemy torch tqdm werkzeug yaml".split()
+)
+"""Well-known packages that are not imported for an effect. Any other may register something, as a plugin does."""
 USUAL_WIDTH, WIDEST = 100, 120
 
 
@@ -264,7 +269,8 @@ class PythonDialect(Dialect):
 
     def is_idle_import(self, module: str, name: str) -> bool:
         package = (module or name).split()[0].partition(".")[0]
-        return package in sys.stdlib_module_names and package not in ACT_WHEN_IMPORTED and name != "*"
+        is_known = package in sys.stdlib_module_names or (package in ONLY_GIVE_NAMES and "experimental" not in module)
+        return is_known and package not in ACT_WHEN_IMPORTED and name != "*"
 
     def names_used(self, text: str) -> Names:
         """A string counts where it looks like code: a doctest, a quoted hint, or a name in `__all__`."""

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from refactorgpt.code.comments import attached, gap, prose, said, spaced
-from refactorgpt.code.dialect import Constant, Helper
+from refactorgpt.code.dialect import Constant, Helper, is_a_user
 from refactorgpt.code.editing import substitute
 from refactorgpt.code.expressions import Call, Compare, Global, words_of
 from refactorgpt.code.nodes import Node, find
@@ -42,11 +42,10 @@ def is_preamble(statement: Statement) -> bool:
 
 
 def with_helper(module: Module, helper: Helper, blank_lines: int) -> Module:
-    """A method goes below its host, and a function above its first user."""
+    """A method goes below its last user, and a function above its first user."""
     new, statements = helper.function, module.body.statements
     if new.receiver:
-        hosts = (each for each in find(Function, module) if each.callee is helper.host.callee)
-        last = _last_helper(module, next(hosts))
+        last = _last_helper(module, helper)
         return substitute(module, {last: (last, spaced(new))})
     user = next(at for at, each in enumerate(statements) if any(c.callee is new.callee for c in find(Call, each)))
     if not isinstance(statements[user], Definition):
@@ -102,10 +101,11 @@ def _heads_the_file(first: Statement, statements: Sequence[Statement]) -> bool:
     return bool(FILE_HEADER.search(prose(attached(first)))) or len(attached(first)) > 2 or not has_siblings
 
 
-def _last_helper(module: Module, host: Function) -> Function:
+def _last_helper(module: Module, helper: Helper) -> Statement:
+    host = next(each for each in find(Function, module) if each.callee is helper.host.callee)
     body = next(each.body for each in (module, *find(Definition, module)) if host in each.body.statements)
-    last = host
-    for statement in body.statements[body.statements.index(host) + 1 :]:
+    last = [each for each in body.statements if isinstance(each, Function) and is_a_user(each, helper)][-1]
+    for statement in body.statements[body.statements.index(last) + 1 :]:
         if not isinstance(statement, Function) or statement.origin:
             break
         last = statement

@@ -130,7 +130,7 @@ class PythonPrinter(Printer):
         return super().patched(node)
 
     def _statement(self, statement: Statement, depth: int) -> str:
-        if statement.origin and self.is_unchanged(statement):
+        if statement.origin and self.is_unchanged(statement) and not (depth and self._is_uneven(statement)):
             return self.verbatim(statement)
         match statement:
             case If(arms=arms, otherwise=otherwise):
@@ -147,6 +147,14 @@ class PythonPrinter(Printer):
                 inner = self._clauses([(self._header(case), case.body) for case in cases], depth + 1)
                 return f"{self._header(statement)}:{layout.note}\n{self.nest(inner)}"
         return self._header(statement)
+
+    def _is_uneven(self, statement: Statement) -> bool:
+        """Whether a block in it is indented by another step than the code around it will be."""
+        margin = self.source.margin
+        wanted = margin(statement.origin.start) + self.style.unit if statement.origin else ""
+        inner = [each for body in blocks_of(statement) if not body.layout.is_inline for each in body.statements]
+        is_odd = any(each.origin and margin(each.origin.start) != wanted for each in inner)
+        return not isinstance(statement, Switch) and (is_odd or any(map(self._is_uneven, inner)))
 
     def _clauses(self, clauses: Sequence[tuple[str, Block | None]], depth: int) -> str:
         rows: list[str] = []

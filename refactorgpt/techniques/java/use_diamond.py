@@ -1,10 +1,11 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from refactorgpt.code.expressions import New
+from refactorgpt.code.expressions import Call, New
 from refactorgpt.code.nodes import Node, find
 from refactorgpt.code.statements import Assign, Return
 from refactorgpt.domain.snippet import Language
+from refactorgpt.languages.java import types
 from refactorgpt.techniques.base import Lesson, Move, Offer, Technique
 
 EXAMPLE = """\
@@ -46,6 +47,11 @@ class UseDiamond(Technique):
             for each in routine.each(Return)
             if each.value
         ]
+        wanted += [
+            (each.arguments[-1], types.arguments_of(each.owner.type)[-1])
+            for each in find(Call, self.program.module)
+            if each.name in ("put", "add") and each.arguments and each.owner and _holds_items(each.owner.type)
+        ]
         for made, type in wanted:
             if (
                 isinstance(made, New)
@@ -65,3 +71,7 @@ def _arguments(type: str) -> list[str]:
         for part in type.partition("<")[2].replace("<", ",").replace(">", "").replace(" ", "").split(",")
         if part
     ]
+
+
+def _holds_items(type: str) -> bool:
+    return types.is_a(type, "Map", "List", "Set") and bool(types.arguments_of(type))

@@ -12,6 +12,7 @@ from refactorgpt.code.expressions import (
     Form,
     Global,
     Literal,
+    Local,
     Logical,
     Member,
     New,
@@ -31,6 +32,7 @@ from refactorgpt.techniques.base import Lesson, Move, Offer, Technique
 
 MEANS_NONE = {("==", 0): True, ("<", 1): True, ("<=", 0): True, ("!=", 0): False, (">", 0): False, (">=", 1): False}
 LEAST_LETTERS = 5
+BUILDERS = ("java.lang.StringBuilder", "java.lang.StringBuffer")
 MEANS_ABSENT = {("==", -1): True, ("<", 0): True, ("!=", -1): False, (">", -1): False, (">=", 0): False}
 EXAMPLE = """\
 class Words {
@@ -103,6 +105,10 @@ class UseLibraryCall(Technique):
                 name="valueOf", owner=Global(name="Integer"), arguments=[Expression(type="str") as text]
             ), []:
                 return method(Global("Integer"), "parseInt", text, type="int", effect=Effect.FAILS)
+            case "length" | "substring", Call(name="toString", owner=Local(type=type) as builder), given if (
+                type in BUILDERS and is_pure(*given)
+            ):
+                return method(builder, call.name, *given, type=call.type)
             case "toString", Expression(type="str") as owner, [] if isinstance(owner, Text | Literal):
                 return owner
         return None

@@ -4,13 +4,12 @@ from refactorgpt.code.comments import trimmed
 from refactorgpt.code.conditions import join
 from refactorgpt.code.dialect import Constant
 from refactorgpt.code.editing import rewrite
-from refactorgpt.code.expressions import Binary, Compare, Expression, Global, Index, Member, Name, literal
+from refactorgpt.code.expressions import Binary, Compare, Expression, Global, Index, Local, Member, Name, literal
 from refactorgpt.code.nodes import Effect
 from refactorgpt.code.routine import Routine
-from refactorgpt.code.statements import escapes_of, leaves, when
+from refactorgpt.code.statements import Assign, Statement, escapes_of, leaves, when
 from refactorgpt.domain.snippet import Language
 from refactorgpt.techniques.base import Lesson, Move, Offer, Phase, Technique
-from refactorgpt.techniques.support import holes
 from refactorgpt.techniques.support.tables import Table, names_for, tables
 
 LEAST_ROWS = 5
@@ -63,8 +62,7 @@ class UseLookup(Technique):
                 not is_dense
                 or likeness.holes[1:]
                 or subject.type != "int"
-                or not isinstance(subject, Name | Member)
-                or holes.only_prints_it(likeness.pattern, self.dialect)
+                or not (isinstance(subject, Name | Member) or self.new_local([("index",)], routine))
             ):
                 continue
             name, value = (
@@ -81,6 +79,10 @@ class UseLookup(Technique):
 
     def _move(self, table: Table, use: Global, value: Expression, first: int, routine: Routine) -> Offer:
         subject, default = table.dispatch.subject, table.dispatch.default
+        held: list[Statement] = []
+        if not isinstance(subject, Name | Member):
+            index = Local(self.new_local([("index",)], routine) or "", type="int")
+            subject, held = index, [Assign(index, subject)]
         length = Member(use, "length", type="int")
         last = (
             Compare(subject, "<=" if first else "<", length)
@@ -96,14 +98,14 @@ class UseLookup(Technique):
         test = join("and", [Compare(subject, ">=", literal(first)), last])
         new = [when(test, work), *rest] if leaves(work) else [when(test, work, rest)]
         why = (
-            f"In {routine.label}, {len(table.rows)} branches only pick a value by {self.quote(subject)}. `{use.name}` "
-            "lists them."
+            f"In {routine.label}, {len(table.rows)} branches only pick a value by "
+            f"{self.quote(table.dispatch.subject)}. `{use.name}` lists them."
         )
         return Move(
             routine,
             old,
             why,
-            rewrite(old, *new),
+            rewrite(old, *held, *new),
             constants=[Constant(use, value, (routine.function,))],
             names=[use.name],
         )

@@ -88,12 +88,14 @@ class UseStringBuilder(Technique):
             is_a_buffer = (
                 isinstance(made, New) and made.written == "StringBuffer" and setting.declared.endswith("StringBuffer")
             )
-            if isinstance(made, New) and is_a_buffer and _stays_here(name, routine):
+            new_name = name.replace("stringBuffer", "stringBuilder")
+            is_free = new_name == name or new_name not in self.program.names
+            if isinstance(made, New) and is_a_buffer and is_free and _stays_here(name, routine):
                 builder = replace(made, written="StringBuilder", type=BUILDER)
                 new = replace(
                     setting, value=builder, declared=setting.declared.replace("StringBuffer", "StringBuilder")
                 )
-                retyped = {use: replace(use, type=BUILDER) for use in routine.uses(name)}
+                retyped = {use: replace(use, name=new_name, type=BUILDER) for use in routine.uses(name)}
                 why = (
                     f"In {routine.label}, no other thread can see `{name}`, so the locks of a `StringBuffer` are for "
                     "nothing."

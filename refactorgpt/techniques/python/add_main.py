@@ -64,8 +64,8 @@ class AddMain(Technique):
             return
         statements = routine.body.statements
         guard = lone_arm(statements[-1]) if placing.is_main_guard(statements[-1]) else None
-        head = list(statements[:-1]) if guard else [each for each in statements if _must_stay(each)]
-        running = list(guard.body.statements) if guard else [each for each in statements if not _must_stay(each)]
+        head = list(statements[:-1]) if guard else [each for each in statements if _must_stay(each, routine)]
+        running = list(guard.body.statements) if guard else [each for each in statements if each not in head]
         if length_of(running) < (LEAST_GUARDED if guard else 1) or any(map(placing.is_main_guard, [*head, *running])):
             return
         if obstacle := _obstacle(statements, head, running):
@@ -99,7 +99,10 @@ class AddMain(Technique):
         return Move(routine, running, why, {routine.body: replace(routine.body, statements=tuple(new))}, names=[name])
 
 
-def _must_stay(statement: Statement) -> bool:
+def _must_stay(statement: Statement, routine: Routine) -> bool:
+    if is_docstring(statement) and not all(map(placing.is_preamble, routine.preceding(statement))):
+        # A string in the middle of a script serves as a comment on what follows it.
+        return any(isinstance(each, Definition) for each in routine.following(statement)[:1])
     is_shared = isinstance(statement, Assign) and bool(statement.anchor)
     return is_shared or placing.is_preamble(statement)
 

@@ -1,4 +1,5 @@
 from collections.abc import Iterator
+from dataclasses import replace
 
 from refactorgpt.code.editing import put_for
 from refactorgpt.code.effects import commutes, effect_of, is_pure
@@ -54,7 +55,8 @@ class UseComprehension(Technique):
 
     def look_at(self, routine: Routine) -> Iterator[Offer]:
         for each in reductions(routine):
-            filled, kind, element = _filling(_one_action(each)) or (None, "", None)
+            inner = next((other for other in reductions(routine) if each.actions == (other.loop,)), None)
+            filled, kind, element = _filling(_one_action(inner or each)) or (None, "", None)
             start = each.start_of(filled)
             if (
                 not start
@@ -64,7 +66,11 @@ class UseComprehension(Technique):
             ):
                 continue
             value = each.generator(element, kind)
-            if not each.test and same(element, each.loop.target) and kind not in routine.variables:
+            if inner:
+                if each.test or inner.test or mentions(start.target) & mentions(inner.loop.source):
+                    continue
+                value = _nested(value, inner.generator(element, kind))
+            elif not each.test and same(element, each.loop.target) and kind not in routine.variables:
                 value = call(kind, each.loop.source, type=value.type, effect=COPIES)
             is_simple = value.size <= LARGEST and len(find(Comprehension, value) + find(Choice, value)) <= 2 - bool(
                 each.test and find(Choice, value)
@@ -112,3 +118,8 @@ def _empty_kind(value: Expression) -> str:
     if isinstance(value, Call) and is_call(value, "list", "set", "dict") and not value.arguments:
         return value.name
     return value.kind if isinstance(value, Collection) and not value.items else ""
+
+
+def _nested(outer: Expression, inner: Expression) -> Expression:
+    assert isinstance(outer, Comprehension) and isinstance(inner, Comprehension)
+    return replace(outer, clauses=(*outer.clauses, *inner.clauses))

@@ -2,11 +2,26 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from refactorgpt.code.editing import rewrite
-from refactorgpt.code.effects import is_pure
-from refactorgpt.code.expressions import Call, Collection, Compare, Expression, Literal, Local, is_call
-from refactorgpt.code.nodes import same_run
+from refactorgpt.code.effects import is_harmless, is_pure
+from refactorgpt.code.expressions import (
+    Call,
+    Choice,
+    Collection,
+    Compare,
+    Expression,
+    Form,
+    Index,
+    Keyword,
+    Lambda,
+    Literal,
+    Local,
+    Text,
+    call,
+    is_call,
+)
+from refactorgpt.code.nodes import Effect, same_run
 from refactorgpt.code.routine import Routine
-from refactorgpt.code.statements import Assign, Statement, assigned
+from refactorgpt.code.statements import Assign, Evaluate, Statement, assigned
 from refactorgpt.code.variables import mentions_of, reads, writes
 from refactorgpt.domain.snippet import Language
 from refactorgpt.languages.python.hazards import LOOKS
@@ -39,11 +54,20 @@ class UsePlainForm(Technique):
     order = 14
 
     def look_at(self, routine: Routine) -> Iterator[Offer]:
-        found: dict[Expression, Expression | None] = {each: _unconverted(each, routine) for each in routine.all(Call)}
+        found: dict[Expression, Expression | None] = {
+            each: _unconverted(each, routine) or _flattened(each) or _as_operator(each, routine)
+            for each in routine.all(Call)
+        }
         found |= {each: _membership(each) for each in routine.all(Compare)}
         for old, new in found.items():
             if new:
                 yield Move(routine, [old], f"{self.quote(old)} says no more than {self.quote(new)}.", {old: new})
+        for statement in routine.each(Evaluate):
+            match statement.value:
+                case Call(name="__setitem__", owner=Local() as whole, arguments=[key, value]) if is_harmless(key):
+                    store = Assign(Index(whole, key), value, effect=Effect.UNKNOWN)
+                    why = f"{self.quote(statement.value)} is an assignment."
+                    yield Move(routine, [statement], why, rewrite([statement], store))
         for held in routine.each(Assign):
             old_ones = (held, *routine.following(held)[:2])
             if (swap := _swap(old_ones, routine)) and routine.fits(swap, held):
@@ -60,6 +84,8 @@ def _unconverted(conversion: Call, routine: Routine) -> Expression | None:
     match conversion.arguments:
         case [Call(arguments=[Call() as made]) as copy] if is_call(conversion, "len") and is_call(copy, "list"):
             return replace(conversion, arguments=(made,)) if is_call(made, "set", "sorted") else None
+        case [shown] if is_call(conversion, "str") and _is_made_text_anyway(conversion, routine):
+            return None if isinstance(shown, Keyword | Form | Lambda | Choice) else shown
     inner = (
         conversion.arguments[0]
         if len(conversion.arguments) == 1 and is_call(conversion, "str", "int", "float")
@@ -96,4 +122,33 @@ def _swap(statements: Sequence[Statement], routine: Routine) -> Assign | None:
             if is_a_swap and is_apart and not routine.is_read_after(put, held.name):
                 both = [Collection("tuple", pair, is_bare=True) for pair in ((first, second), (move.value, keep.value))]
                 return Assign(both[0], both[1], effect=move.effect | put.effect, anchor=move.anchor or put.anchor)
+    return None
+
+
+def _is_made_text_anyway(value: Expression, routine: Routine) -> bool:
+    around = routine.parents[value]
+    return isinstance(around, Text) or (is_call(around, "print") and len(around.children) == 2)
+
+
+def _flattened(outer: Call) -> Expression | None:
+    """`max(max(a, b), c)`."""
+    match outer.arguments:
+        case [Call(arguments=[_, _, *_]) as inner, last] if is_call(outer, "min", "max") and is_call(inner, outer.name):
+            values = (*inner.arguments, last)
+            is_plain = is_harmless(last) and not any(isinstance(each, Keyword | Form) for each in values)
+            return replace(outer, arguments=values, origin=None) if is_plain else None
+    return None
+
+
+def _as_operator(special: Call, routine: Routine) -> Expression | None:
+    """A special method that is called by its name. Its own class may have a reason to."""
+    match special:
+        case Call(name=name, owner=Local() as whole) if not routine.name.startswith("__"):
+            match name, special.arguments:
+                case "__contains__", [Literal() | Local() as key]:
+                    return Compare(key, "in", whole, effect=LOOKS)
+                case "__getitem__", [Literal() | Local() as key]:
+                    return Index(whole, key, effect=LOOKS)
+                case "__len__" | "__str__" | "__repr__", [] if name.strip("_") not in routine.variables:
+                    return call(name.strip("_"), whole, type="int" if name == "__len__" else "str")
     return None

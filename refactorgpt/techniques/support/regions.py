@@ -7,7 +7,7 @@ from enum import Enum, auto
 from refactorgpt.code.comments import stripped, trimmed
 from refactorgpt.code.editing import substitute_in
 from refactorgpt.code.effects import is_fixed
-from refactorgpt.code.expressions import Call, Collection, Expression, Local, Not, literal
+from refactorgpt.code.expressions import Call, Collection, Expression, Global, Local, Not, literal
 from refactorgpt.code.flow import needs
 from refactorgpt.code.nodes import Names, Node, find
 from refactorgpt.code.routine import Routine
@@ -17,6 +17,7 @@ from refactorgpt.code.statements import (
     Case,
     Continue,
     Evaluate,
+    ForEach,
     Jump,
     Loop,
     Return,
@@ -117,6 +118,9 @@ class Region:
             return anchor
         if self.exit is Exit.MIXED:
             return "it jumps out of the code around it on some paths, and not on others"
+        turning = {each.target.key for each in routine.holders(statements[0]) if isinstance(each, ForEach)}
+        if hidden := [each.name for each in find(Global, *statements) if each.key in turning]:
+            return f"`{hidden[0]}` is a global, which would reach it past its parameters"
         written = writes_of(statements)
         if seen := written & (routine.shared | {routine.function.receiver}):
             return f"code that runs later sees `{min(seen)}`"
