@@ -187,8 +187,8 @@ def test_the_model_backend_is_refused_without_a_model(refactor):
 def test_hybrid_lets_the_model_choose_and_name_while_the_engine_edits(ask):
     code = (
         SMELLY
-        + "\n\ndef days(year):\n    if year % 4 == 0 and (year % 100 != 0 or year % 400 == 0):\n"
-        + "        return 366\n    return 365\n"
+        + "\n\ndef label(year):\n    if year % 4 == 0 and (year % 100 != 0 or year % 400 == 0):\n"
+        + "        return 'extended'\n    return 'common'\n"
     )
     answer = {"steps": [{"number": 1, "keep": False, "name": ""}, {"number": 2, "keep": True, "name": "is_leap_year"}]}
     run = ask(says(json.dumps(answer)), code=code, backend=None)

@@ -67,7 +67,8 @@ class _History:
         added = _words(line for _, _, c, d in hunks for line in new[c:d])
         needs = {author for a, b, _, _ in hunks for authors in self._authors[a:b] for author in authors}
         needs |= {other for other, brought in self._brought.items() if brought & (removed | added)}
-        needs |= {other for other, took in self._took.items() if clears_up and took & (removed - added)}
+        nearby = (other for other in self._took if clears_up and key.split()[1] in ("script", other.split()[1]))
+        needs |= {other for other in nearby if self._took[other] & (removed - added)}
         for a, b, c, d in reversed(hunks):
             self._authors[a:b] = [frozenset([key])] * (d - c)
         order = [other for other in self._took if other in needs and other != key]

@@ -49,7 +49,6 @@ ONLY_SHOW = frozenset("display output print render report show".split())
 ASK = frozenset("accept ask choose enter get pick prompt read select take".split())
 TIDYING = frozenset("strip lstrip rstrip trim lower upper toLowerCase toUpperCase replace replaceAll substring".split())
 LOOKING = frozenset("startsWith endsWith startswith endswith length len isEmpty".split())
-ONE_AT_A_TIME = ("numbers", "integers", "values", "elements", "items")
 CHECKS = ("rules", "checks", "validation")
 COMPLAINTS = frozenset("errors problems warnings issues violations".split())
 LOGGING = re.compile(r"(?i)_*(log(ger|ging)?|trace|debug)")
@@ -126,6 +125,13 @@ class Job:
     @cached
     def throws(self) -> bool:
         return any(isinstance(each, Throw) for each in self.all)
+
+    @property
+    def verb(self) -> str:
+        """The one that all its actions start with, as in `draw_line` and `draw_circle`."""
+        verbs = {words.stem(call.name)[:1] if (call := called(each)) else () for each in self.actions}
+        only = verbs.pop() if len(verbs) == 1 and not (self.asks or self.prints) else ()
+        return only[0] if only and only[0] in words.VERBS else ""
 
     @property
     def complains(self) -> bool:
@@ -214,6 +220,8 @@ def of_heading(heading: str, job: Job) -> Iterator[Words]:
 def of_noun(noun: Words, job: Job) -> Iterator[Words]:
     if job.only_shows:
         yield ("print", *noun)
+    elif job.verb and not job.outputs and not job.complains:
+        yield (job.verb, *noun)
     elif job.asks and not job.actions and job.outputs:
         yield ("read", *noun)
     elif job.only_works_out and (len(job.outputs) == 1 or (job.outputs and words.singular(noun))):
@@ -243,6 +251,8 @@ def of_work(job: Job, parameters: Sequence[Words] = ()) -> Iterator[Words]:
     result = () if result[-1:] == ("value",) else result
     if job.is_a_guard:
         yield from _of_guard(job, parameters)
+    elif _exits_with_an_error(job):
+        yield ("exit", "with", "error")
     elif job.asks:
         yield from _of_asking(job, result)
     elif job.only_shows:
@@ -260,6 +270,13 @@ def of_namesakes(hosts: Sequence[Words], job: Job, result: str) -> Iterator[Word
         yield (*shared, "string") if result == "str" and shared[-1] in ("random", "formatted") else shared
     for name in {words.stem(each.name) for each in find(Call, *job.statements)}.intersection(hosts):
         yield from (name, ("do", *name))
+
+
+def _exits_with_an_error(job: Job) -> bool:
+    *earlier, last = job.statements
+    ending = called(last)
+    has_failed = ending and ending.name == "exit" and any(getattr(each, "value", 0) for each in ending.arguments)
+    return bool(has_failed and earlier) and all(job.dialect.printed(each) or is_logging(each) for each in earlier)
 
 
 def _of_guard(job: Job, parameters: Sequence[Words]) -> Iterator[Words]:
@@ -291,8 +308,7 @@ def _of_asking(job: Job, result: Words) -> Iterator[Words]:
     if result and (not job.shown or any(isinstance(each, Loop) for each in job.all)):
         yield ("read", *result)
     if len(nouns) == 1 and nouns[0]:
-        # "Enter the numbers" is still answered with one.
-        yield ("read", *(words.singular(nouns[0]) if nouns[0][-1] in ONE_AT_A_TIME else nouns[0]))
+        yield ("read", *values.as_one_answer(nouns[0]))
     kinds = [PARSERS[each.name] for each in find(Call, *job.statements) if each.name in PARSERS]
     is_checked = any(isinstance(each, Loop) for each in job.all)
     if len(job.prompts) == 1 and kinds and (is_checked or not job.shown):

@@ -188,6 +188,11 @@ def of_prompt(prompt: Expression) -> Words:
     )
 
 
+def as_one_answer(noun: Words) -> Words:
+    """A prompt to "enter the numbers" is still answered with one."""
+    return words.singular(noun) if noun[-1:] in [("numbers",), ("integers",), ("elements",), ("items",)] else noun
+
+
 def of_label(before: str, after: str) -> Words:
     """From the words on each side of a value in a message: "Total: 5", "the grade is A" or "5 hours"."""
     labelled = re.search(r"([A-Za-z][A-Za-z ]*?) *(?:[:=]|\b(?:is|are)\b *:?) *[$#]?$", before)

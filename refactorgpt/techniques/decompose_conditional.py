@@ -64,6 +64,9 @@ class DecomposeConditional(Extraction):
             *conditions.of_question(test, self.dialect),
             *(conditions.of_consequence(arm.body.statements) if arm else ()),
         ]
+        if not (any(names) or self.is_forced or isinstance(routine.parents[test], Arm | While)):
+            # A placeholder stands for the whole test on its line.
+            return
         additions = Additions()
         helper = self.add(
             additions,

@@ -120,8 +120,10 @@ class ExtractVariable(Technique):
         names = [*conditions.of_question(arm.test, self.dialect), *conditions.of_consequence(arm.body.statements)]
         yield from self._named([arm.test], routine, names, "has too many parts to take in")
         for part in arm.test.operands:
-            if isinstance(part, Logical) and self._can_stand_alone(part, routine):
-                yield from self._named([part], routine, self._names([part], routine), "is one question among several")
+            is_a_question = isinstance(part, Logical) and self._can_stand_alone(part, routine)
+            # A placeholder stands for the whole test on its line.
+            if is_a_question and any(own := self._names([part], routine)):
+                yield from self._named([part], routine, own, "is one question among several")
 
     def _named(
         self, found: Sequence[Expression], routine: Routine, names: Sequence[Words], fault: str

@@ -189,7 +189,7 @@ class ShareCode(Extraction):
             if not isinstance(statement, Assign) or assigned(statement) != name:
                 continue
             if prompt := values.prompt_of(statement, pattern[:at], self.dialect):
-                yield values.of_prompt(prompt)
+                yield values.as_one_answer(values.of_prompt(prompt))
             renamed = {use: replace(use, name=new) for old, new in known.items() for use in uses(old, statement.value)}
             value = substitute(statement, renamed).value
             yield from filter(words.says_something, (values.of_result(value, self.dialect), values.of_formula(value)))

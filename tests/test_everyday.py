@@ -1,0 +1,45 @@
+"""Whole results of the engine, for programs with several things to tidy."""
+
+import tomllib
+
+import pytest
+
+from refactorgpt.engine.engine import Engine
+from refactorgpt.engine.limits import Limits
+from refactorgpt.engine.score import score
+from refactorgpt.wiring import Order
+from tests.support import CASES, cases, text_of
+
+RESULTS = tomllib.loads((CASES / "results.toml").read_text(encoding="utf-8"))
+
+
+@pytest.fixture
+def planned(product):
+    """Gives the program as it was read, and the text that the engine makes of it."""
+
+    def plan(text):
+        snippet = product.request(Order(text)).snippet
+        toolchain = product.toolchains[snippet.language]
+        engine = Engine(toolchain, Limits(snippet.code), pytest.fail)
+        result = engine.plan(snippet.code).result
+        assert engine.limits.rejected == set(), "a step did not compile"
+        return toolchain.program(snippet.code), result
+
+    return plan
+
+
+@pytest.mark.parametrize("case", RESULTS.values(), ids=RESULTS)
+def test_the_whole_result(planned, case):
+    assert planned(case["before"])[1].text == case.get("after", case["before"])
+
+
+@pytest.mark.parametrize(("folder", "case"), cases("everyday"))
+def test_an_everyday_program_gets_easier_to_read(planned, folder, case):
+    original, result = planned(text_of(folder, "code.*"))
+    assert score(result) < score(original)
+
+
+@pytest.mark.parametrize("path", sorted((CASES / "faults").iterdir()), ids=lambda path: path.name)
+def test_no_technique_breaks(planned, path):
+    original, result = planned(path.read_text(encoding="utf-8"))
+    assert score(result) <= score(original)
