@@ -40,13 +40,15 @@ def planned(product, code):
 INSIDE = {
     "a guarded question": (
         java(
-            "static int f(final String name, final int n) {\n    if (n > 0 && (name == null || !name.isEmpty())) {\n        return 1;\n    }\n    return 0;\n}"
+            "static int f(final String name, final int n) {\n    if (n > 0 && (name == null || !name.isEmpty())) {\n"
+            "        return 1;\n    }\n    return 0;\n}"
         ),
         ["n > 0 && !isNameEmpty(name)", "isNameEmpty(final String name)", "name != null && name.isEmpty()"],
     ),
     "a default case": (
         java(
-            "static int f(char c) {\n    switch (c) {\n    case 'a':\n        return 1;\n    }\n    // anything else\n    return 0;\n}"
+            "static int f(char c) {\n    switch (c) {\n    case 'a':\n        return 1;\n    }\n"
+            "    // anything else\n    return 0;\n}"
         ),
         ["        default:\n            // anything else\n            return 0;\n        }\n    }"],
     ),
@@ -66,6 +68,42 @@ INSIDE = {
         java(f'static String f(String name, boolean isShown) {{\n    return isShown ? {LONG} + name.trim() : "";\n}}'),
         ['if (!isShown) {\n            return "";'],
     ),
+    "a question and its opposite": (
+        java(
+            "static int f(String path, int n) {\n    if (path == null || !path.endsWith(ZIP_SUFFIX) || n > 0) {\n"
+            "        return 1;\n    }\n    return 0;\n}",
+            "static boolean g(String path) {\n    return path != null && path.endsWith(ZIP_SUFFIX);\n}",
+            'static final String ZIP_SUFFIX = ".zip";',
+        ),
+        ["if (!hasZipSuffix(path) || n > 0)", "return hasZipSuffix(path);"],
+    ),
+    "a default in a long statement": (
+        java(f'static String f(String title) {{\n    return {LONG}.concat(title == null ? "" : title);\n}}'),
+        ['String titleOrEmpty = title == null ? "" : title;', ".concat(titleOrEmpty)"],
+    ),
+    "a long message": (
+        java(f"static void f(int n) {{\n    throw new IllegalStateException({LONG} + n + n);\n}}"),
+        ["String message = ", "IllegalStateException(message)"],
+    ),
+    "a long lambda": (
+        java(
+            "static List<Object> f(List<String> names) {\n    List<Object> labels = new ArrayList<>();\n"
+            f"    names.forEach(name -> labels.add(new String({LONG} + name)));\n"
+            "    return labels;\n}"
+        ),
+        ["labels.add(createLabel(name))"],
+    ),
+    "a case with a job": (
+        java(
+            "static final int OPEN = 1;",
+            "static void f(int kind, int n, List<Integer> seen) {\n"
+            + "".join(f"    if (n == n * n + {'n + ' * k}1) {{\n        return;\n    }}\n" for k in range(4))
+            + "    switch (kind) {\n    case OPEN:\n        if (n > 0) {\n            seen.add(n);\n        }\n"
+            "        if (n < 0) {\n            seen.clear();\n        }\n        break;\n    default:\n"
+            "        seen.add(0);\n    }\n}",
+        ),
+        ["handleOpen(n, seen);\n            break;"],
+    ),
 }
 
 
@@ -80,9 +118,11 @@ def test_a_smell_is_mended_and_behaviour_stays(product, verify, code, expected):
     "member",
     [
         "static int f(int n) {\n    int result = n / 2;\n    return result;\n}",
-        "static boolean f(int a, int b, int c) {\n    if (a > b && b > c && c > 0) {\n        return true;\n    }\n    return false;\n}",
+        "static boolean f(int a, int b, int c) {\n    if (a > b && b > c && c > 0) {\n"
+        "        return true;\n    }\n    return false;\n}",
         f"static String f() {{\n    return new StringBuilder().append({LONG}).reverse().toString();\n}}",
-        "static int f(int indent) {\n    if (indent >= 4) {\n        return Math.max(indent, 4);\n    }\n    return 0;\n}",
+        "static int f(int indent) {\n    if (indent >= 4) {\n"
+        "        return Math.max(indent, 4);\n    }\n    return 0;\n}",
         "static boolean f(int indent) {\n    return indent >= 4; // Parsing.CODE_INDENT\n}",
     ],
 )
@@ -93,7 +133,10 @@ def test_what_has_no_smell_or_no_good_name_is_left_alone(product, member):
 @pytest.mark.parametrize(("helper", "expected"), [("", True), ("calls++;", False)])
 def test_a_part_is_named_for_its_result_only_if_it_does_nothing_else(product, helper, expected):
     tests = "".join(f"    if (n == n * n + {'n + ' * k}1) {{\n        return n;\n    }}\n" for k in range(5))
-    body = "    int width = 0;\n    if (matcher.find()) {\n        if (n > 0) {\n            width = twice(n);\n        } else if (n < 0) {\n            width = matcher.end();\n        }\n    }\n"
+    body = (
+        "    int width = 0;\n    if (matcher.find()) {\n        if (n > 0) {\n            width = twice(n);\n"
+        "        } else if (n < 0) {\n            width = matcher.end();\n        }\n    }\n"
+    )
     start = '    var matcher = java.util.regex.Pattern.compile("a").matcher("a");\n'
     code = java(
         "static int calls;",

@@ -142,7 +142,7 @@ def test_a_folder_that_is_no_project_is_refused(tmp_path, name, said):
 def test_experiments_run_on_a_clone(tmp_path):
     shop = make_shop(tmp_path / "shop")
     theirs = shutil.copytree(shop, tmp_path / "theirs") / CHECKOUT
-    test = '"yes".equals(wrapping) || "true".equals(wrapping) || "on".equals(wrapping)'
+    test = "wrapping.equals(GIFT_BAG) || wrapping.equals(GIFT_BOX) || wrapping.equals(GIFT_PAPER)"
     helper = f"    private boolean wraps(String wrapping) {{\n        return {test};\n    }}\n}}\n"
     theirs.write_text(source(CHECKOUT).replace(test, "wraps(wrapping)").removesuffix("}\n") + helper, encoding="utf-8")
     options = (

@@ -57,8 +57,8 @@ class NameCondition(DecomposeConditional):
                 names = list(conditions.of_question(run.test, self.dialect))
                 yield from self._asked(routine, run, run.test, names, count)
         if isinstance(arm.test, Logical):
-            whole, names = Run(arm.test, 0, len(arm.test.operands)), conditions.of_consequence(arm.body.statements)
-            yield from self._asked(routine, whole, arm.test, list(names), count)
+            names = list(conditions.of_consequence(arm.body.statements))
+            yield from self._asked(routine, Run(arm.test, 0, len(arm.test.operands)), arm.test, names, count)
 
     def _asked(
         self, routine: Routine, run: Run, question: Expression, names: Sequence[Words], count: int

@@ -22,11 +22,11 @@ public class Checkout {
     public int archivedOrders() {
         File archive = new File("no-such-archive");
         if (archive.isDirectory()) {
-            int count = archive.list().length;
-            if (count > 500) {
+            int orders = archive.list().length;
+            if (orders > 500) {
                 return 0;
             }
-            return count;
+            return orders;
         }
         return 0;
     }
