@@ -12,7 +12,7 @@ from refactorgpt.code.program import Program
 from refactorgpt.code.routine import Routine
 from refactorgpt.code.statements import Arm, Declare, Handler, Loop, Switch, While, length_of, own_jumps
 from refactorgpt.code.variables import own_names
-from refactorgpt.smells import jobs, measures
+from refactorgpt.smells import indentation, jobs, measures
 
 BRANCHING = 3.0
 """A point of cognitive complexity. A nested `if` then costs about as much as a short statement more."""
@@ -66,6 +66,8 @@ INNER_TABLE = 4.0
 """A fixed table among the statements of a function interrupts them, and is built anew on each call."""
 DATED = 3.0
 """A form that the language has replaced, or brackets that say nothing."""
+STRAY_INDENTATION = 0.5
+"""Any change of a function mends it, so it weighs too little to pay for a change that is poor in itself."""
 COMMENTED_CODE = 2.0
 """A reader must wonder whether it still matters."""
 JOB, JOB_STATEMENT = 18.0, 4.0
@@ -153,6 +155,7 @@ def _habits(routine: Routine) -> float:
         + REBUILT_TEXT * len(measures.rebuilt_texts(routine))
         + INNER_TABLE * len(measures.fixed_tables(routine))
         + DATED * len(measures.dated_forms(routine))
+        + STRAY_INDENTATION * bool(indentation.strays(routine))
         + COMMENTED_CODE * len(measures.commented_code(routine))
         + BARE_LIMIT * sum(1 for number in measures.notable_literals(routine) if measures.is_limit(number, routine))
     )

@@ -263,6 +263,12 @@ def of_work(job: Job, parameters: Sequence[Words] = ()) -> Iterator[Words]:
         yield from _of_action(job)
 
 
+def of_turn(item: Words, job: Job) -> Iterator[Words]:
+    """For all that a loop does with one item."""
+    if words.says_something(item) and not job.is_a_guard and not job.outputs:
+        yield ("print" if job.only_shows else job.verb or "process", *item)
+
+
 def of_namesakes(hosts: Sequence[Words], job: Job, result: str) -> Iterator[Words]:
     """For all that several functions do: by what their names have in common, or by the one of them that it calls."""
     shared = words.shared(hosts)

@@ -57,6 +57,8 @@ def _constant(test: Logical, routine: Routine) -> str | None:
         and (words := next(filter(None, map(words_of, test.operands[1:])), None))
     ):
         return f"`{words!r}` is not compared with anything, and counts as true, so this test always holds."
+    if len({part.key for part in test.operands}) < len(test.operands):
+        return "This test asks the same thing twice. One of its parts was probably meant to differ."
     is_or = test.operator == "or"
     tested = [each for part in test.operands if (each := tested_value(part, routine.dialect)) and each[2] != is_or]
     if any(same(a[0], b[0]) and a[1].value != b[1].value for a in tested for b in tested):

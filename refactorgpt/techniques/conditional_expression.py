@@ -5,7 +5,7 @@ from refactorgpt.code.comments import comments_inside, stripped
 from refactorgpt.code.conditions import truth
 from refactorgpt.code.editing import rewrite
 from refactorgpt.code.effects import is_harmless, is_pure
-from refactorgpt.code.expressions import Choice, Expression, Lambda, Literal, Logical, Store
+from refactorgpt.code.expressions import Choice, Expression, Lambda, Literal, Logical, Store, is_literal
 from refactorgpt.code.loops import starting
 from refactorgpt.code.nodes import Node, find, same
 from refactorgpt.code.routine import Routine
@@ -47,6 +47,8 @@ class ConditionalExpression(Technique):
             start = starting(assigned(then), statement, routine) if assigned(then) and not statement.otherwise else None
             is_default = start and isinstance(start.value, Literal) and not routine.between(start, statement)
             if start and (not is_default or assigned(then) in reads(statement) or not is_harmless(start.value)):
+                continue
+            if start and is_literal(start.value, None) and _is_tested_next(assigned(then), statement, routine):
                 continue
             new = self._joined(test, then, start or sole(statement.otherwise), routine)
             if new and routine.fits(new, statement, WIDEST):
@@ -93,3 +95,7 @@ class ConditionalExpression(Technique):
 
 def _suspends(expression: Node) -> bool:
     return any(part.anchor for part in expression.nodes)
+
+
+def _is_tested_next(name: str, statement: If, routine: Routine) -> bool:
+    return any(isinstance(each, If) and name in reads(each.arms[0].test) for each in routine.following(statement)[:1])

@@ -26,6 +26,8 @@ from refactorgpt.techniques.support.extraction import Additions, Extraction
 from refactorgpt.techniques.support.regions import Region
 
 LEAST_PART = 4
+LEAST_PLAINLY_NAMED = 10
+"""A name such as `process_row` says little, so the part must be large enough to be worth it."""
 LEAST_HOST_COMPLEXITY, LEAST_HOST_LENGTH = 12, 24
 """Below both, a function is left whole unless its author has marked its parts."""
 EXAMPLE = """\
@@ -143,6 +145,8 @@ class ExtractMethod(Extraction):
             own, item = words.stem(routine.name), words.stem(loop.target.name)
             if own[1:] and own[0] in words.VERBS and words.singular(own[1:]) and not region.outputs:
                 yield (own[0], *words.singular(own[1:])) if item[-1:] == words.singular(own[1:])[-1:] else ()
+            if length_of(region.statements) >= LEAST_PLAINLY_NAMED and not region.outputs:
+                yield from functions.of_turn(item, job)
 
 
 def _with_its_start(statements: tuple[Statement, ...]) -> tuple[Statement, ...]:

@@ -4,7 +4,7 @@ from dataclasses import replace
 from refactorgpt.code.clones import shape
 from refactorgpt.code.comments import comments_in, comments_inside, gap, opened, spaced, stripped
 from refactorgpt.code.complexity import nesting
-from refactorgpt.code.conditions import is_awkward, negate, tested_values
+from refactorgpt.code.conditions import is_awkward, negate, operands, tested_values
 from refactorgpt.code.editing import refill, rewrite
 from refactorgpt.code.expressions import Literal, Local
 from refactorgpt.code.nodes import same
@@ -118,7 +118,8 @@ class GuardClauses(Technique):
         elif length_of(special) > LONGEST_GUARD or not self._is_longer(main, special):
             return None
         test = negate(arm.test, self.dialect)
-        if not main or (is_awkward(test) and not self.is_forced):
+        only_skips = isinstance(special[0], Continue) and bool(operands(arm.test, "or")[1:])
+        if not main or ((is_awkward(test) or only_skips) and not self.is_forced):
             return None
         body = refill(Block((), Layout(opening=arm.body.layout.opening)), special)
         return old, (If((Arm(test, body),)), *main)

@@ -19,6 +19,7 @@ from refactorgpt.code.statements import (
     branches,
     leaves,
 )
+from refactorgpt.code.variables import mentions, mentions_of
 from refactorgpt.techniques.base import Lesson, Move, Offer, Technique
 
 EXAMPLE = """\
@@ -52,7 +53,7 @@ class HoistSharedCode(Technique):
             if not statement.otherwise or not self._leaves_something(statement):
                 continue
             if _is_shared([body.statements[-1] for body in bodies]) and not any(
-                leaves(body.statements[:-1]) for body in bodies
+                leaves(body.statements[:-1]) or _ends_on_its_own_variable(body) for body in bodies
             ):
                 new = [_without(statement, bodies, -1), trimmed(bodies[0].statements[-1:])[0]]
                 yield Move(
@@ -85,6 +86,13 @@ def _is_shared(copies: Sequence[Statement]) -> bool:
         not isinstance(copies[0], Return | Throw | Continue)
         and len({(copy.key, comments_in(copy)) for copy in copies}) == 1
     )
+
+
+def _ends_on_its_own_variable(body: Block) -> bool:
+    """One that it declares, and that is out of scope below it."""
+    *earlier, last = body.statements
+    declared = [each.target for each in earlier if isinstance(each, Assign | Declare) and each.declared]
+    return not mentions_of(declared).isdisjoint(mentions(last))
 
 
 def _without(statement: If, bodies: Sequence[Block], at: int) -> Statement:

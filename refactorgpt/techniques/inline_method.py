@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from refactorgpt.code.comments import bare, comments_in
 from refactorgpt.code.editing import Removed, substitute
-from refactorgpt.code.effects import commutes, is_harmless
+from refactorgpt.code.effects import commutes, disturbs, is_harmless
 from refactorgpt.code.expressions import (
     Call,
     Comprehension,
@@ -132,6 +132,8 @@ class InlineMethod(Technique):
         if {each.name for each in find(Global, value)} & mentions(user.body):
             return f"a name in it would mean something else at {where}"
         lively = [name for name, argument in given.items() if not is_harmless(argument)]
+        if any(disturbs([given[name]], given[other]) for name in lively for other in given if other != name):
+            return f"one argument of {where} may change the value of another"
         changes: dict[Node, Node] = {}
         for parameter in function.parameters:
             argument, places = given[parameter.name], uses(parameter.name, value)

@@ -7,7 +7,7 @@ from refactorgpt.code.conditions import dispatch_of, truth
 from refactorgpt.code.editing import rewrite, substitute, substitute_in
 from refactorgpt.code.effects import commutes, path_to
 from refactorgpt.code.expressions import Call, Choice, Global, Keyword, Local, Not
-from refactorgpt.code.nodes import Node, size_of
+from refactorgpt.code.nodes import Node, find, size_of
 from refactorgpt.code.routine import Routine
 from refactorgpt.code.statements import (
     Assign,
@@ -63,6 +63,7 @@ class MergeBranches(Technique):
             if (
                 likeness
                 and self._is_worth_it(likeness, runs, statement)
+                and not _declare_unlike_types(runs)
                 and holes.can_go_first(likeness, [Copy(routine, run) for run in runs])
             ) and (
                 new := self._in_place(statement, likeness, routine) or self._picking(statement, likeness, runs, routine)
@@ -152,6 +153,14 @@ class MergeBranches(Technique):
             changes |= {run[0]: _picks(names, at), **dict.fromkeys(run[1:], ())}
         shared = trimmed(likeness.filled([names[hole] for hole in likeness.holes]))
         return [stripped(substitute(statement, changes)), *shared]
+
+
+def _declare_unlike_types(runs: Sequence[Run]) -> bool:
+    """The same arithmetic gives other results on an `int` than on a `long`."""
+    columns = zip(*(find(Assign, *run) for run in runs), strict=False)
+    return any(
+        any(each.declared for each in column) and len({each.target.type for each in column}) > 1 for column in columns
+    )
 
 
 def _picks(names: dict[Hole, Local], at: int) -> tuple[Statement, ...]:

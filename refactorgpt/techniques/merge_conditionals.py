@@ -12,6 +12,8 @@ from refactorgpt.code.routine import Routine
 from refactorgpt.code.statements import Arm, Block, If, leaves, lone_arm, sole
 from refactorgpt.techniques.base import Lesson, Move, Offer, Technique
 
+WIDEST = 80
+"""In letters, without its margin. Two short exits read better than one long one."""
 EXAMPLE = """\
 def announce(items):
     if items:
@@ -115,7 +117,7 @@ class MergeConditionals(Technique):
         first, second = lone_arm(statement), lone_arm(following)
         if first and second and leaves(first.body.statements) and _is_same_block(first.body, second.body):
             new = If((Arm(join("or", [first.test, second.test]), first.body),))
-            if not comments_in(following) and routine.fits(new, statement):
+            if not comments_in(following) and routine.fits(new, statement, WIDEST):
                 why = f"In {routine.label}, two tests in a row lead to the same exit."
                 yield Move(routine, [statement, following], why, rewrite([statement, following], new))
         elif not following.otherwise and self._exclude_each_other(statement.arms, following.arms, routine):

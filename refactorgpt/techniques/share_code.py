@@ -9,7 +9,17 @@ from refactorgpt.code.effects import is_fixed, is_harmless
 from refactorgpt.code.expressions import Global, Local, is_local
 from refactorgpt.code.flow import needs
 from refactorgpt.code.nodes import find
-from refactorgpt.code.statements import Assign, Block, Handler, Statement, assigned, blocks_of, escapes_of, is_docstring
+from refactorgpt.code.statements import (
+    Assign,
+    Block,
+    ForEach,
+    Handler,
+    Statement,
+    assigned,
+    blocks_of,
+    escapes_of,
+    is_docstring,
+)
 from refactorgpt.code.variables import in_order, mentions_of, uses
 from refactorgpt.naming import functions, values, words
 from refactorgpt.smells import jobs, measures
@@ -203,10 +213,19 @@ class ShareCode(Extraction):
         if all(headings) and not any(comments_in(Block(region.statements[1:])) for region in regions):
             yield from functions.of_heading(" ".join(words.shared(headings)), job)
         yield from functions.of_work(job, [words.stem(each.name) for each in parameters])
+        if all(items := [_item_of(region) for region in regions]):
+            yield from functions.of_turn(words.shared(items), job)
         hosts = [region.routine for region in regions]
         is_all_of_each = all(map(_is_all_of_its_function, regions))
         if is_all_of_each and len(set(hosts)) == len(hosts):
             yield from functions.of_namesakes([words.stem(host.name) for host in hosts], job, hosts[0].function.result)
+
+
+def _item_of(region: Region) -> Words:
+    """What its loop walks over, if it is all that the loop does."""
+    loop = region.routine.holder(region.routine.block_of(region.statements[0]))
+    is_a_turn = isinstance(loop, ForEach) and region.statements == loop.body.statements and bool(region.statements[1:])
+    return values.of_thing(loop.target) if isinstance(loop, ForEach) and is_a_turn else ()
 
 
 def _is_all_of_its_function(region: Region) -> bool:

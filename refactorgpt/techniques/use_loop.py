@@ -8,7 +8,18 @@ from refactorgpt.code.effects import is_harmless
 from refactorgpt.code.expressions import Binary, Collection, Expression, Global, Index, Literal, Local, literal
 from refactorgpt.code.nodes import find
 from refactorgpt.code.routine import Routine
-from refactorgpt.code.statements import Assign, Block, Declare, Definition, Import, Loop, Return, called, escapes_of
+from refactorgpt.code.statements import (
+    Assign,
+    Block,
+    Declare,
+    Definition,
+    Import,
+    Jump,
+    Loop,
+    Return,
+    called,
+    escapes_of,
+)
 from refactorgpt.code.variables import mentions
 from refactorgpt.techniques.base import Lesson, Move, Offer, Phase, Technique
 from refactorgpt.techniques.support import holes
@@ -138,7 +149,7 @@ def _is_worth_a_loop(likeness: Likeness, times: int) -> bool:
     pattern = likeness.pattern
     only = pattern[0] if len(pattern) == 1 else None
     if not isinstance(only, Assign) and not called(only):
-        return True
+        return times >= LEAST_SHORT_COPIES or not (likeness.holes[1:] and find(Jump, *pattern))
     values = [value for hole in likeness.holes for value in hole.values]
     fills = (
         isinstance(only, Assign)

@@ -66,6 +66,10 @@ ONLY_GIVE_NAMES = frozenset(
     "sqlalchemy torch tqdm werkzeug yaml".split()
 )
 """Well-known packages that are not imported for an effect. Any other may register something, as a plugin does."""
+PYTHON_2_NAMES = frozenset(
+    "print_function unicode_literals absolute_import xrange raw_input basestring iteritems itervalues izip urllib2 "
+    "six".split()
+)
 USUAL_WIDTH, WIDEST = 100, 120
 
 
@@ -105,6 +109,11 @@ class PythonDialect(Dialect):
         examples = " ".join(re.findall(r">>>.*", self.source.code))
         tokens = syntax.tokens(self.source.code)
         return bool(re.search(r"\d\.\d", examples)) or any(t in signs or re.match(r"\d*\.\d|\d+\.", t) for t in tokens)
+
+    @property
+    def serves_python_2(self) -> bool:
+        """Then new code must do without Python 3's syntax."""
+        return not self.identifiers.isdisjoint(PYTHON_2_NAMES)
 
     @property
     def has_arrays(self) -> bool:

@@ -53,6 +53,8 @@ class UseFString(Technique):
     order = 52
 
     def look_at(self, routine: Routine) -> Iterator[Offer]:
+        if self.dialect.serves_python_2:
+            return
         yield from self._templates(routine)
         for sum in routine.all(Binary):
             around = routine.parents[sum]

@@ -1,3 +1,4 @@
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 
@@ -9,6 +10,7 @@ from refactorgpt.languages.python.dialect import PythonDialect
 from refactorgpt.languages.python.linting import Lint
 from refactorgpt.techniques.base import Lesson, Offer, Rewrite, Technique
 
+NEED_PYTHON_3 = r"UP0(04|08|18|25|28|32)|RUF005|FURB105"
 EXAMPLE = """\
 def label(name, count):
     return "{} x {}".format(count, name)
@@ -58,6 +60,7 @@ class UseIdiom(Technique):
         is_sure = lint.rule != "F841" or before.lstrip().startswith("except")
         # Only a dictionary is sure to give its keys when it is looped over.
         is_sure = is_sure and not (lint.rule == "SIM118" and self.dialect.has_arrays)
+        is_sure = is_sure and not (self.dialect.serves_python_2 and re.match(NEED_PYTHON_3, lint.rule))
         # A call that loses its lines would leave its brackets behind on theirs.
         is_sure = is_sure and (lint.rule != "UP032" or lint.lines[0] == lint.lines[1])
         return is_sure and widest(after) <= max(widest(before), self.dialect.printer.style.width)

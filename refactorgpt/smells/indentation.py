@@ -1,0 +1,35 @@
+"""Finds the statements whose indentation hides which block they belong to."""
+
+from refactorgpt.code.nodes import per_node
+from refactorgpt.code.routine import Routine
+from refactorgpt.code.statements import Case, Statement
+
+TAB_WIDTHS = (2, 4, 8)
+LEAST_STRAYS = 2
+"""One is a slip that misleads nobody."""
+
+
+@per_node
+def strays(routine: Routine) -> list[Statement]:
+    """At every usual width of a tab. A function that is written anew has none."""
+    origin = routine.function.origin
+    if routine.is_script or not origin or origin.node is not routine.function:
+        return []
+    found = min((_strays(routine, width) for width in TAB_WIDTHS), key=len)
+    return found if len(found) >= LEAST_STRAYS else []
+
+
+def _strays(routine: Routine, tab_width: int) -> list[Statement]:
+    source = routine.dialect.source
+
+    def margin(statement: Statement) -> int:
+        assert statement.origin
+        return len(source.margin(statement.origin.start).expandtabs(tab_width))
+
+    found = []
+    for block in routine.blocks:
+        starts = [each for each in block.statements if each.origin and source.starts_line(each.origin.start)]
+        if starts and not isinstance(routine.parents[block], Case):
+            is_outside = margin(starts[0]) <= margin(routine.holder(block) or routine.function)
+            found += [each for each in starts if is_outside or margin(each) != margin(starts[0])]
+    return found
