@@ -78,7 +78,7 @@ INSIDE = {
         ["if (!hasZipSuffix(path) || n > 0)", "return hasZipSuffix(path);"],
     ),
     "a default in a long statement": (
-        java(f'static String f(String title) {{\n    return {LONG}.concat(title == null ? "" : title);\n}}'),
+        java(f'static String f(String title) {{\n    return {LONG[:80]}".concat(title == null ? "" : title);\n}}'),
         ['String titleOrEmpty = title == null ? "" : title;', ".concat(titleOrEmpty)"],
     ),
     "a long message": (
