@@ -1,4 +1,5 @@
 from collections.abc import Iterator
+from dataclasses import replace
 
 from refactorgpt.code.comments import comments_inside
 from refactorgpt.code.editing import rewrite
@@ -13,6 +14,7 @@ from refactorgpt.code.expressions import (
     Local,
     New,
     Not,
+    literal,
     method,
 )
 from refactorgpt.code.nodes import Effect, same
@@ -75,7 +77,7 @@ class UseMapMethods(Technique):
                 new = self._made_first(entry, then, old[-1], routine)
             else:
                 second = otherwise or (old[-1] if isinstance(then, Return) else None)
-                new = _either(entry, *((second, then) if isinstance(test, Not) else (then, second)))
+                new = _either(entry, *((second, then) if isinstance(test, Not) else (then, second)), routine)
             if new and routine.fits(new, statement):
                 yield Move(routine, old, why, rewrite(old, new))
         for choice in routine.all(Choice):
@@ -135,7 +137,14 @@ def _or_default(entry: Entry, found: Expression, default: Expression) -> Express
     )
 
 
-def _either(entry: Entry, present: Statement | None, absent: Statement | None) -> Statement | None:
+def _has_an_order(whole: Expression, routine: Routine) -> bool:
+    """A `HashMap` does not, and walks its keys in another order after `merge` than after `put`."""
+    name = whole.name if isinstance(whole, Local) and whole.name not in routine.parameters else ""
+    made = [getattr(each, "value", whole) for each in routine.settings(name)]
+    return all(any(types.is_a(each.type, kind) for kind in ("TreeMap", "LinkedHashMap")) for each in made or [whole])
+
+
+def _either(entry: Entry, present: Statement | None, absent: Statement | None, routine: Routine) -> Statement | None:
     more, first = _stored(entry, present), _stored(entry, absent)
     if (
         isinstance(more, Binary)
@@ -145,6 +154,9 @@ def _either(entry: Entry, present: Statement | None, absent: Statement | None) -
         and same(more.right, first)
     ):
         is_count = more.left.type == "java.lang.Integer" and first.type == "int" and is_harmless(first)
+        if is_count and not _has_an_order(entry[0], routine):
+            old = method(entry[0], "getOrDefault", entry[1], literal(0), type=more.left.type, effect=more.left.effect)
+            return Evaluate(method(entry[0], "put", entry[1], replace(more, left=old, origin=None), effect=STORING))
         return (
             Evaluate(
                 method(
