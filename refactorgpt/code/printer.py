@@ -32,6 +32,7 @@ ENCLOSED, STORE, LAMBDA, CHOICE, OR, AND, NOT, COMPARISON, UNARY, ATOM = -1, 0, 
 ARITHMETIC = {"|": 7, "^": 8, "&": 9, "<<": 12, ">>": 12, ">>>": 12, "+": 13, "-": 13, "**": 16}
 ARITHMETIC |= dict.fromkeys(("*", "/", "//", "%", "@"), 14)
 CLAUSES = (Block, Arm, Handler, Case)
+MOST_ROWS, SHORT_ITEM, PACKED_WIDTH = 8, 15, 80
 TAB_WIDTH = 4
 UNLIMITED = 10**6
 
@@ -189,7 +190,7 @@ class Printer(ABC):
         line = opening + ", ".join(items) + closing
         if "\n" not in line and len(line) + taken <= self._room:
             return line
-        return "\n".join([opening, *(self.nest(f"{item},") for item in items), closing])
+        return "\n".join([opening, self.nest(in_rows(items)), closing])
 
     def _in_form(self, form: Form) -> int:
         return min(form.precedence + 1, UNARY) if form.precedence < ATOM - 1 else CHOICE
@@ -249,6 +250,13 @@ class Printer(ABC):
     @abstractmethod
     def _expression(self, node: Node) -> str:
         """Anew, without its parentheses."""
+
+
+def in_rows(items: Sequence[str]) -> str:
+    """One on each line, or several if they are many and short."""
+    width = max(map(len, items), default=0) + len(", ")
+    each = PACKED_WIDTH // width if len(items) > MOST_ROWS and width <= SHORT_ITEM else 1
+    return "\n".join(", ".join(items[at : at + each]) + "," for at in range(0, len(items), each))
 
 
 def _joined(left: str, right: str) -> str:

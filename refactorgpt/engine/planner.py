@@ -183,8 +183,12 @@ class Planner:
             self._put_off.clear()
             while pending:
                 rivals = [after for after in pending if _touched(after) & _touched(pending[0])]
+                rivals = rivals[:1] if isinstance(pending[0].move, Rewrite) else rivals
                 pending = [after for after in pending if after not in rivals]
                 state = self._best_of(state, rivals, phase) or state
+                if state is not start and isinstance(state.move, Rewrite):
+                    # Text can be rewritten only until the tree is edited, so all rewrites come first.
+                    break
             done = (each for each in start.program.routines if each.function.callee not in self._put_off)
             spent.update(routine.body for routine in done if routine in state.program.routines)
         return state
@@ -197,7 +201,7 @@ class Planner:
             if not after or not self._is_allowed(after):
                 continue
             tries += 1
-            end = self._cleared(after, 1)
+            end = after if isinstance(after.move, Rewrite) else self._cleared(after, 1)
             is_blind = bool(after.technique and after.technique.is_blind_to_copies)
             if end.gains_on(state, Phase.SIMPLIFY) or (not is_blind and end.gains_on(state, phase)):
                 if isinstance(after.move, Move) and after.move.unnamed:

@@ -3,6 +3,8 @@
 No technique says what its move is worth. Whoever made a version, it is judged here.
 """
 
+from collections.abc import Iterable, Sequence
+
 from refactorgpt.code import complexity
 from refactorgpt.code.clones import shape
 from refactorgpt.code.conditions import is_awkward
@@ -10,9 +12,10 @@ from refactorgpt.code.expressions import Call, Compare, Index, Lambda, Not
 from refactorgpt.code.nodes import per_node, size_of
 from refactorgpt.code.program import Program
 from refactorgpt.code.routine import Routine
-from refactorgpt.code.statements import Arm, Declare, Handler, Loop, Switch, While, length_of, own_jumps
+from refactorgpt.code.statements import Arm, Declare, Handler, Loop, Statement, Switch, While, length_of, own_jumps
 from refactorgpt.code.variables import own_names
 from refactorgpt.smells import indentation, jobs, measures
+from refactorgpt.smells.fields import steady_fields
 
 BRANCHING = 3.0
 """A point of cognitive complexity. A nested `if` then costs about as much as a short statement more."""
@@ -87,16 +90,19 @@ REPEATED_LITERAL, BARE_LIMIT = 6.0, 8.0
 
 def score(program: Program) -> float:
     repeatable = [part for routine in program.routines for part in _repeatable(routine)]
-    return without_repetition(program) + sum(cost for _, cost in repeatable) - sum(dict(repeatable).values())
+    repeated = sum(cost for _, cost in repeatable) - sum(dict(repeatable).values())
+    menus = (menu for routine in program.routines for menu in jobs.menus_of(routine))
+    entries = _jobs(entry.statements for menu in menus for entry in jobs.long_entries(menu))
+    return without_repetition(program) + repeated + entries
 
 
 def without_repetition(program: Program) -> float:
-    """For simplifying, which may bring to light that two pieces of code are alike, and must not be blamed for it."""
+    """For simplifying, which may bring copies or a menu to light, and must not be blamed for that."""
     loose = measures.loose_statements(program.routines[-1])
     functions = [routine for routine in program.routines[:-1] if not routine.is_inner]
     has_gained_one = any(not routine.function.origin and not routine.owner for routine in functions)
     is_loose = loose > (2 if has_gained_one else EASY_SCRIPT if functions else EASY_LENGTH)
-    habits = CHANGEABLE_FIELD * len(measures.steady_fields(program)) + DATED * program.dialect.outdated_spellings
+    habits = CHANGEABLE_FIELD * len(steady_fields(program)) + DATED * program.dialect.outdated_spellings
     return program.module.size + sum(map(_own, program.routines)) + habits + (LOOSE_SCRIPT if is_loose else 0)
 
 
@@ -114,14 +120,17 @@ def _bulk(routine: Routine) -> float:
     heads = (head for statement in routine.statements for head in measures.heads(statement))
     marked = [section.statements for block in routine.blocks for section in jobs.sections_of(block)]
     marked += jobs.menu_texts(routine)
-    marked += [entry.statements for menu in jobs.menus_of(routine) for entry in jobs.long_entries(menu)]
     return (
         (0 if routine.is_inner else BRANCHING * cognitive + TANGLE * max(0, cognitive - EASY_COMPLEXITY))
         + SPRAWL * max(0, len(routine.statements) - EASY_LENGTH)
         + DENSITY * sum(max(0, measures.operations(head) - EASY_OPERATIONS) for head in heads)
         + UNNAMED_TEST * sum(1 for arm in routine.all(Arm) if measures.operations(arm.test) > EASY_TEST)
-        + sum(JOB + JOB_STATEMENT * length_of(statements) for statements in marked)
+        + _jobs(marked)
     )
+
+
+def _jobs(marked: Iterable[Sequence[Statement]]) -> float:
+    return sum(JOB + JOB_STATEMENT * length_of(statements) for statements in marked)
 
 
 def _names(routine: Routine) -> float:

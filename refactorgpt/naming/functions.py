@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from refactorgpt.code.conditions import tested_values
 from refactorgpt.code.dialect import Dialect, Words
 from refactorgpt.code.effects import changed_container, effect_of, effects_of, root_of
 from refactorgpt.code.expressions import (
@@ -15,6 +16,7 @@ from refactorgpt.code.expressions import (
     Local,
     Member,
     New,
+    Not,
     Text,
     is_call,
     pieces_of,
@@ -22,6 +24,7 @@ from refactorgpt.code.expressions import (
 )
 from refactorgpt.code.nodes import Effect, Node, find
 from refactorgpt.code.statements import (
+    Arm,
     Assign,
     Block,
     Break,
@@ -35,6 +38,7 @@ from refactorgpt.code.statements import (
     blocks_of,
     called,
     lone_arm,
+    sole,
     statements_in,
 )
 from refactorgpt.code.variables import writes_of
@@ -49,6 +53,7 @@ ONLY_SHOW = frozenset("display output print render report show".split())
 ASK = frozenset("accept ask choose enter get pick prompt read select take".split())
 TIDYING = frozenset("strip lstrip rstrip trim lower upper toLowerCase toUpperCase replace replaceAll substring".split())
 LOOKING = frozenset("startsWith endsWith startswith endswith length len isEmpty".split())
+NUMBERED = re.compile(r"(?i)(question|task|exercise|problem|part)\W{0,3}(\d+)\W*$")
 CHECKS = ("rules", "checks", "validation")
 COMPLAINTS = frozenset("errors problems warnings issues violations".split())
 LOGGING = re.compile(r"(?i)_*(log(ger|ging)?|trace|debug)")
@@ -129,7 +134,8 @@ class Job:
     @property
     def verb(self) -> str:
         """The one that all its actions start with, as in `draw_line` and `draw_circle`."""
-        verbs = {words.stem(call.name)[:1] if (call := called(each)) else () for each in self.actions}
+        calls = (called(each) for each in self.actions)
+        verbs = {words.stem(call.name)[:1] if call and not changed_container(call) else () for call in calls}
         only = verbs.pop() if len(verbs) == 1 and not (self.asks or self.prints) else ()
         return only[0] if only and only[0] in words.VERBS else ""
 
@@ -213,8 +219,10 @@ def of_heading(heading: str, job: Job) -> Iterator[Words]:
     elif order := words.as_order(said):
         order = ("calculate", *order[2:]) if order[:2] == ("work", "out") else order
         yield order if order[1:] and is_true_of(order, job) else ()
-    elif 0 < len(said) <= 3:
+    elif 0 < len(said) <= 3 and not (len(said) == 1 and said[0].endswith("ing") and not job.only_shows):
         yield from of_noun(said, job)
+    if (numbered := NUMBERED.match(heading)) and not job.outputs and not job.is_a_guard:
+        yield ("run", numbered[1].lower(), numbered[2])
 
 
 def of_noun(noun: Words, job: Job) -> Iterator[Words]:
@@ -253,6 +261,10 @@ def of_work(job: Job, parameters: Sequence[Words] = ()) -> Iterator[Words]:
         yield from _of_guard(job, parameters)
     elif _exits_with_an_error(job):
         yield ("exit", "with", "error")
+    elif _makes_a_missing_directory(job):
+        yield ("ensure", "directory")
+    elif choice := _of_choice(job):
+        yield choice
     elif job.asks:
         yield from _of_asking(job, result)
     elif job.only_shows:
@@ -283,6 +295,27 @@ def _exits_with_an_error(job: Job) -> bool:
     ending = called(last)
     has_failed = ending and ending.name == "exit" and any(getattr(each, "value", 0) for each in ending.arguments)
     return bool(has_failed and earlier) and all(job.dialect.printed(each) or is_logging(each) for each in earlier)
+
+
+def _makes_a_missing_directory(job: Job) -> bool:
+    arm = lone_arm(job.statements[0]) if len(job.statements) == 1 else None
+    making = called(sole(arm.body)) if arm and isinstance(arm.test, Not) else None
+    return making is not None and making.name in ("mkdir", "mkdirs", "makedirs")
+
+
+def _of_choice(job: Job) -> Words:
+    """`redirect_by_role`, where every branch returns a call of one function, and one value picks the branch."""
+    first = job.statements[0]
+    results = [each.value for each in job.all if isinstance(each, Return)]
+    callees = {words.stem(each.name) if isinstance(each, Call) else () for each in results}
+    if not isinstance(first, If) or len(results) < 2 or len(callees) > 1 or len(job.all) > 2 * len(results):
+        return ()
+    subjects = {
+        values.of_thing(found[0]) if (found := tested_values(arm.test, job.dialect)) else ()
+        for arm in find(Arm, *job.statements)
+    }
+    verb, subject = callees.pop(), subjects.pop()
+    return (*verb, "by", *subject) if verb and not subjects and words.says_something(subject) else ()
 
 
 def _of_guard(job: Job, parameters: Sequence[Words]) -> Iterator[Words]:
@@ -346,11 +379,12 @@ def _of_shown_values(job: Job, parameters: Sequence[Words]) -> Iterator[Words]:
     printed = {each.name for shown in job.shown for each in find(Local, *shown)}
     worked_out = [words.stem(name) for name in sorted(printed & writes_of(job.statements))]
     given = [each for each in parameters if each and each not in values.ROLE_WORDS and each[-1] != "number"]
+    with_values = [shown for shown in job.shown if find(Local, *shown)]
     if any(isinstance(each, If) and not each.otherwise for each in job.statements):
         return
     if {("minutes",), ("seconds",)} <= set(worked_out):
         yield ("duration",)
-    elif len(worked_out) == 1 and len(job.shown) == 1 and not any(isinstance(each, Loop) for each in job.all):
+    elif len(worked_out) == len(with_values) == 1 and not any(isinstance(each, Loop) for each in job.all):
         yield worked_out[0] if words.says_something(worked_out[0]) else ()
     elif ("message",) in parameters and given:
         yield ("result",)

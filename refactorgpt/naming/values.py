@@ -32,6 +32,7 @@ from refactorgpt.code.variables import uses
 from refactorgpt.naming import words
 
 ASKING = frozenset("enter input type give provide select choose pick insert what which how new".split())
+YES_OR_NO = frozenset("do does did would will are is can shall should have want".split())
 GETTERS = ("get", "find", "fetch", "read", "load", "create", "build", "compute", "calculate", "parse", "make")
 NOT_NOUNS = frozenset(
     "not no yes too very just only again more less than been got get here there was chosen selected".split()
@@ -169,6 +170,8 @@ def of_prompt(prompt: Expression) -> Words:
     """`width`, from "Enter the width: "."""
     fixed = " ".join(words_of(piece) or "" for piece in pieces_of(prompt))
     said = words.all_words(fixed.strip().split("\n")[0])
+    if said[:1] and said[0] in YES_OR_NO:
+        return ()
     if said[:2] == ("how", "many"):
         thing = words.singular(said[2:3])
         return (*thing, "count") if thing else ()

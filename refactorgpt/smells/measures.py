@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from itertools import groupby
 
-from refactorgpt.code.comments import is_blank
+from refactorgpt.code.comments import bare, is_blank
 from refactorgpt.code.conditions import truth
 from refactorgpt.code.dialect import Dialect
 from refactorgpt.code.effects import is_pure
@@ -19,7 +19,6 @@ from refactorgpt.code.expressions import (
     Compare,
     Comprehension,
     Expression,
-    Global,
     Index,
     Keyword,
     Lambda,
@@ -27,7 +26,6 @@ from refactorgpt.code.expressions import (
     Local,
     Logical,
     Member,
-    Name,
     New,
     Pair,
     Text,
@@ -37,7 +35,6 @@ from refactorgpt.code.expressions import (
     words_of,
 )
 from refactorgpt.code.nodes import Node, find, per_node
-from refactorgpt.code.program import Program
 from refactorgpt.code.routine import Routine
 from refactorgpt.code.source import KEEP
 from refactorgpt.code.statements import (
@@ -54,6 +51,7 @@ from refactorgpt.code.statements import (
     With,
     assigned,
     blocks_of,
+    called,
     is_endless,
     leaves,
     length_of,
@@ -66,7 +64,6 @@ ORDINARY_NUMBERS = (0, 1, -1, 2)
 POSITIONS = frozenset({"pos", "position", "idx", "index"})
 LEAST_LETTERS = 8
 LEAST_ROWS = 5
-OPEN_FIELD = re.compile(r"private (?!.*\b(final|volatile|transient)\b)")
 BOXES = ("Integer", "Long", "Double", "Float", "Short", "Byte", "Character", "Boolean")
 GENERATED = re.compile(r"TODO:? (Auto-generated \w+ (stub|block)|code application logic here|handle exception)")
 """What an IDE writes into a new method."""
@@ -114,8 +111,12 @@ def formulas(routine: Routine) -> list[Assign]:
 def commented_code(routine: Routine) -> list[Lines]:
     """Runs of comment lines that are statements, or that no person wrote."""
     around = (lines for each in routine.statements for lines in (each.above, each.below) if lines)
-    runs = (tuple(run) for lines in around for is_gap, run in groupby(lines, is_blank) if not is_gap)
+    runs = (tuple(run) for lines in around for is_gap, run in groupby(lines, _parts_comments) if not is_gap)
     return [run for run in runs if _is_code(run, routine.dialect)]
+
+
+def _parts_comments(line: str) -> bool:
+    return is_blank(line) or bare(line).startswith("/*")
 
 
 @functools.lru_cache(maxsize=1024)
@@ -215,7 +216,7 @@ def loose_statements(routine: Routine) -> int:
     running = (
         each
         for each in routine.body.statements
-        if not isinstance(each, Definition) and (writes(each) or blocks_of(each))
+        if not isinstance(each, Definition) and (writes(each) or blocks_of(each) or (not each.origin and called(each)))
     )
     return length_of(running)
 
@@ -315,22 +316,3 @@ def bracketed(routine: Routine) -> list[Expression]:
         for each in (*tests, *values)
         if each.origin and each.origin.outer and "\n" not in code[slice(*each.origin.outer)]
     ]
-
-
-def steady_fields(program: Program) -> list[Assign]:
-    """Private ones that are set where they are declared and nowhere else, and are not marked `final`."""
-    fields = [each for owner in program.classes for each in owner.body.statements if isinstance(each, Assign)]
-    open_ones = [each for each in fields if OPEN_FIELD.match(each.declared) and not each.group and _is_made(each.value)]
-    stored = set[str]().union(*map(_stored_fields, program.routines)) if open_ones else set()
-    return [each for each in open_ones if isinstance(each.target, Name) and each.target.name not in stored]
-
-
-def _is_made(value: Expression) -> bool:
-    """A zero, a null or a truth value is a starting state, even if nothing changes it yet."""
-    is_chosen = isinstance(value, Literal) and value.type != "bool" and value.value not in (0, None)
-    return is_chosen or isinstance(value, New | Call | Collection)
-
-
-@per_node
-def _stored_fields(routine: Routine) -> set[str]:
-    return {target.name for node in routine.parents for target in node.targets if isinstance(target, Global | Member)}

@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 
 from refactorgpt.code.effects import is_pure
-from refactorgpt.code.expressions import NUMBERS, WHOLE, Binary, Expression, Text, text
+from refactorgpt.code.expressions import NUMBERS, WHOLE, Binary, Collection, Expression, Text, text
 from refactorgpt.code.nodes import same
 from refactorgpt.code.routine import Routine
 from refactorgpt.code.statements import Assign
@@ -53,7 +53,8 @@ class CompoundAssignment(Technique):
                 is_whole = len(rest) == 1 and not self.dialect.tests_any_value
                 return "+", rest[0] if is_whole else text(*rest)
             case Binary(left=left, operator=operator, right=right) if same(left, target):
-                return (operator, right) if self.dialect.can_update(assignment) else None
+                is_a_template = operator == "%" and (left.type == "str" or isinstance(right, Collection))
+                return (operator, right) if self.dialect.can_update(assignment) and not is_a_template else None
             case Binary(left=left, operator="+" | "*" as operator, right=right) if same(right, target):
                 is_plain = {left.type, right.type} <= NUMBERS and is_pure(left)
                 return (operator, left) if is_plain else None

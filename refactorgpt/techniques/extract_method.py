@@ -30,6 +30,7 @@ LEAST_PLAINLY_NAMED = 10
 """A name such as `process_row` says little, so the part must be large enough to be worth it."""
 LEAST_HOST_COMPLEXITY, LEAST_HOST_LENGTH = 12, 24
 """Below both, a function is left whole unless its author has marked its parts."""
+FEW_PARAMETERS = 3
 EXAMPLE = """\
 def print_pass(name, zones):
     # heading
@@ -145,7 +146,7 @@ class ExtractMethod(Extraction):
             own, item = words.stem(routine.name), words.stem(loop.target.name)
             if own[1:] and own[0] in words.VERBS and words.singular(own[1:]) and not region.outputs:
                 yield (own[0], *words.singular(own[1:])) if item[-1:] == words.singular(own[1:])[-1:] else ()
-            if length_of(region.statements) >= LEAST_PLAINLY_NAMED and not region.outputs:
+            if length_of(region.statements) >= LEAST_PLAINLY_NAMED and len(region.inputs) <= FEW_PARAMETERS:
                 yield from functions.of_turn(item, job)
 
 

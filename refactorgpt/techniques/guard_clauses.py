@@ -1,12 +1,13 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from refactorgpt.code.clones import shape
-from refactorgpt.code.comments import comments_in, comments_inside, gap, opened, spaced, stripped
+from refactorgpt.code.comments import comments_in, comments_inside, gap, opened, said, spaced, stripped
 from refactorgpt.code.complexity import nesting
-from refactorgpt.code.conditions import is_awkward, negate, operands, tested_values
-from refactorgpt.code.editing import refill, rewrite
-from refactorgpt.code.expressions import Literal, Local
+from refactorgpt.code.conditions import is_awkward, negate, tested_values
+from refactorgpt.code.editing import refill, rewrite, substitute
+from refactorgpt.code.expressions import Literal, Local, Logical
 from refactorgpt.code.nodes import same
 from refactorgpt.code.routine import Routine
 from refactorgpt.code.statements import (
@@ -19,19 +20,22 @@ from refactorgpt.code.statements import (
     Return,
     Statement,
     Throw,
+    assigned,
     blocks_of,
     leaves,
     length_of,
     lone_arm,
     sole,
 )
-from refactorgpt.code.variables import reads, writes
+from refactorgpt.code.variables import mentions, reads, writes
 from refactorgpt.techniques.base import Lesson, Move, Offer, Technique
 from refactorgpt.techniques.support.folding import edited, folded
 
 LONGEST_GUARD = 4
 LEAST_MAIN_WORK = 4
 """Statements for which it is worth adding an exit."""
+LARGEST_SKIP = 16
+"""Tokens of a test of several parts that is still easy to read once it is turned round."""
 EXAMPLE = """\
 def pay(balance, amount):
     if amount > 0:
@@ -76,7 +80,9 @@ class GuardClauses(Technique):
                     if isinstance(each, Return) and isinstance(each.value, Local)
                 ]
                 if returned and len(old) == 1 and not statement.otherwise:
-                    changes = {routine.body: folded(edited(routine, changes), returned)}
+                    changes = {
+                        routine.body: _with_its_start_below(folded(edited(routine, changes), returned), returned[0])
+                    }
                 yield Move(routine, [statement], why, changes)
             elif new := self._without_else(statement, routine):
                 yield Move(routine, [statement], why, rewrite([statement], *_set_apart(new, routine)))
@@ -89,7 +95,8 @@ class GuardClauses(Technique):
         if not rest:
             return ()
         if all(leaves(arm.body.statements) for arm in statement.arms):
-            is_main_work = length_of(rest) > max(1, *(length_of(arm.body.statements) - 1 for arm in statement.arms))
+            slack = 0 if statement.arms[1:] else 1
+            is_main_work = length_of(rest) > max(1, *(length_of(arm.body.statements) - slack for arm in statement.arms))
             refuses = len(statement.arms) == 1 and isinstance(last.body.statements[-1], Throw)
             follows_a_guard = any(
                 leaves(arm.body.statements) for each in routine.preceding(statement) if (arm := lone_arm(each))
@@ -118,7 +125,11 @@ class GuardClauses(Technique):
         elif length_of(special) > LONGEST_GUARD or not self._is_longer(main, special):
             return None
         test = negate(arm.test, self.dialect)
-        only_skips = isinstance(special[0], Continue) and bool(operands(arm.test, "or")[1:])
+        only_skips = (
+            isinstance(special[0], Continue)
+            and isinstance(arm.test, Logical)
+            and (arm.test.operator == "or" or test.size > LARGEST_SKIP)
+        )
         if not main or ((is_awkward(test) or only_skips) and not self.is_forced):
             return None
         body = refill(Block((), Layout(opening=arm.body.layout.opening)), special)
@@ -160,6 +171,16 @@ class GuardClauses(Technique):
             return None
         # A value can only go straight into its `return` if no other code sees the variable.
         return replace(stripped(rest[0])) if all(map(routine.is_own, reads(rest[0]) & writes(statement))) else None
+
+
+def _with_its_start_below(body: Block, name: str) -> Block:
+    """A guard that no longer needs a variable goes above the variable's first value."""
+    for start, guard in pairwise(body.statements):
+        is_plain = assigned(start) == name and isinstance(start.children[0], Literal) and not said(start.above)
+        if is_plain and lone_arm(guard) and name not in mentions(guard) and not said(guard.above):
+            swapped = (replace(guard, above=start.above), replace(start, above=guard.above))
+            return substitute(body, {start: swapped, guard: ()})
+    return body
 
 
 def _set_apart(statements: Sequence[Statement], routine: Routine) -> Sequence[Statement]:

@@ -13,6 +13,7 @@ from refactorgpt.naming import values, words
 from refactorgpt.smells import measures
 from refactorgpt.techniques.base import Lesson, Move, Offer, Phase, Technique
 
+TYPE_WORDS = [(word,) for word in "integer int string float double character input".split()]
 EXAMPLE = """\
 def fence():
     w = int(input("Width: "))
@@ -73,6 +74,7 @@ class RenameVariable(Technique):
         ]
         if any(prompts):
             found = {values.of_prompt(prompt) if prompt else () for prompt in prompts}
+            found = {() if each in TYPE_WORDS else each for each in found}
             return (
                 list(found)
                 if len(found) == 1 and all(values.is_as_typed(each.children[0]) for each in settings)

@@ -8,7 +8,7 @@ from refactorgpt.code.editing import renaming, substitute, substitute_in
 from refactorgpt.code.effects import is_fixed, is_harmless
 from refactorgpt.code.expressions import Global, Local, is_local
 from refactorgpt.code.flow import needs
-from refactorgpt.code.nodes import find
+from refactorgpt.code.nodes import find, size_of
 from refactorgpt.code.statements import (
     Assign,
     Block,
@@ -19,6 +19,7 @@ from refactorgpt.code.statements import (
     blocks_of,
     escapes_of,
     is_docstring,
+    length_of,
 )
 from refactorgpt.code.variables import in_order, mentions_of, uses
 from refactorgpt.naming import functions, values, words
@@ -29,6 +30,8 @@ from refactorgpt.techniques.support.extraction import Additions, Extraction
 from refactorgpt.techniques.support.regions import MOST_PARAMETERS, Exit, Region
 
 LEAST_SIZE = 12
+LEAST_SAVED = 24
+"""Tokens, by a function for one statement."""
 MOST_GROUPS = 24
 MOST_HOLES = 4
 EXAMPLE = """\
@@ -69,7 +72,10 @@ class ShareCode(Extraction):
                 continue
             is_a_poor_cut = all(map(self._cuts_through_output, copies)) or _leave_siblings(copies)
             is_a_poor_cut = is_a_poor_cut or any(map(self._parts_a_prompt_from_its_answer, copies))
-            if not self.is_forced and (is_a_poor_cut or _are_one_formula(copies)):
+            is_little = (
+                length_of(copies[0].statements) == 1 and size_of(copies[0].statements) * (len(copies) - 1) < LEAST_SAVED
+            )
+            if not self.is_forced and (is_a_poor_cut or is_little or _are_one_formula(copies)):
                 continue
             likeness = unify([copy.statements for copy in copies])
             if (

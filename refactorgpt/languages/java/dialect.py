@@ -112,7 +112,7 @@ class JavaDialect(Dialect):
 
     @cached
     def outdated_spellings(self) -> int:
-        return len(spelling.outdated(self.source.code))
+        return len(spelling.outdated(self.source.code)) + len(spelling.missing_overrides(self.source, self.tree))
 
     def spell(self, words: Words) -> str:
         return words[0] + "".join(map(str.capitalize, words[1:]))

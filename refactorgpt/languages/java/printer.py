@@ -23,7 +23,7 @@ from refactorgpt.code.expressions import (
     literal,
 )
 from refactorgpt.code.nodes import Node
-from refactorgpt.code.printer import ARITHMETIC, ATOM, LAMBDA, STORE, UNARY, Printer, Style, Unwritable, widest
+from refactorgpt.code.printer import ARITHMETIC, ATOM, LAMBDA, STORE, UNARY, Printer, Style, Unwritable, in_rows, widest
 from refactorgpt.code.source import KEEP, Source, Span, indent
 from refactorgpt.code.statements import (
     Arm,
@@ -316,7 +316,7 @@ class JavaPrinter(Printer):
             parts = [self.expression(each, self.needed(value, each)) for each in value.operands]
             return written.replace(whole, f"\n{self.style.unit * 2}{mark} ".join(parts))
         if isinstance(value, Collection):
-            items = "\n".join(f"{self.expression(item)}," for item in value.items)
+            items = in_rows([self.expression(item) for item in value.items])
             return written.replace(whole, f"{whole.partition('{')[0]}{{\n{self.nest(items)}\n}}")
         return written
 

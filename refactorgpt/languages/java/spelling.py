@@ -2,8 +2,8 @@
 
 import re
 
-from refactorgpt.code.source import Edit
-from refactorgpt.languages.java import lexer
+from refactorgpt.code.source import Edit, Source
+from refactorgpt.languages.java import lexer, tree
 
 MODIFIERS = "public protected private abstract default static final transient volatile synchronized native".split()
 ARRAY_AFTER_NAME = re.compile(
@@ -37,3 +37,15 @@ def _stands_alone(array: re.Match[str]) -> bool:
         if letter == "," and not depth:
             return False
     return True
+
+
+def missing_overrides(source: Source, unit: tree.Node) -> list[Edit]:
+    """For the methods of named classes. An anonymous one may yet become a lambda."""
+    found = []
+    for method in unit.walk():
+        is_named = method.parent is not None and method.parent.kind == "CLASS" and method.parent.role != "classBody"
+        if method.kind == "METHOD" and method.value and is_named and source.starts_line(method.start):
+            header = source.code[method.start : method["body"].start if method.get("body") else method.end]
+            if "Override" not in header:
+                found.append(Edit(method.start, method.start, f"@Override\n{source.margin(method.start)}"))
+    return found

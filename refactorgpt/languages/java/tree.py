@@ -72,7 +72,7 @@ class Node:
     symbol: Symbol | None = None
     name: str = ""
     value: Any = None
-    """A literal's value; for a lambda, whether it returns nothing."""
+    """A literal's value; for a lambda, whether it returns nothing; for a method, whether it overrides another."""
     children: "list[Node]" = field(default_factory=list)
 
     def all(self, *roles: str) -> "list[Node]":

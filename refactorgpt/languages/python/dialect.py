@@ -310,7 +310,7 @@ def _is_plainly_code(statement: ast.stmt) -> bool:
         return isinstance(value, ast.Call) and (
             isinstance(value.func, ast.Attribute) or ast.unparse(value.func) in ("print", "breakpoint")
         )
-    if isinstance(statement, ast.Assign):
+    if isinstance(statement, ast.Assign | ast.Return):
         return any(isinstance(part, ast.Call | ast.Subscript) for part in ast.walk(statement))
     return isinstance(statement, ast.If | ast.For | ast.While | ast.With | ast.Try | ast.AugAssign)
 

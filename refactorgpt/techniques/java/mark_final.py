@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from refactorgpt.domain.snippet import Language
 from refactorgpt.languages.java import lexer
-from refactorgpt.smells import measures
+from refactorgpt.smells.fields import steady_fields
 from refactorgpt.techniques.base import Lesson, Move, Offer, Phase, Technique
 
 EXAMPLE = """\
@@ -27,7 +27,7 @@ FILLED_BY_TOOLS = re.compile(
 class MarkFinal(Technique):
     name = "mark_final"
     title = "Mark Field Final"
-    smell = "a private field is set only where it is declared, and does not say so"
+    smell = "a private field is set only once, when its object is made, and does not say so"
     lesson = Lesson(
         ("Check that nothing assigns the field again.", "Add `final`, so that the compiler keeps it that way."),
         "When a framework or a serializer may fill it.",
@@ -38,7 +38,7 @@ class MarkFinal(Technique):
     order = 60
 
     def offers(self) -> Iterator[Offer]:
-        fields = measures.steady_fields(self.program)
+        fields = steady_fields(self.program)
         if fields and not FILLED_BY_TOOLS.search(lexer.without_comments(self.dialect.source.code)):
             changes = {
                 each: replace(each, declared=re.sub(r"^private (static )?", r"\g<0>final ", each.declared))

@@ -68,4 +68,10 @@ class UseLambda(Technique):
             set(method.modifiers) <= {"public", "@Override"} and not method.generics and not method.above[-1:]
         ) or not comments_in(replace(method, body=replace(method.body, statements=())))
         is_plain = is_plain and set(method.modifiers) <= {"public", "@Override"} and not method.generics
-        return is_typed and is_plain and not is_raw and not names_itself and not own_names(method) & routine.variables
+        return (
+            is_typed
+            and is_plain
+            and not is_raw
+            and not names_itself
+            and (own_names(method) - {method.receiver}).isdisjoint(own_names(routine.function))
+        )

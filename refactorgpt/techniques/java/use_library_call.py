@@ -32,6 +32,7 @@ from refactorgpt.techniques.base import Lesson, Move, Offer, Technique
 
 MEANS_NONE = {("==", 0): True, ("<", 1): True, ("<=", 0): True, ("!=", 0): False, (">", 0): False, (">=", 1): False}
 LEAST_LETTERS = 5
+LEAST_RANGE = 4
 BUILDERS = ("java.lang.StringBuilder", "java.lang.StringBuffer")
 MEANS_ABSENT = {("==", -1): True, ("<", 0): True, ("!=", -1): False, (">", -1): False, (">=", 0): False}
 EXAMPLE = """\
@@ -63,7 +64,7 @@ class UseLibraryCall(Technique):
         found |= {old: self._call(old) for old in routine.all(Call)}
         found |= {old: _text(old) for old in routine.all(Text)}
         found |= {old: _made(old) for old in routine.all(New)}
-        found |= {old: _without_null_test(old) or _among_letters(old) for old in routine.all(Logical)}
+        found |= {old: _without_null_test(old) or _as_range(old) or _among_letters(old) for old in routine.all(Logical)}
         found |= {old: _parsed(old) for old in measures.boxed_and_unboxed(routine)}
         for old, new in found.items():
             if new:
@@ -135,6 +136,19 @@ def _among_letters(test: Logical) -> Expression | None:
     if not is_plain or not all(same(each.left, subject) for each in tests):
         return None
     return Compare(method(literal(known), "indexOf", subject, type="int", effect=Effect.NONE), ">=", literal(0))
+
+
+def _as_range(test: Logical) -> Expression | None:
+    """For comparisons of one variable with numbers that follow each other."""
+    tests = [each for each in test.operands if isinstance(each, Compare) and each.operator == "=="]
+    numbers = [each.right.value for each in tests if isinstance(each.right, Literal) and type(each.right.value) is int]
+    if test.operator != "or" or len(numbers) < max(LEAST_RANGE, len(test.operands)):
+        return None
+    subject = tests[0].left
+    is_plain = isinstance(subject, Local) and subject.type == "int" and all(same(each.left, subject) for each in tests)
+    if not is_plain or numbers != list(range(numbers[0], numbers[0] + len(numbers))):
+        return None
+    return join("and", [Compare(subject, ">=", tests[0].right), Compare(subject, "<=", tests[-1].right)])
 
 
 def _parsed(boxing: Call) -> Expression:

@@ -1,11 +1,13 @@
 import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from typing import TypeVar
 
-from refactorgpt.code.comments import said, spaced, trimmed
+from refactorgpt.code.comments import bare, comments_in, gap, is_blank, said, spaced, trimmed
+from refactorgpt.code.editing import rebuilt
 from refactorgpt.code.effects import effects_of, is_harmless
-from refactorgpt.code.expressions import Call, Callee, Compare, Global, literal
-from refactorgpt.code.nodes import Effect, find
+from refactorgpt.code.expressions import Call, Callee, Compare, Expression, Global, literal
+from refactorgpt.code.nodes import Effect, Node, find
 from refactorgpt.code.routine import Routine
 from refactorgpt.code.statements import (
     Assign,
@@ -27,6 +29,7 @@ from refactorgpt.languages.python import placing
 from refactorgpt.languages.python.dialect import PythonDialect
 from refactorgpt.techniques.base import Lesson, Move, Offer, Phase, Technique
 
+N = TypeVar("N", bound=Node)
 LEAST_GUARDED = 8
 """A few statements read well under the guard itself."""
 EXAMPLE = """\
@@ -80,9 +83,10 @@ class AddMain(Technique):
         first, last = routine.body.statements[0], running[-1]
         header = placing.header_of(routine.body.statements) if first is running[0] else ()
         body = [replace(first, above=first.above[len(header) :]) if each is first else each for each in running]
+        body = [spaced(each) if gap(each.above) else each for each in body]
         is_inside = bool(guard) or any(line[0] in " \t" for line in said(last.below))
         body[-1] = replace(body[-1], below=last.below if is_inside else ())
-        main = Function(name, Block(trimmed(body)), callee, pinned=routine.function.pinned)
+        main = Function(name, _with_level_comments(Block(trimmed(body))), callee, pinned=routine.function.pinned)
         starting = when(
             Compare(Global("__name__"), "==", literal("__main__")), [Evaluate(Call(Global(name), (), callee))]
         )
@@ -140,3 +144,16 @@ def _is_inert(statement: Statement) -> bool:
         or (isinstance(each, Assign) and not find(Call, each) + find(Global, each.value))
         for each in parts
     )
+
+
+def _with_level_comments(part: N) -> N:
+    """A comment that stood at a margin of its own would be left behind when the code moves to the right."""
+    if isinstance(part, Expression) or not comments_in(part):
+        return part
+    part = rebuilt(part, _with_level_comments)
+    if not isinstance(part, Statement):
+        return part
+    above, below = (
+        tuple(line if is_blank(line) else bare(line) for line in lines) for lines in (part.above, part.below)
+    )
+    return replace(part, above=above, below=below) if (above, below) != (part.above, part.below) else part

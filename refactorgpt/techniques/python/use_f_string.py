@@ -63,6 +63,7 @@ class UseFString(Technique):
             pieces = [_as_piece(each, self._takes_for_text(sum)) for each in _added(sum)]
             fields = [each for each in pieces if each and words_of(each) is None]
             has_words = any(re.search(r"\S", words_of(each) or "") for each in pieces) or len(pieces) > 2
+            has_words = has_words or any(not each.origin for each in routine.all(Text))
             if fields and has_words and len(fields) < len(pieces) and all(pieces) and all(map(_is_simple, fields)):
                 new = replace(text(*filter(None, pieces)), origin=None)
                 if self._fits(new, sum, routine):

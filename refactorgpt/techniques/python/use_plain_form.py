@@ -15,11 +15,12 @@ from refactorgpt.code.expressions import (
     Lambda,
     Literal,
     Local,
+    Not,
     Text,
     call,
     is_call,
 )
-from refactorgpt.code.nodes import Effect, same_run
+from refactorgpt.code.nodes import Effect, same, same_run
 from refactorgpt.code.routine import Routine
 from refactorgpt.code.statements import Assign, Evaluate, Statement, assigned
 from refactorgpt.code.variables import mentions_of, reads, writes
@@ -27,6 +28,13 @@ from refactorgpt.domain.snippet import Language
 from refactorgpt.languages.python.hazards import LOOKS
 from refactorgpt.techniques.base import Lesson, Move, Offer, Technique
 
+NOT_FOUND: dict[tuple[str, object], bool] = {
+    ("==", -1): True,
+    ("<", 0): True,
+    ("!=", -1): False,
+    (">", -1): False,
+    (">=", 0): False,
+}
 EXAMPLE = """\
 def first_two_swapped(items: list[int]):
     held = items[0]
@@ -58,7 +66,7 @@ class UsePlainForm(Technique):
             each: _unconverted(each, routine) or _flattened(each) or _as_operator(each, routine)
             for each in routine.all(Call)
         }
-        found |= {each: _membership(each) for each in routine.all(Compare)}
+        found |= {each: _membership(each) or _found(each) or _emptiness(each) for each in routine.all(Compare)}
         for old, new in found.items():
             if new:
                 yield Move(routine, [old], f"{self.quote(old)} says no more than {self.quote(new)}.", {old: new})
@@ -107,6 +115,22 @@ def _membership(test: Compare) -> Expression | None:
     if is_absent is None or not counting.owner.type.startswith(("list", "str")) or not is_pure(counting):
         return None
     return Compare(counting.arguments[0], "not in" if is_absent else "in", counting.owner, effect=LOOKS)
+
+
+def _found(test: Compare) -> Expression | None:
+    match test:
+        case Compare(
+            left=Call(name="find", owner=Local() as text, arguments=[Local() | Literal() as part]),
+            right=Literal() as bound,
+        ):
+            is_absent = NOT_FOUND.get((test.operator, bound.value))
+            return None if is_absent is None else Compare(part, "not in" if is_absent else "in", text, effect=LOOKS)
+    return None
+
+
+def _emptiness(test: Compare) -> Expression | None:
+    is_with_empty = test.operator == "==" and same(test.right, Collection("list", ()))
+    return Not(test.left) if is_with_empty and test.left.type.startswith("list") else None
 
 
 def _swap(statements: Sequence[Statement], routine: Routine) -> Assign | None:

@@ -10,7 +10,7 @@ from refactorgpt.code.editing import Changes, renaming, substitute_in
 from refactorgpt.code.expressions import Global, Local, words_of
 from refactorgpt.code.nodes import Node, find
 from refactorgpt.code.routine import Routine
-from refactorgpt.code.statements import Block, Lines, Statement
+from refactorgpt.code.statements import Block, Jump, Lines, Statement
 from refactorgpt.code.variables import in_order, mentions_of, uses, writes_of
 from refactorgpt.naming import words
 from refactorgpt.techniques.base import LONGEST_NAME, Move, Technique
@@ -74,6 +74,9 @@ class Extraction(Technique):
         first, *rest = region.statements
         heading = attached(first) if takes_heading else ()
         kept = first.above[: len(first.above) - len(attached(first))] if takes_heading else gap(first.above)
+        if not takes_heading and region.routine.following(region.statements[-1]) and not _is_set_off(region):
+            # The comment may speak of what follows too.
+            kept = first.above
         body = region.as_body([replace(first, above=first.above[len(kept) + len(heading) :]), *rest], region.outputs)
         body = _without_stray_numbers(body, region)
         helper = self.add(additions, region.routine, candidates, region.inputs, region.results, body, heading)
@@ -120,3 +123,8 @@ def _without_stray_numbers(body: tuple[Statement, ...], region: Region) -> tuple
         if plain != name and has_namesakes and is_free and name not in texts:
             body = substitute_in(body, renaming(uses(name, *body), plain))
     return body
+
+
+def _is_set_off(region: Region) -> bool:
+    after = region.routine.following(region.statements[-1])[0]
+    return bool(after.above) or isinstance(after, Jump)

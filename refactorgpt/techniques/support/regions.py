@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from enum import Enum, auto
 
-from refactorgpt.code.comments import stripped, trimmed
+from refactorgpt.code.comments import spaced, stripped, trimmed
 from refactorgpt.code.editing import substitute_in
 from refactorgpt.code.effects import is_fixed
 from refactorgpt.code.expressions import Call, Collection, Expression, Global, Local, Not, literal
@@ -18,6 +18,7 @@ from refactorgpt.code.statements import (
     Continue,
     Evaluate,
     ForEach,
+    Import,
     Jump,
     Loop,
     Return,
@@ -26,10 +27,11 @@ from refactorgpt.code.statements import (
     escapes,
     escapes_of,
     leaves,
+    length_of,
     lone_arm,
     when,
 )
-from refactorgpt.code.variables import in_order, writes_of
+from refactorgpt.code.variables import in_order, reads_of, writes_of
 from refactorgpt.domain.caching import cached
 from refactorgpt.naming import words
 from refactorgpt.naming.functions import Job
@@ -121,6 +123,9 @@ class Region:
         turning = {each.target.key for each in routine.holders(statements[0]) if isinstance(each, ForEach)}
         if hidden := [each.name for each in find(Global, *statements) if each.key in turning]:
             return f"`{hidden[0]}` is a global, which would reach it past its parameters"
+        imported = {name.split()[-1].partition(".")[0] for each in routine.all(Import) for name in each.names}
+        if not routine.is_script and (modules := imported & reads_of(statements)):
+            return f"`{min(modules)}` is imported inside the function"
         written = writes_of(statements)
         if seen := written & (routine.shared | {routine.function.receiver}):
             return f"code that runs later sees `{min(seen)}`"
@@ -150,6 +155,8 @@ class Region:
         ending = Return(_together(outputs) if outputs else None)
         exits = {jump: replace(ending, above=jump.above, after=jump.after) for jump in escapes_of(statements)}
         body = trimmed(substitute_in(statements, exits))
+        if length_of(body) <= 2:
+            body = tuple(spaced(each, 0) for each in body)
         return body if not outputs or leaves(body) else (*body, ending)
 
     def calling(self, call: Call, outputs: Sequence[Local]) -> Statement:

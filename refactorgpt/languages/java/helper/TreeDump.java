@@ -27,7 +27,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import javax.lang.model.element.Element;
+import javax.lang.model.element.ExecutableElement;
+import javax.lang.model.element.TypeElement;
+import javax.lang.model.type.TypeKind;
 import javax.lang.model.type.TypeMirror;
+import javax.lang.model.util.ElementFilter;
 
 /** Writes javac's attributed tree in one shape for every kind of node, so that new syntax needs no change here. */
 final class TreeDump {
@@ -37,11 +41,13 @@ final class TreeDump {
             Tree.Kind.NEW_CLASS, Tree.Kind.VARIABLE, Tree.Kind.METHOD, Tree.Kind.CLASS, Tree.Kind.INTERFACE,
             Tree.Kind.ENUM, Tree.Kind.RECORD, Tree.Kind.ANNOTATION_TYPE);
 
+    private final JavacTask task;
     private final Trees trees;
     private final CompilationUnitTree unit;
     private final Symbols symbols;
 
     TreeDump(JavacTask task, CompilationUnitTree unit, Symbols symbols) {
+        this.task = task;
         this.trees = Trees.instance(task);
         this.unit = unit;
         this.symbols = symbols;
@@ -90,9 +96,31 @@ final class TreeDump {
             node.put("value", literal.getValue());
         } else if (tree instanceof LambdaExpressionTree && type != null) {
             node.put("value", symbols.returnsNothing(type));
+        } else if (tree.getKind() == Tree.Kind.METHOD && element instanceof ExecutableElement method) {
+            node.put("value", overrides(method, method.getEnclosingElement().asType()));
         } else if (nameOf(tree) != null) {
             node.put("name", nameOf(tree));
         }
+    }
+
+    /** Whether it overrides a method of any type above this one. */
+    private boolean overrides(ExecutableElement method, TypeMirror type) {
+        TypeElement owner = (TypeElement) method.getEnclosingElement();
+        for (TypeMirror above : task.getTypes().directSupertypes(type)) {
+            Element holder = task.getTypes().asElement(above);
+            if (holder == null || above.getKind() == TypeKind.ERROR) {
+                continue;
+            }
+            for (ExecutableElement other : ElementFilter.methodsIn(holder.getEnclosedElements())) {
+                if (task.getElements().overrides(method, other, owner)) {
+                    return true;
+                }
+            }
+            if (overrides(method, above)) {
+                return true;
+            }
+        }
+        return false;
     }
 
     private static CharSequence nameOf(Tree tree) {
