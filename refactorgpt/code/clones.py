@@ -207,7 +207,7 @@ class _Unifier:
         first = column[0]
         if all(isinstance(node, Text) or words_of(node) is not None for node in column):
             return self._text(column)
-        if any(_label(node) != _label(first) for node in column):
+        if isinstance(first, Definition) or any(_label(node) != _label(first) for node in column):
             raise _Unlike
         outer = self._own
         if isinstance(first, Lambda) or hasattr(first, "clauses"):

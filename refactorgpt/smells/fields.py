@@ -6,7 +6,7 @@ from refactorgpt.code.expressions import Call, Collection, Expression, Global, L
 from refactorgpt.code.nodes import Node, per_node
 from refactorgpt.code.program import Program
 from refactorgpt.code.routine import Routine
-from refactorgpt.code.statements import Assign, Class, Declare, Function, Return, called
+from refactorgpt.code.statements import Assign, Class, Declare, Definition, Function, Return, called
 
 OPEN_FIELD = re.compile(r"private (?!.*\b(final|volatile|transient)\b)")
 
@@ -23,11 +23,22 @@ def steady_fields(program: Program) -> list[Assign | Declare]:
         each
         for owner, each in fields
         if isinstance(each.target, Name)
-        and _is_steady(each, owner, {node for name, node in stores if name == each.target.name})
+        and _is_steady(
+            each, owner, {node for name, node in stores if name == each.target.name}, program.dialect.source.code
+        )
     ]
 
 
-def _is_steady(field: Assign | Declare, owner: Class, stores: set[Node]) -> bool:
+def _is_steady(field: Assign | Declare, owner: Class, stores: set[Node], code: str) -> bool:
+    assert isinstance(field.target, Name)
+    blocks = [each for each in owner.body.statements if not isinstance(each, Assign | Declare | Definition)]
+    if any(
+        re.search(rf"\b{re.escape(field.target.name)}\b", code[each.origin.start : each.origin.stop or each.origin.end])
+        for each in blocks
+        if each.origin
+    ):
+        # An initialiser block may set it.
+        return False
     if isinstance(field, Assign):
         return not stores and _is_made(field.value)
     constructors = [each for each in owner.body.statements if isinstance(each, Function) and each.is_constructor]

@@ -10,6 +10,7 @@ from refactorgpt.code.expressions import WHOLE, Compare, Expression
 from refactorgpt.code.nodes import same, same_run
 from refactorgpt.code.routine import Routine
 from refactorgpt.code.statements import Arm, Block, If, leaves, lone_arm, sole
+from refactorgpt.code.variables import writes
 from refactorgpt.techniques.base import Lesson, Move, Offer, Technique
 
 WIDEST = 80
@@ -78,7 +79,7 @@ class MergeConditionals(Technique):
     def _alike(self, statement: If) -> If | None:
         arms = statement.arms
         for at, (first, second) in enumerate(zip(arms, arms[1:], strict=False)):  # noqa: RUF007
-            if _is_same_block(first.body, second.body) and comments_in(first.body) == comments_in(second.body):
+            if _can_be_one(first, second) and comments_in(first.body) == comments_in(second.body):
                 return replace(
                     statement,
                     arms=(*arms[:at], Arm(join("or", [first.test, second.test]), first.body), *arms[at + 2 :]),
@@ -115,7 +116,7 @@ class MergeConditionals(Technique):
         if statement.otherwise or not isinstance(following, If) or following.after or statement.after:
             return
         first, second = lone_arm(statement), lone_arm(following)
-        if first and second and leaves(first.body.statements) and _is_same_block(first.body, second.body):
+        if first and second and leaves(first.body.statements) and _can_be_one(first, second):
             new = If((Arm(join("or", [first.test, second.test]), first.body),))
             if not comments_in(following) and routine.fits(new, statement, WIDEST):
                 why = f"In {routine.label}, two tests in a row lead to the same exit."
@@ -139,6 +140,11 @@ class MergeConditionals(Technique):
         values = [value.key for _, each in tested for value in each]
         is_one_subject = len(tested) == len(earlier) + len(later) and len({subject.key for subject, _ in tested}) == 1
         return is_one_subject and len(set(values)) == len(values)
+
+
+def _can_be_one(first: Arm, second: Arm) -> bool:
+    """A test that binds a variable gives each body its own."""
+    return _is_same_block(first.body, second.body) and not (writes(first.test) or writes(second.test))
 
 
 def _is_same_block(first: Block | None, second: Block | None) -> bool:

@@ -280,7 +280,7 @@ class JavaPrinter(Printer):
         for case in switch.cases:
             header, layout = self._header(case), case.body.layout
             inner = self.lines(case.body, depth + 2)
-            if layout.is_braced or (not case.falls_through and len(case.body.statements) != 1):
+            if layout.is_braced or (not case.falls_through and not _can_follow_an_arrow(sole(case.body))):
                 written = self._braced(header, _with_braces(case.body), depth + 1) + layout.closing
             elif inner and (layout.is_inline or not case.falls_through) and "\n" not in inner and not layout.note:
                 written = f"{header} {inner}"
@@ -466,3 +466,7 @@ def _ends_open(statement: Statement) -> bool:
     inner = blocks_of(statement)
     only = sole(inner[-1]) if inner and not inner[-1].layout.is_braced else None
     return only is not None and _ends_open(only)
+
+
+def _can_follow_an_arrow(statement: Statement | None) -> bool:
+    return isinstance(statement, Evaluate | Throw) or (isinstance(statement, Assign) and not statement.declared)
