@@ -203,7 +203,8 @@ class Planner:
             tries += 1
             end = after if isinstance(after.move, Rewrite) else self._cleared(after, 1)
             is_blind = bool(after.technique and after.technique.is_blind_to_copies)
-            if end.gains_on(state, Phase.SIMPLIFY) or (not is_blind and end.gains_on(state, phase)):
+            pays = end.gains_on(state, Phase.SIMPLIFY) or (not is_blind and end.gains_on(state, phase))
+            if pays or (after.technique and after.technique.completes):
                 if isinstance(after.move, Move) and after.move.unnamed:
                     self.suggestions.setdefault(after.key, after)
                 else:

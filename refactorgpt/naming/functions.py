@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise, takewhile
 
 from refactorgpt.code.conditions import tested_values
 from refactorgpt.code.dialect import Dialect, Words
@@ -49,6 +50,8 @@ ONLY_WORK_OUT = frozenset(
     "accumulate build calculate classify combine compare compute convert count decide determine estimate evaluate "
     "extract filter find format get locate look measure parse rank sum tally work".split()
 )
+TRANSFORM = frozenset("build combine convert extract filter parse".split())
+"""Work of these kinds may report its progress."""
 ONLY_SHOW = frozenset("display output print render report show".split())
 ASK = frozenset("accept ask choose enter get pick prompt read select take".split())
 TIDYING = frozenset("strip lstrip rstrip trim lower upper toLowerCase toUpperCase replace replaceAll substring".split())
@@ -199,7 +202,8 @@ def is_true_of(name: Words, job: Job) -> bool:
     if verb in ASK and job.asks:
         return not job.actions
     if verb in ONLY_WORK_OUT:
-        return job.only_works_out and bool(job.outputs)
+        may_report = verb in TRANSFORM and not (job.asks or job.actions) and 2 * len(job.shown) < len(job.all)
+        return (job.only_works_out or may_report) and bool(job.outputs)
     if verb in ("check", "validate", "verify"):
         return not job.asks
     return not job.asks or not verb.startswith(("init", "create", "make", "set"))
@@ -221,8 +225,22 @@ def of_heading(heading: str, job: Job) -> Iterator[Words]:
         yield order if order[1:] and is_true_of(order, job) else ()
     elif 0 < len(said) <= 3 and not (len(said) == 1 and said[0].endswith("ing") and not job.only_shows):
         yield from of_noun(said, job)
+    elif not said:
+        yield from _of_long_heading(heading, job)
     if (numbered := NUMBERED.match(heading)) and not job.outputs and not job.is_a_guard:
         yield ("run", numbered[1].lower(), numbered[2])
+
+
+def _of_long_heading(heading: str, job: Job) -> Iterator[Words]:
+    """Its verb, with the result that it speaks of or with the words up to its first preposition."""
+    said = words.as_order(words.all_words(heading))
+    has_one_job = not any(first in words.BREAKS and words.as_order((second,)) for first, second in pairwise(said))
+    if not said or not has_one_job:
+        return
+    result = job.outputs[0] if len(job.outputs) == 1 else ()
+    phrase = words.gist(" ".join(takewhile(lambda word: word not in words.PREPOSITIONS, said)), 3)
+    for name in ((said[0], *result) if words.says_something(result) and set(result) <= set(said) else (), phrase):
+        yield name if name[1:] and is_true_of(name, job) else ()
 
 
 def of_noun(noun: Words, job: Job) -> Iterator[Words]:
@@ -271,6 +289,8 @@ def of_work(job: Job, parameters: Sequence[Words] = ()) -> Iterator[Words]:
         yield from (("print", *noun) for noun in _shown_nouns(job, parameters) if noun)
     elif job.only_works_out and result:
         yield _of_result(job, result, is_given=result in parameters)
+    elif job.only_works_out and job.outputs[1:]:
+        yield from _of_results(job)
     elif not job.prints and not job.outputs:
         yield from _of_action(job)
 
@@ -332,6 +352,15 @@ def _of_result(job: Job, result: Words, is_given: bool) -> Words:
     if result[-1] in ("count", "counter") and any(isinstance(each, Loop) for each in job.all):
         return ("count", *words.plural(result[:-1])) if result[:-1] else ()
     return result if result[0] in ("is", "has", "can") else (_verb_for_result(job), *result)
+
+
+def _of_results(job: Job) -> Iterator[Words]:
+    """By what their names have in common: `staff_lists`, for `staff_name_list` and `staff_leave_list`."""
+    shared = words.shared(job.outputs)
+    if shared[1:] and all(each[-1] == shared[-1] for each in job.outputs):
+        yield (_verb_for_result(job), *words.plural(shared))
+    if len(job.outputs) == 2 and all(len(each) == 1 and words.says_something(each) for each in job.outputs):
+        yield (_verb_for_result(job), *job.outputs[0], "and", *job.outputs[1])
 
 
 def _of_asking(job: Job, result: Words) -> Iterator[Words]:

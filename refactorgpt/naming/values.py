@@ -81,7 +81,7 @@ def of_thing(expression: Node) -> Words:
         case Index(owner=owner):
             return words.singular(of_thing(owner))
         case Call(name="get", arguments=[key, *_]) if words_of(key):
-            return of_thing(Index(expression, key))
+            return of_thing(Index(key, key))
         case Call(name=name, arguments=()) if (named := words.stem(name))[:1] == ("get",):
             return named[1:]
         case Call(

@@ -11,30 +11,27 @@ VAGUE = re.compile(
     r"(_?\d+)?(_?[vV]al(ue)?)?"
 )
 FILLERS = frozenset(
-    "a an the this that these those of for to in on at by from with into it its them their is are be was were we you i "
-    "our your my all each every any some now here first next finally step please sorry must should can will has have "
-    "as "
-    "so do does did would like want wish us me there been".split()
+    "a an the this that these those of for to in on at by from with into it its them their is are be was were "
+    "we you i our your my all each every any some now here first next finally step please sorry must should can "
+    "will has have as so do does did would like want wish us me there been".split()
 )
 BREAKS = frozenset(
     "and then if when unless because but or which using before after while since until where that".split()
 )
+PREPOSITIONS = frozenset("to for from in into on at by with of as using based via".split())
 VERBS = frozenset(
-    "accept accumulate add adjust aggregate allocate append apply ask assemble assign attack book borrow build buy "
-    "calculate call cancel change check choose classify clean clear close collect combine compare compute configure "
-    "connect convert copy count create decide decode decrypt deduct delete deposit determine display divide download "
-    "draw "
-    "edit encode encrypt enter estimate evaluate exit export extract fetch fill filter find finish format gather "
-    "generate "
-    "get give group guess handle import init initialise initialize insert issue list load locate log login look make "
-    "mark "
-    "measure merge modify move multiply normalise normalize open order output parse pay peek pick place play plot pop "
-    "populate post prepare print process produce prompt publish push put quit rank read record redraw refund register "
-    "remember remove rename render replace report reserve reset retrieve return reverse roll run save scale scan "
-    "schedule "
-    "search see select sell send set settle setup show shuffle simulate skip sort split start stop store strip submit "
-    "subtract sum summarise summarize swap take tally top track train transfer transform traverse trim update upload "
-    "validate verify view withdraw work write".split()
+    "accept accumulate add adjust aggregate allocate append apply ask assemble assign attack book borrow build "
+    "buy calculate call cancel change check choose classify clean clear close collect combine compare compress "
+    "compute configure connect convert copy count create decide decode decrypt deduct delete deposit determine "
+    "display divide download draw edit encode encrypt enter estimate evaluate exit export extract fetch fill "
+    "filter find finish format gather generate get give group guess handle import init initialise initialize "
+    "insert install issue launch list load locate log login look make mark measure merge migrate modify move "
+    "multiply normalise normalize open order output parse pay peek pick place play plot pop populate post "
+    "prepare print process produce prompt publish push put quit rank read record redirect redraw refund "
+    "register remember remove rename render replace report reserve reset restore retrieve return reverse roll "
+    "run save scale scan schedule search see select sell send set settle setup show shuffle simulate skip sort "
+    "split start stop store strip submit subtract sum summarise summarize swap sync take tally top track train "
+    "transfer transform traverse trim update upload validate verify view withdraw work write".split()
 )
 ALSO_NOUNS = frozenset("book group mark order place plot rank record report roll scale top train".split())
 IRREGULAR = {"children": "child", "people": "person", "indices": "index", "matrices": "matrix", "vertices": "vertex"}

@@ -1,8 +1,9 @@
 """The jobs that an author has marked in a function: sections under headings, and the entries of a menu."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import groupby, takewhile
 
 from refactorgpt.code.comments import attached, gap, prose, said
 from refactorgpt.code.conditions import Dispatch, Entry, dispatch_of
@@ -10,7 +11,23 @@ from refactorgpt.code.effects import effects_of
 from refactorgpt.code.expressions import pieces_of, words_of
 from refactorgpt.code.nodes import Effect, per_node
 from refactorgpt.code.routine import Routine
-from refactorgpt.code.statements import Block, Definition, If, Import, Jump, Statement, Switch, blocks_of, length_of
+from refactorgpt.code.statements import (
+    Assign,
+    Block,
+    Declare,
+    Definition,
+    If,
+    Import,
+    Jump,
+    Loop,
+    Statement,
+    Switch,
+    blocks_of,
+    called,
+    length_of,
+)
+from refactorgpt.code.variables import mentions_of, writes_of
+from refactorgpt.naming import words
 from refactorgpt.naming.functions import NUMBERED
 
 LEAST_STATEMENTS = 3
@@ -29,38 +46,58 @@ class Section:
 
 def heading_of(statement: Statement) -> str:
     """The comment above it, if that is short enough for a title and is not a remark."""
-    lines = prose(attached(statement)).split("\n")
+    lines = prose(attached(statement) or statement.above).split("\n")
     is_title = len(lines) == 1 and 0 < len(lines[0].split()) <= MOST_WORDS and not REMARK.search(lines[0])
     return lines[0] if is_title or (len(lines) == 1 and NUMBERED.match(lines[0])) else ""
 
 
+def _banner_of(statement: Statement) -> str:
+    """What it announces, as `print("Installing the schema")` does."""
+    call = called(statement)
+    is_shown = call is not None and call.name in ("print", "println", "info") and len(call.arguments) == 1
+    text = (words_of(call.arguments[0]) or "").strip() if call and is_shown else ""
+    first = words.all_words(text)[:1]
+    return text if first and first[0].endswith("ing") and words.as_order(first) else ""
+
+
 @per_node
 def sections_of(block: Block) -> list[Section]:
-    """Those that are long enough for a function, if there are several.
+    """Those that are long enough for a function, if there are several."""
+    for found in (_sections(block, _number_of), _sections(block, _banner_of), _sections(block, heading_of)):
+        if len(found) > 1:
+            return found
+    return []
 
-    A section ends at a comment or a blank line. One with a number for its heading goes on until the next.
-    """
+
+def _sections(block: Block, title_of: Callable[[Statement], str]) -> list[Section]:
     found: list[Section] = []
     for at, first in enumerate(block.statements):
-        if heading := heading_of(first):
-            rest = block.statements[at + 1 :]
-            ends = _is_numbered if _is_numbered(first) else _parts_from
-            end = next((count for count, each in enumerate(rest) if ends(each)), len(rest))
-            statements = (first, *rest[:end])
+        if heading := title_of(first):
+            statements = [first, *takewhile(lambda each: not title_of(each), block.statements[at + 1 :])]
+            statements = statements if title_of is _number_of else _paragraph(statements, title_of is heading_of)
             statements = statements[:-1] if isinstance(statements[-1], Jump) else statements
             is_plain = not any(isinstance(each, Definition | Import) for each in statements)
-            is_inside = bool(found) and first in found[-1].statements
-            if is_plain and not is_inside and length_of(statements) >= LEAST_STATEMENTS:
-                found.append(Section(heading, statements))
-    return found if len(found) > 1 else []
+            if is_plain and length_of(statements) >= LEAST_STATEMENTS:
+                found.append(Section(heading, tuple(statements)))
+    return found
 
 
-def _is_numbered(statement: Statement) -> bool:
-    return bool(NUMBERED.match(heading_of(statement)))
+def _number_of(statement: Statement) -> str:
+    """A heading such as "Question 2", which covers all up to the next."""
+    return heading if NUMBERED.match(heading := heading_of(statement)) else ""
 
 
-def _parts_from(statement: Statement) -> bool:
-    return bool(gap(statement.above) or said(statement.above))
+def _paragraph(statements: list[Statement], ends_at_a_comment: bool) -> list[Statement]:
+    """Up to a blank line, unless all before it only prepares the loop that follows."""
+    for at, each in enumerate(statements[1:], 1):
+        if ends_at_a_comment and said(each.above):
+            return statements[:at]
+        if gap(each.above):
+            loop = next((other for other in statements[at : at + 2] if isinstance(other, Loop)), None)
+            only_starts = all(isinstance(other, Assign | Declare) for other in statements[:at])
+            if not (loop and only_starts and writes_of(statements[:at]) <= mentions_of([each, loop])):
+                return statements[:at]
+    return statements
 
 
 def long_entries(dispatch: Dispatch) -> list[Entry]:

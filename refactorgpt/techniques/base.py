@@ -103,6 +103,8 @@ class Technique:
     """Its moves depend on the code around them, and could make copies unlike. So they wait until those are shared."""
     is_blind_to_copies: ClassVar[bool] = False
     """It could make copies unlike, which cures nothing, so it is not credited for that."""
+    completes: ClassVar[bool] = False
+    """It treats the last of some like places as the others have been treated, so its moves need not pay."""
     opens_up: ClassVar[bool] = False
     """Its moves may pay only through those that they make possible, so they are judged after the clearing up."""
 

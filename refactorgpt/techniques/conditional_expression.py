@@ -5,16 +5,18 @@ from refactorgpt.code.comments import comments_inside, stripped
 from refactorgpt.code.conditions import truth
 from refactorgpt.code.editing import rewrite
 from refactorgpt.code.effects import is_harmless, is_pure
-from refactorgpt.code.expressions import Choice, Expression, Lambda, Literal, Logical, Store, is_literal
+from refactorgpt.code.expressions import Choice, Expression, Lambda, Literal, Logical, Store
 from refactorgpt.code.loops import starting
 from refactorgpt.code.nodes import Node, find, same
 from refactorgpt.code.routine import Routine
 from refactorgpt.code.statements import Assign, If, Return, Statement, assigned, sole
 from refactorgpt.code.variables import reads
+from refactorgpt.smells import measures
 from refactorgpt.techniques.base import Lesson, Move, Offer, Technique
 
 LARGEST = 26
 """In tokens. A longer choice is easier to read as branches."""
+MOST_OPERATIONS = 4
 LARGEST_RETURNED = 16
 WIDEST = 84
 """In letters, without its margin."""
@@ -48,7 +50,7 @@ class ConditionalExpression(Technique):
             is_default = start and isinstance(start.value, Literal) and not routine.between(start, statement)
             if start and (not is_default or assigned(then) in reads(statement) or not is_harmless(start.value)):
                 continue
-            if start and is_literal(start.value, None) and _is_tested_next(assigned(then), statement, routine):
+            if start and start.value.type == "None" and _is_tested_next(assigned(then), statement, routine):
                 continue
             new = self._joined(test, then, start or sole(statement.otherwise), routine)
             if new and routine.fits(new, statement, WIDEST):
@@ -82,6 +84,7 @@ class ConditionalExpression(Technique):
             and len(find(Logical, choice)) <= 1
             and not find(Lambda, choice) + find(Store, choice)
         )
+        is_simple = is_simple and sum(map(measures.operations, choice.children)) <= MOST_OPERATIONS
         is_boolean = truth(first) is not None or truth(second) is not None
         is_plain = is_simple and not is_boolean and choice.size <= largest and not _suspends(choice)
         return choice if is_plain and self.dialect.can_choose(first, second, wanted) else None

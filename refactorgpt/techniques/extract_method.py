@@ -101,7 +101,7 @@ class ExtractMethod(Extraction):
             if names := [each for each in functions.of_heading(section.heading, region.job) if each]:
                 return region, names
             if self.dialect.printed(statements[-1]) is None or length_of(statements[:-1]) < jobs.LEAST_STATEMENTS:
-                return whole, []
+                return whole, list(self._of_work(whole))
             statements = statements[:-1]
 
     def _parts(self, block: Block, routine: Routine) -> Iterator[tuple[Statement, ...]]:
@@ -129,14 +129,17 @@ class ExtractMethod(Extraction):
             bool(heading) and not any(said(each.above) for each in part[1:]) and _ends_its_paragraph(part, routine)
         )
         names = [*(functions.of_heading(heading, job) if is_headed else ()), *self._of_item(region, job)]
-        # A variable that is passed in only to be handed back shows that the part has no job of its own.
-        if not {each.name for each in region.inputs} & region.needed_after:
-            names += functions.of_work(job, [words.stem(each.name) for each in region.inputs])
+        names += self._of_work(region)
         if obstacle := self.extract(additions, region, names, takes_heading=is_headed):
             return self.refuse(routine, part, obstacle)
         return additions.move(
             routine, part, f"A part of {routine.label} has a job of its own. {additions.listed} takes it over."
         )
+
+    def _of_work(self, region: Region) -> Iterator[Words]:
+        # A variable that is passed in only to be handed back shows that the part has no job of its own.
+        if not {each.name for each in region.inputs} & region.needed_after:
+            yield from functions.of_work(region.job, [words.stem(each.name) for each in region.inputs])
 
     def _of_item(self, region: Region, job: functions.Job) -> Iterator[Words]:
         """`pick_order`, for what `pick_orders` does with each."""

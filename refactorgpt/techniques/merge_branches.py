@@ -29,7 +29,7 @@ from refactorgpt.techniques.support import holes
 MOST_VALUES = 2
 LEAST_SHARED = 8
 LEAST_SHARED_BY_TWO = 16
-LARGEST_IN_PLACE = 12
+LARGEST_IN_PLACE = 14
 EXAMPLE = """\
 def announce(name, mark):
     if mark >= 70:
@@ -144,7 +144,9 @@ class MergeBranches(Technique):
     ) -> Sequence[Statement]:
         taken = {*mentions(routine.body), *routine.parameters, *(each.name for each in routine.all(Global))}
         names = holes.named(likeness, self, taken.union(self.program.names if routine.is_script else ()))
-        if not names or any(words.split(each.name)[0] in holes.ORDINALS for each in names.values()):
+        if not names or any(
+            words.split(each.name)[0] in (*holes.ORDINALS, "text", "number") for each in names.values()
+        ):
             return ()
         if len(runs) == 2 and size_of(likeness.pattern) < LEAST_SHARED_BY_TWO:
             return ()

@@ -81,7 +81,7 @@ def read_program(code: str) -> Program:
 class PythonDialect(Dialect):
     language = Language.PYTHON
     reserved = frozenset([*keyword.kwlist, *dir(builtins)])
-    most_results = 2
+    most_results = 3
     tests_any_value = True
     has_tables = True
 

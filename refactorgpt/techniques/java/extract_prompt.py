@@ -1,0 +1,59 @@
+from collections.abc import Iterator
+from dataclasses import replace
+
+from refactorgpt.code.comments import stripped
+from refactorgpt.code.editing import rewrite, substitute
+from refactorgpt.code.expressions import Local
+from refactorgpt.code.nodes import find
+from refactorgpt.code.routine import Routine
+from refactorgpt.code.statements import Return
+from refactorgpt.domain.snippet import Language
+from refactorgpt.naming.functions import PARSERS
+from refactorgpt.smells import prompts
+from refactorgpt.techniques.base import Lesson, Offer, Phase
+from refactorgpt.techniques.support.extraction import Additions, Extraction
+
+EXAMPLE = """\
+import java.util.Scanner;
+
+class Parcel {
+    public static void main(String[] args) {
+        Scanner in = new Scanner(System.in);
+        System.out.print("Weight: ");
+        double weight = in.nextDouble();
+        System.out.println(weight * 2);
+    }
+}
+"""
+
+
+class ExtractPrompt(Extraction):
+    name = "extract_prompt"
+    title = "Extract Prompt"
+    smell = "one value is still asked for in place, while a method asks for each of the others"
+    lesson = Lesson(
+        ("Move the prompt and the reading into a method that takes the prompt.", "Call it, as is done for the others."),
+        "When it is the only value that the program asks for.",
+        EXAMPLE,
+    )
+    case_of = "extract_method"
+    language = Language.JAVA
+    phase = Phase.DIVIDE
+    order = 70
+    completes = True
+
+    def look_at(self, routine: Routine) -> Iterator[Offer]:
+        for asking in prompts.in_place(routine) if self.is_forced or prompts.have_helpers(self.program) else ():
+            prompt, additions = Local("prompt", type="str"), Additions()
+            body = (substitute(stripped(asking.shown), {asking.prompt: prompt}), Return(asking.reading))
+            readers = find(Local, asking.reading)
+            name = ("read", PARSERS[asking.reading.name])
+            helper = self.add(additions, routine, [name], [*readers, prompt], [asking.reading.type], body)
+            if not isinstance(helper, str):
+                call = replace(helper.call, arguments=(*readers, asking.prompt))
+                new = substitute(stripped(asking.answer), {asking.reading: call})
+                why = (
+                    f"{routine.label} still asks for one value in place. {additions.listed} does it as for the others."
+                )
+                old = [asking.shown, asking.answer]
+                yield additions.move(routine, old, why, rewrite(old, new))
