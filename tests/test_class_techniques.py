@@ -93,6 +93,23 @@ INSIDE = {
         ),
         ["labels.add(createLabel(name))"],
     ),
+    "constants that are blanks": (
+        java(
+            "static final char SP = ' ', TAB = '\\t', NL = '\\n';",
+            "static int f(char c) {\n    if (c == SP || c == TAB || c == NL) {\n"
+            "        return 1;\n    }\n    return 0;\n}",
+        ),
+        ["if (isWhitespace(c))", "return c == SP || c == TAB || c == NL;"],
+    ),
+    "an arm with a job": (
+        java(
+            "static void f(String name, int n, List<Integer> seen) {\n"
+            + "".join(f"    if (n == n * n + {'n + ' * k}1) {{\n        return;\n    }}\n" for k in range(4))
+            + "    if (name.isEmpty()) {\n        if (n > 0) {\n            seen.add(n);\n        }\n"
+            "        if (n < 0) {\n            seen.clear();\n        }\n    } else {\n        seen.add(0);\n    }\n}",
+        ),
+        ["handleEmptyName(n, seen);"],
+    ),
     "a case with a job": (
         java(
             "static final int OPEN = 1;",

@@ -5,11 +5,25 @@ from dataclasses import dataclass
 
 from refactorgpt.code.conditions import OTHER, join, negate
 from refactorgpt.code.dialect import Words
-from refactorgpt.code.expressions import Call, Compare, Expression, Lambda, Logical, Not, is_literal
+from refactorgpt.code.editing import substitute
+from refactorgpt.code.expressions import (
+    Call,
+    Compare,
+    Expression,
+    Global,
+    Lambda,
+    Literal,
+    Logical,
+    Member,
+    Not,
+    is_literal,
+)
 from refactorgpt.code.nodes import Node, find, same
 from refactorgpt.code.routine import Routine
 from refactorgpt.code.statements import Arm, Return
 from refactorgpt.code.variables import reads, writes
+from refactorgpt.domain.caching import cached
+from refactorgpt.languages.java.dialect import JavaDialect
 from refactorgpt.naming import conditions, values, words
 from refactorgpt.smells.method_smells import COMPLEX_CONDITIONAL
 from refactorgpt.techniques.base import Offer
@@ -54,7 +68,11 @@ class NameCondition(DecomposeConditional):
             if count - _count_parts(run.test) + 1 < COMPLEX_CONDITIONAL:
                 for question in (run.test, self._opposite(run)):
                     yield from self._asked(routine, run, question, [_of_guarded(question)], count)
-                names = list(conditions.of_question(run.test, self.dialect))
+                names = [
+                    name
+                    for test in (run.test, self._spelled_out(run.test))
+                    for name in conditions.of_question(test, self.dialect)
+                ]
                 yield from self._asked(routine, run, run.test, names, count)
         if isinstance(arm.test, Logical):
             names = list(conditions.of_consequence(arm.body.statements))
@@ -83,8 +101,27 @@ class NameCondition(DecomposeConditional):
         why += "they ask." if _count_parts(question) == count else f"{_count_parts(question)} of them ask."
         yield additions.move(routine, [statement], why, changes)
 
+    def _spelled_out(self, test: Expression) -> Expression:
+        """With the value of each constant that is a character or a text, since that may say more than its name."""
+        known = self._constants
+        named = (each for each in find(Expression, test) if isinstance(each, Global | Member))
+        found = {each: known.get((each.origin.start, each.origin.end)) for each in named if each.origin}
+        return substitute(test, {each: Literal(value, type=each.type) for each, value in found.items() if value})
+
+    @cached
+    def _constants(self) -> dict[tuple[int, int], str]:
+        assert isinstance(self.dialect, JavaDialect)
+        found = ((each, each.symbol.constant) for each in self.dialect.tree.walk() if each.symbol)
+        return {(each.start, each.end): value for each, value in found if isinstance(value, str)}
+
     def _opposite(self, run: Run) -> Expression:
         return join(OTHER[run.around.operator], [negate(part, self.dialect) for part in run.parts])
+
+
+def of_affix(test: Call) -> Words:
+    """`zip suffix`, from `path.endsWith(ZIP_SUFFIX)`."""
+    named = values.of_thing(test.arguments[0]) if len(test.arguments) == 1 else ()
+    return named if named and named[-1] == AFFIXES.get(test.name) else ()
 
 
 def _count_parts(test: Expression) -> int:
@@ -117,9 +154,8 @@ def _of_guarded(test: Expression) -> Words:
             thing, question = values.of_thing(guard.left), words.stem(asked.name)
             if not is_literal(guard.right, None) or not same(asked.owner, guard.left):
                 return ()
-            if asked.name in AFFIXES and len(asked.arguments) == 1:
-                affix = values.of_thing(asked.arguments[0])
-                return ("has", *affix) if affix[-1:] == (AFFIXES[asked.name],) else ()
+            if affix := of_affix(asked):
+                return ("has", *affix)
             if not asked.arguments and words.says_something(thing) and question[1:]:
                 return ("is", *thing, *question[1:]) if question[0] == "is" else _as_a_sentence(thing, question)
     return ()

@@ -3,14 +3,28 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from refactorgpt.backends.classes.remedies.complex_conditional import of_affix
 from refactorgpt.code import complexity
 from refactorgpt.code.dialect import Words
-from refactorgpt.code.expressions import Name
+from refactorgpt.code.expressions import Call, Name
 from refactorgpt.code.nodes import Node, find
 from refactorgpt.code.routine import Routine
-from refactorgpt.code.statements import Arm, Assign, Block, Case, Jump, Loop, Statement, assigned, length_of
+from refactorgpt.code.statements import (
+    Arm,
+    Assign,
+    Block,
+    Break,
+    Case,
+    If,
+    Jump,
+    Loop,
+    Statement,
+    assigned,
+    branches,
+    length_of,
+)
 from refactorgpt.code.variables import writes_of
-from refactorgpt.naming import words
+from refactorgpt.naming import functions, values, words
 from refactorgpt.smells import jobs
 from refactorgpt.smells.method_smells import COMPLEX_METHOD, LONG_METHOD, LONG_PARAMETER_LIST
 from refactorgpt.techniques.base import Move, Offer
@@ -31,17 +45,20 @@ class SplitMethod(ExtractMethod):
         first, last = routine.lines(routine.body)
         for block in routine.blocks if _is_complex(routine) or last - first >= LONG_METHOD else ():
             parts = (part for part in self._parts(block, routine) if _stands_alone(Region(routine, part)))
-            for offer in (*(self._part(routine, part) for part in parts), *self._case(routine, block)):
+            for offer in (*(self._part(routine, part) for part in parts), *self._branch(routine, block)):
                 yield _with_its_declaration(offer) if isinstance(offer, Move) else offer
 
-    def _case(self, routine: Routine, block: Block) -> Iterator[Offer]:
-        """All that a switch does for one constant."""
-        case, statements = routine.parents[block], block.statements
-        statements = statements[:-1] if statements and isinstance(statements[-1], Jump) else statements
-        if not isinstance(case, Case) or length_of(statements) < LEAST_PART or not _decisions(*statements):
+    def _branch(self, routine: Routine, block: Block) -> Iterator[Offer]:
+        """All that is done in one case, named by the host's verb and by what sets the case apart."""
+        around, statements = routine.parents[block], block.statements
+        statements = statements[:-1] if statements and isinstance(statements[-1], Break) else statements
+        said = _of_case(around, routine) if isinstance(around, Case) else _of_arm(around, routine)
+        if not said or length_of(statements) < LEAST_PART or not _decisions(*statements):
             return
-        region, additions, names = Region(routine, statements), Additions(), _of_case(case, routine)
-        if names and _stands_alone(region) and not region.outputs and not self.extract(additions, region, names):
+        own = words.stem(routine.name)[:1]
+        verb = own[0] if own and own[0] in words.VERBS and own[0] not in functions.ONLY_WORK_OUT else "handle"
+        region, additions = Region(routine, statements), Additions()
+        if _stands_alone(region) and not region.outputs and not self.extract(additions, region, [(verb, *said)]):
             why = f"A case in {routine.label} has a job of its own. {additions.listed} takes it over."
             yield additions.move(routine, statements, why)
 
@@ -68,15 +85,30 @@ def _is_complex(routine: Routine) -> bool:
     return min(1 + _decisions(routine.body), complexity.cognitive(routine.function)) >= COMPLEX_METHOD
 
 
-def _of_case(case: Case, routine: Routine) -> Sequence[Words]:
-    """With its host's verb. A case that others fall into is more than its own label."""
+def _of_case(case: Case, routine: Routine) -> Words:
+    """A case that others fall into is more than its own label."""
     switch = routine.parents[case]
     earlier = switch.children[switch.children.index(case) - 1]
-    is_alone = not (isinstance(earlier, Case) and earlier.falls_through and not _ends(earlier.body.statements))
-    own = words.stem(routine.name)[:1]
-    verb = own if own and own[0] in words.VERBS and own[0] != "get" else ("handle",)
-    labels = [words.stem(each.name) for each in case.values if isinstance(each, Name)]
-    return [(*verb, *labels[0])] if is_alone and len(case.values) == len(labels) == 1 and labels[0] else []
+    is_shared = isinstance(earlier, Case) and earlier.falls_through and not _ends(earlier.body.statements)
+    match case.values:
+        case [Name(name=label)] if not is_shared:
+            return words.stem(label)
+    return ()
+
+
+def _of_arm(arm: Node, routine: Routine) -> Words:
+    """For one of several arms, whose test asks one thing about one value."""
+    choice = routine.parents.get(arm)
+    if not isinstance(arm, Arm) or not isinstance(choice, If) or len(branches(choice)) < 2:
+        return ()
+    if not isinstance(test := arm.test, Call) or not test.owner:
+        return ()
+    thing, question, affix = values.of_thing(test.owner), words.stem(test.name), of_affix(test)
+    if not words.says_something(thing):
+        return ()
+    if question[:1] == ("is",) and question[1:] and not test.arguments:
+        return (*question[1:], *thing)
+    return (*thing, "with", *affix) if affix else ()
 
 
 def _ends(statements: Sequence[Statement]) -> bool:
