@@ -13,6 +13,8 @@ from refactorgpt.naming import values, words
 
 QUANTITIES = frozenset("timeout retries size limit port delay width height rate seed length depth epochs".split())
 MESSAGES = ("message", "msg", "error", "detail", "warning", "success")
+UNSAID = frozenset("a an the is are was were has have been please your".split())
+MOST_WORDS = 5
 FILE_TYPES = "txt|csv|json|xml|ya?ml|ini|dat|db|log|bin|pkl|pickle|properties|ser|xlsx?"
 FILE = rf"(?:[\w.:~ -]*[/\\])*([A-Za-z][\w -]*)\.(?:{FILE_TYPES})"
 Place = tuple[Routine, Literal]
@@ -82,10 +84,19 @@ def of_text(places: Sequence[Place]) -> Iterator[Words]:
     elif re.fullmatch(r"(%[YmdHMSfbB]|yyyy|MM|dd|HH|mm|ss|SSS|[-/:. T])+", text):
         has_date, has_time = (bool(re.search(marks, text)) for marks in (r"%[Ymd]|yyyy|dd", r"%[HS]|HH|ss"))
         yield ("timestamp" if has_date and has_time else "date" if has_date else "time", "format")
-    elif " " in text.strip() and (said := words.gist(re.split(r" (?:or|and|but|when|if) ", text)[0], 4, ("not", "no"))):
-        roles = {_role(routine, literal) for routine, literal in places}
-        said = said[1:] if said[0] in values.ASKING and said[1:] else said
-        yield (*said, roles.pop()) if len(roles) == 1 and "" not in roles else ()
+    elif " " in text.strip() and len(roles := {_role(routine, literal) for routine, literal in places}) == 1:
+        role = roles.pop()
+        said = (values.of_prompt(places[0][1]) if role == "prompt" else ()) or _as_it_stands(text)
+        yield (*said, role) if role and said and said != ("error",) else ()
+
+
+def _as_it_stands(message: str) -> Words:
+    """Its first clause, without the words that a headline would drop. To drop any other would garble it."""
+    first = re.split(r" (?:or|and|but|when|if) ", message)[0]
+    said = tuple(word for word in words.all_words(first) if word not in UNSAID)
+    is_whole = "n't" not in first.partition(".")[0] and all(word.isalpha() and len(word) > 1 for word in said)
+    is_a_headline = 0 < len(said) <= MOST_WORDS and said[0] not in words.FILLERS and said[-1] not in words.FILLERS
+    return said if is_whole and is_a_headline else ()
 
 
 def _is_opened(places: Sequence[Place]) -> bool:

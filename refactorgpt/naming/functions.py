@@ -216,7 +216,7 @@ def of_heading(heading: str, job: Job) -> Iterator[Words]:
         if re.search(r"(?i)\s(and|&|then)\s.*\bthem\b", heading)
         else heading
     )
-    said = words.gist(first_clause, keep=("up", "out", "to"))
+    said = words.gist(re.sub(r"(?i)\s(section|part|block|code|here)\W*$", "", first_clause), keep=("up", "out", "to"))
     if job.is_a_guard:
         is_a_check = words.as_order(said)[:1] in (("check",), ("validate",), ("verify",)) and said[1:]
         yield ("is", "valid", *said[1:]) if is_a_check and not job.asks and not job.actions else ()
@@ -349,6 +349,8 @@ def _of_result(job: Job, result: Words, is_given: bool) -> Words:
     if is_given:
         calls = {each.name for each in find(Call, *job.statements)}
         return ("normalize", *result) if calls & TIDYING and calls <= TIDYING | LOOKING else ()
+    if any("random" in words.stem(each.name) or each.name == "randint" for each in find(Call, *job.statements)):
+        return ("generate", *result) if result not in values.ROLE_WORDS else ("random", *result)
     if result[-1] in ("count", "counter") and any(isinstance(each, Loop) for each in job.all):
         return ("count", *words.plural(result[:-1])) if result[:-1] else ()
     return result if result[0] in ("is", "has", "can") else (_verb_for_result(job), *result)
@@ -417,9 +419,11 @@ def _of_shown_values(job: Job, parameters: Sequence[Words]) -> Iterator[Words]:
         yield worked_out[0] if words.says_something(worked_out[0]) else ()
     elif ("message",) in parameters and given:
         yield ("result",)
-    elif len(given) == 1:
+    elif len(given) == 1 and len(with_values) <= 2 and len(worked_out) <= 1:
         yield given[0] if words.says_something(given[0]) else ()
-    elif len(printed) > 2 or (len(job.shown) > 1 and {("values",), ("items",)} & set(parameters)):
+    elif (
+        len(printed) > 2 or len(with_values) > 2 or (len(job.shown) > 1 and {("values",), ("items",)} & set(parameters))
+    ):
         yield ("summary",)
 
 
@@ -436,7 +440,9 @@ def _of_action(job: Job) -> Iterator[Words]:
     ]
     if verb[1:] and verb[0] in words.VERBS and call.owner:
         yield verb
-    elif verb[:1] and verb[0] in words.VERBS and len(things) == 1:
+    elif len(verb) == 1 and verb[0] in words.VERBS and len(things) == 1:
+        is_repeated = any(isinstance(each, Loop) for each in job.all)
+        things = [words.plural(things[0])] if is_repeated else things
         yield (
             (*verb, "to", *things[0])
             if things[0][-1] in ("topic", "url", "file", "path", "queue")

@@ -12,6 +12,7 @@ from refactorgpt.code.program import Program
 from refactorgpt.code.routine import Routine
 from refactorgpt.code.statements import Assign
 from refactorgpt.naming import words
+from refactorgpt.naming.functions import Job
 
 LABEL = r"(?P<label>[A-Za-z][A-Za-z '/-]*?)"
 END = r"(?=\s*(?:$|[,;.:!?(|\[]|\d|\bor\b|\bpress\b|\benter\b)|\s{2,}|\t)"
@@ -26,6 +27,12 @@ def label_of(entry: Entry, dispatch: Dispatch, routine: Routine, program: Progra
     label, remark = shown or next(filter(None, named), ""), _remark(entry)
     said, remarked = words.gist(label), words.gist(remark)
     return remark if not label or (_is_an_order(remarked) and not _is_an_order(said)) else label
+
+
+def is_only_its_key(label: str, entry: Entry, job: Job) -> bool:
+    """In code that talks to nobody, where no menu has promised what the entry does."""
+    is_a_key = any(words.split(_key_of(value)) == words.all_words(label) for value in entry.values)
+    return is_a_key and not job.asks and not job.prints
 
 
 def _is_an_order(said: Words) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 
 from refactorgpt.code.clones import Hole
 from refactorgpt.code.dialect import Dialect, Words
@@ -101,6 +102,7 @@ def of_result(expression: Expression, dialect: Dialect) -> Words:
             return ()
         return (*words.singular(thing), "count") if words.singular(thing) else (*thing, "length")
     if isinstance(expression, Call) and (named := words.stem(expression.name))[1:] and named[0] in GETTERS:
+        named = tuple(takewhile(lambda word: word not in words.PREPOSITIONS, named))
         return named[1:] if expression.type == "" or named[1:] != words.stem(expression.type) else ()
     return of_thing(expression) if not isinstance(expression, Name) else ()
 
@@ -199,7 +201,7 @@ def as_one_answer(noun: Words) -> Words:
 def of_label(before: str, after: str) -> Words:
     """From the words on each side of a value in a message: "Total: 5", "the grade is A" or "5 hours"."""
     labelled = re.search(r"([A-Za-z][A-Za-z ]*?) *(?:[:=]|\b(?:is|are)\b *:?) *[$#]?$", before)
-    if labelled and (found := _noun(labelled[1])):
+    if labelled and (found := _noun(labelled[1])) and found not in [("error",), ("warning",), ("usage",), ("note",)]:
         return found
     unit = re.match(r" +(?:[a-z]{1,2} )?([A-Za-z]{3,})\W*(?:$|[,.;])", after)
     return _noun(unit[1]) if unit else ()

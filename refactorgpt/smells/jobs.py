@@ -11,6 +11,7 @@ from refactorgpt.code.effects import effects_of
 from refactorgpt.code.expressions import pieces_of, words_of
 from refactorgpt.code.nodes import Effect, per_node
 from refactorgpt.code.routine import Routine
+from refactorgpt.code.source import KEEP
 from refactorgpt.code.statements import (
     Assign,
     Block,
@@ -33,6 +34,7 @@ from refactorgpt.naming.functions import NUMBERED
 LEAST_STATEMENTS = 3
 MOST_PLAIN_STATEMENTS = 4
 MOST_WORDS = 9
+FAR_RIGHT = 9
 LEAST_MENU_LINES = 4
 MENU_LINE = re.compile(r"(?i)\W*((press|enter|type) )?\W?(\d{1,2}\b\W*|[a-z]\s?[-.):\]]\W*)[a-z]{2}")
 REMARK = re.compile(r"(?i)\b(todo|fixme|note|xxx|hack|noqa|pylint|because|should|must|we|i|if|when|don'?t)\b|[=(){};?]")
@@ -47,7 +49,9 @@ class Section:
 def heading_of(statement: Statement) -> str:
     """The comment above it, if that is short enough for a title and is not a remark."""
     lines = prose(attached(statement) or statement.above).split("\n")
-    is_title = len(lines) == 1 and 0 < len(lines[0].split()) <= MOST_WORDS and not REMARK.search(lines[0])
+    # One that stands far to the right goes on from the end of the line above.
+    is_level = all(len(line) - len(line.lstrip(KEEP + " \t")) < FAR_RIGHT for line in said(statement.above))
+    is_title = is_level and len(lines) == 1 and 0 < len(lines[0].split()) <= MOST_WORDS and not REMARK.search(lines[0])
     return lines[0] if is_title or (len(lines) == 1 and NUMBERED.match(lines[0])) else ""
 
 

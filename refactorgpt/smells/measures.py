@@ -78,7 +78,7 @@ def flags(routine: Routine) -> set[str]:
 def overwritten_parameters(routine: Routine) -> list[str]:
     """Those that serve as a running figure. To tidy or default a parameter once is idiom."""
     found = []
-    for name in sorted(routine.parameters & writes(routine.body)):
+    for name in sorted(routine.parameters & writes(routine.body)) if routine.function.origin else ():
         updates = [each for each in routine.each(Assign) if is_local(each.target, name) and _is_arithmetic(each)]
         found += [name] if len(updates) > 1 or any(map(routine.loop_around, updates)) else []
     return found

@@ -70,4 +70,6 @@ class ExtractMenuEntries(Extraction):
         labels = [menus.label_of(each, menu, routine, self.program) for each in menu.entries]
         is_of_things = 2 * sum(1 for label in labels if words.as_order(words.all_words(label))) < len(labels)
         label = labels[menu.entries.index(entry)]
-        return self.extract(additions, region, functions.of_menu_entry(label, region.job, is_of_things))
+        names = list(functions.of_menu_entry(label, region.job, is_of_things))
+        # A bare key such as "insert" says when its branch is taken, and not that the branch inserts.
+        return self.extract(additions, region, names[-1:] if menus.is_only_its_key(label, entry, region.job) else names)

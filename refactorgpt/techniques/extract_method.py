@@ -125,6 +125,7 @@ class ExtractMethod(Extraction):
         if obstacle := region.obstacle():
             return self.refuse(routine, part, obstacle)
         job, heading = region.job, jobs.heading_of(part[0])
+        heading = "" if {each.name for each in region.inputs} & region.needed_after else heading
         is_headed = (
             bool(heading) and not any(said(each.above) for each in part[1:]) and _ends_its_paragraph(part, routine)
         )

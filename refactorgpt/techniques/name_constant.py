@@ -12,6 +12,7 @@ from refactorgpt.techniques.base import Lesson, Move, Offer, Phase, Technique
 
 LEAST_MESSAGES = 3
 COUNTERS = [(word,) for word in ("count", "counter", "cnt", "loop", "idx", "choice", "option", "input")]
+EMPTY = frozenset({"tmp", "temp", "input", "remaining", "current"})
 LONG_MESSAGE = 30
 EXAMPLE = """\
 def result(mark):
@@ -60,7 +61,7 @@ class NameConstant(Technique):
         for thing in dict.fromkeys(
             thing
             for thing, _ in meanings
-            if words.says_something(thing) and thing not in (*values.ROLE_WORDS, *COUNTERS)
+            if words.says_something(thing) and thing not in (*values.ROLE_WORDS, *COUNTERS) and EMPTY.isdisjoint(thing)
         ):
             own = [place for place, meaning in zip(places, meanings, strict=True) if meaning[0] == thing]
             kinds = {kind for other, kind in meanings if other == thing}

@@ -75,5 +75,5 @@ def names_for(table: Table, routine: Routine) -> Iterator[Words]:
         is_a_role = value in (("label",), ("message",), ("name",), ("text",), ("number",))
         if key and (is_a_role or not set(key) & set(value)) and not is_a_phrase:
             yield (*value, "by", *key) if not is_a_role else (*key, *words.plural(value))
-        yield value if is_a_phrase else words.plural(value)
+        yield value if is_a_phrase else words.plural(value) if value not in (("text",), ("number",)) else ()
     yield (*key, "table") if key else ()
