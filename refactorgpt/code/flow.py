@@ -86,7 +86,8 @@ class Liveness:
         return _through(statement, live)
 
     def _loop(self, loop: Loop, live: Names, exits: _Exits) -> Names:
-        done = NO_NAMES if is_endless(loop) else self._block(loop.otherwise, live, exits)
+        ended = self._block(loop.otherwise, live, exits)
+        done = NO_NAMES if is_endless(loop) else ended
         test = loop.test if isinstance(loop, While | For) else None
         updates = loop.updates if isinstance(loop, For) else ()
 

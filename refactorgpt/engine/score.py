@@ -12,7 +12,18 @@ from refactorgpt.code.expressions import Call, Compare, Index, Lambda, Not
 from refactorgpt.code.nodes import per_node, size_of
 from refactorgpt.code.program import Program
 from refactorgpt.code.routine import Routine
-from refactorgpt.code.statements import Arm, Declare, Handler, Loop, Statement, Switch, While, length_of, own_jumps
+from refactorgpt.code.statements import (
+    Arm,
+    Declare,
+    ForEach,
+    Handler,
+    Loop,
+    Statement,
+    Switch,
+    While,
+    length_of,
+    own_jumps,
+)
 from refactorgpt.code.variables import own_names
 from refactorgpt.smells import indentation, jobs, measures
 from refactorgpt.smells.fields import steady_fields
@@ -63,18 +74,21 @@ MISSING_DEFAULT = 3.0
 """The reader must look below the switch for what happens otherwise."""
 REBUILT_TEXT = 16.0
 """A string that is copied on each turn of a loop costs time that grows with the square."""
+SECOND_LOOKUP = 14.0
+"""A loop that has each key of a map, and searches for its value. It pays for the longer header of `entrySet`."""
 CHANGEABLE_FIELD = 1.0
 """A field that never changes and does not say so must be traced through its whole class."""
 INNER_TABLE = 4.0
 """A fixed table among the statements of a function interrupts them, and is built anew on each call."""
-DATED = 3.0
+DATED = 4.0
 """A form that the language has replaced, or brackets that say nothing."""
 STRAY_INDENTATION = 0.5
 """Any change of a function mends it, so it weighs too little to pay for a change that is poor in itself."""
 COMMENTED_CODE = 2.0
 """A reader must wonder whether it still matters."""
 JOB, JOB_STATEMENT = 18.0, 4.0
-"""A headed section, a menu's entry or its text, that has no function. It pays for one with three parameters."""
+"""A headed section, a menu's entry or text, or a calculation amid a dialogue, that has no function.
+ It pays for one with three parameters."""
 LOOSE_SCRIPT, EASY_SCRIPT = 48.0, 4
 """A script that is long, or whose variables its functions could all see. It pays for a `main` and its guard."""
 
@@ -93,7 +107,8 @@ def score(program: Program) -> float:
     repeated = sum(cost for _, cost in repeatable) - sum(dict(repeatable).values())
     menus = (menu for routine in program.routines for menu in jobs.menus_of(routine))
     entries = _jobs(entry.statements for menu in menus for entry in jobs.long_entries(menu))
-    return without_repetition(program) + repeated + entries
+    found = (each for routine in program.routines for each in jobs.calculations(routine))
+    return without_repetition(program) + repeated + entries + _jobs([each.statement] for each in found)
 
 
 def without_repetition(program: Program) -> float:
@@ -161,6 +176,7 @@ def _habits(routine: Routine) -> float:
         + BY_HAND * len(measures.unmanaged_resources(routine))
         + MISSING_DEFAULT
         * sum(1 for switch in routine.all(Switch) if not any(case.is_default for case in switch.cases))
+        + SECOND_LOOKUP * sum(1 for loop in routine.all(ForEach) if measures.lookups_by_key(loop))
         + REBUILT_TEXT * len(measures.rebuilt_texts(routine))
         + INNER_TABLE * len(measures.fixed_tables(routine))
         + DATED * len(measures.dated_forms(routine))

@@ -2,17 +2,14 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from itertools import pairwise, takewhile
 
 from refactorgpt.code.conditions import tested_values
-from refactorgpt.code.dialect import Dialect, Words
-from refactorgpt.code.effects import changed_container, effect_of, effects_of, root_of
+from refactorgpt.code.dialect import Words
+from refactorgpt.code.effects import changed_container
 from refactorgpt.code.expressions import (
     NUMBERS,
     Call,
-    Expression,
-    Global,
     Literal,
     Local,
     Member,
@@ -27,24 +24,18 @@ from refactorgpt.code.nodes import Effect, Node, find
 from refactorgpt.code.statements import (
     Arm,
     Assign,
-    Block,
     Break,
-    Evaluate,
     If,
     Loop,
     Return,
-    Statement,
-    Throw,
-    assigned,
     blocks_of,
     called,
     lone_arm,
     sole,
-    statements_in,
 )
 from refactorgpt.code.variables import writes_of
-from refactorgpt.domain.caching import cached
 from refactorgpt.naming import values, words
+from refactorgpt.naming.job import PARSERS, TIDYING, Job, is_logging
 
 ONLY_WORK_OUT = frozenset(
     "accumulate build calculate classify combine compare compute convert count decide determine estimate evaluate "
@@ -54,144 +45,9 @@ TRANSFORM = frozenset("build combine convert extract filter parse".split())
 """Work of these kinds may report its progress."""
 ONLY_SHOW = frozenset("display output print render report show".split())
 ASK = frozenset("accept ask choose enter get pick prompt read select take".split())
-TIDYING = frozenset("strip lstrip rstrip trim lower upper toLowerCase toUpperCase replace replaceAll substring".split())
 LOOKING = frozenset("startsWith endsWith startswith endswith length len isEmpty".split())
 NUMBERED = re.compile(r"(?i)(question|task|exercise|problem|part)\W{0,3}(\d+)\W*$")
 CHECKS = ("rules", "checks", "validation")
-COMPLAINTS = frozenset("errors problems warnings issues violations".split())
-LOGGING = re.compile(r"(?i)_*(log(ger|ging)?|trace|debug)")
-PARSERS = {"nextInt": "int", "parseInt": "int", "int": "int", "nextDouble": "double", "parseDouble": "double"}
-PARSERS |= {
-    "float": "float",
-    "nextFloat": "float",
-    "nextLong": "long",
-    "nextLine": "line",
-    "readLine": "line",
-    "next": "word",
-}
-
-
-@dataclass
-class Job:
-    """What some statements do."""
-
-    statements: Sequence[Statement]
-    outputs: Sequence[Words]
-    """The names of what they work out. An empty one is a result without a name."""
-    dialect: Dialect
-    is_a_guard: bool = False
-    """It says whether its caller may go on."""
-
-    @cached
-    def all(self) -> list[Statement]:
-        return list(statements_in(self.statements))
-
-    @cached
-    def asks(self) -> bool:
-        return bool(effects_of(self.statements) & Effect.ASKS)
-
-    @cached
-    def prompts(self) -> list[Expression]:
-        found = []
-        for body in (Block(tuple(self.statements)), *find(Block, *self.statements)):
-            simple = (
-                (at, each) for at, each in enumerate(body.statements) if isinstance(each, Assign | Evaluate | Return)
-            )
-            found += [
-                prompt for at, each in simple if (prompt := values.prompt_of(each, body.statements[:at], self.dialect))
-            ]
-        return found
-
-    @cached
-    def shown(self) -> list[tuple[Expression, ...]]:
-        """What it prints, but for its prompts."""
-        printed = (self.dialect.printed(each) for each in self.all)
-        return [each for each in printed if each is not None and not (each and each[0] in self.prompts)]
-
-    @cached
-    def prints(self) -> bool:
-        calls = (each for each in find(Call, *self.statements) if each.callee and each.callee.is_own)
-        return bool(self.shown) or any(effect_of(each) & Effect.PRINTS for each in calls)
-
-    @cached
-    def actions(self) -> list[Statement]:
-        """The statements that change something which it has not made itself, other than a log."""
-        own = writes_of(self.statements)
-        simple = (each for each in self.all if isinstance(each, Assign | Evaluate))
-        return [each for each in simple if self.dialect.printed(each) is None and _acts(each, own)]
-
-    @cached
-    def gives_the_answer(self) -> bool:
-        """It does no more than ask for one value, maybe until that is good, and hand it back."""
-        settings = [each for each in self.all if isinstance(each, Assign | Return) and each.value]
-        answers = [each for each in settings if _passes_an_answer_on(each)]
-        is_plain = all(each in answers or _is_a_plain_value(each) for each in settings)
-        asked = [words.stem(assigned(each)) for each in answers]
-        is_given = all(output in asked for output in self.outputs if output)
-        return is_plain and is_given and len({each.key for each in self.prompts}) <= 2
-
-    @cached
-    def throws(self) -> bool:
-        return any(isinstance(each, Throw) for each in self.all)
-
-    @property
-    def verb(self) -> str:
-        """The one that all its actions start with, as in `draw_line` and `draw_circle`."""
-        calls = (called(each) for each in self.actions)
-        verbs = {words.stem(call.name)[:1] if call and not changed_container(call) else () for call in calls}
-        only = verbs.pop() if len(verbs) == 1 and not (self.asks or self.prints) else ()
-        return only[0] if only and only[0] in words.VERBS else ""
-
-    @property
-    def complains(self) -> bool:
-        """All that it changes is a list of what is wrong."""
-        lists = [changed_container(call) if (call := called(each)) else None for each in self.actions]
-        return bool(lists) and all(each and COMPLAINTS.intersection(values.of_thing(each)[-1:]) for each in lists)
-
-    @property
-    def only_works_out(self) -> bool:
-        return not (self.asks or self.prints or self.actions)
-
-    @property
-    def only_shows(self) -> bool:
-        return self.prints and not (self.asks or self.actions or self.outputs or self.throws)
-
-
-def _is_a_plain_value(statement: Assign | Return) -> bool:
-    return isinstance(statement.value, Literal | Local) and not (isinstance(statement, Assign) and statement.operator)
-
-
-def _passes_an_answer_on(statement: Assign | Return) -> bool:
-    value = statement.value
-    is_conversion = isinstance(value, Call) and (value.name in PARSERS or value.name in TIDYING)
-    is_asked = isinstance(value, Call) and values.is_as_typed(value) and bool(effect_of(value) & Effect.ASKS)
-    return not (isinstance(statement, Assign) and statement.operator) and (is_conversion or is_asked)
-
-
-def _acts(statement: Assign | Evaluate, own: frozenset[str]) -> bool:
-    """A call whose result is kept is taken for a question, unless the snippet shows otherwise."""
-    if any(each.callee and each.callee.is_own and each.callee.effect & Effect.WRITES for each in find(Call, statement)):
-        return True
-    if isinstance(statement, Assign):
-        changed = root_of(statement.target)
-        is_plain = changed is statement.target and not isinstance(changed, Global)
-        orders = (words.stem(each.name)[:1] for each in find(Call, statement.value) if each.effect & Effect.WRITES)
-        return any(map(_is_an_order, orders)) or not (is_plain or (isinstance(changed, Local) and changed.name in own))
-    call = called(statement)
-    owner = root_of(call) if call else None
-    is_own = isinstance(owner, Local) and owner.name in own
-    return bool(effect_of(statement) & Effect.WRITES) and not is_logging(statement) and not is_own
-
-
-def is_logging(statement: Statement) -> bool:
-    call = called(statement)
-    return call is not None and any(LOGGING.fullmatch(getattr(each, "name", "")) for each in call.function.nodes)
-
-
-def _is_an_order(verb: Words) -> bool:
-    return verb in [
-        (each,) for each in "post put delete send write execute insert update remove pop save run popen".split()
-    ]
 
 
 def is_true_of(name: Words, job: Job) -> bool:
@@ -274,7 +130,7 @@ def of_menu_entry(label: str, job: Job, is_of_things: bool) -> Iterator[Words]:
 def of_work(job: Job, parameters: Sequence[Words] = ()) -> Iterator[Words]:
     """From the statements alone."""
     result = job.outputs[0] if len(job.outputs) == 1 and words.says_something(job.outputs[0]) else ()
-    result = () if result[-1:] == ("value",) else result
+    result = () if result[-1:] == ("value",) else tuple(word for word in result if word not in ("temp", "tmp"))
     if job.is_a_guard:
         yield from _of_guard(job, parameters)
     elif _exits_with_an_error(job):
@@ -455,7 +311,11 @@ def _verb_for_result(job: Job) -> str:
     calls = {each.name for each in find(Call, *job.statements)}
     searches = any(isinstance(each, Loop) and [*find(Break, each), *find(Return, each)] for each in job.all)
     types = {getattr(each.children[-1], "type", "") for each in results[-1:] if each.children}
-    if searches or (calls & {"index", "indexOf"} and types == {"int"}):
+    given = [each.value for each in job.all if isinstance(each, Assign | Return) and each.value]
+    if given and all(words_of(each) is not None or isinstance(each, Local) for each in given) and not searches:
+        return "get"
+    is_a_position = job.outputs[:1] and job.outputs[0][-1:] in (("index",), ("position",))
+    if searches or is_a_position or (calls & {"index", "indexOf"} and types == {"int"}):
         return "find"
     if types <= NUMBERS and types:
         return "calculate"

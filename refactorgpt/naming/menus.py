@@ -12,7 +12,7 @@ from refactorgpt.code.program import Program
 from refactorgpt.code.routine import Routine
 from refactorgpt.code.statements import Assign
 from refactorgpt.naming import words
-from refactorgpt.naming.functions import Job
+from refactorgpt.naming.job import Job
 
 LABEL = r"(?P<label>[A-Za-z][A-Za-z '/-]*?)"
 END = r"(?=\s*(?:$|[,;.:!?(|\[]|\d|\bor\b|\bpress\b|\benter\b)|\s{2,}|\t)"

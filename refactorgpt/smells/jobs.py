@@ -7,8 +7,9 @@ from itertools import groupby, takewhile
 
 from refactorgpt.code.comments import attached, gap, prose, said
 from refactorgpt.code.conditions import Dispatch, Entry, dispatch_of
-from refactorgpt.code.effects import effects_of
+from refactorgpt.code.effects import effect_of, effects_of, is_fixed
 from refactorgpt.code.expressions import pieces_of, words_of
+from refactorgpt.code.loops import starting
 from refactorgpt.code.nodes import Effect, per_node
 from refactorgpt.code.routine import Routine
 from refactorgpt.code.source import KEEP
@@ -25,13 +26,16 @@ from refactorgpt.code.statements import (
     Switch,
     blocks_of,
     called,
+    escapes,
+    length,
     length_of,
 )
-from refactorgpt.code.variables import mentions_of, writes_of
+from refactorgpt.code.variables import mentions_of, writes, writes_of
 from refactorgpt.naming import words
 from refactorgpt.naming.functions import NUMBERED
 
 LEAST_STATEMENTS = 3
+LEAST_CALCULATION = 4
 MOST_PLAIN_STATEMENTS = 4
 MOST_WORDS = 9
 FAR_RIGHT = 9
@@ -128,11 +132,11 @@ def menu_texts(routine: Routine) -> list[tuple[Statement, ...]]:
     """Runs of statements that only print the fixed lines of a menu, in a function that does more."""
     found = []
     for block in routine.blocks if len(routine.statements) > 2 * LEAST_MENU_LINES else ():
-        for is_fixed, together in groupby(block.statements, lambda each: _fixed_text(each, routine) is not None):
+        for is_text, together in groupby(block.statements, lambda each: _fixed_text(each, routine) is not None):
             run = tuple(together)
-            if is_fixed and _ends_in_a_prompt(run, routine):
+            if is_text and _ends_in_a_prompt(run, routine):
                 run = run[:-1]
-            entries = [each for each in run if is_fixed and MENU_LINE.match(_fixed_text(each, routine) or "")]
+            entries = [each for each in run if is_text and MENU_LINE.match(_fixed_text(each, routine) or "")]
             if (
                 len(entries) >= LEAST_MENU_LINES - 1
                 and len(run) >= LEAST_MENU_LINES
@@ -155,3 +159,35 @@ def _fixed_text(statement: Statement, routine: Routine) -> str | None:
     printed = routine.dialect.printed(statement)
     texts = [words_of(piece) for each in printed or () for piece in pieces_of(each)]
     return None if printed is None or None in texts else "".join(filter(None, texts))
+
+
+@dataclass(frozen=True)
+class Calculation:
+    start: Assign | None
+    """The first value of its result."""
+    statement: Statement
+    result: str
+
+
+@per_node
+def calculations(routine: Routine) -> list[Calculation]:
+    """Branches and loops that only work one value out, in a `main` or a script that also talks to the user."""
+    if routine.name not in ("main", "") or not effects_of(routine.statements) & Effect.ASKS:
+        return []
+    found: list[Calculation] = []
+    for each in routine.statements:
+        is_inside = any(each in other.statement.nodes for other in found)
+        if isinstance(each, If | Loop | Switch) and not is_inside and (calculation := _as_calculation(each, routine)):
+            found.append(calculation)
+    return found
+
+
+def _as_calculation(statement: Statement, routine: Routine) -> Calculation | None:
+    results = [name for name in writes(statement) if routine.is_read_after(statement, name)]
+    is_quiet = not effect_of(statement) & Effect.ACTS and not escapes(statement)
+    if len(results) != 1 or not is_quiet or length(statement) < LEAST_CALCULATION or words.is_vague(results[0]):
+        return None
+    start = starting(results[0], statement, routine)
+    start = start if start and is_fixed(start.value) else None
+    is_given = results[0] in routine.liveness.before[statement]
+    return None if is_given and not start else Calculation(start if is_given else None, statement, results[0])

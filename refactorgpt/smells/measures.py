@@ -19,6 +19,7 @@ from refactorgpt.code.expressions import (
     Compare,
     Comprehension,
     Expression,
+    Global,
     Index,
     Keyword,
     Lambda,
@@ -26,21 +27,24 @@ from refactorgpt.code.expressions import (
     Local,
     Logical,
     Member,
+    Name,
     New,
     Pair,
     Text,
     is_call,
     is_literal,
     is_local,
+    method,
     words_of,
 )
-from refactorgpt.code.nodes import Node, find, per_node
+from refactorgpt.code.nodes import Node, find, per_node, same
 from refactorgpt.code.routine import Routine
 from refactorgpt.code.source import KEEP
 from refactorgpt.code.statements import (
     Arm,
     Assign,
     Block,
+    Class,
     Definition,
     ForEach,
     Lines,
@@ -63,7 +67,7 @@ from refactorgpt.naming import constants, words
 ORDINARY_NUMBERS = (0, 1, -1, 2)
 POSITIONS = frozenset({"pos", "position", "idx", "index"})
 LEAST_LETTERS = 8
-LEAST_ROWS = 5
+LEAST_ROWS, LEAST_SHORT_ROWS = 5, 3
 BOXES = ("Integer", "Long", "Double", "Float", "Short", "Byte", "Character", "Boolean")
 GENERATED = re.compile(r"TODO:? (Auto-generated \w+ (stub|block)|code application logic here|handle exception)")
 """What an IDE writes into a new method."""
@@ -110,9 +114,15 @@ def formulas(routine: Routine) -> list[Assign]:
 @per_node
 def commented_code(routine: Routine) -> list[Lines]:
     """Runs of comment lines that are statements, or that no person wrote."""
-    around = (lines for each in routine.statements for lines in (each.above, each.below) if lines)
+    around = (lines for each in with_comments(routine) for lines in (each.above, each.below) if lines)
     runs = (tuple(run) for lines in around for is_gap, run in groupby(lines, _parts_comments) if not is_gap)
     return [run for run in runs if _is_code(run, routine.dialect)]
+
+
+def with_comments(routine: Routine) -> list[Statement]:
+    """Its statements, and for the file's own the members of its classes."""
+    classes = [each for each in routine.body.statements if isinstance(each, Class) and routine.is_script]
+    return [*routine.statements, *(member for each in classes for member in each.body.statements)]
 
 
 def _parts_comments(line: str) -> bool:
@@ -225,14 +235,17 @@ def fixed_tables(routine: Routine) -> list[Assign]:
     """Variables of a function that hold a list of literals, which is only looked into."""
     has_a_place = not routine.is_script and not routine.is_inner and (routine.owner or not routine.function.receiver)
     settings = (each for each in routine.each(Assign) if has_a_place and assigned(each) and _is_a_table(each.value))
-    return [each for each in settings if _is_only_looked_into(each, routine)]
+    found = [each for each in settings if _is_only_looked_into(each, routine)]
+    # A short one goes with its longer siblings, and with those that have gone already.
+    is_begun = any(not each.origin and each.name.isupper() for each in routine.all(Global))
+    return found if is_begun or any(len(each.value.children) >= LEAST_ROWS for each in found) else []
 
 
 def _is_a_table(value: Expression) -> bool:
     is_data = isinstance(value, Collection) and all(
         isinstance(each, Collection | Pair | Literal) for each in value.nodes
     )
-    return is_data and len(value.children) >= LEAST_ROWS
+    return is_data and len(value.children) >= LEAST_SHORT_ROWS
 
 
 def _is_only_looked_into(setting: Assign, routine: Routine) -> bool:
@@ -250,10 +263,9 @@ def _is_only_looked_into(setting: Assign, routine: Routine) -> bool:
 
 def _only_looks(use: Local, routine: Routine) -> bool:
     around = routine.parents[use]
-    outer = routine.parents.get(around)
     match around:
         case Index():
-            return outer is not None and around not in outer.targets
+            return not any(around in target.nodes for each in routine.ancestors(around) for target in each.targets)
         case Member(name=name):
             return name in ("length", "get", "index", "keys", "values", "items", "count")
         case Call(name=name):
@@ -274,7 +286,19 @@ def unmanaged_resources(routine: Routine) -> list[Node]:
 def dated_forms(routine: Routine) -> list[Node]:
     templates = [each for each in routine.all(Binary) if each.operator == "%" and words_of(each.left) is not None]
     made = [each for each in routine.all(New) if each.written in ("StringBuffer", *BOXES)]
-    return [*templates, *made, *boxed_and_unboxed(routine), *concrete_collections(routine), *bracketed(routine)]
+    converted = [
+        each
+        for each in routine.all(Text)
+        if len(each.pieces) == 2 and words_of(each.pieces[0]) == "" and each.pieces[1].type in NUMBERS
+    ]
+    return [
+        *templates,
+        *made,
+        *converted,
+        *boxed_and_unboxed(routine),
+        *concrete_collections(routine),
+        *bracketed(routine),
+    ]
 
 
 def boxed_and_unboxed(routine: Routine) -> list[Call]:
@@ -316,3 +340,10 @@ def bracketed(routine: Routine) -> list[Expression]:
         for each in (*tests, *values)
         if each.origin and each.origin.outer and "\n" not in code[slice(*each.origin.outer)]
     ]
+
+
+def lookups_by_key(loop: ForEach) -> list[Call]:
+    """In a loop over `map.keySet()`, each `map.get(key)`."""
+    whole = loop.source.owner if isinstance(loop.source, Call) and loop.source.name == "keySet" else None
+    wanted = method(whole, "get", loop.target) if isinstance(whole, Name) else None
+    return [each for each in find(Call, loop.body) if same(each, wanted)] if wanted else []

@@ -8,7 +8,7 @@ from refactorgpt.code.nodes import per_node
 from refactorgpt.code.program import Program
 from refactorgpt.code.routine import Routine
 from refactorgpt.code.statements import Assign, Return, Statement, called
-from refactorgpt.naming.functions import PARSERS
+from refactorgpt.naming.job import PARSERS
 
 
 @dataclass(frozen=True)

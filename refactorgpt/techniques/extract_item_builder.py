@@ -8,7 +8,8 @@ from refactorgpt.code.expressions import Call, Expression, Local, New
 from refactorgpt.code.routine import Routine
 from refactorgpt.code.statements import ForEach, Return, called, escapes_of, length_of
 from refactorgpt.code.variables import mentions_of
-from refactorgpt.naming import functions, values, words
+from refactorgpt.naming import values, words
+from refactorgpt.naming.job import Job
 from refactorgpt.techniques.base import Lesson, Offer, Phase
 from refactorgpt.techniques.support.extraction import Additions, Extraction
 from refactorgpt.techniques.support.regions import Region
@@ -75,7 +76,7 @@ class ExtractItemBuilder(Extraction):
         )
 
     def _names(self, region: Region, filled: Local, item: Expression) -> Iterator[Words]:
-        job = functions.Job(region.statements[:-1], [()], self.dialect)
+        job = Job(region.statements[:-1], [()], self.dialect)
         made = item.written if isinstance(item, New) else item.name if isinstance(item, Call) else ""
         nouns = [values.of_thing(item), words.singular(words.stem(filled.name))]
         nouns += [words.stem(made.partition("<")[0])] if made[:1].isupper() else []

@@ -20,6 +20,7 @@ from refactorgpt.code.statements import (
 )
 from refactorgpt.code.variables import mentions, mentions_of
 from refactorgpt.naming import functions, words
+from refactorgpt.naming.job import Job
 from refactorgpt.smells import jobs
 from refactorgpt.techniques.base import Lesson, Offer, Phase
 from refactorgpt.techniques.support.extraction import Additions, Extraction
@@ -142,7 +143,7 @@ class ExtractMethod(Extraction):
         if not {each.name for each in region.inputs} & region.needed_after:
             yield from functions.of_work(region.job, [words.stem(each.name) for each in region.inputs])
 
-    def _of_item(self, region: Region, job: functions.Job) -> Iterator[Words]:
+    def _of_item(self, region: Region, job: Job) -> Iterator[Words]:
         """`pick_order`, for what `pick_orders` does with each."""
         routine = region.routine
         loop = routine.holder(routine.block_of(region.statements[0]))

@@ -4,7 +4,8 @@ from dataclasses import replace
 
 from refactorgpt.code.dialect import Constant, Words
 from refactorgpt.code.expressions import Global, Literal, Text
-from refactorgpt.code.statements import Case
+from refactorgpt.code.routine import Routine
+from refactorgpt.code.statements import Case, For
 from refactorgpt.naming import constants, values, words
 from refactorgpt.naming.constants import Place
 from refactorgpt.smells import measures
@@ -57,7 +58,7 @@ class NameConstant(Technique):
             yield from self._named(names, places)
 
     def _number(self, places: Sequence[Place]) -> Iterator[Offer]:
-        meanings = [constants.of_number(*place) for place in places]
+        meanings = [((), "") if _ends_a_count(*place) else constants.of_number(*place) for place in places]
         for thing in dict.fromkeys(
             thing
             for thing, _ in meanings
@@ -99,3 +100,8 @@ def _is_said_elsewhere(own: Sequence[Place]) -> bool:
     written = str(own[0][1].value)
     texts = (each.value for routine, _ in own for each in routine.all(Literal) if isinstance(each.value, str))
     return any(written in text.replace(",", "") for text in texts)
+
+
+def _ends_a_count(routine: Routine, number: Literal) -> bool:
+    """The name of an index does not say what is counted."""
+    return isinstance(routine.parents[routine.parents[number]], For)

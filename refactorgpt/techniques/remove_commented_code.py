@@ -35,10 +35,11 @@ class RemoveCommentedCode(Technique):
     def look_at(self, routine: Routine) -> Iterator[Offer]:
         lines = {line for run in measures.commented_code(routine) for line in run}
         changes: dict[Node, Node] = {}
-        for statement in routine.statements:
+        for statement in measures.with_comments(routine):
             if not lines.isdisjoint((*statement.above, *statement.below)):
                 above, below = _without(statement.above, lines), _without(statement.below, lines)
-                above = above if routine.preceding(statement) or gap(statement.above) else above[len(gap(above)) :]
+                is_first = statement in routine.statements and not routine.preceding(statement)
+                above = above if not is_first or gap(statement.above) else above[len(gap(above)) :]
                 changes[statement] = replace(statement, above=above, below=below[: len(below) - len(gap(below[::-1]))])
         if changes:
             why = f"In {routine.label}, {len(lines)} of the comment lines are only statements that no longer run."

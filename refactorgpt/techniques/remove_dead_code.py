@@ -83,6 +83,9 @@ class RemoveDeadCode(Technique):
             if name in routine.shared or name == routine.function.receiver or name.startswith("_"):
                 continue
             users = list(dict.fromkeys(routine.statement_of(use) for use in routine.uses(name)))
+            if all(each in users for each in routine.statements):
+                # A function that is not written yet keeps what its author has begun.
+                continue
             if all(_only_feeds(each, name, routine) and _can_go(each, routine) for each in users):
                 yield Move(routine, users, f"In {routine.label}, nothing reads `{name}`.", remove(*users))
             elif self.is_forced and not routine.readings(name) and not is_harmless(*users[0].children):

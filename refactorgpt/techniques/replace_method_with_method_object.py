@@ -18,6 +18,7 @@ from refactorgpt.code.statements import (
 )
 from refactorgpt.code.variables import in_order, writes_of
 from refactorgpt.naming import functions, values, words
+from refactorgpt.naming.job import Job
 from refactorgpt.smells import jobs
 from refactorgpt.techniques.base import Lesson, Move, Offer, Phase, Technique
 from refactorgpt.techniques.support.holes import ORDINALS
@@ -97,12 +98,12 @@ class ReplaceMethodWithMethodObject(Technique):
             if length_of(paragraph) >= LEAST_STEP and not escapes_of(paragraph) and not _only_starts(paragraph):
                 outputs = [words.stem(each.name) for each in in_order(_results(paragraph, routine), paragraph)]
                 plain = [("run", ordinal, "step") for ordinal in ORDINALS[len(steps) :][:1]]
-                names = [*self._names(paragraph, functions.Job(paragraph, outputs, self.dialect)), *plain]
+                names = [*self._names(paragraph, Job(paragraph, outputs, self.dialect)), *plain]
                 if name := self.first_free(names, {*steps, *self.program.names, "run"}):
                     steps[name] = paragraph
         return steps
 
-    def _names(self, paragraph: Paragraph, job: functions.Job) -> Iterator[Words]:
+    def _names(self, paragraph: Paragraph, job: Job) -> Iterator[Words]:
         if heading := jobs.heading_of(paragraph[0]):
             yield from functions.of_heading(heading, job)
         last = paragraph[-1]

@@ -23,6 +23,7 @@ from refactorgpt.code.statements import (
 )
 from refactorgpt.code.variables import in_order, mentions_of, uses
 from refactorgpt.naming import functions, values, words
+from refactorgpt.naming.job import Job
 from refactorgpt.smells import jobs, measures
 from refactorgpt.techniques.base import Lesson, Offer, Phase
 from refactorgpt.techniques.support import holes
@@ -153,6 +154,8 @@ class ShareCode(Extraction):
         names = holes.named(likeness, self, outer | kept, may_be_plain=True)
         if names is None:
             return "a value in which the copies differ has no type or name that could be written"
+        if not self.is_forced and _are_only_wording([each.name for each in names.values()]):
+            return "the copies are alike only in their form"
         pattern = _without_differing_comments(likeness.filled([names[hole] for hole in likeness.holes]), regions)
         changes = {
             use: new
@@ -214,7 +217,7 @@ class ShareCode(Extraction):
         self, regions: Sequence[Region], pattern: Sequence[Statement], outputs: list[Words], parameters: Sequence[Local]
     ) -> Iterator[Words]:
         ending = regions[0].exit
-        job = functions.Job(pattern, [()] if ending is Exit.RETURNS else outputs, self.dialect, ending is Exit.GUARDS)
+        job = Job(pattern, [()] if ending is Exit.RETURNS else outputs, self.dialect, ending is Exit.GUARDS)
         headings = [words.all_words(jobs.heading_of(region.statements[0])) for region in regions]
         if all(headings) and not any(comments_in(Block(region.statements[1:])) for region in regions):
             yield from functions.of_heading(" ".join(words.shared(headings)), job)
@@ -298,3 +301,9 @@ def _leave_siblings(copies: Sequence[Copy]) -> bool:
         return any(each not in taken and shape(each) in shapes for each in beside)
 
     return all(map(has_one, copies))
+
+
+def _are_only_wording(parameters: Sequence[str]) -> bool:
+    """A function that is handed most of what it says has no meaning of its own."""
+    plain = [each for each in map(words.split, parameters) if each[-1] in ("label", "message", "text", "value")]
+    return len(plain) > 2 or (len(plain) == 2 and not any(each[-1] == "value" for each in plain))

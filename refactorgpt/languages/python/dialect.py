@@ -68,7 +68,7 @@ ONLY_GIVE_NAMES = frozenset(
 """Well-known packages that are not imported for an effect. Any other may register something, as a plugin does."""
 PYTHON_2_NAMES = frozenset(
     "print_function unicode_literals absolute_import xrange raw_input basestring iteritems itervalues izip urllib2 "
-    "six".split()
+    "urlparse six".split()
 )
 USUAL_WIDTH, WIDEST = 100, 120
 

@@ -51,7 +51,9 @@ def with_helper(module: Module, helper: Helper, blank_lines: int) -> Module:
     if not isinstance(statements[user], Definition):
         definitions = [at for at, each in enumerate(statements[:user]) if isinstance(each, Definition)]
         running = (at for at, each in enumerate(statements) if not is_preamble(each))
-        user = definitions[-1] + 1 if definitions else next(running, user)
+        imports = [at for at, each in enumerate(statements[:user]) if isinstance(each, Import)]
+        below = (at for at in running if at > max(imports, default=-1))
+        user = definitions[-1] + 1 if definitions else next(below, user)
     return inserted(module, min(user, len(statements) - 1), new, blank_lines, blank_lines)
 
 

@@ -8,7 +8,7 @@ from refactorgpt.code.nodes import find
 from refactorgpt.code.routine import Routine
 from refactorgpt.code.statements import Return
 from refactorgpt.domain.snippet import Language
-from refactorgpt.naming.functions import PARSERS
+from refactorgpt.naming.job import PARSERS
 from refactorgpt.smells import prompts
 from refactorgpt.techniques.base import Lesson, Offer, Phase
 from refactorgpt.techniques.support.extraction import Additions, Extraction

@@ -5,6 +5,7 @@ from itertools import pairwise
 from refactorgpt.code.conditions import join
 from refactorgpt.code.effects import effect_of, is_pure
 from refactorgpt.code.expressions import (
+    NUMBERS,
     PLAIN,
     Call,
     Compare,
@@ -18,6 +19,7 @@ from refactorgpt.code.expressions import (
     New,
     Not,
     Text,
+    call,
     is_literal,
     literal,
     method,
@@ -165,6 +167,8 @@ def _made(old: New) -> Expression | None:
 
 
 def _text(old: Text) -> Expression | None:
+    if len(old.pieces) == 2 and words_of(old.pieces[0]) == "" and old.pieces[1].type in NUMBERS:
+        return call("String.valueOf", old.pieces[1], type="str", effect=Effect.NONE)
     kept = tuple(_unconverted(piece) for piece in old.pieces if words_of(piece) != "")
     is_still_text = len(kept) > 1 and any(piece.type == "str" for piece in kept[:2])
     return replace(old, pieces=kept, origin=None) if kept != old.pieces and is_still_text else None

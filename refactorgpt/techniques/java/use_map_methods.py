@@ -97,6 +97,7 @@ class UseMapMethods(Technique):
             and added
             and added.name == "add"
             and _is_lookup(added.owner, entry)
+            and _has_an_order(entry[0], routine)
         ):
             found = method(entry[0], "computeIfAbsent", entry[1], Lambda((Local(name),), made), effect=STORING)
             return Evaluate(method(found, "add", *added.arguments, effect=STORING))
@@ -138,7 +139,7 @@ def _or_default(entry: Entry, found: Expression, default: Expression) -> Express
 
 
 def _has_an_order(whole: Expression, routine: Routine) -> bool:
-    """A `HashMap` does not, and walks its keys in another order after `merge` than after `put`."""
+    """A `HashMap` does not, and walks its keys in another order after `merge` or `computeIfAbsent` than after `put`."""
     name = whole.name if isinstance(whole, Local) and whole.name not in routine.parameters else ""
     made = [getattr(each, "value", whole) for each in routine.settings(name)]
     return all(any(types.is_a(each.type, kind) for kind in ("TreeMap", "LinkedHashMap")) for each in made or [whole])

@@ -1,14 +1,14 @@
 from collections.abc import Iterator
 
 from refactorgpt.code.editing import rewrite
-from refactorgpt.code.expressions import Call, Local, Name, method
+from refactorgpt.code.expressions import Local, method
 from refactorgpt.code.loops import may_alter
-from refactorgpt.code.nodes import find, same
 from refactorgpt.code.routine import Routine
 from refactorgpt.code.statements import ForEach
 from refactorgpt.code.variables import uses
 from refactorgpt.domain.snippet import Language
 from refactorgpt.languages.java import types
+from refactorgpt.smells import measures
 from refactorgpt.techniques.base import Lesson, Move, Offer, Technique
 from refactorgpt.techniques.support.items import named_items
 
@@ -43,10 +43,10 @@ class UseValues(Technique):
 
     def look_at(self, routine: Routine) -> Iterator[Offer]:
         for loop in routine.each(ForEach):
-            whole = loop.source.owner if isinstance(loop.source, Call) and loop.source.name == "keySet" else None
-            if not isinstance(whole, Name) or not isinstance(loop.target, Local) or not types.is_a(whole.type, "Map"):
+            lookups = measures.lookups_by_key(loop)
+            whole = lookups[0].owner if lookups else None
+            if not whole or not isinstance(loop.target, Local) or not types.is_a(whole.type, "Map"):
                 continue
-            lookups = [each for each in find(Call, loop.body) if same(each, method(whole, "get", loop.target))]
             is_all = 0 < len(lookups) == len(uses(loop.target.name, loop.body)) and not may_alter(
                 [loop.body], whole, routine
             )

@@ -25,7 +25,7 @@ from refactorgpt.code.printer import ATOM, Unwritable, widest
 from refactorgpt.code.routine import Routine
 from refactorgpt.domain.snippet import Language
 from refactorgpt.languages.python.dialect import PythonDialect
-from refactorgpt.naming import functions
+from refactorgpt.naming.job import is_logging
 from refactorgpt.techniques.base import Lesson, Move, Offer, Technique
 
 LARGEST_FIELD = 14
@@ -73,7 +73,7 @@ class UseFString(Technique):
         """All of a function's or none, since two styles side by side read worse than the old one."""
         old = [each for each in routine.all(Binary) if each.operator == "%" and words_of(each.left) is not None]
         changes = {each: new for each in old if (new := _filled(each)) and self._fits(new, each, routine)}
-        is_logged = any(functions.is_logging(routine.statement_of(each)) for each in old)
+        is_logged = any(is_logging(routine.statement_of(each)) for each in old)
         if old and len(changes) == len(old) and not is_logged:
             yield Move(routine, old, f"In {routine.label}, values stand apart from their places in a message.", changes)
 

@@ -61,6 +61,8 @@ class UseIdiom(Technique):
         # Only a dictionary is sure to give its keys when it is looped over.
         is_sure = is_sure and not (lint.rule == "SIM118" and self.dialect.has_arrays)
         is_sure = is_sure and not (self.dialect.serves_python_2 and re.match(NEED_PYTHON_3, lint.rule))
+        # `dict(size=1)` is a matter of taste.
+        is_sure = is_sure and not (lint.rule == "C408" and "=" in code[lint.edits[0].start : lint.edits[0].end])
         # A call that loses its lines would leave its brackets behind on theirs.
         is_sure = is_sure and (lint.rule != "UP032" or lint.lines[0] == lint.lines[1])
         return is_sure and widest(after) <= max(widest(before), self.dialect.printer.style.width)

@@ -71,7 +71,8 @@ def _with_known_values(routine: Routine, names: Collection[str]) -> Changes:
         around = routine.parents[read]
         is_decisive = truth(value) is not None or isinstance(around, Return) or _is_compared_with_a_literal(around)
         if value and is_decisive and (converted := routine.dialect.converted(value, read.type) or _as_null(value)):
-            changes[read] = replace(converted)
+            is_converted_anyway = isinstance(around, Return) and routine.function.result == read.type
+            changes[read] = replace(value if is_converted_anyway else converted)
     return changes
 
 

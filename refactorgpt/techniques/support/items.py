@@ -7,8 +7,8 @@ from refactorgpt.code.comments import comments_in
 from refactorgpt.code.editing import remove, substitute
 from refactorgpt.code.expressions import Expression, Index, Local
 from refactorgpt.code.routine import Routine
-from refactorgpt.code.statements import Assign, Block, Loop, assigned
-from refactorgpt.code.variables import mentions, writes_of
+from refactorgpt.code.statements import Assign, Block, Loop, Statement, assigned, blocks_of
+from refactorgpt.code.variables import mentions, uses, writes, writes_of
 from refactorgpt.naming import values, words
 from refactorgpt.techniques.base import Technique
 
@@ -29,6 +29,7 @@ def named_items(
             name not in writes_of(rest)
             and not routine.is_read_after(loop, name)
             and name not in routine.liveness.before[loop]
+            and (technique.dialect.tests_any_value or not any(name in writes(each) for each in _earlier(loop, routine)))
         )
         if (
             isinstance(first.target, Local)
@@ -56,6 +57,10 @@ def named_items(
         for each in candidates[:1]
         if _is_only_a_loops(technique.dialect.spell(each), loop, routine)
     ]
+    count = technique.dialect.count_of(loop)
+    if count and count.index.name == "row" and ("row",) in candidates and len(uses("row", loop.body)) == len(items):
+        # The index goes, and leaves its name to the item.
+        reusable.append("row")
     name = next(iter(reusable), None) or technique.new_local(candidates, routine, taken) or ""
     if not name or name in taken or not technique.dialect.can_name(type):
         return None
@@ -70,3 +75,9 @@ def _is_only_a_loops(name: str, loop: Loop, routine: Routine) -> bool:
         return name not in mentions(loop)
     is_apart = all(isinstance(each, Loop) and each not in loop.nodes and loop not in each.nodes for each in settings)
     return bool(settings) and is_apart and not routine.is_read_after(loop, name)
+
+
+def _earlier(loop: Loop, routine: Routine) -> list[Statement]:
+    """The simple statements whose declarations reach the loop."""
+    before = (each for place in (loop, *routine.holders(loop)) for each in routine.preceding(place))
+    return [each for each in before if not blocks_of(each)]

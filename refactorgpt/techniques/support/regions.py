@@ -13,6 +13,7 @@ from refactorgpt.code.nodes import Names, Node, find
 from refactorgpt.code.routine import Routine
 from refactorgpt.code.statements import (
     Assign,
+    Block,
     Break,
     Case,
     Continue,
@@ -34,7 +35,7 @@ from refactorgpt.code.statements import (
 from refactorgpt.code.variables import in_order, reads_of, writes_of
 from refactorgpt.domain.caching import cached
 from refactorgpt.naming import words
-from refactorgpt.naming.functions import Job
+from refactorgpt.naming.job import Job
 
 MOST_PARAMETERS = 5
 
@@ -79,10 +80,12 @@ class Region:
         if isinstance(target, Loop):
             return isinstance(jump, Continue) and routine.is_last_in(last, target.body)
         block = routine.block_of(last)
+        is_in_the_case = isinstance(routine.parents[block], Case) and routine.holder(block) is target
+        # If the case's last `break` went with them, the call would fall into the next case.
         return (
-            isinstance(routine.parents[block], Case)
-            and routine.holder(block) is target
+            is_in_the_case
             and routine.is_last_in(last, block)
+            and bool(routine.following(last) or _stops(block, routine))
         )
 
     @cached
@@ -185,3 +188,11 @@ def _typed(names: Names, statements: Sequence[Node]) -> list[Local]:
         types = {each.type for each in mentions if each.name == variable.name}
         found.append(Local(variable.name, type=types.pop() if len(types) == 1 else ""))
     return found
+
+
+def _stops(body: Block, routine: Routine) -> bool:
+    """Whether the switch ends with this case, even without a `break`."""
+    case, switch = routine.parents[body], routine.holder(body)
+    return (
+        isinstance(case, Case) and isinstance(switch, Switch) and (not case.falls_through or case is switch.cases[-1])
+    )
