@@ -14,6 +14,7 @@ from refactorgpt.code.expressions import (
     Literal,
     Logical,
     Not,
+    is_literal,
     literal,
     method,
 )
@@ -54,6 +55,8 @@ def negate(test: Expression, dialect: Dialect) -> Expression:
         return literal(not truth(test))
     if isinstance(test, Not):
         return test.operand
+    if isinstance(test, Compare) and test.operator == ">" and dialect.measured(test.left) and is_literal(test.right, 0):
+        return Compare(test.left, "==", test.right, effect=test.effect)
     if isinstance(test, Compare) and (opposite := dialect.opposite(test)):
         return Compare(test.left, opposite, test.right, effect=test.effect)
     if isinstance(test, Logical):

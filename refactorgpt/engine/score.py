@@ -17,6 +17,7 @@ from refactorgpt.code.statements import (
     Declare,
     ForEach,
     Handler,
+    If,
     Loop,
     Statement,
     Switch,
@@ -49,6 +50,8 @@ VARIABLE, VAGUE_NAME = 1.0, 2.0
 """One more thing to remember, and more so if its name does not help."""
 EARLY_EXIT = 2.0
 """A `break` or `continue` must save more than one level of nesting, or plain nesting reads better."""
+NEEDLESS_ELSE = 2.0
+"""After a branch that leaves, it makes a guard look like one of several cases."""
 AWKWARD_TEST = 5.0
 """`not (a < b)` must be turned round to be understood."""
 FALSE_LOOP = 3.0
@@ -163,6 +166,7 @@ def _names(routine: Routine) -> float:
 def _habits(routine: Routine) -> float:
     return (
         EARLY_EXIT * sum(1 for loop in routine.each(Loop) for _ in own_jumps(loop))
+        + NEEDLESS_ELSE * sum(1 for each in routine.all(If) if measures.goes_on_after_an_exit(each))
         + AWKWARD_TEST * sum(1 for test in routine.all(Not) if is_awkward(test))
         + FALSE_LOOP * len(measures.single_turns(routine))
         + CLUMSY_TEST * sum(1 for test in routine.all(Compare) if measures.compares_with_none(test, routine))

@@ -97,3 +97,17 @@ def plainly(test: Expression) -> Iterator[Words]:
     for thing in sorted(dict.fromkeys(leaves), key=lambda each: -leaves.count(each)):
         yield (*thing, "matches")
     yield from ((*ordinal, "condition", "holds") for ordinal in ((), ("second",), ("third",), ("fourth",)))
+
+
+def of_situation(test: Expression) -> Iterator[Words]:
+    """By the parts that say most: those that relate two things, or pin one down."""
+    for part in operands(test, "and"):
+        left, right = map(values.of_thing, part.children) if isinstance(part, Compare) else ((), ())
+        if not isinstance(part, Compare) or not words.says_something(left):
+            continue
+        if part.operator == "==" and is_literal(part.right, 0):
+            yield (*left, "is", "zero")
+        elif part.operator == "==" and (shared := words.shared([left, right])):
+            yield (*words.plural(shared), "are", "equal")
+        elif part.operator in ("<", ">") and words.says_something(right):
+            yield (*left, "is", "higher" if part.operator == ">" else "lower")

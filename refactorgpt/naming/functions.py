@@ -10,6 +10,7 @@ from refactorgpt.code.effects import changed_container
 from refactorgpt.code.expressions import (
     NUMBERS,
     Call,
+    Global,
     Literal,
     Local,
     Member,
@@ -24,10 +25,13 @@ from refactorgpt.code.nodes import Effect, Node, find
 from refactorgpt.code.statements import (
     Arm,
     Assign,
+    Block,
     Break,
     If,
     Loop,
     Return,
+    Statement,
+    Try,
     blocks_of,
     called,
     lone_arm,
@@ -46,6 +50,7 @@ TRANSFORM = frozenset("build combine convert extract filter parse".split())
 ONLY_SHOW = frozenset("display output print render report show".split())
 ASK = frozenset("accept ask choose enter get pick prompt read select take".split())
 LOOKING = frozenset("startsWith endsWith startswith endswith length len isEmpty".split())
+FILING = frozenset("close flush makedirs mkdir remove rename replace".split())
 NUMBERED = re.compile(r"(?i)(question|task|exercise|problem|part)\W{0,3}(\d+)\W*$")
 CHECKS = ("rules", "checks", "validation")
 
@@ -137,6 +142,8 @@ def of_work(job: Job, parameters: Sequence[Words] = ()) -> Iterator[Words]:
         yield ("exit", "with", "error")
     elif _makes_a_missing_directory(job):
         yield ("ensure", "directory")
+    elif kind := _converts_safely(job):
+        yield ("parse", kind)
     elif choice := _of_choice(job):
         yield choice
     elif job.asks:
@@ -148,6 +155,7 @@ def of_work(job: Job, parameters: Sequence[Words] = ()) -> Iterator[Words]:
     elif job.only_works_out and job.outputs[1:]:
         yield from _of_results(job)
     elif not job.prints and not job.outputs:
+        yield from _of_writing(job)
         yield from _of_action(job)
 
 
@@ -171,6 +179,14 @@ def _exits_with_an_error(job: Job) -> bool:
     ending = called(last)
     has_failed = ending and ending.name == "exit" and any(getattr(each, "value", 0) for each in ending.arguments)
     return bool(has_failed and earlier) and all(job.dialect.printed(each) or is_logging(each) for each in earlier)
+
+
+def _converts_safely(job: Job) -> str:
+    """The kind of number, if it is one `try` around one conversion."""
+    match job.statements:
+        case [Try(body=Block(statements=[Assign(value=Call(name=name)) | Return(value=Call(name=name))]))]:
+            return PARSERS.get(name, "") if not job.asks and len(job.outputs) == 1 else ""
+    return ""
 
 
 def _makes_a_missing_directory(job: Job) -> bool:
@@ -283,10 +299,31 @@ def _of_shown_values(job: Job, parameters: Sequence[Words]) -> Iterator[Words]:
         yield ("summary",)
 
 
+def _stores_in_a_file(statement: Statement) -> bool:
+    return (call := called(statement)) is not None and call.name in ("write", "writelines", "writerow", "dump")
+
+
+def _of_writing(job: Job) -> Iterator[Words]:
+    """It opens one file and fills it, and all else that it changes is about files too."""
+    openings = [each for each in find(Call, *job.statements) if is_call(each, "open")]
+    others = [called(each) for each in job.actions if not _stores_in_a_file(each)]
+    if (
+        len(openings) == 1
+        and any(map(_stores_in_a_file, job.all))
+        and all(each and each.name in FILING for each in others)
+    ):
+        yield ("write", "json" if any(each.name == "json" for each in find(Global, *job.statements)) else "file")
+
+
 def _of_action(job: Job) -> Iterator[Words]:
     """For one call, and what prepares it."""
-    call = called(job.actions[0]) if len(job.actions) == 1 else None
-    if not call or changed_container(call):
+    action = job.actions[0] if len(job.actions) == 1 else None
+    if isinstance(action, Assign) and action.operator in ("+", "-") and action.value.type in NUMBERS:
+        thing = values.of_thing(action.target)
+        is_a_step = isinstance(action.value, Literal) and words.says_something(thing)
+        yield ("increase" if action.operator == "+" else "decrease", *thing) if is_a_step else ()
+    call = called(action)
+    if not call or changed_container(call) or any(map(_stores_in_a_file, job.all)):
         return
     verb = words.stem(call.name)
     things = [
@@ -319,6 +356,8 @@ def _verb_for_result(job: Job) -> str:
         return "find"
     if types <= NUMBERS and types:
         return "calculate"
+    if any(each.name[:1].isupper() for each in find(Call, *results[:1])):
+        return "create"
     if find(New, *job.statements) or types == {"str"} or calls & {"append", "add"}:
         return "build"
     is_remote = any(

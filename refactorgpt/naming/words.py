@@ -47,8 +47,11 @@ def split(name: str) -> Words:
 
 
 def stem(name: str) -> Words:
-    """Without its numbers."""
-    return tuple(word for word in split(name) if not word.isdigit())
+    """Without its numbers, but for one that makes a word of its first letter, as in `p1_score`."""
+    found = split(name)
+    if found[2:] and len(found[0]) == 1 and found[1].isdigit():
+        found = (found[0] + found[1], *found[2:])
+    return tuple(word for word in found if not word.isdigit())
 
 
 def is_vague(name: str) -> bool:

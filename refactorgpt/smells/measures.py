@@ -47,6 +47,7 @@ from refactorgpt.code.statements import (
     Class,
     Definition,
     ForEach,
+    If,
     Lines,
     Return,
     Statement,
@@ -347,3 +348,7 @@ def lookups_by_key(loop: ForEach) -> list[Call]:
     whole = loop.source.owner if isinstance(loop.source, Call) and loop.source.name == "keySet" else None
     wanted = method(whole, "get", loop.target) if isinstance(whole, Name) else None
     return [each for each in find(Call, loop.body) if same(each, wanted)] if wanted else []
+
+
+def goes_on_after_an_exit(choice: If) -> bool:
+    return bool(choice.arms[1:] or choice.otherwise) and leaves(choice.arms[0].body.statements)

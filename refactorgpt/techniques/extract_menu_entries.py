@@ -1,9 +1,10 @@
 from collections.abc import Iterator
 
 from refactorgpt.code.conditions import Dispatch, Entry
+from refactorgpt.code.expressions import Member
 from refactorgpt.code.routine import Routine
-from refactorgpt.code.statements import Jump, Statement, length_of
-from refactorgpt.naming import functions, menus, words
+from refactorgpt.code.statements import Jump, Statement, blocks_of, length_of
+from refactorgpt.naming import functions, menus, values, words
 from refactorgpt.smells import jobs
 from refactorgpt.techniques.base import Lesson, Offer, Phase
 from refactorgpt.techniques.support.extraction import Additions, Extraction
@@ -57,8 +58,17 @@ class ExtractMenuEntries(Extraction):
             if obstacle := next(filter(None, obstacles), None):
                 yield self.refuse(routine, [menu.statement], f"an entry cannot become a function, since {obstacle}")
             elif len(additions.helpers) > 1:
+                self._extract_the_rest(additions, menu, routine)
                 why = f"{routine.label} carries out the entries of its menu itself. {additions.listed} take them over."
                 yield additions.move(routine, [menu.statement], why)
+
+    def _extract_the_rest(self, additions: Additions, menu: Dispatch, routine: Routine) -> None:
+        """The branch for all other values, if it has decisions of its own."""
+        rest = menu.default.statements if menu.default else ()
+        subject = menu.subject.owner if isinstance(menu.subject, Member) else menu.subject
+        thing = values.of_thing(subject) or values.of_thing(menu.subject)
+        if length_of(rest) > jobs.MOST_PLAIN_STATEMENTS and any(map(blocks_of, rest)) and words.says_something(thing):
+            self.extract(additions, Region(routine, rest), [("handle", "other", *thing)])
 
     def _extracted(self, additions: Additions, entry: Entry, menu: Dispatch, routine: Routine) -> str | None:
         statements: tuple[Statement, ...] = entry.statements

@@ -3,9 +3,9 @@ from dataclasses import replace
 from itertools import pairwise
 
 from refactorgpt.code.clones import shape
-from refactorgpt.code.comments import comments_in, comments_inside, gap, opened, said, spaced, stripped
+from refactorgpt.code.comments import bare, comments_in, comments_inside, gap, opened, said, spaced, stripped
 from refactorgpt.code.complexity import nesting
-from refactorgpt.code.conditions import is_awkward, negate, tested_values
+from refactorgpt.code.conditions import dispatch_of, is_awkward, negate, tested_values
 from refactorgpt.code.editing import refill, rewrite, substitute
 from refactorgpt.code.expressions import Literal, Local, Logical
 from refactorgpt.code.nodes import same
@@ -13,6 +13,7 @@ from refactorgpt.code.routine import Routine
 from refactorgpt.code.statements import (
     Arm,
     Block,
+    Break,
     Continue,
     If,
     Jump,
@@ -84,7 +85,7 @@ class GuardClauses(Technique):
                         routine.body: _with_its_start_below(folded(edited(routine, changes), returned), returned[0])
                     }
                 yield Move(routine, [statement], why, changes)
-            elif new := self._without_else(statement, routine):
+            elif new := self._without_else(statement, routine) or self._unchained(statement):
                 yield Move(routine, [statement], why, rewrite([statement], *_set_apart(new, routine)))
             elif chain := self._as_chain(statement):
                 yield Move(routine, [statement], why, rewrite([statement], chain))
@@ -101,13 +102,29 @@ class GuardClauses(Technique):
             follows_a_guard = any(
                 leaves(arm.body.statements) for each in routine.preceding(statement) if (arm := lone_arm(each))
             )
-            is_better = is_main_work or refuses or (follows_a_guard and len(statement.arms) == 1)
+            stops = len(statement.arms) == 1 and isinstance(last.body.statements[-1], Break) and not leaves(rest)
+            is_better = is_main_work or refuses or stops or (follows_a_guard and len(statement.arms) == 1)
             return (replace(stripped(statement), otherwise=None), *rest) if is_better else ()
         ending = self._exit(statement, routine)
         if len(statement.arms) > 1 or not ending or not self._is_special(last.body.statements, rest):
             return ()
         guard = replace(last, body=refill(_braced(last.body), [*last.body.statements, ending]))
         return (If((guard,)), *rest)
+
+    def _unchained(self, statement: If) -> tuple[Statement, ...]:
+        """A short exit at the head of a chain, whose next test is about something else."""
+        first, *others = statement.arms
+        is_a_guard = leaves(first.body.statements) and not any(map(blocks_of, first.body.statements))
+        if not others or not is_a_guard or dispatch_of(statement, self.dialect, is_exact=False):
+            return ()
+        goes_on = not any(leaves(each.body.statements) for each in others)
+        is_heavy = any(map(blocks_of, others[0].body.statements)) and not others[1:]
+        if not (is_heavy or (goes_on and isinstance(first.body.statements[-1], Break | Continue))):
+            return ()
+        layout = others[0].body.layout
+        second = replace(others[0], body=replace(others[0].body, layout=replace(layout, preface=(), lead=None)))
+        rest = If((second, *others[1:]), statement.otherwise, above=tuple(map(bare, said(layout.preface))))
+        return (If((first,)), rest)
 
     def _turned(self, statement: If, routine: Routine) -> tuple[Sequence[Statement], Sequence[Statement]] | None:
         """The statements that go, and those that come."""

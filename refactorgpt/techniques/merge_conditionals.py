@@ -2,6 +2,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import product
 
+from refactorgpt.code.clones import shape
 from refactorgpt.code.comments import bare, comments_in, said, stripped
 from refactorgpt.code.conditions import Bound, bound_of, join, negate, operands, tested_values
 from refactorgpt.code.editing import rewrite
@@ -53,6 +54,15 @@ class MergeConditionals(Technique):
     def _chained(self, statement: If) -> If | None:
         inner, around = sole(statement.otherwise), statement.otherwise
         if not isinstance(inner, If) or not around:
+            return None
+        twin = sole(statement.arms[-1].body)
+        if (
+            isinstance(twin, If)
+            and twin.otherwise
+            and inner.otherwise
+            and shape(twin.otherwise) == shape(inner.otherwise)
+        ):
+            # The two halves of one decision read best side by side.
             return None
         remarks = [bare(line) for line in said([*around.layout.preface, around.layout.note, *inner.above])]
         first = inner.arms[0]
@@ -113,7 +123,7 @@ class MergeConditionals(Technique):
 
     def _neighbours(self, statement: If, routine: Routine) -> Iterator[Offer]:
         following = next(iter(routine.following(statement)), None)
-        if statement.otherwise or not isinstance(following, If) or following.after or statement.after:
+        if statement.otherwise or not isinstance(following, If) or said([following.after, statement.after]):
             return
         first, second = lone_arm(statement), lone_arm(following)
         if first and second and leaves(first.body.statements) and _can_be_one(first, second):

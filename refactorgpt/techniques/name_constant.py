@@ -83,9 +83,10 @@ class NameConstant(Technique):
 
 
 def _has_bare_relatives(own: Sequence[Place], thing: Words, places: Sequence[Place]) -> bool:
-    """The same value nearby, or another bound of the same thing. With those left bare, a name would mislead."""
+    """The same value nearby or for a like thing, or another bound of it. With those bare, a name would mislead."""
     routines = {routine for routine, _ in own}
-    if any(place not in own and place[0] in routines for place in places):
+    others = [place for place in places if place not in own]
+    if any(place[0] in routines or constants.of_number(*place)[0][-1:] == thing[-1:] for place in others):
         return True
     numbers = (
         (routine, each) for routine in routines for each in measures.notable_literals(routine) if each.type != "str"

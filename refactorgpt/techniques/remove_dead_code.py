@@ -24,13 +24,16 @@ from refactorgpt.code.statements import (
     Other,
     Return,
     Statement,
+    Switch,
     Throw,
     Try,
+    assigned,
     called,
     leaves,
     length_of,
     sole,
 )
+from refactorgpt.naming import words
 from refactorgpt.techniques.base import Lesson, Move, Offer, Technique
 
 MOST_UNREACHABLE = 2
@@ -88,6 +91,13 @@ class RemoveDeadCode(Technique):
                 continue
             if all(_only_feeds(each, name, routine) and _can_go(each, routine) for each in users):
                 yield Move(routine, users, f"In {routine.label}, nothing reads `{name}`.", remove(*users))
+            elif not routine.readings(name) and all(map(_is_an_order, users)):
+                bare_calls = {
+                    each: (replace(Evaluate(each.value), above=each.above, after=each.after, below=each.below),)
+                    for each in users
+                    if isinstance(each, Assign)
+                }
+                yield Move(routine, users, f"In {routine.label}, nothing reads `{name}`.", bare_calls)
             elif self.is_forced and not routine.readings(name) and not is_harmless(*users[0].children):
                 yield self.refuse(routine, users, f"nothing reads `{name}`, but working it out may have an effect")
 
@@ -113,8 +123,9 @@ class RemoveDeadCode(Technique):
                     return f"{routine.label} calls `super()` anyway."
             case Other(kind="global", shape=shape) if _only_reads(shape, routine):
                 return f"{routine.label} only reads what it declares `global`."
-            case Return(value=None) if routine.block_of(statement) is routine.body and routine.preceding(statement):
-                if not routine.following(statement) and routine.gives_nothing:
+            case Return(value=None) if routine.preceding(statement) and routine.gives_nothing:
+                is_in_a_case = any(isinstance(each, Switch) for each in routine.holders(statement))
+                if routine.is_last_in(statement, routine.body) and not is_in_a_case:
                     return f"{routine.label} ends here anyway."
         return ""
 
@@ -187,3 +198,10 @@ def _only_reads(declaration: str, routine: Routine) -> bool:
         re.search(rf"\bas {name}\b", routine.dialect.source.code) for name in re.findall(r"\w+", declaration)
     )
     return len(routine.statements) > 1 and not (binds or is_an_alias or routine.is_inner)
+
+
+def _is_an_order(setting: Statement) -> bool:
+    """A call that is made for its effect. What it returns is no resource, or an object that must be kept alive."""
+    call = setting.value if isinstance(setting, Assign) and assigned(setting) else None
+    verb = words.stem(call.name)[:1] if isinstance(call, Call) and call.owner else ()
+    return verb in [(each,) for each in "save update delete insert remove commit send write".split()]

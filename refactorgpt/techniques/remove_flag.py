@@ -22,6 +22,7 @@ from refactorgpt.code.statements import (
     escapes_of,
     leaves,
     lone_arm,
+    own_jumps,
     sole,
 )
 from refactorgpt.code.variables import writes, writes_of
@@ -65,9 +66,12 @@ class RemoveFlag(Technique):
             for test in filter(None, [own, guard.test if guard else None]) if not loop.otherwise else ():
                 for part in operands(test, "and"):
                     flag = part.operand if isinstance(part, Not) else part
-                    if isinstance(flag, Local) and (
-                        changes := self._breaks(loop, flag.name, isinstance(part, Not), routine)
-                    ):
+                    changes = (
+                        self._breaks(loop, flag.name, isinstance(part, Not), routine)
+                        if isinstance(flag, Local)
+                        else None
+                    )
+                    if isinstance(flag, Local) and changes is not None:
                         rest = join("and", [each for each in operands(test, "and") if each is not part])
                         is_first = operands(test, "and")[0] is part and (test is own or self.dialect.count_of(loop))
                         if is_first or is_harmless(rest, *filter(None, [own])):
@@ -103,7 +107,9 @@ class RemoveFlag(Technique):
                 return None
             last = (setting, *rest)[-1]
             changes[last] = (replace(last, below=()), Break(below=last.below))
-        return changes or None
+        # One that is never set is an endless loop in disguise, if that has a way out. Otherwise it is a slip.
+        is_idle = not settings and isinstance(loop, While) and any(isinstance(each, Break) for each in own_jumps(loop))
+        return changes if changes or is_idle else None
 
     def _ends_the_turn(self, setting: Statement, name: str, stops: bool, loop: Loop, routine: Routine) -> bool:
         """Whether all that would run after its block, before the loop's next test, can be skipped."""

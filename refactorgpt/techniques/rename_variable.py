@@ -5,7 +5,7 @@ from refactorgpt.code.comments import comments_in
 from refactorgpt.code.dialect import Words
 from refactorgpt.code.editing import renaming
 from refactorgpt.code.effects import effect_of
-from refactorgpt.code.expressions import Call, words_of
+from refactorgpt.code.expressions import Call, Index, Local, words_of
 from refactorgpt.code.nodes import Effect, Node
 from refactorgpt.code.routine import Routine
 from refactorgpt.code.statements import Assign, Statement, assigned
@@ -81,6 +81,9 @@ class RenameVariable(Technique):
                 else []
             )
         if not all(isinstance(each, Assign) for each in settings) or (len(settings) > 1 and measures.reuses(routine)):
+            return []
+        if any(isinstance(each, Assign) and isinstance(each.value, Local | Index) for each in settings):
+            # It holds a value for a moment, as in a swap, and is not what it is stored into.
             return []
         uses = [
             values.of_use(use, routine.parents[use], routine.parents.get(routine.parents[use]))

@@ -27,6 +27,7 @@ from refactorgpt.code.statements import (
     is_endless,
     leaves,
     length_of,
+    lone_arm,
     own_jumps,
     statements_in,
 )
@@ -69,7 +70,10 @@ class ReturnEarly(Technique):
         for statement in routine.statements:
             tail = self._tail(statement, routine) if blocks_of(statement) else ()
             carried = [name for name in sorted(writes(statement)) if tail and _is_carried(name, tail, routine)]
-            sites = self._sites(statement, carried, tail, routine) if carried else None
+            is_last_of_a_series = lone_arm(statement) and any(
+                lone_arm(each) and writes(each) & {*carried} for each in routine.preceding(statement)[-1:]
+            )
+            sites = self._sites(statement, carried, tail, routine) if carried and not is_last_of_a_series else None
             if sites:
                 body = folded(edited(routine, sites), carried)
                 why = f"In {routine.label}, `{carried[0]}` only carries to the end what is known where it is set."

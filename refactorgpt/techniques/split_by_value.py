@@ -6,7 +6,7 @@ from refactorgpt.code.comments import opened, trimmed
 from refactorgpt.code.conditions import join, negate, tested_value, truth
 from refactorgpt.code.editing import rebuilt, rewrite
 from refactorgpt.code.effects import is_conditional, is_harmless, is_pure
-from refactorgpt.code.expressions import Expression, Literal, Logical, Member, Not, literal
+from refactorgpt.code.expressions import Collection, Compare, Expression, Literal, Logical, Member, Not, literal
 from refactorgpt.code.nodes import Effect, find, same
 from refactorgpt.code.routine import Routine
 from refactorgpt.code.statements import Arm, Block, Continue, If, Layout, Loop, Statement, leaves, statements_in
@@ -52,17 +52,18 @@ class SplitByValue(Technique):
             tests: dict[int, list[Expression]] = defaultdict(list)
             arms = (arm for each in statements_in(block.statements) if isinstance(each, If) for arm in each.arms)
             for node in (node for arm in arms for node in find(Expression, arm.test) if not isinstance(node, Not)):
-                if tested := tested_value(node, self.dialect):
+                if tested := tested_value(_equalities(node)[0], self.dialect):
                     tests[tested[0].key].append(node)
             for found in tests.values():
                 yield from self._split(routine, block, found)
 
     def _split(self, routine: Routine, block: Block, tests: Sequence[Expression]) -> Iterator[Offer]:
-        tested = [each for test in tests if (each := tested_value(test, self.dialect))]
+        single = [each for test in tests for each in _equalities(test)]
+        tested = [each for test in single if (each := tested_value(test, self.dialect))]
         subject = tested[0][0]
         cases = {
             value.key: (value, test if holds else negate(test, self.dialect))
-            for test, (_, value, holds) in zip(tests, tested, strict=True)
+            for test, (_, value, holds) in zip(single, tested, strict=True)
         }
         holders = [at for at, each in enumerate(block.statements) if any(test in each.nodes for test in tests)]
         place = block.statements[holders[0] : holders[-1] + 1]
@@ -91,6 +92,15 @@ class SplitByValue(Technique):
                 "each case, each can be read alone."
             )
             yield Move(routine, place, why, rewrite(place, *guards, chain))
+
+
+def _equalities(test: Expression) -> list[Expression]:
+    """One for each of the literals that `in` or `not in` lists. Any other test stands for itself."""
+    match test:
+        case Compare(left=subject, operator="in" | "not in", right=Collection(items=[_, *_] as items)):
+            if all(isinstance(each, Literal) and each.type in ("int", "str") for each in items):
+                return [Compare(subject, "==", each, effect=test.effect) for each in items]
+    return [test]
 
 
 def _is_a_branching(statement: Statement) -> bool:
@@ -130,8 +140,10 @@ class _Case:
         return [If(tuple(arms), Block(rest) if rest else None, above=statement.above)]
 
     def _test(self, test: Expression) -> Expression:
-        if (tested := tested_value(test, self._dialect)) and same(tested[0], self._subject):
-            return literal(same(tested[1], self._value) == tested[2])
+        tested = [each for part in _equalities(test) if (each := tested_value(part, self._dialect))]
+        if tested and same(tested[0][0], self._subject):
+            holds = tested[0][2] and getattr(test, "operator", "") != "not in"
+            return literal(any(same(value, self._value) for _, value, _ in tested) == holds)
         if not isinstance(test, Not | Logical):
             return test
         inner = rebuilt(test, self._test)

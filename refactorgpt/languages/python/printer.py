@@ -119,7 +119,9 @@ class PythonPrinter(Printer):
         # Line breaks are free only inside brackets.
         joined = re.sub(r"\s*\\?\n[ \t]*", " ", written)
         is_plain = "#" not in written and KEEP not in written and len(joined) + 12 <= self._room
-        return joined if is_plain else f"({written})"
+        if is_plain or KEEP in written:
+            return joined if is_plain else f"({written})"
+        return self._enclosed("()", [written])
 
     def patched(self, node: Node) -> str | None:
         if isinstance(node, Text | Form) and node.origin and same(node.origin.node, node):

@@ -1,6 +1,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from refactorgpt.code.effects import is_harmless
 from refactorgpt.code.expressions import (
     Call,
     Expression,
@@ -67,7 +68,10 @@ class UseStringBuilder(Technique):
             ]
             loops = {routine.loop_around(each) for each in adds} - {routine.loop_around(routine.statement_of(start))}
             is_read_in_a_loop = any(loop in routine.ancestors(use) for use in readings for loop in loops if loop)
-            is_handled = any(name in routine.liveness.on_error[each] for each in adds)
+            # A chain of appends that fails half-way has added some of its pieces.
+            is_handled = any(
+                name in routine.liveness.on_error[each] and not is_harmless(*pieces_of(each.value)[1:]) for each in adds
+            )
             if (
                 isinstance(start, Assign)
                 and is_started

@@ -1,8 +1,8 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from refactorgpt.code.comments import comments_inside, stripped
-from refactorgpt.code.editing import rewrite, substitute
+from refactorgpt.code.comments import comments_in, comments_inside, stripped
+from refactorgpt.code.editing import remove, rewrite, substitute
 from refactorgpt.code.effects import is_harmless, is_pure
 from refactorgpt.code.expressions import (
     Binary,
@@ -20,10 +20,10 @@ from refactorgpt.code.expressions import (
     method,
 )
 from refactorgpt.code.loops import may_alter
-from refactorgpt.code.nodes import Effect, find, same
+from refactorgpt.code.nodes import Effect, find, same, same_run
 from refactorgpt.code.routine import Routine
-from refactorgpt.code.statements import Assign, Evaluate, ForEach, If, Statement, called, sole
-from refactorgpt.code.variables import writes
+from refactorgpt.code.statements import Assign, Evaluate, ForEach, If, Other, Statement, assigned, called, sole
+from refactorgpt.code.variables import mentions, writes
 from refactorgpt.domain.snippet import Language
 from refactorgpt.languages.python.hazards import LOOKS
 from refactorgpt.naming import values, words
@@ -72,6 +72,8 @@ class UseDictMethods(Technique):
                 )
                 if statement.otherwise:
                     new = _either(entry, *((then, otherwise) if is_there else (otherwise, then)))
+                elif is_there:
+                    new = _popped(entry, then)
                 else:
                     new = _made_first(entry, then, old[-1]) if old[1:] else None
                 if new and routine.fits(new, statement):
@@ -94,7 +96,7 @@ class UseDictMethods(Technique):
         whole = source.owner if isinstance(source, Call) and is_keys else source
         if (
             not isinstance(key, Local)
-            or not isinstance(whole, Name | Member)
+            or not isinstance(whole, Name | Member | Index)
             or loop.otherwise
             or key.name in writes(loop.body)
         ):
@@ -103,22 +105,25 @@ class UseDictMethods(Technique):
         targets = [target for each in loop.body.nodes for target in each.targets]
         unpacked = [part for target in targets if isinstance(target, Collection) for part in target.nodes]
         is_stored = any(each in (*targets, *unpacked) for each in entries)
+        first = loop.body.statements[0]
+        is_named = isinstance(first, Assign) and bool(assigned(first)) and entries == [first.value]
         if (
             not entries
             or is_stored
-            or not (is_keys or whole.type.startswith("dict"))
+            or not (is_keys or whole.type.startswith("dict") or (is_named and not whole.type and _is_a_key(key)))
             or may_alter([loop.body], whole, routine)
         ):
             return
-        first = loop.body.statements[0]
-        is_named = isinstance(first, Assign) and first.value is entries[0] and isinstance(first.target, Local)
         singular = words.singular(values.of_thing(whole))
         name = self.new_local([singular if singular != words.stem(key.name) else (), ("value",)], routine)
-        if name and not is_named:
-            target = Collection("tuple", (key, Local(name)), is_bare=True)
-            new = self.dialect.for_each(
-                target, method(whole, "items"), substitute(loop.body, {each: Local(name) for each in entries})
-            )
+        body = substitute(loop.body, {each: Local(name or "") for each in entries})
+        if is_named:
+            name = assigned(first) if not comments_in(first) and routine.following(first) else None
+            body = substitute(loop.body, remove(first))
+        if name:
+            is_keyed = key.name in mentions(body) or routine.is_read_after(loop, key.name)
+            target = Collection("tuple", (key, Local(name)), is_bare=True) if is_keyed else Local(name)
+            new = self.dialect.for_each(target, method(whole, "items" if is_keyed else "values"), body)
             yield Move(
                 routine,
                 [loop],
@@ -193,3 +198,15 @@ def _added(entry: Index, start: Expression, update: Assign) -> Statement:
 def _appended(entry: Index, empty: Expression, added: Call) -> Statement:
     made = method(entry.owner, "setdefault", entry.position, empty, effect=LOOKS | Effect.WRITES)
     return Evaluate(method(made, added.name, *added.arguments, effect=LOOKS | Effect.WRITES))
+
+
+def _popped(entry: Index, removal: Statement | None) -> Statement | None:
+    is_deleted = isinstance(removal, Other) and removal.kind == "delete" and same_run(removal.stored, [entry])
+    if not is_deleted or not entry.owner.type.startswith("dict"):
+        return None
+    return Evaluate(method(entry.owner, "pop", entry.position, literal(None), effect=LOOKS | Effect.WRITES))
+
+
+def _is_a_key(variable: Local) -> bool:
+    """By its name. A list could also be indexed by its own items, but those are not called so."""
+    return words.stem(variable.name)[-1:] in [("key",), ("name",), ("id",), ("k",)]

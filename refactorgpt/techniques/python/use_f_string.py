@@ -64,7 +64,17 @@ class UseFString(Technique):
             fields = [each for each in pieces if each and words_of(each) is None]
             has_words = any(re.search(r"\S", words_of(each) or "") for each in pieces) or len(pieces) > 2
             has_words = has_words or any(not each.origin for each in routine.all(Text))
-            if fields and has_words and len(fields) < len(pieces) and all(pieces) and all(map(_is_simple, fields)):
+            is_a_suffix = (
+                len(pieces) == 2 and isinstance(sum.left, Name | Member) and not is_call(routine.parents[sum], "print")
+            )
+            if (
+                fields
+                and has_words
+                and not is_a_suffix
+                and len(fields) < len(pieces)
+                and all(pieces)
+                and all(map(_is_simple, fields))
+            ):
                 new = replace(text(*filter(None, pieces)), origin=None)
                 if self._fits(new, sum, routine):
                     yield Move(routine, [sum], f"In {routine.label}, a message is added up from pieces.", {sum: new})

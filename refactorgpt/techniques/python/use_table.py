@@ -5,7 +5,7 @@ from refactorgpt.code.comments import opened, trimmed
 from refactorgpt.code.dialect import Constant
 from refactorgpt.code.editing import rewrite
 from refactorgpt.code.expressions import Collection, Compare, Expression, Global, Index, Local, Pair, is_literal, method
-from refactorgpt.code.nodes import Effect
+from refactorgpt.code.nodes import Effect, same
 from refactorgpt.code.routine import Routine
 from refactorgpt.code.statements import Assign, Statement, leaves, when
 from refactorgpt.code.variables import mentions
@@ -46,6 +46,11 @@ class UseTable(Technique):
             is_pasted = bool(routine.function.receiver) and not routine.owner
             candidates = list(names_for(table, routine))
             name = self.new_local(candidates, routine) if is_pasted else self.new_constant(candidates)
+            value = Collection(
+                "dict", tuple(Pair(key, _row(row)) for key, row in table.rows), type="dict[]", effect=Effect.CREATES
+            )
+            known = self._made_already(value)
+            name = known or name
             only_prints = holes.only_prints_it(table.likeness.pattern, self.dialect)
             if (
                 not name
@@ -53,9 +58,6 @@ class UseTable(Technique):
                 or (only_prints and len(table.rows) < 5)
             ):
                 continue
-            value = Collection(
-                "dict", tuple(Pair(key, _row(row)) for key, row in table.rows), type="dict[]", effect=Effect.CREATES
-            )
             use = Global(name, type="dict[]")
             new = self._lookup(table, Local(name, type="dict[]") if is_pasted else use, routine)
             if new:
@@ -69,13 +71,21 @@ class UseTable(Technique):
                     table.old,
                     why,
                     changes,
-                    constants=[] if is_pasted else [Constant(use, value, (routine.function,))],
+                    constants=[] if is_pasted or known else [Constant(use, value, (routine.function,))],
                     names=[name],
                 )
+
+    def _made_already(self, value: Expression) -> str:
+        made = (each for each in self.program.module.body.statements if isinstance(each, Assign) and not each.origin)
+        return next(
+            (each.target.name for each in made if isinstance(each.target, Global) and same(each.value, value)), ""
+        )
 
     def _lookup(self, table: Table, name: Expression, routine: Routine) -> Sequence[Statement]:
         likeness, key = table.likeness, table.dispatch.subject
         type = likeness.holes[0].type if len(likeness.holes) == 1 else ""
+        if kept := _kept_otherwise(table, routine):
+            return trimmed(likeness.filled([method(name, "get", key, replace(kept), type=type, effect=Effect.NONE)]))
         if table.fallback:
             default = [] if is_literal(_row(table.fallback), None) else [_row(table.fallback)]
             found: Expression = method(name, "get", key, *default, type=type, effect=Effect.NONE)
@@ -108,3 +118,12 @@ class UseTable(Technique):
 
 def _row(values: Sequence[Expression]) -> Expression:
     return values[0] if len(values) == 1 else Collection("tuple", tuple(values))
+
+
+def _kept_otherwise(table: Table, routine: Routine) -> Local | None:
+    """The variable that all branches set, if any other key leaves it as it was."""
+    match table.likeness.pattern:
+        case [Assign(target=Local() as target, value=value, operator="")] if value in table.likeness.holes[0].places:
+            is_set = routine.is_set_before(table.old[0], target.name)
+            return target if is_set and not table.dispatch.default and not table.fallback else None
+    return None

@@ -63,14 +63,15 @@ def _is_data(likeness: Likeness) -> bool:
 def names_for(table: Table, routine: Routine) -> Iterator[Words]:
     likeness, subject = table.likeness, table.dispatch.subject
     key = values.of_thing(subject) if isinstance(subject, Name | Member) or values.of_thing(subject) else ()
-    key = key if words.says_something(key) else ()
+    # A table for `p1_points` serves `p2_points` as well.
+    key = tuple(word for word in key if word.isalpha()) if words.says_something(key) else ()
     only = likeness.pattern[0] if len(likeness.pattern) == 1 and len(likeness.holes) == 1 else None
     is_whole = isinstance(only, Assign | Return) and only.value is likeness.holes[0].places[0]
     own = words.stem(routine.name)
     found = [values.of_thing(only.target)] if is_whole and isinstance(only, Assign) else []
     found += [own[1:] if own[:1] and own[0] in words.VERBS else own] if is_whole and routine.name != "main" else []
     found += values.of_hole(likeness.holes[0], likeness.pattern, routine.dialect) if len(likeness.holes) == 1 else ()
-    for value in filter(words.says_something, found):
+    for value in (each for each in found if words.says_something(each) and words.says_something(each[-1:])):
         is_a_phrase = bool({"to", "for", "of", "from", "by"} & set(value))
         is_a_role = value in (("label",), ("message",), ("name",), ("text",), ("number",))
         if key and (is_a_role or not set(key) & set(value)) and not is_a_phrase:
