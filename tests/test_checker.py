@@ -170,6 +170,11 @@ def test_a_library_must_stay_silent_when_it_is_imported(verify):
     assert verify(bare, guarded).same
 
 
+def test_a_function_gets_the_same_input_when_the_script_beside_it_gains_a_guard(verify):
+    asking = "def ask():\n    return input().upper()\n\n\n"
+    assert verify(asking + "print(input())\n", asking + "if __name__ == '__main__':\n    print(input())\n").same
+
+
 @settings(max_examples=8, derandomize=True, deadline=None, database=None)
 @given(strategies.integers(2, 40), strategies.integers(-(10**6), 10**6), strategies.integers(-(10**4), 10**4))
 def test_a_boundary_is_found_wherever_it_lies(product, factor, boundary, offset):

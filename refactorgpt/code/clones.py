@@ -2,12 +2,14 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from os.path import commonprefix
 
 from refactorgpt.code.editing import rebuilt, substitute_in
+from refactorgpt.code.effects import effects_of
 from refactorgpt.code.expressions import (
+    Binary,
     Call,
     Collection,
     Expression,
@@ -26,7 +28,7 @@ from refactorgpt.code.expressions import (
     text,
     words_of,
 )
-from refactorgpt.code.nodes import Names, Node, per_node, size_of
+from refactorgpt.code.nodes import Effect, Names, Node, per_node, size_of
 from refactorgpt.code.routine import Routine
 from refactorgpt.code.statements import Assign, Case, Definition, Import, Statement, is_docstring
 from refactorgpt.code.variables import mentions, own_names, writes, writes_of
@@ -34,6 +36,7 @@ from refactorgpt.code.variables import mentions, own_names, writes, writes_of
 Run = tuple[Statement, ...]
 Column = tuple[Node, ...]
 """One node from each copy."""
+Shape = Callable[[Node], int]
 COUNT = r"0|[1-9][0-9]{0,8}"
 PROMPT_WORDS = frozenset("enter please input type the a an your of is you for to in what".split())
 SENTENCE_WORDS = frozenset("is are was were not no can can't has have but and or to the you your do does will".split())
@@ -50,6 +53,24 @@ def shape(node: Node) -> int:
         called = node.function.key if isinstance(node.function, Global) else (node.name, owner and shape(owner))
         return hash((called, *map(shape, node.arguments)))
     return hash((_label(node), *map(shape, node.children)))
+
+
+@per_node
+def outline(node: Node) -> int:
+    """Like the shape, and also equal for nodes that differ in an operator, or in the function that they call."""
+    if _is_plain(node):
+        return 0
+    if isinstance(node, Call) and _names_a_function(node.function):
+        return hash((Call, *map(outline, node.arguments)))
+    if isinstance(node, Call):
+        return hash((node.name, node.owner and outline(node.owner), *map(outline, node.arguments)))
+    return hash((Binary if isinstance(node, Binary) else _label(node), *map(outline, node.children)))
+
+
+def _names_a_function(node: Node) -> bool:
+    """Of a module, or of none."""
+    name = node.owner if isinstance(node, Member) else node
+    return isinstance(name, Global) and name.is_constant and not name.type
 
 
 def _is_plain(node: Node) -> bool:
@@ -69,7 +90,7 @@ class Copy:
     statements: Run
 
 
-def groups(routines: Sequence[Routine], least_size: int) -> list[list[Copy]]:
+def groups(routines: Sequence[Routine], least_size: int, shape: Shape = shape) -> list[list[Copy]]:
     """Runs of statements that have one shape, each with all its copies. Those that would save most come first."""
     starts: dict[int, list[tuple[Routine, Run, int]]] = defaultdict(list)
     for routine in routines:
@@ -77,7 +98,7 @@ def groups(routines: Sequence[Routine], least_size: int) -> list[list[Copy]]:
             for at, statement in enumerate(block.statements):
                 if _can_repeat(statement):
                     starts[shape(statement)].append((routine, block.statements, at))
-    found = [group for places in starts.values() if len(places) > 1 for group in _grown(places)]
+    found = [group for places in starts.values() if len(places) > 1 for group in _grown(places, shape)]
     large = [group for group in found if size_of(group[0].statements) >= least_size]
     return sorted(large, key=lambda group: -size_of(group[0].statements) * (len(group) - 1))
 
@@ -86,7 +107,7 @@ def _can_repeat(statement: Statement) -> bool:
     return not isinstance(statement, Definition | Import) and not is_docstring(statement)
 
 
-def _grown(places: list[tuple[Routine, Run, int]]) -> Iterator[list[Copy]]:
+def _grown(places: list[tuple[Routine, Run, int]], shape: Shape) -> Iterator[list[Copy]]:
     """For each length at which some of the copies part ways, and for the one before it."""
     pending = [(places, 1)]
     while pending:
@@ -100,11 +121,11 @@ def _grown(places: list[tuple[Routine, Run, int]]) -> Iterator[list[Copy]]:
             if at + length < len(run) and _can_repeat(run[at + length]):
                 longer[shape(run[at + length])].append(place)
         pending += [(each, length + 1) for each in longer.values() if len(each) > 1]
-        if _agreeing(places, length, 1) + _agreeing(places, -1, -1) < 3:
+        if _agreeing(places, length, 1, shape) + _agreeing(places, -1, -1, shape) < 3:
             yield [Copy(routine, run[at : at + length]) for routine, run, at in places]
 
 
-def _agreeing(places: list[tuple[Routine, Run, int]], offset: int, step: int) -> int:
+def _agreeing(places: list[tuple[Routine, Run, int]], offset: int, step: int, shape: Shape) -> int:
     """How many more statements, up to three, all the copies have alike on one side."""
     for count in range(3):
         spots = [(run, at + offset + count * step) for _, run, at in places]
@@ -135,6 +156,8 @@ class Hole:
     """The nodes of the pattern that stand for it."""
     is_words: bool = True
     """It only ever stands among the fixed words of a string."""
+    is_work: bool = False
+    """Its values are functions, which the pattern calls."""
 
     @property
     def type(self) -> str:
@@ -165,11 +188,11 @@ class _Unlike(Exception):
     pass
 
 
-def unify(copies: Sequence[Run]) -> Likeness | None:
-    """None if they differ in more than some values and the names of their own variables."""
+def unify(copies: Sequence[Run], may_differ_in_work: bool = False) -> Likeness | None:
+    """None if they differ in more than some values and the names of their own variables, or in their work."""
     if len({len(copy) for copy in copies}) > 1:
         return None
-    unifier = _Unifier([writes_of(copy) for copy in copies])
+    unifier = _Unifier([writes_of(copy) for copy in copies], may_differ_in_work)
     try:
         pattern = tuple(unifier.common(column) for column in zip(*copies, strict=True))
     except _Unlike:
@@ -181,7 +204,8 @@ def unify(copies: Sequence[Run]) -> Likeness | None:
 
 
 class _Unifier:
-    def __init__(self, own: list[Names]) -> None:
+    def __init__(self, own: list[Names], may_differ_in_work: bool) -> None:
+        self._may_differ_in_work = may_differ_in_work
         self.holes: dict[tuple[int, ...], Hole] = {}
         self.variables: dict[str, tuple[str, ...]] = {}
         self._own = own
@@ -207,6 +231,8 @@ class _Unifier:
         first = column[0]
         if all(isinstance(node, Text) or words_of(node) is not None for node in column):
             return self._text(column)
+        if self._may_differ_in_work and (work := self._work(column)):
+            return work
         if isinstance(first, Definition) or any(_label(node) != _label(first) for node in column):
             raise _Unlike
         outer = self._own
@@ -216,11 +242,34 @@ class _Unifier:
         self._own = outer
         return rebuilt(first, parts.__getitem__)
 
+    def _work(self, column: Column) -> Call | None:
+        """A call of a hole, where the copies differ in an operator or in the function that they call."""
+        sums = [each for each in column if isinstance(each, Binary) and "str" not in (each.left.type, each.right.type)]
+        calls = [each for each in column if isinstance(each, Call) and _names_a_function(each.function)]
+        functions: list[Expression] = [each.function for each in calls]
+        if len(sums) == len(column):
+            sides = (Local("a"), Local("b"))
+            functions = [Lambda(sides, Binary(sides[0], each.operator, sides[1])) for each in sums]
+        operands = [each.arguments if isinstance(each, Call) else each.children for each in column]
+        if (
+            len(functions) < len(column)
+            or len({each.key for each in functions}) == 1
+            or len(set(map(len, operands))) > 1
+        ):
+            return None
+        hole = self._hole(tuple(functions))
+        self.holes[tuple(each.key for each in functions)].is_work = True
+        arguments = (self.common(each) for each in zip(*operands, strict=True))
+        given = tuple(each for each in arguments if isinstance(each, Expression))
+        return Call(hole, given, effect=effects_of(column) | Effect.FAILS)
+
     def _part(self, around: Node, column: Column) -> Node:
         is_fixed = (
             column[0] in around.targets
             or isinstance(around, Case)
             or (isinstance(around, Call) and column[0] is around.function)
+            # A template is of no use apart from its values.
+            or (isinstance(around, Binary) and around.operator == "%" and words_of(column[0]) is not None)
         )
         is_class = (
             isinstance(around, Member)

@@ -90,7 +90,7 @@ STRAY_INDENTATION = 0.5
 COMMENTED_CODE = 2.0
 """A reader must wonder whether it still matters."""
 JOB, JOB_STATEMENT = 18.0, 4.0
-"""A headed section, a menu's entry or text, or a calculation amid a dialogue, that has no function.
+"""A headed section, a menu's entry or text, a long record, or a calculation amid a dialogue, that has no function.
  It pays for one with three parameters."""
 LOOSE_SCRIPT, EASY_SCRIPT = 48.0, 4
 """A script that is long, or whose variables its functions could all see. It pays for a `main` and its guard."""
@@ -144,6 +144,7 @@ def _bulk(routine: Routine) -> float:
         + DENSITY * sum(max(0, measures.operations(head) - EASY_OPERATIONS) for head in heads)
         + UNNAMED_TEST * sum(1 for arm in routine.all(Arm) if measures.operations(arm.test) > EASY_TEST)
         + _jobs(marked)
+        + sum(JOB + JOB_STATEMENT * len(each.value.children) for each in jobs.long_records(routine))
     )
 
 

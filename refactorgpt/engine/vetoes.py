@@ -1,6 +1,5 @@
 """What is never handed over, whatever it scores."""
 
-import re
 from collections.abc import Collection, Iterator
 
 from refactorgpt.code.comments import is_end_mark
@@ -43,7 +42,7 @@ def _of_move(move: Move, after: Program) -> Iterator[str]:
         if wraps_one_call(helper.function):
             yield f"`{helper.function.name}` would only wrap one call"
     for name in move.names:
-        if {"or", "and"} & set(words.split(name)[1:-1]) and len(re.findall("(?i)or|and", name)) > 1:
+        if sum(1 for word in words.split(name) if word in ("or", "and")) > 1:
             yield f"`{name}` would only spell out its own body"
     for new in move.changes.values():
         for statement in new if isinstance(new, tuple) else ():

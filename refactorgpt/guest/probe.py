@@ -98,6 +98,8 @@ class Visit:
             loading = self._step(self._load)
             if not case["calls"]:
                 self.answer["steps"].append(loading)
+            # The calls get all of the input, whether or not a script without a guard has read from it.
+            probe.surroundings.rewind()
             reusable = probe.setup["stateless"] and not case["script"] and "raises" not in loading
             probe.loaded = self._scope if reusable else None
         module = probe.loaded or self._scope

@@ -76,6 +76,10 @@ class Surroundings:
                 getattr(logger, "handlers", []).clear()
             logging.root.setLevel(logging.WARNING)
 
+    def rewind(self) -> None:
+        if self._text:
+            self._stdin.load(self._text)
+
     def output(self) -> dict[str, str]:
         for stream in (sys.stdout, sys.stderr):
             if isinstance(stream, io.TextIOWrapper) and not stream.closed:

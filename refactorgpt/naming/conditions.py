@@ -13,6 +13,7 @@ from refactorgpt.code.expressions import (
     Member,
     Name,
     New,
+    Not,
     is_literal,
     words_of,
 )
@@ -21,12 +22,45 @@ from refactorgpt.code.statements import Return, Statement, Throw, called
 from refactorgpt.naming import values, words
 
 STATES = frozenset("invalid valid empty full wrong missing unknown illegal negative busy ready open free".split())
+CHARACTER_CLASSES = {
+    "09": ("digit",),
+    "AZ az": ("letter",),
+    "AZ": ("upper", "case"),
+    "az": ("lower", "case"),
+    "09 AZ az": ("alphanumeric",),
+    "09 AF af": ("hex", "digit"),
+}
 
 
 def of_question(test: Expression, dialect: Dialect) -> Iterator[Words]:
     yield _of_choices(test, dialect)
     yield _of_guarded(test)
+    yield _of_characters(test)
     yield _of_range(test)
+
+
+def _of_characters(test: Expression) -> Words:
+    """For ranges of letters and digits, with any marks beside them, and for the vowels."""
+    tests = find(Compare, test)
+    letters = [each.right.value for each in tests if isinstance(each.right, Literal)]
+    is_plain = len(letters) == len(tests) and all(isinstance(each, str) and len(each) == 1 for each in letters)
+    if not is_plain or len({each.left.key for each in tests}) != 1 or find(Not, test):
+        return ()
+    ranges, marks = set(), []
+    for part in operands(test, "or"):
+        match operands(part, "and"):
+            case [Compare(operator=">=", right=Literal(value=low)), Compare(operator="<=", right=Literal(value=high))]:
+                ranges.add(f"{low}{high}")
+            case [Compare(operator="==", right=Literal(value=mark))]:
+                marks.append(str(mark))
+            case _:
+                return ()
+    if not ranges:
+        return ("is", "vowel") if {each.lower() for each in marks} == set("aeiou") else ()
+    kind = CHARACTER_CLASSES.get(" ".join(sorted(ranges)), ())
+    if marks:
+        return ("is", "word", "char") if marks == ["_"] and kind == ("alphanumeric",) else ()
+    return ("is", *kind) if kind else ()
 
 
 def _of_choices(test: Expression, dialect: Dialect) -> Words:

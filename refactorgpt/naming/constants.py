@@ -81,6 +81,10 @@ def of_text(places: Sequence[Place]) -> Iterator[Words]:
         yield (*(words.stem(found[2].rpartition("/")[2].partition(".")[0]) or words.stem(found[1])), "url")
     elif found := re.fullmatch(FILE, text):
         yield (*(word for word in words.stem(found[1]) if word != "file"), "file") if _is_opened(places) else ()
+    elif found := re.fullmatch(r"(?:[A-Z]:|~|\.{0,2})(?:[/\\][\w. -]+)*[/\\]([A-Za-z][\w -]*)[/\\]", text):
+        yield (*words.stem(found[1]), "directory") if _is_opened(places) else ()
+    elif all(_is_a_default(*place) for place in places) and len(places) > 2:
+        yield ("default", "text")
     elif re.fullmatch(r"(%[YmdHMSfbB]|yyyy|MM|dd|HH|mm|ss|SSS|[-/:. T])+", text):
         has_date, has_time = (bool(re.search(marks, text)) for marks in (r"%[Ymd]|yyyy|dd", r"%[HS]|HH|ss"))
         yield ("timestamp" if has_date and has_time else "date" if has_date else "time", "format")
@@ -97,6 +101,14 @@ def _as_it_stands(message: str) -> Words:
     is_whole = "n't" not in first.partition(".")[0] and all(word.isalpha() and len(word) > 1 for word in said)
     is_a_headline = 0 < len(said) <= MOST_WORDS and said[0] not in words.FILLERS and said[-1] not in words.FILLERS
     return said if is_whole and is_a_headline else ()
+
+
+def _is_a_default(routine: Routine, literal: Literal) -> bool:
+    around = routine.parents[literal]
+    is_for_get = (
+        isinstance(around, Call) and around.name in ("get", "getOrDefault") and around.arguments[1:] == (literal,)
+    )
+    return is_for_get or values.of_use(literal, around) == ("default",)
 
 
 def _is_opened(places: Sequence[Place]) -> bool:

@@ -16,12 +16,14 @@ from refactorgpt.code.expressions import (
     Member,
     New,
     Not,
+    Pair,
     Text,
     is_call,
+    is_literal,
     pieces_of,
     words_of,
 )
-from refactorgpt.code.nodes import Effect, Node, find
+from refactorgpt.code.nodes import Effect, Node, find, same
 from refactorgpt.code.statements import (
     Arm,
     Assign,
@@ -144,8 +146,8 @@ def of_work(job: Job, parameters: Sequence[Words] = ()) -> Iterator[Words]:
         yield ("ensure", "directory")
     elif kind := _converts_safely(job):
         yield ("parse", kind)
-    elif choice := _of_choice(job):
-        yield choice
+    elif name := _of_choice(job) or _of_reply(job) or _of_like_calls(job):
+        yield name
     elif job.asks:
         yield from _of_asking(job, result)
     elif job.only_shows:
@@ -177,8 +179,42 @@ def of_namesakes(hosts: Sequence[Words], job: Job, result: str) -> Iterator[Word
 def _exits_with_an_error(job: Job) -> bool:
     *earlier, last = job.statements
     ending = called(last)
-    has_failed = ending and ending.name == "exit" and any(getattr(each, "value", 0) for each in ending.arguments)
-    return bool(has_failed and earlier) and all(job.dialect.printed(each) or is_logging(each) for each in earlier)
+    if not ending or ending.name != "exit" or all(is_literal(each, 0) for each in ending.arguments):
+        return False
+    reports = [each for each in earlier if job.dialect.printed(each) or is_logging(each) or _writes_an_error(each)]
+    statuses = [each for each in earlier if isinstance(each, Assign) and same(each.target, ending.arguments[0])]
+    return bool(reports) and len(reports) + len(statuses) == len(earlier)
+
+
+def _writes_an_error(statement: Statement) -> bool:
+    call = called(statement)
+    return call is not None and getattr(call.owner, "name", "") in ("stderr", "err")
+
+
+def _of_reply(job: Job) -> Words:
+    """For one object that is made and returned, by the constant or the key that says of which kind it is."""
+    only = job.statements[0] if len(job.statements) == 1 else None
+    if not isinstance(only, Return) or not (calls := find(Call, only) + find(New, only)):
+        return ()
+    made = words.stem(calls[0].written if isinstance(calls[0], New) else calls[0].name)[-1:]
+    kind = ("response",) if made == ("jsonify",) else made
+    marks = [words.stem(each.name) for each in find(Member, only) if each.name.isupper()]
+    marks += [("error",) for each in find(Pair, only) if words_of(each.left) == "error"]
+    said = tuple(word for word in marks[0] if word != "http") if len(marks) == 1 else ()
+    return (*said, *kind) if said and kind in (("response",), ("result",), ("reply",)) else ()
+
+
+def _of_like_calls(job: Job) -> Words:
+    """`roll_dice`, for a call of `roll` on each of `die1` and `die2`. It may also note the outcome in a list."""
+    calls = [call for each in job.actions if (call := called(each))]
+    own = [each for each in calls if not changed_container(each)]
+    owners = {values.of_thing(each.owner) if each.owner else () for each in own}
+    verbs = {words.stem(each.name) for each in own}
+    if len(own) < 2 or len(job.actions) - len(own) > 1 or len(calls) < len(job.actions) or len(owners | verbs) != 2:
+        return ()
+    verb, owner = verbs.pop(), owners.pop()
+    is_plain = len(verb) == 1 and verb[0] in words.VERBS and words.says_something(owner)
+    return (*verb, *words.plural(owner)) if is_plain and not job.prints and not job.asks else ()
 
 
 def _converts_safely(job: Job) -> str:
@@ -239,6 +275,7 @@ def _of_results(job: Job) -> Iterator[Words]:
 
 def _of_asking(job: Job, result: Words) -> Iterator[Words]:
     if job.actions or len(job.outputs) != 1:
+        yield _of_answers(job) if job.outputs[1:] else ()
         return
     nouns = [values.of_prompt(prompt) for prompt in job.prompts]
     if not job.gives_the_answer:
@@ -247,7 +284,10 @@ def _of_asking(job: Job, result: Words) -> Iterator[Words]:
         yield ("read", *result) if is_brief and result and not job.shown else ()
         yield ("read", *words.shared(nouns)) if is_brief and words.shared(nouns) else ()
         return
-    if result and (not job.shown or any(isinstance(each, Loop) for each in job.all)):
+    is_given_its_prompt = bool(job.prompts) and all(isinstance(each, Local) for each in job.prompts)
+    if result and nouns and nouns[0] and set(nouns[0]) < set(result):
+        yield ("read", *nouns[0])
+    if result and (not (job.shown or is_given_its_prompt) or any(isinstance(each, Loop) for each in job.all)):
         yield ("read", *result)
     if len(nouns) == 1 and nouns[0]:
         yield ("read", *values.as_one_answer(nouns[0]))
@@ -255,6 +295,18 @@ def _of_asking(job: Job, result: Words) -> Iterator[Words]:
     is_checked = any(isinstance(each, Loop) for each in job.all)
     if len(job.prompts) == 1 and kinds and (is_checked or not job.shown):
         yield ("read", "valid", kinds[0]) if is_checked else ("read", kinds[0])
+    yield ("read", *result) if result and not job.shown else ()
+
+
+def _of_answers(job: Job) -> Words:
+    """For several values that are each asked for once, and handed back as they were typed."""
+    settings = [each for each in job.statements if isinstance(each, Assign) and values.is_as_typed(each.value)]
+    if job.actions or job.shown or len(settings) < len(job.statements) or not job.gives_the_answer:
+        return ()
+    nouns = [values.of_prompt(prompt) for prompt in job.prompts]
+    shared = words.shared(nouns) if nouns else ()
+    is_numeric = all(PARSERS.get(getattr(each.value, "name", "")) in NUMBERS for each in settings)
+    return ("read", *words.plural(shared)) if shared else ("read", "numbers") if is_numeric else ()
 
 
 def _shown_nouns(job: Job, parameters: Sequence[Words]) -> Iterator[Words]:
@@ -293,6 +345,8 @@ def _of_shown_values(job: Job, parameters: Sequence[Words]) -> Iterator[Words]:
         yield ("result",)
     elif len(given) == 1 and len(with_values) <= 2 and len(worked_out) <= 1:
         yield given[0] if words.says_something(given[0]) else ()
+    elif any(isinstance(each, Loop) for each in job.all) and len(job.shown) == 1:
+        return
     elif (
         len(printed) > 2 or len(with_values) > 2 or (len(job.shown) > 1 and {("values",), ("items",)} & set(parameters))
     ):

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from refactorgpt.code.comments import comments_in, prose
 from refactorgpt.code.conditions import Dispatch, Entry
 from refactorgpt.code.dialect import Words
-from refactorgpt.code.expressions import Call, Expression, Global, Literal, Member, Name, Text, words_of
+from refactorgpt.code.expressions import Binary, Call, Expression, Global, Literal, Member, Name, Text, words_of
 from refactorgpt.code.nodes import Node, find
 from refactorgpt.code.program import Program
 from refactorgpt.code.routine import Routine
@@ -15,6 +15,7 @@ from refactorgpt.naming import words
 from refactorgpt.naming.job import Job
 
 LABEL = r"(?P<label>[A-Za-z][A-Za-z '/-]*?)"
+OPERATIONS = {"+": "addition", "-": "subtraction", "*": "multiplication", "/": "division", "%": "remainder"}
 END = r"(?=\s*(?:$|[,;.:!?(|\[]|\d|\bor\b|\bpress\b|\benter\b)|\s{2,}|\t)"
 
 
@@ -24,7 +25,8 @@ def label_of(entry: Entry, dispatch: Dispatch, routine: Routine, program: Progra
     lines = (line for text in _shown_before(dispatch, routine, program) for line in text.split("\n"))
     shown = next((label for line in lines for key in keys if (label := _entry_in(line, key))), "")
     named = (" ".join(words.split(key)) for key in keys if len(key) > 2 and key not in ("yes", "true", "false"))
-    label, remark = shown or next(filter(None, named), ""), _remark(entry)
+    operations = (OPERATIONS.get(key) for key in keys if any(each.operator == key for each in find(Binary, entry.body)))
+    label, remark = shown or next(filter(None, (*named, *operations)), ""), _remark(entry)
     said, remarked = words.gist(label), words.gist(remark)
     return remark if not label or (_is_an_order(remarked) and not _is_an_order(said)) else label
 

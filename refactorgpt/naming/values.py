@@ -32,12 +32,16 @@ from refactorgpt.code.statements import Assign, Block, Evaluate, Statement, assi
 from refactorgpt.code.variables import uses
 from refactorgpt.naming import words
 
-ASKING = frozenset("enter input type give provide select choose pick insert what which how new".split())
+ASKING = frozenset("enter input type give provide select choose pick insert what which how new one".split())
 YES_OR_NO = frozenset("do does did would will are is can shall should have want".split())
 GETTERS = ("get", "find", "fetch", "read", "load", "create", "build", "compute", "calculate", "parse", "make")
 NOT_NOUNS = frozenset(
     "not no yes too very just only again more less than been got get here there was chosen selected".split()
 )
+RELATIONS = frozenset(
+    "between within above below under over greater less smaller larger bigger separated without per via using".split()
+)
+"""They start what a prompt says about a value, after its name."""
 ROLE_WORDS = [
     (word,) for word in "label message prompt name text number key limit factor unit values items index item".split()
 ]
@@ -179,7 +183,8 @@ def of_prompt(prompt: Expression) -> Words:
         return (*thing, "count") if thing else ()
     while said and (said[0] in ASKING or said[0] in words.FILLERS):
         said = said[1:]
-    stop = next((at for at, word in enumerate(said) if word in (words.FILLERS | words.BREAKS) - {"of"}), len(said))
+    ends = (words.FILLERS | words.BREAKS | RELATIONS) - {"of"}
+    stop = next((at for at, word in enumerate(said) if word in ends), len(said))
     noun = tuple(word for word in said[:stop] if word not in words.FILLERS and not word.isdigit() and len(word) > 1)
     if "of" in said[:stop]:
         first, rest = said[: said.index("of")], tuple(w for w in said[said.index("of") + 1 : stop] if w in noun)
@@ -273,6 +278,9 @@ def is_as_typed(value: Node) -> bool:
 
 def of_hole(hole: Hole, pattern: Sequence[Statement], dialect: Dialect) -> Iterator[Words]:
     """For a value in which copies differ. The best first."""
+    if hole.is_work:
+        yield _of_functions(hole.values)
+        return
     root = Block(tuple(pattern))
     paths = [path_to(place, root) for place in hole.places]
     aliases = [assigned(path[-2]) for path in paths if assigned(path[-2])]
@@ -307,6 +315,14 @@ def of_hole(hole: Hole, pattern: Sequence[Statement], dialect: Dialect) -> Itera
         yield ("text",)
     elif hole.type in NUMBERS and (has_a_unit or not hole.is_fixed):
         yield ("amount" if has_a_unit else "number",)
+
+
+def _of_functions(functions: Sequence[Expression]) -> Words:
+    names = [getattr(each, "name", "") for each in functions]
+    shared = words.shared([words.stem(each) for each in names])
+    if all(each[:1].isupper() for each in names):
+        return (*shared, "class") if shared else ()
+    return shared if shared[:1] and shared[0] in words.VERBS else ("operation",)
 
 
 def _of_texts(texts: Sequence[str]) -> Iterator[Words]:

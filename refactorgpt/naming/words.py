@@ -13,7 +13,7 @@ VAGUE = re.compile(
 FILLERS = frozenset(
     "a an the this that these those of for to in on at by from with into it its them their is are be was were "
     "we you i our your my all each every any some now here first next finally step please sorry must should can "
-    "will has have as so do does did would like want wish us me there been".split()
+    "will has have as so do does did would like want wish us me there been pls plz kindly".split()
 )
 BREAKS = frozenset(
     "and then if when unless because but or which using before after while since until where that".split()
@@ -35,7 +35,14 @@ VERBS = frozenset(
 )
 ALSO_NOUNS = frozenset("book group mark order place plot rank record report roll scale top train".split())
 IRREGULAR = {"children": "child", "people": "person", "indices": "index", "matrices": "matrix", "vertices": "vertex"}
-IRREGULAR |= {"movies": "movie", "cookies": "cookie", "leaves": "leaf", "statuses": "status", "caches": "cache"}
+IRREGULAR |= {
+    "dice": "die",
+    "movies": "movie",
+    "cookies": "cookie",
+    "leaves": "leaf",
+    "statuses": "status",
+    "caches": "cache",
+}
 NOT_PLURAL = re.compile(r"(ss|us|is|ics|news|series|species|alias|canvas|bias|pos|ans|res|axes|lens|cls|sys|abs|plus)$")
 CONTAINERS = ("list", "array", "arr", "set", "lst")
 
@@ -51,7 +58,9 @@ def stem(name: str) -> Words:
     found = split(name)
     if found[2:] and len(found[0]) == 1 and found[1].isdigit():
         found = (found[0] + found[1], *found[2:])
-    return tuple(word for word in found if not word.isdigit())
+    # `g_scores` and `sUserName` start with a note of their scope or type.
+    is_marked = re.match(r"[gm]_[a-z]{3}|[gm][A-Z][a-z]{2}|[sibd][A-Z][a-z]+[A-Z]", name)
+    return tuple(word for word in found[1 if is_marked else 0 :] if not word.isdigit())
 
 
 def is_vague(name: str) -> bool:
@@ -116,6 +125,8 @@ def plural(words: Words) -> Words:
     last = words[-1]
     if singular((last,)):
         return words
+    if irregular := [several for several, one in IRREGULAR.items() if one == last]:
+        return (*words[:-1], irregular[0])
     if re.search("[^aeiou]y$", last):
         return (*words[:-1], last[:-1] + "ies")
     return (*words[:-1], last + ("es" if last.endswith(("s", "x", "ch", "sh")) else "s"))

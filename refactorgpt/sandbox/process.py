@@ -127,7 +127,7 @@ class Confined:
 
     def _kill(self) -> None:
         if self._child.returncode is None or self.limit:
-            self._watchdog.kill_descendants()
+            self._watchdog.kill_all()
         if hasattr(os, "killpg"):
             with suppress(ProcessLookupError, PermissionError):
                 os.killpg(self.pid, signal.SIGKILL)

@@ -39,10 +39,11 @@ class Watchdog:
             return Limit.DISK
         return None
 
-    def kill_descendants(self) -> None:
+    def kill_all(self) -> None:
         """Also those that have left the process group or lost their parent since they were seen."""
-        self._tree()
-        for process in self._seen - {self._root}:
+        tree = self._tree()
+        # Parents go first: one that saw its child end would report a normal exit.
+        for process in (*tree, *self._seen.difference(tree)):
             with suppress(psutil.Error):
                 process.kill()
 

@@ -8,7 +8,7 @@ from itertools import groupby, takewhile
 from refactorgpt.code.comments import attached, gap, prose, said
 from refactorgpt.code.conditions import Dispatch, Entry, dispatch_of
 from refactorgpt.code.effects import effect_of, effects_of, is_fixed
-from refactorgpt.code.expressions import pieces_of, words_of
+from refactorgpt.code.expressions import Expression, Keyword, Literal, Name, Pair, pieces_of, words_of
 from refactorgpt.code.loops import starting
 from refactorgpt.code.nodes import Effect, per_node
 from refactorgpt.code.routine import Routine
@@ -24,19 +24,21 @@ from refactorgpt.code.statements import (
     Loop,
     Statement,
     Switch,
+    assigned,
     blocks_of,
     called,
     escapes,
     length,
     length_of,
 )
-from refactorgpt.code.variables import mentions_of, writes, writes_of
+from refactorgpt.code.variables import mentions_of, reads, writes, writes_of
 from refactorgpt.naming import words
 from refactorgpt.naming.functions import NUMBERED
 
 LEAST_STATEMENTS = 3
 LEAST_CALCULATION = 4
 MOST_PLAIN_STATEMENTS = 4
+LEAST_FIELDS, LEAST_OTHER_WORK = 10, 7
 MOST_WORDS = 9
 FAR_RIGHT = 9
 LEAST_MENU_LINES = 4
@@ -191,3 +193,15 @@ def _as_calculation(statement: Statement, routine: Routine) -> Calculation | Non
     start = start if start and is_fixed(start.value) else None
     is_given = results[0] in routine.liveness.before[statement]
     return None if is_given and not start else Calculation(start if is_given else None, statement, results[0])
+
+
+@per_node
+def long_records(routine: Routine) -> list[Assign]:
+    """Dictionaries and calls with many named fields that are worked out, in a function that does more."""
+    settings = routine.each(Assign) if len(routine.statements) > LEAST_OTHER_WORK and not routine.is_script else []
+    return [each for each in settings if assigned(each) and _worked_out_fields(each.value) >= LEAST_FIELDS]
+
+
+def _worked_out_fields(value: Expression) -> int:
+    fields = (each for each in value.children if isinstance(each, Pair | Keyword))
+    return sum(1 for each in fields if not isinstance(each.children[-1], Literal | Name) and reads(each))

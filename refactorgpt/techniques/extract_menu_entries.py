@@ -82,4 +82,7 @@ class ExtractMenuEntries(Extraction):
         label = labels[menu.entries.index(entry)]
         names = list(functions.of_menu_entry(label, region.job, is_of_things))
         # A bare key such as "insert" says when its branch is taken, and not that the branch inserts.
-        return self.extract(additions, region, names[-1:] if menus.is_only_its_key(label, entry, region.job) else names)
+        is_plain = menus.is_only_its_key(label, entry, region.job)
+        # Nor should one bare verb stand among entries that are named after things.
+        is_odd = is_of_things and any(len(name) == 1 for name in names[:1])
+        return self.extract(additions, region, names[-1:] if is_plain or is_odd else names)

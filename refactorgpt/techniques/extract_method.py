@@ -1,3 +1,4 @@
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
@@ -11,12 +12,15 @@ from refactorgpt.code.statements import (
     Assign,
     Block,
     Declare,
+    For,
     ForEach,
     Jump,
+    Loop,
     Statement,
     blocks_of,
     is_docstring,
     length_of,
+    sole,
 )
 from refactorgpt.code.variables import mentions, mentions_of
 from refactorgpt.naming import functions, words
@@ -32,6 +36,8 @@ LEAST_PLAINLY_NAMED = 10
 LEAST_HOST_COMPLEXITY, LEAST_HOST_LENGTH = 12, 24
 """Below both, a function is left whole unless its author has marked its parts."""
 FEW_PARAMETERS = 3
+LEAST_LIKENESS = 0.6
+"""The share of their parts that two blocks have in common, if a reader takes them for twins."""
 EXAMPLE = """\
 def print_pass(name, zones):
     # heading
@@ -79,7 +85,7 @@ class ExtractMethod(Extraction):
         )
         for block in routine.blocks if is_large or self.is_forced else ():
             for part in self._parts(block, routine):
-                if self.is_forced or not _has_siblings(part, block, routine):
+                if self.is_forced or not (_has_siblings(part, block, routine) or _cuts_a_nest(part, block, routine)):
                     yield self._part(routine, part)
 
     def _sections(self, routine: Routine, sections: Sequence[jobs.Section]) -> Offer:
@@ -177,7 +183,18 @@ def _ends_its_paragraph(part: tuple[Statement, ...], routine: Routine) -> bool:
 def _has_siblings(part: tuple[Statement, ...], block: Block, routine: Routine) -> bool:
     """It is one of several headed sections, or of several like blocks. Those are treated together or not at all."""
     largest = max(part, key=lambda each: each.size)
-    has_a_twin = any(each is not largest and shape(each) == shape(largest) for each in routine.statements)
+    others = (each for each in routine.statements if each not in largest.nodes and largest not in each.nodes)
+    has_a_twin = any(type(each) is type(largest) and _are_much_alike(each, largest) for each in others)
     return (has_a_twin and bool(blocks_of(largest))) or any(
         part[0] in section.statements for section in jobs.sections_of(block)
     )
+
+
+def _are_much_alike(first: Statement, second: Statement) -> bool:
+    ours, theirs = (Counter(shape(part) for part in each.nodes if part.children) for each in (first, second))
+    return (ours & theirs).total() >= LEAST_LIKENESS * max(ours.total(), theirs.total())
+
+
+def _cuts_a_nest(part: tuple[Statement, ...], block: Block, routine: Routine) -> bool:
+    """It is an inner loop, and all that a counting loop holds."""
+    return part == block.statements and isinstance(sole(block), Loop) and isinstance(routine.holder(block), For)

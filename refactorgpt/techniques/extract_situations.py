@@ -10,7 +10,7 @@ from refactorgpt.techniques.support.regions import Region
 
 LEAST_COMPLEXITY = 25
 """Such a name says only when a part runs, so the function must be far too tangled to read without it."""
-LEAST_LENGTH = 5
+LEAST_LENGTH = 4
 EXAMPLE = """\
 def fare(zones, passes, age):
     price = 0

@@ -4,8 +4,20 @@ from dataclasses import replace
 
 from refactorgpt.code.dialect import Words
 from refactorgpt.code.effects import commutes, is_pure, makes_an_object
-from refactorgpt.code.expressions import Binary, Call, Choice, Collection, Expression, Form, Index, Local, Logical, Not
-from refactorgpt.code.nodes import Node
+from refactorgpt.code.expressions import (
+    Binary,
+    Call,
+    Choice,
+    Collection,
+    Compare,
+    Expression,
+    Form,
+    Index,
+    Local,
+    Logical,
+    Not,
+)
+from refactorgpt.code.nodes import Node, find
 from refactorgpt.code.routine import Routine
 from refactorgpt.code.statements import Arm, Assign, Block, Loop, Statement, blocks_of
 from refactorgpt.code.variables import SCOPES, mentions, own_names
@@ -70,6 +82,8 @@ class ExtractVariable(Technique):
     def _can_stand_alone(self, node: Expression, routine: Routine) -> bool:
         around = routine.parents[node]
         is_stored = _is_a_target(node, routine) or (isinstance(around, Call) and node is around.function)
+        if self.dialect.measured(node) and not self.is_forced:
+            return False
         if node.size < (3 if self.is_forced else LEAST_SIZE) or is_stored or not is_pure(node) or makes_an_object(node):
             return False
         inner = (
@@ -119,7 +133,8 @@ class ExtractVariable(Technique):
         assert isinstance(arm.test, Logical)
         names = [*conditions.of_question(arm.test, self.dialect), *conditions.of_consequence(arm.body.statements)]
         yield from self._named([arm.test], routine, names, "has too many parts to take in")
-        for part in arm.test.operands:
+        is_about_one_value = len({each.left.key for each in find(Compare, arm.test)}) == 1
+        for part in () if is_about_one_value and not self.is_forced else arm.test.operands:
             is_a_question = isinstance(part, Logical) and self._can_stand_alone(part, routine)
             # A placeholder stands for the whole test on its line.
             if is_a_question and any(own := self._names([part], routine)):

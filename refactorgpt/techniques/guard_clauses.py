@@ -1,17 +1,30 @@
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
 from refactorgpt.code.clones import shape
-from refactorgpt.code.comments import bare, comments_in, comments_inside, gap, opened, said, spaced, stripped
+from refactorgpt.code.comments import (
+    attached,
+    bare,
+    comments_in,
+    comments_inside,
+    gap,
+    opened,
+    prose,
+    said,
+    spaced,
+    stripped,
+)
 from refactorgpt.code.complexity import nesting
 from refactorgpt.code.conditions import dispatch_of, is_awkward, negate, tested_values
-from refactorgpt.code.editing import refill, rewrite, substitute
-from refactorgpt.code.expressions import Literal, Local, Logical
-from refactorgpt.code.nodes import same
+from refactorgpt.code.editing import Changes, refill, rewrite, substitute
+from refactorgpt.code.expressions import Call, Global, Literal, Local, Logical, Member
+from refactorgpt.code.nodes import Node, find, same
 from refactorgpt.code.routine import Routine
 from refactorgpt.code.statements import (
     Arm,
+    Assign,
     Block,
     Break,
     Continue,
@@ -23,13 +36,15 @@ from refactorgpt.code.statements import (
     Throw,
     assigned,
     blocks_of,
+    called,
     leaves,
     length_of,
     lone_arm,
     sole,
+    statements_in,
 )
 from refactorgpt.code.variables import mentions, reads, writes
-from refactorgpt.techniques.base import Lesson, Move, Offer, Technique
+from refactorgpt.techniques.base import Lesson, Move, Offer, Technique, Wishes
 from refactorgpt.techniques.support.folding import edited, folded
 
 LONGEST_GUARD = 4
@@ -37,6 +52,7 @@ LEAST_MAIN_WORK = 4
 """Statements for which it is worth adding an exit."""
 LARGEST_SKIP = 16
 """Tokens of a test of several parts that is still easy to read once it is turned round."""
+ABOUT_THE_TEST = re.compile(r"(?i)(check|test|see|verify|ensure|make sure|validate)\w* (if|whether|that|for)\b")
 EXAMPLE = """\
 def pay(balance, amount):
     if amount > 0:
@@ -73,6 +89,9 @@ class GuardClauses(Technique):
             if _is_one_of_a_series(statement, routine):
                 continue
             if len(statement.arms) == 1 and (found := self._turned(statement, routine)):
+                twins = {} if self.is_forced else self._with_its_twins(statement, routine)
+                if twins is None:
+                    continue
                 old, new = found
                 changes = rewrite(old, *_set_apart(new, routine))
                 returned = [
@@ -84,11 +103,29 @@ class GuardClauses(Technique):
                     changes = {
                         routine.body: _with_its_start_below(folded(edited(routine, changes), returned), returned[0])
                     }
-                yield Move(routine, [statement], why, changes)
+                yield Move(routine, [statement], why, {**changes, **twins})
             elif new := self._without_else(statement, routine) or self._unchained(statement):
                 yield Move(routine, [statement], why, rewrite([statement], *_set_apart(new, routine)))
             elif chain := self._as_chain(statement):
                 yield Move(routine, [statement], why, rewrite([statement], chain))
+
+    def _with_its_twins(self, statement: If, routine: Routine) -> Changes | None:
+        """Turns those of other functions that have the same test. None if one would stay as it is."""
+        arm = statement.arms[0]
+        changes: dict[Node, Node | tuple[Statement, ...]] = {}
+        if any(
+            _outline(each.arms[0]) == _outline(arm) for each in routine.preceding(statement) if isinstance(each, If)
+        ):
+            return None
+        willing = GuardClauses(self.program, Wishes(is_forced=True))
+        for other in (each for each in self.routines if each is not routine):
+            for twin in (each for each in other.body.statements if isinstance(each, If)):
+                if same(twin.arms[0].test, arm.test) and length_of(twin.arms[0].body.statements) > 1:
+                    found = None if twin.arms[1:] else willing._turned(twin, other)
+                    if not found:
+                        return None
+                    changes |= rewrite(found[0], *_set_apart(found[1], other))
+        return changes
 
     def _without_else(self, statement: If, routine: Routine) -> tuple[Statement, ...]:
         """Where the branches before it leave, or could."""
@@ -107,6 +144,8 @@ class GuardClauses(Technique):
             return (replace(stripped(statement), otherwise=None), *rest) if is_better else ()
         ending = self._exit(statement, routine)
         if len(statement.arms) > 1 or not ending or not self._is_special(last.body.statements, rest):
+            return ()
+        if isinstance(ending, Continue) and _is_work(last.body.statements) and not self.is_forced:
             return ()
         guard = replace(last, body=refill(_braced(last.body), [*last.body.statements, ending]))
         return (If((guard,)), *rest)
@@ -138,7 +177,9 @@ class GuardClauses(Technique):
             ending = self._exit(statement, routine)
             if not ending or not self._is_special(special, main):
                 return None
-            special = (*special, ending)
+            if isinstance(ending, Continue) and _is_work(special) and not self.is_forced:
+                return None
+            special = special if _ends_the_program(special) else (*special, ending)
         elif length_of(special) > LONGEST_GUARD or not self._is_longer(main, special):
             return None
         test = negate(arm.test, self.dialect)
@@ -150,6 +191,9 @@ class GuardClauses(Technique):
         if not main or ((is_awkward(test) or only_skips) and not self.is_forced):
             return None
         body = refill(Block((), Layout(opening=arm.body.layout.opening)), special)
+        if (heading := attached(statement)) and not attached(main[0]) and not ABOUT_THE_TEST.match(prose(heading)):
+            # It speaks of the main work, and would say the opposite of the guard.
+            main = (replace(main[0], above=(*map(bare, heading), *said(main[0].above))), *main[1:])
         return old, (If((Arm(test, body),)), *main)
 
     def _as_chain(self, statement: If) -> If | None:
@@ -221,3 +265,19 @@ def _is_one_of_a_series(statement: If, routine: Routine) -> bool:
     return shape(earlier.arms[0].test) == shape(statement.arms[0].test) and bool(earlier.otherwise) == bool(
         statement.otherwise
     )
+
+
+def _outline(arm: Arm) -> tuple[int, list[type]]:
+    return shape(arm.test), [type(each) for each in statements_in(arm.body.statements)]
+
+
+def _is_work(statements: Sequence[Statement]) -> bool:
+    """It is one of two ways to do the job, and not a case that is only reported or counted."""
+    return any(isinstance(each, Assign) and find(Call, each.value) for each in statements)
+
+
+def _ends_the_program(statements: Sequence[Statement]) -> bool:
+    match called(statements[-1]) if statements else None:
+        case Call(function=Member(owner=Global(name="sys" | "System"), name="exit")):
+            return True
+    return False

@@ -10,6 +10,7 @@ from refactorgpt.code.nodes import Effect
 from refactorgpt.code.routine import Routine
 from refactorgpt.code.statements import Arm, Assign, Block, Return, Statement, Throw, assigned, blocks_of
 from refactorgpt.code.variables import reads, uses, writes, writes_of
+from refactorgpt.naming import values, words
 from refactorgpt.techniques.base import Lesson, Move, Offer, Technique
 
 EMPTY = re.compile(
@@ -68,6 +69,8 @@ class InlineTemp(Technique):
             return is_converted or (
                 isinstance(routine.parents[around], Call) and getattr(around, "name", "") in CONVERSIONS
             )
+        if isinstance(around, Assign) and words.stem(use.name) == ("new", *values.of_thing(around.target)):
+            return not around.operator and len(routine.settings(use.name)) == 1
         is_whole = isinstance(around, Arm | Assign) or isinstance(value, Text | Literal) or value.size <= 8
         is_input = bool(effect_of(value) & (Effect.ASKS | Effect.WRITES)) and not isinstance(around, Assign)
         is_alone = len(routine.settings(use.name)) == 1

@@ -3,7 +3,7 @@ from dataclasses import replace
 from itertools import product
 
 from refactorgpt.code.clones import shape
-from refactorgpt.code.comments import bare, comments_in, said, stripped
+from refactorgpt.code.comments import attached, bare, comments_in, said, stripped
 from refactorgpt.code.conditions import Bound, bound_of, join, negate, operands, tested_values
 from refactorgpt.code.editing import rewrite
 from refactorgpt.code.effects import is_harmless, is_pure
@@ -78,7 +78,8 @@ class MergeConditionals(Technique):
             return None
         has_like_siblings = any(isinstance(sole(arm.body), If) for arm in statement.arms[:-1])
         is_its_own_step = bool(said([*inner.above, outer.body.layout.note]) or operands(inner.arms[0].test, "or")[1:])
-        if has_like_siblings or (len(statement.arms) > 1 and is_its_own_step):
+        are_both_explained = bool(attached(statement) and said(inner.above))
+        if has_like_siblings or are_both_explained or (len(statement.arms) > 1 and is_its_own_step):
             return None
         body = inner.arms[0].body
         body = replace(

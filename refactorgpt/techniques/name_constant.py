@@ -54,7 +54,8 @@ class NameConstant(Technique):
         least = (
             LEAST_MESSAGES if is_message and len(str(places[0][1].value)) < LONG_MESSAGE and not self.is_forced else 2
         )
-        if len(places) >= least and not any(isinstance(routine.parents[each], Text) for routine, each in places):
+        is_a_piece = any(isinstance(routine.parents[each], Text) for routine, each in places)
+        if len(places) >= least and (not is_a_piece or (bool(names) and names[0][-1] == "directory")):
             yield from self._named(names, places)
 
     def _number(self, places: Sequence[Place]) -> Iterator[Offer]:

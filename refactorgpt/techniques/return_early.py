@@ -70,8 +70,11 @@ class ReturnEarly(Technique):
         for statement in routine.statements:
             tail = self._tail(statement, routine) if blocks_of(statement) else ()
             carried = [name for name in sorted(writes(statement)) if tail and _is_carried(name, tail, routine)]
-            is_last_of_a_series = lone_arm(statement) and any(
-                lone_arm(each) and writes(each) & {*carried} for each in routine.preceding(statement)[-1:]
+            arm = lone_arm(statement)
+            is_last_of_a_series = (
+                arm
+                and reads(arm.test).isdisjoint(carried)
+                and any(lone_arm(each) and writes(each) & {*carried} for each in routine.preceding(statement)[-1:])
             )
             sites = self._sites(statement, carried, tail, routine) if carried and not is_last_of_a_series else None
             if sites:
@@ -110,11 +113,10 @@ class ReturnEarly(Technique):
         elif is_plain:
             exits += _last_settings(statement, carried[0])
             # One early exit among branches that go on to the end would only make them unlike.
-            exits = (
-                exits
-                if (len(exits) >= len(blocks_of(statement)) - 1 and len(exits) != 1) or len(blocks_of(statement)) == 1
-                else []
-            )
+            ways = sum(1 for body in blocks_of(statement) if body.statements)
+            exits = exits if (len(exits) >= ways - 1 and len(exits) != 1) or ways == 1 else []
+        elif lone_arm(statement) and isinstance(tail[0], If):
+            exits += _last_settings(statement, carried[0])
         settled = [
             each for each in exits if any(assigned(other) in carried for other in (*routine.preceding(each), each))
         ]

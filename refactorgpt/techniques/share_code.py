@@ -9,6 +9,7 @@ from refactorgpt.code.effects import is_fixed, is_harmless
 from refactorgpt.code.expressions import Global, Local, is_local
 from refactorgpt.code.flow import needs
 from refactorgpt.code.nodes import find, size_of
+from refactorgpt.code.routine import Routine
 from refactorgpt.code.statements import (
     Assign,
     Block,
@@ -35,6 +36,7 @@ LEAST_SAVED = 24
 """Tokens, by a function for one statement."""
 MOST_GROUPS = 24
 MOST_HOLES = 4
+LARGEST_ARGUMENT = 24
 EXAMPLE = """\
 def report(maths, physics):
     # report for maths
@@ -68,7 +70,7 @@ class ShareCode(Extraction):
 
     def offers(self) -> Iterator[Offer]:
         routines = [routine for routine in self.routines if not routine.is_inner]
-        for copies in groups(routines, LEAST_SIZE)[: MOST_GROUPS + len(routines)]:
+        for copies in self._groups(routines)[: MOST_GROUPS + len(routines)]:
             if all(copy.routine.body in self.spent for copy in copies) or _starts_with_its_values(copies):
                 continue
             is_a_poor_cut = all(map(self._cuts_through_output, copies)) or _leave_siblings(copies)
@@ -78,7 +80,7 @@ class ShareCode(Extraction):
             )
             if not self.is_forced and (is_a_poor_cut or is_little or _are_one_formula(copies)):
                 continue
-            likeness = unify([copy.statements for copy in copies])
+            likeness = self._likeness(copies)
             if (
                 likeness
                 and len(likeness.holes) <= MOST_HOLES
@@ -86,6 +88,12 @@ class ShareCode(Extraction):
             ):
                 found = self._shared(copies, likeness)
                 yield self.refuse(copies[0].routine, copies[0].statements, found) if isinstance(found, str) else found
+
+    def _groups(self, routines: Sequence[Routine]) -> list[list[Copy]]:
+        return groups(routines, LEAST_SIZE)
+
+    def _likeness(self, copies: Sequence[Copy]) -> Likeness | None:
+        return unify([copy.statements for copy in copies])
 
     def _cuts_through_output(self, copy: Copy) -> bool:
         """It only prints, and so does its neighbour in the same paragraph."""
@@ -109,6 +117,10 @@ class ShareCode(Extraction):
             return obstacle
         if regions[0].exit is Exit.GUARDS and len({escapes_of(copy.statements)[0].key for copy in copies}) > 1:
             return "its copies end in different ways"
+        if not self.is_forced and any(
+            value.size > LARGEST_ARGUMENT for hole in likeness.holes for value in hole.values
+        ):
+            return "its calls would be hardly shorter than its copies"
         if not holes.can_go_first(likeness, copies):
             return "a value in which the copies differ cannot be worked out beforehand"
         variables = likeness.variables

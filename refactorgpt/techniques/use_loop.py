@@ -17,6 +17,7 @@ from refactorgpt.code.statements import (
     Jump,
     Loop,
     Return,
+    blocks_of,
     called,
     escapes_of,
 )
@@ -55,7 +56,7 @@ class UseLoop(Technique):
     def look_at(self, routine: Routine) -> Iterator[Offer]:
         for block in routine.blocks:
             for copies in _periods(block.statements):
-                if loop := self._loop(routine, copies):
+                if (self.is_forced or not _are_some_of_more(copies, block)) and (loop := self._loop(routine, copies)):
                     old = [statement for copy in copies for statement in copy]
                     why = (
                         f"In {routine.label}, {len(copies)} runs of statements differ only in their values. A loop "
@@ -187,3 +188,10 @@ def _periods(statements: Run) -> Iterator[list[Run]]:
         if best:
             yield best
         at += sum(map(len, best)) or 1
+
+
+def _are_some_of_more(copies: Sequence[Run], block: Block) -> bool:
+    """They are branches, and several like them would stay outside the loop."""
+    first, taken = copies[0][0], {each for copy in copies for each in copy}
+    left = [each for each in block.statements if each not in taken and shape(each) == shape(first)]
+    return bool(blocks_of(first)) and len(left) > 1

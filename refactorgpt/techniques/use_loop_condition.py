@@ -1,11 +1,10 @@
 from collections.abc import Iterator
-from dataclasses import replace
 
-from refactorgpt.code.comments import comments_in, stripped
+from refactorgpt.code.comments import comments_in
 from refactorgpt.code.conditions import is_awkward, negate
 from refactorgpt.code.editing import refill, rewrite
 from refactorgpt.code.routine import Routine
-from refactorgpt.code.statements import Arm, Break, If, While, is_endless, lone_arm, sole
+from refactorgpt.code.statements import Arm, Break, For, If, While, is_endless, lone_arm, sole
 from refactorgpt.smells import measures
 from refactorgpt.techniques.base import Lesson, Move, Offer, Technique
 
@@ -33,19 +32,17 @@ class UseLoopCondition(Technique):
     order = 35
 
     def look_at(self, routine: Routine) -> Iterator[Offer]:
-        for loop in measures.single_turns(routine):
+        for single in measures.single_turns(routine):
             why = f"In {routine.label}, a loop always leaves on its first turn, so it is an `if`."
-            yield Move(routine, [loop], why, rewrite([loop], If((Arm(loop.test, loop.body),))))
-        for loop in routine.each(While):
+            yield Move(routine, [single], why, rewrite([single], If((Arm(single.test, single.body),))))
+        for loop in (*routine.each(While), *(each for each in routine.each(For) if not each.starts + each.updates)):
             first, *rest = loop.body.statements or [None]
             arm = lone_arm(first) if is_endless(loop) and not loop.otherwise and rest else None
             way_out = sole(arm.body) if arm else None
             if not arm or not first or not isinstance(way_out, Break) or way_out.name or len(comments_in(first)) > 1:
                 continue
             if not is_awkward(test := negate(arm.test, self.dialect)):
-                new = replace(
-                    stripped(loop), test=test, tests_last=False, body=refill(loop.body, filter(None, rest)), origin=None
-                )
+                new = While(test, body=refill(loop.body, filter(None, rest)))
                 yield Move(
                     routine,
                     [loop],

@@ -268,8 +268,12 @@ class JavaPrinter(Printer):
         read = method.origin.node if method.origin else None
         assert method.origin and isinstance(read, Function)
         closing, first = self.source.margin(method.origin.stop - 1), next(iter(read.body.statements), None)
-        agrees = first and first.origin and self.source.margin(first.origin.start) == closing + self.style.unit
-        return closing if agrees and closing else self.source.margin(method.origin.start)
+        inner = self.source.margin(first.origin.start) if first and first.origin else ""
+        header = self.source.margin(method.origin.start)
+        if closing and inner == closing + self.style.unit:
+            return closing
+        # A header with a tab above a body with spaces is the one that gives way.
+        return header.expandtabs(4) if inner == header.expandtabs(4) + self.style.unit else header
 
     def _margin_of_class(self, member: int) -> str:
         """That of the line on which the innermost class around a member starts."""

@@ -1,12 +1,12 @@
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from refactorgpt.code.comments import stripped
 from refactorgpt.code.editing import rewrite, substitute
-from refactorgpt.code.expressions import Local
-from refactorgpt.code.nodes import find
+from refactorgpt.code.expressions import Call, Global, Local
+from refactorgpt.code.nodes import find, same_run
 from refactorgpt.code.routine import Routine
-from refactorgpt.code.statements import Return
+from refactorgpt.code.statements import Return, Statement
 from refactorgpt.domain.snippet import Language
 from refactorgpt.naming.job import PARSERS
 from refactorgpt.smells import prompts
@@ -48,12 +48,26 @@ class ExtractPrompt(Extraction):
             body = (substitute(stripped(asking.shown), {asking.prompt: prompt}), Return(asking.reading))
             readers = find(Local, asking.reading)
             name = ("read", PARSERS[asking.reading.name])
-            helper = self.add(additions, routine, [name], [*readers, prompt], [asking.reading.type], body)
-            if not isinstance(helper, str):
-                call = replace(helper.call, arguments=(*readers, asking.prompt))
-                new = substitute(stripped(asking.answer), {asking.reading: call})
-                why = (
-                    f"{routine.label} still asks for one value in place. {additions.listed} does it as for the others."
-                )
-                old = [asking.shown, asking.answer]
-                yield additions.move(routine, old, why, rewrite(old, new))
+            made = next((each for each in self.routines if _is_the_helper(each, [*readers, prompt], body)), None)
+            if made and made.owner and routine.owner and made.owner.name == routine.owner.name:
+                use = Global(made.name, needs_instance=bool(made.function.receiver))
+                call = Call(use, (), made.function.callee, type=asking.reading.type)
+            else:
+                helper = self.add(additions, routine, [name], [*readers, prompt], [asking.reading.type], body)
+                if isinstance(helper, str):
+                    continue
+                call = helper.call
+            new = substitute(
+                stripped(asking.answer), {asking.reading: replace(call, arguments=(*readers, asking.prompt))}
+            )
+            why = f"{routine.label} still asks for one value in place. `{call.name}` does it as for the others."
+            old = [asking.shown, asking.answer]
+            yield additions.move(routine, old, why, rewrite(old, new))
+
+
+def _is_the_helper(routine: Routine, parameters: Sequence[Local], body: Sequence[Statement]) -> bool:
+    function = routine.function
+    has_them = [(each.name, each.type) for each in function.parameters] == [
+        (each.name, each.type) for each in parameters
+    ]
+    return not function.origin and has_them and same_run(function.body.statements, body)

@@ -1,20 +1,25 @@
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from refactorgpt.code.comments import comments_in, comments_inside, stripped
+from refactorgpt.code.dialect import Words
 from refactorgpt.code.editing import remove, rewrite, substitute
 from refactorgpt.code.effects import is_harmless, is_pure
 from refactorgpt.code.expressions import (
     Binary,
     Call,
     Choice,
+    Clause,
     Collection,
     Compare,
+    Comprehension,
     Expression,
     Index,
     Local,
     Member,
     Name,
+    Pair,
+    is_call,
     is_literal,
     literal,
     method,
@@ -23,7 +28,7 @@ from refactorgpt.code.loops import may_alter
 from refactorgpt.code.nodes import Effect, find, same, same_run
 from refactorgpt.code.routine import Routine
 from refactorgpt.code.statements import Assign, Evaluate, ForEach, If, Other, Statement, assigned, called, sole
-from refactorgpt.code.variables import mentions, writes
+from refactorgpt.code.variables import mentions, mentions_of, writes
 from refactorgpt.domain.snippet import Language
 from refactorgpt.languages.python.hazards import LOOKS
 from refactorgpt.naming import values, words
@@ -89,6 +94,24 @@ class UseDictMethods(Technique):
                 yield Move(routine, [choice], why, {choice: _get(entry, choice.otherwise)})
         for loop in routine.each(ForEach):
             yield from self._items(loop, routine)
+        for made in routine.all(Comprehension):
+            yield from self._items_in(made, routine)
+
+    def _items_in(self, made: Comprehension, routine: Routine) -> Iterator[Offer]:
+        clause = made.clauses[0]
+        key, whole = clause.target, clause.source
+        entries = [each for each in find(Index, made) if same(each, Index(whole, key))]
+        is_a_dict = isinstance(whole, Name | Member) and whole.type.startswith("dict") and isinstance(key, Local)
+        if made.clauses[1:] or made.kind == "generator" or not entries or not is_a_dict or not isinstance(key, Local):
+            return
+        name = self.new_local(_names_of_values(whole, key, entries, routine), routine)
+        if name and not may_alter([made.element, *clause.tests], whole, routine):
+            new = substitute(made, {each: Local(name) for each in entries})
+            is_keyed = key.name in mentions_of([new.element, *new.clauses[0].tests])
+            target = Collection("tuple", (key, Local(name)), is_bare=True) if is_keyed else Local(name)
+            source = method(whole, "items" if is_keyed else "values")
+            new = replace(new, clauses=(Clause(target, source, new.clauses[0].tests),), origin=None)
+            yield Move(routine, [made], f"In {routine.label}, a loop over keys looks each value up again.", {made: new})
 
     def _items(self, loop: ForEach, routine: Routine) -> Iterator[Offer]:
         source, key = loop.source, loop.target
@@ -114,8 +137,7 @@ class UseDictMethods(Technique):
             or may_alter([loop.body], whole, routine)
         ):
             return
-        singular = words.singular(values.of_thing(whole))
-        name = self.new_local([singular if singular != words.stem(key.name) else (), ("value",)], routine)
+        name = self.new_local(_names_of_values(whole, key, entries, routine), routine)
         body = substitute(loop.body, {each: Local(name or "") for each in entries})
         if is_named:
             name = assigned(first) if not comments_in(first) and routine.following(first) else None
@@ -210,3 +232,13 @@ def _popped(entry: Index, removal: Statement | None) -> Statement | None:
 def _is_a_key(variable: Local) -> bool:
     """By its name. A list could also be indexed by its own items, but those are not called so."""
     return words.stem(variable.name)[-1:] in [("key",), ("name",), ("id",), ("k",)]
+
+
+def _names_of_values(whole: Expression, key: Local, entries: Sequence[Index], routine: Routine) -> list[Words]:
+    """A dictionary of `files` may hold a file under each key, or a list of them."""
+    around = [routine.parents[each] for each in entries]
+    if any(isinstance(each, ForEach | Clause) or is_call(each, "len", "sum") for each in around):
+        return [("group",), ("values",)]
+    singular, keyed = words.singular(values.of_thing(whole)), words.stem(key.name)
+    is_an_object = all(isinstance(each, Member | Pair) for each in around) and _is_a_key(key)
+    return [singular if singular != keyed else (), keyed[:-1] if is_an_object else (), ("value",)]

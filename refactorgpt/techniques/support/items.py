@@ -26,7 +26,7 @@ def named_items(
     name = assigned(first)
     if isinstance(first, Assign) and name and first.value in items and not comments_in(first) and routine.is_own(name):
         is_only_here = (
-            name not in writes_of(rest)
+            (name not in writes_of(rest) or len(items) == 1)
             and not routine.is_read_after(loop, name)
             and name not in routine.liveness.before[loop]
             and (technique.dialect.tests_any_value or not any(name in writes(each) for each in _earlier(loop, routine)))
