@@ -27,8 +27,8 @@ def for_snippets() -> dict[str, type[Technique]]:
 
 
 def called(name: str) -> list[type[Technique]]:
-    """The technique of this name, and those that are special cases of it."""
-    return [kind for kind in discovered().values() if name in (kind.name, kind.case_of)]
+    """The technique of this name, and those that are special cases of it, for a snippet."""
+    return [kind for kind in for_snippets().values() if name in (kind.name, kind.case_of)]
 
 
 def general_name(name: str) -> str:

@@ -5,42 +5,41 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from refactorgpt import techniques
-from refactorgpt.backends.classes.remedies.complex_conditional import NameCondition
-from refactorgpt.backends.classes.remedies.complex_method import SplitMethod, is_tangled
-from refactorgpt.backends.classes.remedies.long_statement import (
-    ListCharacters,
-    NameLambdaPart,
-    NamePart,
-    ReturnShortCaseFirst,
-)
-from refactorgpt.backends.classes.remedies.magic_number import NameNumber
 from refactorgpt.code.routine import Routine
 from refactorgpt.engine.engine import Engine
 from refactorgpt.engine.planner import Kind, Planner, State
 from refactorgpt.languages.java.dialect import JavaDialect
 from refactorgpt.smells import facts
 from refactorgpt.techniques.base import Move, Offer
-from refactorgpt.techniques.java.add_default_case import AddDefaultCase
+from refactorgpt.techniques.java.split_method import is_tangled
 
-REMEDIES: tuple[Kind, ...] = (
-    SplitMethod,
-    NameCondition,
-    NamePart,
-    NameLambdaPart,
-    ReturnShortCaseFirst,
-    ListCharacters,
-    NameNumber,
-    AddDefaultCase,
+FOR_SMELLS = (
+    "split_method",
+    "name_condition",
+    "name_part",
+    "name_lambda_part",
+    "return_short_case_first",
+    "list_characters",
+    "name_number",
+    "add_default_case",
 )
-FOR_TANGLES = ("guard_clauses", "hoist_shared_code", "merge_branches", "merge_conditionals", "remove_flag")
+"""Each can take a counted smell away. They are tried in this order."""
+FOR_TANGLES = (
+    "guard_clauses",
+    "hoist_shared_code",
+    "merge_branches",
+    "merge_conditionals",
+    "remove_flag",
+    "split_method",
+)
 
 
 class SmellEngine(Engine):
     def _planner(self) -> Planner:
         usual = super()._planner()
-        kinds = [*map(_in_tangles, (*(techniques.discovered()[name] for name in FOR_TANGLES), SplitMethod))]
+        kinds = [*map(_in_tangles, _kinds(FOR_TANGLES))]
         if self.is_blind:
-            return Planner([*REMEDIES, *kinds], usual.read, usual.limits, usual.wishes, usual.on_fault)
+            return Planner([*_kinds(FOR_SMELLS), *kinds], usual.read, usual.limits, usual.wishes, usual.on_fault)
         return _SmellPlanner(kinds, usual.read, usual.limits, usual.wishes, usual.on_fault)
 
 
@@ -58,7 +57,7 @@ class _SmellPlanner(Planner):
         return state
 
     def _mended(self, state: State) -> State | None:
-        for kind in REMEDIES:
+        for kind in _kinds(FOR_SMELLS):
             for after in self._candidates(state, [kind], self.wishes):
                 is_named = isinstance(after.move, Move) and not after.move.unnamed
                 if is_named and self._is_allowed(after) and self._smells(after) != self._smells(state):
@@ -81,6 +80,10 @@ class _SmellPlanner(Planner):
             found = facts.read("", text, dialect.tree).smells if isinstance(dialect, JavaDialect) else None
             self._counts[text] = None if found is None else Counter(smell.kind for smell in found)
         return self._counts[text]
+
+
+def _kinds(names: Iterable[str]) -> list[Kind]:
+    return [techniques.discovered()[name] for name in names]
 
 
 def _in_tangles(general: Kind) -> Kind:

@@ -27,13 +27,11 @@ public class Copier {
         } finally {
             try {
                 source.close();
-            } catch (IOException e) {
-                System.out.println("Not closed");
+            } catch (IOException ignored) {
             }
             try {
                 target.close();
-            } catch (IOException e) {
-                System.out.println("Not closed");
+            } catch (IOException ignored) {
             }
         }
     }

@@ -17,14 +17,16 @@ EXAMPLE = """\
 public class Hall {
     private final char[][] seats = new char[12][20];
 
-    public int countFree() {
-        int free = 0;
+    public void open() {
         for (int row = 0; row < 12; row++) {
             for (int seat = 0; seat < 20; seat++) {
-                free += seats[row][seat] == 0 ? 1 : 0;
+                seats[row][seat] = '.';
             }
         }
-        return free;
+    }
+
+    public char seatAt(int row, int seat) {
+        return seats[row][seat];
     }
 }
 """

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from refactorgpt.backends.classes.remedies.complex_conditional import of_affix
 from refactorgpt.code import complexity
 from refactorgpt.code.dialect import Words
 from refactorgpt.code.expressions import Call, Name
@@ -24,11 +23,13 @@ from refactorgpt.code.statements import (
     length_of,
 )
 from refactorgpt.code.variables import writes_of
+from refactorgpt.domain.snippet import Language
 from refactorgpt.naming import functions, values, words
 from refactorgpt.smells import jobs
 from refactorgpt.smells.method_smells import COMPLEX_METHOD, LONG_METHOD, LONG_PARAMETER_LIST
-from refactorgpt.techniques.base import Move, Offer
+from refactorgpt.techniques.base import Lesson, Move, Offer
 from refactorgpt.techniques.extract_method import LEAST_PART, ExtractMethod
+from refactorgpt.techniques.java.name_condition import of_affix
 from refactorgpt.techniques.support.extraction import Additions
 from refactorgpt.techniques.support.regions import Region
 
@@ -41,6 +42,17 @@ def is_tangled(routine: Routine) -> bool:
 
 
 class SplitMethod(ExtractMethod):
+    name = "split_method"
+    title = "Split Method"
+    smell = "a method is too complex or too long, and a part of it has a job that can be named"
+    lesson = Lesson(
+        ("Pick a part, or all that one case does.", "Move it to a method that is named for its job."),
+        "When the new method would only take the whole tangle over.",
+    )
+    case_of = "extract_method"
+    language = Language.JAVA
+    needs_a_project = True
+
     def look_at(self, routine: Routine) -> Iterator[Offer]:
         first, last = routine.lines(routine.body)
         for block in routine.blocks if _is_complex(routine) or last - first >= LONG_METHOD else ():

@@ -6,14 +6,26 @@ from collections.abc import Iterator
 from refactorgpt.code.comments import attached
 from refactorgpt.code.expressions import Literal
 from refactorgpt.code.routine import Routine
+from refactorgpt.domain.snippet import Language
 from refactorgpt.naming import constants
-from refactorgpt.techniques.base import Move, Offer
+from refactorgpt.techniques.base import Lesson, Move, Offer
 from refactorgpt.techniques.name_constant import NameConstant
 
 CONSTANT_NAME = re.compile(r"\b[A-Z]+_[A-Z]")
 
 
 class NameNumber(NameConstant):
+    name = "name_number"
+    title = "Name Number"
+    smell = "the code around a bare number shows what it means"
+    lesson = Lesson(
+        ("Check that the number means the same wherever it stands.", "Declare a constant, and use it there."),
+        "When a comment beside it already names a constant.",
+    )
+    case_of = "name_constant"
+    language = Language.JAVA
+    needs_a_project = True
+
     def offers(self) -> Iterator[Offer]:
         for move in (offer for offer in super().offers() if isinstance(offer, Move)):
             places = [(user, each) for user in self.routines for each in user.all(Literal) if each in move.changes]

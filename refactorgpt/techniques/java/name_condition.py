@@ -23,10 +23,11 @@ from refactorgpt.code.routine import Routine
 from refactorgpt.code.statements import Arm, Return
 from refactorgpt.code.variables import reads, writes
 from refactorgpt.domain.caching import cached
+from refactorgpt.domain.snippet import Language
 from refactorgpt.languages.java.dialect import JavaDialect
 from refactorgpt.naming import conditions, values, words
 from refactorgpt.smells.method_smells import COMPLEX_CONDITIONAL
-from refactorgpt.techniques.base import Offer
+from refactorgpt.techniques.base import Lesson, Offer
 from refactorgpt.techniques.decompose_conditional import MOST_PARAMETERS, DecomposeConditional
 from refactorgpt.techniques.support.extraction import Additions
 from refactorgpt.techniques.support.regions import Region
@@ -56,6 +57,21 @@ class Run:
 
 
 class NameCondition(DecomposeConditional):
+    name = "name_condition"
+    title = "Name Condition"
+    smell = "a test has three or more parts"
+    lesson = Lesson(
+        (
+            "Find the parts that ask one thing.",
+            "Move them to a method that says what they ask.",
+            "Call it wherever the class asks the same.",
+        ),
+        "When the only true name would spell out the parts.",
+    )
+    case_of = "decompose_conditional"
+    language = Language.JAVA
+    needs_a_project = True
+
     def look_at(self, routine: Routine) -> Iterator[Offer]:
         for arm in routine.all(Arm) if not routine.is_inner else ():
             if _count_parts(arm.test) >= COMPLEX_CONDITIONAL and (move := next(self._moves(routine, arm), None)):

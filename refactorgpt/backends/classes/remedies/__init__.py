@@ -1,1 +1,0 @@
-"""Special cases of the general techniques, each for one smell of a method."""
