@@ -161,8 +161,10 @@ class Hole:
 
     @property
     def type(self) -> str:
-        """Empty unless all its values have the same."""
+        """Empty unless all its values have the same, or are the same collection of different items."""
         types = {value.type for value in self.values}
+        if len(types) > 1:
+            types = {re.sub(r"^(java\.util\.(List|Set|Collection))<.*>$", r"\1<?>", each) for each in types}
         return types.pop() if len(types) == 1 else ""
 
     @property

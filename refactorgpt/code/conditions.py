@@ -66,6 +66,15 @@ def negate(test: Expression, dialect: Dialect) -> Expression:
     return Not(test)
 
 
+def chosen(test: Expression, then: Expression, otherwise: Expression, type: str) -> Choice:
+    """With a test that is not negated."""
+    return (
+        Choice(test.operand, otherwise, then, type=type)
+        if isinstance(test, Not)
+        else Choice(test, then, otherwise, type=type)
+    )
+
+
 def is_awkward(test: Expression) -> bool:
     """A reader must turn it round to understand it."""
     return isinstance(test, Not) and isinstance(test.operand, Compare | Logical | Choice)

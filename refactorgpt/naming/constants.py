@@ -88,7 +88,7 @@ def of_text(places: Sequence[Place]) -> Iterator[Words]:
     elif re.fullmatch(r"(%[YmdHMSfbB]|yyyy|MM|dd|HH|mm|ss|SSS|[-/:. T])+", text):
         has_date, has_time = (bool(re.search(marks, text)) for marks in (r"%[Ymd]|yyyy|dd", r"%[HS]|HH|ss"))
         yield ("timestamp" if has_date and has_time else "date" if has_date else "time", "format")
-    elif " " in text.strip() and len(roles := {_role(routine, literal) for routine, literal in places}) == 1:
+    elif " " in text.strip() and len(roles := {role_of(routine, literal) for routine, literal in places}) == 1:
         role = roles.pop()
         said = (values.of_prompt(places[0][1]) if role == "prompt" else ()) or _as_it_stands(text)
         yield (*said, role) if role and said and said != ("error",) else ()
@@ -96,10 +96,18 @@ def of_text(places: Sequence[Place]) -> Iterator[Words]:
 
 def _as_it_stands(message: str) -> Words:
     """Its first clause, without the words that a headline would drop. To drop any other would garble it."""
+    label, _, rest = message.partition(":")
+    if re.search("[A-Za-z]", rest):
+        # The label heads other messages too.
+        return _as_it_stands(rest) if words.all_words(label) in (("error",), ("warning",)) else ()
     first = re.split(r" (?:or|and|but|when|if) ", message)[0]
     said = tuple(word for word in words.all_words(first) if word not in UNSAID)
     is_whole = "n't" not in first.partition(".")[0] and all(word.isalpha() and len(word) > 1 for word in said)
-    is_a_headline = 0 < len(said) <= MOST_WORDS and said[0] not in words.FILLERS and said[-1] not in words.FILLERS
+    is_a_headline = (
+        (1 if "," in first else 0) < len(said) <= MOST_WORDS
+        and said[0] not in words.FILLERS
+        and said[-1] not in words.FILLERS
+    )
     return said if is_whole and is_a_headline else ()
 
 
@@ -115,7 +123,7 @@ def _is_opened(places: Sequence[Place]) -> bool:
     return any(isinstance(routine.parents[literal], Call | New) for routine, literal in places)
 
 
-def _role(routine: Routine, literal: Literal) -> str:
+def role_of(routine: Routine, literal: Literal) -> str:
     around, statement = routine.parents[literal], routine.statement_of(literal)
     rest = routine.following(statement)
     if is_call(around, "input") or (rest and values.prompt_of(rest[0], [statement], routine.dialect) is literal):

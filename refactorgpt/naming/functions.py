@@ -29,6 +29,7 @@ from refactorgpt.code.statements import (
     Assign,
     Block,
     Break,
+    ForEach,
     If,
     Loop,
     Return,
@@ -39,8 +40,8 @@ from refactorgpt.code.statements import (
     lone_arm,
     sole,
 )
-from refactorgpt.code.variables import writes_of
-from refactorgpt.naming import values, words
+from refactorgpt.code.variables import mentions, writes_of
+from refactorgpt.naming import idioms, values, words
 from refactorgpt.naming.job import PARSERS, TIDYING, Job, is_logging
 
 ONLY_WORK_OUT = frozenset(
@@ -112,7 +113,7 @@ def of_noun(noun: Words, job: Job) -> Iterator[Words]:
     elif job.verb and not job.outputs and not job.complains:
         yield (job.verb, *noun)
     elif job.asks and not job.actions and job.outputs:
-        yield ("read", *noun)
+        yield ("read", *noun) if noun[-1] not in (*CHECKS, "check", "loop") else ()
     elif job.only_works_out and (len(job.outputs) == 1 or (job.outputs and words.singular(noun))):
         yield (_verb_for_result(job), *noun)
     elif not job.asks and not job.prints and (job.throws or job.complains or noun[-1] in CHECKS):
@@ -138,7 +139,10 @@ def of_work(job: Job, parameters: Sequence[Words] = ()) -> Iterator[Words]:
     """From the statements alone."""
     result = job.outputs[0] if len(job.outputs) == 1 and words.says_something(job.outputs[0]) else ()
     result = () if result[-1:] == ("value",) else tuple(word for word in result if word not in ("temp", "tmp"))
-    if job.is_a_guard:
+    result = result if _is_a_noun(result) else ()
+    if name := idioms.of_idiom(job):
+        yield name
+    elif job.is_a_guard:
         yield from _of_guard(job, parameters)
     elif _exits_with_an_error(job):
         yield ("exit", "with", "error")
@@ -161,9 +165,18 @@ def of_work(job: Job, parameters: Sequence[Words] = ()) -> Iterator[Words]:
         yield from _of_action(job)
 
 
+def _is_a_noun(result: Words) -> bool:
+    """One short word is most often a scrap of one, and `warned` says what has happened and not what is worked out."""
+    return len(result) != 1 or (len(result[0]) > 3 and not re.search(r"[^e]ed$", result[0]) and result[0] != "delta")
+
+
 def of_turn(item: Words, job: Job) -> Iterator[Words]:
     """For all that a loop does with one item."""
-    if words.says_something(item) and not job.is_a_guard and not job.outputs:
+    only_collects = bool(job.actions) and all(
+        (call := called(each)) and changed_container(call) for each in job.actions
+    )
+    is_named = words.says_something(item) and item not in (("item",), ("entry",), ("element",))
+    if is_named and not job.is_a_guard and not job.outputs and not only_collects:
         yield ("print" if job.only_shows else job.verb or "process", *item)
 
 
@@ -403,10 +416,16 @@ def _verb_for_result(job: Job) -> str:
     searches = any(isinstance(each, Loop) and [*find(Break, each), *find(Return, each)] for each in job.all)
     types = {getattr(each.children[-1], "type", "") for each in results[-1:] if each.children}
     given = [each.value for each in job.all if isinstance(each, Assign | Return) and each.value]
-    if given and all(words_of(each) is not None or isinstance(each, Local) for each in given) and not searches:
+    if (
+        given
+        and all(
+            (each.type in ("str", "char") and isinstance(each, Literal)) or isinstance(each, Local) for each in given
+        )
+        and not searches
+    ):
         return "get"
     is_a_position = job.outputs[:1] and job.outputs[0][-1:] in (("index",), ("position",))
-    if searches or is_a_position or (calls & {"index", "indexOf"} and types == {"int"}):
+    if searches or is_a_position or _picks_items(job) or (calls & {"index", "indexOf"} and types == {"int"}):
         return "find"
     if types <= NUMBERS and types:
         return "calculate"
@@ -422,3 +441,12 @@ def _verb_for_result(job: Job) -> str:
         if is_remote or not any(is_call(each, "sum", "len", "min", "max") for each in find(Call, *job.statements))
         else "calculate"
     )
+
+
+def _picks_items(job: Job) -> bool:
+    """A loop keeps some of its items as they are."""
+    for loop in (each for each in job.statements if isinstance(each, ForEach) and find(If, each)):
+        kept = [each for call in find(Call, loop.body) if changed_container(call) for each in call.arguments]
+        if kept and all(isinstance(each, Local) and each.name in mentions(loop.target) for each in kept):
+            return True
+    return False

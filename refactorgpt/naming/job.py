@@ -26,6 +26,7 @@ from refactorgpt.naming import values, words
 TIDYING = frozenset("strip lstrip rstrip trim lower upper toLowerCase toUpperCase replace replaceAll substring".split())
 COMPLAINTS = frozenset("errors problems warnings issues violations".split())
 LOGGING = re.compile(r"(?i)_*(log(ger|ging)?|trace|debug)")
+ASKING = re.compile(r"(get|read)_(user_)?input|(ask|prompt)(_\w+)?")
 PARSERS = {"nextInt": "int", "parseInt": "int", "int": "int", "nextDouble": "double", "parseDouble": "double"}
 PARSERS |= {
     "float": "float",
@@ -54,7 +55,8 @@ class Job:
 
     @cached
     def asks(self) -> bool:
-        return bool(effects_of(self.statements) & Effect.ASKS)
+        names = ("_".join(words.stem(each.name)) for each in find(Call, *self.statements))
+        return bool(effects_of(self.statements) & Effect.ASKS) or any(map(ASKING.fullmatch, names))
 
     @cached
     def prompts(self) -> list[Expression]:

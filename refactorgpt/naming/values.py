@@ -28,7 +28,7 @@ from refactorgpt.code.expressions import (
 )
 from refactorgpt.code.nodes import Effect, Node, find
 from refactorgpt.code.routine import Routine
-from refactorgpt.code.statements import Assign, Block, Evaluate, Statement, assigned
+from refactorgpt.code.statements import Assign, Block, Evaluate, For, Statement, assigned
 from refactorgpt.code.variables import uses
 from refactorgpt.naming import words
 
@@ -38,6 +38,7 @@ GETTERS = ("get", "find", "fetch", "read", "load", "create", "build", "compute",
 NOT_NOUNS = frozenset(
     "not no yes too very just only again more less than been got get here there was chosen selected".split()
 )
+BEFORE_A_NOUN = (words.FILLERS | words.BREAKS | {"chosen", "selected", "entered"}) - {"of", "first", "next"}
 RELATIONS = frozenset(
     "between within above below under over greater less smaller larger bigger separated without per via using".split()
 )
@@ -69,7 +70,7 @@ PARTICIPLES = {"lower": "lowercase", "toLowerCase": "lowercase", "upper": "upper
 PARTICIPLES |= {"strip": "stripped", "trim": "trimmed", "sorted": "sorted", "abs": "absolute", "round": "rounded"}
 ROLES = {
     "getenv": ("variable", "name"),
-    "open": ("path",),
+    **dict.fromkeys("open exists isdir isfile listdir makedirs mkdir".split(), ("path",)),
     "chdir": ("directory",),
     "sleep": ("delay",),
     "range": ("count",),
@@ -107,6 +108,8 @@ def of_result(expression: Expression, dialect: Dialect) -> Words:
         return (*words.singular(thing), "count") if words.singular(thing) else (*thing, "length")
     if isinstance(expression, Call) and (named := words.stem(expression.name))[1:] and named[0] in GETTERS:
         named = tuple(takewhile(lambda word: word not in words.PREPOSITIONS, named))
+        if named[1:] in (("instance",), ("default",)):
+            return of_thing(expression.owner) if expression.owner else ()
         return named[1:] if expression.type == "" or named[1:] != words.stem(expression.type) else ()
     return of_thing(expression) if not isinstance(expression, Name) else ()
 
@@ -143,7 +146,7 @@ def of_operation(expression: Expression) -> Iterator[Words]:
 def of_item(source: Expression, type: str, is_indexed: bool = False) -> Iterator[Words]:
     """For the variable of a loop. With `is_indexed`, each item is itself looked into by a position."""
     thing = of_thing(source)
-    yield words.singular(thing)
+    yield words.singular(thing[1:] if thing[:1] in (("the",), ("my",)) else thing)
     if isinstance(source, Index) and not type.endswith("[]") and source.type != "str":
         yield words.singular(of_thing(source.owner))
     if isinstance(source, Call) and source.name in ("readlines", "splitlines"):
@@ -215,7 +218,7 @@ def of_label(before: str, after: str) -> Words:
 def _noun(phrase: str) -> Words:
     said = words.all_words(phrase)
     start = max(
-        (at + 1 for at, word in enumerate(said) if word in (words.FILLERS | words.BREAKS) - {"of", "first", "next"}),
+        (at + 1 for at, word in enumerate(said) if word in BEFORE_A_NOUN),
         default=0,
     )
     noun = tuple(word for word in said[start:] if word != "of")
@@ -311,10 +314,17 @@ def of_hole(hole: Hole, pattern: Sequence[Statement], dialect: Dialect) -> Itera
     has_a_unit = any(
         words_of(after) == " " for path in paths if isinstance(path[-2], Text) for after in path[-2].pieces[1:]
     )
-    if hole.type == "str":
+    is_joined = any(
+        isinstance(path[-2], Binary) and path[-2].operator == "+" and _has_words(path[-2]) for path in paths
+    )
+    if hole.type == "str" or is_joined:
         yield ("text",)
     elif hole.type in NUMBERS and (has_a_unit or not hole.is_fixed):
         yield ("amount" if has_a_unit else "number",)
+
+
+def _has_words(sum: Binary) -> bool:
+    return any(words_of(each) is not None or (isinstance(each, Binary) and _has_words(each)) for each in sum.children)
 
 
 def _of_functions(functions: Sequence[Expression]) -> Words:
@@ -364,10 +374,8 @@ def _of_role(path: Sequence[Node], hole: Hole, dialect: Dialect) -> Iterator[Wor
             yield ("message",)
         case Index(position=position) if position is place:
             yield ("key",) if hole.type == "str" else ("index",)
-        case Compare(left=left, operator=operator, right=right) if not isinstance(right, Literal):
-            other = of_thing(right if left is place else left)
-            named = other if words.says_something(other) else ()
-            yield (*named, "limit") if operator[0] in "<>" else ("expected", *named) if named else ()
+        case Compare() if not isinstance(around.right, Literal):
+            yield _of_compared(place, around, path[-3])
         case Binary(operator="/", right=Literal(value=100)):
             yield ("percent",)
         case Member(name="charAt") if hole.is_fixed:
@@ -378,6 +386,14 @@ def _of_role(path: Sequence[Node], hole: Hole, dialect: Dialect) -> Iterator[Wor
             yield from _of_words(pieces, pieces.index(place), hole)
     if isinstance(statement, Evaluate) and isinstance(around, Keyword):
         yield words.stem(around.name)
+
+
+def _of_compared(place: Node, test: Compare, around: Node) -> Words:
+    if test.operator == "<" and test.right is place and isinstance(around, For):
+        return ("count",)
+    other = of_thing(test.right if test.left is place else test.left)
+    named = other if words.says_something(other) else ()
+    return (*named, "limit") if test.operator[0] in "<>" else ("expected", *named) if named else ()
 
 
 def _of_words(pieces: Sequence[Expression], at: int, hole: Hole) -> Iterator[Words]:

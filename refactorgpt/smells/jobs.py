@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import groupby, takewhile
 
+from refactorgpt.code import complexity
 from refactorgpt.code.comments import attached, gap, prose, said
 from refactorgpt.code.conditions import Dispatch, Entry, dispatch_of
 from refactorgpt.code.effects import effect_of, effects_of, is_fixed
@@ -38,6 +39,9 @@ from refactorgpt.naming.functions import NUMBERED
 LEAST_STATEMENTS = 3
 LEAST_CALCULATION = 4
 MOST_PLAIN_STATEMENTS = 4
+LEAST_LONE_BRANCH = 8
+"""Statements of a branch that dwarfs its short siblings, and may have a function although they have none."""
+LEAST_HOST_COMPLEXITY, LEAST_HOST_LENGTH = 12, 24
 LEAST_FIELDS, LEAST_OTHER_WORK = 10, 7
 MOST_WORDS = 9
 FAR_RIGHT = 9
@@ -50,6 +54,13 @@ REMARK = re.compile(r"(?i)\b(todo|fixme|note|xxx|hack|noqa|pylint|because|should
 class Section:
     heading: str
     statements: tuple[Statement, ...]
+
+
+def is_large(routine: Routine) -> bool:
+    """Any other function is left whole, unless its author has marked its parts."""
+    return (
+        complexity.cognitive(routine.function) >= LEAST_HOST_COMPLEXITY or len(routine.statements) >= LEAST_HOST_LENGTH
+    )
 
 
 def heading_of(statement: Statement) -> str:
@@ -111,17 +122,18 @@ def _paragraph(statements: list[Statement], ends_at_a_comment: bool) -> list[Sta
 
 
 def long_entries(dispatch: Dispatch) -> list[Entry]:
-    """If there are several, and one is more than a few plain statements."""
+    """If there are several, and one is more than a few plain statements. Or one that dwarfs several others."""
     found = [entry for entry in dispatch.entries if length_of(entry.statements) >= LEAST_STATEMENTS]
     is_heavy = any(
         len(entry.statements) > MOST_PLAIN_STATEMENTS or any(map(blocks_of, entry.statements)) for entry in found
     )
-    return found if len(found) > 1 and is_heavy else []
+    is_lone = len(found) == 1 and len(dispatch.entries) > 2 and length_of(found[0].statements) >= LEAST_LONE_BRANCH
+    return found if is_lone or (len(found) > 1 and is_heavy) else []
 
 
 @per_node
 def menus_of(routine: Routine) -> list[Dispatch]:
-    """The choices by one value of which several lead to a long branch."""
+    """The choices by one value that lead to long branches."""
     choices = (
         each for each in routine.statements if isinstance(each, Switch) or (isinstance(each, If) and each.arms[1:])
     )

@@ -64,6 +64,7 @@ from refactorgpt.code.statements import (
 )
 from refactorgpt.code.variables import reads, writes
 from refactorgpt.naming import constants, words
+from refactorgpt.smells import characters
 
 ORDINARY_NUMBERS = (0, 1, -1, 2)
 POSITIONS = frozenset({"pos", "position", "idx", "index"})
@@ -299,6 +300,7 @@ def dated_forms(routine: Routine) -> list[Node]:
         *boxed_and_unboxed(routine),
         *concrete_collections(routine),
         *bracketed(routine),
+        *characters.codes(routine),
     ]
 
 

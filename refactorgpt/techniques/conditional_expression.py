@@ -2,7 +2,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from refactorgpt.code.comments import comments_inside, stripped
-from refactorgpt.code.conditions import truth
+from refactorgpt.code.conditions import chosen, truth
 from refactorgpt.code.editing import rewrite
 from refactorgpt.code.effects import is_harmless, is_pure
 from refactorgpt.code.expressions import Choice, Expression, Lambda, Literal, Logical, Store
@@ -78,7 +78,7 @@ class ConditionalExpression(Technique):
     def _choice(
         self, test: Expression, first: Expression, second: Expression, wanted: str, largest: int
     ) -> Choice | None:
-        choice = Choice(test, first, second, type=first.type if first.type == second.type else wanted)
+        choice = chosen(test, first, second, first.type if first.type == second.type else wanted)
         is_simple = (
             len(find(Choice, choice)) == 1
             and len(find(Logical, choice)) <= 1

@@ -57,9 +57,9 @@ class ExtractMenuEntries(Extraction):
             obstacles = (self._extracted(additions, entry, menu, routine) for entry in jobs.long_entries(menu))
             if obstacle := next(filter(None, obstacles), None):
                 yield self.refuse(routine, [menu.statement], f"an entry cannot become a function, since {obstacle}")
-            elif len(additions.helpers) > 1:
+            elif len(additions.helpers) > (1 if jobs.long_entries(menu)[1:] else 0):
                 self._extract_the_rest(additions, menu, routine)
-                why = f"{routine.label} carries out the entries of its menu itself. {additions.listed} take them over."
+                why = f"{routine.label} carries out the entries of its menu itself. {additions.listed} can do that."
                 yield additions.move(routine, [menu.statement], why)
 
     def _extract_the_rest(self, additions: Additions, menu: Dispatch, routine: Routine) -> None:

@@ -2,7 +2,6 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from refactorgpt.code import complexity
 from refactorgpt.code.clones import shape
 from refactorgpt.code.comments import gap, said
 from refactorgpt.code.dialect import Words
@@ -33,8 +32,6 @@ from refactorgpt.techniques.support.regions import Region
 LEAST_PART = 4
 LEAST_PLAINLY_NAMED = 10
 """A name such as `process_row` says little, so the part must be large enough to be worth it."""
-LEAST_HOST_COMPLEXITY, LEAST_HOST_LENGTH = 12, 24
-"""Below both, a function is left whole unless its author has marked its parts."""
 FEW_PARAMETERS = 3
 LEAST_LIKENESS = 0.6
 """The share of their parts that two blocks have in common, if a reader takes them for twins."""
@@ -79,11 +76,7 @@ class ExtractMethod(Extraction):
         for block in routine.blocks:
             if sections := jobs.sections_of(block):
                 yield self._sections(routine, sections)
-        is_large = (
-            complexity.cognitive(routine.function) >= LEAST_HOST_COMPLEXITY
-            or len(routine.statements) >= LEAST_HOST_LENGTH
-        )
-        for block in routine.blocks if is_large or self.is_forced else ():
+        for block in routine.blocks if jobs.is_large(routine) or self.is_forced else ():
             for part in self._parts(block, routine):
                 if self.is_forced or not (_has_siblings(part, block, routine) or _cuts_a_nest(part, block, routine)):
                     yield self._part(routine, part)
@@ -108,7 +101,8 @@ class ExtractMethod(Extraction):
             if names := [each for each in functions.of_heading(section.heading, region.job) if each]:
                 return region, names
             if self.dialect.printed(statements[-1]) is None or length_of(statements[:-1]) < jobs.LEAST_STATEMENTS:
-                return whole, list(self._of_work(whole))
+                # Its author has said what it prints, and "summary" would say something else.
+                return whole, [each for each in self._of_work(whole) if each != ("print", "summary")]
             statements = statements[:-1]
 
     def _parts(self, block: Block, routine: Routine) -> Iterator[tuple[Statement, ...]]:
@@ -156,7 +150,7 @@ class ExtractMethod(Extraction):
         if isinstance(loop, ForEach) and region.statements == loop.body.statements and isinstance(loop.target, Local):
             own, item = words.stem(routine.name), words.stem(loop.target.name)
             if own[1:] and own[0] in words.VERBS and words.singular(own[1:]) and not region.outputs:
-                yield (own[0], *words.singular(own[1:])) if item[-1:] == words.singular(own[1:])[-1:] else ()
+                yield (own[0], *words.singular(own[1:])) if words.singular(own[1:])[-1] in item else ()
             if length_of(region.statements) >= LEAST_PLAINLY_NAMED and len(region.inputs) <= FEW_PARAMETERS:
                 yield from functions.of_turn(item, job)
 

@@ -141,7 +141,7 @@ class GuardClauses(Technique):
             )
             stops = len(statement.arms) == 1 and isinstance(last.body.statements[-1], Break) and not leaves(rest)
             is_better = is_main_work or refuses or stops or (follows_a_guard and len(statement.arms) == 1)
-            return (replace(stripped(statement), otherwise=None), *rest) if is_better else ()
+            return (*_one_by_one(statement), *rest) if is_better else ()
         ending = self._exit(statement, routine)
         if len(statement.arms) > 1 or not ending or not self._is_special(last.body.statements, rest):
             return ()
@@ -184,9 +184,9 @@ class GuardClauses(Technique):
             return None
         test = negate(arm.test, self.dialect)
         only_skips = (
-            isinstance(special[0], Continue)
+            isinstance(special[-1], Continue)
             and isinstance(arm.test, Logical)
-            and (arm.test.operator == "or" or test.size > LARGEST_SKIP)
+            and (arm.test.operator == "or" or test.size > LARGEST_SKIP or bool(statement.otherwise))
         )
         if not main or ((is_awkward(test) or only_skips) and not self.is_forced):
             return None
@@ -226,12 +226,25 @@ class GuardClauses(Technique):
         if loop and routine.is_last_in(statement, loop.body):
             return Continue()
         if routine.gives_nothing and routine.is_last_in(statement, routine.body):
-            return Return()
+            # Inside one of two branches, a guard would leave the work half flattened.
+            is_inside = any(isinstance(each, If) and each.otherwise for each in routine.holders(statement))
+            return Return() if self.is_forced or not is_inside else None
         is_plain = len(rest) == 1 and isinstance(rest[0], Return) and isinstance(rest[0].value, Local | Literal | None)
         if not is_plain or not isinstance(rest[0], Return) or comments_in(rest[0]):
             return None
         # A value can only go straight into its `return` if no other code sees the variable.
         return replace(stripped(rest[0])) if all(map(routine.is_own, reads(rest[0]) & writes(statement))) else None
+
+
+def _one_by_one(statement: If) -> list[If]:
+    """Each arm as a guard of its own, since a chain without its `else` looks unfinished."""
+    first, *others = statement.arms
+    guards = [If((first,)) if others else replace(stripped(statement), otherwise=None)]
+    for arm in others:
+        layout = arm.body.layout
+        body = replace(arm.body, layout=replace(layout, preface=(), lead=None))
+        guards.append(If((Arm(arm.test, body),), above=tuple(map(bare, said(layout.preface)))))
+    return guards
 
 
 def _with_its_start_below(body: Block, name: str) -> Block:

@@ -3,7 +3,7 @@ from dataclasses import replace
 
 from refactorgpt.code.comments import comments_in, comments_inside, stripped, trimmed
 from refactorgpt.code.conditions import is_awkward, negate
-from refactorgpt.code.editing import rewrite, substitute
+from refactorgpt.code.editing import refill, rewrite, substitute
 from refactorgpt.code.effects import can_swap
 from refactorgpt.code.routine import Routine
 from refactorgpt.code.statements import (
@@ -22,6 +22,7 @@ from refactorgpt.code.statements import (
 from refactorgpt.code.variables import mentions, mentions_of
 from refactorgpt.techniques.base import Lesson, Move, Offer, Technique
 
+LEAST_ARMS = 3
 EXAMPLE = """\
 def ship(weight, log):
     if weight > 20:
@@ -50,6 +51,9 @@ class HoistSharedCode(Technique):
     def look_at(self, routine: Routine) -> Iterator[Offer]:
         for statement in routine.each(If):
             bodies = branches(statement)
+            if new := _past_the_odd_one(statement, routine):
+                why = f"In {routine.label}, all branches but the last end with the same code."
+                yield Move(routine, [statement], why, rewrite([statement], *new))
             if not statement.otherwise or not self._leaves_something(statement):
                 continue
             if _is_shared([body.statements[-1] for body in bodies]) and not any(
@@ -79,6 +83,26 @@ class HoistSharedCode(Technique):
             return min(first, *others) > 1
         is_turnable = not is_awkward(negate(statement.arms[0].test, self.dialect))
         return not comments_inside(statement) and (first > 1 or (others[0] > 1 and is_turnable))
+
+
+def _past_the_odd_one(statement: If, routine: Routine) -> list[Statement]:
+    """For a chain whose `else` turns a value away, and leaves or can go on to the next turn."""
+    odd, loop = statement.otherwise, routine.loop_around(statement)
+    bodies = [arm.body for arm in statement.arms]
+    if not odd or len(bodies) < LEAST_ARMS or any(leaves(body.statements) for body in bodies):
+        return []
+    if not leaves(odd.statements):
+        if not loop or not routine.is_last_in(statement, loop.body):
+            return []
+        odd = refill(replace(odd, layout=replace(odd.layout, is_braced=True)), [*odd.statements, Continue()])
+    tail: list[Statement] = []
+    while all(body.statements[1:] and not _ends_on_its_own_variable(body) for body in bodies):
+        if not _is_shared([body.statements[-1] for body in bodies]):
+            break
+        tail.insert(0, bodies[0].statements[-1])
+        bodies = [replace(body, statements=trimmed(body.statements[:-1])) for body in bodies]
+    arms = tuple(replace(arm, body=body) for arm, body in zip(statement.arms, bodies, strict=True))
+    return [replace(stripped(statement), arms=arms, otherwise=odd), *trimmed(tail)] if tail else []
 
 
 def _is_shared(copies: Sequence[Statement]) -> bool:

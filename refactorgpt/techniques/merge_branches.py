@@ -3,10 +3,10 @@ from dataclasses import replace
 
 from refactorgpt.code.clones import Copy, Hole, Likeness, Run, unify
 from refactorgpt.code.comments import comments_in, stripped, trimmed
-from refactorgpt.code.conditions import dispatch_of, truth
+from refactorgpt.code.conditions import chosen, dispatch_of, truth
 from refactorgpt.code.editing import rewrite, substitute, substitute_in
 from refactorgpt.code.effects import commutes, path_to
-from refactorgpt.code.expressions import Call, Choice, Global, Keyword, Local, Not
+from refactorgpt.code.expressions import Call, Global, Keyword, Local, Not
 from refactorgpt.code.nodes import Node, find, size_of
 from refactorgpt.code.routine import Routine
 from refactorgpt.code.statements import (
@@ -124,7 +124,7 @@ class MergeBranches(Technique):
             or hole.is_words
         ):
             return ()
-        choice = Choice(statement.arms[0].test, *hole.values, type=hole.type)
+        choice = chosen(statement.arms[0].test, hole.values[0], hole.values[1], hole.type)
         around = path_to(hole.places[0], first)[-2] if hole.places[0] in first.nodes else None
         is_whole = isinstance(around, Statement | Keyword) or (
             isinstance(around, Call) and hole.places[0] in around.arguments

@@ -90,6 +90,8 @@ class MergeConditionals(Technique):
     def _alike(self, statement: If) -> If | None:
         arms = statement.arms
         for at, (first, second) in enumerate(zip(arms, arms[1:], strict=False)):  # noqa: RUF007
+            if _are_rungs(first.test, second.test):
+                continue
             if _can_be_one(first, second) and comments_in(first.body) == comments_in(second.body):
                 return replace(
                     statement,
@@ -156,6 +158,13 @@ class MergeConditionals(Technique):
 def _can_be_one(first: Arm, second: Arm) -> bool:
     """A test that binds a variable gives each body its own."""
     return _is_same_block(first.body, second.body) and not (writes(first.test) or writes(second.test))
+
+
+def _are_rungs(first: Expression, second: Expression) -> bool:
+    """Of one ladder. Joined by `or`, one of them would look needless."""
+    if not isinstance(first, Compare) or not isinstance(second, Compare):
+        return False
+    return same(first.left, second.left) and first.operator[0] == second.operator[0] in "<>"
 
 
 def _is_same_block(first: Block | None, second: Block | None) -> bool:

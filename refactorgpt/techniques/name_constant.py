@@ -3,7 +3,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from refactorgpt.code.dialect import Constant, Words
-from refactorgpt.code.expressions import Global, Literal, Text
+from refactorgpt.code.expressions import Binary, Global, Literal, Text
 from refactorgpt.code.routine import Routine
 from refactorgpt.code.statements import Case, For
 from refactorgpt.naming import constants, values, words
@@ -14,7 +14,6 @@ from refactorgpt.techniques.base import Lesson, Move, Offer, Phase, Technique
 LEAST_MESSAGES = 3
 COUNTERS = [(word,) for word in ("count", "counter", "cnt", "loop", "idx", "choice", "option", "input")]
 EMPTY = frozenset({"tmp", "temp", "input", "remaining", "current"})
-LONG_MESSAGE = 30
 EXAMPLE = """\
 def result(mark):
     if mark >= 40:
@@ -45,17 +44,17 @@ class NameConstant(Technique):
             for each in measures.notable_literals(routine):
                 if each.origin and not isinstance(routine.parents[each], Case):
                     found[each.key].append((routine, each))
+        texts = [places for places in found.values() if places[0][1].type == "str"]
         for places in found.values():
-            yield from self._text(places) if places[0][1].type == "str" else self._number(places)
+            yield from self._text(places, texts) if places in texts else self._number(places)
 
-    def _text(self, places: Sequence[Place]) -> Iterator[Offer]:
+    def _text(self, places: Sequence[Place], texts: Sequence[Sequence[Place]]) -> Iterator[Offer]:
         names = [each for each in constants.of_text(places) if each]
-        is_message = bool(names) and names[0][-1] in ("message", "prompt")
-        least = (
-            LEAST_MESSAGES if is_message and len(str(places[0][1].value)) < LONG_MESSAGE and not self.is_forced else 2
-        )
+        is_message = bool(names) and names[0][-1] in ("message", "prompt") and not self.is_forced
+        if is_message and (len(places) < LEAST_MESSAGES or _has_a_nameless_peer(places, texts)):
+            return
         is_a_piece = any(isinstance(routine.parents[each], Text) for routine, each in places)
-        if len(places) >= least and (not is_a_piece or (bool(names) and names[0][-1] == "directory")):
+        if places[1:] and (not is_a_piece or (bool(names) and names[0][-1] == "directory")):
             yield from self._named(names, places)
 
     def _number(self, places: Sequence[Place]) -> Iterator[Offer]:
@@ -69,7 +68,13 @@ class NameConstant(Technique):
             kinds = {kind for other, kind in meanings if other == thing}
             kind = kinds.pop() if len(kinds) == 1 else "threshold"
             is_sure = self.is_forced or len(own) > 1 or kind in ("max", "min") or bool(constants.explained(*own[0]))
-            if is_sure and (self.is_forced or not (_has_bare_relatives(own, thing, places) or _is_said_elsewhere(own))):
+            # A number that is only ever taken away bounds nothing.
+            is_an_offset = kind == "threshold" and all(isinstance(user.parents[each], Binary) for user, each in own)
+            if (
+                is_sure
+                and not is_an_offset
+                and (self.is_forced or not (_has_bare_relatives(own, thing, places) or _is_said_elsewhere(own)))
+            ):
                 name = thing if kind == "own" else (kind, *thing) if kind in ("max", "min") else (*thing, kind)
                 yield from self._named([name] if not (name[1:] and name[1].startswith(name[0])) else [], own)
 
@@ -81,6 +86,13 @@ class NameConstant(Technique):
             fault = f"stands in {len(places)} places" if places[1:] else "does not say what it is"
             why = f"{self.quote(value)} {fault}. `{name}` names it."
             yield Move(routine, [value], why, {each: use for _, each in places}, constants=[constant], names=[name])
+
+
+def _has_a_nameless_peer(places: Sequence[Place], texts: Sequence[Sequence[Place]]) -> bool:
+    """Another message stands as often in the same functions, and would stay as it is."""
+    routines = {routine for routine, _ in places}
+    peers = (each for each in texts if len(each) >= len(places) and any(routine in routines for routine, _ in each))
+    return any(constants.role_of(*each[0]) and not any(constants.of_text(each)) for each in peers)
 
 
 def _has_bare_relatives(own: Sequence[Place], thing: Words, places: Sequence[Place]) -> bool:

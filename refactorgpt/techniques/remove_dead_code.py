@@ -132,7 +132,9 @@ class RemoveDeadCode(Technique):
     def _empty_branches(self, statement: If, routine: Routine) -> Iterator[Offer]:
         last, otherwise = statement.arms[-1], statement.otherwise
         why = f"In {routine.label}, a branch does nothing."
-        if otherwise and not otherwise.statements and not comments_in(otherwise):
+        only, loop = sole(otherwise), routine.loop_around(statement)
+        goes_on = isinstance(only, Continue) and not only.name and loop and routine.is_last_in(statement, loop.body)
+        if otherwise and (goes_on or not otherwise.statements) and not comments_in(otherwise):
             yield Move(routine, [statement], why, {statement: replace(statement, otherwise=None)})
         elif otherwise and not last.body.statements and not comments_in(last.body):
             test = negate(last.test, self.dialect)

@@ -61,8 +61,14 @@ class RenameVariable(Technique):
             for name in group:
                 if new := self.new_local(self._evidence(name, routine), routine, names.values()):
                     names[name] = new
-            if len(names) == len(group):
+            if len(names) == len(group) and (self.is_forced or not self._would_leave_a_twin(group[0], routine)):
                 yield self._renamed(names, routine)
+
+    def _would_leave_a_twin(self, name: str, routine: Routine) -> bool:
+        """Another function has a variable of this name and type, for which it has no better word."""
+        type = routine.uses(name)[0].type
+        others = (each for each in self.routines if each is not routine and name in measures.vague_variables(each))
+        return bool(type) and any(each.uses(name)[0].type == type and not self._evidence(name, each) for each in others)
 
     def _evidence(self, name: str, routine: Routine) -> list[Words]:
         """One name, if all that speaks of the variable agrees on it."""

@@ -34,6 +34,8 @@ from refactorgpt.techniques.support.regions import MOST_PARAMETERS, Exit, Region
 LEAST_SIZE = 12
 LEAST_SAVED = 24
 """Tokens, by a function for one statement."""
+LEAST_FORMATTED_LINE = 30
+"""Tokens of a line of output whose layout is worth sharing, whatever is printed around it."""
 MOST_GROUPS = 24
 MOST_HOLES = 4
 LARGEST_ARGUMENT = 24
@@ -98,6 +100,8 @@ class ShareCode(Extraction):
     def _cuts_through_output(self, copy: Copy) -> bool:
         """It only prints, and so does its neighbour in the same paragraph."""
         first, last = copy.statements[0], copy.statements[-1]
+        if first is last and first.size >= LEAST_FORMATTED_LINE:
+            return False
         earlier = () if first.above else copy.routine.preceding(first)[-1:]
         later = [each for each in copy.routine.following(last)[:1] if not each.above]
         prints = [self.dialect.printed(each) is not None for each in (*earlier, *later)]

@@ -352,5 +352,7 @@ def _style(source: Source) -> PythonStyle:
     gaps = re.findall(r"\S[ \t]*\n((?:[ \t]*\n)*)(?:#.*\n)*(?:def|class) ", code)
     blank_lines = 1 if gaps and all(gap.count("\n") < 2 for gap in gaps) else 2
     width = min(max(USUAL_WIDTH, *map(len, code.split("\n"))), WIDEST)
-    unit = next((step for step, _ in steps.most_common(1)), "    ")
+    # Where the author wavers, the usual step counts double.
+    steps["    "] *= 2
+    unit = steps.most_common(1)[0][0]
     return PythonStyle(unit, width, "'" if quotes["'"] > quotes['"'] else '"', blank_lines)

@@ -15,6 +15,10 @@ from refactorgpt.techniques.base import Lesson, Move, Offer, Technique
 from refactorgpt.techniques.java.mark_final import FILLED_BY_TOOLS
 
 REFLECTION = re.compile(r"getDeclared|\bnative\b|SuppressWarnings|MethodHandles|Updater|Unsafe")
+FOR_SERIALIZATION = frozenset(
+    "serialVersionUID serialPersistentFields readObject readObjectNoData readResolve writeObject writeReplace".split()
+)
+"""The JDK finds these by their names."""
 EXAMPLE = """\
 public class Ticket {
     private int printed = 0;
@@ -57,6 +61,9 @@ class RemoveUnusedMembers(Technique):
             # A class that offers nothing is an excerpt, whose callers are elsewhere.
             is_whole = any(isinstance(each, Function) and not each.is_private for each in members)
             unused = [each for each in members if (name := _private_name(each)) and words_used[name] == 1]
+            unused = [each for each in unused if _private_name(each) not in FOR_SERIALIZATION]
+            # What a class inherits may make it serializable, and then each field is part of what is stored.
+            unused = [each for each in unused if isinstance(each, Function) or not owner.has_bases]
             has_fields = self.dialect.is_whole_program or any(isinstance(each, Assign | Declare) for each in members)
             if unused and is_whole and has_fields:
                 names = ", ".join(f"`{_private_name(each)}`" for each in unused)

@@ -69,6 +69,10 @@ class UseSwitch(Technique):
             ):
                 yield self.refuse(routine, old, "a `break` in it would leave only the switch")
                 continue
+            is_terse = not any(entry.body.layout.is_braced or leaves(entry.statements) for entry in entries)
+            if is_terse and not (self.dialect.is_modern or self.is_forced):
+                # With a `break` for each branch, it would be half as long again.
+                continue
             remarks = {each.children[0].children[-1]: said(each.above) for each in old[1:] if blocks_of(each)}
             cases = tuple(
                 case

@@ -11,6 +11,7 @@ from refactorgpt.code.expressions import (
     Expression,
     Form,
     Index,
+    Keyword,
     Literal,
     Member,
     Name,
@@ -67,9 +68,12 @@ class UseFString(Technique):
             is_a_suffix = (
                 len(pieces) == 2 and isinstance(sum.left, Name | Member) and not is_call(routine.parents[sum], "print")
             )
+            is_one_of_several = isinstance(around, Call) and is_call(around, "print") and _positional(around) > 1
+            is_escaped = any("\\" in (words_of(each) or "") for each in pieces)
             if (
                 fields
                 and has_words
+                and not (is_one_of_several or is_escaped)
                 and not is_a_suffix
                 and len(fields) < len(pieces)
                 and all(pieces)
@@ -99,6 +103,10 @@ class UseFString(Technique):
             return False
         room = printer.room_at(routine.depth(routine.statement_of(old))) - len("print()")
         return len(written) <= max(room, widest(printer.expression(old)))
+
+
+def _positional(call: Call) -> int:
+    return sum(1 for each in call.arguments if not isinstance(each, Keyword))
 
 
 def _filled(formatting: Binary) -> Expression | None:
@@ -147,6 +155,8 @@ def _as_piece(operand: Expression, is_text: bool) -> Expression | None:
 def _is_simple(field: Expression) -> bool:
     is_repeated = isinstance(field, Binary) and field.type == "str"
     has_prose = any(" " in str(each.value) for each in find(Literal, field)) and not isinstance(field, Text)
+    marks = (words_of(each) or "" for call in find(Call, field) for each in call.arguments)
+    has_marks = any(re.search(r"\W", each) for each in marks)
     return isinstance(field, Text) or (
-        field.size <= LARGEST_FIELD and not is_repeated and not has_prose and not find(Choice, field)
+        field.size <= LARGEST_FIELD and not (is_repeated or has_prose or has_marks or find(Choice, field))
     )

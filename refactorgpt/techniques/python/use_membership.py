@@ -1,8 +1,20 @@
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from refactorgpt.code.conditions import join
 from refactorgpt.code.effects import is_pure
-from refactorgpt.code.expressions import Collection, Compare, Expression, Form, Global, Literal, Logical
+from refactorgpt.code.expressions import (
+    Call,
+    Collection,
+    Compare,
+    Expression,
+    Form,
+    Global,
+    Literal,
+    Logical,
+    Name,
+    is_call,
+)
 from refactorgpt.code.nodes import same
 from refactorgpt.code.printer import COMPARISON
 from refactorgpt.code.routine import Routine
@@ -38,9 +50,8 @@ class UseMembership(Technique):
         for test in routine.all(Logical):
             parts = test.operands
             for at in range(len(parts) - 1):
-                found = _membership(parts[at:], test.operator) or (
-                    _range(*parts[at : at + 2]) if test.operator == "and" else None
-                )
+                of_two = _range if test.operator == "and" else _either_type
+                found = _membership(parts[at:], test.operator) or of_two(parts[at], parts[at + 1])
                 if found:
                     new = join(test.operator, [*parts[:at], found[0], *parts[at + found[1] :]])
                     yield Move(routine, [test], f"{self.quote(found[0])} names its subject once.", {test: new})
@@ -76,3 +87,14 @@ def _range(first: Expression, second: Expression) -> tuple[Expression, int] | No
     return Form(
         "chain", pieces, (first.right, first.left, second.right), COMPARISON, type="bool", effect=first.effect
     ), 2
+
+
+def _either_type(first: Expression, second: Expression) -> tuple[Expression, int] | None:
+    tests = [each for each in (first, second) if isinstance(each, Call) and is_call(each, "isinstance")]
+    if [len(each.arguments) for each in tests] != [2, 2] or not same(tests[0].arguments[0], tests[1].arguments[0]):
+        return None
+    given = (each.arguments[1] for each in tests)
+    kinds = tuple(kind for each in given for kind in (each.items if isinstance(each, Collection) else (each,)))
+    if not isinstance(tests[0].arguments[0], Name) or not all(isinstance(each, Global) for each in kinds):
+        return None
+    return replace(tests[0], arguments=(tests[0].arguments[0], Collection("tuple", kinds)), origin=None), 2

@@ -1,0 +1,130 @@
+"""Names for the small pieces of work that programmers call the same in any subject."""
+
+import re
+
+from refactorgpt.code.conditions import bound_of, operands
+from refactorgpt.code.dialect import Words
+from refactorgpt.code.effects import effect_of
+from refactorgpt.code.expressions import (
+    Binary,
+    Call,
+    Compare,
+    Expression,
+    Index,
+    Keyword,
+    Literal,
+    is_call,
+    is_literal,
+    literal,
+    words_of,
+)
+from refactorgpt.code.nodes import Effect, find, same
+from refactorgpt.code.statements import Assign, Loop, Throw, called, lone_arm, sole
+from refactorgpt.naming import constants, values, words
+from refactorgpt.naming.job import Job
+
+
+def of_idiom(job: Job) -> Words:
+    finders = (_of_requirement, _of_adding, _of_padding, _of_centering, _of_filling, _of_sorting, _of_loading)
+    return next(filter(None, (find_name(job) for find_name in finders)), ())
+
+
+def _of_requirement(job: Job) -> Words:
+    """It only throws, if one value is missing or empty."""
+    arms = [arm for each in job.statements if (arm := lone_arm(each)) and isinstance(sole(arm.body), Throw)]
+    if len(arms) < len(job.statements):
+        return ()
+    faults = [_fault(part, job) for arm in arms for part in operands(arm.test, "or")]
+    if len({subject.key if subject else None for subject, _ in faults}) > 1 or not faults[0][0]:
+        return ()
+    return ("require", "non", "empty" if any(kind == "empty" for _, kind in faults) else "null")
+
+
+def _fault(test: Expression, job: Job) -> tuple[Expression | None, str]:
+    match test:
+        case Compare(left=subject, operator="==" | "is", right=right) if is_literal(right, None):
+            return subject, "null"
+        case Compare(left=size, operator="==", right=right) if is_literal(right, 0):
+            return job.dialect.measured(size), "empty"
+        case Call(name="isEmpty", owner=subject):
+            return subject, "empty"
+    return None, ""
+
+
+def _of_adding(job: Job) -> Words:
+    """It adds one value to a collection, unless the value is missing."""
+    arm = lone_arm(job.statements[0]) if len(job.statements) == 1 else None
+    adding = called(sole(arm.body)) if arm else None
+    if not arm or not adding or adding.name not in ("add", "append", "put") or not adding.arguments:
+        return ()
+    is_there = isinstance(arm.test, Compare) and arm.test.operator in ("!=", "is not")
+    sides = [each.key for each in arm.test.children]
+    return (adding.name, "if", "present") if is_there and sides == [adding.arguments[-1].key, literal(None).key] else ()
+
+
+def _of_padding(job: Job) -> Words:
+    """It appends a zero to a text if a number is below ten, and then the number."""
+    arm, calls = lone_arm(job.statements[0]), [call for each in job.all if (call := called(each))]
+    bound = bound_of(arm.test) if arm else None
+    if not bound or (bound.operator, bound.limit) != ("<", 10) or len(calls) != 2 or len(job.all) != 3:
+        return ()
+    zero, number = (each.arguments[0] if each.name == "append" and each.arguments else None for each in calls)
+    is_padded = isinstance(zero, Literal) and zero.value == "0" and same(number, bound.subject)
+    return ("append", "two", "digits") if is_padded else ()
+
+
+def _of_centering(job: Job) -> Words:
+    """It prints one line, with half of the room that a text leaves."""
+    for each in find(Binary, *job.statements) if job.only_shows and len(job.shown) == 1 else ():
+        room = each.left
+        is_halved = each.operator in ("/", "//") and is_literal(each.right, 2)
+        if is_halved and isinstance(room, Binary) and room.operator == "-" and job.dialect.measured(room.right):
+            return ("print", "centered")
+    return ()
+
+
+def _of_filling(job: Job) -> Words:
+    """It only asks for each item of an array that it is given."""
+    if not job.asks or job.outputs or job.shown or len(job.actions) != 1 or not isinstance(job.statements[-1], Loop):
+        return ()
+    stored = job.actions[0]
+    if not isinstance(stored, Assign) or not isinstance(stored.target, Index) or not values.is_as_typed(stored.value):
+        return ()
+    is_asked = bool(effect_of(stored.value) & Effect.ASKS) and not stored.operator
+    return ("read", *_noun_for(stored.target)) if is_asked else ()
+
+
+def _of_sorting(job: Job) -> Words:
+    """A loop in a loop, which only swaps two items of one array if they are out of order."""
+    inner = sole(job.statements[0].body) if len(job.statements) == 1 and isinstance(job.statements[0], Loop) else None
+    arm = lone_arm(sole(inner.body)) if isinstance(inner, Loop) else None
+    if not arm or not isinstance(arm.test, Compare) or arm.test.operator not in ("<", ">") or job.outputs:
+        return ()
+    first, second = arm.test.left, arm.test.right
+    if not isinstance(first, Index) or not isinstance(second, Index) or not same(first.owner, second.owner):
+        return ()
+    stores = [each for each in arm.body.statements if isinstance(each, Assign) and not each.operator]
+    moved = {part.key for each in stores for part in find(Index, each.target)}
+    is_a_swap = len(stores) == len(arm.body.statements) in (1, 3) and {first.key, second.key} == moved
+    return ("sort", *_noun_for(first)) if is_a_swap else ()
+
+
+def _of_loading(job: Job) -> Words:
+    """It makes one value of what it reads from one file, whose name says what that is if the value's own does not."""
+    openings = [each for each in find(Call, *job.statements) if is_call(each, "open") and each.arguments]
+    if len(openings) != 1 or len(job.outputs) != 1 or job.asks or job.prints or job.actions:
+        return ()
+    path, *others = openings[0].arguments
+    modes = (
+        each.value if isinstance(each, Keyword) else each for each in others if getattr(each, "name", "") != "encoding"
+    )
+    only_reads = all(words_of(each) in ("r", "rb") for each in modes)
+    file = re.fullmatch(constants.FILE, words_of(path) or "")
+    nouns = (job.outputs[0], words.stem(file[1]) if file else ())
+    return next((("load", *noun) for noun in nouns if only_reads and words.says_something(noun)), ())
+
+
+def _noun_for(item: Index) -> Words:
+    is_nested = isinstance(item.owner, Index)
+    thing = values.of_thing(item.owner.owner if isinstance(item.owner, Index) else item.owner)
+    return thing if words.says_something(thing) else ("matrix",) if is_nested else ("elements",)
