@@ -33,6 +33,7 @@ from refactorgpt.code.statements import (
     With,
     assigned,
     blocks_of,
+    escapes_of,
     statements_in,
 )
 from refactorgpt.code.variables import own_names, reads, uses, writes
@@ -239,7 +240,12 @@ class Routine:
         return found
 
     def is_read_after(self, statement: Statement, name: str) -> bool:
-        return name in self.shared or name in self.liveness.after[statement]
+        return self.is_read_beyond([statement], name)
+
+    def is_read_beyond(self, statements: Sequence[Statement], name: str) -> bool:
+        """Below these neighbours, or where a `break` or `continue` in them lands."""
+        landings = (self.liveness.before[jump] for jump in escapes_of(statements) if not isinstance(jump, Return))
+        return name in self.shared or any(name in live for live in (self.liveness.after[statements[-1]], *landings))
 
     def reaching(self, name: str) -> Reaching:
         if name not in self._reaching:

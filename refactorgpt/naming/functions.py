@@ -84,7 +84,9 @@ def of_heading(heading: str, job: Job) -> Iterator[Words]:
     if job.is_a_guard:
         is_a_check = words.as_order(said)[:1] in (("check",), ("validate",), ("verify",)) and said[1:]
         yield ("is", "valid", *said[1:]) if is_a_check and not job.asks and not job.actions else ()
-    elif order := words.as_order(said):
+    elif (order := words.as_order(said)) and not (
+        order[0] in ("read", "write") and job.is_a_step and job.only_works_out
+    ):
         order = ("calculate", *order[2:]) if order[:2] == ("work", "out") else order
         yield order if order[1:] and is_true_of(order, job) else ()
     elif 0 < len(said) <= 3 and not (len(said) == 1 and said[0].endswith("ing") and not job.only_shows):
@@ -114,6 +116,8 @@ def of_noun(noun: Words, job: Job) -> Iterator[Words]:
         yield (job.verb, *noun)
     elif job.asks and not job.actions and job.outputs:
         yield ("read", *noun) if noun[-1] not in (*CHECKS, "check", "loop") else ()
+    elif job.only_works_out and job.is_a_step:
+        yield ("apply", *noun)
     elif job.only_works_out and (len(job.outputs) == 1 or (job.outputs and words.singular(noun))):
         yield (_verb_for_result(job), *noun)
     elif not job.asks and not job.prints and (job.throws or job.complains or noun[-1] in CHECKS):
@@ -167,6 +171,8 @@ def of_work(job: Job, parameters: Sequence[Words] = ()) -> Iterator[Words]:
 
 def _is_a_noun(result: Words) -> bool:
     """One short word is most often a scrap of one, and `warned` says what has happened and not what is worked out."""
+    if result[:1] == ("new",) or words.singular(result) in values.ROLE_WORDS:
+        return False
     return len(result) != 1 or (len(result[0]) > 3 and not re.search(r"[^e]ed$", result[0]) and result[0] != "delta")
 
 
@@ -306,8 +312,9 @@ def _of_asking(job: Job, result: Words) -> Iterator[Words]:
         yield ("read", *values.as_one_answer(nouns[0]))
     kinds = [PARSERS[each.name] for each in find(Call, *job.statements) if each.name in PARSERS]
     is_checked = any(isinstance(each, Loop) for each in job.all)
+    tidied = [values.PARTICIPLES[each.name] for each in find(Call, *job.statements) if each.name in values.PARTICIPLES]
     if len(job.prompts) == 1 and kinds and (is_checked or not job.shown):
-        yield ("read", "valid", kinds[0]) if is_checked else ("read", kinds[0])
+        yield ("read", "valid", kinds[0]) if is_checked else ("read", *tidied[:1], kinds[0])
     yield ("read", *result) if result and not job.shown else ()
 
 

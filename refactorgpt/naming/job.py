@@ -48,6 +48,8 @@ class Job:
     dialect: Dialect
     is_a_guard: bool = False
     """It says whether its caller may go on."""
+    is_a_step: bool = False
+    """Its one result is a value that it was handed, and has changed."""
 
     @cached
     def all(self) -> list[Statement]:

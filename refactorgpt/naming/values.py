@@ -9,6 +9,7 @@ from refactorgpt.code.dialect import Dialect, Words
 from refactorgpt.code.effects import effect_of, path_to
 from refactorgpt.code.expressions import (
     NUMBERS,
+    PLAIN,
     Binary,
     Call,
     Compare,
@@ -110,7 +111,9 @@ def of_result(expression: Expression, dialect: Dialect) -> Words:
         named = tuple(takewhile(lambda word: word not in words.PREPOSITIONS, named))
         if named[1:] in (("instance",), ("default",)):
             return of_thing(expression.owner) if expression.owner else ()
-        return named[1:] if expression.type == "" or named[1:] != words.stem(expression.type) else ()
+        kind = words.stem(expression.type.partition("<")[0].rpartition(".")[2])
+        # `declaredField` says no more than its type does.
+        return named[1:] if not kind or expression.type in PLAIN or named[-len(kind) :] != kind else ()
     return of_thing(expression) if not isinstance(expression, Name) else ()
 
 

@@ -27,7 +27,7 @@ VERBS = frozenset(
     "filter find finish format gather generate get give group guess handle import init initialise initialize "
     "insert install issue launch list load locate log login look make mark measure merge migrate modify move "
     "multiply normalise normalize open order output parse pay peek pick place play plot pop populate post "
-    "prepare print process produce prompt publish purge push put quit rank read record redirect redraw refund "
+    "prepare print process produce prompt publish purge push put quit rank read record redirect redraw reformat refund "
     "register remember remove rename render replace report reserve reset restore retrieve return reverse roll "
     "run save scale scan schedule search see select sell send set settle setup show shuffle simulate skip sort "
     "split start stop store strip submit subtract sum summarise summarize swap sync take tally top track train "

@@ -12,9 +12,15 @@ FIRSTS = tuple(map(ord, "0Aa"))
 
 @per_node
 def codes(routine: Routine) -> list[Literal]:
-    """Those that are written in decimal. Whoever writes 0x20 thinks in codes."""
+    """None in a function whose author thinks in codes, and writes 0x20 or that of a control character."""
     pairs = [(each.left, each.right, VISIBLE) for each in routine.all(Compare)]
     differences = [(each.left, each.right, FIRSTS) for each in routine.all(Binary) if each.operator == "-"]
+    limits = [each for subject, each, _ in pairs if isinstance(each, Literal) and _is_a_character(subject, routine)]
+    if any(
+        each.type == "int" and (each.value in range(1, VISIBLE.start) or not _is_decimal(each, routine))
+        for each in limits
+    ):
+        return []
     return [
         number
         for subject, number, known in (*pairs, *differences)
@@ -22,9 +28,13 @@ def codes(routine: Routine) -> list[Literal]:
         and number.type == "int"
         and number.value in known
         and _is_a_character(subject, routine)
-        and number.origin
-        and routine.dialect.source.code[number.origin.start : number.origin.end] == str(number.value)
+        and _is_decimal(number, routine)
     ]
+
+
+def _is_decimal(number: Literal, routine: Routine) -> bool:
+    origin = number.origin
+    return origin is not None and routine.dialect.source.code[origin.start : origin.end] == str(number.value)
 
 
 def _is_a_character(value: Expression, routine: Routine) -> bool:

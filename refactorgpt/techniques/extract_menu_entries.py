@@ -83,6 +83,8 @@ class ExtractMenuEntries(Extraction):
         names = list(functions.of_menu_entry(label, region.job, is_of_things))
         # A bare key such as "insert" says when its branch is taken, and not that the branch inserts.
         is_plain = menus.is_only_its_key(label, entry, region.job)
+        # And "handle" says nothing of a value that it works out.
+        names = [] if is_plain and region.outputs else names
         # Nor should one bare verb stand among entries that are named after things.
         is_odd = is_of_things and any(len(name) == 1 for name in names[:1])
         return self.extract(additions, region, names[-1:] if is_plain or is_odd else names)

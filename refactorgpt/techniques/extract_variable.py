@@ -67,7 +67,8 @@ class ExtractVariable(Technique):
         for found in sorted(repeated, key=lambda each: -each[0].size * len(each))[:MOST_OFFERS]:
             yield from self._repeated(found, routine)
         for arm in routine.all(Arm):
-            if measures.operations(arm.test) >= LEAST_OPERATIONS and isinstance(arm.test, Logical):
+            is_alone = self.is_forced or not copies[arm.test.key][1:]
+            if is_alone and measures.operations(arm.test) >= LEAST_OPERATIONS and isinstance(arm.test, Logical):
                 yield from self._condition(arm, routine)
         for found in copies.values() if self.is_forced else ():
             if (

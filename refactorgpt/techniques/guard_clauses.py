@@ -117,6 +117,9 @@ class GuardClauses(Technique):
             _outline(each.arms[0]) == _outline(arm) for each in routine.preceding(statement) if isinstance(each, If)
         ):
             return None
+        others = (each for each in routine.each(If) if each is not statement and each.otherwise)
+        if statement.otherwise and any(same(each.arms[0].test, arm.test) for each in others):
+            return None
         willing = GuardClauses(self.program, Wishes(is_forced=True))
         for other in (each for each in self.routines if each is not routine):
             for twin in (each for each in other.body.statements if isinstance(each, If)):

@@ -2,11 +2,11 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from refactorgpt.code.comments import attached, comments_in, is_blank, stripped
+from refactorgpt.code.comments import attached, comments_in, gap, is_blank, stripped
 from refactorgpt.code.editing import remove, rewrite, substitute
 from refactorgpt.code.effects import commutes, effect_of, is_conditional
-from refactorgpt.code.expressions import NUMBERS, Call, Expression, Literal, Local, Text
-from refactorgpt.code.nodes import Effect
+from refactorgpt.code.expressions import NUMBERS, Call, Collection, Expression, Literal, Local, New, Text, is_local
+from refactorgpt.code.nodes import Effect, Node
 from refactorgpt.code.routine import Routine
 from refactorgpt.code.statements import Arm, Assign, Block, Return, Statement, Throw, assigned, blocks_of
 from refactorgpt.code.variables import reads, uses, writes, writes_of
@@ -65,6 +65,9 @@ class InlineTemp(Technique):
         if isinstance(user, Return | Throw) and around is user:
             return not comments_in(user) and not _is_one_of_a_kind(setting, routine)
         if assigned(user) == use.name:
+            if attached(setting) and gap(user.above):
+                # The comment speaks of the first step alone.
+                return False
             is_converted = isinstance(around, Call) and around.name in CONVERSIONS and routine.parents[around] is user
             return is_converted or (
                 isinstance(routine.parents[around], Call) and getattr(around, "name", "") in CONVERSIONS
@@ -80,6 +83,7 @@ class InlineTemp(Technique):
             and is_alone
             and not is_input
             and not isinstance(value, Literal)
+            and not _has_a_twin(setting, around, routine)
         )
 
     def _inlined(self, setting: Assign, user: Statement, use: Local, routine: Routine) -> Offer:
@@ -104,7 +108,16 @@ class InlineTemp(Technique):
 
     def _as_held(self, setting: Assign, user: Statement, use: Local, routine: Routine) -> Expression | None:
         value, type = setting.value, setting.target.type
-        if routine.parents[use] is user and isinstance(user, Return) and not getattr(value, "is_bare", False):
+        is_returned = routine.parents[use] is user and isinstance(user, Return)
+        if (
+            is_returned
+            and isinstance(value, Collection)
+            and value.kind == "array"
+            and value.type == type
+            and not value.origin
+        ):
+            return replace(value, is_bare=False)
+        if is_returned and not getattr(value, "is_bare", False):
             is_numeric = bool({type, value.type} & NUMBERS)
             if routine.function.result == type or (
                 not is_numeric and value.type and "<>" not in getattr(value, "written", "")
@@ -117,7 +130,7 @@ class InlineTemp(Technique):
         """A second name for a variable, where neither changes while both are in use."""
         other, rest = setting.value, routine.following(setting)
         assert isinstance(other, Local)
-        is_steady = not {name, other.name} & writes_of(rest) and not routine.is_read_after(rest[-1], name)
+        is_steady = not {name, other.name} & writes_of(rest) and not routine.is_read_beyond(rest, name)
         is_empty = (
             EMPTY.fullmatch(name)
             or re.fullmatch(rf"(?i)(te?mp)?_?{other.name}_?(te?mp|\d)?", name)
@@ -134,6 +147,12 @@ class InlineTemp(Technique):
             changes = {use: replace(other, origin=None) for use in uses(name, *rest)}
             why = f"In {routine.label}, `{name}` only copies `{other.name}`."
             yield Move(routine, [setting], why, {**changes, **remove(setting)})
+
+
+def _has_a_twin(setting: Assign, around: Node, routine: Routine) -> bool:
+    """The argument beside it is named on the line above."""
+    earlier = [assigned(each) for each in routine.preceding(setting)[-1:]]
+    return isinstance(around, Call | New) and any(is_local(each, name) for each in around.arguments for name in earlier)
 
 
 def _is_one_of_a_kind(setting: Assign, routine: Routine) -> bool:

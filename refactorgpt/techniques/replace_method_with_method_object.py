@@ -149,7 +149,7 @@ def _only_starts(paragraph: Sequence[Statement]) -> bool:
 
 
 def _results(step: Paragraph, routine: Routine) -> set[str]:
-    return {name for name in writes_of(step) if routine.is_read_after(step[-1], name)}
+    return {name for name in writes_of(step) if routine.is_read_beyond(step, name)}
 
 
 def _passing_through(step: Paragraph, routine: Routine) -> set[str]:

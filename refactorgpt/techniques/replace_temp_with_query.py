@@ -103,7 +103,7 @@ class ReplaceTempWithQuery(Extraction):
 def _can_ask_again(setting: Assign, routine: Routine, call: Call) -> bool:
     name, value, rest = assigned(setting), setting.value, routine.following(setting)
     users = [each for each in rest if name in reads(each)]
-    if not users or not routine.is_own(name) or setting.after.strip() or routine.is_read_after(users[-1], name):
+    if not users or not routine.is_own(name) or setting.after.strip() or routine.is_read_beyond(users, name):
         return False
     span = rest[: rest.index(users[-1]) + 1]
     last = span[-1]

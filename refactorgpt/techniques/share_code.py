@@ -322,4 +322,5 @@ def _leave_siblings(copies: Sequence[Copy]) -> bool:
 def _are_only_wording(parameters: Sequence[str]) -> bool:
     """A function that is handed most of what it says has no meaning of its own."""
     plain = [each for each in map(words.split, parameters) if each[-1] in ("label", "message", "text", "value")]
-    return len(plain) > 2 or (len(plain) == 2 and not any(each[-1] == "value" for each in plain))
+    are_numbered = any(words.split(each)[0] == "third" for each in parameters)
+    return are_numbered or len(plain) > 2 or (len(plain) == 2 and not any(each[-1] == "value" for each in plain))

@@ -13,12 +13,12 @@ from refactorgpt.code.statements import (
     Block,
     Declare,
     Definition,
+    Evaluate,
     Import,
     Jump,
     Loop,
     Return,
     blocks_of,
-    called,
     escapes_of,
 )
 from refactorgpt.code.variables import mentions
@@ -149,7 +149,7 @@ def _is_worth_a_loop(likeness: Likeness, times: int) -> bool:
     """A list of settings or of things to add reads as well as the list that a loop would need."""
     pattern = likeness.pattern
     only = pattern[0] if len(pattern) == 1 else None
-    if not isinstance(only, Assign) and not called(only):
+    if not isinstance(only, Assign | Evaluate):
         return times >= LEAST_SHORT_COPIES or not (likeness.holes[1:] and find(Jump, *pattern))
     values = [value for hole in likeness.holes for value in hole.values]
     fills = (

@@ -1,10 +1,11 @@
+import re
 from collections.abc import Iterator
 
 from refactorgpt.code.comments import comments_inside
 from refactorgpt.code.conditions import truth
 from refactorgpt.code.editing import Changes, rewrite
 from refactorgpt.code.effects import is_harmless
-from refactorgpt.code.expressions import Expression, Not, is_literal, method
+from refactorgpt.code.expressions import Expression, Not, call, is_literal, method
 from refactorgpt.code.loops import filtered, indexed, starting
 from refactorgpt.code.nodes import same
 from refactorgpt.code.routine import Routine
@@ -12,6 +13,7 @@ from refactorgpt.code.statements import Assign, Break, ForEach, Loop, Return, St
 from refactorgpt.code.variables import mentions, writes
 from refactorgpt.domain.snippet import Language
 from refactorgpt.languages.java import types
+from refactorgpt.languages.java.dialect import JavaDialect
 from refactorgpt.techniques.base import Lesson, Move, Offer, Technique
 from refactorgpt.techniques.support.reductions import in_place_of
 
@@ -45,6 +47,7 @@ class UseSearch(Technique):
     )
     case_of = "substitute_algorithm"
     language = Language.JAVA
+    dialect: JavaDialect
     order = 38
 
     def look_at(self, routine: Routine) -> Iterator[Offer]:
@@ -53,12 +56,8 @@ class UseSearch(Technique):
             whole = walk.whole if walk else loop.source if isinstance(loop, ForEach) else None
             item = walk.items[0] if walk else getattr(loop, "target", None)
             sides = self.dialect.equality(test) if test and actions and not comments_inside(loop) else None
-            if (
-                not whole
-                or not sides
-                or not types.is_a(whole.type, "List")
-                or not any(same(side, item) and side.type == "str" for side in sides)
-            ):
+            whole = self._as_list(whole) if whole and sides else None
+            if not whole or not sides or not any(same(side, item) and side.type == "str" for side in sides):
                 continue
             needle = sides[1] if same(sides[0], item) else sides[0]
             if (
@@ -72,9 +71,18 @@ class UseSearch(Technique):
                 yield Move(
                     routine,
                     [loop],
-                    f"In {routine.label}, a loop looks through {self.quote(whole)} for an equal item.",
+                    f"In {routine.label}, a loop looks through a list for an equal item.",
                     changes,
                 )
+
+    def _as_list(self, whole: Expression) -> Expression | None:
+        """Not an array that may have empty places, on which the loop would fail."""
+        if types.is_a(whole.type, "List"):
+            return whole
+        may_have_gaps = re.search(r"\bnull\b|new\s+String\s*\[\s*[^\s\]]", self.dialect.source.code)
+        if types.item_of(whole.type) != "str" or not whole.type.endswith("[]") or may_have_gaps:
+            return None
+        return call(f"{self.dialect.names.written('java.util.Arrays')}.asList", whole, type="java.util.List<str>")
 
     def _answered(
         self,

@@ -65,6 +65,9 @@ class AddMain(Technique):
         name = self.preferred("main")
         if not routine.is_script or not self.dialect.is_whole_program or name in self.program.names:
             return
+        if not self.program.routines[1:] and not self.is_forced:
+            # To indent all of it would make nothing clearer.
+            return
         statements = routine.body.statements
         guard = lone_arm(statements[-1]) if placing.is_main_guard(statements[-1]) else None
         head = list(statements[:-1]) if guard else [each for each in statements if _must_stay(each, routine)]

@@ -155,7 +155,7 @@ def _as_piece(operand: Expression, is_text: bool) -> Expression | None:
 def _is_simple(field: Expression) -> bool:
     is_repeated = isinstance(field, Binary) and field.type == "str"
     has_prose = any(" " in str(each.value) for each in find(Literal, field)) and not isinstance(field, Text)
-    marks = (words_of(each) or "" for call in find(Call, field) for each in call.arguments)
+    marks = (words_of(each) or "" for call in find(Call, field) for each in (call.owner, *call.arguments))
     has_marks = any(re.search(r"\W", each) for each in marks)
     return isinstance(field, Text) or (
         field.size <= LARGEST_FIELD and not (is_repeated or has_prose or has_marks or find(Choice, field))

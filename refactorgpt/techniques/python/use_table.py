@@ -1,11 +1,12 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from refactorgpt.code import complexity
 from refactorgpt.code.comments import opened, trimmed
 from refactorgpt.code.dialect import Constant
 from refactorgpt.code.editing import rewrite
 from refactorgpt.code.expressions import Collection, Compare, Expression, Global, Index, Local, Pair, is_literal, method
-from refactorgpt.code.nodes import Effect, same
+from refactorgpt.code.nodes import Effect, Node, same
 from refactorgpt.code.routine import Routine
 from refactorgpt.code.statements import Assign, Statement, leaves, when
 from refactorgpt.code.variables import mentions
@@ -42,13 +43,12 @@ class UseTable(Technique):
     order = 20
 
     def look_at(self, routine: Routine) -> Iterator[Offer]:
+        yield from self._small(routine)
         for table in tables(routine):
             is_pasted = bool(routine.function.receiver) and not routine.owner
             candidates = list(names_for(table, routine))
             name = self.new_local(candidates, routine) if is_pasted else self.new_constant(candidates)
-            value = Collection(
-                "dict", tuple(Pair(key, _row(row)) for key, row in table.rows), type="dict[]", effect=Effect.CREATES
-            )
+            value = _written_out(table)
             known = self._made_already(value)
             name = known or name
             only_prints = holes.only_prints_it(table.likeness.pattern, self.dialect)
@@ -74,6 +74,20 @@ class UseTable(Technique):
                     constants=[] if is_pasted or known else [Constant(use, value, (routine.function,))],
                     names=[name],
                 )
+
+    def _small(self, routine: Routine) -> Iterator[Offer]:
+        """In a tangled function even two branches are worth saving, if it has several such. No constant is made."""
+        is_tangled = complexity.cognitive(routine.function) > complexity.TOO_COMPLEX
+        small = [each for each in tables(routine, 2) if len(each.rows) == 2] if is_tangled else []
+        changes: dict[Node, Node | tuple[Statement, ...]] = {}
+        for table in small:
+            new = self._lookup(table, _written_out(table), routine) if _kept_otherwise(table, routine) else ()
+            if not new or not routine.fits(new[0], table.old[0]):
+                return
+            changes |= rewrite(table.old, *new)
+        if small[1:]:
+            why = f"In {routine.label}, {len(small)} pairs of branches only pick a value."
+            yield Move(routine, [each.old[0] for each in small], why, changes)
 
     def _made_already(self, value: Expression) -> str:
         made = (each for each in self.program.module.body.statements if isinstance(each, Assign) and not each.origin)
@@ -114,6 +128,12 @@ class UseTable(Technique):
             if leaves(rest)
             else [when(Compare(key, "in", name), work, rest)]
         )
+
+
+def _written_out(table: Table) -> Collection:
+    return Collection(
+        "dict", tuple(Pair(key, _row(row)) for key, row in table.rows), type="dict[]", effect=Effect.CREATES
+    )
 
 
 def _row(values: Sequence[Expression]) -> Expression:

@@ -102,7 +102,7 @@ def _left_open(opening: Assign, routine: Routine) -> tuple[Sequence[Statement], 
         each.name == "mode" for each in find(Keyword, opening)
     )
     is_plain = span and not any(isinstance(each, Definition | Import) for each in span)
-    return (span, span) if is_plain and is_kept and only_reads and not routine.is_read_after(span[-1], name) else None
+    return (span, span) if is_plain and is_kept and only_reads and not routine.is_read_beyond(span, name) else None
 
 
 def _used(name: str, rest: Sequence[Statement]) -> tuple[Sequence[Statement], Sequence[Statement]] | None:

@@ -11,7 +11,7 @@ from refactorgpt.code.statements import Block, If, Jump, Statement, leaves, lone
 LEAST_ENTRIES = 3
 
 
-def choices(routine: Routine) -> Iterator[tuple[tuple[Statement, ...], Dispatch]]:
+def choices(routine: Routine, least: int = LEAST_ENTRIES) -> Iterator[tuple[tuple[Statement, ...], Dispatch]]:
     """Each with its statements. Tests in a row that each leave are one choice, and an exit after it is its default."""
     for block in routine.blocks:
         at, statements = 0, block.statements
@@ -20,7 +20,7 @@ def choices(routine: Routine) -> Iterator[tuple[tuple[Statement, ...], Dispatch]
             at += len(run)
             whole = If(tuple(arm for each in run if (arm := lone_arm(each)))) if run[1:] else run[0]
             found = dispatch_of(whole, routine.dialect)
-            if not found or len(found.entries) < LEAST_ENTRIES or not is_pure(found.subject):
+            if not found or len(found.entries) < least or not is_pure(found.subject):
                 continue
             keys = [value.key for entry in found.entries for value in entry.values]
             ending = statements[at] if at < len(statements) and isinstance(statements[at], Jump) else None

@@ -172,7 +172,8 @@ class Region:
     @cached
     def job(self) -> Job:
         outputs = [()] if self.exit is Exit.RETURNS else [words.stem(each.name) for each in self.outputs]
-        return Job(self.statements, outputs, self.routine.dialect, self.exit is Exit.GUARDS)
+        is_a_step = len(self.outputs) == 1 and any(each.name == self.outputs[0].name for each in self.inputs)
+        return Job(self.statements, outputs, self.routine.dialect, self.exit is Exit.GUARDS, is_a_step)
 
 
 def _together(variables: Sequence[Local]) -> Expression:

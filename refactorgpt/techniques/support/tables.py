@@ -13,7 +13,7 @@ from refactorgpt.code.loops import starting
 from refactorgpt.code.routine import Routine
 from refactorgpt.code.statements import Assign, Return, Statement, assigned
 from refactorgpt.naming import values, words
-from refactorgpt.techniques.support.choices import choices
+from refactorgpt.techniques.support.choices import LEAST_ENTRIES, choices
 
 MOST_COLUMNS = 3
 
@@ -29,8 +29,8 @@ class Table:
     """The values for any other key, where that case is like the rest."""
 
 
-def tables(routine: Routine) -> Iterator[Table]:
-    for old, dispatch in choices(routine):
+def tables(routine: Routine, least: int = LEAST_ENTRIES) -> Iterator[Table]:
+    for old, dispatch in choices(routine, least):
         runs = [entry.statements for entry in dispatch.entries]
         start = starting(assigned(runs[0][0]), old[0], routine) if runs[0] and assigned(runs[0][0]) else None
         is_default = start and not dispatch.default and not routine.between(start, old[0])
