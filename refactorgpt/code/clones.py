@@ -161,10 +161,12 @@ class Hole:
 
     @property
     def type(self) -> str:
-        """Empty unless all its values have the same, or are the same collection of different items."""
+        """Empty unless all its values have the same, or are one kind of collection or of stream."""
         types = {value.type for value in self.values}
         if len(types) > 1:
             types = {re.sub(r"^(java\.util\.(List|Set|Collection))<.*>$", r"\1<?>", each) for each in types}
+        if len(types) > 1:
+            types = {re.sub(r"^java\.[\w.]+((In|Out)putStream|Reader|Writer)$", r"java.io.\1", each) for each in types}
         return types.pop() if len(types) == 1 else ""
 
     @property

@@ -2,12 +2,25 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import TypeVar
 
 from refactorgpt.code import effects
 from refactorgpt.code.complexity import own_statements
 from refactorgpt.code.dialect import Dialect
-from refactorgpt.code.expressions import Call, Compare, Comprehension, Index, Lambda, Local, Member, Not, Text
+from refactorgpt.code.expressions import (
+    Call,
+    Compare,
+    Comprehension,
+    Expression,
+    Index,
+    Lambda,
+    Local,
+    Member,
+    Not,
+    Text,
+    words_of,
+)
 from refactorgpt.code.flow import Liveness, Reaching, Sources
 from refactorgpt.code.nodes import Effect, Names, Node
 from refactorgpt.code.printer import UNLIMITED, Unwritable, widest
@@ -295,6 +308,11 @@ class Routine:
         except Unwritable:
             return False
         return "\n" not in written and widest(written) <= min(most, printer.room_at(depth))
+
+    def moved(self, value: Expression) -> Expression:
+        """A copy for another place. A text that was broken to fit this one is written whole."""
+        is_broken = "\n" not in (words_of(value) or "\n") and value.origin and len(set(self.lines(value))) > 1
+        return replace(value, origin=None) if is_broken else replace(value)
 
     def lines(self, *place: Node) -> tuple[int, int]:
         """In the text that was read. New code stands for the lines that its parts came from."""

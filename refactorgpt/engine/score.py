@@ -27,7 +27,7 @@ from refactorgpt.code.statements import (
 )
 from refactorgpt.code.variables import own_names
 from refactorgpt.smells import indentation, jobs, measures
-from refactorgpt.smells.fields import steady_fields
+from refactorgpt.smells.fields import concrete_fields, steady_fields
 
 BRANCHING = 3.0
 """A point of cognitive complexity. A nested `if` then costs about as much as a short statement more."""
@@ -120,7 +120,8 @@ def without_repetition(program: Program) -> float:
     functions = [routine for routine in program.routines[:-1] if not routine.is_inner]
     has_gained_one = any(not routine.function.origin and not routine.owner for routine in functions)
     is_loose = loose > (2 if has_gained_one else EASY_SCRIPT if functions else EASY_LENGTH)
-    habits = CHANGEABLE_FIELD * len(steady_fields(program)) + DATED * program.dialect.outdated_spellings
+    dated = program.dialect.outdated_spellings + len(concrete_fields(program))
+    habits = CHANGEABLE_FIELD * len(steady_fields(program)) + DATED * dated
     return program.module.size + sum(map(_own, program.routines)) + habits + (LOOSE_SCRIPT if is_loose else 0)
 
 

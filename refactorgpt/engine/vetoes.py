@@ -10,8 +10,7 @@ from refactorgpt.code.statements import Assign, Evaluate, Function, Return, assi
 from refactorgpt.naming import words
 from refactorgpt.techniques.base import Move
 
-MOST_GATHERED = 3
-"""Comments of several statements that may end up above one."""
+QUIETING = "@SuppressWarnings"
 LEAST_CALL, LEAST_BARE_CALL = 10, 16
 """Tokens of a call that is worth a function of its own. A bare one only passes values on."""
 
@@ -20,6 +19,8 @@ def veto(move: Move | None, before: Program, after: Program, is_forced: bool) ->
     """Why the move must not be made. Raises Unwritable."""
     if lost := lost_comments(before, after.text, move.drops if move else ()):
         return f"the comment `{lost[0][:40]}` would be lost"
+    if after.text.count(QUIETING) < before.text.count(QUIETING):
+        return f"a `{QUIETING}` would be lost"
     reasons = _of_move(move, after) if move and not is_forced else iter(())
     return next(reasons, None)
 

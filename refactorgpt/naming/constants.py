@@ -92,6 +92,16 @@ def of_text(places: Sequence[Place]) -> Iterator[Words]:
         role = roles.pop()
         said = (values.of_prompt(places[0][1]) if role == "prompt" else ()) or _as_it_stands(text)
         yield (*said, role) if role and said and said != ("error",) else ()
+        yield _of_failure(places)
+
+
+def _of_failure(places: Sequence[Place]) -> Words:
+    """By the exception that always carries it, if that says what is wrong."""
+    makers = (routine.parents[literal] for routine, literal in places)
+    kinds = {words.stem(getattr(each, "written", "") or getattr(each, "name", "")) for each in makers}
+    kind = kinds.pop()
+    is_telling = kind[2:] and kind[-1] in ("error", "exception") and kind[0] not in ("illegal", "null")
+    return (*kind[:-1], "message") if is_telling and not kinds else ()
 
 
 def _as_it_stands(message: str) -> Words:

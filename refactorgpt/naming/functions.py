@@ -17,10 +17,8 @@ from refactorgpt.code.expressions import (
     New,
     Not,
     Pair,
-    Text,
     is_call,
     is_literal,
-    pieces_of,
     words_of,
 )
 from refactorgpt.code.nodes import Effect, Node, find, same
@@ -35,13 +33,12 @@ from refactorgpt.code.statements import (
     Return,
     Statement,
     Try,
-    blocks_of,
     called,
     lone_arm,
     sole,
 )
-from refactorgpt.code.variables import mentions, writes_of
-from refactorgpt.naming import idioms, values, words
+from refactorgpt.code.variables import mentions
+from refactorgpt.naming import dialogue, idioms, values, words
 from refactorgpt.naming.job import PARSERS, TIDYING, Job, is_logging
 
 ONLY_WORK_OUT = frozenset(
@@ -64,7 +61,7 @@ def is_true_of(name: Words, job: Job) -> bool:
     if verb in ONLY_SHOW:
         return job.only_shows
     if verb in ASK and job.asks:
-        return not job.actions
+        return job.only_keeps_answers
     if verb in ONLY_WORK_OUT:
         may_report = verb in TRANSFORM and not (job.asks or job.actions) and 2 * len(job.shown) < len(job.all)
         return (job.only_works_out or may_report) and bool(job.outputs)
@@ -80,13 +77,18 @@ def of_heading(heading: str, job: Job) -> Iterator[Words]:
         if re.search(r"(?i)\s(and|&|then)\s.*\bthem\b", heading)
         else heading
     )
-    said = words.gist(re.sub(r"(?i)\s(section|part|block|code|here)\W*$", "", first_clause), keep=("up", "out", "to"))
+    phrase = re.sub(r"(?i)\s(section|part|block|code|here)\W*$", "", first_clause)
+    phrase = re.sub(r"(?i)^input\b(?= \w)", "read", phrase) if job.asks else phrase
+    said = words.gist(phrase, keep=("up", "out", "to"))
     if job.is_a_guard:
         is_a_check = words.as_order(said)[:1] in (("check",), ("validate",), ("verify",)) and said[1:]
         yield ("is", "valid", *said[1:]) if is_a_check and not job.asks and not job.actions else ()
     elif (order := words.as_order(said)) and not (
         order[0] in ("read", "write") and job.is_a_step and job.only_works_out
     ):
+        # Two nouns that lose the word between them say something else.
+        linked = words.as_order(words.gist(phrase, 5, keep=("up", "out", "to", "of", "from")))
+        order = linked if linked[2:] and linked[1] not in ("of", "from") else order
         order = ("calculate", *order[2:]) if order[:2] == ("work", "out") else order
         yield order if order[1:] and is_true_of(order, job) else ()
     elif 0 < len(said) <= 3 and not (len(said) == 1 and said[0].endswith("ing") and not job.only_shows):
@@ -146,6 +148,8 @@ def of_work(job: Job, parameters: Sequence[Words] = ()) -> Iterator[Words]:
     result = result if _is_a_noun(result) else ()
     if name := idioms.of_idiom(job):
         yield name
+    elif ("level",) in parameters and not job.outputs and any(each.name.startswith("print") for each in job.calls):
+        yield from (("log",), ("print", "log", "line"))
     elif job.is_a_guard:
         yield from _of_guard(job, parameters)
     elif _exits_with_an_error(job):
@@ -157,16 +161,16 @@ def of_work(job: Job, parameters: Sequence[Words] = ()) -> Iterator[Words]:
     elif name := _of_choice(job) or _of_reply(job) or _of_like_calls(job):
         yield name
     elif job.asks:
-        yield from _of_asking(job, result)
+        yield from dialogue.of_asking(job, result)
     elif job.only_shows:
-        yield from (("print", *noun) for noun in _shown_nouns(job, parameters) if noun)
+        yield from (("print", *noun) for noun in dialogue.shown_nouns(job, parameters) if noun)
     elif job.only_works_out and result:
         yield _of_result(job, result, is_given=result in parameters)
     elif job.only_works_out and job.outputs[1:]:
         yield from _of_results(job)
     elif not job.prints and not job.outputs:
         yield from _of_writing(job)
-        yield from _of_action(job)
+        yield from ((*name, "with", "fallback") if ("fallback",) in parameters else name for name in _of_action(job))
 
 
 def _is_a_noun(result: Words) -> bool:
@@ -191,7 +195,7 @@ def of_namesakes(hosts: Sequence[Words], job: Job, result: str) -> Iterator[Word
     shared = words.shared(hosts)
     if shared[1:] and shared[0] in words.VERBS and shared[-1] not in words.FILLERS:
         yield (*shared, "string") if result == "str" and shared[-1] in ("random", "formatted") else shared
-    for name in {words.stem(each.name) for each in find(Call, *job.statements)}.intersection(hosts):
+    for name in {words.stem(each.name) for each in job.calls}.intersection(hosts):
         yield from (name, ("do", *name))
 
 
@@ -274,13 +278,20 @@ def _of_guard(job: Job, parameters: Sequence[Words]) -> Iterator[Words]:
 def _of_result(job: Job, result: Words, is_given: bool) -> Words:
     """With `is_given`, it only changes a value that it was handed."""
     if is_given:
-        calls = {each.name for each in find(Call, *job.statements)}
+        calls = {each.name for each in job.calls}
         return ("normalize", *result) if calls & TIDYING and calls <= TIDYING | LOOKING else ()
-    if any("random" in words.stem(each.name) or each.name == "randint" for each in find(Call, *job.statements)):
+    if any("random" in words.stem(each.name) or each.name == "randint" for each in job.calls):
         return ("generate", *result) if result not in values.ROLE_WORDS else ("random", *result)
     if result[-1] in ("count", "counter") and any(isinstance(each, Loop) for each in job.all):
-        return ("count", *words.plural(result[:-1])) if result[:-1] else ()
+        return ("count", *words.plural(result[:-1])) if result[:-1] else _of_counting(job)
     return result if result[0] in ("is", "has", "can") else (_verb_for_result(job), *result)
+
+
+def _of_counting(job: Job) -> Words:
+    """By what its outer loop walks over, if it counts where a test holds."""
+    loop = next((each for each in job.statements if isinstance(each, ForEach) and find(If, each)), None)
+    item = values.of_thing(loop.target) if loop else ()
+    return ("count", "matching", *words.plural(item)) if words.says_something(item) else ()
 
 
 def _of_results(job: Job) -> Iterator[Words]:
@@ -292,94 +303,13 @@ def _of_results(job: Job) -> Iterator[Words]:
         yield (_verb_for_result(job), *job.outputs[0], "and", *job.outputs[1])
 
 
-def _of_asking(job: Job, result: Words) -> Iterator[Words]:
-    if job.actions or len(job.outputs) != 1:
-        yield _of_answers(job) if job.outputs[1:] else ()
-        return
-    nouns = [values.of_prompt(prompt) for prompt in job.prompts]
-    if not job.gives_the_answer:
-        # It asks for several facts about one thing.
-        is_brief = len(nouns) > 1 and not any(map(blocks_of, job.all))
-        yield ("read", *result) if is_brief and result and not job.shown else ()
-        yield ("read", *words.shared(nouns)) if is_brief and words.shared(nouns) else ()
-        return
-    is_given_its_prompt = bool(job.prompts) and all(isinstance(each, Local) for each in job.prompts)
-    if result and nouns and nouns[0] and set(nouns[0]) < set(result):
-        yield ("read", *nouns[0])
-    if result and (not (job.shown or is_given_its_prompt) or any(isinstance(each, Loop) for each in job.all)):
-        yield ("read", *result)
-    if len(nouns) == 1 and nouns[0]:
-        yield ("read", *values.as_one_answer(nouns[0]))
-    kinds = [PARSERS[each.name] for each in find(Call, *job.statements) if each.name in PARSERS]
-    is_checked = any(isinstance(each, Loop) for each in job.all)
-    tidied = [values.PARTICIPLES[each.name] for each in find(Call, *job.statements) if each.name in values.PARTICIPLES]
-    if len(job.prompts) == 1 and kinds and (is_checked or not job.shown):
-        yield ("read", "valid", kinds[0]) if is_checked else ("read", *tidied[:1], kinds[0])
-    yield ("read", *result) if result and not job.shown else ()
-
-
-def _of_answers(job: Job) -> Words:
-    """For several values that are each asked for once, and handed back as they were typed."""
-    settings = [each for each in job.statements if isinstance(each, Assign) and values.is_as_typed(each.value)]
-    if job.actions or job.shown or len(settings) < len(job.statements) or not job.gives_the_answer:
-        return ()
-    nouns = [values.of_prompt(prompt) for prompt in job.prompts]
-    shared = words.shared(nouns) if nouns else ()
-    is_numeric = all(PARSERS.get(getattr(each.value, "name", "")) in NUMBERS for each in settings)
-    return ("read", *words.plural(shared)) if shared else ("read", "numbers") if is_numeric else ()
-
-
-def _shown_nouns(job: Job, parameters: Sequence[Words]) -> Iterator[Words]:
-    texts = [" ".join(words_of(piece) or "" for each in shown for piece in pieces_of(each)) for shown in job.shown]
-    if sum(1 for text in texts for line in text.split("\n") if re.match(r"\s*\W?\w\W{1,3}\s*[A-Za-z]{3}", line)) > 2:
-        yield ("menu",)
-    loops = [each for each in job.statements if isinstance(each, Loop)]
-    if len(loops) == 1 and len(parameters) == 1 and words.says_something(parameters[0]):
-        yield parameters[0]
-    if len(job.shown) == 1 or all(words.all_words(text) == words.all_words(texts[0]) for text in texts):
-        fields = (
-            [(piece, each) for each in job.shown[0] if isinstance(each, Text) for piece in each.pieces]
-            if job.shown
-            else []
-        )
-        labels = [values.of_use(piece, whole) for piece, whole in fields if not isinstance(piece, Literal)]
-        yield labels[0] if len(labels) == 1 else ()
-    if any(each[-1] == "unit" for each in parameters if each):
-        yield ("quantity",)
-    yield from _of_shown_values(job, parameters)
-
-
-def _of_shown_values(job: Job, parameters: Sequence[Words]) -> Iterator[Words]:
-    """By the one thing that it works out or is given to show, or by there being several."""
-    printed = {each.name for shown in job.shown for each in find(Local, *shown)}
-    worked_out = [words.stem(name) for name in sorted(printed & writes_of(job.statements))]
-    given = [each for each in parameters if each and each not in values.ROLE_WORDS and each[-1] != "number"]
-    with_values = [shown for shown in job.shown if find(Local, *shown)]
-    if any(isinstance(each, If) and not each.otherwise for each in job.statements):
-        return
-    if {("minutes",), ("seconds",)} <= set(worked_out):
-        yield ("duration",)
-    elif len(worked_out) == len(with_values) == 1 and not any(isinstance(each, Loop) for each in job.all):
-        yield worked_out[0] if words.says_something(worked_out[0]) else ()
-    elif ("message",) in parameters and given:
-        yield ("result",)
-    elif len(given) == 1 and len(with_values) <= 2 and len(worked_out) <= 1:
-        yield given[0] if words.says_something(given[0]) else ()
-    elif any(isinstance(each, Loop) for each in job.all) and len(job.shown) == 1:
-        return
-    elif (
-        len(printed) > 2 or len(with_values) > 2 or (len(job.shown) > 1 and {("values",), ("items",)} & set(parameters))
-    ):
-        yield ("summary",)
-
-
 def _stores_in_a_file(statement: Statement) -> bool:
     return (call := called(statement)) is not None and call.name in ("write", "writelines", "writerow", "dump")
 
 
 def _of_writing(job: Job) -> Iterator[Words]:
     """It opens one file and fills it, and all else that it changes is about files too."""
-    openings = [each for each in find(Call, *job.statements) if is_call(each, "open")]
+    openings = [each for each in job.calls if is_call(each, "open")]
     others = [called(each) for each in job.actions if not _stores_in_a_file(each)]
     if (
         len(openings) == 1
@@ -419,7 +349,7 @@ def _of_action(job: Job) -> Iterator[Words]:
 
 def _verb_for_result(job: Job) -> str:
     results: list[Node] = [each for each in job.all if isinstance(each, Assign | Return)]
-    calls = {each.name for each in find(Call, *job.statements)}
+    calls = {each.name for each in job.calls}
     searches = any(isinstance(each, Loop) and [*find(Break, each), *find(Return, each)] for each in job.all)
     types = {getattr(each.children[-1], "type", "") for each in results[-1:] if each.children}
     given = [each.value for each in job.all if isinstance(each, Assign | Return) and each.value]
@@ -440,13 +370,9 @@ def _verb_for_result(job: Job) -> str:
         return "create"
     if find(New, *job.statements) or types == {"str"} or calls & {"append", "add"}:
         return "build"
-    is_remote = any(
-        each.effect & Effect.WRITES and isinstance(each.function, Member) for each in find(Call, *job.statements)
-    )
+    is_remote = any(each.effect & Effect.WRITES and isinstance(each.function, Member) for each in job.calls)
     return (
-        "get"
-        if is_remote or not any(is_call(each, "sum", "len", "min", "max") for each in find(Call, *job.statements))
-        else "calculate"
+        "get" if is_remote or not any(is_call(each, "sum", "len", "min", "max") for each in job.calls) else "calculate"
     )
 
 

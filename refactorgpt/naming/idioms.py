@@ -18,14 +18,32 @@ from refactorgpt.code.expressions import (
     literal,
     words_of,
 )
-from refactorgpt.code.nodes import Effect, find, same
-from refactorgpt.code.statements import Assign, Loop, Throw, called, lone_arm, sole
+from refactorgpt.code.nodes import Effect, find, same, same_run
+from refactorgpt.code.statements import (
+    Assign,
+    Break,
+    Evaluate,
+    If,
+    Loop,
+    Return,
+    Throw,
+    Try,
+    assigned,
+    called,
+    escapes_of,
+    is_endless,
+    lone_arm,
+    sole,
+)
 from refactorgpt.naming import constants, values, words
 from refactorgpt.naming.job import Job
 
 
 def of_idiom(job: Job) -> Words:
-    finders = (_of_requirement, _of_adding, _of_padding, _of_centering, _of_filling, _of_sorting, _of_loading)
+    finders = (
+        *(_of_requirement, _of_aborting, _of_retrying, _of_adding, _of_clamping, _of_padding, _of_centering),
+        *(_of_filling, _of_sorting, _of_swapping, _of_loading, _of_copying),
+    )
     return next(filter(None, (find_name(job) for find_name in finders)), ())
 
 
@@ -49,6 +67,58 @@ def _fault(test: Expression, job: Job) -> tuple[Expression | None, str]:
         case Call(name="isEmpty", owner=subject):
             return subject, "empty"
     return None, ""
+
+
+def _of_aborting(job: Job) -> Words:
+    """It ends a web request: always, with what it has put together, or unless what it has fetched will do."""
+    *earlier, last = job.statements
+    arm = lone_arm(last)
+    if not is_call(called(sole(arm.body) if arm else last), "abort") or not earlier or not all(map(assigned, earlier)):
+        return ()
+    if not arm:
+        return ("abort", "with", "error")
+    is_fetched = len(earlier) == len(job.outputs) == 1 and words.says_something(job.outputs[0])
+    return ("get", *job.outputs[0], "or", "abort") if is_fetched and len(job.actions) == 1 else ()
+
+
+def _of_retrying(job: Job) -> Words:
+    """It makes one call again and again, until that does not fail."""
+    loop = job.statements[0]
+    attempt = sole(loop.body) if isinstance(loop, Loop) and is_endless(loop) and not job.statements[1:] else None
+    if not isinstance(attempt, Try) or job.asks or escapes_of(s for h in attempt.handlers for s in h.body.statements):
+        return ()
+    match attempt.body.statements:
+        case [Evaluate(value=Call(name=name)), Break()] | [Return(value=Call(name=name))] if name:
+            return (*words.stem(name), "with", "retry")
+    return ()
+
+
+def _of_clamping(job: Job) -> Words:
+    """It holds one value between two bounds."""
+    arms = [arm for each in job.statements if isinstance(each, If) and not each.otherwise for arm in each.arms]
+    found = set()
+    for arm in arms:
+        test, setting = arm.test, sole(arm.body)
+        if isinstance(test, Compare) and isinstance(setting, Assign) and not setting.operator:
+            is_held = same_run([test.left, test.right], [setting.target, setting.value])
+            found |= {(test.left.key, test.operator[0])} if is_held else set()
+    is_one_value = len({key for key, _ in found}) == 1 and {side for _, side in found} == {"<", ">"}
+    return ("clamp",) if is_one_value and len(arms) == 2 and len(job.all) <= 4 else ()
+
+
+def _of_swapping(job: Job) -> Words:
+    match job.statements:
+        case [Assign(operator="") as keep, Assign(target=Index(), operator="") as move, Assign(operator="") as put]:
+            is_a_swap = same_run([keep.value, move.value, put.value], [move.target, put.target, keep.target])
+            return ("swap", "elements") if is_a_swap and not job.outputs else ()
+    return ()
+
+
+def _of_copying(job: Job) -> Words:
+    """One loop, which writes to one stream what it reads from another."""
+    names = [each.name for each in job.calls]
+    is_a_loop = isinstance(job.statements[-1], Loop) and not job.outputs
+    return ("copy", "stream") if is_a_loop and "read" in names and sorted(set(names)) == ["read", "write"] else ()
 
 
 def _of_adding(job: Job) -> Words:
@@ -111,7 +181,7 @@ def _of_sorting(job: Job) -> Words:
 
 def _of_loading(job: Job) -> Words:
     """It makes one value of what it reads from one file, whose name says what that is if the value's own does not."""
-    openings = [each for each in find(Call, *job.statements) if is_call(each, "open") and each.arguments]
+    openings = [each for each in job.calls if is_call(each, "open") and each.arguments]
     if len(openings) != 1 or len(job.outputs) != 1 or job.asks or job.prints or job.actions:
         return ()
     path, *others = openings[0].arguments

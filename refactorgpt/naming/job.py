@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from refactorgpt.code.dialect import Dialect, Words
 from refactorgpt.code.effects import changed_container, effect_of, effects_of, root_of
-from refactorgpt.code.expressions import Call, Expression, Global, Literal, Local
+from refactorgpt.code.expressions import Call, Expression, Global, Index, Literal, Local
 from refactorgpt.code.nodes import Effect, find
 from refactorgpt.code.statements import (
     Assign,
@@ -56,8 +56,12 @@ class Job:
         return list(statements_in(self.statements))
 
     @cached
+    def calls(self) -> list[Call]:
+        return find(Call, *self.statements)
+
+    @cached
     def asks(self) -> bool:
-        names = ("_".join(words.stem(each.name)) for each in find(Call, *self.statements))
+        names = ("_".join(words.stem(each.name)) for each in self.calls)
         return bool(effects_of(self.statements) & Effect.ASKS) or any(map(ASKING.fullmatch, names))
 
     @cached
@@ -80,7 +84,7 @@ class Job:
 
     @cached
     def prints(self) -> bool:
-        calls = (each for each in find(Call, *self.statements) if each.callee and each.callee.is_own)
+        calls = (each for each in self.calls if each.callee and each.callee.is_own)
         return bool(self.shown) or any(effect_of(each) & Effect.PRINTS for each in calls)
 
     @cached
@@ -119,6 +123,13 @@ class Job:
         return bool(lists) and all(each and COMPLAINTS.intersection(values.of_thing(each)[-1:]) for each in lists)
 
     @property
+    def only_keeps_answers(self) -> bool:
+        """All that it changes is the items of an array, to what was typed."""
+        return all(
+            isinstance(each, Assign) and isinstance(each.target, Index) and _is_an_answer(each) for each in self.actions
+        )
+
+    @property
     def only_works_out(self) -> bool:
         return not (self.asks or self.prints or self.actions)
 
@@ -136,6 +147,10 @@ def _passes_an_answer_on(statement: Assign | Return) -> bool:
     is_conversion = isinstance(value, Call) and (value.name in PARSERS or value.name in TIDYING)
     is_asked = isinstance(value, Call) and values.is_as_typed(value) and bool(effect_of(value) & Effect.ASKS)
     return not (isinstance(statement, Assign) and statement.operator) and (is_conversion or is_asked)
+
+
+def _is_an_answer(statement: Assign) -> bool:
+    return _passes_an_answer_on(statement) and bool(effect_of(statement.value) & Effect.ASKS)
 
 
 def _acts(statement: Assign | Evaluate, own: frozenset[str]) -> bool:

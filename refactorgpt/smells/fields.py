@@ -1,17 +1,40 @@
-"""Finds the private fields that never change once their object is made, and are not marked `final`."""
+"""Finds the private fields whose declarations say too little or too much."""
 
 import re
 
-from refactorgpt.code.expressions import Call, Collection, Expression, Global, Literal, Member, Name, New, is_call
+from refactorgpt.code.effects import is_fixed
+from refactorgpt.code.expressions import (
+    Binary,
+    Call,
+    Collection,
+    Expression,
+    Global,
+    Literal,
+    Member,
+    Name,
+    New,
+    is_call,
+)
 from refactorgpt.code.nodes import Node, per_node
 from refactorgpt.code.program import Program
 from refactorgpt.code.routine import Routine
 from refactorgpt.code.statements import Assign, Class, Declare, Definition, Function, Return, called
 
+CONCRETE_FIELD = re.compile(r"private (static )?(final )?(ArrayList|HashMap|HashSet)<")
+FILLED_BY_TOOLS = re.compile(
+    r"@(?!Override|Suppress|Deprecated|Functional|Safe)[A-Z]|Serializable|Externalizable|Cloneable"
+)
 OPEN_FIELD = re.compile(r"private (?!.*\b(final|volatile|transient)\b)")
 
 
+def concrete_fields(program: Program) -> list[Assign | Declare]:
+    """Those that are declared as an `ArrayList` or the like, where its interface may do."""
+    fields = (each for owner in program.classes for each in owner.body.statements if isinstance(each, Assign | Declare))
+    return [each for each in fields if CONCRETE_FIELD.match(each.declared) and not each.group]
+
+
 def steady_fields(program: Program) -> list[Assign | Declare]:
+    """Those that never change once their object is made, and are not marked `final`."""
     fields = [
         (owner, each)
         for owner in program.classes
@@ -54,7 +77,8 @@ def _is_steady(field: Assign | Declare, owner: Class, stores: set[Node], code: s
 def _is_made(value: Expression) -> bool:
     """A zero, a null or a truth value is a starting state, even if nothing changes it yet."""
     is_chosen = isinstance(value, Literal) and value.type != "bool" and value.value not in (0, None)
-    return is_chosen or isinstance(value, New | Call | Collection)
+    is_worked_out = isinstance(value, Binary) and is_fixed(value)
+    return is_chosen or is_worked_out or isinstance(value, New | Call | Collection)
 
 
 @per_node

@@ -72,11 +72,16 @@ def heading_of(statement: Statement) -> str:
     return lines[0] if is_title or (len(lines) == 1 and NUMBERED.match(lines[0])) else ""
 
 
-def _banner_of(statement: Statement) -> str:
-    """What it announces, as `print("Installing the schema")` does."""
+def _line_of(statement: Statement) -> str:
+    """The fixed text that it prints."""
     call = called(statement)
     is_shown = call is not None and call.name in ("print", "println", "info") and len(call.arguments) == 1
-    text = (words_of(call.arguments[0]) or "").strip() if call and is_shown else ""
+    return (words_of(call.arguments[0]) or "").strip() if call and is_shown else ""
+
+
+def _banner_of(statement: Statement) -> str:
+    """What it announces, as `print("Installing the schema")` does."""
+    text = _line_of(statement)
     first = words.all_words(text)[:1]
     return text if first and first[0].endswith("ing") and words.as_order(first) else ""
 
@@ -104,8 +109,8 @@ def _sections(block: Block, title_of: Callable[[Statement], str]) -> list[Sectio
 
 
 def _number_of(statement: Statement) -> str:
-    """A heading such as "Question 2", which covers all up to the next."""
-    return heading if NUMBERED.match(heading := heading_of(statement)) else ""
+    """A heading or a printed line such as "Question 2", which covers all up to the next."""
+    return next((each for each in (heading_of(statement), _line_of(statement)) if NUMBERED.match(each)), "")
 
 
 def _paragraph(statements: list[Statement], ends_at_a_comment: bool) -> list[Statement]:

@@ -62,7 +62,7 @@ from refactorgpt.code.statements import (
     length_of,
     own_jumps,
 )
-from refactorgpt.code.variables import reads, writes
+from refactorgpt.code.variables import reads, uses, writes
 from refactorgpt.naming import constants, words
 from refactorgpt.smells import characters
 
@@ -300,8 +300,27 @@ def dated_forms(routine: Routine) -> list[Node]:
         *boxed_and_unboxed(routine),
         *concrete_collections(routine),
         *bracketed(routine),
+        *idle_counters(routine),
         *characters.codes(routine),
     ]
+
+
+def idle_counters(routine: Routine) -> list[Local]:
+    """The variables of loops over a `range` that nothing reads."""
+    found = []
+    loops: list[ForEach | Clause] = [*routine.all(ForEach), *routine.all(Clause)]
+    for loop in loops if routine.dialect.tests_any_value else ():
+        counter = loop.target
+        if is_call(loop.source, "range") and isinstance(counter, Local) and len(counter.name) == 1:
+            if isinstance(loop, ForEach):
+                is_idle = routine.is_own(counter.name) and not routine.is_read_after(loop, counter.name)
+                is_idle = is_idle and uses(counter.name, loop) == [counter]
+            else:
+                is_idle = [each for each in find(Local, routine.parents[loop]) if each.name == counter.name] == [
+                    counter
+                ]
+            found += [counter] if is_idle and counter.name != "_" else []
+    return found
 
 
 def boxed_and_unboxed(routine: Routine) -> list[Call]:

@@ -1,6 +1,6 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from refactorgpt.code.clones import shape
 from refactorgpt.code.comments import gap, said
@@ -82,6 +82,7 @@ class ExtractMethod(Extraction):
                     yield self._part(routine, part)
 
     def _sections(self, routine: Routine, sections: Sequence[jobs.Section]) -> Offer:
+        sections = self._joined(routine, sections)
         additions, place = Additions(), [statement for section in sections for statement in section.statements]
         for section in sections:
             region, names = self._named(routine, section)
@@ -92,6 +93,20 @@ class ExtractMethod(Extraction):
             place,
             f"{routine.label} has {len(sections)} headed sections. {additions.listed} take them over.",
         )
+
+    def _joined(self, routine: Routine, sections: Sequence[jobs.Section]) -> list[jobs.Section]:
+        """One that works out more than a function can return takes in the lines below it that print all that."""
+        found: list[jobs.Section] = []
+        for section in sections:
+            if found and section.statements[0] in found[-1].statements:
+                continue
+            region, rest = Region(routine, section.statements), routine.following(section.statements[-1])
+            shown = tuple(takewhile(lambda each: self.dialect.printed(each) is not None, rest))
+            verb, _, noun = section.heading.partition(" ")
+            is_too_much = len(region.outputs) > self.dialect.most_results and verb.lower() in functions.ONLY_WORK_OUT
+            is_joined = is_too_much and not Region(routine, (*section.statements, *shown)).outputs
+            found.append(jobs.Section(f"print {noun}", (*section.statements, *shown)) if is_joined else section)
+        return found
 
     def _named(self, routine: Routine, section: jobs.Section) -> tuple[Region, list[Words]]:
         """If the heading is not true of the lines that print its result, those stay behind."""
@@ -112,7 +127,7 @@ class ExtractMethod(Extraction):
         starts = [at for at, each in enumerate(statements) if not at or gap(each.above) or said(each.above)]
         found += [statements[start:end] for start, end in pairwise([*starts, len(statements)])]
         found += [statements] if isinstance(routine.holder(block), ForEach) else []
-        trimmed = (part[:-1] if isinstance(part[-1], Jump) else part for part in found)
+        trimmed = (part[:-1] if isinstance(part[-1], Jump) else part for part in found if part)
         least, most = (
             (2 if self.is_forced else LEAST_PART),
             len(routine.statements) - (1 if self.is_forced else LEAST_PART),

@@ -142,7 +142,7 @@ class GuardClauses(Technique):
             follows_a_guard = any(
                 leaves(arm.body.statements) for each in routine.preceding(statement) if (arm := lone_arm(each))
             )
-            stops = len(statement.arms) == 1 and isinstance(last.body.statements[-1], Break) and not leaves(rest)
+            stops = len(statement.arms) == 1 and not leaves(rest)
             is_better = is_main_work or refuses or stops or (follows_a_guard and len(statement.arms) == 1)
             return (*_one_by_one(statement), *rest) if is_better else ()
         ending = self._exit(statement, routine)

@@ -4,10 +4,11 @@ from dataclasses import replace
 from refactorgpt.code.clones import Copy, Hole, Likeness, Run, unify
 from refactorgpt.code.comments import comments_in, stripped, trimmed
 from refactorgpt.code.conditions import chosen, dispatch_of, truth
+from refactorgpt.code.dialect import Words
 from refactorgpt.code.editing import rewrite, substitute, substitute_in
 from refactorgpt.code.effects import commutes, path_to
-from refactorgpt.code.expressions import Call, Global, Keyword, Local, Not
-from refactorgpt.code.nodes import Node, find, size_of
+from refactorgpt.code.expressions import Call, Compare, Global, Keyword, Local, Not
+from refactorgpt.code.nodes import Node, find, same_run, size_of
 from refactorgpt.code.routine import Routine
 from refactorgpt.code.statements import (
     Assign,
@@ -143,7 +144,10 @@ class MergeBranches(Technique):
         self, statement: Statement, likeness: Likeness, runs: Sequence[Run], routine: Routine
     ) -> Sequence[Statement]:
         taken = {*mentions(routine.body), *routine.parameters, *(each.name for each in routine.all(Global))}
-        names = holes.named(likeness, self, taken.union(self.program.names if routine.is_script else ()))
+        taken.update(self.program.names if routine.is_script else ())
+        extremes = {hole: self.first_free([_extreme(hole, statement)], taken) for hole in likeness.holes}
+        given = {hole: Local(name, type=hole.type) for hole, name in extremes.items() if name and hole.type}
+        names = holes.named(likeness, self, taken, given=given)
         if not names or any(
             words.split(each.name)[0] in (*holes.ORDINALS, "text", "number") for each in names.values()
         ):
@@ -155,6 +159,16 @@ class MergeBranches(Technique):
             changes |= {run[0]: _picks(names, at), **dict.fromkeys(run[1:], ())}
         shared = trimmed(likeness.filled([names[hole] for hole in likeness.holes]))
         return [stripped(substitute(statement, changes)), *shared]
+
+
+def _extreme(hole: Hole, statement: Statement) -> Words:
+    """Where its two values are those that the test compares."""
+    test = statement.arms[0].test if isinstance(statement, If) and not statement.arms[1:] else None
+    if not isinstance(test, Compare) or test.operator[0] not in "<>":
+        return ()
+    greater, less = test.children if test.operator[0] == ">" else test.children[::-1]
+    picks = {("larger",): (greater, less), ("smaller",): (less, greater)}
+    return next((name for name, values in picks.items() if same_run(hole.values, values)), ())
 
 
 def _declare_unlike_types(runs: Sequence[Run]) -> bool:

@@ -1,6 +1,5 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
 from refactorgpt.code.dialect import Constant, Words
 from refactorgpt.code.expressions import Binary, Global, Literal, Text
@@ -82,7 +81,7 @@ class NameConstant(Technique):
         (routine, value), name = places[0], self.new_constant(names)
         if name:
             use = Global(name, type=value.type)
-            constant = Constant(use, replace(value), tuple(dict.fromkeys(user.function for user, _ in places)))
+            constant = Constant(use, routine.moved(value), tuple(dict.fromkeys(user.function for user, _ in places)))
             fault = f"stands in {len(places)} places" if places[1:] else "does not say what it is"
             why = f"{self.quote(value)} {fault}. `{name}` names it."
             yield Move(routine, [value], why, {each: use for _, each in places}, constants=[constant], names=[name])

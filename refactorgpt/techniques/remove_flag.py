@@ -5,8 +5,8 @@ from refactorgpt.code.comments import opened
 from refactorgpt.code.conditions import join, operands, truth
 from refactorgpt.code.editing import Changes, put_for, refill
 from refactorgpt.code.effects import is_harmless
-from refactorgpt.code.expressions import Expression, Local, Not, literal
-from refactorgpt.code.nodes import Node
+from refactorgpt.code.expressions import WHOLE, Compare, Expression, Literal, Local, Not, literal
+from refactorgpt.code.nodes import Node, same_run
 from refactorgpt.code.routine import Routine
 from refactorgpt.code.statements import (
     Assign,
@@ -25,7 +25,7 @@ from refactorgpt.code.statements import (
     own_jumps,
     sole,
 )
-from refactorgpt.code.variables import writes, writes_of
+from refactorgpt.code.variables import reads, writes, writes_of
 from refactorgpt.techniques.base import Lesson, Move, Offer, Technique
 from refactorgpt.techniques.support.folding import edited, folded, simplified
 
@@ -127,7 +127,8 @@ class RemoveFlag(Technique):
                 or (isinstance(holder, Try) and holder.final)
             ):
                 return False
-            skipped += routine.following(holder)
+            rest = routine.following(holder)
+            skipped += rest[1:] if rest and _excludes(holder, rest[0]) else rest
             inner = holder
         return all(_is_idle(each, name, stops, loop, routine) for each in skipped)
 
@@ -142,6 +143,20 @@ def _starts_as(value: bool, name: str, loop: Loop, routine: Routine) -> bool:
 def _leaves_the_loop(setting: Statement, rest: Sequence[Statement], loop: Loop, routine: Routine) -> bool:
     catcher = next(each for each in routine.holders(setting) if not isinstance(each, If | Try | With))
     return all(catcher is loop if isinstance(jump, Break) else not hasattr(jump, "name") for jump in escapes_of(rest))
+
+
+def _excludes(earlier: Statement, later: Statement) -> bool:
+    """Whether the one branch of the second cannot be taken after that of the first."""
+    first, second = (arm.test if (arm := lone_arm(each)) else None for each in (earlier, later))
+    if (
+        not isinstance(first, Compare)
+        or not isinstance(second, Compare)
+        or not same_run(first.children, second.children)
+    ):
+        return False
+    is_whole = all(isinstance(each, Local | Literal) and each.type in WHOLE for each in first.children)
+    is_steady = not reads(first) & writes(earlier)
+    return is_whole and is_steady and {first.operator, second.operator} in ({"<", ">"}, {"<", "=="}, {">", "=="})
 
 
 def _is_idle(statement: Statement, name: str, value: bool, loop: Loop, routine: Routine) -> bool:

@@ -1,4 +1,5 @@
 import re
+from collections import Counter
 from collections.abc import Iterator
 
 from refactorgpt.code.comments import comments_in
@@ -13,6 +14,7 @@ from refactorgpt.naming import values, words
 from refactorgpt.smells import measures
 from refactorgpt.techniques.base import Lesson, Move, Offer, Phase, Technique
 
+MOST_FORMULAS = 3
 TYPE_WORDS = [(word,) for word in "integer int string float double character input".split()]
 EXAMPLE = """\
 def fence():
@@ -61,7 +63,9 @@ class RenameVariable(Technique):
             for name in group:
                 if new := self.new_local(self._evidence(name, routine), routine, names.values()):
                     names[name] = new
-            if len(names) == len(group) and (self.is_forced or not self._would_leave_a_twin(group[0], routine)):
+            if len(names) == len(group) and (
+                self.is_forced or not (self._would_leave_a_twin(group[0], routine) or _would_crowd(names, routine))
+            ):
                 yield self._renamed(names, routine)
 
     def _would_leave_a_twin(self, name: str, routine: Routine) -> bool:
@@ -125,6 +129,12 @@ class RenameVariable(Technique):
             changes,
             names=list(names.values()),
         )
+
+
+def _would_crowd(names: dict[str, str], routine: Routine) -> bool:
+    """Letters that stand side by side in many formulas are easier to scan than words."""
+    places = Counter(routine.statement_of(use) for name in names for use in routine.readings(name))
+    return sum(1 for count in places.values() if count > 2) > MOST_FORMULAS
 
 
 def _is_spoken_of(name: str, routine: Routine) -> bool:

@@ -1,6 +1,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from refactorgpt.code.clones import shape
 from refactorgpt.code.comments import stripped, trimmed
 from refactorgpt.code.conditions import truth
 from refactorgpt.code.effects import is_harmless, is_pure
@@ -71,10 +72,11 @@ class ReturnEarly(Technique):
             tail = self._tail(statement, routine) if blocks_of(statement) else ()
             carried = [name for name in sorted(writes(statement)) if tail and _is_carried(name, tail, routine)]
             arm = lone_arm(statement)
-            is_last_of_a_series = (
-                arm
-                and reads(arm.test).isdisjoint(carried)
-                and any(lone_arm(each) and writes(each) & {*carried} for each in routine.preceding(statement)[-1:])
+            earlier = [own for each in routine.preceding(statement)[-1:] if (own := lone_arm(each))]
+            is_last_of_a_series = arm and any(
+                writes(each) & {*carried}
+                and (reads(arm.test).isdisjoint(carried) or shape(each.body) == shape(arm.body))
+                for each in earlier
             )
             sites = self._sites(statement, carried, tail, routine) if carried and not is_last_of_a_series else None
             if sites:

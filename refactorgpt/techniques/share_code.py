@@ -1,12 +1,12 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from refactorgpt.code.clones import Copy, Likeness, groups, shape, unify
+from refactorgpt.code.clones import Copy, Hole, Likeness, groups, shape, unify
 from refactorgpt.code.comments import comments_in, gap, prose, said
 from refactorgpt.code.dialect import Words
 from refactorgpt.code.editing import renaming, substitute, substitute_in
 from refactorgpt.code.effects import is_fixed, is_harmless
-from refactorgpt.code.expressions import Global, Local, is_local
+from refactorgpt.code.expressions import Global, Local, is_local, words_of
 from refactorgpt.code.flow import needs
 from refactorgpt.code.nodes import find, size_of
 from refactorgpt.code.routine import Routine
@@ -87,6 +87,7 @@ class ShareCode(Extraction):
                 likeness
                 and len(likeness.holes) <= MOST_HOLES
                 and not holes.only_prints_it(likeness.pattern, self.dialect)
+                and not _differ_in_a_menu_line(likeness)
             ):
                 found = self._shared(copies, likeness)
                 yield self.refuse(copies[0].routine, copies[0].statements, found) if isinstance(found, str) else found
@@ -167,7 +168,9 @@ class ShareCode(Extraction):
         if sum(1 for name in renamed.values() if name.lower().endswith("value")) > 1 and not self.is_forced:
             return "its variables have no names that would suit every copy"
         kept = (mentions_of(likeness.pattern) - renamed.keys()) | set(renamed.values())
-        names = holes.named(likeness, self, outer | kept, may_be_plain=True)
+        alias = _alias(likeness, inputs)
+        given = {hole: replace(each, name=renamed.get(each.name, each.name)) for hole, each in alias.items()}
+        names = holes.named(likeness, self, outer | kept, may_be_plain=True, given=given)
         if names is None:
             return "a value in which the copies differ has no type or name that could be written"
         if not self.is_forced and _are_only_wording([each.name for each in names.values()]):
@@ -178,7 +181,7 @@ class ShareCode(Extraction):
             for old, name in renamed.items()
             for use, new in renaming(uses(old, *likeness.pattern), name).items()
         }
-        pattern = substitute_in(pattern, changes)
+        pattern = substitute_in(pattern[1:] if alias else pattern, changes)
         taken, results = (
             [replace(each, name=renamed.get(each.name, each.name)) for each in group] for group in (inputs, outputs)
         )
@@ -189,8 +192,8 @@ class ShareCode(Extraction):
         if isinstance(helper, str):
             return helper
         for at, region in enumerate(regions):
-            given = [_in_copy(each, likeness, at) for each in inputs if each.name != host.function.receiver]
-            call = replace(helper.call, arguments=(*given, *(hole.values[at] for hole in names)))
+            passed = [_in_copy(each, likeness, at) for each in inputs if each.name != host.function.receiver]
+            call = replace(helper.call, arguments=(*passed, *(region.routine.moved(hole.values[at]) for hole in names)))
             first, *rest = region.statements
             follows = (
                 at > 0
@@ -281,6 +284,22 @@ def _starts_with_its_values(copies: Sequence[Copy]) -> bool:
     return is_plain and len(copies[0].statements) > 1 and len({assigned(each) for each in firsts}) > 1
 
 
+def _alias(likeness: Likeness, inputs: Sequence[Local]) -> dict[Hole, Local]:
+    """A variable that the pattern starts by setting to a hole. It can be the parameter itself."""
+    first, *rest = likeness.pattern
+    if not rest or not isinstance(first, Assign) or not isinstance(first.target, Local) or comments_in(first):
+        return {}
+    variable = Local(assigned(first), type=first.target.type)
+    is_new = variable.name and all(each.name != variable.name for each in inputs)
+    found = (hole for hole in likeness.holes if hole.places == [first.value] and hole.type == variable.type)
+    return dict.fromkeys(found, variable) if is_new else {}
+
+
+def _differ_in_a_menu_line(likeness: Likeness) -> bool:
+    """Such menus are two menus, or one with a slip."""
+    return any(jobs.MENU_LINE.match(words_of(value) or "") for hole in likeness.holes for value in hole.values)
+
+
 def _in_copy(variable: Local, likeness: Likeness, at: int) -> Local:
     names = likeness.variables.get(variable.name)
     return Local(names[at] if names else variable.name, type=variable.type)
@@ -323,4 +342,5 @@ def _are_only_wording(parameters: Sequence[str]) -> bool:
     """A function that is handed most of what it says has no meaning of its own."""
     plain = [each for each in map(words.split, parameters) if each[-1] in ("label", "message", "text", "value")]
     are_numbered = any(words.split(each)[0] == "third" for each in parameters)
+    are_numbered = are_numbered or any(each.lower() in ("secondobject", "secondtext") for each in parameters)
     return are_numbered or len(plain) > 2 or (len(plain) == 2 and not any(each[-1] == "value" for each in plain))

@@ -112,7 +112,8 @@ class JavaDialect(Dialect):
 
     @cached
     def outdated_spellings(self) -> int:
-        return len(spelling.outdated(self.source.code)) + len(spelling.missing_overrides(self.source, self.tree))
+        in_the_tree = (spelling.missing_overrides, spelling.implied_modifiers)
+        return len(spelling.outdated(self.source.code)) + sum(len(each(self.source, self.tree)) for each in in_the_tree)
 
     def spell(self, words: Words) -> str:
         return words[0] + "".join(map(str.capitalize, words[1:]))

@@ -270,7 +270,7 @@ class JavaPrinter(Printer):
         closing, first = self.source.margin(method.origin.stop - 1), next(iter(read.body.statements), None)
         inner = self.source.margin(first.origin.start) if first and first.origin else ""
         header = self.source.margin(method.origin.start)
-        if closing and inner == closing + self.style.unit:
+        if len(closing) > len(self._margin_of_class(method.origin.start)) and inner == closing + self.style.unit:
             return closing
         # A header with a tab above a body with spaces is the one that gives way.
         return header.expandtabs(4) if inner == header.expandtabs(4) + self.style.unit else header

@@ -10,6 +10,7 @@ ARRAY_AFTER_NAME = re.compile(
     r"(?<![\w$.])(?!new\b|return\b|instanceof\b)(?P<type>[\w$]+(?:<[\w$<>,? ]*>)?) +(?P<name>[\w$]+) *"
     r"(?P<brackets>(?:\[\])+)(?= *[=;,)])"
 )
+IMPLIED = {"INTERFACE": re.compile(r"\b((public|abstract) +)+"), "ENUM": re.compile(r"\bprivate +")}
 MODIFIER_RUN = re.compile(rf"\b(?:(?:{'|'.join(MODIFIERS)}) +){{2,}}")
 
 
@@ -37,6 +38,18 @@ def _stands_alone(array: re.Match[str]) -> bool:
         if letter == "," and not depth:
             return False
     return True
+
+
+def implied_modifiers(source: Source, unit: tree.Node) -> list[Edit]:
+    """Those that an interface gives to its methods anyway, and an enum to its constructors."""
+    found = []
+    for method in (each for each in unit.walk() if each.kind == "METHOD" and each.get("modifiers")):
+        implied = IMPLIED.get(method.parent.kind if method.parent else "")
+        is_meant = method.parent and (method.parent.kind == "INTERFACE" or not method.get("returnType"))
+        start, end = method["modifiers"].start, method["modifiers"].end
+        if implied and is_meant and (written := implied.search(source.code, start, end + 1)):
+            found.append(Edit(*written.span(), ""))
+    return found
 
 
 def missing_overrides(source: Source, unit: tree.Node) -> list[Edit]:

@@ -65,6 +65,8 @@ class TypeNames:
         first = next(at for at, part in enumerate(parts) if part[0].isupper())
         package, outermost, simple = ".".join(parts[:first]), ".".join(parts[: first + 1]), parts[first]
         if qualified in self._imported:
+            # The import may have gone since, as unused.
+            self.wanted.setdefault(parts[-1], qualified)
             return parts[-1]
         is_taken = any(name.endswith(f".{simple}") and name != outermost for name in self._imported)
         is_taken = is_taken or any(name.rpartition(".")[2] == simple and name != outermost for name in self._top_level)

@@ -138,7 +138,7 @@ class ExpressionReader:
         match node:
             case ast.Name(id=name):
                 return self.name(name, **given)
-            case ast.Constant() | ast.UnaryOp(op=ast.USub(), operand=ast.Constant(value=int() | float())):
+            case ast.Constant() | ast.UnaryOp() if isinstance(node, ast.Constant) or _is_a_negative_number(node):
                 value = ast.literal_eval(node)
                 return Literal(value, origin=origin, type=literal(value).type)
             case ast.Attribute() | ast.Subscript():
@@ -324,3 +324,8 @@ class ExpressionReader:
         suspends = kind in ("await", "yield")
         given |= {"effect": Effect.UNKNOWN, "anchor": "it yields or awaits"} if suspends else {}
         return Form(kind, pieces_around(operands, given["origin"], self.source), operands, precedence, **given)
+
+
+def _is_a_negative_number(node: ast.UnaryOp) -> bool:
+    is_number = isinstance(node.operand, ast.Constant) and type(node.operand.value) in (int, float)
+    return is_number and isinstance(node.op, ast.USub)

@@ -66,8 +66,10 @@ from refactorgpt.code.statements import (
     While,
     With,
     blocks_of,
+    statements_in,
 )
 
+USUAL_STEP = "    "
 BRACKETS = {"list": "[]", "tuple": "()", "set": "{}", "dict": "{}", "generator": ("", "")}
 
 
@@ -143,12 +145,33 @@ class PythonPrinter(Printer):
             case Try(body=body, handlers=handlers, otherwise=otherwise, final=final):
                 clauses = [("try", body), *((self._header(handler), handler.body) for handler in handlers)]
                 return self._clauses([*clauses, ("else", otherwise), ("finally", final)], depth)
+            case Function(body=body) if unit := self._own_step(statement):
+                usual, self.style = self.style, replace(self.style, unit=unit)
+                try:
+                    return self._clauses([(self._header(statement), body)], depth)
+                finally:
+                    self.style = usual
             case With(body=body) | Definition(body=body):
                 return self._clauses([(self._header(statement), body)], depth)
             case Switch(cases=cases, layout=layout):
                 inner = self._clauses([(self._header(case), case.body) for case in cases], depth + 1)
                 return f"{self._header(statement)}:{layout.note}\n{self.nest(inner)}"
         return self._header(statement)
+
+    def _own_step(self, function: Function) -> str:
+        """In a file that mixes steps, a function that keeps to the usual four spaces goes on doing so."""
+        read = function.origin.node if function.origin else None
+        if self.style.unit in ("\t", USUAL_STEP) or not isinstance(read, Function):
+            return ""
+        margin = self.source.margin
+        holders = [(read, read.body), *((s, b) for s in statements_in(read.body.statements) for b in blocks_of(s))]
+        steps = {
+            margin(each.origin.start).removeprefix(margin(holder.origin.start))
+            for holder, body in holders
+            for each in body.statements
+            if each.origin and holder.origin and not body.layout.is_inline
+        }
+        return USUAL_STEP if steps == {USUAL_STEP} else ""
 
     def _is_uneven(self, statement: Statement) -> bool:
         """Whether a block in it is indented by another step than the code around it will be."""

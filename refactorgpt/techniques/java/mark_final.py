@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from refactorgpt.domain.snippet import Language
 from refactorgpt.languages.java import lexer
-from refactorgpt.smells.fields import steady_fields
+from refactorgpt.smells.fields import FILLED_BY_TOOLS, steady_fields
 from refactorgpt.techniques.base import Lesson, Move, Offer, Phase, Technique
 
 EXAMPLE = """\
@@ -19,9 +19,6 @@ class Guests {
     }
 }
 """
-FILLED_BY_TOOLS = re.compile(
-    r"@(?!Override|Suppress|Deprecated|Functional|Safe)[A-Z]|Serializable|Externalizable|Cloneable"
-)
 
 
 class MarkFinal(Technique):

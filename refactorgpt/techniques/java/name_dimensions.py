@@ -3,7 +3,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from refactorgpt.code.dialect import Constant, Words
-from refactorgpt.code.expressions import Compare, Expression, Form, Global, Index, Literal, Local
+from refactorgpt.code.expressions import Compare, Expression, Form, Global, Index, Literal, Local, literal
 from refactorgpt.code.nodes import Node, find, same
 from refactorgpt.code.routine import Routine
 from refactorgpt.code.statements import Assign, Loop
@@ -73,7 +73,10 @@ class NameDimensions(Technique):
                 each: routine for routine in self.routines for each in copies if _bounds_an_index(each, routine, arrays)
             }
             name = self.new_constant([noun])
-            if not name or not bounds or len(bounds) + len(made.intersection(copies)) < len(copies):
+            # Its last position, as a bare number, would not follow the constant.
+            last = literal(int(str(size.value)) - 1)
+            is_said_again = any(same(each, last) for index in find(Index, self.program.module) for each in index.nodes)
+            if not name or not bounds or is_said_again or len(bounds) + len(made.intersection(copies)) < len(copies):
                 return
             use = Global(name, type="int")
             found.append(Constant(use, replace(size), tuple(dict.fromkeys(each.function for each in bounds.values()))))

@@ -11,8 +11,8 @@ from refactorgpt.code.nodes import Node
 from refactorgpt.code.statements import Assign, Declare, Function, Statement
 from refactorgpt.domain.snippet import Language
 from refactorgpt.languages.java import lexer
+from refactorgpt.smells.fields import FILLED_BY_TOOLS
 from refactorgpt.techniques.base import Lesson, Move, Offer, Technique
-from refactorgpt.techniques.java.mark_final import FILLED_BY_TOOLS
 
 REFLECTION = re.compile(r"getDeclared|\bnative\b|SuppressWarnings|MethodHandles|Updater|Unsafe")
 FOR_SERIALIZATION = frozenset(

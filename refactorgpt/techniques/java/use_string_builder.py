@@ -50,43 +50,15 @@ class UseStringBuilder(Technique):
     order = 40
 
     def look_at(self, routine: Routine) -> Iterator[Offer]:
-        for name in dict.fromkeys(
-            each.target.name for each in measures.rebuilt_texts(routine) if isinstance(each.target, Local)
-        ):
+        names = _rebuilt(routine)
+        is_for_all = names and all(_can_build(name, each) for each in self.routines for name in _rebuilt(each))
+        for name in names if is_for_all or self.is_forced else ():
             start, *updates = routine.settings(name)
-            readings = routine.readings(name)
-            is_started = (
-                isinstance(start, Assign)
-                and start.declared
-                and not start.group
-                and (isinstance(start.value, Text) or words_of(start.value) is not None)
-            )
-            adds = [
-                each
-                for each in updates
-                if isinstance(each, Assign) and each.operator == "+" and each in routine.statements
-            ]
-            loops = {routine.loop_around(each) for each in adds} - {routine.loop_around(routine.statement_of(start))}
-            is_read_in_a_loop = any(loop in routine.ancestors(use) for use in readings for loop in loops if loop)
-            # A chain of appends that fails half-way has added some of its pieces.
-            is_handled = any(
-                name in routine.liveness.on_error[each] and not is_harmless(*pieces_of(each.value)[1:]) for each in adds
-            )
-            if (
-                isinstance(start, Assign)
-                and is_started
-                and len(adds) == len(updates)
-                and routine.is_own(name)
-                and name not in routine.parameters
-            ) and (
-                not is_read_in_a_loop
-                and not is_handled
-                and len(readings) <= 2
-                and all(_can_append(each, name) for each in adds)
-            ):
+            if isinstance(start, Assign) and _can_build(name, routine):
+                adds = [each for each in updates if isinstance(each, Assign)]
+                changes = self._changes(start, adds, routine.readings(name), routine)
                 why = f"In {routine.label}, `{name}` is copied on every turn of a loop, to add to it."
-                yield Move(routine, [start, *adds], why, self._changes(start, adds, readings, routine), is_faster=True)
-
+                yield Move(routine, [start, *adds], why, changes, is_faster=True)
         for setting in routine.each(Assign):
             made, name = setting.value, assigned(setting)
             is_a_buffer = (
@@ -128,6 +100,32 @@ class UseStringBuilder(Technique):
                 builder if is_shown or is_measured else method(builder, "toString", type="str", effect=Effect.READS)
             )
         return changes
+
+
+def _rebuilt(routine: Routine) -> list[str]:
+    targets = (each.target for each in measures.rebuilt_texts(routine))
+    return list(dict.fromkeys(each.name for each in targets if isinstance(each, Local)))
+
+
+def _can_build(name: str, routine: Routine) -> bool:
+    """It starts as a text, is only added to, and is read once the adding is over."""
+    start, *updates = routine.settings(name)
+    if not isinstance(start, Assign) or not start.declared or start.group or not routine.is_own(name):
+        return False
+    adds = [
+        each for each in updates if isinstance(each, Assign) and each.operator == "+" and each in routine.statements
+    ]
+    if len(adds) < len(updates) or not (isinstance(start.value, Text) or words_of(start.value) is not None):
+        return False
+    readings = routine.readings(name)
+    loops = {routine.loop_around(each) for each in adds} - {routine.loop_around(routine.statement_of(start))}
+    is_read_in_a_loop = any(loop in routine.ancestors(use) for use in readings for loop in loops if loop)
+    # A chain of appends that fails half-way has added some of its pieces.
+    is_handled = any(
+        name in routine.liveness.on_error[each] and not is_harmless(*pieces_of(each.value)[1:]) for each in adds
+    )
+    is_seldom_read = len({routine.statement_of(use) for use in readings}) <= 2
+    return is_seldom_read and not (is_read_in_a_loop or is_handled) and all(_can_append(each, name) for each in adds)
 
 
 def _can_append(adding: Assign, name: str) -> bool:

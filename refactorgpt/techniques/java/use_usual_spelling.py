@@ -3,6 +3,7 @@ from collections.abc import Iterator
 from refactorgpt.code.source import splice
 from refactorgpt.domain.snippet import Language
 from refactorgpt.languages.java import spelling
+from refactorgpt.languages.java.dialect import JavaDialect
 from refactorgpt.techniques.base import Lesson, Offer, Rewrite, Technique
 
 EXAMPLE = """\
@@ -19,13 +20,14 @@ class Marks {
 class UseUsualSpelling(Technique):
     name = "use_usual_spelling"
     title = "Spell It the Usual Way"
-    smell = "an array's brackets follow its name, or modifiers stand out of order"
+    smell = "an array's brackets follow its name, or modifiers stand out of order or say nothing"
     lesson = Lesson(
         ("Put the brackets with the type.", "Put the modifiers in the order of the language specification."),
         "When one declaration names both an array and a plain variable.",
         EXAMPLE,
     )
     language = Language.JAVA
+    dialect: JavaDialect
     order = 1
 
     def offers(self) -> Iterator[Offer]:
@@ -34,3 +36,7 @@ class UseUsualSpelling(Technique):
             line = source.line(min(each.start for each in edits))
             why = "Brackets belong with an array's type, and modifiers have a usual order."
             yield Rewrite((line, line), why, "declarations", splice(source.code, edits))
+        if self.is_as_read and (edits := spelling.implied_modifiers(source, self.dialect.tree)):
+            line = source.line(edits[0].start)
+            why = "The methods of an interface are public, and the constructors of an enum private, without saying so."
+            yield Rewrite((line, line), why, "modifiers", splice(source.code, edits))

@@ -128,11 +128,12 @@ class UseDictMethods(Technique):
         targets = [target for each in loop.body.nodes for target in each.targets]
         unpacked = [part for target in targets if isinstance(target, Collection) for part in target.nodes]
         is_stored = any(each in (*targets, *unpacked) for each in entries)
+        if not entries:
+            return
         first = loop.body.statements[0]
         is_named = isinstance(first, Assign) and bool(assigned(first)) and entries == [first.value]
         if (
-            not entries
-            or is_stored
+            is_stored
             or not (is_keys or whole.type.startswith("dict") or (is_named and not whole.type and _is_a_key(key)))
             or may_alter([loop.body], whole, routine)
         ):

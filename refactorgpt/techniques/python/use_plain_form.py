@@ -63,7 +63,7 @@ class UsePlainForm(Technique):
 
     def look_at(self, routine: Routine) -> Iterator[Offer]:
         found: dict[Expression, Expression | None] = {
-            each: _unconverted(each, routine) or _flattened(each) or _as_operator(each, routine)
+            each: _unconverted(each, routine) or _flattened(each, routine) or _as_operator(each, routine)
             for each in routine.all(Call)
         }
         found |= {each: _membership(each) or _found(each) or _emptiness(each) for each in routine.all(Compare)}
@@ -154,9 +154,13 @@ def _is_made_text_anyway(value: Expression, routine: Routine) -> bool:
     return isinstance(around, Text) or (is_call(around, "print") and len(around.children) == 2)
 
 
-def _flattened(outer: Call) -> Expression | None:
-    """`max(max(a, b), c)`."""
+def _flattened(outer: Call, routine: Routine) -> Expression | None:
+    """`max(max(a, b), c)` and `max([a, b])`."""
     match outer.arguments:
+        case [Collection(kind="list" | "tuple", items=[_, _, *_] as items)] if is_call(outer, "min", "max"):
+            is_plain = not any(isinstance(each, Form) and each.kind == "starred" for each in items)
+            is_alone = sum(1 for each in routine.statement_of(outer).nodes if is_call(each, "min", "max")) == 1
+            return replace(outer, arguments=tuple(items), origin=None) if is_plain and is_alone else None
         case [Call(arguments=[_, _, *_]) as inner, last] if is_call(outer, "min", "max") and is_call(inner, outer.name):
             values = (*inner.arguments, last)
             is_plain = is_harmless(last) and not any(isinstance(each, Keyword | Form) for each in values)

@@ -7,11 +7,12 @@ from dataclasses import dataclass, field, replace
 from refactorgpt.code.comments import attached, comments_in, gap, said
 from refactorgpt.code.dialect import Draft, Helper, Words
 from refactorgpt.code.editing import Changes, renaming, substitute_in
-from refactorgpt.code.expressions import Global, Local, words_of
+from refactorgpt.code.expressions import Call, Global, Local, is_local, words_of
 from refactorgpt.code.nodes import Node, find
 from refactorgpt.code.routine import Routine
 from refactorgpt.code.statements import Block, Jump, Lines, Statement
 from refactorgpt.code.variables import in_order, mentions_of, uses, writes_of
+from refactorgpt.domain.caching import cached
 from refactorgpt.naming import words
 from refactorgpt.techniques.base import LONGEST_NAME, Move, Technique
 from refactorgpt.techniques.support.regions import Region
@@ -94,8 +95,15 @@ class Extraction(Technique):
         name = next((each for each in names if self._is_free(each, additions)), None)
         return self.preferred(name) if name and self._is_free(self.preferred(name), additions) else name
 
+    @cached
+    def _own_methods(self) -> set[str]:
+        calls = (each for routine in self.program.routines for each in routine.all(Call))
+        return {each.name for each in calls if is_local(each.owner, "self")}
+
     def _is_free(self, name: str, additions: Additions) -> bool:
         is_new = name not in additions.names and all(routine.name != name for routine in self.program.routines)
+        # `_draw` beside `draw` would read as the same function.
+        is_new = is_new and not (name.startswith("_") and name[1:] in self._own_methods)
         return (
             is_new and name.isidentifier() and len(name) <= LONGEST_NAME and self.dialect.is_free_for_a_function(name)
         )

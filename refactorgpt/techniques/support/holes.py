@@ -1,14 +1,14 @@
 """What the techniques that share code ask of the values in which copies differ."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 from refactorgpt.code.clones import Copy, Hole, Likeness
-from refactorgpt.code.dialect import Dialect
+from refactorgpt.code.dialect import Dialect, Words
 from refactorgpt.code.effects import commutes, is_harmless, makes_an_object
 from refactorgpt.code.expressions import Local
 from refactorgpt.code.nodes import find
 from refactorgpt.code.statements import Statement, blocks_of
-from refactorgpt.naming import values, words
+from refactorgpt.naming import differences, words
 from refactorgpt.techniques.base import Technique
 
 ORDINALS = ("first", "second", "third", "fourth", "fifth")
@@ -39,15 +39,21 @@ def in_order(likeness: Likeness) -> list[Hole]:
 
 
 def named(
-    likeness: Likeness, technique: Technique, taken: Collection[str], may_be_plain: bool = False
+    likeness: Likeness,
+    technique: Technique,
+    taken: Collection[str],
+    may_be_plain: bool = False,
+    given: Mapping[Hole, Local] | None = None,
 ) -> dict[Hole, Local] | None:
-    """A variable for each hole. None if one has no name."""
-    dialect, holes = technique.dialect, in_order(likeness)
+    """A variable for each hole, after those that are `given`. None if one has no name."""
+    found = dict(given or {})
+    dialect, holes = technique.dialect, [each for each in in_order(likeness) if each not in found]
     options = {
-        hole: [each for each in values.of_hole(hole, likeness.pattern, dialect) if _is_usable(each)] for hole in holes
+        hole: [each for each in differences.of_hole(hole, likeness.pattern, dialect) if _is_usable(each)]
+        for hole in holes
     }
+    options = {hole: [*_telling_apart(hole, options), *own] for hole, own in options.items()}
     best = [options[hole][0] if options[hole] else () for hole in holes]
-    found: dict[Hole, Local] = {}
     for at, hole in enumerate(holes):
         rank = best[:at].count(best[at])
         numbered = (
@@ -61,6 +67,12 @@ def named(
             return None
         found[hole] = Local(name, type=hole.type)
     return found
+
+
+def _telling_apart(hole: Hole, options: Mapping[Hole, Sequence[Words]]) -> list[Words]:
+    """`input_stream`, where another hole is a `stream` too."""
+    own, others = options[hole], [each for other in options if other is not hole for each in options[other]]
+    return [each for each in own[1:] if own[0] in others and each not in others and each[1:] == own[0]]
 
 
 def _is_usable(name: tuple[str, ...]) -> bool:

@@ -7,7 +7,7 @@ from enum import Enum, auto
 from refactorgpt.code.comments import spaced, stripped, trimmed
 from refactorgpt.code.editing import substitute_in
 from refactorgpt.code.effects import is_fixed
-from refactorgpt.code.expressions import Call, Collection, Expression, Global, Local, Not, literal
+from refactorgpt.code.expressions import Call, Collection, Expression, Global, Local, Name, Not, literal
 from refactorgpt.code.flow import needs
 from refactorgpt.code.nodes import Names, Node, find
 from refactorgpt.code.routine import Routine
@@ -32,7 +32,7 @@ from refactorgpt.code.statements import (
     lone_arm,
     when,
 )
-from refactorgpt.code.variables import in_order, reads_of, writes_of
+from refactorgpt.code.variables import in_order, writes_of
 from refactorgpt.domain.caching import cached
 from refactorgpt.naming import words
 from refactorgpt.naming.job import Job
@@ -126,9 +126,8 @@ class Region:
         turning = {each.target.key for each in routine.holders(statements[0]) if isinstance(each, ForEach)}
         if hidden := [each.name for each in find(Global, *statements) if each.key in turning]:
             return f"`{hidden[0]}` is a global, which would reach it past its parameters"
-        imported = {name.split()[-1].partition(".")[0] for each in routine.all(Import) for name in each.names}
-        if not routine.is_script and (modules := imported & reads_of(statements)):
-            return f"`{min(modules)}` is imported inside the function"
+        if modules := _imported_inside(routine) & {each.name for each in find(Name, *statements)}:
+            return f"`{min(modules)}` is imported inside {routine.label}"
         written = writes_of(statements)
         if seen := written & (routine.shared | {routine.function.receiver}):
             return f"code that runs later sees `{min(seen)}`"
@@ -174,6 +173,16 @@ class Region:
         outputs = [()] if self.exit is Exit.RETURNS else [words.stem(each.name) for each in self.outputs]
         is_a_step = len(self.outputs) == 1 and any(each.name == self.outputs[0].name for each in self.inputs)
         return Job(self.statements, outputs, self.routine.dialect, self.exit is Exit.GUARDS, is_a_step)
+
+
+def _imported_inside(routine: Routine) -> set[str]:
+    """Of a script, those that only one of its branches imports."""
+    imports = (
+        each
+        for each in routine.all(Import)
+        if not routine.is_script or any(lone_arm(holder) for holder in routine.holders(each))
+    )
+    return {name.split()[-1].partition(".")[0] for each in imports for name in each.names}
 
 
 def _together(variables: Sequence[Local]) -> Expression:

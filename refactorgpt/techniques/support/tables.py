@@ -12,7 +12,7 @@ from refactorgpt.code.expressions import Expression, Literal, Member, Name
 from refactorgpt.code.loops import starting
 from refactorgpt.code.routine import Routine
 from refactorgpt.code.statements import Assign, Return, Statement, assigned
-from refactorgpt.naming import values, words
+from refactorgpt.naming import differences, values, words
 from refactorgpt.techniques.support.choices import LEAST_ENTRIES, choices
 
 MOST_COLUMNS = 3
@@ -70,7 +70,9 @@ def names_for(table: Table, routine: Routine) -> Iterator[Words]:
     own = words.stem(routine.name)
     found = [values.of_thing(only.target)] if is_whole and isinstance(only, Assign) else []
     found += [own[1:] if own[:1] and own[0] in words.VERBS else own] if is_whole and routine.name != "main" else []
-    found += values.of_hole(likeness.holes[0], likeness.pattern, routine.dialect) if len(likeness.holes) == 1 else ()
+    found += (
+        differences.of_hole(likeness.holes[0], likeness.pattern, routine.dialect) if len(likeness.holes) == 1 else ()
+    )
     for value in (each for each in found if words.says_something(each) and words.says_something(each[-1:])):
         is_a_phrase = bool({"to", "for", "of", "from", "by"} & set(value))
         is_a_role = value in (("label",), ("message",), ("name",), ("text",), ("number",))
