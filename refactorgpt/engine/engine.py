@@ -9,6 +9,7 @@ from refactorgpt.code.program import Program
 from refactorgpt.domain.run import Finding, Proposal
 from refactorgpt.engine.limits import Limits
 from refactorgpt.engine.planner import Kind, Planner, State
+from refactorgpt.engine.score import is_worse
 from refactorgpt.engine.steps import Told, tell
 from refactorgpt.languages.toolchain import Toolchain
 from refactorgpt.techniques.base import Move, Refusal, Wishes
@@ -63,11 +64,22 @@ class Engine:
                 # Like places are treated all or none.
                 self.limits.rejected |= partial
                 continue
+            if sharing := self._costly_sharing(start, end):
+                self.limits.rejected |= sharing
+                continue
             broken = self._first_broken(code, middle) or self._first_broken(code, end)
             if not broken:
                 return self._told(planner, start, middle, end)
             self.limits.rejected.add(broken.key)
         return self._told(planner, start, start, start)
+
+    def _costly_sharing(self, start: State, end: State) -> set[str]:
+        """To treat the last of some like places need not pay. If it costs more than all else gains, none is treated."""
+        path = end.path()
+        if self.forced or not any(each.technique and each.technique.completes for each in path):
+            return set()
+        added = {each.key for each in path if isinstance(each.move, Move) and each.move.helpers}
+        return added if is_worse(end.program, start.program) else set()
 
     def _planner(self) -> Planner:
         kinds = [

@@ -57,6 +57,12 @@ class State:
             return self.plain_score < earlier.plain_score - MARGIN
         return self.score < earlier.score - MARGIN
 
+    def goes_back_on(self, earlier: "State") -> bool:
+        """Whether it is a version that came before that one. Simplifying has its own score, so moves can circle."""
+        key = self.program.module.key
+        befores = (state.parent.program.module.key for state in earlier.path() if state.parent)
+        return key != earlier.program.module.key and key in befores
+
     def path(self) -> "list[State]":
         """Without the first version."""
         found, state = [], self
@@ -204,7 +210,7 @@ class Planner:
             end = after if isinstance(after.move, Rewrite) else self._cleared(after, 1)
             is_blind = bool(after.technique and after.technique.is_blind_to_copies)
             pays = end.gains_on(state, Phase.SIMPLIFY) or (not is_blind and end.gains_on(state, phase))
-            if pays or (after.technique and after.technique.completes):
+            if (pays or (after.technique and after.technique.completes)) and not end.goes_back_on(state):
                 if isinstance(after.move, Move) and after.move.unnamed:
                     self.suggestions.setdefault(after.key, after)
                 else:

@@ -6,7 +6,7 @@ from refactorgpt.code.comments import is_end_mark
 from refactorgpt.code.expressions import Call, Literal, Local, Name, New, Text, is_local
 from refactorgpt.code.nodes import Node
 from refactorgpt.code.program import Program
-from refactorgpt.code.statements import Assign, Evaluate, Function, Return, assigned, sole
+from refactorgpt.code.statements import Assign, Evaluate, Function, Return, assigned
 from refactorgpt.naming import words
 from refactorgpt.techniques.base import Move
 
@@ -61,9 +61,10 @@ def _only_copies(setting: Assign, move: Move, after: Program) -> bool:
 
 
 def wraps_one_call(function: Function) -> bool:
-    only = sole(function.body)
-    value = only.value if isinstance(only, Return | Evaluate) else None
-    match function.body.statements:
+    value = None
+    match [each for each in function.body.statements if not (assigned(each) and isinstance(each.children[0], Local))]:
+        case [Return(value=made) | Evaluate(value=made)]:
+            value = made
         case [Assign(value=made) as setting, Return(value=result)] if is_local(result, assigned(setting)):
             value = made
     is_bare = (

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from refactorgpt.code.dialect import Words
 from refactorgpt.code.expressions import (
     NUMBERS,
+    Comprehension,
     Index,
     Literal,
     Local,
@@ -22,7 +23,7 @@ from refactorgpt.code.statements import (
     blocks_of,
     sole,
 )
-from refactorgpt.code.variables import writes_of
+from refactorgpt.code.variables import own_names, writes_of
 from refactorgpt.naming import values, words
 from refactorgpt.naming.job import PARSERS, Job
 
@@ -97,7 +98,12 @@ def _of_shown_values(job: Job, parameters: Sequence[Words]) -> Iterator[Words]:
     """By the one thing that it works out or is given to show, or by there being several."""
     printed = {each.name for shown in job.shown for each in find(Local, *shown)}
     worked_out = [words.stem(name) for name in sorted(printed & writes_of(job.statements))]
-    given = [each for each in parameters if each and each not in values.ROLE_WORDS and each[-1] != "number"]
+    printed -= {
+        "self",
+        *(name for shown in job.shown for each in find(Comprehension, *shown) for name in own_names(each)),
+    }
+    unsaid = [*values.ROLE_WORDS, ("self",)]
+    given = [each for each in parameters if each and each not in unsaid and each[-1] != "number"]
     with_values = [shown for shown in job.shown if find(Local, *shown)]
     if any(isinstance(each, If) and not each.otherwise for each in job.statements):
         return

@@ -34,7 +34,8 @@ ASKING = frozenset("enter input type give provide select choose pick insert what
 YES_OR_NO = frozenset("do does did would will are is can shall should have want".split())
 GETTERS = ("get", "find", "fetch", "read", "load", "create", "build", "compute", "calculate", "parse", "make")
 NOT_NOUNS = frozenset(
-    "not no yes too very just only again more less than been got get here there was chosen selected".split()
+    "not no yes too very just only again more less than been got get here there was chosen selected "
+    "sure ready continue proceed correct done another".split()
 )
 BEFORE_A_NOUN = (words.FILLERS | words.BREAKS | {"chosen", "selected", "entered"}) - {"of", "first", "next"}
 RELATIONS = frozenset(
@@ -169,11 +170,15 @@ def of_prompt(prompt: Expression) -> Words:
     if said[:2] == ("how", "many"):
         thing = words.singular(said[2:3])
         return (*thing, "count") if thing else ()
-    while said and (said[0] in ASKING or said[0] in words.FILLERS):
+    # A prompt may start with "first" too, and then counts nothing.
+    said = said[1:] if said[:1] == ("first",) and said[1:2] and said[1] in {*ASKING, *words.FILLERS} else said
+    fillers = words.FILLERS - {"first"}
+    while said and (said[0] in ASKING or said[0] in fillers):
         said = said[1:]
-    ends = (words.FILLERS | words.BREAKS | RELATIONS) - {"of"}
+    ends = (fillers | words.BREAKS | RELATIONS) - {"of"}
     stop = next((at for at, word in enumerate(said) if word in ends), len(said))
-    noun = tuple(word for word in said[:stop] if word not in words.FILLERS and not word.isdigit() and len(word) > 1)
+    noun = tuple(word for word in said[:stop] if word not in fillers and not word.isdigit() and len(word) > 1)
+    noun = () if noun[-1:] == ("first",) else noun
     if "of" in said[:stop]:
         first, rest = said[: said.index("of")], tuple(w for w in said[said.index("of") + 1 : stop] if w in noun)
         noun = (*words.singular(rest), "count") if first == ("number",) and words.singular(rest) else (*rest, *first)
@@ -238,7 +243,9 @@ def _of_piece(piece: Node, pieces: Sequence[Node], type: str) -> Words:
 
 def _of_argument(call: Call | New, at: int) -> Words:
     if is_call(call, "print") and at:
-        return of_label(words_of(call.arguments[at - 1]) or "", "")
+        # A label before several values is that of them all.
+        is_alone = all(isinstance(each, Keyword | Literal | Text) for each in call.arguments[at + 1 : at + 2])
+        return of_label(words_of(call.arguments[at - 1]) or "", "") if is_alone else ()
     if call.callee and call.callee.is_own and at < len(call.callee.parameters):
         return words.stem(call.callee.parameters[at])
     named = words.stem(call.name) if isinstance(call, Call) else ()

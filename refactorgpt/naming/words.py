@@ -44,6 +44,7 @@ IRREGULAR |= {
     "caches": "cache",
 }
 NOT_PLURAL = re.compile(r"(ss|us|is|ics|news|series|species|alias|canvas|bias|pos|ans|res|axes|lens|cls|sys|abs|plus)$")
+ORDINALS = ("first", "second", "third", "fourth", "fifth")
 CONTAINERS = ("list", "array", "arr", "set", "lst")
 
 
@@ -73,7 +74,10 @@ def says_something(words: Words) -> bool:
 
 def all_words(text: str) -> Words:
     """Of the first clause of a message or a comment. Empty unless it is in plain letters."""
-    text = re.sub(r"%[-\d.,]*[a-z]|\{[^}]*\}|\\[nt]|\([^)]*\)|\[[^\]]*\]|(?i:step\s*)?\d+[.):]\s|'s\b", " ", text)
+    text = re.sub(r"(?i)\b(1st|2nd|3rd|4th|5th)\b", lambda found: ORDINALS[int(found[0][0]) - 1], text)
+    text = re.sub(
+        r"\b\d+[a-z]{2}\b|%[-\d.,]*[a-z]|\{[^}]*\}|\\[nt]|\([^)]*\)|\[[^\]]*\]|(?i:step\s*)?\d+[.):]\s|'s\b", " ", text
+    )
     clause = next((part for part in re.split(r"[,;:.(!?\n=]| - ", text) if re.search(r"[^\W\d_]{2}", part)), "")
     if not all(letter.isascii() for letter in clause if letter.isalpha()):
         return ()

@@ -135,7 +135,13 @@ def _parts_comments(line: str) -> bool:
 def _is_code(run: Lines, dialect: Dialect) -> bool:
     marked = [re.fullmatch(r"\s*(?:#|//)(.*)", line.replace(KEEP, "")) for line in run]
     text = "\n".join(found[1] for found in marked if found)
-    return all(marked) and bool(text.strip()) and bool(GENERATED.fullmatch(text.strip()) or dialect.is_code(text))
+    is_explained = bool(re.search(r"\S\s+(#|//) *\w", text)) and not run[1:]
+    return (
+        all(marked)
+        and not is_explained
+        and bool(text.strip())
+        and bool(GENERATED.fullmatch(text.strip()) or dialect.is_code(text))
+    )
 
 
 @per_node

@@ -1,9 +1,10 @@
 from collections.abc import Iterator
 
+from refactorgpt.code.clones import shape
 from refactorgpt.code.conditions import Dispatch, Entry
 from refactorgpt.code.expressions import Member
 from refactorgpt.code.routine import Routine
-from refactorgpt.code.statements import Jump, Statement, blocks_of, length_of
+from refactorgpt.code.statements import Block, Jump, Statement, blocks_of, length_of
 from refactorgpt.naming import functions, menus, values, words
 from refactorgpt.smells import jobs
 from refactorgpt.techniques.base import Lesson, Offer, Phase
@@ -53,6 +54,8 @@ class ExtractMenuEntries(Extraction):
 
     def look_at(self, routine: Routine) -> Iterator[Offer]:
         for menu in jobs.menus_of(routine):
+            if self._are_copies(menu, routine) and not self.is_forced:
+                continue
             additions = Additions()
             obstacles = (self._extracted(additions, entry, menu, routine) for entry in jobs.long_entries(menu))
             if obstacle := next(filter(None, obstacles), None):
@@ -61,6 +64,13 @@ class ExtractMenuEntries(Extraction):
                 self._extract_the_rest(additions, menu, routine)
                 why = f"{routine.label} carries out the entries of its menu itself. {additions.listed} can do that."
                 yield additions.move(routine, [menu.statement], why)
+
+    def _are_copies(self, menu: Dispatch, routine: Routine) -> bool:
+        """They differ only in their values, and have no names but their keys. As functions they would be no fewer."""
+        entries = jobs.long_entries(menu)
+        labels = [words.all_words(menus.label_of(each, menu, routine, self.program)) for each in entries]
+        is_one_shape = len({shape(Block(each.statements)) for each in entries}) == 1
+        return bool(entries[1:]) and is_one_shape and not any(map(words.as_order, labels))
 
     def _extract_the_rest(self, additions: Additions, menu: Dispatch, routine: Routine) -> None:
         """The branch for all other values, if it has decisions of its own."""

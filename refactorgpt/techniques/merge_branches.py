@@ -149,7 +149,7 @@ class MergeBranches(Technique):
         given = {hole: Local(name, type=hole.type) for hole, name in extremes.items() if name and hole.type}
         names = holes.named(likeness, self, taken, given=given)
         if not names or any(
-            words.split(each.name)[0] in (*holes.ORDINALS, "text", "number") for each in names.values()
+            words.split(each.name)[0] in (*words.ORDINALS, "text", "number") for each in names.values()
         ):
             return ()
         if len(runs) == 2 and size_of(likeness.pattern) < LEAST_SHARED_BY_TWO:

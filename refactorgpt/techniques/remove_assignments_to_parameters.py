@@ -42,6 +42,9 @@ class RemoveAssignmentsToParameters(Technique):
             if self.is_forced
             else measures.overwritten_parameters(routine)
         )
+        # Like parameters are treated all or none.
+        if not self.is_forced and not all(any(self._separated(name, routine)) for name in changed):
+            return
         for name in changed:
             if routine.is_own(name):
                 yield from self._separated(name, routine)
@@ -72,7 +75,7 @@ class RemoveAssignmentsToParameters(Technique):
 
     def _names(self, name: str, settings: Sequence[Assign], routine: Routine) -> Iterator[Words]:
         own = () if words.is_vague(name) else words.stem(name)
-        if {"remaining", "left", "current"} & set(own) and not self.is_forced:
+        if {"remaining", "left", "current", *words.PREPOSITIONS} & set(own) and not self.is_forced:
             return
         operators = {each.operator or getattr(each.value, "operator", "") for each in settings}
         loops = any(map(routine.loop_around, settings))

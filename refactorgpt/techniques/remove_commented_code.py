@@ -41,12 +41,13 @@ class RemoveCommentedCode(Technique):
                 is_first = statement in routine.statements and not routine.preceding(statement)
                 above = above if not is_first or gap(statement.above) else above[len(gap(above)) :]
                 changes[statement] = replace(statement, above=above, below=below[: len(below) - len(gap(below[::-1]))])
-        if changes and (self.is_forced or not self._leaves_some(routine, lines)):
+        if changes and (self.is_forced or not any(map(self._leaves_some, self.routines))):
             why = f"In {routine.label}, {len(lines)} of the comment lines are only statements that no longer run."
             yield Move(routine, list(changes), why, changes, drops=[bare(line) for line in lines])
 
-    def _leaves_some(self, routine: Routine, going: set[str]) -> bool:
+    def _leaves_some(self, routine: Routine) -> bool:
         """Code amid prose must stay, and half a clearing up is worse than none."""
+        going = {line for run in measures.commented_code(routine) for line in run}
         around = (line for each in routine.statements for line in said((*each.above, *each.below)))
         return any(self.dialect.is_code(text) for line in around if line not in going and (text := prose([line])))
 

@@ -1,12 +1,13 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 
 from refactorgpt.code.comments import comments_in
 from refactorgpt.code.dialect import Words
-from refactorgpt.code.editing import renaming
+from refactorgpt.code.editing import renaming, substitute
 from refactorgpt.code.effects import effect_of
-from refactorgpt.code.expressions import Call, Index, Local, words_of
+from refactorgpt.code.expressions import Call, Index, Local, is_local, words_of
 from refactorgpt.code.nodes import Effect, Node
 from refactorgpt.code.routine import Routine
 from refactorgpt.code.statements import Assign, Statement, assigned
@@ -116,10 +117,32 @@ class RenameVariable(Technique):
             else []
         )
 
+    def _in_new_functions(self, names: dict[str, str], routine: Routine) -> dict[Node, Node]:
+        """A function that was cut from this one took its parameters' names from it."""
+        changes: dict[Node, Node] = {}
+        for call in routine.all(Call):
+            helper = self.program.routine(call.callee) if call.callee and call.callee.is_own else None
+            if not helper or helper.function.origin:
+                continue
+            own = helper.function
+            passed = (
+                each.name
+                for each, given in zip(own.parameters, call.arguments, strict=False)
+                if is_local(given, each.name)
+            )
+            taken = {old: names[old] for old in passed if old in names and names[old] not in helper.variables}
+            body = substitute(
+                own.body, {use: replace(use, name=new) for old, new in taken.items() for use in helper.uses(old)}
+            )
+            parameters = tuple(replace(each, name=taken.get(each.name, each.name)) for each in own.parameters)
+            changes |= {own: replace(own, parameters=parameters, body=body)} if taken else {}
+        return changes
+
     def _renamed(self, names: dict[str, str], routine: Routine) -> Offer:
         changes: dict[Node, Node | tuple[Statement, ...]] = {}
         for old, new in names.items():
             changes |= renaming(routine.uses(old), new)
+        changes |= self._in_new_functions(names, routine)
         listed = ", ".join(f"`{old}` is now `{new}`" for old, new in names.items())
         place = [routine.statement_of(routine.uses(old)[0]) for old in names]
         return Move(

@@ -19,9 +19,9 @@ from refactorgpt.code.statements import (
 from refactorgpt.code.variables import in_order, writes_of
 from refactorgpt.naming import functions, values, words
 from refactorgpt.naming.job import Job
+from refactorgpt.naming.words import ORDINALS
 from refactorgpt.smells import jobs
 from refactorgpt.techniques.base import Lesson, Move, Offer, Phase, Technique
-from refactorgpt.techniques.support.holes import ORDINALS
 
 LEAST_STEP = 2
 Paragraph = tuple[Statement, ...]

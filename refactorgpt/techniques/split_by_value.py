@@ -3,7 +3,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from refactorgpt.code.comments import opened, trimmed
-from refactorgpt.code.conditions import join, negate, tested_value, truth
+from refactorgpt.code.conditions import dispatch_of, join, negate, tested_value, truth
 from refactorgpt.code.editing import rebuilt, rewrite
 from refactorgpt.code.effects import is_conditional, is_harmless, is_pure
 from refactorgpt.code.expressions import Collection, Compare, Expression, Literal, Logical, Member, Not, literal
@@ -73,6 +73,10 @@ class SplitByValue(Technique):
             or not is_pure(subject)
             or not all(map(_is_a_branching, place))
         ):
+            return
+        outer = dispatch_of(place[0], self.dialect) if not place[1:] else None
+        if outer and outer.entries[1:] and not same(outer.subject, subject):
+            # It is split by another value already, and would only be turned inside out.
             return
         is_first = subject in place[0].nodes and not is_conditional(subject, place[0])
         if routine.disturbs(place, subject) or not (is_first or is_harmless(subject)):

@@ -8,9 +8,9 @@ from refactorgpt.code.routine import Routine
 from refactorgpt.code.statements import Assign, Declare, assigned
 from refactorgpt.code.variables import uses
 from refactorgpt.naming import values, words
+from refactorgpt.naming.words import ORDINALS
 from refactorgpt.smells import measures
 from refactorgpt.techniques.base import Lesson, Move, Offer, Phase, Technique
-from refactorgpt.techniques.support.holes import ORDINALS
 
 EXAMPLE = """\
 def describe_plot(length, width):

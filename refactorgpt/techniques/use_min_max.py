@@ -46,7 +46,8 @@ class UseMinMax(Technique):
                     [Move(routine, [statement], why, rewrite([statement], new))] if routine.fits(new, statement) else ()
                 )
         for choice in routine.all(Choice):
-            if value := self._extreme(choice.test, choice.then, choice.otherwise, routine):
+            value = self._extreme(choice.test, choice.then, choice.otherwise, routine)
+            if value and not _reads_backwards(value, choice, routine):
                 yield Move(routine, [choice], f"{self.quote(choice)} is {self.quote(value)}.", {choice: value})
 
     def _extreme(
@@ -64,3 +65,11 @@ class UseMinMax(Technique):
             return None
         first, second = (then, otherwise) if are_whole and isinstance(otherwise, Literal) else (otherwise, then)
         return self.dialect.extreme(word, first, second)
+
+
+def _reads_backwards(extreme: Expression, choice: Choice, routine: Routine) -> bool:
+    """`min(b, a)` is what keeps a tie of `a if a < b else b`, and a reader would wonder why."""
+    first, second = extreme.children[-2:]
+    is_updated = any(same(each, first) for each in routine.parents[choice].targets)
+    are_letters = isinstance(first, Name) and isinstance(second, Name) and first.name[:-1] == second.name[:-1]
+    return are_letters and getattr(first, "name", "") > getattr(second, "name", "") and not is_updated

@@ -57,7 +57,7 @@ class TypeNames:
     def written(self, type: str) -> str:
         full = {"bool": "boolean", "str": "String"}.get(type, type)
         for outer in self._top_level if len(self._top_level) == 1 else ():
-            full = re.sub(rf"(?<![\w$.]){re.escape(outer)}\.(?=[A-Z])", "", full)
+            full = re.sub(rf"(?<![\w$.]){re.escape(outer)}(<[\w, ]*>)?\.(?=[A-Z])", "", full)
         return re.sub(r",\s*", ", ", QUALIFIED.sub(lambda found: self._shortened(found[0]), full))
 
     def _shortened(self, qualified: str) -> str:

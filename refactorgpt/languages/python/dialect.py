@@ -113,7 +113,8 @@ class PythonDialect(Dialect):
     @property
     def serves_python_2(self) -> bool:
         """Then new code must do without Python 3's syntax."""
-        return not self.identifiers.isdisjoint(PYTHON_2_NAMES)
+        asks_for_3 = re.search(r"(?m)^from __future__ import .*\bdivision", self.source.code)
+        return bool(asks_for_3) or not self.identifiers.isdisjoint(PYTHON_2_NAMES)
 
     @property
     def has_arrays(self) -> bool:

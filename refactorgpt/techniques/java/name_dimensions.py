@@ -3,7 +3,17 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from refactorgpt.code.dialect import Constant, Words
-from refactorgpt.code.expressions import Compare, Expression, Form, Global, Index, Literal, Local, literal
+from refactorgpt.code.expressions import (
+    Compare,
+    Expression,
+    Form,
+    Global,
+    Index,
+    Literal,
+    Local,
+    is_literal,
+    words_of,
+)
 from refactorgpt.code.nodes import Node, find, same
 from refactorgpt.code.routine import Routine
 from refactorgpt.code.statements import Assign, Loop
@@ -73,10 +83,12 @@ class NameDimensions(Technique):
                 each: routine for routine in self.routines for each in copies if _bounds_an_index(each, routine, arrays)
             }
             name = self.new_constant([noun])
-            # Its last position, as a bare number, would not follow the constant.
-            last = literal(int(str(size.value)) - 1)
-            is_said_again = any(same(each, last) for index in find(Index, self.program.module) for each in index.nodes)
-            if not name or not bounds or is_said_again or len(bounds) + len(made.intersection(copies)) < len(copies):
+            if (
+                not name
+                or not bounds
+                or _is_said_again(size, self.program.module)
+                or len(bounds) + len(made.intersection(copies)) < len(copies)
+            ):
                 return
             use = Global(name, type="int")
             found.append(Constant(use, replace(size), tuple(dict.fromkeys(each.function for each in bounds.values()))))
@@ -96,6 +108,14 @@ def _sizes(value: Expression) -> list[Literal]:
         each for each in value.children if isinstance(each, Literal) and each.value not in measures.ORDINARY_NUMBERS
     ]
     return sizes if is_made and len(sizes) == len(value.children) else []
+
+
+def _is_said_again(size: Literal, module: Node) -> bool:
+    """As its last position or in a message, neither of which would follow the constant."""
+    last = int(str(size.value)) - 1
+    places = find(Index, module) if last in measures.ORDINARY_NUMBERS else [module]
+    is_in_a_text = any(re.search(rf"\b{size.value}\b", words_of(each) or "") for each in find(Literal, module))
+    return is_in_a_text or any(is_literal(each, last) for each in find(Literal, *places))
 
 
 def _bounds_an_index(number: Literal, routine: Routine, arrays: set[Words]) -> bool:

@@ -5,7 +5,19 @@ from itertools import takewhile
 
 from refactorgpt.code.comments import comments_in, stripped, trimmed
 from refactorgpt.code.editing import Changes, refill, remove, rewrite
-from refactorgpt.code.expressions import Call, Compare, Expression, Local, Member, New, is_literal, is_local, literal
+from refactorgpt.code.effects import is_fixed
+from refactorgpt.code.expressions import (
+    Call,
+    Compare,
+    Expression,
+    Global,
+    Local,
+    Member,
+    New,
+    is_literal,
+    is_local,
+    literal,
+)
 from refactorgpt.code.loops import starting
 from refactorgpt.code.nodes import Effect, find, same_run
 from refactorgpt.code.routine import Routine
@@ -21,7 +33,7 @@ from refactorgpt.code.statements import (
     lone_arm,
     sole,
 )
-from refactorgpt.code.variables import mentions, mentions_of, writes
+from refactorgpt.code.variables import mentions, mentions_of, uses, writes
 from refactorgpt.domain.snippet import Language
 from refactorgpt.languages.java.declarations import declared_by
 from refactorgpt.techniques.base import Lesson, Move, Offer, Technique
@@ -176,12 +188,10 @@ def _managed(openings: Sequence[Assign], old: Sequence[Statement], body: Block, 
 def _closed_finally(opening: Assign, routine: Routine) -> Changes | None:
     """It is null before a `try`, is opened first thing in it, and is closed by its `finally`."""
     name, attempt = assigned(opening), routine.holder(routine.block_of(opening))
-    if (
-        not isinstance(attempt, Try)
-        or not attempt.final
-        or attempt.body.statements[0] is not opening
-        or opening.declared
-    ):
+    settings = routine.preceding(opening)
+    if not isinstance(attempt, Try) or not attempt.final or opening not in attempt.body.statements or opening.declared:
+        return None
+    if not all(_can_stand_outside(each, attempt, routine) for each in settings):
         return None
     start = starting(name, attempt, routine)
     closing = attempt.final.statements[-1] if attempt.final.statements else None
@@ -197,9 +207,18 @@ def _closed_finally(opening: Assign, routine: Routine) -> Changes | None:
         return None
     if not _only_closes(attempt.final.statements[:-1]):
         return None
-    new = _with(attempt, (_as_resource(opening, start.declared),), attempt.body.statements[1:])
+    new = _with(attempt, (_as_resource(opening, start.declared),), routine.following(opening))
     left = attempt.final.statements[:-1]
-    return {**remove(start), **rewrite([attempt], replace(new, final=refill(attempt.final, left) if left else None))}
+    new = replace(new, final=refill(attempt.final, left) if left else None)
+    return {**remove(start), **rewrite([attempt], *settings, new)}
+
+
+def _can_stand_outside(setting: Statement, attempt: Try, routine: Routine) -> bool:
+    """It declares a fixed value, under a name that nothing outside the `try` has."""
+    name = declared_by(setting)
+    is_alone = bool(name) and len(routine.uses(name)) == len(uses(name, attempt.body))
+    is_free = all(each.name != name for each in routine.all(Global))
+    return isinstance(setting, Assign) and is_fixed(setting.value) and is_alone and is_free
 
 
 def _opens(statement: Statement) -> bool:

@@ -1,9 +1,11 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from refactorgpt.code.dialect import Dialect
 from refactorgpt.code.editing import rewrite
 from refactorgpt.code.effects import is_harmless, is_pure
 from refactorgpt.code.expressions import (
+    Binary,
     Call,
     Choice,
     Collection,
@@ -19,6 +21,8 @@ from refactorgpt.code.expressions import (
     Text,
     call,
     is_call,
+    is_literal,
+    literal,
 )
 from refactorgpt.code.nodes import Effect, same, same_run
 from refactorgpt.code.routine import Routine
@@ -67,6 +71,7 @@ class UsePlainForm(Technique):
             for each in routine.all(Call)
         }
         found |= {each: _membership(each) or _found(each) or _emptiness(each) for each in routine.all(Compare)}
+        found |= {each: _from_the_end(each, self.dialect) for each in routine.all(Index)}
         for old, new in found.items():
             if new:
                 yield Move(routine, [old], f"{self.quote(old)} says no more than {self.quote(new)}.", {old: new})
@@ -131,6 +136,15 @@ def _found(test: Compare) -> Expression | None:
 def _emptiness(test: Compare) -> Expression | None:
     is_with_empty = test.operator == "==" and same(test.right, Collection("list", ()))
     return Not(test.left) if is_with_empty and test.left.type.startswith("list") else None
+
+
+def _from_the_end(item: Index, dialect: Dialect) -> Expression | None:
+    """`words[len(words) - 1]`. A dictionary with such keys would mean something else."""
+    match item:
+        case Index(owner=Local() as whole, position=Binary(left=size, operator="-", right=one)) if is_literal(one, 1):
+            is_last = same(dialect.measured(size), whole) and whole.type.startswith(("list", "str", "tuple"))
+            return replace(item, position=literal(-1)) if is_last else None
+    return None
 
 
 def _swap(statements: Sequence[Statement], routine: Routine) -> Assign | None:

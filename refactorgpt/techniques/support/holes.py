@@ -11,8 +11,6 @@ from refactorgpt.code.statements import Statement, blocks_of
 from refactorgpt.naming import differences, words
 from refactorgpt.techniques.base import Technique
 
-ORDINALS = ("first", "second", "third", "fourth", "fifth")
-
 
 def can_go_first(likeness: Likeness, copies: Sequence[Copy]) -> bool:
     """Whether each copy's values can be worked out before the rest of it runs."""
@@ -57,7 +55,9 @@ def named(
     for at, hole in enumerate(holes):
         rank = best[:at].count(best[at])
         numbered = (
-            [(ORDINALS[rank], *best[at])] if best[at] and best.count(best[at]) > 1 and rank < len(ORDINALS) else []
+            [(words.ORDINALS[rank], *best[at])]
+            if best[at] and best.count(best[at]) > 1 and rank < len(words.ORDINALS)
+            else []
         )
         plain = [("value",)] if may_be_plain and (technique.is_forced or not hole.is_fixed or not holes[1:]) else []
         name = technique.first_free(
