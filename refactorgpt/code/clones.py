@@ -312,7 +312,9 @@ class _Unifier:
     def _words(self, column: tuple[str, ...], is_whole: bool) -> list[Expression]:
         if len(set(column)) == 1:
             return [literal(column[0])]
-        tokens = [re.findall(r"(?s)\d+(?:\.\d+)?(?![^\W\d]{3})|\w+(?:['-]\w+)*|.", words) for words in column]
+        tokens = [
+            re.findall(r"(?s)\d+(?:,\d{3})*(?:\.\d+)?(?![^\W\d]{3})|\w+(?:['-]\w+)*|.", words) for words in column
+        ]
         if (known := self._known_words(tokens)) is not None:
             return known
         head = commonprefix(tokens)

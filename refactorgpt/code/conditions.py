@@ -105,13 +105,18 @@ def tested_value(test: Node, dialect: Dialect) -> tuple[Expression, Literal, boo
 
 def tested_values(test: Expression, dialect: Dialect) -> tuple[Expression, tuple[Literal, ...]] | None:
     """Of a test that a subject is one of some literals."""
+    found = [each for part in operands(test, "or") if (each := _one_of(part, dialect))]
+    if len(found) < len(operands(test, "or")) or not all(same(each[0], found[0][0]) for each in found):
+        return None
+    return found[0][0], tuple(value for _, values in found for value in values)
+
+
+def _one_of(test: Expression, dialect: Dialect) -> tuple[Expression, tuple[Literal, ...]] | None:
     if isinstance(test, Compare) and test.operator == "in" and isinstance(test.right, Collection):
         values = tuple(item for item in test.right.items if isinstance(item, Literal))
         return (test.left, values) if values and len(values) == len(test.right.items) else None
-    found = [each for part in operands(test, "or") if (each := tested_value(part, dialect)) and each[2]]
-    if len(found) < len(operands(test, "or")) or not all(same(each[0], found[0][0]) for each in found):
-        return None
-    return found[0][0], tuple(each[1] for each in found)
+    found = tested_value(test, dialect)
+    return (found[0], (found[1],)) if found and found[2] else None
 
 
 @dataclass(frozen=True)

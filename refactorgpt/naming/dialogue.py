@@ -111,11 +111,11 @@ def _of_shown_values(job: Job, parameters: Sequence[Words]) -> Iterator[Words]:
         yield ("duration",)
     elif len(worked_out) == len(with_values) == 1 and not any(isinstance(each, Loop) for each in job.all):
         yield worked_out[0] if words.says_something(worked_out[0]) else ()
-    elif ("message",) in parameters and given:
+    elif ("message",) in parameters and given and not any(isinstance(each, Loop) for each in job.all):
         yield ("result",)
     elif len(given) == 1 and len(with_values) <= 2 and len(worked_out) <= 1:
         yield given[0] if words.says_something(given[0]) else ()
-    elif any(isinstance(each, Loop) for each in job.all) and len(job.shown) == 1:
+    elif any(isinstance(each, Loop) for each in job.all) and len(job.shown) <= 2:
         return
     elif (
         len(printed) > 2 or len(with_values) > 2 or (len(job.shown) > 1 and {("values",), ("items",)} & set(parameters))

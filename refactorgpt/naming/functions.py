@@ -9,6 +9,7 @@ from refactorgpt.code.dialect import Words
 from refactorgpt.code.effects import changed_container
 from refactorgpt.code.expressions import (
     NUMBERS,
+    Binary,
     Call,
     Global,
     Literal,
@@ -17,6 +18,7 @@ from refactorgpt.code.expressions import (
     New,
     Not,
     Pair,
+    Text,
     is_call,
     is_literal,
     words_of,
@@ -175,7 +177,11 @@ def of_work(job: Job, parameters: Sequence[Words] = ()) -> Iterator[Words]:
 
 def _is_a_noun(result: Words) -> bool:
     """One short word is most often a scrap of one, and `warned` says what has happened and not what is worked out."""
-    if result[:1] == ("new",) or words.singular(result) in values.ROLE_WORDS:
+    if (
+        result[:1] == ("new",)
+        or result in (("label",), ("builder",), ("buffer",), ("string", "builder"))
+        or words.singular(result) in values.ROLE_WORDS
+    ):
         return False
     return len(result) != 1 or (len(result[0]) > 3 and not re.search(r"[^e]ed$", result[0]) and result[0] != "delta")
 
@@ -368,7 +374,9 @@ def _verb_for_result(job: Job) -> str:
         return "calculate"
     if any(each.name[:1].isupper() for each in find(Call, *results[:1])):
         return "create"
-    if find(New, *job.statements) or types == {"str"} or calls & {"append", "add"}:
+    is_put_together = bool(find(Text, *job.statements) or find(Binary, *job.statements) or calls & {"join", "format"})
+    is_put_together = is_put_together or any(each.operator for each in find(Assign, *job.statements))
+    if find(New, *job.statements) or (types == {"str"} and is_put_together) or calls & {"append", "add"}:
         return "build"
     is_remote = any(each.effect & Effect.WRITES and isinstance(each.function, Member) for each in job.calls)
     return (

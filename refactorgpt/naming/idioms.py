@@ -10,9 +10,12 @@ from refactorgpt.code.expressions import (
     Call,
     Compare,
     Expression,
+    Global,
     Index,
     Keyword,
     Literal,
+    Member,
+    Not,
     is_call,
     is_literal,
     literal,
@@ -29,6 +32,7 @@ from refactorgpt.code.statements import (
     Throw,
     Try,
     assigned,
+    blocks_of,
     called,
     escapes_of,
     is_endless,
@@ -41,7 +45,16 @@ from refactorgpt.naming.job import Job
 
 def of_idiom(job: Job) -> Words:
     finders = (
-        *(_of_requirement, _of_aborting, _of_retrying, _of_adding, _of_clamping, _of_padding, _of_centering),
+        *(
+            _of_requirement,
+            _of_aborting,
+            _of_retrying,
+            _of_doing_once,
+            _of_adding,
+            _of_clamping,
+            _of_padding,
+            _of_centering,
+        ),
         *(_of_filling, _of_sorting, _of_swapping, _of_loading, _of_copying),
     )
     return next(filter(None, (find_name(job) for find_name in finders)), ())
@@ -91,6 +104,22 @@ def _of_retrying(job: Job) -> Words:
         case [Evaluate(value=Call(name=name)), Break()] | [Return(value=Call(name=name))] if name:
             return (*words.stem(name), "with", "retry")
     return ()
+
+
+def _of_doing_once(job: Job) -> Words:
+    """It does its work unless a field shows that this is done, and then sets the field."""
+    arm = lone_arm(job.statements[0]) if len(job.statements) == 1 and not job.outputs else None
+    match arm.test if arm else None:
+        case Not(operand=Global() | Member() as field):
+            is_done: Literal | None = literal(True)
+        case Compare(left=Global() | Member() as field, operator="==" | "is", right=Literal(value=None)):
+            is_done = None
+        case _:
+            return ()
+    settings = [each.value for each in job.all if isinstance(each, Assign) and same(each.target, field)]
+    state = tuple(word for word in values.of_thing(field) if word not in ("is", "has"))
+    is_set = len(settings) == 1 and (is_done is None or same(settings[0], is_done))
+    return ("ensure", *state) if is_set and words.says_something(state) else ()
 
 
 def _of_clamping(job: Job) -> Words:
@@ -155,7 +184,14 @@ def _of_centering(job: Job) -> Words:
 
 def _of_filling(job: Job) -> Words:
     """It only asks for each item of an array that it is given."""
-    if not job.asks or job.outputs or job.shown or len(job.actions) != 1 or not isinstance(job.statements[-1], Loop):
+    is_only_announced = len(job.shown) <= len(job.statements[:-1]) <= 1
+    if (
+        not job.asks
+        or job.outputs
+        or not is_only_announced
+        or len(job.actions) != 1
+        or not blocks_of(job.statements[-1])
+    ):
         return ()
     stored = job.actions[0]
     if not isinstance(stored, Assign) or not isinstance(stored.target, Index) or not values.is_as_typed(stored.value):

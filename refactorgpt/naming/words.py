@@ -137,5 +137,6 @@ def plural(words: Words) -> Words:
 
 
 def shared(names: Sequence[Words]) -> Words:
-    """The words that all of these have."""
-    return tuple(dict.fromkeys(word for word in names[0] if all(word in other for other in names)))
+    """The words that all of these have, but for a last one that only leads to those in which they differ."""
+    found = tuple(dict.fromkeys(word for word in names[0] if all(word in other for other in names)))
+    return found[:-1] if found[1:] and found[-1] in PREPOSITIONS else found

@@ -29,6 +29,7 @@ from refactorgpt.code.statements import (
     blocks_of,
     called,
     escapes,
+    escapes_of,
     length,
     length_of,
 )
@@ -37,6 +38,7 @@ from refactorgpt.naming import words
 from refactorgpt.naming.functions import NUMBERED
 
 LEAST_STATEMENTS = 3
+LONGEST_GUARD = 6
 LEAST_CALCULATION = 4
 MOST_PLAIN_STATEMENTS = 4
 LEAST_LONE_BRANCH = 8
@@ -103,7 +105,9 @@ def _sections(block: Block, title_of: Callable[[Statement], str]) -> list[Sectio
             statements = statements if title_of is _number_of else _paragraph(statements, title_of is heading_of)
             statements = statements[:-1] if isinstance(statements[-1], Jump) else statements
             is_plain = not any(isinstance(each, Definition | Import) for each in statements)
-            if is_plain and length_of(statements) >= LEAST_STATEMENTS:
+            # A single check that leaves belongs to the function whose work it guards.
+            is_a_guard = len(escapes_of(statements)) == 1 and length_of(statements) <= LONGEST_GUARD
+            if is_plain and not is_a_guard and length_of(statements) >= LEAST_STATEMENTS:
                 found.append(Section(heading, tuple(statements)))
     return found
 

@@ -2,7 +2,7 @@ from collections.abc import Iterator
 
 from refactorgpt.code.clones import shape
 from refactorgpt.code.conditions import Dispatch, Entry
-from refactorgpt.code.expressions import Member
+from refactorgpt.code.expressions import Member, Name
 from refactorgpt.code.routine import Routine
 from refactorgpt.code.statements import Block, Jump, Statement, blocks_of, length_of
 from refactorgpt.naming import functions, menus, values, words
@@ -94,7 +94,9 @@ class ExtractMenuEntries(Extraction):
         # A bare key such as "insert" says when its branch is taken, and not that the branch inserts.
         is_plain = menus.is_only_its_key(label, entry, region.job)
         # And "handle" says nothing of a value that it works out.
-        names = [] if is_plain and region.outputs else names
+        # Nor is one key the name of a branch that serves several.
+        serves_several = sum(1 for each in entry.values if isinstance(each, Name | Member)) > 1
+        names = [] if serves_several or (is_plain and region.outputs) else names
         # Nor should one bare verb stand among entries that are named after things.
         is_odd = is_of_things and any(len(name) == 1 for name in names[:1])
         return self.extract(additions, region, names[-1:] if is_plain or is_odd else names)

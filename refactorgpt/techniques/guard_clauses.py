@@ -142,7 +142,10 @@ class GuardClauses(Technique):
             follows_a_guard = any(
                 leaves(arm.body.statements) for each in routine.preceding(statement) if (arm := lone_arm(each))
             )
-            stops = len(statement.arms) == 1 and not leaves(rest)
+            # Inside one of two branches, it is one of three outcomes that read best side by side.
+            is_one_of_three = isinstance(outer := routine.holder(routine.block_of(statement)), If) and outer.otherwise
+            is_free = isinstance(last.body.statements[-1], Break) or not is_one_of_three
+            stops = len(statement.arms) == 1 and is_free and not leaves(rest)
             is_better = is_main_work or refuses or stops or (follows_a_guard and len(statement.arms) == 1)
             return (*_one_by_one(statement), *rest) if is_better else ()
         ending = self._exit(statement, routine)

@@ -7,11 +7,11 @@ from refactorgpt.code.comments import attached, bare, comments_in, said, strippe
 from refactorgpt.code.conditions import Bound, bound_of, join, negate, operands, tested_values
 from refactorgpt.code.editing import rewrite
 from refactorgpt.code.effects import is_harmless, is_pure
-from refactorgpt.code.expressions import WHOLE, Compare, Expression
+from refactorgpt.code.expressions import WHOLE, Compare, Expression, Local
 from refactorgpt.code.nodes import same, same_run
 from refactorgpt.code.routine import Routine
 from refactorgpt.code.statements import Arm, Block, If, leaves, lone_arm, sole
-from refactorgpt.code.variables import writes
+from refactorgpt.code.variables import reads, writes, writes_of
 from refactorgpt.techniques.base import Lesson, Move, Offer, Technique
 
 WIDEST = 80
@@ -143,7 +143,11 @@ class MergeConditionals(Technique):
 
     def _exclude_each_other(self, earlier: Sequence[Arm], later: Sequence[Arm], routine: Routine) -> bool:
         bodies, test = [arm.body for arm in earlier], later[0].test
-        if any(leaves(body.statements) for body in bodies) or not is_pure(test) or routine.disturbs(bodies, test):
+        # What equals a literal is no object that a call could change.
+        key = tested_values(test, self.dialect)
+        is_steady = key is not None and isinstance(key[0], Local) and routine.is_own(key[0].name)
+        may_change = bool(reads(test) & writes_of(bodies)) if is_steady else routine.disturbs(bodies, test)
+        if any(leaves(body.statements) for body in bodies) or not is_pure(test) or may_change:
             return False
         if len(earlier) == len(later) == 1 and same(negate(earlier[0].test, self.dialect), test):
             return True

@@ -12,7 +12,7 @@ from refactorgpt.techniques.base import Lesson, Move, Offer, Phase, Technique
 
 LEAST_MESSAGES = 3
 COUNTERS = [(word,) for word in ("count", "counter", "cnt", "loop", "idx", "choice", "option", "input")]
-EMPTY = frozenset({"tmp", "temp", "input", "remaining", "current"})
+EMPTY = frozenset({"tmp", "temp", "input", "remaining", "current", "counter"})
 EXAMPLE = """\
 def result(mark):
     if mark >= 40:
@@ -91,7 +91,9 @@ def _has_a_nameless_peer(places: Sequence[Place], texts: Sequence[Sequence[Place
     """Another message stands as often in the same functions, and would stay as it is."""
     routines = {routine for routine, _ in places}
     peers = (each for each in texts if len(each) >= len(places) and any(routine in routines for routine, _ in each))
-    return any(constants.role_of(*each[0]) and not any(constants.of_text(each)) for each in peers)
+    own = set(constants.of_text(places))
+    others = (each for each in peers if each is not places and constants.role_of(*each[0]))
+    return any(own.issuperset(filter(None, constants.of_text(each))) for each in others)
 
 
 def _has_bare_relatives(own: Sequence[Place], thing: Words, places: Sequence[Place]) -> bool:

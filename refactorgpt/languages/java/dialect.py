@@ -38,6 +38,7 @@ from refactorgpt.code.source import Source
 from refactorgpt.code.statements import (
     Assign,
     Block,
+    Case,
     Class,
     Declare,
     Evaluate,
@@ -45,6 +46,7 @@ from refactorgpt.code.statements import (
     ForEach,
     Function,
     Import,
+    Layout,
     Loop,
     Module,
     Parameter,
@@ -303,7 +305,7 @@ class JavaDialect(Dialect):
         )
         function = Function(
             name,
-            Block(draft.statements),
+            Block(draft.statements, Layout(opening=host.body.layout.opening)),
             callee,
             parameters,
             "" if is_static else "this",
@@ -438,7 +440,8 @@ def _style(source: Source, module: Module) -> JavaStyle:
         first = next(
             (child.statements[0] for child in holder.children if isinstance(child, Block) and child.statements), None
         )
-        if first and first.origin and holder.origin and source.starts_line(first.origin.start) and holder is not module:
+        is_plain = holder is not module and not isinstance(holder, Case)
+        if first and first.origin and holder.origin and source.starts_line(first.origin.start) and is_plain:
             outer, inner = source.margin(holder.origin.start), source.margin(first.origin.start)
             steps[inner.removeprefix(outer) if inner.startswith(outer) else ""] += 1
     unit = next((step for step, _ in steps.most_common() if step in ("\t", "  ", "   ", "    ", " " * 8)), "    ")

@@ -10,7 +10,13 @@ ARRAY_AFTER_NAME = re.compile(
     r"(?<![\w$.])(?!new\b|return\b|instanceof\b)(?P<type>[\w$]+(?:<[\w$<>,? ]*>)?) +(?P<name>[\w$]+) *"
     r"(?P<brackets>(?:\[\])+)(?= *[=;,)])"
 )
-IMPLIED = {"INTERFACE": re.compile(r"\b((public|abstract) +)+"), "ENUM": re.compile(r"\bprivate +")}
+IMPLIED = {
+    ("METHOD", "INTERFACE"): re.compile(r"\b((public|abstract) +)+"),
+    ("CONSTRUCTOR", "ENUM"): re.compile(r"\bprivate +"),
+    ("INTERFACE", "CLASS"): re.compile(r"\bstatic +"),
+    ("ENUM", "CLASS"): re.compile(r"\bstatic +"),
+}
+"""By the kind of a member, and that of its owner."""
 MODIFIER_RUN = re.compile(rf"\b(?:(?:{'|'.join(MODIFIERS)}) +){{2,}}")
 
 
@@ -41,13 +47,13 @@ def _stands_alone(array: re.Match[str]) -> bool:
 
 
 def implied_modifiers(source: Source, unit: tree.Node) -> list[Edit]:
-    """Those that an interface gives to its methods anyway, and an enum to its constructors."""
+    """Those that the methods of an interface, the constructors of an enum, and inner ones of both have anyway."""
     found = []
-    for method in (each for each in unit.walk() if each.kind == "METHOD" and each.get("modifiers")):
-        implied = IMPLIED.get(method.parent.kind if method.parent else "")
-        is_meant = method.parent and (method.parent.kind == "INTERFACE" or not method.get("returnType"))
-        start, end = method["modifiers"].start, method["modifiers"].end
-        if implied and is_meant and (written := implied.search(source.code, start, end + 1)):
+    for member in (each for each in unit.walk() if each.parent and each.get("modifiers")):
+        is_constructor = member.kind == "METHOD" and not member.get("returnType")
+        kind = "CONSTRUCTOR" if is_constructor else member.kind
+        implied = IMPLIED.get((kind, member.parent.kind if member.parent else ""))
+        if implied and (written := implied.search(source.code, member["modifiers"].start, member["modifiers"].end + 1)):
             found.append(Edit(*written.span(), ""))
     return found
 

@@ -68,7 +68,7 @@ ONLY_GIVE_NAMES = frozenset(
 """Well-known packages that are not imported for an effect. Any other may register something, as a plugin does."""
 PYTHON_2_NAMES = frozenset(
     "print_function unicode_literals absolute_import xrange raw_input basestring iteritems itervalues izip urllib2 "
-    "urlparse six".split()
+    "urlparse six unichr has_key iterkeys cStringIO cPickle".split()
 )
 USUAL_WIDTH, WIDEST = 100, 120
 
@@ -113,8 +113,8 @@ class PythonDialect(Dialect):
     @property
     def serves_python_2(self) -> bool:
         """Then new code must do without Python 3's syntax."""
-        asks_for_3 = re.search(r"(?m)^from __future__ import .*\bdivision", self.source.code)
-        return bool(asks_for_3) or not self.identifiers.isdisjoint(PYTHON_2_NAMES)
+        shows_it = re.search(r"(?m)^from __future__ import .*\bdivision|(?<![\w.])unicode\(", self.source.code)
+        return bool(shows_it) or not self.identifiers.isdisjoint(PYTHON_2_NAMES)
 
     @property
     def has_arrays(self) -> bool:

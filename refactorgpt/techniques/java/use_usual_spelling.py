@@ -38,5 +38,5 @@ class UseUsualSpelling(Technique):
             yield Rewrite((line, line), why, "declarations", splice(source.code, edits))
         if self.is_as_read and (edits := spelling.implied_modifiers(source, self.dialect.tree)):
             line = source.line(edits[0].start)
-            why = "The methods of an interface are public, and the constructors of an enum private, without saying so."
+            why = "Some modifiers say what holds for an interface or an enum anyway."
             yield Rewrite((line, line), why, "modifiers", splice(source.code, edits))

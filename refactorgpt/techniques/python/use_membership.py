@@ -65,17 +65,21 @@ def _is_constant(value: Expression) -> bool:
 
 def _membership(parts: Sequence[Expression], operator: str) -> tuple[Expression, int] | None:
     """With how many of the parts it stands for."""
-    wanted, first = "==" if operator == "or" else "!=", parts[0]
-    values = []
-    for part in parts:
-        if not isinstance(part, Compare) or not isinstance(first, Compare) or part.operator != wanted:
-            break
-        if not same(part.left, first.left) or not _is_constant(part.right):
-            break
-        values.append(part.right)
-    if len(values) < 2 or not isinstance(first, Compare) or not is_pure(first.left):
+    equal, among = ("==", "in") if operator == "or" else ("!=", "not in")
+    first = parts[0]
+    if not isinstance(first, Compare) or not is_pure(first.left):
         return None
-    return Compare(first.left, "in" if operator == "or" else "not in", Collection("tuple", tuple(values))), len(values)
+    groups: list[Sequence[Expression]] = []
+    for part in parts:
+        if not isinstance(part, Compare) or not same(part.left, first.left):
+            break
+        is_listed = part.operator == among and isinstance(part.right, Collection) and part.right.kind == "tuple"
+        values = part.right.items if is_listed and isinstance(part.right, Collection) else (part.right,)
+        if not (is_listed or part.operator == equal) or not all(map(_is_constant, values)):
+            break
+        groups.append(values)
+    together = Collection("tuple", tuple(value for values in groups for value in values))
+    return (Compare(first.left, among, together), len(groups)) if groups[1:] else None
 
 
 def _range(first: Expression, second: Expression) -> tuple[Expression, int] | None:

@@ -5,6 +5,7 @@ from refactorgpt.code.dialect import Dialect
 from refactorgpt.code.editing import rewrite
 from refactorgpt.code.effects import is_harmless, is_pure
 from refactorgpt.code.expressions import (
+    LETTERS_PER_TOKEN,
     Binary,
     Call,
     Choice,
@@ -23,6 +24,7 @@ from refactorgpt.code.expressions import (
     is_call,
     is_literal,
     literal,
+    words_of,
 )
 from refactorgpt.code.nodes import Effect, same, same_run
 from refactorgpt.code.routine import Routine
@@ -71,6 +73,7 @@ class UsePlainForm(Technique):
             for each in routine.all(Call)
         }
         found |= {each: _membership(each) or _found(each) or _emptiness(each) for each in routine.all(Compare)}
+        found |= {each: _one_text(each, routine) for each in routine.all(Binary)}
         found |= {each: _from_the_end(each, self.dialect) for each in routine.all(Index)}
         for old, new in found.items():
             if new:
@@ -136,6 +139,13 @@ def _found(test: Compare) -> Expression | None:
 def _emptiness(test: Compare) -> Expression | None:
     is_with_empty = test.operator == "==" and same(test.right, Collection("list", ()))
     return Not(test.left) if is_with_empty and test.left.type.startswith("list") else None
+
+
+def _one_text(sum: Binary, routine: Routine) -> Expression | None:
+    """`"_" + " "`, on one line."""
+    left, right = words_of(sum.left), words_of(sum.right)
+    is_short = left and right and len(left + right) < LETTERS_PER_TOKEN and len(set(routine.lines(sum))) == 1
+    return literal(f"{left}{right}") if is_short and sum.operator == "+" else None
 
 
 def _from_the_end(item: Index, dialect: Dialect) -> Expression | None:
