@@ -89,7 +89,7 @@ STRAY_INDENTATION = 0.5
 """Any change of a function mends it, so it weighs too little to pay for a change that is poor in itself."""
 COMMENTED_CODE = 2.0
 """A reader must wonder whether it still matters."""
-JOB, JOB_STATEMENT = 18.0, 4.0
+JOB, JOB_STATEMENT = 24.0, 4.0
 """A headed section, a menu's entry or text, a long record, or a calculation amid a dialogue, that has no function.
  It pays for one with three parameters."""
 LOOSE_SCRIPT, EASY_SCRIPT = 48.0, 4

@@ -3,8 +3,8 @@
 from collections.abc import Collection, Iterator
 
 from refactorgpt.code.comments import is_end_mark
-from refactorgpt.code.expressions import Call, Literal, Local, Name, New, Text, is_local
-from refactorgpt.code.nodes import Node
+from refactorgpt.code.expressions import NUMBERS, Binary, Call, Literal, Local, Name, New, Text, is_local
+from refactorgpt.code.nodes import Node, find
 from refactorgpt.code.program import Program
 from refactorgpt.code.statements import Assign, Evaluate, Function, Return, assigned
 from refactorgpt.naming import words
@@ -70,7 +70,8 @@ def wraps_one_call(function: Function) -> bool:
     is_bare = (
         isinstance(value, Call | New) and all(map(_is_passed_on, value.arguments)) and value.size < LEAST_BARE_CALL
     )
-    return is_bare or (isinstance(value, Call | New) and value.size < LEAST_CALL)
+    is_a_formula = isinstance(value, Call) and value.type in NUMBERS and bool(find(Binary, value))
+    return not is_a_formula and (is_bare or (isinstance(value, Call | New) and value.size < LEAST_CALL))
 
 
 def _is_passed_on(argument: Node) -> bool:

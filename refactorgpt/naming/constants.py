@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterator, Sequence
 
 from refactorgpt.code.comments import prose
+from refactorgpt.code.conditions import truth
 from refactorgpt.code.dialect import Words
 from refactorgpt.code.expressions import Binary, Call, Collection, Compare, Keyword, Literal, New, Text, is_call
-from refactorgpt.code.nodes import find
+from refactorgpt.code.nodes import Node, find
 from refactorgpt.code.routine import Routine
 from refactorgpt.code.statements import Arm, Assign, Loop, Return, Statement, Throw, blocks_of, leaves
 from refactorgpt.naming import values, words
@@ -65,8 +66,13 @@ def _bound(test: Compare, operator: str, routine: Routine) -> str:
     if isinstance(around, Loop) and operator[0] == "<":
         return "max"
     is_alone = isinstance(around, Arm) and len(blocks_of(statement)) == 1
-    refuses = is_alone and isinstance(around, Arm) and _refuses(around.body.statements)
+    refuses = is_alone and not _gives_a_verdict(around) and isinstance(around, Arm) and _refuses(around.body.statements)
     return {">": "max", "<": "min"}.get(operator, "threshold") if refuses else "threshold"
+
+
+def _gives_a_verdict(arm: Node) -> bool:
+    """To answer true or false turns nothing away, so the number is no bound of what is allowed."""
+    return any(truth(each.value) is not None for each in find(Return, arm))
 
 
 def _refuses(statements: Sequence[Statement]) -> bool:

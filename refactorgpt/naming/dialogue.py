@@ -7,6 +7,7 @@ from refactorgpt.code.dialect import Words
 from refactorgpt.code.expressions import (
     NUMBERS,
     Comprehension,
+    Expression,
     Index,
     Literal,
     Local,
@@ -115,9 +116,9 @@ def _of_shown_values(job: Job, parameters: Sequence[Words]) -> Iterator[Words]:
         yield ("result",)
     elif len(given) == 1 and len(with_values) <= 2 and len(worked_out) <= 1:
         yield given[0] if words.says_something(given[0]) else ()
-    elif any(isinstance(each, Loop) for each in job.all) and len(job.shown) <= 2:
-        return
-    elif (
-        len(printed) > 2 or len(with_values) > 2 or (len(job.shown) > 1 and {("values",), ("items",)} & set(parameters))
-    ):
+    elif sum(1 for shown in with_values if _has_a_label(shown)) > 1:
         yield ("summary",)
+
+
+def _has_a_label(shown: Sequence[Expression]) -> bool:
+    return any(re.search("[A-Za-z]{3}", words_of(each) or "") for each in find(Literal, *shown))

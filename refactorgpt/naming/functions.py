@@ -164,7 +164,7 @@ def of_work(job: Job, parameters: Sequence[Words] = ()) -> Iterator[Words]:
         yield name
     elif job.asks:
         yield from dialogue.of_asking(job, result)
-    elif job.only_shows:
+    elif job.only_shows and not (len(job.statements) == 1 and lone_arm(job.statements[0])):
         yield from (("print", *noun) for noun in dialogue.shown_nouns(job, parameters) if noun)
     elif job.only_works_out and result:
         yield _of_result(job, result, is_given=result in parameters)

@@ -59,7 +59,9 @@ from refactorgpt.code.statements import (
     called,
     is_endless,
     leaves,
+    length,
     length_of,
+    lone_arm,
     own_jumps,
 )
 from refactorgpt.code.variables import reads, uses, writes
@@ -68,6 +70,7 @@ from refactorgpt.smells import characters
 
 ORDINARY_NUMBERS = (0, 1, -1, 2)
 POSITIONS = frozenset({"pos", "position", "idx", "index"})
+LEAST_GUARDED = 8
 LEAST_LETTERS = 8
 LEAST_ROWS, LEAST_SHORT_ROWS = 5, 3
 BOXES = ("Integer", "Long", "Double", "Float", "Short", "Byte", "Character", "Boolean")
@@ -236,7 +239,14 @@ def loose_statements(routine: Routine) -> int:
         for each in routine.body.statements
         if not isinstance(each, Definition) and (writes(each) or blocks_of(each) or (not each.origin and called(each)))
     )
-    return length_of(running)
+    return length_of(each for each in running if not is_a_short_entry(each))
+
+
+def is_a_short_entry(statement: Statement) -> bool:
+    """A few statements under `if __name__ == "__main__"`, which read well there."""
+    arm = lone_arm(statement)
+    is_guard = arm is not None and any(each.name == "__name__" for each in find(Global, arm.test))
+    return is_guard and length(statement) <= LEAST_GUARDED
 
 
 def fixed_tables(routine: Routine) -> list[Assign]:

@@ -1,6 +1,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from refactorgpt.code.clones import shape
 from refactorgpt.code.comments import comments_inside, stripped
 from refactorgpt.code.conditions import chosen, truth
 from refactorgpt.code.editing import rewrite
@@ -49,6 +50,9 @@ class ConditionalExpression(Technique):
             start = starting(assigned(then), statement, routine) if assigned(then) and not statement.otherwise else None
             is_default = start and isinstance(start.value, Literal) and not routine.between(start, statement)
             if start and (not is_default or assigned(then) in reads(statement) or not is_harmless(start.value)):
+                continue
+            if start and any(shape(each) == shape(statement) for each in routine.following(statement)[:1]):
+                # It is the first rung of a ladder.
                 continue
             if start and start.value.type == "None" and _is_tested_next(assigned(then), statement, routine):
                 continue

@@ -25,7 +25,7 @@ from refactorgpt.code.variables import mentions, mentions_of
 from refactorgpt.naming import functions, words
 from refactorgpt.naming.job import Job
 from refactorgpt.smells import jobs
-from refactorgpt.techniques.base import Lesson, Offer, Phase
+from refactorgpt.techniques.base import Lesson, Move, Offer, Phase
 from refactorgpt.techniques.support.extraction import Additions, Extraction
 from refactorgpt.techniques.support.regions import Region
 
@@ -73,10 +73,11 @@ class ExtractMethod(Extraction):
     order = 20
 
     def look_at(self, routine: Routine) -> Iterator[Offer]:
-        for block in routine.blocks:
-            if sections := jobs.sections_of(block):
-                yield self._sections(routine, sections)
-        for block in routine.blocks if jobs.is_large(routine) or self.is_forced else ():
+        headed = [self._sections(routine, found) for block in routine.blocks if (found := jobs.sections_of(block))]
+        yield from headed
+        # The parts that an author has marked come before any that would only be cut to obey.
+        is_pressed = self.is_forced and not any(isinstance(each, Move) for each in headed)
+        for block in routine.blocks if jobs.is_large(routine) or is_pressed else ():
             for part in self._parts(block, routine):
                 if self.is_forced or not (_has_siblings(part, block, routine) or _cuts_a_nest(part, block, routine)):
                     yield self._part(routine, part)

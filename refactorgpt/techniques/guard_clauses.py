@@ -34,6 +34,7 @@ from refactorgpt.code.statements import (
     Return,
     Statement,
     Throw,
+    While,
     assigned,
     blocks_of,
     called,
@@ -52,7 +53,9 @@ LEAST_MAIN_WORK = 4
 """Statements for which it is worth adding an exit."""
 LARGEST_SKIP = 16
 """Tokens of a test of several parts that is still easy to read once it is turned round."""
-ABOUT_THE_TEST = re.compile(r"(?i)(check|test|see|verify|ensure|make sure|validate)\w* (if|whether|that|for)\b")
+ABOUT_THE_TEST = re.compile(
+    r"(?i)(todo\W*)?(check|test|see|verify|ensure|make sure|validate)\w* (if|whether|that|for)\b"
+)
 EXAMPLE = """\
 def pay(balance, amount):
     if amount > 0:
@@ -183,7 +186,11 @@ class GuardClauses(Technique):
             ending = self._exit(statement, routine)
             if not ending or not self._is_special(special, main):
                 return None
-            if isinstance(ending, Continue) and _is_work(special) and not self.is_forced:
+            if (
+                isinstance(ending, Continue)
+                and (_is_work(special) or _ends_the_loop(statement, routine))
+                and not self.is_forced
+            ):
                 return None
             special = special if _ends_the_program(special) else (*special, ending)
         elif length_of(special) > LONGEST_GUARD or not self._is_longer(main, special):
@@ -293,6 +300,12 @@ def _outline(arm: Arm) -> tuple[int, list[type]]:
 def _is_work(statements: Sequence[Statement]) -> bool:
     """It is one of two ways to do the job, and not a case that is only reported or counted."""
     return any(isinstance(each, Assign) and find(Call, each.value) for each in statements)
+
+
+def _ends_the_loop(statement: If, routine: Routine) -> bool:
+    """It asks about what the loop's own test asks, so a `continue` would promise a turn that may not come."""
+    loop = routine.loop_around(statement)
+    return isinstance(loop, While) and not reads(loop.test).isdisjoint(reads(statement.arms[0].test))
 
 
 def _ends_the_program(statements: Sequence[Statement]) -> bool:

@@ -64,6 +64,10 @@ class MergeConditionals(Technique):
         ):
             # The two halves of one decision read best side by side.
             return None
+        test = inner.arms[0].test
+        if same(negate(statement.arms[-1].test, self.dialect), test) and not inner.otherwise and not is_harmless(test):
+            # As an `else if`, a test that always holds would suggest a third way.
+            return None
         remarks = [bare(line) for line in said([*around.layout.preface, around.layout.note, *inner.above])]
         first = inner.arms[0]
         body = replace(first.body, layout=replace(first.body.layout, preface=tuple(remarks), lead=around.layout.lead))

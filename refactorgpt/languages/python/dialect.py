@@ -350,7 +350,7 @@ def _style(source: Source) -> PythonStyle:
             margins.pop()
     strings = (token.string for token in tokens if tokenize.tok_name[token.type].endswith(("STRING", "STRING_START")))
     quotes = Counter(text[-1] for text in strings if not text.endswith(('"""', "'''")))
-    gaps = re.findall(r"\S[ \t]*\n((?:[ \t]*\n)*)(?:#.*\n)*(?:def|class) ", code)
+    gaps = re.findall(r"(?m)^(?!@|#).*\S[ \t]*\n((?:[ \t]*\n)*)(?:#.*\n)*(?:def |class |@)", code)
     blank_lines = 1 if gaps and all(gap.count("\n") < 2 for gap in gaps) else 2
     width = min(max(USUAL_WIDTH, *map(len, code.split("\n"))), WIDEST)
     # Where the author wavers, the usual step counts double.

@@ -72,7 +72,9 @@ def receiver_of(node: Definition, is_in_class: bool) -> str:
     first = next((each.arg for each in (*node.args.posonlyargs, *node.args.args)), "")
     if is_in_class:
         return "" if "staticmethod" in syntax.decorators(node) else first
-    return first if first == "self" or "classmethod" in syntax.decorators(node) else ""
+    # A task that is bound to itself has a `self`, and no class of the author's.
+    keywords = (word.arg for each in node.decorator_list if isinstance(each, ast.Call) for word in each.keywords)
+    return first if (first == "self" and "bind" not in keywords) or "classmethod" in syntax.decorators(node) else ""
 
 
 def _callee(node: Definition) -> Callee:

@@ -19,7 +19,6 @@ from refactorgpt.code.statements import (
     Import,
     Statement,
     is_docstring,
-    length_of,
     lone_arm,
     when,
 )
@@ -27,11 +26,10 @@ from refactorgpt.code.variables import mentions_of
 from refactorgpt.domain.snippet import Language
 from refactorgpt.languages.python import placing
 from refactorgpt.languages.python.dialect import PythonDialect
+from refactorgpt.smells import measures
 from refactorgpt.techniques.base import Lesson, Move, Offer, Phase, Technique
 
 N = TypeVar("N", bound=Node)
-LEAST_GUARDED = 8
-"""A few statements read well under the guard itself."""
 EXAMPLE = """\
 def double(number):
     return number * 2
@@ -72,7 +70,11 @@ class AddMain(Technique):
         guard = lone_arm(statements[-1]) if placing.is_main_guard(statements[-1]) else None
         head = list(statements[:-1]) if guard else [each for each in statements if _must_stay(each, routine)]
         running = list(guard.body.statements) if guard else [each for each in statements if each not in head]
-        if length_of(running) < (LEAST_GUARDED if guard else 1) or any(map(placing.is_main_guard, [*head, *running])):
+        if (
+            not running
+            or measures.is_a_short_entry(statements[-1])
+            or any(map(placing.is_main_guard, [*head, *running]))
+        ):
             return
         if obstacle := _obstacle(statements, head, running):
             yield self.refuse(routine, running, obstacle)
