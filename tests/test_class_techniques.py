@@ -56,6 +56,31 @@ INSIDE = {
         java("static int f(int level) {\n    if (level > 6) {\n        return 0;\n    }\n    return level / 2;\n}"),
         ["level > MAX_LEVEL", "level / 2"],
     ),
+    "the size of copies": (
+        java(
+            "static int[][] f(int[] leftCorners, int[] rightCorners) {\n"
+            "    return new int[][] {Arrays.copyOf(leftCorners, 4), Arrays.copyOf(rightCorners, 4)};\n}"
+        ),
+        ["CORNER_COUNT = 4", "Arrays.copyOf(rightCorners, CORNER_COUNT)"],
+    ),
+    "the length of a prefix": (
+        java('static String f(String code) {\n    return code.substring(0, 2) + "-" + code.substring(2);\n}'),
+        ["CODE_PREFIX_LENGTH = 2", "code.substring(CODE_PREFIX_LENGTH)"],
+    ),
+    "a turn with a job": (
+        java(
+            "static void storeParcels(List<Integer> parcels, List<Integer> seen) {\n"
+            + "".join(
+                f"    if (seen.size() == {'seen.size() + ' * k}1) {{\n        return;\n    }}\n" for k in range(3)
+            )
+            + "    for (Iterator<Integer> it = parcels.iterator(); it.hasNext();) {\n        int n = it.next();\n"
+            + "".join(
+                f"        if (n > n * {'n * ' * k}n) {{\n            seen.add(n);\n        }}\n" for k in range(4)
+            )
+            + "    }\n}",
+        ),
+        ["storeParcel(seen, n);"],
+    ),
     "a list of characters": (
         java(
             "static boolean isSign(char character) {\n    return "

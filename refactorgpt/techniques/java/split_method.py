@@ -14,6 +14,7 @@ from refactorgpt.code.statements import (
     Block,
     Break,
     Case,
+    For,
     If,
     Jump,
     Loop,
@@ -57,8 +58,22 @@ class SplitMethod(ExtractMethod):
         first, last = routine.lines(routine.body)
         for block in routine.blocks if _is_complex(routine) or last - first >= LONG_METHOD else ():
             parts = (part for part in self._parts(block, routine) if _stands_alone(Region(routine, part)))
-            for offer in (*(self._part(routine, part) for part in parts), *self._branch(routine, block)):
+            named = (*self._branch(routine, block), *self._turn(routine, block))
+            for offer in (*(self._part(routine, part) for part in parts), *named):
                 yield _with_its_declaration(offer) if isinstance(offer, Move) else offer
+
+    def _turn(self, routine: Routine, block: Block) -> Iterator[Offer]:
+        """`sendOrder`, for all that `sendOrders` does with each item that it takes from `orders`."""
+        loop, own = routine.holder(block), words.stem(routine.name)
+        item = words.singular(own[1:]) if own[1:] and own[0] in words.VERBS else ()
+        if not isinstance(loop, For) or not item or not block.statements[1:] or not assigned(block.statements[0]):
+            return
+        walks_them = any(words.stem(each.name) == own[1:] for each in find(Name, *loop.starts))
+        region, additions = Region(routine, block.statements[1:]), Additions()
+        is_apart = walks_them and _stands_alone(region) and not region.outputs
+        if is_apart and not self.extract(additions, region, [(own[0], *item)]):
+            why = f"What {routine.label} does with each item is a job of its own. {additions.listed} takes it over."
+            yield additions.move(routine, region.statements, why)
 
     def _branch(self, routine: Routine, block: Block) -> Iterator[Offer]:
         """All that is done in one case, named by the host's verb and by what sets the case apart."""
