@@ -1,10 +1,13 @@
 from collections.abc import Iterator
+from dataclasses import replace
 
 from refactorgpt.code.effects import is_pure
-from refactorgpt.code.expressions import NUMBERS, WHOLE, Binary, Collection, Expression, Text, text
+from refactorgpt.code.expressions import NUMBERS, WHOLE, Binary, Collection, Expression, Literal, Text, text
+from refactorgpt.code.loops import starting
 from refactorgpt.code.nodes import same
 from refactorgpt.code.routine import Routine
-from refactorgpt.code.statements import Assign
+from refactorgpt.code.statements import Assign, assigned
+from refactorgpt.code.variables import uses
 from refactorgpt.techniques.base import Lesson, Move, Offer, Technique
 
 EXAMPLE = """\
@@ -30,7 +33,7 @@ class CompoundAssignment(Technique):
 
     def look_at(self, routine: Routine) -> Iterator[Offer]:
         for old in routine.all(Assign):
-            update = None if old.operator or old.declared or not is_pure(old.target) else self._update(old)
+            update = None if old.operator or old.declared or not is_pure(old.target) else self._update(old, routine)
             if update:
                 new = Assign(
                     old.target,
@@ -46,7 +49,7 @@ class CompoundAssignment(Technique):
                     routine, [old], f"In {routine.label}, {self.quote(old.target)} is updated from itself.", {old: new}
                 )
 
-    def _update(self, assignment: Assign) -> tuple[str, Expression] | None:
+    def _update(self, assignment: Assign, routine: Routine) -> tuple[str, Expression] | None:
         target = assignment.target
         match assignment.value:
             case Text(pieces=[first, *rest]) if same(first, target) and first.type == "str" and rest:
@@ -54,6 +57,8 @@ class CompoundAssignment(Technique):
                 return "+", rest[0] if is_whole else text(*rest)
             case Binary(left=left, operator=operator, right=right) if same(left, target):
                 is_a_template = operator == "%" and (left.type == "str" or isinstance(right, Collection))
+                if not left.type and _is_a_running_figure(assignment, routine):
+                    assignment = replace(assignment, value=Binary(replace(left, type="number"), operator, right))
                 return (operator, right) if self.dialect.can_update(assignment) and not is_a_template else None
             case Binary(left=left, operator="+" | "*" as operator, right=right) if same(right, target):
                 is_plain = {left.type, right.type} <= NUMBERS and is_pure(left)
@@ -69,3 +74,14 @@ class CompoundAssignment(Technique):
                     else None
                 )
         return None
+
+
+def _is_a_running_figure(update: Assign, routine: Routine) -> bool:
+    """It starts as a number, and nothing else sees it until its loop is over. So it is no list that others share."""
+    name, loop = assigned(update), routine.loop_around(update) if update in routine.statements else None
+    start = starting(name, loop, routine) if loop else None
+    is_alone = loop is not None and uses(name, loop) == uses(name, update)
+    is_plain = not getattr(routine.dialect, "has_arrays", False)
+    return (
+        start is not None and isinstance(start.value, Literal) and start.value.type in NUMBERS and is_alone and is_plain
+    )
