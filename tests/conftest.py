@@ -17,6 +17,12 @@ from tests.scripted_model import KEY, ScriptedModel
 from tests.support import need
 
 
+@pytest.hookimpl(optionalhook=True)
+def pytest_xdist_auto_num_workers():
+    """One more than there are cores, since many tests wait for a server or a time limit."""
+    return (os.cpu_count() or 1) + 1
+
+
 @pytest.fixture(scope="session", autouse=True)
 def _no_real_model():
     """Nor a real database: the tests must never touch a server that the developer's settings name."""
