@@ -80,6 +80,7 @@ class Settings:
     limits: Limits = field(default_factory=Limits)
     refine_passes: int = 1
     fixer_rounds: int = 3
+    checker_seed: int = 0
     analyzes: bool = True
     """Only an evaluation turns the Analyzer off, to show what it adds."""
     server: ServerSettings = field(default_factory=ServerSettings)
@@ -96,9 +97,8 @@ class Settings:
     def decisive(self) -> str:
         """All that a run's result depends on, besides its request."""
         model = self.model and (self.model.destination, self.model.name, self.model.max_tokens)
-        return repr(
-            (self.python, self.java_home, self.sandbox, self.limits, self.refine_passes, self.fixer_rounds, model)
-        )
+        counts = self.refine_passes, self.fixer_rounds, self.checker_seed
+        return repr((self.python, self.java_home, self.sandbox, self.limits, *counts, model))
 
     @classmethod
     def from_environment(cls, environ: Mapping[str, str] = os.environ) -> "Settings":
@@ -119,6 +119,7 @@ class Settings:
             ),
             refine_passes=_count(env, "REFACTORGPT_REFINE_PASSES", cls.refine_passes),
             fixer_rounds=_count(env, "REFACTORGPT_FIXER_ROUNDS", cls.fixer_rounds),
+            checker_seed=_count(env, "REFACTORGPT_CHECKER_SEED", cls.checker_seed),
             server=_server(env),
         )
 

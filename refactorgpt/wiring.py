@@ -93,7 +93,9 @@ class Product:
 
     def checker(self, request: Request) -> Checker:
         snippet = request.snippet
-        return Checker(self.toolchains[snippet.language], snippet.code, request.stdin, request.examples)
+        return Checker(
+            self.toolchains[snippet.language], snippet.code, request.stdin, request.examples, self.settings.checker_seed
+        )
 
     def warm_up(self) -> None:
         """Start the compiler and a sandbox now, so that the first paste waits for neither."""

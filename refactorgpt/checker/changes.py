@@ -6,6 +6,9 @@ from collections.abc import Iterable, Sequence
 
 from refactorgpt.checker.program import Site
 
+FARTHEST_MOVE = 15
+"""A line that went further has gone to another function, and crossed nothing."""
+
 
 def changed_sites(before: Sequence[Site], after: Sequence[Site]) -> tuple[set[int], set[int]]:
     old, new = _by_function(before), _by_function(after)
@@ -16,6 +19,18 @@ def changed_sites(before: Sequence[Site], after: Sequence[Site]) -> tuple[set[in
             changed[0].difference_update(old[function][a : a + size])
             changed[1].difference_update(new[function][b : b + size])
     return changed
+
+
+def touched_lines(before: str, after: str) -> set[int]:
+    """Those of the new version that changed, that stand beside a deletion, or that a moved line crossed."""
+    old, new = ([line.strip() for line in code.split("\n")] for code in (before, after))
+    edits = [edit for edit in difflib.SequenceMatcher(None, old, new, False).get_opcodes() if edit[0] != "equal"]
+    found = {line for _, _, _, start, end in edits for line in range(start + (start < end), max(end, start + 1) + 1)}
+    left_at = {old[at]: start for _, first, last, start, _ in edits for at in range(first, last) if len(old[at]) > 3}
+    for arrival in (at for _, _, _, start, end in edits for at in range(start, end) if new[at] in left_at):
+        first, last = sorted((arrival, left_at[new[arrival]]))
+        found.update(range(first + 1, last + 1) if last - first <= FARTHEST_MOVE else ())
+    return found
 
 
 def lines_of(sites: Sequence[Site], numbers: Iterable[int]) -> tuple[int, ...]:

@@ -24,7 +24,7 @@ Seen = tuple[Case, Observation]
 def likely_bugs(reference: Reference) -> list[Bug]:
     if len(reference.history) < LEAST_INPUTS:
         _try_some(reference)
-    history = [(case, seen) for case, seen in reference.history if not seen.limit]
+    history = [(case, seen) for case, seen in reference.history if not seen.limit and case.is_plain]
     failing: dict[tuple[int, str], list[Seen]] = defaultdict(list)
     for case, seen in history:
         if seen.crash and _may_be_a_bug(case, seen, seen.crash):
@@ -42,6 +42,7 @@ def _try_some(reference: Reference) -> None:
         return
     routines, _ = reference.callable
     generator, habits = reference.generator(routines, []), reference.program.habits
+    routines = generator.routines
     turns = range(LEAST_INPUTS // (len(routines) + 1) + 1)
     batches = [[generator.calling(routine, alone=True) for routine in routines] for _ in turns]
     for batch in batches:

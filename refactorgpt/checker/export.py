@@ -13,7 +13,8 @@ MOST_TESTS = 60
 def write_tests(reference: Reference, file_name: str) -> tuple[str, str]:
     program = reference.program
     known = dict.fromkeys([*reference.failures, *reference.written, *reference.corpus])
-    cases = program.testable([case for case in known if not case.examples and (case.calls or case.script)][:MOST_TESTS])
+    plain = (case for case in known if case.is_plain and not case.examples and (case.calls or case.script))
+    cases = program.testable(list(dict.fromkeys(replace(case, at_terminal=False) for case in plain))[:MOST_TESTS])
     steady = {
         case: seen for case, seen in zip(cases, reference.run(cases), strict=True) if not seen.limit and not seen.ill
     }

@@ -1,10 +1,14 @@
 """Makes inputs as a caller would: a call, a sequence of calls on objects, or a script's standard input."""
 
-from collections.abc import Iterable, Sequence
+import itertools
+from collections.abc import Sequence
 from dataclasses import replace
 from random import Random
 
-from refactorgpt.checker.inputs import LINE, LINES, Call, Case, Kind, Routine, Value, Way
+from refactorgpt.checker import heaps
+from refactorgpt.checker.dialogue import Dialogue, prompt_of
+from refactorgpt.checker.inputs import LINE, LINES, Call, Case, Kind, Routine, Tag, Use, Value, Way
+from refactorgpt.checker.observation import Observation
 from refactorgpt.checker.program import Habits
 from refactorgpt.checker.scalars import Scalars
 from refactorgpt.checker.values import Values
@@ -15,7 +19,7 @@ MOST_CALLS = 32
 
 class Generator:
     def __init__(self, routines: Sequence[Routine], habits: Habits, scalars: Scalars, random: Random) -> None:
-        self.routines = routines
+        self.routines = [routine for routine in routines if not routine.only_links]
         self.costly: set[Routine | None] = set()
         """Those that ran out of steps. None stands for the script."""
         self.loading = Case()
@@ -23,13 +27,30 @@ class Generator:
         self._habits = habits
         self._random = random
         self._values = Values(random, scalars)
+        self._dialogue = Dialogue(random, scalars.answer)
+        self._kinds = {
+            routine: list(dict.fromkeys(kind for each in routine.parameters for kind in each.kind.within()))
+            for routine in routines
+        }
+        self._endless: set[Routine] = set()
+        """Those that a callback must not call, since they call it again."""
         self._methods: dict[Kind | None, list[Routine]] = {}
-        for routine in routines:
+        for routine in self.routines:
             self._methods.setdefault(routine.receiver, []).append(routine)
+
+    def learn(self, case: Case, seen: Observation) -> None:
+        """From what the original did."""
+        if seen.prompts and case.typed is None:
+            self._dialogue.learn(_opener(case), [line.data for line in case.stdin.data], seen)
+        for call, step in zip(case.calls, seen.steps, strict=False):
+            call.routine.is_lazy |= str(step.get("returns")).startswith("an iterator of")
+        if seen.limit:
+            self._endless.update(v.meddling.routine for _, v in case.places() if isinstance(v.meddling, Call))
 
     def script(self) -> Case:
         self._begin([None])
-        return Case(stdin=self._lines(), argv=self._argv(), script=True, seed=self._seed())
+        case = Case(stdin=self._lines(None), argv=self._argv(), script=True, seed=self._seed())
+        return replace(case, at_terminal=self._is_at_terminal())
 
     def calling(self, routine: Routine, alone: bool = False) -> Case:
         """An input that calls this routine, with other calls around it if they can matter."""
@@ -37,15 +58,20 @@ class Generator:
         self._begin([routine, *self._methods[routine.receiver]] if routine.receiver else [routine])
         has_state = routine.receiver or routine.returns or self._habits.has_state
         before, after = (random.choice((0, 1, 2, 3, 5, 8)), random.choice((0, 1, 2, 3))) if has_state else (0, 0)
-        if alone or (not has_state and random.random() < 0.95):
+        calls: list[Call] = []
+        if not alone and routine not in self.costly and random.random() < 0.25:
+            self._link(routine, calls)
+        if alone or calls or (not has_state and random.random() < 0.95):
             before, after = before * bool(routine.receiver) // 2, 0
         elif not has_state:
             after = 1
-        elif random.random() < 0.2:
+        elif random.random() < 0.06 and not self._values.scalars.tame:
+            before = min(before, 2)
+            self._fill(routine if random.random() < 0.5 else self._neighbour(routine), calls)
+        elif random.random() < 0.15:
             # A long walk over few values fills caches and empties stacks, which short sequences seldom do.
             before, after = WALK, 3
             self._values.scalars.scale /= 3
-        calls: list[Call] = []
         for turn in range(-before, after + 1):
             if turn and calls and calls[-1].binds is None and random.random() < 0.35:
                 last = calls[-1]
@@ -54,21 +80,76 @@ class Generator:
                 )
             else:
                 self._add(self._neighbour(routine) if turn else routine, calls)
-        reads = self._habits.reads_input or self._habits.files
-        case = self.loading if self.loading.text else Case(stdin=self._lines()) if reads else Case()
-        return replace(case, script=False, seed=self._seed()).with_calls(calls)
+        case = Case(seed=self._seed()).with_calls(calls)
+        if self.loading.text:
+            case = replace(case, typed=self.loading.typed)
+        elif case.calls:
+            case = replace(case, stdin=self._lines(_opener(case)), at_terminal=self._is_at_terminal())
+        return case if alone else self._tied(case, 0.15)
 
-    def vary(self, case: Case) -> Case:
+    def vary(self, case: Case, seen: Observation | None = None) -> Case:
+        """`seen` is what the original did on it."""
         random = self._random
         places = list(case.places())
-        self._begin([call.routine for call in case.calls] or [None], (value for _, value in places))
+        self._begin([call.routine for call in case.calls] or [None], [value for _, value in places])
+        if seen and seen.prompts and case.typed is None and random.random() < 0.45:
+            at = random.randrange(min(len(seen.prompts), len(case.stdin.items) + 1))
+            at = min(len(seen.prompts) - 1, len(case.stdin.items)) if random.random() < 0.3 else at
+            rest = _as_lines(self._dialogue.lines_from(prompt_of(seen.prompts[at])))
+            return replace(case, stdin=Value(LINES, case.stdin.items[:at] + rest.items))
+        if self._habits.varies and random.random() < 0.2:
+            return replace(case, seed=self._seed())
         if case.calls and (not places or random.random() < (0.45 if len(case.calls) > 1 else 0.12)):
-            return self._vary_calls(case)
+            return self._tied(self._vary_calls(case), 0.1)
         if not places:
             return self.script()
         path, value = random.choice(places)
         varied = case.with_value(path, self._values.vary(value))
-        return self.vary(varied) if random.random() < 0.25 else varied
+        return self.vary(varied) if random.random() < 0.25 else self._tied(varied, 0.06)
+
+    def _tied(self, case: Case, chance: float) -> Case:
+        random = self._random
+        if case.calls and random.random() < chance:
+            case = heaps.with_a_shared_object(case, random)
+        takes_callbacks = any(kind.is_callback for call in case.calls for kind in self._kinds.get(call.routine, ()))
+        if takes_callbacks and random.random() < 2.5 * chance:
+            case = heaps.with_a_meddling_callback(case, random, self._call_like)
+        return case
+
+    def _call_like(self, call: Call) -> Call | None:
+        others = [
+            other
+            for other in self._methods.get(call.routine.receiver, ())
+            if other not in self._endless and other.way is Way.CALL and (call.receiver or self._habits.has_state)
+        ]
+        if not others:
+            return None
+        self._values.objects = {}
+        other = self._random.choice(others)
+        return Call(other, self._values.arguments(other), call.receiver)
+
+    def _link(self, routine: Routine, calls: list[Call]) -> None:
+        """Makes a few objects, and gives them to each other, which leaves cycles."""
+        kinds = [kind for kind in (*self._kinds[routine], routine.receiver) if kind and kind.tag is Tag.OBJECT]
+        links = [other for other, taken in self._kinds.items() if other.receiver in kinds and {*taken} & {*kinds}]
+        if links:
+            count = self._random.randint(1, 3)
+            makers = [maker for link in links if link.receiver for maker in link.receiver.makers if maker.returns]
+            self._values.reuses_objects = True
+            for made in self._random.choices(makers, k=count) if makers else ():
+                self._add(made, calls)
+            for link in self._random.choices(links, k=count + self._random.randint(0, 2)):
+                self._add(link, calls)
+
+    def _fill(self, routine: Routine, calls: list[Call]) -> None:
+        """One call again and again, mostly with values that all differ."""
+        self._add(routine, calls)
+        if calls and calls[-1].routine is routine and routine.way is not Way.NEW:
+            last = replace(calls[-1], binds=None)
+            self._values.counter = itertools.count(1) if self._random.random() < 0.75 else None
+            for _ in range(self._values.long()):
+                calls.append(replace(last, arguments=self._values.arguments(routine)) if self._values.counter else last)
+            self._values.counter = None
 
     def _vary_calls(self, case: Case) -> Case:
         random, calls = self._random, list(case.calls)
@@ -91,8 +172,9 @@ class Generator:
         varied = case.with_calls(calls)
         return varied if varied.calls else case
 
-    def _begin(self, routines: Iterable[Routine | None], present: Iterable[Value] = ()) -> None:
-        self._values.begin(present)
+    def _begin(self, routines: Sequence[Routine | None], present: Sequence[Value] = ()) -> None:
+        kinds = (kind for routine in routines if routine and not present for kind in self._kinds.get(routine, ()))
+        self._values.begin(present, list(dict.fromkeys(name for kind in kinds for name in kind.variants)))
         self._values.scalars.tame = not self.costly.isdisjoint(routines)
 
     def _neighbour(self, routine: Routine) -> Routine:
@@ -123,11 +205,14 @@ class Generator:
         if routine.returns:
             binds = max(first, max(objects, default=0) + 1)
             objects[binds] = routine.returns
-        calls.append(Call(routine, arguments, receiver, binds, by_keyword=random.random() < 0.1))
+        use = random.choice(list(Use)) if routine.is_lazy and not binds and random.random() < 0.6 else Use.AT_ONCE
+        calls.append(Call(routine, arguments, receiver, binds, random.random() < 0.1, use))
 
-    def _lines(self) -> Value:
+    def _lines(self, opener: Routine | None) -> Value:
         if not self._habits.reads_input and not self._habits.files:
             return Value(LINES, ())
+        if self._dialogue.knows(opener) and self._random.random() < 0.7:
+            return _as_lines(self._dialogue.lines(opener))
         random = self._random
         count = random.choice((0, 1, 2, 3, 4, 6, 9, 14))
         lines = [self._values.draw(LINE) for _ in range(count)]
@@ -141,3 +226,14 @@ class Generator:
 
     def _seed(self) -> int:
         return self._random.randint(1, 999) if self._habits.varies else 1
+
+    def _is_at_terminal(self) -> bool:
+        return self._habits.reads_input and self._random.random() < 0.9
+
+
+def _opener(case: Case) -> Routine | None:
+    return next((call.routine for call in case.calls if call.routine.way is not Way.NEW), None)
+
+
+def _as_lines(lines: list[str]) -> Value:
+    return Value(LINES, tuple(Value(LINE, line) for line in lines))

@@ -23,7 +23,7 @@ def curves(reference: Reference, candidate: Program) -> list[Curve]:
     usable = {
         case.calls[0].routine: case
         for case in reference.corpus
-        if len(case.calls) == 1 and all(case.calls[0].arguments)
+        if len(case.calls) == 1 and all(case.calls[0].arguments) and case.is_plain
     }
     cases = [
         case

@@ -42,6 +42,19 @@ class Kind:
     """Values that it was seen to have, or is compared with."""
     makers: "list[Routine]" = field(default_factory=list)
     bounds: tuple[int, int] | None = None
+    variants: "dict[str, Kind]" = field(default_factory=dict)
+    """What else the code may be given here, by flavour. All values of an input take the same flavour."""
+    flavour: str = ""
+    """Of a variant."""
+    is_callback: bool = False
+
+    def within(self) -> "list[Kind]":
+        """Itself, and all that its values can hold."""
+        found = [self]
+        for kind in found:
+            taken = (parameter.kind for maker in kind.makers for parameter in maker.parameters)
+            found += [part for part in dict.fromkeys([*kind.parts, *taken]) if part not in found]
+        return found
 
 
 NOTHING = Kind(Tag.NONE)
@@ -69,6 +82,8 @@ class Parameter:
     by_keyword: bool = False
     guesses: list[Kind] = field(default_factory=list)
     """Other kinds to try if the original does not accept this one."""
+    default_size: float = 0
+    """The magnitude of what it is when it is left out."""
 
 
 @dataclass(eq=False, repr=False)
@@ -83,6 +98,10 @@ class Routine:
     sure: bool = True
     """Its kinds are declared, so a type error in it is behaviour and not a wrong guess."""
     origin: Any = None
+    is_lazy: bool = False
+    """It was seen to return an iterator."""
+    only_links: bool = False
+    """It sets a field, and serves only to make objects refer to each other."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -90,6 +109,10 @@ class Value:
     kind: Kind
     data: Any = None
     maker: Routine | None = None
+    shared: int = 0
+    """Values of an input with the same number are one object, which the first of them makes."""
+    meddling: "Call | Resizing | None" = None
+    """What a callback does before it answers."""
 
     @property
     def items(self) -> "Arguments":
@@ -105,6 +128,23 @@ def reference(kind: Kind, number: int) -> Value:
 
 
 @dataclass(frozen=True, slots=True)
+class Resizing:
+    """Adds an item to a shared list, or takes one away."""
+
+    whole: Value
+    grows: bool
+
+
+class Use(Enum):
+    """What the caller does with an iterator that a call returns."""
+
+    AT_ONCE = ""
+    LATER = "its result is used only after the last call"
+    PARTLY = "one item of its result is taken now, and the rest after the last call"
+    DROPPED = "two items of its result are taken, and then it is dropped"
+
+
+@dataclass(frozen=True, slots=True)
 class Call:
     routine: Routine
     arguments: Arguments = ()
@@ -112,6 +152,7 @@ class Call:
     receiver: int | None = None
     binds: int | None = None
     by_keyword: bool = False
+    use: Use = Use.AT_ONCE
 
 
 @dataclass(frozen=True, slots=True)
@@ -125,10 +166,22 @@ class Case:
     typed: str | None = None
     """Standard input that a person wrote, which takes the place of `stdin`."""
     seed: int = 1
+    at_terminal: bool = False
+    """Standard input comes a line at a time, so that a second reader of it does not find it empty."""
 
     @property
     def is_generated(self) -> bool:
         return bool(self.calls or self.stdin.data or self.argv.data)
+
+    @property
+    def is_plain(self) -> bool:
+        """It has no other flavour, shared object or meddling callback, and keeps no result for later."""
+        is_unusual = any(value.meddling or value.shared or value.kind.flavour for _, value in self.places())
+        return not is_unusual and all(call.use is Use.AT_ONCE for call in self.calls)
+
+    @property
+    def may_have_a_cycle(self) -> bool:
+        return any(call.receiver and any(_references(call.arguments)) for call in self.calls)
 
     @property
     def text(self) -> str:
@@ -166,8 +219,9 @@ class Case:
 
     @property
     def magnitude(self) -> float:
-        """The largest number or length in it. A default that is left out could be of any size."""
-        sizes = [0.0 if all(all(call.arguments) for call in self.calls) else float("inf")]
+        """The largest number or length in it."""
+        pairs = (pair for call in self.calls for pair in zip(call.routine.parameters, call.arguments, strict=True))
+        sizes = [0.0, *(parameter.default_size for parameter, value in pairs if not value)]
         for _, value in self.places():
             if value.kind.tag in NUMBERS:
                 sizes.append(abs(value.data))
@@ -181,7 +235,7 @@ class Case:
 def _put(items: Arguments, path: Path, new: Value | None) -> Arguments:
     at, old = path[0], items[path[0]]
     if len(path) > 1 and old:
-        new = Value(old.kind, _put(old.items, path[1:], new), old.maker)
+        new = replace(old, data=_put(old.items, path[1:], new))
     return (*items[:at], new, *items[at + 1 :])
 
 
@@ -189,4 +243,7 @@ def _references(items: Arguments) -> Iterator[int]:
     for value in filter(None, items):
         if value.kind.tag is Tag.REFERENCE:
             yield value.data
+        if isinstance(value.meddling, Call):
+            yield from filter(None, [value.meddling.receiver])
+            yield from _references(value.meddling.arguments)
         yield from _references(value.items)

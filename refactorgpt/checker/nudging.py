@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from random import Random
 
 from refactorgpt.checker.inputs import NUMBERS, Case, Path, Tag, Value
@@ -11,6 +11,7 @@ from refactorgpt.checker.scalars import fit
 
 MOST_PLACES = 5
 LONGEST = 300
+MOST_REPEATS = 40
 NUMERAL = re.compile(r"-?\d{1,15}")
 
 
@@ -39,6 +40,9 @@ def nudges(case: Case, left: object, right: object, random: Random) -> Iterator[
             if (varied := case.with_value(path, replacement))
         ]
         yield from ((varied, None) for varied in random.sample(direct, min(len(direct), 2 * MOST_PLACES)))
+        is_given = any(_number(value) == left for _, value in places)
+        if not is_given and left == int(left) and 0 < abs(right - left) <= MOST_REPEATS:
+            yield from ((varied, None) for varied in _repeated(case, places, int(abs(right - left)) + 1, random))
         numbers = [(path, value) for path, value in places if _number(value) is not None]
         # Numbers that must keep their order, as an amount and a stock do, can only move together.
         together = case
@@ -61,6 +65,19 @@ def follow(case: Case, slope: Slope, gap: float) -> Iterator[Case]:
         root = number - gap * (number - slope.number) / (gap - slope.gap)
         for offset in (0, 1, -1) if abs(root) < 1e18 else ():
             yield case.with_value(slope.path, _with_number(value, root + offset))
+
+
+def _repeated(case: Case, places: list[tuple[Path, Value]], times: int, random: Random) -> Iterator[Case]:
+    """A count may grow with all that led to it. The last item stays last, since it may be what ends the run."""
+    sequences = [(path, value) for path, value in places if value.kind.tag is Tag.SEQUENCE and value.items]
+    for path, value in random.sample(sequences, min(len(sequences), 2)):
+        items = value.items
+        if len(items) * times <= LONGEST:
+            yield case.with_value(path, replace(value, data=(items[:-1] or items) * times + items[-1:]))
+    makers = [call for call in case.calls if call.binds]
+    others = [call for call in case.calls if not call.binds]
+    if len(case.calls) > 1 and 0 < len(others) * times <= LONGEST // 3:
+        yield case.with_calls([*makers, *(others[:-1] or others) * times, others[-1]])
 
 
 def _number(value: Value) -> float | None:

@@ -9,7 +9,7 @@ Step = dict[str, Any]
 LAYOUT = re.compile(
     r"Traceback \(most recent call last\):\n(?: .*\n)+|^\s+(?:at \S+\(.*\)|\.\.\. \d+ more)\n"
     r"|(?<= at )0x[0-9a-f]+|\$\$Lambda[$/][\w/$]+|(?<=program\.py:)\d+|(?<=program\.py\", line )\d+|"
-    r"(?<=Main\.java:)\d+",
+    r"(?<=Main\.java:)\d+|(?<=@)(7e[0-9a-f]{2})\1",
     re.MULTILINE,
 )
 OUTCOME = ("returns", "raises", "family", "exits")
@@ -66,6 +66,10 @@ class Observation:
     nanoseconds: int = 0
     """How long the last call took. No verdict depends on it."""
     crash: Crash | None = None
+    prompts: list[str] = field(default_factory=list)
+    """For each line that it asked for, what it had printed since the one before."""
+    cut_short: dict[int, str] = field(default_factory=dict)
+    """The sites at which an error struck that the program did not mean, each with the error's name."""
 
     @classmethod
     def read(cls, answer: dict[str, Any]) -> "Observation":
@@ -81,6 +85,8 @@ class Observation:
             dict(answer.get("types", ())),
             int(answer.get("nanoseconds", 0)),
             _crash(*answer["crash"]) if answer.get("crash") else None,
+            [str(shown) for shown in answer.get("prompts", ())],
+            {int(site): str(error) for site, error in answer.get("cut", ())},
         )
 
     @property

@@ -10,10 +10,11 @@ from typing import Any
 PARSER = importlib.import_module("re._parser")
 CATEGORIES = {"DIGIT": "0123456789", "WORD": "abcXY_19", "SPACE": " ", "NOT_SPACE": "abc1.", "NOT_WORD": " .-"}
 ANY = "abcXY19 .-"
+LONGEST_RUN = 70
 
 
 def looks_like_one(text: str) -> bool:
-    return bool(re.search(r"\\[dws.]|\[[^\]]*-[^\]]*\]|\][+*{]|\w\|\w", text))
+    return bool(re.search(r"\\[dws.]|\[[^\]]*-[^\]]*\]|\][+*{]|\w\|\w|\{\d+,?\d*\}|^\^|\(\.[+*]", text))
 
 
 def sample(pattern: str, random: Random) -> str:
@@ -37,13 +38,15 @@ def _write(parts: Any, random: Random) -> str:
         elif name == "IN" and str(detail[0][0]) != "NEGATE":
             text += _write([random.choice(detail)], random)
         elif name in ("ANY", "IN", "NOT_LITERAL"):
-            text += random.choice(ANY)
+            barred = [detail] if name == "NOT_LITERAL" else [code for _, code in detail or ()]
+            text += random.choice([letter for letter in ANY if ord(letter) not in barred] or ANY)
         elif name == "BRANCH":
             text += _write(random.choice(detail[1]), random)
         elif name == "SUBPATTERN":
             text += _write(detail[-1], random)
         elif name.endswith("_REPEAT"):
-            least = min(detail[0], 20)
-            for _ in range(random.randint(least, min(detail[1], least + 3))):
-                text += _write(detail[2], random) if len(text) < 80 else ""
+            least, most = min(detail[0], LONGEST_RUN), min(detail[1], LONGEST_RUN)
+            is_full = detail[1] <= LONGEST_RUN and random.random() < 0.35
+            for _ in range(most if is_full else random.randint(least, min(most, least + 3))):
+                text += _write(detail[2], random) if len(text) < 150 else ""
     return re.sub("[\0\ud800-\udfff]", "a", text[:200])

@@ -1,16 +1,18 @@
 """One version as the checker sees it. Each language fills this in."""
 
+import itertools
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, ClassVar, Self
 
 from refactorgpt.checker.inputs import Case, Routine
 from refactorgpt.checker.observation import Observation
+from refactorgpt.checker.structure.graph import Form
 from refactorgpt.domain.execution import Limits
-from refactorgpt.domain.verdict import Counterexample
+from refactorgpt.domain.verdict import Counterexample, Fault
 from refactorgpt.sandbox import Job
 
 DATA_FILE = "data.txt"
@@ -29,6 +31,16 @@ class Site:
     """Its text, the tests that guard it, and the definitions that it names. Where any of these changed, it did."""
     dead: bool = False
     """Analysis shows that it cannot run."""
+
+
+Locking = tuple[Hashable, ...]
+"""How a function uses locks and threads, and the set of what it touches between each two such uses."""
+
+
+def in_sections(steps: Iterable[tuple[bool, Hashable]]) -> Locking:
+    """Each step says whether it is a use of a lock or a thread, and what it is."""
+    groups = itertools.groupby(steps, key=lambda step: step[0])
+    return tuple((tuple if is_a_use else frozenset)(what for _, what in group) for is_a_use, group in groups)
 
 
 @dataclass(frozen=True)
@@ -58,7 +70,19 @@ class Program(ABC):
     code: str
     sites: list[Site]
     constants: list[object]
+    remarks: list[str]
+    """Its comments and docstrings."""
     habits: Habits
+    faults: list[Fault]
+    """Those that are planted in its instrumented copy. An input can switch one on by its number."""
+
+    @abstractmethod
+    def forms(self, candidate: Self) -> tuple[Form, Form] | None:
+        """The normal forms of both, if they have any. Raises Unsupported."""
+
+    @abstractmethod
+    def locking(self) -> dict[str, Locking]:
+        """Of each function that others can call. Empty if it has no locks or threads."""
 
     @abstractmethod
     def install(self, folder: Path, original: Self, limits: Limits, variant: int, traced: bool) -> Job:

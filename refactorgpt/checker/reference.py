@@ -25,7 +25,8 @@ MOST_GUESSES = 10
 
 
 class Reference:
-    def __init__(self, toolchain: Toolchain, program: Program, stdin: str) -> None:
+    def __init__(self, toolchain: Toolchain, program: Program, stdin: str, seed: int) -> None:
+        self.seed = seed
         self.toolchain = toolchain
         self.program = program
         self.probe = Probe(toolchain, program, program)
@@ -47,6 +48,7 @@ class Reference:
         files = program.habits.files if case.typed is None and case.stdin.data else ()
         common = {"steps": program.steps * effort + 2 * self._loading_work, "seed": case.seed, "stdin": case.text}
         common |= {"files": files, "arguments": [word.data for word in case.argv.data], "script": case.script}
+        common |= {"terminal": case.at_terminal}
         encoded = {**common, "milliseconds": int(seconds * 1000), "watch": watch, **program.encode(case)}
         text = json.dumps(encoded, separators=(",", ":"))
         self._cases[text] = case
@@ -62,13 +64,15 @@ class Reference:
         program = self.program
         if case.script:
             command = shlex.join([*program.command.split(), *(word.data for word in case.argv.data)])
+            if case.at_terminal and case.text:
+                return f"{command}\n# and then, typed a line at a time:\n{case.text.removesuffix(chr(10))}"
             return f"printf %s {shlex.quote(case.text)} | {command}" if case.text else command
-        statements = program.write(case)
-        left_out = max(0, len(case.calls or case.examples) - 1 - last_step) if last_step is not None else 0
+        shown = slice(None if last_step is None else last_step + 1)
+        statements = program.write(replace(case, calls=case.calls[shown], examples=case.examples[shown]))
         remark = program.remark(
             f"with {case.text!r} as standard input{' and in each file' * bool(program.habits.files)}"
         )
-        return "\n".join([remark] * bool(case.text) + statements[: len(statements) - left_out])
+        return "\n".join([remark] * bool(case.text) + statements)
 
     def observe(self, requests: Sequence[Request], beside: Probe | None = None) -> list[Observation]:
         """`beside` is sent the same inputs, so that it works while the original does."""
@@ -92,12 +96,14 @@ class Reference:
         seen = self.run([case])[0]
         if seen.failed and self.program.habits.reads_input and self.may_generate:
             generator = self.generator([], [])
-            others = [replace(generator.script(), script=False) for _ in range(4 * TRIALS)]
-            fine = (
-                (other, result) for other, result in zip(others, self.run(others), strict=True) if not result.failed
-            )
-            found, seen = next(fine, (case, seen))
-            case = replace(case, typed=found.text)
+            for _ in range(6):
+                others = [replace(generator.script(), script=False) for _ in range(TRIALS)]
+                for other, result in zip(others, self.run(others), strict=True):
+                    generator.learn(other, result)
+                    if seen.failed and not result.failed:
+                        case, seen = replace(case, typed=other.text), result
+                if not seen.failed:
+                    break
         elif not seen.failed and case.typed and not self.run([replace(case, typed=None)])[0].failed:
             case = replace(case, typed=None)
         self._loading_work = seen.work if seen.work > self.program.steps // 10 and not seen.limit else 0
@@ -134,15 +140,15 @@ class Reference:
         for other in others:
             habits, constants = habits | other.habits, constants + other.constants
             novelties |= set(re.findall(r"\w+", other.code)) ^ set(re.findall(r"\w+", self.program.code))
-        random = Random(0)
-        generator = Generator(routines, habits, Scalars(random, constants, novelties), random)
+        random = Random(self.seed)
+        generator = Generator(routines, habits, Scalars(random, constants, self.program.remarks, novelties), random)
         if routines and self.loading:
             generator.loading = self.loading
         return generator
 
     def _try_kinds(self, routines: list[Routine]) -> None:
         """Where a kind is a guess, try the other guesses until the original stops raising type errors."""
-        for routine in routines:
+        for routine in (each for each in routines if not each.only_links):
             guesses = [
                 (p, guess) for turn in range(4) for p in routine.parameters for guess in p.guesses[turn : turn + 1]
             ]

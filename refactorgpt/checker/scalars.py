@@ -3,10 +3,10 @@
 import itertools
 import math
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from random import Random
 
-from refactorgpt.checker import patterns
+from refactorgpt.checker import patterns, samples
 from refactorgpt.checker.inputs import LINE, Kind
 
 WORDS = ("a", "b", "c", "ab", "tea", "Ada", "milk", "Bob", "apple", "x", "red", "Zoe", "level", "the")
@@ -36,6 +36,10 @@ ODD_TEXTS = (
 ALPHABETS = ("ab", "abc", "01", "aA1 ", "abcdefghijklmnopqrstuvwxyz", "0123456789", "aeiouyAEbcdXZ 19!.,-_")
 # Sizes between these fit in memory and take seconds to fill, so they would tell little for their cost.
 LARGE = (127, 128, 255, 256, 257, 1000, 1001, 4096, 46341, 2**31 - 1, -(2**31), 2**31, 2**53 + 1, 2**63 - 1)
+LIMITS = tuple(
+    sign * 2**bits + step for bits in (7, 15, 16, 31, 31, 32, 63, 63) for sign in (1, -1) for step in (0, -1)
+)
+FLOAT_LIMITS = (1.7976931348623157e308, -1e308, 3e38, 5e-324, 1.5e-45, 2.0**53, 2.0**24, 3e9, -3e9, 1e19)
 ODD_FLOATS = (0.0, 0.0, 0.1, 0.2, 0.5, 1.5, 2.5, -0.5, -2.5, 1.005, 2.675, 1e-9, 1e9, 1e16, 1 / 3)
 # Where only one version uses such a method, these are the texts on which its relatives disagree with it.
 TELLING = {
@@ -56,11 +60,15 @@ SEEKING = "strip lstrip rstrip removeprefix removesuffix replace replaceFirst rf
 TAME = 12
 ODD = 0.9
 """From this scale on, most of an input's values are edge cases."""
+EXTREME = 0.95
+"""From this scale on, its numbers are the limits of their types, also inside texts."""
 
 
 class Scalars:
-    def __init__(self, random: Random, constants: Iterable[object], novelties: Collection[str] = ()) -> None:
-        """`novelties` are the words that only one of the versions has."""
+    def __init__(
+        self, random: Random, constants: Iterable[object], remarks: Iterable[str], novelties: Collection[str]
+    ) -> None:
+        """`remarks` are comments and docstrings. `novelties` are the words that only one of the versions has."""
         self._random = random
         self._novel = sorted(int(word) for word in novelties if re.fullmatch(r"[0-9]{1,18}", word))
         found = list(dict.fromkeys((type(constant), constant) for constant in constants))
@@ -79,7 +87,14 @@ class Scalars:
         letters = "".join(text for text in texts if len(text) == 1)
         self._alphabets = [text for text in (letters, letters, *texts) if len(text) > 1 and " " not in text[1:-1]]
         self._alphabets += [letters + "a1 "] * bool(letters)
-        self._patterns = [text for text in texts if patterns.looks_like_one(text)]
+        strings = [text for _, text in found if isinstance(text, str)]
+        self._patterns = [text for text in strings if len(text) < 400 and patterns.looks_like_one(text)]
+        self._examples = samples.examples_in([*remarks, *(text for text in strings if text not in self._patterns)])
+        signs = [sign for text in texts if re.fullmatch(r"[^\w\s]{2,8}", text) for sign in text]
+        self._tokens = [text for text in (*texts, *signs) if re.fullmatch(r"\S{1,8}", text)]
+        self._marks = marks
+        self.sizes = [int(n) for n in numbers if n == int(n) and 3 < n <= 260]
+        """At which a box may be full."""
         # NaN and infinity are passed only to code that speaks of them.
         self._unusual = [n for _, n in found if isinstance(n, float) and not math.isfinite(n)]
         self.tame = False
@@ -101,6 +116,9 @@ class Scalars:
             return random.randint(0, 3)
         if self.scale < 0.4:
             return random.randint(1, 9)
+        if self.scale > EXTREME and roll < 0.85:
+            least, most = kind.bounds or (0, 0)
+            return random.choice((least, most, least, most, least + 1, most - 1) if kind.bounds else LIMITS)
         if self.scale > ODD and roll < 0.6:
             return random.choice((*LARGE, *(kind.bounds or ()) * 4))
         if roll < 0.4:
@@ -119,6 +137,8 @@ class Scalars:
         near = [n for n in kind.likely if isinstance(n, int | float)]
         if self._unusual and kind is not LINE and random.random() < 0.06:
             return random.choice(self._unusual)
+        if self.scale > EXTREME + 0.02 and roll < 0.6 and not self.tame:
+            return random.choice(FLOAT_LIMITS)
         if roll < 0.25:
             return float(random.choice(near or self._numbers) + random.choice((0, 0, 0, 0.01, -0.01, 0.5)))
         if roll < 0.45 or self.scale < 0.2:
@@ -141,6 +161,15 @@ class Scalars:
         random, roll = self._random, self._random.random()
         if self._telling and self.scale > 0.5 and random.random() < (0.9 if self.scale < 0.62 else 0.2):
             return next(self._telling)
+        if self.scale > EXTREME and roll < 0.7:
+            formed = self._formed() if roll < 0.4 else ""
+            numerals = list(re.finditer(r"\d+", formed))
+            old = random.choice(numerals) if numerals else None
+            return formed[: old.start()] + self._numeral() + formed[old.end() :] if old else self._numeral()
+        if self.scale > 0.25 and random.random() < (
+            0.3 if self._patterns or self._examples else 0.15 * bool(self._tokens)
+        ):
+            return self._formed()
         near = [text for text in kind.likely if isinstance(text, str)]
         if near and roll < (0.9 if self.scale < 0.4 else 0.5):
             if all(len(text) == 1 for text in near) and len(near) > 1 and roll < 0.4:
@@ -152,8 +181,22 @@ class Scalars:
             return random.choice(ODD_TEXTS) + random.choice(("", "", "a", *ODD_TEXTS[:18]))
         return self._any_text()
 
+    def answer(self, prompt: str, taken: Sequence[str]) -> str:
+        """To a prompt that has taken these."""
+        random, roll, options = self._random, self._random.random(), samples.options_in(prompt)
+        if options and roll < 0.3:
+            option = samples.filled(random.choice(options), random)
+            return random.choice((option, option, option.lower(), option.upper()))
+        if taken and roll < 0.85 and all(re.fullmatch(r"-?[\d.]+", each) for each in taken):
+            return self._numeral()
+        if taken and roll < 0.45:
+            return self.vary(random.choice(taken)).replace("\n", " ")
+        return random.choice(self._terms) if roll < 0.7 else self.line()
+
     def line(self) -> str:
         random, roll = self._random, self._random.random()
+        if (self._patterns or self._examples) and random.random() < 0.08:
+            return self._formed().replace("\n", " ")
         if self.scale < 0.25 or roll < 0.25:
             return self._numeral()
         if roll < 0.65:
@@ -178,15 +221,27 @@ class Scalars:
             (
                 *(text.upper(), text.lower(), text.title(), f" {text} ", text[:at], text[at:], text[::-1]),
                 *(text + extra, extra + text, text[:at] + extra + text[at:], text[:at] + extra + text[at + 1 :]),
-                *(text[:at] + text[at + 1 :], text + random.choice(self._separators) + self._token()),
+                *(text[:at] + text[at + 1 :], text + random.choice(self._separators) + self._token(), text + "\n"),
             )
         )[:200]
 
+    def _formed(self) -> str:
+        random, roll = self._random, self._random.random()
+        if self._patterns and roll < (0.5 if self._examples else 0.9):
+            first, second = (patterns.sample(random.choice(self._patterns), random) for _ in range(2))
+            text = first if random.random() < 0.8 else f"{self._word()} {first} {second}"
+        elif self._examples and roll < 0.75:
+            text = samples.filled(random.choice(self._examples), random)
+        else:
+            return samples.sentence(self._tokens or WORDS, self._marks, self._operand, random)
+        return self.vary(text) if random.random() < 0.35 else text
+
+    def _operand(self) -> str:
+        roll = self._random.random()
+        return str(self._random.randint(1, 9)) if roll < 0.5 else self._numeral() if roll < 0.85 else self._word()
+
     def _any_text(self) -> str:
         random, roll = self._random, self._random.random()
-        if self._patterns and random.random() < 0.3:
-            matching = patterns.sample(random.choice(self._patterns), random)
-            return self.vary(matching) if roll < 0.4 else matching
         if roll < 0.15:
             return random.choice(WORDS)
         if roll < 0.3:

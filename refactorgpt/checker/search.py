@@ -9,7 +9,7 @@ from random import Random
 
 from refactorgpt.checker import nudging
 from refactorgpt.checker.inputs import Arguments, Case, Routine
-from refactorgpt.checker.observation import sort_of
+from refactorgpt.checker.observation import Observation, sort_of
 from refactorgpt.checker.trial import Result, Trial
 
 BATCH = 50
@@ -17,6 +17,8 @@ SMALLEST_BATCH = 10
 PATIENCE_SECONDS = 90
 LEAST_INPUTS = 650
 INPUTS_PER_ROUTINE = 50
+PROVEN_INPUTS = 200
+"""Enough where both versions have the same normal form."""
 QUIET_INPUTS = 150
 """The search goes on until this many inputs in a row have shown nothing new."""
 MOST_INPUTS = 3000
@@ -30,6 +32,7 @@ Comparison = tuple[int, int]
 @dataclass(frozen=True)
 class Entry:
     case: Case
+    seen: Observation
     sites: frozenset[tuple[int, int]]
     """The sites that it reached in changed functions, each with its side."""
 
@@ -39,11 +42,14 @@ class Search:
 
     def __init__(self, trial: Trial, routines: Sequence[Routine]) -> None:
         self._trial = trial
-        self._random = Random(0)
+        self._random = Random(trial.reference.seed)
         self._generator = trial.reference.generator(routines, trial.programs[1:])
         habits = trial.programs[0].habits
         has_inputs = habits.reads_input or habits.reads_arguments or habits.varies or habits.files
-        self._targets: list[Routine | None] = [*routines, *[None] * bool(habits.has_script and has_inputs)]
+        self._targets: list[Routine | None] = [
+            *self._generator.routines,
+            *[None] * bool(habits.has_script and has_inputs),
+        ]
         self._focus: dict[Routine | None, None] = {}
         functions = {
             p.sites[n].function for p, changed in zip(trial.programs, trial.changed, strict=True) for n in changed
@@ -60,6 +66,7 @@ class Search:
         self._drawn = self._last_news = 0
         self._ending: Arguments = ()
         self._runs_dry = False
+        self._has_settled = False
 
     def run(self, seeds: Sequence[Case]) -> Result | None:
         first = [*seeds, *(self._fresh(target, alone=True) for _ in range(3) for target in self._targets)]
@@ -70,14 +77,8 @@ class Search:
                 break
             work = self._trial.work
             batch, first = (first[:size], first[size:]) if first else (self._batch(size), [])
-            self._drawn += len(batch)
-            batch = [case for case in dict.fromkeys(batch) if case not in self._tried and (case.calls or case.script)]
-            self._tried.update(batch)
-            results = self._trial.run(batch)
-            if found := self._trial.record(results):
+            if found := self._try(batch):
                 return found
-            for result in results:
-                self._learn(result)
             first = first if self._has_means() else []
             # Costly inputs go in small batches, so that the budget is not overrun by much.
             size = (
@@ -86,6 +87,28 @@ class Search:
         self._trial.reference.corpus = [entry.case for entry in self._corpus]
         return None
 
+    def aim(self, results: Sequence[Result], count: int) -> Result | None:
+        """Tries inputs that are near these, and at the boundaries that they came by."""
+        random, batch = self._random, list[Case]()
+        for result in random.choices(results, k=count) if self._has_means() else ():
+            apart = [pair[1:] for pair in result.after.pairs if pair[1] != pair[2]]
+            if apart and random.random() < 0.5:
+                nudged = [case for case, _ in nudging.nudges(result.case, *random.choice(apart), random)]
+                batch += random.sample(nudged, min(len(nudged), 2))
+            elif result.case.calls or result.case.script:
+                batch.append(self._generator.vary(result.case, result.before))
+        return self._try(batch)
+
+    def _try(self, batch: list[Case]) -> Result | None:
+        self._drawn += len(batch)
+        batch = [case for case in dict.fromkeys(batch) if case not in self._tried and (case.calls or case.script)]
+        self._tried.update(batch)
+        results = self._trial.run(batch)
+        found = self._trial.record(results)
+        for result in () if found else results:
+            self._learn(result)
+        return found
+
     def _has_means(self) -> bool:
         allowed = WORK * self._trial.programs[0].steps * (1 + any(self._trial.unreached))
         return bool(self._targets) and not self._trial.exhausted and self._trial.work < allowed
@@ -93,15 +116,22 @@ class Search:
     def _goes_on(self) -> bool:
         if not self._has_means() or self._drawn >= MOST_INPUTS + 3 * len(self._targets):
             return False
+        if self._trial.structure.is_the_same:
+            return self._drawn < PROVEN_INPUTS
         least = LEAST_INPUTS + INPUTS_PER_ROUTINE * min(len(self._focus), 12)
-        return self._drawn < least or self._drawn - self._last_news < QUIET_INPUTS or any(self._trial.unreached)
+        if self._drawn < least or self._drawn - self._last_news < QUIET_INPUTS:
+            return True
+        if not self._has_settled:
+            self._has_settled = True
+            self._trial.settle()
+        return any(self._trial.unreached)
 
     def _batch(self, size: int) -> list[Case]:
         random = self._random
         batch = [self._nudges.popleft() for _ in range(min(len(self._nudges), size // 2))]
         if self._corpus:
             entries = random.choices(self._corpus, self._weights(), k=(size - len(batch)) * 11 // 20)
-            batch += [self._generator.vary(entry.case) for entry in entries]
+            batch += [self._generator.vary(entry.case, entry.seen) for entry in entries]
         focus = list(self._focus) or self._targets
         while len(batch) < size:
             batch.append(self._fresh(random.choice(focus if random.random() < 0.85 else self._targets)))
@@ -133,6 +163,7 @@ class Search:
         called: list[Routine | None] = [call.routine for call in case.calls] or [None]
         if result.before.limit or result.after.limit or result.before.work > self._trial.programs[0].steps // 4:
             self._generator.costly.update(called)
+        self._generator.learn(case, result.before)
         if not result.counts:
             return
         self._trial.programs[0].learn(case, result.before)
@@ -163,7 +194,7 @@ class Search:
             self._last_news = self._drawn if near else self._last_news
             self._nudges.extend(self._at_boundaries(result) if near else ())
         if is_new or is_closer:
-            self._corpus.append(Entry(case, near))
+            self._corpus.append(Entry(case, result.before, near))
 
     def _at_boundaries(self, result: Result) -> Iterator[Case]:
         """A boundary may matter on one path only, so each new path is tried at a few, first at any that has moved."""
@@ -187,9 +218,9 @@ class Search:
         goal = (*comparison, bool(left and right))
         best = self._gaps.get(goal, float("inf"))
         self._gaps[goal] = min(best, abs(gap))
-        is_closer = abs(gap) < best * 0.75
+        is_closer = abs(gap) < best * 0.75 or (abs(gap) <= best - 1 and best < 12)
         is_worth_it = is_closer or (gap and self._random.random() < (0.05 if best else 0.01))
-        if is_worth_it and self._nudged[goal] < NUDGES_PER_COMPARISON:
+        if is_worth_it and self._nudged[goal] < NUDGES_PER_COMPARISON * (1 + is_closer):
             self._nudged[goal] += 1
             for varied, slope in nudging.nudges(self._ended(case), left, right, self._random):
                 self._nudges.append(varied)

@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
-from refactorgpt.checker.inputs import Case, Tag, Value
+from refactorgpt.checker.inputs import Case, Tag, Use, Value
 
 MOST_TRIES = 600
 BATCH = 16
@@ -24,15 +24,25 @@ def shrink(case: Case, still_show: Callable[[list[Case]], list[bool]], tries: in
 
 
 def _simpler(case: Case) -> Iterator[Case]:
+    yield from [replace(case, at_terminal=False)] * case.at_terminal
+    yield from _with_simpler_calls(case)
+    yield from _with_simpler_values(case)
+
+
+def _with_simpler_calls(case: Case) -> Iterator[Case]:
     for calls in _shorter(case.calls):
         if (fewer := case.with_calls(list(calls))).calls:
             yield fewer
     for index, call in enumerate(case.calls):
-        if call.by_keyword:
-            yield case.with_calls([*case.calls[:index], replace(call, by_keyword=False), *case.calls[index + 1 :]])
+        for plain in (replace(call, by_keyword=False), replace(call, use=Use.AT_ONCE)):
+            if plain != call:
+                yield case.with_calls([*case.calls[:index], plain, *case.calls[index + 1 :]])
         for at, parameter in enumerate(call.routine.parameters):
             if parameter.optional and call.arguments[at]:
                 yield case.with_value((index, at), None)
+
+
+def _with_simpler_values(case: Case) -> Iterator[Case]:
     places = list(case.places())
     # Equal values are often equal for a reason, such as a key and its lookup, so they first shrink together.
     scalars = [(path, value) for path, value in places if value.kind.tag in (Tag.INT, Tag.FLOAT, Tag.TEXT)]
@@ -46,7 +56,9 @@ def _simpler(case: Case) -> Iterator[Case]:
     for path, value in places:
         if value.maker and len(value.items) == 1 and (inner := value.items[0]) and inner.kind.name == value.kind.name:
             yield case.with_value(path, inner)
-        yield from (case.with_value(path, Value(value.kind, data)) for data in _simpler_data(value))
+        if value.shared or value.meddling:
+            yield case.with_value(path, replace(value, shared=0, meddling=None))
+        yield from (case.with_value(path, replace(value, data=data)) for data in _simpler_data(value))
 
 
 def _simpler_data(value: Value) -> Iterator[object]:

@@ -10,6 +10,8 @@ from refactorgpt.checker.probe import Probe
 from refactorgpt.checker.program import Program
 from refactorgpt.checker.reference import WRITTEN_STEPS, Reference
 from refactorgpt.checker.shrinking import shrink
+from refactorgpt.checker.structure.comparing import Structure
+from refactorgpt.checker.structure.graph import Form, Unsupported
 
 PATIENCE = 100
 """How many times the usual steps an input gets before it is called a hang."""
@@ -40,7 +42,9 @@ class Result:
 
     @property
     def is_one_sided(self) -> bool:
-        return self.is_meant and bool(self.before.limit) != bool(self.after.limit)
+        """Code that goes round a cycle for ever was not meant for one."""
+        is_refused = bool(self.before.limit) and self.case.may_have_a_cycle
+        return self.is_meant and bool(self.before.limit) != bool(self.after.limit) and not is_refused
 
     @property
     def difference(self) -> Difference | None:
@@ -54,18 +58,31 @@ class Trial:
         self.reference = reference
         self.programs = (reference.program, candidate)
         self.changed = changed_sites(reference.program.sites, candidate.sites)
-        self.reached: tuple[set[int], set[int]] = (set(), set())
+        self.structure = Structure(_forms(reference.program, candidate))
+        self.runs: tuple[dict[int, int], dict[int, int]] = ({}, {})
+        """For each site that was reached, a bit for each input that reached it."""
+        self.proven = (self.changed[0] & self.structure.proven[0], self.changed[1] & self.structure.proven[1])
         self.agreed: list[Result] = []
+        self.void: list[Result] = []
+        """Those that say nothing, since a version did not finish or could not take the input."""
         self.work = 0
         self.doubt: str | None = None
         """Why no `same` can be given, whatever else is seen."""
         self._probe = probe
+        self._inputs = 0
         self._one_sided: list[Result] = []
 
     @property
     def unreached(self) -> tuple[set[int], set[int]]:
-        sites = self.programs[0].sites
-        return {n for n in self.changed[0] - self.reached[0] if not sites[n].dead}, self.changed[1] - self.reached[1]
+        """The changed sites for which neither an input nor the normal form answers."""
+        before, after = (self.changed[side] - self.runs[side].keys() - self.proven[side] for side in (0, 1))
+        return {site for site in before if not self.programs[0].sites[site].dead}, after
+
+    def settle(self) -> None:
+        """Asks the normal form about the parts that the inputs so far have not reached."""
+        if any(self.unreached):
+            for proven, settled in zip(self.proven, self.structure.settled(self.unreached, self.runs), strict=True):
+                proven.update(settled)
 
     @property
     def exhausted(self) -> bool:
@@ -74,6 +91,13 @@ class Trial:
     def run(self, cases: Sequence[Case], effort: int = 1) -> list[Result]:
         before = self.reference.observe([self.reference.request(case, effort) for case in cases], beside=self._probe)
         return [Result(*row, effort) for row in zip(cases, before, self._probe.receive(), strict=True)]
+
+    def notices(self, tries: Sequence[tuple[int, Result]]) -> list[bool]:
+        """Whether each of these inputs shows the planted fault with that number."""
+        requests = [(fault, *self.reference.request(result.case)) for fault, result in tries]
+        self._probe.send([(f'{text[:-1]},"fault":{fault}}}', seconds) for fault, text, seconds in requests])
+        pairs = zip(tries, self._probe.receive(), strict=True)
+        return [bool(seen.limit or compare(result.before, seen, result.case.script)) for (_, result), seen in pairs]
 
     def record(self, results: Sequence[Result]) -> Result | None:
         """The first that shows a difference."""
@@ -86,14 +110,17 @@ class Trial:
                 return result
             if result.is_one_sided:
                 self._one_sided.append(result)
-            elif result.counts:
+            if result.counts:
                 self.agreed.append(result)
                 self.reach(result)
+            else:
+                self.void.append(result)
         return None
 
     def reach(self, result: Result) -> None:
-        for reached, program, seen in zip(self.reached, self.programs, (result.before, result.after), strict=True):
-            reached.update(site for site in seen.seen if site in range(len(program.sites)))
+        bit, self._inputs = 1 << self._inputs, self._inputs + 1
+        for runs, program, seen in zip(self.runs, self.programs, (result.before, result.after), strict=True):
+            runs.update({site: runs.get(site, 0) | bit for site in seen.seen if 0 <= site < len(program.sites)})
 
     def find_hang(self) -> Result | None:
         """Looks again at inputs that only one side finished.
@@ -165,3 +192,10 @@ class Trial:
             and result.before.work * 4 < self.programs[0].steps * PATIENCE
         ):
             self.doubt = f"The new version {LIMITS[result.after.limit]} on an input that the original finishes."
+
+
+def _forms(original: Program, candidate: Program) -> tuple[Form, Form] | None:
+    try:
+        return original.forms(candidate)
+    except (Unsupported, RecursionError):
+        return None

@@ -1,6 +1,8 @@
 """Draws a value of any kind, and varies one."""
 
-from collections.abc import Iterable
+import itertools
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from random import Random
 
 from refactorgpt.checker.inputs import LINE, Arguments, Kind, Routine, Tag, Value, reference
@@ -8,7 +10,7 @@ from refactorgpt.checker.scalars import Scalars, fit
 
 MOST_DEPTH = 7
 LENGTHS = (0, 1, 1, 2, 2, 2, 3, 3, 3, 4, 4, 5, 6, 9)
-LONG = 24
+LONG = (12, 24, 40)
 
 
 class Values:
@@ -19,15 +21,30 @@ class Values:
         """What earlier calls of this input have bound."""
         self._used: dict[Tag, list[object]] = {}
         self._length = 0
+        self._flavours: list[str] = []
+        self.counter: Iterator[int] | None = None
+        """While it is set, numbers and texts are taken from it, so that none comes twice."""
+        self.reuses_objects = False
 
-    def begin(self, present: Iterable[Value] = ()) -> None:
+    def begin(self, present: Sequence[Value] = (), flavours: Sequence[str] = ()) -> None:
         """Start on a new input. Its values recur within it, which is what makes ties, hits and duplicates."""
-        self.scalars.scale = self._random.random()
-        self._length = self._random.choice(LENGTHS)
-        self.objects, self._used = {}, {}
+        random = self._random
+        self.scalars.scale = random.random()
+        self._length = random.choice(LENGTHS)
+        self.objects, self._used, self.counter, self.reuses_objects = {}, {}, None, False
+        self._flavours = [value.kind.flavour for value in present if value.kind.flavour]
+        if flavours and random.random() < min(0.45, 0.15 * len(flavours)):
+            self._flavours = random.choices(flavours, k=random.choice((1, 1, 2)))
         for value in present:
             if value.kind.tag in (Tag.INT, Tag.FLOAT, Tag.TEXT, Tag.CHAR):
                 self._used.setdefault(value.kind.tag, []).append(value.data)
+
+    def long(self) -> int:
+        """Enough to fill what the program counts to."""
+        random, sizes = self._random, self.scalars.sizes
+        if sizes and random.random() < 0.7:
+            return random.choices(sizes, [1 / size for size in sizes])[0] + random.choice((0, 1, 1, 2))
+        return random.choice(LONG)
 
     def arguments(self, routine: Routine, depth: int = 0) -> Arguments:
         leave_out = 0.3 + 0.2 * depth
@@ -37,6 +54,8 @@ class Values:
         )
 
     def draw(self, kind: Kind, depth: int = 0) -> Value:
+        if kind.variants:
+            kind = next((kind.variants[name] for name in self._flavours if name in kind.variants), kind)
         random, tag = self._random, kind.tag
         if tag is Tag.UNION:
             ends = [part for part in kind.parts if not part.parts and not part.makers]
@@ -81,13 +100,18 @@ class Values:
                 [items[at], new],
                 [items[at]] * 2,
                 items[-1:],
+                [items[at]] * random.randint(2, 8) + [new],
             )
             items[at : at + 1] = random.choice(edits)
-            return Value(kind, tuple(items[::-1] if random.random() < 0.1 else items))
+            return replace(value, data=tuple(items[::-1] if random.random() < 0.1 else items))
         return value if kind.tag is Tag.REFERENCE else self.draw(kind, 1)
 
     def _scalar(self, kind: Kind) -> Value:
         used = self._used.setdefault(kind.tag, [])
+        if self.counter and kind.tag is not Tag.CHAR:
+            number = next(self.counter)
+            used.append({Tag.INT: fit(number, kind), Tag.FLOAT: float(number)}.get(kind.tag, f"item{number}"))
+            return Value(kind, used[-1])
         if used and self._random.random() < (0.3 if kind.tag is Tag.TEXT else 0.15):
             data = self._random.choice(used)
             if kind.tag is Tag.TEXT and kind is not LINE and self._random.random() < self.scalars.scale / 2:
@@ -104,18 +128,31 @@ class Values:
         random, part = self._random, kind.parts[0]
         # Equal lengths make square tables and parallel lists.
         length = self._length if random.random() < (0.5 if depth == 1 else 0.85) else random.choice(LENGTHS)
-        if depth == 1 and not part.parts and not part.makers and random.random() < 0.02 and not self.scalars.tame:
-            length = LONG
+        if depth == 1 and not self.scalars.tame and not self.counter and random.random() < 0.04:
+            return self._many(part, depth)
         length = length if depth < 3 else min(length, max(0, MOST_DEPTH - 1 - depth))
-        items = [self.draw(part, depth) for _ in range(length)]
-        if part.tag in (Tag.INT, Tag.FLOAT, Tag.TEXT) and part is not LINE and random.random() < 0.25:
+        items: list[Value] = []
+        for _ in range(length):
+            is_twin = items and items[0].items and random.random() < 0.15
+            items.append(random.choice(items) if is_twin else self.draw(part, depth))
+        is_plain = all(item.kind is part for item in items) and part.tag in (Tag.INT, Tag.FLOAT, Tag.TEXT)
+        if is_plain and part is not LINE and random.random() < 0.25:
             items.sort(key=lambda item: item.data)
         return tuple(items)
+
+    def _many(self, part: Kind, depth: int) -> Arguments:
+        """They all differ, or are all one, or are as they come. A few of any sort follow, which may be refused."""
+        random, roll = self._random, self._random.random()
+        length = min(self.long(), LONG[0] if any(kind.tag is Tag.SEQUENCE for kind in part.within()) else 999)
+        self.counter = itertools.count(1) if roll < 0.4 else None
+        items = [self.draw(part, depth)] * length if roll > 0.75 else [self.draw(part, depth) for _ in range(length)]
+        self.counter, self.scalars.scale = None, random.random()
+        return (*items, *(self.draw(part, depth) for _ in range(random.randint(0, 3))))
 
     def _object(self, kind: Kind, depth: int) -> Value:
         made = [maker.returns for maker in kind.makers]
         known = [number for number, bound in self.objects.items() if bound is kind or bound in made]
-        if known and self._random.random() < 0.5:
+        if known and self._random.random() < (0.9 if self.reuses_objects else 0.5):
             return reference(kind, self._random.choice(known))
         if not kind.makers or depth > MOST_DEPTH:
             return Value(Kind(Tag.NONE, kind.name))

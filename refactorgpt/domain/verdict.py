@@ -26,6 +26,19 @@ class Sample:
 
 
 @dataclass(frozen=True)
+class Fault:
+    """A small mistake that the checker planted in the new version, to see whether its inputs would notice."""
+
+    line: int
+    what: str
+
+
+class Ground(StrEnum):
+    INPUTS = "inputs"
+    STRUCTURE = "structure"
+
+
+@dataclass(frozen=True)
 class Coverage:
     """The share of each version's executable lines that the inputs reached."""
 
@@ -56,7 +69,16 @@ class Verdict:
     """Public names that are gone, with permission."""
     samples: tuple[Sample, ...] = ()
     doubtful: bool = False
-    """An input seemed to tell the versions apart, but not reliably."""
+    """An input seemed to tell the versions apart, but not reliably; or they may differ in a way that no run shows."""
+    grounds: tuple[Ground, ...] = ()
+    proven: Lines = field(default_factory=Lines)
+    """Changed lines that no input ran, and that lie in a part with the same normal form."""
+    kinds: tuple[str, ...] = ()
+    """Of the inputs that were tried."""
+    planted: int = 0
+    unnoticed: tuple[Fault, ...] = ()
+    hindrance: str = ""
+    """What kept the `unreached` lines from being checked, unless it is only that no input found them."""
 
     @property
     def same(self) -> bool:

@@ -48,13 +48,14 @@ class Describer:
         self._visited: set[int] = set()
         self._label = ""
         self._uses = False
+        self._most = PREFIX
         self._room = MOST_ITEMS
 
-    def describe(self, value: object, label: str, use: bool = False) -> str:
+    def describe(self, value: object, label: str, use: bool = False, most: int = PREFIX) -> str:
         """With `use`, iterators are drawn from and functions are called, which can be done only once."""
         if type(value) in SCALARS:
             return shorten(repr(value))
-        self._label, self._uses, self._visited = label, use, set()
+        self._label, self._uses, self._most, self._visited = label, use, most, set()
         return shorten(self._text(value, 0))
 
     def _text(self, value: Any, depth: int) -> str:
@@ -111,7 +112,7 @@ class Describer:
             return f"{name_of(kind)}({value})" if tracing.is_own(value) or not value.__traceback__ else name_of(kind)
         if self._is_own(value):
             return self._instance(value, depth)
-        if hasattr(kind, "__next__") and not hasattr(kind, "read"):
+        if is_an_iterator(value):
             return f"an iterator of [{', '.join(self._draw(value, depth))}]" if self._uses else "an iterator"
         if callable(value):
             return f"a function{self._try_out(value, depth)}" if self._uses and depth < 4 else "a function"
@@ -143,7 +144,7 @@ class Describer:
 
     def _draw(self, iterator: Iterator[object], depth: int) -> Iterator[str]:
         try:
-            for item in itertools.islice(iterator, PREFIX):
+            for item in itertools.islice(iterator, self._most):
                 yield self._text(item, depth)
         except (RecursionError, MemoryError):
             raise
@@ -158,6 +159,10 @@ class Describer:
                 pairs = zip(group, answers, strict=True)
                 return " with " + ", ".join(f"f({', '.join(map(repr, given))}) = {answer}" for given, answer in pairs)
         return ""
+
+
+def is_an_iterator(value: object) -> bool:
+    return hasattr(type(value), "__next__") and not hasattr(type(value), "read")
 
 
 def is_wrong_kind(error: BaseException) -> bool:

@@ -1,6 +1,7 @@
 """Rewrites a Python tree so that it counts its steps, and records what it reaches and compares."""
 
 import ast
+from collections.abc import Callable
 from typing import Any
 
 DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
@@ -43,7 +44,9 @@ def _is_inert(node: ast.stmt) -> bool:
 class Instrumenter(ast.NodeTransformer):
     """The hooks are `tracing.Trace`'s. They live among the built-ins, where `globals()` does not show them."""
 
-    def __init__(self, places: list[ast.stmt | ast.expr]) -> None:
+    def __init__(self, places: list[ast.stmt | ast.expr], plant: Callable[[ast.AST, Any], Any]) -> None:
+        """`plant` is given each node and what it has become, and adds any fault that belongs there."""
+        self._plant = plant
         self._numbers: dict[ast.AST, int] = {node: number for number, node in enumerate(places)}
         self.comparisons = 0
 
@@ -52,16 +55,16 @@ class Instrumenter(ast.NodeTransformer):
         self._add_hooks(node)
         number = self._numbers.get(node)
         if number is None:
-            return node
+            return self._plant(node, node)
         if isinstance(node, ast.expr):
-            return ast.BoolOp(ast.Or(), [_hook("hit", ast.Constant(number)), node])
+            return ast.BoolOp(ast.Or(), [_hook("hit", ast.Constant(number)), self._plant(node, node)])
         seen = ast.Subscript(ast.Name("_rg_seen", ast.Load()), ast.Constant(number), ast.Store())
         count = ast.copy_location(ast.AugAssign(seen, ast.Add(), ast.Constant(1)), node)
         if isinstance(node, DEFINITIONS):
             at = int(_is_inert(node.body[0]) and isinstance(node.body[0], ast.Expr))
             node.body[at:at] = [count, ast.Expr(_hook("step"))]
             return node
-        return [count, node]
+        return [count, *self._plant(node, [node])]
 
     def _add_hooks(self, node: ast.AST) -> None:
         if isinstance(node, ast.For | ast.AsyncFor | ast.While):

@@ -13,13 +13,14 @@ import signal
 import sys
 import time
 from collections.abc import Callable
-from types import CodeType, CoroutineType
+from types import CodeType, CoroutineType, GeneratorType
 from typing import Any
 
 import describing
 import held
 import hosting
 import instrument
+import planting
 import surroundings
 import tracing
 import watching
@@ -27,6 +28,7 @@ import watching
 Json = dict[str, Any]
 MODULE = "program"
 LIMITS = {tracing.OutOfSteps: "steps", RecursionError: "stack", MemoryError: "memory"}
+TAKEN_AT_ONCE = {"AT_ONCE": describing.PREFIX, "LATER": 0, "PARTLY": 1, "DROPPED": 2}
 # Taken before the program's view of them is replaced.
 leave, real_clock = os._exit, time.perf_counter_ns
 
@@ -42,10 +44,11 @@ class Ended(BaseException):
 class Probe:
     def __init__(self, setup: Json) -> None:
         tree = ast.parse(setup["code"], hosting.FILENAME)
+        planter = planting.Planter(planting.faults(tree, set(setup["planting"])))
         instrument.join_pasted_methods(tree)
         sites = instrument.sites(tree)
         lines = [(site.lineno, instrument.last_line(site)) for site in sites]
-        instrumenter = instrument.Instrumenter(sites)
+        instrumenter = instrument.Instrumenter(sites, planter)
         tree = ast.fix_missing_locations(instrumenter.visit(tree) if setup["traced"] else tree)
         self.code = compile(tree, hosting.FILENAME, "exec", dont_inherit=True)
         self.setup = setup
@@ -56,7 +59,7 @@ class Probe:
         self.loaded: hosting.Namespace | None = None
 
     def observe(self, case: Json) -> Json:
-        self.trace.start(case["steps"])
+        self.trace.start(case["steps"], case.get("fault", -1))
         self.world.restart(case["seed"])
         self.surroundings.prepare(case["stdin"], case["files"], case["arguments"])
         visit = Visit(self, "__main__" if case["script"] else MODULE, case["watch"])
@@ -75,6 +78,7 @@ class Probe:
         if files := self.surroundings.clear_files():
             visit.answer["steps"].append({"files": files})
         seen = [(site, count) for site, count in enumerate(self.trace.seen) if count]
+        visit.answer |= {"prompts": self.surroundings.prompts, "cut": list(self.trace.cut_short.items())}
         return {**visit.answer, "seen": seen, "pairs": self.trace.pairs, "work": case["steps"] - self.trace.steps_left}
 
 
@@ -89,6 +93,7 @@ class Visit:
         self._describer = describing.Describer(module, probe.setup["fields"])
         self._kept: list[tuple[str, object]] = []
         self._scope: hosting.Namespace = {}
+        self._spent: set[str] = set(probe.setup["state"])
 
     def run(self, case: Json) -> None:
         probe = self._probe
@@ -98,8 +103,9 @@ class Visit:
             loading = self._step(self._load)
             if not case["calls"]:
                 self.answer["steps"].append(loading)
-            # The calls get all of the input, whether or not a script without a guard has read from it.
-            probe.surroundings.rewind()
+            else:
+                # The calls get all of the input, whether or not a script without a guard has read from it.
+                probe.surroundings.rewind()
             reusable = probe.setup["stateless"] and not case["script"] and "raises" not in loading
             probe.loaded = self._scope if reusable else None
         module = probe.loaded or self._scope
@@ -112,11 +118,18 @@ class Visit:
             if call.get("bind") and call["bind"] not in self._scope:
                 break
         if "callee" in (case["calls"] or [{}])[0]:
-            kept = self._kept if len(case["calls"]) > 1 else []
-            kept += [(name, module.get(name)) for name in probe.setup["state"]]
-            texts = (f"{label} is {self._describer.describe(value, label)}" for label, value in kept)
-            self.answer["steps"].append({"afterwards": "; ".join(texts)})
+            self.answer["steps"].append(self._step(functools.partial(self._afterwards, module, len(case["calls"]))))
         self.answer["ill"] = self.answer.get("ill") or self._describer.met_a_wrong_kind
+
+    def _afterwards(self, module: hosting.Namespace, calls: int, seen: Json) -> None:
+        """Functions that calls returned are called again, and what is left in any iterator is taken."""
+        kept = [(label, value) for label, value in self._kept if calls > 1 or describing.is_an_iterator(value)]
+        kept += [(name, module.get(name)) for name in self._probe.setup["state"]]
+        uses = (describing.is_an_iterator(v) or (callable(v) and not label.startswith("argument")) for label, v in kept)
+        seen["afterwards"] = "; ".join(
+            f"{label} is {self._describer.describe(value, label, use and label not in self._spent)}"
+            for (label, value), use in zip(kept, uses, strict=True)
+        )
 
     def _step(self, act: Callable[[Json], None]) -> Json:
         seen: Json = {}
@@ -130,6 +143,9 @@ class Visit:
             seen["exits"] = hosting.exit_status(request)
         except Ended as request:
             seen["exits"] = request.args[0]
+        except tracing.KeepsAsking:
+            seen.update(raises="EOFError", own=True, message="it asks again and again")
+            self.answer["ill"] = True
         except BaseException as error:
             self._note_failure(error, seen)
         finally:
@@ -150,7 +166,7 @@ class Visit:
         if not seen["own"] and (
             self._module == MODULE or isinstance(error, OSError | ImportError | EOFError | NameError)
         ):
-            self._probe.trace.forget(error.__traceback__)
+            self._probe.trace.forget(error)
 
     def _load(self, seen: Json) -> None:
         try:
@@ -165,6 +181,7 @@ class Visit:
 
     def _call(self, call: Json, number: int, seen: Json) -> None:
         try:
+            exec(_compiled(call["first"], "exec"), self._scope)
             callee = eval(_compiled(call["callee"], "eval"), self._scope)
             given = [eval(_compiled(text, "eval"), self._scope) for text in call["arguments"]]
         except Exception:
@@ -184,7 +201,14 @@ class Visit:
             if self._probe.trace.steps_left >= 0:
                 seen["state"] = "; ".join(f"{name} is {self._describer.describe(v, name)}" for name, v in changeable)
         label = call["bind"] or f"the result of call {number}"
-        seen["returns"] = self._describer.describe(value, label, use=True)
+        is_lazy = describing.is_an_iterator(value)
+        seen["returns"] = self._describer.describe(value, label, use=True, most=TAKEN_AT_ONCE[call["use"]])
+        if is_lazy and call["use"] == "DROPPED":
+            # As the interpreter does with a generator to which nothing refers.
+            if isinstance(value, GeneratorType) and not any(value is each for _, each in self._kept):
+                value.close()
+            return
+        self._spent.update([label] * (is_lazy and call["use"] == "AT_ONCE"))
         holder = self._scope[call["receiver"]] if call["receiver"] else value if call["bind"] else None
         parts = [id(part) for part in getattr(holder, "__dict__", {}).values() if isinstance(part, list | dict | set)]
         if kept := [name for name, argument in changeable if id(argument) in parts]:

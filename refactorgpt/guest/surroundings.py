@@ -14,6 +14,8 @@ OUTWARD = {
     *("socket.connect", "socket.bind", "socket.getaddrinfo", "socket.gethostbyname", "socket.sendto", "urllib.Request"),
 }
 MOST_OUTPUT = 1 << 22
+PROMPT = 300
+MOST_PROMPTS = 80
 
 
 class Capture:
@@ -31,6 +33,14 @@ class Capture:
         if self.stream.closed:
             self.stream = self._open()
         return self.stream
+
+    def since(self, start: int) -> tuple[str, int]:
+        """The end of what has been written from there on, and where that ends."""
+        if not self.stream.closed:
+            self.stream.flush()
+        end = os.lseek(self._file, 0, os.SEEK_CUR)
+        os.lseek(self._file, max(min(start, end), end - PROMPT), os.SEEK_SET)
+        return os.read(self._file, PROMPT).decode(errors="replace"), end
 
     def take(self) -> str:
         if not self.stream.closed:
@@ -56,13 +66,15 @@ class Surroundings:
         self._own_files = set(os.listdir())
         self._outward: list[str] = []
         self._text = b"-"
+        self.prompts: list[str] = []
+        self._asked_at = 0
         sys.addaudithook(self._audit)
 
     def prepare(self, text: str, files: list[str], arguments: list[str]) -> None:
         content = text.encode(errors="replace")
         if content or self._text:
             self._stdin.load(content)
-        self._text = content
+        self._text, self.prompts = content, []
         sys.stdout, sys.stderr = self._stdout.renew(), self._stderr.renew()
         sys.argv = [hosting.FILENAME, *arguments]
         sys.setrecursionlimit(1000)
@@ -77,6 +89,7 @@ class Surroundings:
             logging.root.setLevel(logging.WARNING)
 
     def rewind(self) -> None:
+        self.prompts = []
         if self._text:
             self._stdin.load(self._text)
 
@@ -86,6 +99,7 @@ class Surroundings:
                 stream.flush()
         seen = {"stdout": self._stdout.take(), "stderr": self._stderr.take(), "effects": "; ".join(self._outward)}
         self._outward.clear()
+        self._asked_at = 0
         return {aspect: describing.shorten(text) for aspect, text in seen.items() if text}
 
     def clear_files(self) -> str:
@@ -109,5 +123,8 @@ class Surroundings:
             self._outward.append(
                 f"{event}{tuple(a for a in arguments if isinstance(a, str | bytes | int | list | tuple))}"
             )
+        elif event == "builtins.input" and len(self.prompts) < MOST_PROMPTS:
+            shown, self._asked_at = self._stdout.since(self._asked_at)
+            self.prompts.append(f"{shown}{arguments[0] or ''}")
         elif event in ("os.putenv", "os.unsetenv"):
             self._outward.append(f"{event}{arguments}")

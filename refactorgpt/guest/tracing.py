@@ -10,11 +10,16 @@ import hosting
 
 PAIRS_PER_COMPARISON = 4
 MOST_PAIRS = 120
+MOST_ENDS = 3
 RAISE = opcode.opmap["RAISE_VARARGS"]
 
 
 class OutOfSteps(BaseException):
     pass
+
+
+class KeepsAsking(BaseException):
+    """Stops a program that asks again each time it finds that its input has ended."""
 
 
 class Trace:
@@ -28,13 +33,15 @@ class Trace:
         for name, hook in {**hooks, "class": self.give_a_steady_hash}.items():
             setattr(builtins, f"_rg_{name}", hook)
 
-    def start(self, steps: int) -> None:
+    def start(self, steps: int, fault: int = -1) -> None:
+        self.cut_short: dict[int, str] = {}
+        self._ends = 0
         self.steps_left = steps
         self.seen = [0] * len(self._lines)
         self.pairs: list[tuple[int, object, object]] = []
         self._room = [PAIRS_PER_COMPARISON] * self._comparisons
         self._hashed: dict[int, tuple[int, object]] = {}
-        vars(builtins)["_rg_seen"] = self.seen
+        vars(builtins).update(_rg_seen=self.seen, _rg_fault=fault)
 
     def step(self) -> bool:
         self.steps_left -= 1
@@ -61,15 +68,18 @@ class Trace:
 
     def caught(self) -> None:
         error = sys.exception()
-        if isinstance(error, OutOfSteps):
+        if isinstance(error, OutOfSteps | KeepsAsking):
             raise error
+        self._ends += isinstance(error, EOFError)
+        if self._ends > MOST_ENDS:
+            raise KeepsAsking
         # The sandbox makes these happen, so a line that met one was not really tried.
         if isinstance(error, OSError | ImportError) and not is_own(error):
-            self.forget(error.__traceback__)
+            self.forget(error)
 
-    def forget(self, traceback: TracebackType | None) -> None:
+    def forget(self, error: BaseException) -> None:
         """Take back one visit to each site that an error cut short."""
-        lines = set()
+        lines, traceback = set(), error.__traceback__
         while traceback:
             if traceback.tb_frame.f_code.co_filename == hosting.FILENAME:
                 lines.add(traceback.tb_lineno)
@@ -77,6 +87,7 @@ class Trace:
         for site, (first, last) in enumerate(self._lines):
             if self.seen[site] and any(first <= line <= last for line in lines):
                 self.seen[site] -= 1
+                self.cut_short |= {} if isinstance(error, EOFError) else {site: type(error).__name__}
 
     def identity(self, value: object) -> int:
         return self._hashed.setdefault(id(value), (len(self._hashed) + 1, value))[0]

@@ -29,7 +29,7 @@ class SnippetRun:
         self._request = request
         self._toolchain = toolchain
         self._settings = settings
-        self._checker = Checker(toolchain, request.snippet.code, request.stdin, request.examples)
+        self._checker = Checker(toolchain, request.snippet.code, request.stdin, request.examples, settings.checker_seed)
         self._brief = Brief(request, toolchain, self._judge, list(run.notes))
         self._backend = backend(self._brief)
         self._publish: Publish = lambda run: None

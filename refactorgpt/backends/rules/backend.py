@@ -67,8 +67,11 @@ class RulesBackend(Backend):
         limits = self.engine.limits
         if not verdict.different and (lines := set(verdict.unreached.before) - limits.frozen):
             limits.frozen |= lines
+            where = name_lines(sorted(lines))
             self.brief.note(
-                f"No input reached {name_lines(sorted(lines))}, so the steps that would change "
+                f"{verdict.hindrance} So the steps that would change {where} were dropped."
+                if verdict.hindrance
+                else f"No input reached {where}, so the steps that would change "
                 f"{'it' if len(lines) == 1 else 'them'} were dropped."
             )
             return True

@@ -2,14 +2,15 @@
 
 import re
 from collections import Counter
+from collections.abc import Sequence
 from functools import cached_property
 
+from refactorgpt.checker.java.planting import IS_ON, NUMERIC, Planted
 from refactorgpt.checker.program import Site
 from refactorgpt.languages.java import lexer
 from refactorgpt.languages.java.tree import CLASSES, COMPARISONS, LOOPS, Node, Symbol
 
 TRACE, HELD = "refactorgpt.guest.Trace", "refactorgpt.guest.Held"
-NUMERIC = {"int", "long", "char", "double", "float"}
 BODIES = ("thenStatement", "elseStatement", "statement")
 REPLACED = {
     "java.lang.Math.random": "random",
@@ -27,9 +28,12 @@ SEEDED = {"java.util.Random": "seed()", "java.util.SplittableRandom": "seed()", 
 
 
 class Instrumented:
-    def __init__(self, code: str, unit: Node, thorough: bool) -> None:
+    def __init__(self, code: str, unit: Node, thorough: bool, faults: Sequence[Planted]) -> None:
         """Without `thorough`, only statements are recorded, which no rule of Java's typing can object to."""
         self.sites: list[Site] = []
+        self.numbers: dict[Node, int] = {}
+        """Of the sites."""
+        self.faults = faults
         self.comparisons = 0
         self._code = code
         self._unit = unit
@@ -58,12 +62,15 @@ class Instrumented:
             return
         if node.kind in CLASSES and node.symbol:
             function, guards = f"{function}/{node.symbol.name}", " ".join(node.symbol.lineage[1:])
+            if _lacks_a_hash(node) and node.end > 0:
+                self._open(node.end - 1, f" public int hashCode() {{ return {HELD}.identity(this); }} ")
         elif node.kind == "METHOD" and node.symbol:
             method = node.symbol
             function = f"{function}.{method.name}({len(method.members)})"
             guards += f"{method.type}{[parameter.type for parameter in method.members]}"
             dead = dead or ("private" in method.flags and method.kind == "METHOD" and not self._mentions[method])
         place = (function, guards, dead)
+        self._plant(node)
         if _is_statement(node) and node.start >= 0:
             self._statement(node, place)
         elif node.kind == "CATCH":
@@ -78,7 +85,22 @@ class Instrumented:
             guards += self._words(node, anonymous=True)
         for child in node.children:
             never = node.kind == "IF" and child.role == "thenStatement" and _is_false_constant(node["condition"].bare)
-            self._visit(child, function, guards + child.role * (child.role in BODIES), dead or never)
+            # What a `finally` block sees depends on what has been closed by then.
+            place_in = child.role * (child.role in BODIES) + str(len(node.all("resources"))) * (
+                child.role == "finallyBlock"
+            )
+            self._visit(child, function, guards + place_in, dead or never)
+
+    def _plant(self, node: Node) -> None:
+        """What follows a statement goes around all else that is written for it."""
+        for number, fault in enumerate(self.faults):
+            if node is fault.following:
+                self._close(node.end, fault.after_following.replace("{on}", IS_ON.format(number), 1))
+        for number, fault in enumerate(self.faults):
+            if node is fault.node and fault.is_a_boundary:
+                self._wrap(node, f"{TRACE}.moved({number}, {self.comparisons}, ", ")")
+            elif node is fault.node:
+                self._wrap(node, fault.before.replace("{on}", IS_ON.format(number), 1), fault.after)
 
     def _statement(self, node: Node, place: tuple[str, str, bool]) -> None:
         if node.kind in LOOPS:
@@ -158,7 +180,8 @@ class Instrumented:
         end = min((child.start for child in node.children if _is_nested(child)), default=node.end)
         first, last = (self._code.count("\n", 0, at) + 1 for at in (node.start, max(node.start, end - 1)))
         self.sites.append(Site(first, last, function, guards + self._words(node), dead))
-        return len(self.sites) - 1
+        self.numbers[node] = len(self.sites) - 1
+        return self.numbers[node]
 
     def _words(self, node: Node, anonymous: bool = False) -> str:
         """Its own tokens, and what its names stand for. With `anonymous`, all local variables look alike."""
@@ -198,6 +221,16 @@ class Instrumented:
     def _replace(self, node: Node, member: str, separator: str = ".") -> None:
         self._insertions.append((node.start, 2, 0, HELD + separator + member))
         self._removals.append((node.start, node.end))
+
+
+def _lacks_a_hash(owner: Node) -> bool:
+    """All identity hashes are held equal, which would hide that two equal objects of it have different ones."""
+    names = {
+        member.symbol.name
+        for member in owner.all("members")
+        if member.kind == "METHOD" and member.value and member.symbol
+    }
+    return owner.kind == "CLASS" and not owner.get("extendsClause") and "equals" in names and "hashCode" not in names
 
 
 def _is_statement(node: Node) -> bool:

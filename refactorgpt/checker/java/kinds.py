@@ -92,20 +92,24 @@ class Kinds:
         parts = [self.of(argument, likely) for argument in (*arguments, INTEGER, INTEGER)[:2]]
         if simple in IMPLEMENTATIONS:
             made = f"java.util.{IMPLEMENTATIONS[simple]}"
-            return (
-                Kind(Tag.MAPPING, made, [Kind(Tag.TUPLE, "", parts)])
-                if "Map" in made
-                else Kind(Tag.SEQUENCE, made, parts[:1])
-            )
+            if "Map" in made:
+                return Kind(Tag.MAPPING, made, [Kind(Tag.TUPLE, "", parts)])
+            a_set = Kind(Tag.SEQUENCE, "java.util.LinkedHashSet", parts[:1], flavour="sets")
+            variants = {"sets": a_set} if simple in ("Collection", "Iterable") else {}
+            return Kind(Tag.SEQUENCE, made, parts[:1], variants=variants)
         if name.startswith("java.util.function.") or simple in ("Runnable", "Comparator", "Callable"):
             return self._function(name, arguments)
         return Kind(Tag.OBJECT, name, makers=self._makers(name, parts[0]))
 
     def stub(self, name: str, result: str, count: int) -> Kind:
         """A lambda of this interface. Its data is what it does, the answers that it picks from, and its arity."""
-        if result == "void":
-            return Kind(Tag.RECORD, name, keys=[], likely=["prints", count])
-        return Kind(Tag.RECORD, name, [self.of(result)] * 3, ["", "", ""], ["table", count])
+        answers = [] if result == "void" else [self.of(result)] * 3
+        manners = ("table", "table", "table", "tells", "fails") if answers else ("prints",) * 4 + ("fails",)
+        made = {
+            does: Kind(Tag.RECORD, name, answers, [""] * len(answers), [does, count], is_callback=True)
+            for does in manners
+        }
+        return Kind(Tag.UNION, name, [made[does] for does in manners])
 
     def erased(self, variable: Symbol) -> str:
         name = variable.lineage[0].replace("...", "[]")

@@ -1,7 +1,7 @@
 import json
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self
@@ -9,13 +9,17 @@ from typing import Any, Self
 from refactorgpt.checker.inputs import Call, Case, Routine, Way
 from refactorgpt.checker.java import examples, testing
 from refactorgpt.checker.java.instrumenting import REPLACED, SEEDED, Instrumented
+from refactorgpt.checker.java.locking import locking_of
+from refactorgpt.checker.java.planting import Planted, faults
 from refactorgpt.checker.java.surface import Surface, constants_in
 from refactorgpt.checker.java.writing import Writer
 from refactorgpt.checker.observation import Observation
-from refactorgpt.checker.program import DATA_FILE, FILE_NAME, Habits, Program
+from refactorgpt.checker.program import DATA_FILE, FILE_NAME, Habits, Locking, Program
+from refactorgpt.checker.structure.graph import Form
+from refactorgpt.checker.structure.java.forms import forms_of
 from refactorgpt.domain.errors import Refused, ToolFailed
 from refactorgpt.domain.execution import Limits
-from refactorgpt.domain.verdict import Counterexample
+from refactorgpt.domain.verdict import Counterexample, Fault
 from refactorgpt.languages.java.toolchain import JavaToolchain, is_main, main_class
 from refactorgpt.languages.java.tree import CLASSES, PRIMITIVES, Node
 from refactorgpt.sandbox import Job
@@ -39,7 +43,8 @@ class ExamplesDoNotCompile(Refused):
 class JavaProgram(Program):
     steps = 200_000
 
-    def __init__(self, toolchain: JavaToolchain, code: str, examples_text: str) -> None:
+    def __init__(self, toolchain: JavaToolchain, code: str, examples_text: str, planting: Collection[int] = ()) -> None:
+        """`planting` has the lines in which to plant faults."""
         self._toolchain = toolchain
         self._unit = toolchain.tree(code)
         self._examples = examples_text.strip()
@@ -51,8 +56,16 @@ class JavaProgram(Program):
         self.constants = [value for value in self.constants if not isinstance(value, float) or math.isfinite(value)]
         self.constants += [math.nan] * ("isNaN" in code) + [math.inf] * bool(re.search("isInfinite|isFinite", code))
         self.habits = _habits(self._unit, self.constants, bool(self._main))
-        self._copy, self._classes = self._instrument()
+        self._copy, self._classes = self._instrument(faults(code, self._unit, planting))
         self.sites = self._copy.sites
+        self.faults = [Fault(fault.line, fault.what) for fault in self._copy.faults]
+        self.remarks = toolchain.comments(code)
+
+    def forms(self, candidate: Self) -> tuple[Form, Form] | None:
+        return forms_of(*((each.code, each._unit, each._copy.numbers) for each in (self, candidate)))
+
+    def locking(self) -> dict[str, Locking]:
+        return locking_of(self._unit)
 
     @property
     def command(self) -> str:
@@ -96,7 +109,8 @@ class JavaProgram(Program):
         return {"calls": [writer.encode(call) for call in case.calls]}
 
     def write(self, case: Case) -> list[str]:
-        return [*map(Writer(case, self._surface.kinds.binary).statement, case.calls), *case.examples]
+        writer = Writer(case, self._surface.kinds.binary)
+        return [*(line for call in case.calls for line in writer.statements(call)), *case.examples]
 
     def remark(self, text: str) -> str:
         return f"// {text}"
@@ -118,9 +132,9 @@ class JavaProgram(Program):
             observed, package, f"{simple}Test", main, self._surface.kinds.binary
         )
 
-    def _instrument(self) -> tuple[Instrumented, bytes]:
-        for thorough in (True, False):
-            copy = Instrumented(self.code, self._unit, thorough)
+    def _instrument(self, planted: list[Planted]) -> tuple[Instrumented, bytes]:
+        for thorough, chosen in [(True, planted), *[(True, [])] * bool(planted), (False, [])]:
+            copy = Instrumented(self.code, self._unit, thorough, chosen)
             compilation = self._toolchain.compile(copy.text(), False, COPY_DEPTH)
             if compilation.classes:
                 return copy, compilation.classes

@@ -1,15 +1,19 @@
 """What a caller in the same package can call in a Java snippet, and what a new version must still offer."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
 from refactorgpt.checker.inputs import Kind, Parameter, Routine, Tag, Way, optional
 from refactorgpt.checker.java.kinds import Kinds, Member, split
+from refactorgpt.checker.java.nulls import nullable_names
 from refactorgpt.checker.program import DATA_FILE
 from refactorgpt.domain.verdict import Counterexample
 from refactorgpt.languages.java import hazards, symbols
+from refactorgpt.languages.java.toolchain import is_main
 from refactorgpt.languages.java.tree import CLASSES, COMPARISONS, PRIMITIVES, Node, Symbol
 
 ACCESS = ("private", "", "protected", "public")
@@ -107,9 +111,10 @@ class Surface:
                     yield self._routine(Way.NEW, owner, member, None)
             elif member.kind != "METHOD":
                 yield from [self._routine(Way.GET, owner, member, receiver)] * member.static
-                if is_holder and receiver and "final" not in member.flags:
-                    yield self._routine(Way.SET, owner, member, receiver)
-            elif member.name != "main" and (self._is_written(member) or not member.static):
+                is_a_link = owner.qualified in re.findall(r"[\w.$]+", member.type)
+                if (is_holder or is_a_link) and receiver and "final" not in member.flags:
+                    yield replace(self._routine(Way.SET, owner, member, receiver), only_links=not is_holder)
+            elif not self._is_the_entry(member) and (self._is_written(member) or not member.static):
                 yield self._routine(Way.CALL, owner, member, receiver)
 
     def _routine(self, way: Way, owner: Symbol, member: Symbol, receiver: Kind | None) -> Routine:
@@ -130,8 +135,11 @@ class Surface:
         kind = self.kinds.of(variable.lineage[0] if is_bounded else variable.type, likely)
         if variable.name in self._nullable and variable.type not in PRIMITIVES:
             return optional(kind)
-        if kind.tag is Tag.SEQUENCE and f"{variable.name}[]" in self._nullable and kind.name[:-2] not in PRIMITIVES:
-            kind.parts = [optional(kind.parts[0])]
+        whole, name = kind, variable.name
+        while whole.tag in (Tag.SEQUENCE, Tag.MAPPING):
+            parts, name = whole.parts if whole.tag is Tag.SEQUENCE else whole.parts[0].parts, f"{name}[]"
+            is_plain, whole = whole.name[:-2] in PRIMITIVES, parts[-1]
+            parts[-1] = optional(whole) if name in self._nullable and not is_plain else whole
         return (
             optional(kind) if variable.owner is None and kind.name in self._linked and kind.tag is Tag.OBJECT else kind
         )
@@ -152,26 +160,7 @@ class Surface:
 
     @cached_property
     def _nullable(self) -> set[str]:
-        """By name, so that a field or a helper's parameter speaks for the parameter that fills it.
-
-        `a[]` is an item of `a`.
-        """
-        nullable = symbols.nullable_symbols(self._unit)
-        names = {symbol.name for symbol in nullable}
-        for node in self._unit.walk():
-            if node.kind == "ENHANCED_FOR_LOOP" and node["variable"].symbol in nullable:
-                names.add(f"{node['expression'].name}[]")
-            elif node.kind in ("EQUAL_TO", "NOT_EQUAL_TO") and any(
-                side.kind == "NULL_LITERAL" for side in node.children
-            ):
-                names.update(f"{s['expression'].name}[]" for s in node.children if s.kind == "ARRAY_ACCESS")
-                names.update(
-                    s.symbol.name for s in node.children if s.kind == "METHOD_INVOCATION" and s.symbol and s.symbol.own
-                )
-            elif node.kind == "METHOD_INVOCATION" and node.symbol and node.symbol.own:
-                pairs = zip(node.all("arguments"), node.symbol.members, strict=False)
-                names.update(given.name for given, taken in pairs if taken in nullable and given.is_local)
-        return names
+        return nullable_names(self._unit)
 
     @cached_property
     def _likely(self) -> dict[str, list[Any]]:
@@ -196,6 +185,9 @@ class Surface:
                 if subject.symbol and subject.symbol.own and subject.symbol.constant is None:
                     found[subject.symbol.name.lower().removeprefix("get")] += constants_in(values)
         return found
+
+    def _is_the_entry(self, member: Symbol) -> bool:
+        return member in self._nodes and is_main(self._nodes[member]) and member.static and bool(member.members)
 
     def _is_written(self, member: Symbol) -> bool:
         return member in self._nodes

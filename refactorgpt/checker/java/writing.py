@@ -5,9 +5,10 @@ import math
 import re
 import struct
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
-from refactorgpt.checker.inputs import Arguments, Call, Case, Routine, Tag, Value, Way
+from refactorgpt.checker.inputs import Arguments, Call, Case, Resizing, Routine, Tag, Value, Way
 from refactorgpt.languages.java.lexer import KEYWORDS
 
 SUFFIXES = {"long": "L", "float": "f"}
@@ -20,6 +21,8 @@ class Writer:
     def __init__(self, case: Case, binary: Callable[[str], str]) -> None:
         self._binary = binary
         self._names: dict[int | None, str] = {}
+        self._shared: set[int] = set()
+        self._preparations: list[str] = []
         for call in case.calls:
             if call.binds and call.routine.returns:
                 simple = call.routine.returns.name.rpartition(".")[2]
@@ -34,13 +37,21 @@ class Writer:
     def expression(self, call: Call) -> str:
         return self._invocation(call.routine, self._names.get(call.receiver), call.arguments)
 
-    def statement(self, call: Call) -> str:
+    def statements(self, call: Call) -> list[str]:
+        """With those that make the objects which it shares."""
         declares = self.bound(call) or (call.routine.way is Way.GET and call.routine.name.lower())
-        return f"var {declares} = {self.expression(call)};" if declares else f"{self.expression(call)};"
+        statement = f"var {declares} = {self.expression(call)};" if declares else f"{self.expression(call)};"
+        lines, self._preparations = self._preparations, []
+        return [*lines, statement + f"  // {call.use.value}" * bool(call.use.value)]
 
     def encode(self, call: Call) -> dict[str, Any]:
         receiver = {"is": "name", "text": self._names[call.receiver]} if call.receiver else None
-        return {**self._call(call.routine, call.arguments), "receiver": receiver, "bind": self.bound(call)}
+        return {
+            **self._call(call.routine, call.arguments),
+            "receiver": receiver,
+            "bind": self.bound(call),
+            "use": call.use.name,
+        }
 
     def _call(self, routine: Routine, arguments: Arguments) -> dict[str, Any]:
         member = {"owner": routine.origin.owner, "name": routine.name, "types": routine.origin.types}
@@ -50,6 +61,8 @@ class Writer:
         if value is None:
             return None
         kind, tag = value.kind, value.kind.tag
+        if value.shared:
+            return {"is": "shared", "text": f"shared{value.shared}", "made": self._data(replace(value, shared=0))}
         if value.maker:
             return self._call(value.maker, value.items)
         if tag in (Tag.INT, Tag.FLOAT, Tag.CHAR):
@@ -60,7 +73,12 @@ class Writer:
             return value.data
         items = [self._data(item) for item in _flat(value)]
         if tag is Tag.RECORD:
-            return {"is": "function", "text": self._binary(kind.name), "does": kind.likely[0], "items": items}
+            function = {"is": "function", "text": self._binary(kind.name), "does": kind.likely[0], "items": items}
+            if isinstance(action := value.meddling, Resizing):
+                return function | {
+                    "first": {"is": "grow" if action.grows else "shrink", "items": [self._data(action.whole)]}
+                }
+            return function | {"first": action and self.encode(action)}
         if kind.name.endswith("[]"):
             element = kind.name.replace("[]", "")
             return {"is": "array", "text": self._binary(element) + kind.name[len(element) : -2], "items": items}
@@ -89,6 +107,19 @@ class Writer:
     def _source(self, value: Value | None) -> str:
         if value is None or value.kind.tag is Tag.NONE:
             return "null"
+        if value.shared and value.shared not in self._shared:
+            self._shared.add(value.shared)
+            self._preparations.append(f"var shared{value.shared} = {self._made(value)};")
+        return f"shared{value.shared}" if value.shared else self._made(value)
+
+    def _meddling(self, action: Call | Resizing | None) -> str:
+        if not isinstance(action, Resizing):
+            return f"{self.expression(action)}; " if action else ""
+        whole = self._source(action.whole)
+        change = f"add({whole}.get(0))" if action.grows else f"remove({whole}.size() - 1)"
+        return f"if (!{whole}.isEmpty(){f' && {whole}.size() < 8' * action.grows}) {whole}.{change}; "
+
+    def _made(self, value: Value) -> str:
         kind, tag = value.kind, value.kind.tag
         if value.maker:
             return self._invocation(value.maker, None, value.items)
@@ -107,7 +138,7 @@ class Writer:
         texts = [self._source(item) for item in _flat(value)]
         items = ", ".join(texts)
         if tag is Tag.RECORD:
-            return _function(kind.likely[0], kind.likely[1], items)
+            return _function(kind.likely[0], kind.likely[1], items, self._meddling(value.meddling))
         if kind.name.endswith("[]"):
             return f"new {_short(kind.name)} {{{items}}}"
         if tag is Tag.MAPPING and texts:
@@ -140,15 +171,17 @@ def _flat(value: Value) -> Arguments:
     return tuple(part for pair in value.data for part in pair.items) if value.kind.tag is Tag.MAPPING else value.items
 
 
-def _function(does: str, count: int, answers: str) -> str:
+def _function(does: str, count: int, answers: str, preface: str) -> str:
     first = "String.valueOf(a)" if count else '""'
-    body = {
-        "prints": f"System.out.println({first})",
-        "first": "a",
-        "compares": "String.valueOf(a).compareTo(String.valueOf(b))",
-        "table": f"Arrays.asList({answers}).get(Math.floorMod({first}.hashCode(), 3))",
-    }
-    return f"({', '.join('abcdefgh'[:count])}) -> {body[does]}"
+    table = f"Arrays.asList({answers}).get(Math.floorMod({first}.hashCode(), 3))"
+    printing = f"System.out.println({first})"
+    bodies = {"prints": printing, "first": "a", "compares": "String.valueOf(a).compareTo(String.valueOf(b))"}
+    body = bodies.get(does, table)
+    preface += f"{printing}; " * (does == "tells")
+    preface += f"if ({first}.hashCode() % 2 == 0) throw new IllegalStateException(); " * (does == "fails")
+    body = printing if does == "fails" and not answers else body
+    block = f"{{ {preface}{'return ' * (body != printing)}{body}; }}"
+    return f"({', '.join('abcdefgh'[:count])}) -> {block if preface else body}"
 
 
 def _short(type_name: str) -> str:

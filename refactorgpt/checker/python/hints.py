@@ -56,10 +56,11 @@ class Hints:
         elif alias:
             self.read(alias, shape, depth)
         elif name not in SAYS_NOTHING and len(name) > 1:
-            shape.vote(self._own_class if name == "Self" else SYNONYMS.get(name, name))
+            shape.mark(name).vote(self._own_class if name == "Self" else SYNONYMS.get(name, name))
 
     def _generic(self, base: ast.expr, inside: list[ast.expr], shape: Shape, depth: int) -> None:
         name = getattr(base, "id", None) or getattr(base, "attr", "")
+        shape.mark(name)
         name = SYNONYMS.get(name, name)
         if name in ("Optional", "Union", "Annotated", "Final", "NotRequired", "InitVar"):
             for part in inside if name == "Union" else inside[:1]:

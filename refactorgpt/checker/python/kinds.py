@@ -1,12 +1,14 @@
 """Turns what is known of a Python value into the Kind of value to make for it."""
 
 import re
+from dataclasses import replace
 from typing import Any
 
 from refactorgpt.checker.inputs import NOTHING, Kind, Tag, Value, optional
 from refactorgpt.checker.program import DATA_FILE
+from refactorgpt.checker.python import variants
 from refactorgpt.checker.python.classes import Class
-from refactorgpt.checker.python.shapes import Shape
+from refactorgpt.checker.python.shapes import NARROWED, SURE, Shape
 
 SEQUENCES = ("list", "tuple", "set", "frozenset", "deque", "iter")
 SCALARS = {"bool": Tag.BOOL, "int": Tag.INT, "float": Tag.FLOAT, "str": Tag.TEXT}
@@ -27,7 +29,14 @@ READY_MADE = {
 # The one that prints shows how often, and in which order, a function is called.
 FUNCTIONS = {
     0: ["lambda: 0", "lambda: 7", "lambda: print('called') or 1"],
-    1: ["lambda x: x", "lambda x: x * 2", "lambda x: x * x - 2", "lambda x: str(x) > '2'", "lambda x: print(x) or x"],
+    1: [
+        "lambda x: x",
+        "lambda x: x * 2",
+        "lambda x: x * x - 2",
+        "lambda x: str(x) > '2'",
+        "lambda x: print(x) or x",
+        "lambda x: print(x) or 1 // (x not in (2, 'b'))",
+    ],
     2: [
         "lambda a, b: a",
         "lambda a, b: a + b",
@@ -55,7 +64,9 @@ Layers = list[Shape]
 
 
 class Kinds:
-    def __init__(self, classes: dict[str, Class], objects: dict[str, Kind]) -> None:
+    def __init__(self, classes: dict[str, Class], objects: dict[str, Kind], is_whole: bool) -> None:
+        """The calls that a whole program makes tell all that its functions are for."""
+        self._is_whole = is_whole
         self._classes = classes
         self._objects = objects
         self._things: dict[Shape, Kind] = {}
@@ -76,6 +87,8 @@ class Kinds:
                 else types
             )
         made = {name: self._kind(name, layers, usage, depth) for name in types}
+        if len(made) == 1 and made[types[0]] is not NOTHING and depth < 4:
+            made[types[0]].variants = made[types[0]].variants or self._variants(made[types[0]], layers, used)
         kind = made[types[0]] if len(made) == 1 else Kind(Tag.UNION, parts=[made[name] for name in types])
         is_tested = "none?" in used.marks and (depth == 0 or "none!" not in used.marks or kind.tag is Tag.OBJECT)
         return optional(kind) if is_tested or any("none?" in shape.marks for shape in layers) else kind
@@ -102,6 +115,30 @@ class Kinds:
         fitting = [k for k in self._classes.values() if asked and asked <= {*k.attributes, *k.methods, *k.variables}]
         names = " ".join(shape.root.names).replace("_", "")
         return max(fitting, key=lambda known: known.name.lower() in names).name if fitting else None
+
+    def _variants(self, kind: Kind, layers: Layers, used: Shape) -> dict[str, Kind]:
+        declared = layers[0] if layers else Shape()
+        is_declared = bool(+declared.votes)
+        if kind.tag is Tag.SEQUENCE and kind.name == "list":
+            if is_declared:
+                names = [
+                    name for hint, allowed in variants.ABSTRACT.items() if hint in declared.marks for name in allowed
+                ]
+                return variants.of_sequence(kind, names, may_be_a_string=kind.parts[0].tag is not Tag.TEXT)
+            is_settled = self._is_whole and used.votes["list"] >= SURE
+            return {} if is_settled else variants.of_sequence(kind, variants.allowed_by_use(used), may_be_a_string=True)
+        is_told = is_declared or any(shape.likely or +shape.votes for shape in layers[1 if self._is_whole else 2 :])
+        if is_told or kind.tag not in (Tag.INT, Tag.FLOAT, Tag.TEXT):
+            return {}
+        is_named = any(
+            pattern.search(n) for n in used.names[:2] for pattern in (NAMED_TEXT, NAMED_WHOLE, NAMED_FRACTION)
+        )
+        if NARROWED not in used.marks and ("is compared" in used.marks or not is_named):
+            return variants.of_element(
+                [self._objects[name] for name, known in self._classes.items() if known.can_be_made]
+            )
+        is_any_number = kind.tag is Tag.INT and used.votes["number"] and not used.votes["int"] and not is_named
+        return variants.of_number(kind) if is_any_number and not self._is_whole else {}
 
     def _is_type(self, name: str) -> bool:
         return name in (*SCALARS, *SEQUENCES, *READY_MADE, *self._classes, "dict", "callable", "Literal")
@@ -147,9 +184,8 @@ class Kinds:
             return Kind(Tag.CHOICE, name, likely=members) if members else self._objects[name]
         if name in ("callable", "Literal") or name in READY_MADE:
             functions = FUNCTIONS.get(max(every.lengths, default=1), ["lambda *given: given[0]"])
-            return Kind(
-                Tag.CHOICE, name, likely=READY_MADE.get(name, layers[0].likely if name == "Literal" else functions)
-            )
+            choices = READY_MADE.get(name, layers[0].likely if name == "Literal" else functions)
+            return Kind(Tag.CHOICE, name, likely=choices, is_callback=name == "callable")
         if name == THING and usage[0].root in self._things:
             return self._things[usage[0].root]
         if depth > MOST_DEPTH:
@@ -276,4 +312,5 @@ def _fixed_length(name: str, layers: Layers, used: Shape) -> int:
 def _hashable(kind: Kind) -> Kind:
     if kind.tag in (Tag.MAPPING, Tag.RECORD, Tag.SEQUENCE) and kind.name not in ("tuple", "frozenset"):
         return Kind(Tag.INT)
-    return kind
+    hashable = {name: each for name, each in kind.variants.items() if each.name not in ("list", "dict")}
+    return replace(kind, variants=hashable) if kind.variants else kind

@@ -41,9 +41,10 @@ def function(name: str, given: list[Shape], key: Apply | None) -> Shape | None: 
             else Shape("str" if len(name) == 3 and name not in "gcd lcm" else "int")
         )
     if name in ("min", "max") and len(given) > 1:
-        return first.join(given[1])
+        return first.join(given[1]).mark("is compared")
     if name in PICKERS or name in COLLECTORS:
-        item = items_of(first)
+        item = items_of(first).mark("is compared" if name in ("min", "max", "sorted", "set") else "")
+        first.mark("is sliced" if name in ("reversed", "choice") else "")
         if key:
             key(item)
         if name in ("sum", "mean", "median", "fsum", "prod"):
@@ -57,7 +58,7 @@ def function(name: str, given: list[Shape], key: Apply | None) -> Shape | None: 
         counts.part("key").join(items_of(first))
         return counts
     if name in ("len", "any", "all"):
-        first.vote("iterated")
+        first.vote("iterated").mark("is measured" if name == "len" else "")
         return Shape("int" if name == "len" else "bool")
     if name == "ord":
         first.vote("str").mark("is a letter")
@@ -101,9 +102,9 @@ def method(name: str, owner: Shape, given: list[Shape], key: Apply | None) -> Sh
         owner.vote("dict").vote("indexed").part("key").join(given[0])
         return owner.part("value").join(given[1]) if len(given) > 1 else owner.part("value").mark("none!")
     if name in ADDERS and given:
-        return items_of(owner.vote(ADDERS[name], 8)).join(given[-1])
+        return items_of(owner.vote(ADDERS[name], 8).mark("is changed")).join(given[-1])
     if name in CONTAINER_METHODS:
-        item = items_of(owner.vote(CONTAINER_METHODS[name], 8))
+        item = items_of(owner.vote(CONTAINER_METHODS[name], 8).mark("is changed"))
         return key(item) if key else item.join(items_of(given[0])) if given else item
     if name in SET_METHODS or name in ("update", "copy"):
         owner.vote("set" if name in SET_METHODS else "dict" if given else "iterated", 4)
@@ -111,7 +112,7 @@ def method(name: str, owner: Shape, given: list[Shape], key: Apply | None) -> Sh
             items_of(owner).join(items_of(shape))
         return owner
     if name in ("index", "count", "remove") and given:
-        items_of(owner.vote("list", 4 * (name == "remove"))).join(given[0])
+        items_of(owner.vote("list", 4 * (name == "remove")).mark("is sliced")).join(given[0]).mark("is compared")
         return Shape("int")
     if name in ("pop", "clear"):
         owner.vote("list", 3)

@@ -1,7 +1,7 @@
 import ast
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from functools import cached_property, lru_cache
 from pathlib import Path
@@ -9,14 +9,19 @@ from typing import Any, Self
 
 from refactorgpt.checker.inputs import Case, Kind, Routine, Way
 from refactorgpt.checker.observation import Observation
-from refactorgpt.checker.program import Program
+from refactorgpt.checker.program import Locking, Program
 from refactorgpt.checker.python import examples, testing
 from refactorgpt.checker.python.classes import classes_of
 from refactorgpt.checker.python.habits import constants_of, habits_of
+from refactorgpt.checker.python.locking import locking_of
 from refactorgpt.checker.python.sites import sites_of
 from refactorgpt.checker.python.surface import Surface, public_names
 from refactorgpt.checker.python.writing import Writer
+from refactorgpt.checker.structure.graph import Form
+from refactorgpt.checker.structure.python.forms import forms_of
 from refactorgpt.domain.execution import Limits
+from refactorgpt.domain.verdict import Fault
+from refactorgpt.guest import planting as guest_planting
 from refactorgpt.languages.python import syntax
 from refactorgpt.languages.python.toolchain import PythonToolchain
 from refactorgpt.sandbox import Job
@@ -28,7 +33,10 @@ class PythonProgram(Program):
     steps = 20_000
     command = "python program.py"
 
-    def __init__(self, toolchain: PythonToolchain, code: str, examples_text: str) -> None:
+    def __init__(
+        self, toolchain: PythonToolchain, code: str, examples_text: str, planting: Collection[int] = ()
+    ) -> None:
+        """`planting` has the lines in which to plant faults."""
         self._toolchain = toolchain
         self._tree = syntax.parse(code)
         self._from_user = examples.from_user(examples_text)
@@ -37,7 +45,19 @@ class PythonProgram(Program):
         self.code = code
         self.sites = sites_of(code)
         self.constants = constants_of(self._tree)
+        self.remarks = [
+            *toolchain.comments(code),
+            *(ast.unparse(n)[1:-1].replace("\\n", "\n") for n in ast.walk(self._tree) if syntax.is_docstring(n)),
+        ]
         self.habits = habits_of(self._tree)
+        self._planting = sorted(planting)
+        self.faults = [Fault(fault.line, fault.what) for fault in guest_planting.faults(self._tree, set(planting))]
+
+    def forms(self, candidate: Self) -> tuple[Form, Form] | None:
+        return forms_of(self.code, candidate.code)
+
+    def locking(self) -> dict[str, Locking]:
+        return locking_of(self._tree)
 
     def install(self, folder: Path, original: Self, limits: Limits, variant: int, traced: bool) -> Job:
         fields = {name: known.shown for name, known in original._classes.items() if not name.startswith("_")}
@@ -47,6 +67,7 @@ class PythonProgram(Program):
             "fields": fields,
             "state": state,
             "traced": traced,
+            "planting": self._planting,
             "stateless": not self.habits.has_state,
         }
         (folder / "setup.json").write_text(json.dumps(setup), encoding="utf-8")
@@ -66,7 +87,9 @@ class PythonProgram(Program):
         return Case()
 
     def routines(self, watched: Sequence[Observation]) -> tuple[list[Routine], list[Case]]:
-        surface = Surface(self._tree, self._classes, [call for observation in watched for call in observation.calls])
+        # The first is the plain run.
+        is_whole = bool(watched and (watched[0].calls or watched[0].prompts))
+        surface = Surface(self._tree, self._classes, [call for each in watched for call in each.calls], is_whole)
         self._objects = {name: kind for name, kind in surface.objects.items() if not self._classes[name].members}
         return surface.routines, surface.seeds
 
@@ -85,7 +108,7 @@ class PythonProgram(Program):
 
     def write(self, case: Case) -> list[str]:
         writer = Writer(case, self._names)
-        statements = [*map(writer.statement, case.calls), *case.examples]
+        statements = [*(line for call in case.calls for line in writer.statements(call)), *case.examples]
         return [*writer.imports, *statements] or ["import program"]
 
     def remark(self, text: str) -> str:

@@ -1,12 +1,14 @@
 """All that is known of a Python value's kind. Values that flow into each other share one Shape."""
 
 from collections import Counter
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable, Iterator
 from typing import Any
 
 MOST_LIKELY = 24
 SURE = 10
 """The vote of a use that works for one kind only."""
+NARROWED = "narrowed"
+"""Marks a value of which the code asks more than that it can be compared, kept or shown."""
 SCALARS: dict[type, str] = {bool: "bool", int: "int", float: "float", str: "str", bytes: "bytes", complex: "complex"}
 
 
@@ -77,6 +79,17 @@ class Shape:
                     kept.expect(value)
                 pending += [(kept.parts.setdefault(name, part), part) for name, part in gone.parts.items()]
         return self.root
+
+
+def reachable(roots: Iterable[Shape]) -> Iterator[Shape]:
+    """Each once. Its parts are looked at after it has been yielded."""
+    pending, seen = list(roots), set()
+    while pending:
+        shape = pending.pop().root
+        if shape not in seen:
+            seen.add(shape)
+            yield shape
+            pending += shape.root.parts.values()
 
 
 def holding(vote: str, *items: Shape) -> Shape:

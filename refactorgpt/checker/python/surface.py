@@ -1,6 +1,7 @@
 """What a caller can call in a Python snippet, and with which kinds of value."""
 
 import ast
+import math
 import re
 from collections.abc import Iterator, Sequence
 from typing import Any
@@ -45,10 +46,10 @@ def public_names(tree: ast.Module, classes: dict[str, Class]) -> Iterator[str]:
 
 
 class Surface:
-    def __init__(self, tree: ast.Module, classes: dict[str, Class], watched: Watched) -> None:
+    def __init__(self, tree: ast.Module, classes: dict[str, Class], watched: Watched, is_whole: bool) -> None:
         self.objects = {name: Kind(Tag.OBJECT, name) for name in classes}
         self._classes = classes
-        self._kinds = Kinds(classes, self.objects)
+        self._kinds = Kinds(classes, self.objects, is_whole)
         self._usage = Usage(tree, classes)
         self._aliases: dict[str, ast.expr | ast.ClassDef] = {
             k.name: k.node for k in classes.values() if "TypedDict" in k.bases
@@ -60,7 +61,10 @@ class Surface:
         named = definitions | {
             f"{k.name}.{name}": method for k in classes.values() for name, method in k.methods.items()
         }
+        self._mark_narrowed()
         self._absorb(named, watched)
+        if is_whole:
+            self._mark_narrowed()
         self._recognise_objects()
         for shape in self._usage.parameters.values():
             self._kinds.spread_letters(shape)
@@ -84,17 +88,18 @@ class Surface:
             if isinstance(hint := getattr(node, "annotation", None), ast.Name) and hint.id in self._classes:
                 shape.vote(hint.id)
 
+    def _mark_narrowed(self) -> None:
+        for shape in shapes.reachable(self._usage.parameters.values()):
+            asked = {mark for mark in shape.marks if mark.startswith(("is ", "has "))} - {"is compared"}
+            if set(+shape.votes) - {"tested"} or shape.parts or shape.likely or asked:
+                shape.mark(shapes.NARROWED)
+
     def _recognise_objects(self) -> None:
         """Code that tests `item.name` says which names are worth giving to Item's constructor."""
-        pending, seen = list(self._usage.parameters.values()), set()
-        while pending:
-            shape = pending.pop().root
-            if shape not in seen:
-                seen.add(shape)
-                own = [name for name in shape.votes if name in self._classes] or [self._kinds.class_with(shape) or ""]
-                if len(own) == 1 and own[0] and not self._classes[own[0]].members:
-                    shape.join(self._usage.instances[own[0]])
-                pending += shape.root.parts.values()
+        for shape in shapes.reachable(self._usage.parameters.values()):
+            own = [name for name in shape.votes if name in self._classes] or [self._kinds.class_with(shape) or ""]
+            if len(own) == 1 and own[0] and not self._classes[own[0]].members:
+                shape.join(self._usage.instances[own[0]])
 
     def _members(self, known: Class) -> Iterator[Routine]:
         kind = self.objects[known.name]
@@ -114,10 +119,15 @@ class Surface:
             routine = self._routine(Way.SET, setter, known)
             routine.receiver, routine.returns = kind, None
             yield from [routine] * is_public(setter.name)
-        if not any(name[0] != "_" for name in known.methods) and "__init__" in known.methods:
-            for name in filter(is_public, known.attributes):
-                value = self._kinds.of([Shape()], [self._usage.instances[known.name].part(("attribute", name))])
-                yield Routine(Way.SET, name, known.name, [Parameter(name, value)], kind, sure=False)
+        is_holder = not any(name[0] != "_" for name in known.methods) and "__init__" in known.methods
+        is_frozen = "NamedTuple" in known.bases or "frozen" in "".join(map(ast.unparse, known.node.decorator_list))
+        for name in filter(is_public, known.attributes if not is_frozen else ()):
+            field = next((each for each in known.fields if ast.unparse(each.target) == name), None)
+            declared = hints.Hints(self._aliases, known.name).read(field.annotation if field else None)
+            value = self._kinds.of([declared], [self._usage.instances[known.name].part(("attribute", name))])
+            if is_holder or kind in (value, *value.parts, *(inner for part in value.parts for inner in part.parts)):
+                parameters = [Parameter(name, value)]
+                yield Routine(Way.SET, name, known.name, parameters, kind, sure=False, only_links=not is_holder)
 
     def _constructor(self, known: Class) -> Routine:
         if initializer := known.methods.get("__init__"):
@@ -168,12 +178,17 @@ class Surface:
         layers, usage = [declared, self._seen.get(node, Shape()), hints.default(value)], self._usage.parameter(node)
         kind = self._kinds.of(layers, [usage])
         routine.sure &= _is_exact(declared, 0)
-        return Parameter(
-            name, kind, value is not None, by_keyword=True, guesses=self._kinds.guesses(layers, usage, kind)
-        )
+        guesses = self._kinds.guesses(layers, usage, kind)
+        return Parameter(name, kind, value is not None, by_keyword=True, guesses=guesses, default_size=_size(value))
 
     def _has_methods(self, name: str) -> bool:
         return name in self._classes and not self._classes[name].members
+
+
+def _size(default: ast.expr | None) -> float:
+    if isinstance(default, ast.Constant):
+        return abs(default.value) if isinstance(default.value, int | float) else 0
+    return 0 if isinstance(default, ast.List | ast.Tuple | ast.Dict | None) else math.inf
 
 
 def _is_exact(declared: Shape, depth: int) -> bool:

@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from refactorgpt.checker.python import library
 from refactorgpt.checker.python.classes import Class
 from refactorgpt.checker.python.library import items_of
-from refactorgpt.checker.python.shapes import SCALARS, Shape, holding, tuple_of
+from refactorgpt.checker.python.shapes import NARROWED, SCALARS, Shape, holding, tuple_of
 from refactorgpt.languages.python import syntax
 from refactorgpt.languages.python.syntax import Definition
 
@@ -200,7 +200,7 @@ class Usage:
         if isinstance(key, ast.Slice):
             for bound in filter(None, (key.lower, key.upper, key.step)):
                 self._read(bound).vote("int")
-            return owner.vote("iterated")
+            return owner.vote("iterated").mark("is sliced")
         if isinstance(key, ast.Constant) and isinstance(key.value, str | int):
             return owner.part(("field" if isinstance(key.value, str) else "position", key.value))
         index = self._read(key)
@@ -217,7 +217,7 @@ class Usage:
             and not isinstance(first, ast.Constant)
             and not isinstance(second, ast.Constant)
         ):
-            return left.join(right)
+            return left.join(right).mark(NARROWED).mark("is sliced")
         if repeats:
             other = right if repeats[0] is left else left
             other.vote({ast.Mult: "int", ast.Add: "str"}.get(type(operator), ""))
@@ -239,7 +239,7 @@ class Usage:
         elif isinstance(first, ast.Call) and getattr(first.func, "id", "") == "type" and first.args:
             self._read(first.args[0]).mark(f"is {ast.unparse(second)}")
         elif not isinstance(operator, ast.In | ast.NotIn):
-            left.join(right)
+            left.join(right).mark("is compared")
         elif isinstance(constant, str):
             left.vote("str").mark("is a letter")
             for letter in constant:
@@ -248,7 +248,7 @@ class Usage:
             for item in right.group("position").values():
                 left.join(item)
         else:
-            items_of(right.vote("searched")).join(left)
+            items_of(right.vote("searched")).join(left).mark("is compared")
             if isinstance(first, ast.Constant) and isinstance(first.value, str):
                 right.mark(f"has {first.value}").vote("str", 3 * (not first.value.isidentifier()))
 

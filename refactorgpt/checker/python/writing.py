@@ -6,7 +6,7 @@ import re
 from collections.abc import Collection
 from typing import Any
 
-from refactorgpt.checker.inputs import Arguments, Call, Case, Routine, Tag, Value, Way
+from refactorgpt.checker.inputs import Arguments, Call, Case, Resizing, Routine, Tag, Value, Way
 
 HOMES = {
     **dict.fromkeys(("deque", "Counter"), "collections"),
@@ -17,6 +17,7 @@ HOMES = {
     "Thing": "types",
     "Random": "random",
 }
+SEQUENCES = {"list": "[{}]", "iter": "(item for item in [{}])", "view": "dict(enumerate([{}])).values()"}
 THING = (
     'Thing = type("Thing", (), {"__init__": lambda self, **parts: vars(self).update(parts), "__hash__": lambda _: 0})'
 )
@@ -29,6 +30,8 @@ class Writer:
         self._case = case
         self._needed: set[str] = set()
         self._names: dict[int | None, str] = {None: ""}
+        self._shared: set[int] = set()
+        self._preparations: list[str] = []
         for call in case.calls:
             if call.binds and call.routine.returns:
                 stem = re.sub("(?<=[a-z])(?=[A-Z])", "_", call.routine.returns.name).lower().strip("_")
@@ -53,8 +56,11 @@ class Writer:
         texts, keywords = self._arguments(call.routine, call.arguments, call.by_keyword, names)
         return f"{target} = {texts[0]}" if call.routine.way is Way.SET else _call(target, texts, keywords)
 
-    def statement(self, call: Call) -> str:
-        return f"{self.bound(call)} = {self.expression(call)}" if self.bound(call) else self.expression(call)
+    def statements(self, call: Call) -> list[str]:
+        """With those that make the objects which it shares."""
+        expression, name = self.expression(call), self.bound(call)
+        remark = f"  # {call.use.value}" * bool(call.use.value)
+        return [*self._prepared(), f"{name} = {expression}" if name else expression + remark]
 
     def encode(self, call: Call) -> dict[str, Any]:
         receiver, way = self._names[call.receiver], call.routine.way
@@ -70,9 +76,29 @@ class Writer:
             "keywords": keywords,
             "receiver": receiver,
             "bind": self.bound(call),
+            "first": "\n".join(self._prepared()),
+            "use": call.use.name,
         }
 
     def value(self, value: Value) -> str:
+        if value.shared and value.shared not in self._shared:
+            self._shared.add(value.shared)
+            self._preparations.append(f"shared{value.shared} = {self._made(value)}")
+        if value.meddling:
+            return f"lambda *given: [{self._meddling(value.meddling)}, ({value.data})(*given)][1]"
+        return f"shared{value.shared}" if value.shared else self._made(value)
+
+    def _meddling(self, action: Call | Resizing) -> str:
+        if isinstance(action, Call):
+            return self.expression(action)
+        whole = self.value(action.whole)
+        return f"0 < len({whole}) < 8 and {whole}.append({whole}[0])" if action.grows else f"{whole} and {whole}.pop()"
+
+    def _prepared(self) -> list[str]:
+        lines, self._preparations = self._preparations, []
+        return lines
+
+    def _made(self, value: Value) -> str:
         kind, tag = value.kind, value.kind.tag
         self._needed.update({kind.name} & HOMES.keys() if tag is not Tag.OBJECT and tag is not Tag.REFERENCE else ())
         if tag is Tag.CHOICE:
@@ -95,7 +121,7 @@ class Writer:
             return f"({items}{',' * (len(value.items) == 1)})"
         if kind.name == "set" and items:
             return "{" + items + "}"
-        return f"[{items}]" if kind.name == "list" else f"{kind.name}([{items}])"
+        return SEQUENCES.get(kind.name, kind.name + "([{}])").format(items)
 
     def _all(self, values: Arguments) -> list[str]:
         return [self.value(value) if value else "None" for value in values]

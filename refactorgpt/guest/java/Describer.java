@@ -24,7 +24,7 @@ import java.util.stream.BaseStream;
  * It serves one input, and remembers its objects, since a caller can tell a shared object from a copy.
  */
 final class Describer {
-    private static final int PREFIX = 40;
+    static final int PREFIX = 40;
     private static final int MOST_DEPTH = 60;
     private static final int LONGEST = 20_000;
     /** A function that was returned is known by what it answers to the first of these groups that it accepts. */
@@ -35,6 +35,7 @@ final class Describer {
     private Set<Object> visited;
     private String label;
     private boolean uses;
+    private int mostDrawn;
 
     /** {@code fields} has what the original's classes show: fields, and accessors with () after them. */
     Describer(Map<String, Object> fields) {
@@ -71,7 +72,8 @@ final class Describer {
     }
 
     /** With {@code use}, iterators are drawn from and functions are called, which can be done only once. */
-    String describe(Object value, String name, boolean use) {
+    String describe(Object value, String name, boolean use, int most) {
+        mostDrawn = most;
         label = name;
         uses = use;
         visited = Collections.newSetFromMap(new IdentityHashMap<>());
@@ -180,7 +182,7 @@ final class Describer {
         }
         if (value instanceof Iterator || value instanceof BaseStream) {
             return !uses ? "an iterator" : "an iterator of "
-                    + draw(value instanceof BaseStream<?, ?> stream ? stream.iterator() : (Iterator<?>) value, PREFIX, depth);
+                    + draw(value instanceof BaseStream<?, ?> stream ? stream.iterator() : (Iterator<?>) value, mostDrawn, depth);
         }
         if (value instanceof Iterable<?> items && isOwn(value.getClass())) {
             return "an iterable of " + draw(items.iterator(), PREFIX, depth);

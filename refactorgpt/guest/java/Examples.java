@@ -28,7 +28,7 @@ public final class Examples {
             }
             result = thrown;
         }
-        System.out.println(new Describer(fields).describe(result, "the result", true));
+        System.out.println(new Describer(fields).describe(result, "the result", true, Describer.PREFIX));
     }
 
     public static void show(Action example) {

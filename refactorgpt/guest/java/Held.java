@@ -6,6 +6,9 @@ import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.Calendar;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.Map;
 import java.util.Random;
 import java.util.UUID;
 
@@ -17,6 +20,9 @@ public final class Held {
     private static final long START_MS = 1_700_000_000_250L;
     /** More than a minute, so that code which expires or counts minutes has something to do. */
     static final long BETWEEN_CALLS_MS = 61_500;
+    /** In place of an exit status: it asks again each time it finds that its input has ended. */
+    static final int KEEPS_ASKING = -1;
+    private static final Map<Object, Integer> IDENTITIES = Collections.synchronizedMap(new IdentityHashMap<>());
 
     static volatile long nowMs;
     static volatile Integer exitStatus;
@@ -34,6 +40,7 @@ public final class Held {
         seeds = seed << 20;
         shared = new Random(seed());
         exitStatus = null;
+        IDENTITIES.clear();
     }
 
     public static long seed() {
@@ -95,9 +102,22 @@ public final class Held {
         nowMs += milliseconds;
     }
 
-    /** Leaves no steps, so that no catch or finally block runs on, as none would after a real exit. */
+    /**
+     * Differs from object to object. HashMap folds its halves together, which leaves them all in one bucket, and so in
+     * the order in which they were added.
+     */
+    public static int identity(Object value) {
+        int half = 0x7E00 + IDENTITIES.computeIfAbsent(value, unknown -> IDENTITIES.size()) % 256;
+        return half << 16 | half;
+    }
+
     public static void exit(int status) {
-        exitStatus = status & 0xFF;
+        stop(status & 0xFF);
+    }
+
+    /** Leaves no steps, so that no catch or finally block runs on, as none would after a real exit. */
+    static void stop(int status) {
+        exitStatus = status;
         Trace.stepsLeft = 0;
         throw new Exit();
     }

@@ -54,9 +54,9 @@ public final class Probe {
 
     private Map<String, Object> observe(Map<String, Object> input) throws IOException {
         long steps = (Long) input.get("steps");
-        Trace.start(steps);
+        Trace.start(steps, (Long) input.getOrDefault("fault", -1L));
         Held.restart((Long) input.get("seed"));
-        surroundings.prepare((String) input.get("stdin"), Json.list(input.get("files")));
+        surroundings.prepare((String) input.get("stdin"), (Boolean) input.get("terminal"), Json.list(input.get("files")));
         if (program == null || !(Boolean) setup.get("stateless")) {
             program = new Program(classes);
         }
@@ -85,6 +85,9 @@ public final class Probe {
         }
         long work = Held.exitStatus == null ? steps - Trace.stepsLeft : 0;
         answer.putAll(Map.of("steps", visit.steps, "ill", visit.ill, "seen", seen, "pairs", Trace.pairs, "work", work));
+        List<Object> cut = new ArrayList<>();
+        Trace.cutShort.forEach((site, error) -> cut.add(List.of(site, error)));
+        answer.putAll(Map.of("prompts", surroundings.stdin.prompts, "cut", cut));
         answer.put("crash", visit.crash);
         answer.put("nanoseconds", visit.nanoseconds);
         return answer;

@@ -1,6 +1,5 @@
 package refactorgpt.guest;
 
-import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.File;
 import java.io.IOException;
@@ -14,7 +13,10 @@ import java.util.Map;
 
 /** The streams and files around a program, made new for each input. */
 final class Surroundings {
-    private final ByteArrayOutputStream stdout = new ByteArrayOutputStream();
+    private static final int PROMPT = 300;
+
+    Typing stdin;
+    private final Written stdout = new Written();
     private final ByteArrayOutputStream stderr = new ByteArrayOutputStream();
     private Stream out = new Stream(stdout);
     private Stream err = new Stream(stderr);
@@ -30,11 +32,29 @@ final class Surroundings {
         }
     }
 
-    void prepare(String text, List<String> files) throws IOException {
+    private static final class Written extends ByteArrayOutputStream {
+        private int asked;
+
+        /** The end of what has been written since the last time. */
+        synchronized String recent() {
+            int start = Math.max(asked, count - PROMPT);
+            asked = count;
+            return new String(buf, start, count - start, StandardCharsets.UTF_8);
+        }
+
+        @Override
+        public synchronized void reset() {
+            asked = 0;
+            super.reset();
+        }
+    }
+
+    void prepare(String text, boolean atTerminal, List<String> files) throws IOException {
         byte[] content = text.getBytes(StandardCharsets.UTF_8);
         out = out.isClosed() ? new Stream(stdout) : out;
         err = err.isClosed() ? new Stream(stderr) : err;
-        System.setIn(new ByteArrayInputStream(content));
+        stdin = new Typing(content, atTerminal, stdout::recent);
+        System.setIn(stdin);
         System.setOut(out);
         System.setErr(err);
         for (String name : files) {

@@ -7,12 +7,18 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.NoSuchElementException;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** The hooks that an instrumented program calls. Each hands back what it was given, so types stay as they were. */
 public final class Trace {
     private static final int PAIRS_PER_COMPARISON = 4;
     private static final int MOST_PAIRS = 120;
+    private static final int STEPS_PER_CATCH = 100;
+    /** How often a program may find that its input has ended, and ask again. */
+    private static final int MOST_ENDS = 3;
     private static final Set<Throwable> OWN = Collections.synchronizedSet(Collections.newSetFromMap(new IdentityHashMap<>()));
 
     static int[] seen;
@@ -22,6 +28,11 @@ public final class Trace {
     private static int[] room;
     private static double[] numbers;
     private static String[] texts;
+    private static boolean[] ties;
+    private static long fault;
+    private static int endsOfInput;
+    /** The sites at which an error struck that the program did not mean, each with the error's name. */
+    static Map<Integer, String> cutShort;
 
     /** Thrown at every step once none are left, so that a catch block cannot go on. */
     static final class OutOfSteps extends Error {
@@ -40,9 +51,13 @@ public final class Trace {
         room = new int[comparisons];
         numbers = new double[comparisons];
         texts = new String[comparisons];
+        ties = new boolean[comparisons];
     }
 
-    static void start(long steps) {
+    static void start(long steps, long switchedOn) {
+        fault = switchedOn;
+        endsOfInput = 0;
+        cutShort = new ConcurrentHashMap<>();
         stepsLeft = steps;
         Arrays.fill(seen, 0);
         Arrays.fill(room, PAIRS_PER_COMPARISON);
@@ -68,6 +83,16 @@ public final class Trace {
         return test;
     }
 
+    /** Whether this planted fault is switched on. */
+    public static boolean isOn(int number) {
+        return fault == number;
+    }
+
+    /** The outcome of a comparison, but with its boundary moved while this fault is on. */
+    public static boolean moved(int number, int comparison, boolean outcome) {
+        return outcome != (isOn(number) && ties[comparison]);
+    }
+
     /** Marks an exception whose message the program worded. */
     public static <E extends Throwable> E own(E made) {
         OWN.add(made);
@@ -91,6 +116,10 @@ public final class Trace {
 
     /** The sandbox makes these failures happen, so a line that met one was not really tried. */
     public static void caught(Throwable thrown) {
+        stepsLeft -= STEPS_PER_CATCH;
+        if (thrown.getClass() == NoSuchElementException.class && Typing.hasEnded() && ++endsOfInput > MOST_ENDS) {
+            Held.stop(Held.KEEPS_ASKING);
+        }
         if (isEnvironmental(thrown) && !isOwn(thrown)) {
             forget(thrown);
         }
@@ -110,6 +139,9 @@ public final class Trace {
                 int line = "Main.java".equals(frames[at].getFileName()) ? frames[at].getLineNumber() : 0;
                 if (lines.get(site).get(0) <= line && line <= lines.get(site).get(1)) {
                     seen[site]--;
+                    if (!(thrown instanceof NoSuchElementException && Typing.hasEnded())) {
+                        cutShort.put(site, thrown.getClass().getSimpleName());
+                    }
                     break;
                 }
             }
@@ -180,6 +212,7 @@ public final class Trace {
     }
 
     private static void note(int comparison, double right) {
+        ties[comparison] = numbers[comparison] == right;
         if (Double.isFinite(numbers[comparison] + right) && hasRoom(comparison)) {
             pairs.add(List.of(comparison, numbers[comparison], right));
         }

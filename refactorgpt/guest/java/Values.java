@@ -14,9 +14,12 @@ import java.util.Map;
 
 /** Builds the values and makes the calls that the host describes. Each is a JSON object, told apart by its "is". */
 final class Values {
+    private static final int MOST_MEDDLERS = 6;
+
     final Map<String, Object> bound = new HashMap<>();
     long nanoseconds;
     private final Program program;
+    private int meddlers;
 
     Values(Program program) {
         this.program = program;
@@ -43,6 +46,17 @@ final class Values {
         switch ((String) value.get("is")) {
             case "name":
                 return bound.get(text);
+            case "shared":
+                if (!bound.containsKey(text)) {
+                    bound.put(text, build(value.get("made")));
+                }
+                return bound.get(text);
+            case "grow", "shrink":
+                List<Object> list = (List<Object>) items[0];
+                if (list.isEmpty()) {
+                    return null;
+                }
+                return value.get("is").equals("grow") ? list.size() < 8 && list.add(list.get(0)) : list.remove(list.size() - 1);
             case "array":
                 Object array = Array.newInstance(Members.type(text, program), items.length);
                 for (int index = 0; index < items.length; index++) {
@@ -61,7 +75,8 @@ final class Values {
                 return made;
             case "function":
                 Class<?>[] implemented = {Members.type(text, program)};
-                return Proxy.newProxyInstance(program, implemented, new Stub((String) value.get("does"), items));
+                Stub stub = new Stub((String) value.get("does"), items, this, value.get("first"));
+                return Proxy.newProxyInstance(program, implemented, stub);
             case "call":
                 return call(value, build(value.get("receiver")), items);
             default:
@@ -99,6 +114,19 @@ final class Values {
         }
     }
 
+    /** A callback that leads back to itself would never end. */
+    private void meddle(Object action) throws Throwable {
+        if (action != null && meddlers++ > MOST_MEDDLERS) {
+            Trace.stepsLeft = 0;
+            Trace.step();
+        }
+        try {
+            build(action);
+        } finally {
+            meddlers -= action == null ? 0 : 1;
+        }
+    }
+
     private static Object number(String type, String text) {
         return switch (type) {
             case "int" -> (Object) Integer.valueOf(text);
@@ -111,8 +139,11 @@ final class Values {
         };
     }
 
-    /** Stands for a lambda. It prints each call that returns nothing, so that such calls are compared. */
-    private record Stub(String does, Object[] answers) implements InvocationHandler {
+    /**
+     * Stands for a lambda. It prints each call that returns nothing, so that such calls are compared.
+     * {@code meddling} describes what it does before it answers, if anything.
+     */
+    private record Stub(String does, Object[] answers, Values values, Object meddling) implements InvocationHandler {
         @Override
         public Object invoke(Object proxy, Method method, Object[] given) throws Throwable {
             if (method.isDefault()) {
@@ -123,16 +154,20 @@ final class Values {
                         : method.getName().equals("hashCode") ? (Object) 1 : "a function";
             }
             String first = given == null ? "" : String.valueOf(given[0]);
+            values.meddle(meddling);
+            if (does.equals("fails") && first.hashCode() % 2 == 0) {
+                throw new IllegalStateException();
+            }
+            if (does.equals("tells") || method.getReturnType() == void.class) {
+                System.out.println(first);
+            }
             switch (does) {
-                case "prints":
-                    System.out.println(first);
-                    return null;
                 case "first":
                     return given[0];
                 case "compares":
                     return first.compareTo(String.valueOf(given[1]));
                 default:
-                    return answers[Math.floorMod(first.hashCode(), answers.length)];
+                    return answers.length == 0 ? null : answers[Math.floorMod(first.hashCode(), answers.length)];
             }
         }
     }

@@ -2,14 +2,20 @@ package refactorgpt.guest;
 
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NoSuchElementException;
+import java.util.Set;
 import java.util.StringJoiner;
+import java.util.stream.BaseStream;
 
 /** One input: the program is run, or called step by step. */
 final class Visit {
+    private static final Map<String, Integer> TAKEN_AT_ONCE = Map.of("LATER", 0, "PARTLY", 1, "DROPPED", 2);
+
     final List<Object> steps = new ArrayList<>();
     /** An argument could not be built, so the input says nothing of the call. */
     boolean ill;
@@ -24,6 +30,9 @@ final class Visit {
     private final Describer describer;
     private final Values values;
     private final Map<String, Object> kept = new LinkedHashMap<>();
+    /** The results that are used again after the last call: functions, and iterators that have items left. */
+    private final Set<String> unfinished = new HashSet<>();
+    private boolean isLeftLazy;
 
     Visit(Program program, Map<String, Object> setup, Surroundings surroundings) {
         this.program = program;
@@ -47,7 +56,7 @@ final class Visit {
             }
         }
         if (!calls.isEmpty() && Held.exitStatus == null) {
-            Map<String, Object> lasting = calls.size() > 1 ? kept : new LinkedHashMap<>();
+            Map<String, Object> lasting = calls.size() > 1 || isLeftLazy ? kept : new LinkedHashMap<>();
             for (Map<String, Object> field : Json.<Map<String, Object>>list(setup.get("state"))) {
                 try {
                     lasting.put((String) field.get("name"), values.build(field));
@@ -55,7 +64,9 @@ final class Visit {
                     lasting.put((String) field.get("name"), failure);
                 }
             }
-            steps.add(Map.of("afterwards", describeAll(lasting)));
+            Map<String, Object> seen = new HashMap<>(Map.of("afterwards", describeAll(lasting)));
+            surroundings.takeOutput(seen);
+            steps.add(seen);
         }
     }
 
@@ -76,7 +87,10 @@ final class Visit {
                 noteFailure(thrown, number == 0, seen);
             }
         }
-        if (Held.exitStatus != null) {
+        if (Held.exitStatus != null && Held.exitStatus == Held.KEEPS_ASKING) {
+            seen.putAll(Map.of("raises", "NoSuchElementException", "own", true, "message", "it asks again and again"));
+            ill = true;
+        } else if (Held.exitStatus != null) {
             seen.put("exits", Held.exitStatus);
         }
         surroundings.takeOutput(seen);
@@ -142,7 +156,16 @@ final class Visit {
             seen.put("keeps", held.toString());
         }
         if (result != Void.TYPE) {
-            seen.put("returns", describer.describe(result, label, true));
+            int taken = TAKEN_AT_ONCE.getOrDefault(call.getOrDefault("use", ""), Describer.PREFIX);
+            if (result instanceof BaseStream<?, ?> stream && taken < Describer.PREFIX) {
+                result = stream.iterator();
+            }
+            seen.put("returns", describer.describe(result, label, true, taken));
+            boolean isLazy = result instanceof Iterator || result instanceof BaseStream;
+            isLeftLazy |= isLazy && taken < 2;
+            if (isLazy ? taken < 2 : call.get("bind") == null) {
+                unfinished.add(label);
+            }
             values.bound.put(label, result);
             if (!Describer.isScalar(result)) {
                 kept.put(label, result);
@@ -153,7 +176,8 @@ final class Visit {
     private String describeAll(Map<String, Object> labelled) {
         StringJoiner texts = new StringJoiner("; ");
         for (Map.Entry<String, Object> entry : labelled.entrySet()) {
-            texts.add(entry.getKey() + " is " + describer.describe(entry.getValue(), entry.getKey(), false));
+            String label = entry.getKey();
+            texts.add(label + " is " + describer.describe(entry.getValue(), label, unfinished.contains(label), Describer.PREFIX));
         }
         return texts.toString();
     }

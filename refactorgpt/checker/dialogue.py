@@ -1,0 +1,93 @@
+"""Learns where each answer to each prompt leads, and so writes whole dialogues with a program."""
+
+import re
+from collections.abc import Callable, Hashable, Sequence
+from random import Random
+
+from refactorgpt.checker.observation import Observation
+
+END = "(the end)"
+MOST_REPLIES = 24
+MOST_ANSWERS = 4
+LENGTHS = (2, 4, 6, 9, 14, 24, 45)
+Answers = dict[str, list[str]]
+"""By what the program replied to them."""
+
+
+class Dialogue:
+    def __init__(self, random: Random, invent: Callable[[str, Sequence[str]], str]) -> None:
+        """`invent` makes a new answer from what was printed before the prompt, and from answers that it took."""
+        self._random = random
+        self._invent = invent
+        self._openings: dict[Hashable, str] = {}
+        self._shown: dict[str, str] = {}
+        self._leads: dict[str, dict[str, Answers]] = {}
+        """For each prompt, the answers by the prompt that came next."""
+
+    def knows(self, opener: Hashable) -> bool:
+        return opener in self._openings
+
+    def learn(self, opener: Hashable, lines: Sequence[str], seen: Observation) -> None:
+        """`opener` is what was called first."""
+        prompts = [prompt_of(shown) for shown in seen.prompts]
+        self._shown |= dict(zip(prompts, seen.prompts, strict=True))
+        if prompts:
+            self._openings.setdefault(opener, prompts[0])
+        replies = [*zip(prompts[1:], seen.prompts[1:], strict=True), *[(END, "")] * (not seen.failed)]
+        for prompt, answer, (following, shown) in zip(prompts, lines, replies, strict=False):
+            answers = self._leads.setdefault(prompt, {}).setdefault(following, {})
+            reply = _masked(shown.replace(answer, "") if len(answer) > 1 else shown)
+            if reply in answers or len(answers) < MOST_REPLIES:
+                known = answers.setdefault(reply, [])
+                known += [answer] * (len(known) < MOST_ANSWERS and answer not in known)
+
+    def lines(self, opener: Hashable) -> list[str]:
+        return self.lines_from(self._openings[opener])
+
+    def lines_from(self, prompt: str) -> list[str]:
+        """A user of fixed habits wins ten rounds in a row, or fails three times, which one without them seldom does."""
+        random, lines = self._random, list[str]()
+        length, curiosity = random.choice(LENGTHS), random.choice((0.05, 0.2, 0.5))
+        habits: dict[str, tuple[str, str]] | None = {} if random.random() < 0.35 else None
+        while prompt != END and len(lines) < length + 8:
+            leads = self._leads.get(prompt)
+            if not leads:
+                return [*lines, *(self._invent(self._shown.get(prompt, ""), ()) for _ in range(random.randint(1, 3)))]
+            following = self._towards_the_end(prompt) if len(lines) >= length else None
+            is_leaving = following is not None
+            following = following or random.choices(list(leads), [self._appeal(prompt, each) for each in leads])[0]
+            answer = random.choice(random.choice(list(leads[following].values())))
+            if not is_leaving and random.random() < curiosity:
+                taken = [each for known in leads[following].values() for each in known]
+                answer = self._invent(self._shown[prompt], taken)
+            if habits is not None and not is_leaving:
+                answer, following = habits.setdefault(prompt, (answer, following))
+            lines.append(answer)
+            prompt = following
+        return lines
+
+    def _appeal(self, prompt: str, following: str) -> float:
+        return (
+            0.15
+            if following == END
+            else min(3, len(self._leads[prompt][following])) * (0.4 if following == prompt else 1)
+        )
+
+    def _towards_the_end(self, start: str) -> str | None:
+        ways = [(following, following) for following in self._leads[start]]
+        seen = {start}
+        for first, prompt in ways:
+            if prompt == END:
+                return first
+            if prompt not in seen:
+                seen.add(prompt)
+                ways += [(first, following) for following in self._leads.get(prompt, ())]
+        return None
+
+
+def prompt_of(shown: str) -> str:
+    return _masked(shown.rstrip().rpartition("\n")[2])[-60:] or "(nothing)"
+
+
+def _masked(text: str) -> str:
+    return re.sub(r"-?\d[\d.]*", "0", text)

@@ -1,0 +1,107 @@
+"""Puts into words what a trial showed, and why it did not show more."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from refactorgpt.checker.changes import lines_of
+from refactorgpt.checker.inputs import LINE, LINES, Case, Tag, Use, Value
+from refactorgpt.checker.observation import LIMITS, summary
+from refactorgpt.checker.trial import Result, Trial
+from refactorgpt.domain.verdict import Coverage, Ground, Judgement, Lines, Sample, Verdict
+
+MOST_SAMPLES = 5
+LONG = 12
+KINDS = {
+    Tag.NONE: "nulls",
+    Tag.BOOL: "booleans",
+    Tag.INT: "whole numbers",
+    Tag.FLOAT: "fractions",
+    Tag.TEXT: "strings",
+    Tag.CHAR: "letters",
+    Tag.MAPPING: "maps",
+    Tag.OBJECT: "objects",
+    Tag.REFERENCE: "objects",
+}
+CONTAINERS = {"]": "arrays", "list": "lists", "set": "sets", "tuple": "tuples", "iter": "generators", "dict": "maps"}
+
+
+def verdict_of(trial: Trial, judgement: Judgement, reason: str) -> Verdict:
+    def lines(before: set[int], after: set[int]) -> Lines:
+        return Lines(lines_of(trial.programs[0].sites, before), lines_of(trial.programs[1].sites, after))
+
+    reached = lines(set(trial.runs[0]), set(trial.runs[1]))
+    totals = [len({site.first for site in program.sites}) or 1 for program in trial.programs]
+    proven = [sites - runs.keys() for sites, runs in zip(trial.proven, trial.runs, strict=True)]
+    original = trial.programs[0].sites
+    return Verdict(
+        judgement,
+        reason,
+        inputs=len(trial.agreed),
+        coverage=Coverage(round(len(reached.before) / totals[0], 3), round(len(reached.after) / totals[1], 3)),
+        reached=reached,
+        unreached=lines(*trial.unreached),
+        unreachable=lines_of(original, (n for n in trial.changed[0] - trial.runs[0].keys() if original[n].dead)),
+        samples=tuple(
+            Sample(trial.reference.show(result.case), summary(result.before))
+            for result in _varied(trial.agreed, trial.changed[0])
+        ),
+        grounds=(Ground.INPUTS,) * bool(trial.agreed),
+        proven=lines(*proven),
+        kinds=tuple(dict.fromkeys(kind for result in trial.agreed for kind in _kinds_in(result.case))),
+    )
+
+
+def hindrance(trial: Trial) -> str:
+    """Empty if the inputs ran well, and only did not come to the lines that are unreached."""
+    reference, unreached = trial.reference, trial.unreached
+    if not reference.may_generate:
+        return "No inputs were made up, since the code uses files or processes and this sandbox cannot contain it."
+    near = [r for r in trial.void if unreached[0] & r.before.seen.keys() or unreached[1] & r.after.seen.keys()]
+    limits = Counter(result.before.limit or result.after.limit for result in near or trial.void * (not trial.agreed))
+    if limit := next(filter(None, limits), None):
+        within = " within the steps that the checker allows" * (limit == "steps")
+        return f"The program {LIMITS[limit]}{within} on every input that leads there, so there is no result to compare."
+    functions = {trial.programs[0].sites[site].function for site in unreached[0]}
+    stops = Counter(
+        (trial.programs[0].sites[site].first, error)
+        for result in (*trial.agreed, *trial.void)
+        for site, error in result.before.cut_short.items()
+        if site not in trial.runs[0] and 0 <= site < len(trial.programs[0].sites)
+        if not functions or trial.programs[0].sites[site].function in functions
+    )
+    if stops:
+        (line, error), _ = max(stops.items(), key=lambda stop: (stop[1], stop[0]))
+        return f"Line {line} of the original fails with {error} whenever it runs here."
+    if near:
+        return "The inputs that lead there were of kinds that the original does not take."
+    return "The program ended its process so often that the search was stopped." * trial.exhausted
+
+
+def _varied(results: Sequence[Result], changed: set[int]) -> list[Result]:
+    """A few short inputs that took different ways through the changed code."""
+    ways: dict[frozenset[int], Result] = {}
+    for result in sorted(results, key=lambda result: (result.before.failed, len(result.case.calls) > 3)):
+        if result.before.shows_something and (not changed or not changed.isdisjoint(result.before.seen)):
+            ways.setdefault(frozenset(result.before.seen), result)
+    return list(ways.values())[:MOST_SAMPLES]
+
+
+def _kinds_in(case: Case) -> list[str]:
+    found = [kind for _, value in case.places() for kind in _kinds_of(value)]
+    found += ["the plain run"] * (case.script and not case.is_generated) + ["written examples"] * bool(case.examples)
+    found += ["sequences of calls"] * (len(case.calls) > 1) + ["long sequences"] * (len(case.calls) > LONG)
+    found += ["objects that refer to each other"] * case.may_have_a_cycle
+    return found + ["results that are kept or dropped"] * any(call.use is not Use.AT_ONCE for call in case.calls)
+
+
+def _kinds_of(value: Value) -> list[str]:
+    kind = value.kind
+    if kind is LINE or kind is LINES:
+        return ["typed lines"]
+    if kind.is_callback:
+        return ["callbacks that call back" if value.meddling else "callbacks"]
+    containers = (word for ending, word in CONTAINERS.items() if kind.name.lower().endswith(ending))
+    found = [kind.flavour or KINDS.get(kind.tag) or next(containers, "")]
+    found += ["one object in two places"] * bool(value.shared) + ["long sequences"] * (len(value.items) > LONG)
+    is_limit = kind.tag is Tag.INT and (value.data in (kind.bounds or ()) or abs(value.data) >= 2**31 - 1)
+    return [word for word in found if word] + ["the limits of numbers"] * is_limit

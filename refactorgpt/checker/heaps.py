@@ -1,0 +1,71 @@
+"""Ties the values of an input together: one object in two places, and callbacks that change what calls them."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from random import Random
+
+from refactorgpt.checker.inputs import Call, Case, Kind, Path, Resizing, Tag, Value
+
+MOST_PLACES = 24
+
+
+def with_a_shared_object(case: Case, random: Random) -> Case:
+    places = [(path, value) for path, value in case.places() if path[0] >= 0 and _can_change(value)]
+    places = sorted(random.sample(places, min(len(places), MOST_PLACES)), key=lambda place: place[0])
+    pairs = [
+        (first, second)
+        for at, first in enumerate(places)
+        for second in places[at + 1 :]
+        if _are_alike(first[1].kind, second[1].kind) and second[0][: len(first[0])] != first[0]
+    ]
+    if not pairs:
+        return case
+    (first, value), (second, _) = random.choices(pairs, [1 / len(one[0] + other[0]) ** 3 for one, other in pairs])[0]
+    case, value = _shared(case, first, value)
+    return case.with_value(second, value)
+
+
+def with_a_meddling_callback(case: Case, random: Random, call_like: Callable[[Call], Call | None]) -> Case:
+    """`call_like` makes another call that the caller of this one could have made just before it."""
+    places = list(case.places())
+    callbacks = [(path, value) for path, value in places if value.kind.is_callback]
+    if not callbacks:
+        return case
+    path, callback = random.choice(callbacks)
+    lists = [
+        (other, value)
+        for other, value in places
+        if len(other) == 2 and other[0] == path[0] and other != path[:2] and _is_a_list(value)
+    ]
+    if lists and random.random() < 0.7:
+        case, whole = _shared(case, *random.choice(lists))
+        return case.with_value(path, replace(callback, meddling=Resizing(whole, random.random() < 0.5)))
+    return case.with_value(path, replace(callback, meddling=call_like(case.calls[path[0]])))
+
+
+def _shared(case: Case, path: Path, value: Value) -> tuple[Case, Value]:
+    value = replace(value, shared=value.shared or 1 + max(other.shared for _, other in case.places()))
+    return case.with_value(path, value), value
+
+
+def _is_a_list(value: Value) -> bool:
+    return value.kind.tag is Tag.SEQUENCE and value.kind.name.lower().endswith("list")
+
+
+def _can_change(value: Value) -> bool:
+    is_made = value.maker is not None and value.maker.returns is not None
+    is_container = value.kind.tag in (Tag.SEQUENCE, Tag.MAPPING, Tag.RECORD) and not value.kind.is_callback
+    return is_made or (is_container and value.kind.name not in ("tuple", "frozenset"))
+
+
+def _are_alike(first: Kind, second: Kind, depth: int = 0) -> bool:
+    if first is second or depth > 3:
+        return True
+    if (first.tag, first.name, first.keys, len(first.parts)) != (
+        second.tag,
+        second.name,
+        second.keys,
+        len(second.parts),
+    ):
+        return False
+    return all(_are_alike(*pair, depth + 1) for pair in zip(first.parts, second.parts, strict=True))

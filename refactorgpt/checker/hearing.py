@@ -1,0 +1,177 @@
+"""One check, from the cheapest evidence to the dearest."""
+
+from collections.abc import Collection
+from dataclasses import replace
+
+from refactorgpt.checker import evidence
+from refactorgpt.checker.changes import name_lines
+from refactorgpt.checker.hunting import Hunt
+from refactorgpt.checker.inputs import Case, Routine
+from refactorgpt.checker.observation import summary
+from refactorgpt.checker.search import Search
+from refactorgpt.checker.trial import Result, Trial
+from refactorgpt.domain.verdict import Counterexample, Ground, Judgement, Lines, Verdict
+
+
+class Hearing:
+    def __init__(self, trial: Trial, may_remove: frozenset[str], removed: list[str]) -> None:
+        self._trial = trial
+        self._reference = trial.reference
+        self._may_remove = may_remove
+        self._removed = removed
+        self._hunt: Hunt | None = None
+
+    def verdict(self) -> Verdict:
+        trial = self._trial
+        found = self._surface() or self._written() or self._generated() or trial.find_hang()
+        if not found:
+            trial.settle()
+            return self._agreement()
+        found = trial.shrunk(found)
+        if doubt := trial.replay(found):
+            return self._doubt(f"{doubt}, on this input: {self._reference.show(found.case)}")
+        self._reference.failures.insert(0, found.case)
+        difference = found.difference
+        assert difference
+        example = Counterexample(self._reference.show(found.case, difference.step), difference.before, difference.after)
+        verdict = self._evidence(
+            Judgement.DIFFERENT, "An input tells the two versions apart, and did so again when replayed."
+        )
+        return replace(
+            verdict,
+            counterexample=example,
+            inputs=verdict.inputs + 1,
+            grounds=(Ground.INPUTS,),
+            unreached=Lines(),
+            proven=Lines(),
+        )
+
+    def _surface(self) -> Result | None:
+        trial, loading = self._trial, self._reference.loading
+        if loading is None:
+            return None
+        lookups = self._reference.program.lookups()
+        loaded, *results = trial.run([loading, *(replace(case, typed=loading.typed) for case in lookups.values())])
+        # Code that acts when it is imported is a script, and may gain a main guard. A library must stay silent.
+        is_silent = not loaded.before.failed and not loaded.before.shows_something and not loading.typed
+        if is_silent and loaded.difference:
+            return loaded
+        if loaded.counts and not loaded.difference:
+            trial.reach(loaded)
+        for name, result in zip(lookups, results, strict=True):
+            if result.difference and not result.before.failed:
+                if not (result.after.failed and is_named(name, self._may_remove)):
+                    return result
+                self._removed.append(name)
+            elif result.counts and name.isupper() and not result.before.failed:
+                trial.agreed.append(result)
+        return None
+
+    def _written(self) -> Result | None:
+        cases = [*self._reference.failures, *self._reference.written]
+        return self._trial.record(self._trial.run([case for case in cases if self._is_kept(case)]))
+
+    def _generated(self) -> Result | None:
+        if not self._reference.may_generate:
+            return None
+        routines, seeds = self._reference.callable
+        search = Search(self._trial, [routine for routine in routines if not self._is_gone(routine)])
+        if found := search.run([case for case in (*self._reference.corpus, *seeds) if self._is_kept(case)]):
+            return found
+        self._trial.settle()
+        if any(self._trial.unreached) or self._trial.doubt:
+            return None
+        self._hunt = Hunt(self._trial, search)
+        return self._hunt.run()
+
+    def _is_gone(self, routine: Routine) -> bool:
+        return bool({f"{routine.owner}.{routine.name}".strip("."), routine.owner} & set(self._removed))
+
+    def _is_kept(self, case: Case) -> bool:
+        names = [name.rpartition(".")[2] + "(" for name in self._removed]
+        return not any(self._is_gone(c.routine) for c in case.calls) and not any(
+            n in e for n in names for e in case.examples
+        )
+
+    def _agreement(self) -> Verdict:
+        trial = self._trial
+        if doubt := trial.doubt or self._changed_locking():
+            return self._doubt(doubt)
+        is_observed = any(result.before.shows_something for result in trial.agreed)
+        is_stopped = any(result.before.failed for result in (*trial.agreed, *trial.void))
+        if not is_observed and not (is_stopped and trial.structure.is_the_same):
+            cause = evidence.hindrance(trial)
+            verdict = self._evidence(
+                Judgement.INCONCLUSIVE, f"Nothing was observed: no output and no result. {cause or self._remedy()}"
+            )
+            return replace(verdict, hindrance=cause)
+        count = f"{len(trial.agreed)} input{'s' * (len(trial.agreed) != 1)}"
+        verdict = self._evidence(Judgement.INCONCLUSIVE, "")
+        if any(trial.unreached):
+            where, cause = _name(verdict.unreached), evidence.hindrance(trial)
+            rest = f"{where} could not be checked. {cause}" if cause else f"none reached {where}. {self._remedy()}"
+            return replace(verdict, reason=f"No difference on {count}, but {rest}", hindrance=cause)
+        return self._sameness(verdict, count)
+
+    def _sameness(self, verdict: Verdict, count: str) -> Verdict:
+        trial, hunt = self._trial, self._hunt
+        is_proven = trial.structure.is_the_same
+        if is_proven:
+            reason = f"Both versions have the same normal form, and no difference showed on {count}."
+        elif where := _name(verdict.proven):
+            reason = (
+                f"The same behaviour on {count}. The changed parts that they did not reach have the same normal form: "
+            )
+            reason += f"{where}."
+        else:
+            reason = f"The same behaviour on {count}, which reached every changed line."
+        unnoticed = hunt.unnoticed if hunt else ()
+        if hunt and hunt.planted:
+            noticed = hunt.planted - len(unnoticed)
+            reason += f" They noticed {noticed} of {hunt.planted} planted fault{'s' * (hunt.planted > 1)}."
+        gone = f" Removed with permission: {', '.join(self._removed)}." if self._removed else ""
+        return replace(
+            verdict,
+            verdict=Judgement.SAME,
+            reason=f"{reason} That is evidence, not proof.{gone}",
+            grounds=verdict.grounds + (Ground.STRUCTURE,) * (is_proven or verdict.proven != Lines()),
+            planted=hunt.planted if hunt else 0,
+            unnoticed=unnoticed,
+        )
+
+    def _changed_locking(self) -> str | None:
+        before, after = (program.locking() for program in self._trial.programs)
+        names = before.keys() & after.keys() if before and after else before.keys() | after.keys()
+        changed = sorted(name for name in names if before.get(name) != after.get(name))
+        if not changed or self._trial.structure.is_the_same:
+            return None
+        return (
+            f"`{changed[0]}` uses its locks, threads or shared variables in another way, and no run can show that "
+            "this is safe. Keep each lock, and all that it guards, as it was."
+        )
+
+    def _doubt(self, reason: str) -> Verdict:
+        return replace(self._evidence(Judgement.INCONCLUSIVE, reason), doubtful=True, unreached=Lines())
+
+    def _remedy(self) -> str:
+        reference = self._reference
+        habits = reference.program.habits
+        plain = reference.run([reference.plain])[0] if habits.has_script else None
+        if plain and plain.failed and not habits.reads_input:
+            return f"The original {summary(plain).partition(';')[0]} when it is run. An example call would help."
+        if habits.has_script and habits.reads_input:
+            return "It would help to supply its standard input."
+        return "An example call that runs this code would help."
+
+    def _evidence(self, judgement: Judgement, reason: str) -> Verdict:
+        return replace(evidence.verdict_of(self._trial, judgement, reason), removed=tuple(self._removed))
+
+
+def _name(lines: Lines) -> str:
+    sides = ((lines.before, "the original"), (lines.after, "the new version"))
+    return " and ".join(f"{name_lines(found)} of {side}" for found, side in sides if found)
+
+
+def is_named(name: str, names: Collection[str]) -> bool:
+    """`total` and `Cart` both name `Cart.total`."""
+    return any(f".{given}." in f".{name}." for given in names)

@@ -1,0 +1,218 @@
+"""The normal form of one function: its operations in the order in which they run, and the jumps between them."""
+
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from enum import Enum, auto
+
+from refactorgpt.checker.structure.terms import ANY, Constant, Op, Term, Terms, Types
+from refactorgpt.domain.caching import cached
+
+MOST_NODES = 20_000
+RETURNS, RAISES = Op("returns"), Op("raises")
+
+
+class Unsupported(Exception):
+    """The code is too large, or of a kind that has no normal form."""
+
+
+@dataclass(eq=False, slots=True)
+class Variable:
+    name: str
+    """Empty for one that the program does not name."""
+    bit: int
+
+
+Operand = Variable | Constant
+Rules = Callable[[Terms, Op, list[Term], Term], Term]
+"""Gives the term of an operation on these operands, and on this heap."""
+
+
+class Does(Enum):
+    NOTHING = auto()
+    VISIT = auto()
+    MOVE = auto()
+    APPLY = auto()
+    TEST = auto()
+    EXIT = auto()
+
+
+@dataclass(eq=False, slots=True)
+class Node:
+    does: Does = Does.NOTHING
+    op: Op = RETURNS
+    operands: tuple[Operand, ...] = ()
+    target: Variable | None = None
+    sites: tuple[int, ...] = ()
+    """The one that a VISIT enters, if inputs can tell; or those inside an operation that is not taken apart."""
+    next: "Node | None" = None
+    other: "Node | None" = None
+    """Where a test that does not hold leads, or an operation that fails."""
+    index: int = 0
+
+    @property
+    def successors(self) -> "list[Node]":
+        return [node for node in (self.next, self.other) if node]
+
+
+@dataclass(frozen=True)
+class Target:
+    """Where a jump leads, and how many cleanups are still to run there."""
+
+    label: Node
+    depth: int
+
+
+@dataclass
+class Form:
+    """One version."""
+
+    graphs: "dict[Hashable, Graph]" = field(default_factory=dict)
+    outline: Hashable = None
+    """What no graph shows, such as which class extends which. Nothing can be said unless it is the same in both."""
+
+
+class Graph:
+    """It is written from its first operation to its last."""
+
+    def __init__(self, header: Hashable, rules: Rules = Terms.apply) -> None:
+        """`header` has all that a caller depends on, and is the same in both versions or nothing is."""
+        self.header = header
+        self.rules = rules
+        self.parameters: list[tuple[Variable, Types]] = []
+        self.nodes = [Node()]
+        self._last: Node | None = self.nodes[0]
+        self.variables: set[Variable] = set()
+        self._cleanups: list[tuple[Callable[[], None], Node]] = []
+        self.thrown = self.variable()
+        self.handler = self.escape = Node(Does.EXIT, RAISES, (self.thrown,))
+
+    def variable(self, name: str = "") -> Variable:
+        self.variables.add(made := Variable(name, 1 << len(self.variables)))
+        return made
+
+    def take(self, parameter: Variable, types: Types = ANY) -> None:
+        self.parameters.append((parameter, types))
+
+    def visit(self, site: int | None) -> None:
+        if site is not None:
+            self.place(Node(Does.VISIT, sites=(site,)))
+
+    def move(self, target: Variable, source: Operand) -> Variable:
+        self.place(Node(Does.MOVE, operands=(source,), target=target))
+        return target
+
+    def copy(self, source: Operand) -> Variable:
+        return self.move(self.variable(), source)
+
+    def apply(self, op: Op, *operands: Operand, sites: Iterable[int] = ()) -> Variable:
+        result = self.variable()
+        self.place(Node(Does.APPLY, op, operands, result, tuple(sites), other=self.handler))
+        return result
+
+    def fail(self, op: Op, *operands: Operand) -> None:
+        """An operation that always raises."""
+        self.apply(op, *operands)
+        self._last = None
+
+    def test(self, value: Operand, yes: Node, no: Node) -> None:
+        self.place(Node(Does.TEST, operands=(value,), next=yes, other=no))
+        self._last = None
+
+    def only_if(self, value: Operand, otherwise: Node) -> None:
+        holds = Node()
+        self.test(value, holds, otherwise)
+        self.place(holds)
+
+    def jump(self, label: Node) -> None:
+        if self._last:
+            self._last.next = label
+        self._last = None
+
+    def place(self, node: Node) -> Node:
+        if len(self.nodes) > MOST_NODES:
+            raise Unsupported
+        self.jump(node)
+        node.index = len(self.nodes)
+        self.nodes.append(node)
+        self._last = node
+        return node
+
+    def finish(self, *results: Operand) -> None:
+        self.place(Node(Does.EXIT, RETURNS, results))
+        self._last = None
+        self.place(self.escape)
+
+    def target(self) -> Target:
+        return Target(Node(), len(self._cleanups))
+
+    def leave(self, target: Target) -> None:
+        """Jumps there, through each cleanup on the way."""
+        cleanups, handler = self._cleanups, self.handler
+        for depth in range(len(cleanups) - 1, target.depth - 1, -1):
+            self._cleanups = cleanups[:depth]
+            cleanup, self.handler = cleanups[depth]
+            cleanup()
+        self._cleanups, self.handler = cleanups, handler
+        self.jump(target.label)
+
+    @contextmanager
+    def catching(self, handler: Node) -> Iterator[None]:
+        outer, self.handler = self.handler, handler
+        yield
+        self.handler = outer
+
+    def rethrow(self, error: Operand) -> None:
+        # No site tells whether an input went this way.
+        self.place(Node(Does.VISIT))
+        self.move(self.thrown, error)
+        self.jump(self.handler)
+
+    @contextmanager
+    def cleaning_up(
+        self, cleanup: Callable[[], None], after_error: Callable[[Variable, Node], None] | None = None
+    ) -> Iterator[None]:
+        """`after_error` takes the place of `cleanup` where the code fails. It may swallow the error by a jump."""
+        failed, end = Node(), Node()
+        self._cleanups.append((cleanup, self.handler))
+        with self.catching(failed):
+            yield
+        self._cleanups.pop()
+        cleanup()
+        self.jump(end)
+        self.place(failed)
+        self.place(Node(Does.VISIT))
+        error = self.copy(self.thrown)
+        after_error(error, end) if after_error else cleanup()
+        self.rethrow(error)
+        self.place(end)
+
+    @cached
+    def live(self) -> list[int]:
+        """For each node, the bits of the variables that may be read from there on before they are set."""
+        reads = [sum({each.bit for each in node.operands if isinstance(each, Variable)}) for node in self.nodes]
+        live, is_settled = list(reads), False
+        while not is_settled:
+            is_settled = True
+            for node in reversed(self.nodes):
+                bits = reads[node.index]
+                if node.next:
+                    bits |= live[node.next.index] & ~(node.target.bit if node.target else 0)
+                if node.other:
+                    bits |= live[node.other.index] & ~(self.thrown.bit if node.does is Does.APPLY else 0)
+                if bits != live[node.index]:
+                    live[node.index], is_settled = bits, False
+        return live
+
+    @cached
+    def spelled(self) -> list[Hashable]:
+        """Equal for two graphs that differ only in names, which need no walk."""
+        return [
+            (
+                node.does,
+                node.op,
+                *[each.bit if isinstance(each, Variable) else each for each in (node.target, *node.operands)],
+                *[each and each.index for each in (node.next, node.other)],
+            )
+            for node in self.nodes
+        ]

@@ -1,0 +1,76 @@
+"""Brings two versions of a Python module to their normal forms."""
+
+import ast
+import re
+from collections.abc import Hashable
+
+from refactorgpt.checker.structure.graph import Form, Graph
+from refactorgpt.checker.structure.python.closures import Spelling
+from refactorgpt.checker.structure.python.names import Names
+from refactorgpt.checker.structure.python.outline import Outline
+from refactorgpt.checker.structure.python.rules import PythonRules
+from refactorgpt.checker.structure.python.scopes import Scope
+from refactorgpt.checker.structure.python.statements import Statements
+from refactorgpt.languages.python import syntax
+from refactorgpt.languages.python.syntax import Definition
+
+LOOKS_AT_ITSELF = re.compile(
+    r"(?<![\w.])(locals|globals|vars|dir|eval|exec)\(|\b(inspect|weakref|builtins|_getframe|funcName|stacklevel|gc)\b"
+    r"|__(del|doc|code|defaults|annotations|closure)__|sys\.modules|\bis (not )?[\"'\d]"
+)
+HARMLESS_STARS = {"math", "random", "time", "turtle", "string", "sys"}
+"""These hide none of the built-ins that the rules know."""
+
+
+def forms_of(before: str, after: str) -> tuple[Form, Form] | None:
+    """Raises Unsupported."""
+    trees = syntax.parse(before), syntax.parse(after)
+    if LOOKS_AT_ITSELF.search(before + after) or not all(map(_imports_plainly, trees)):
+        return None
+    rules = PythonRules(trees, before + after)
+    return _form(Outline(before, after), rules), _form(Outline(after, before), rules)
+
+
+def _form(outline: Outline, rules: PythonRules) -> Form:
+    """Which helpers and variables are used outside the script shows only as the graphs are written."""
+    graphs: dict[Definition, Graph] = {}
+    called = {getattr(node, "id", None) or getattr(node, "attr", "") for node in ast.walk(outline.tree)}
+    while True:
+        wanted = (
+            each for each in outline.functions if each.name in outline.named or not outline.is_a_mere_helper(each)
+        )
+        if new := next((each for each in wanted if each not in graphs), None):
+            writer = Statements(outline, rules, _header(outline, new), is_script=False)
+            graphs[new] = writer.function(new, trusts_hints=new.name not in called and not new.name.startswith("_"))
+            continue
+        known = len(outline.cells), len(outline.named)
+        script = Statements(outline, rules, None, is_script=True).script()
+        if known == (len(outline.cells), len(outline.named)):
+            return Form({"the script": script} | {_key(outline, each): graph for each, graph in graphs.items()})
+
+
+def _key(outline: Outline, function: Definition) -> Hashable:
+    return outline.functions[function], outline.spelling(function.name), *sorted(syntax.decorators(function))
+
+
+def _header(outline: Outline, function: Definition) -> Hashable:
+    """A private function's parameters have private names, unless a call names one."""
+    names = Names(Graph(None), outline, is_script=False)
+    words = {node.arg for node in ast.walk(outline.tree) if isinstance(node, ast.keyword)}
+    is_named = None in words or any(parameter.arg in words for parameter in syntax.parameters(function))
+    is_private = function.name.startswith("_") and not function.name.endswith("__")
+    spelling = Spelling(
+        outline, Scope(), lambda name: names.spelled(name, Scope(), [], False), is_private and not is_named
+    )
+    yields = any(isinstance(node, ast.Yield | ast.YieldFrom) for node in syntax.own_nodes(function))
+    return spelling.header(function, {}), yields
+
+
+def _imports_plainly(tree: ast.Module) -> bool:
+    """What `import *` binds is not known, so it must come before anything that it could replace."""
+    stars = [node for node in ast.walk(tree) if isinstance(node, ast.ImportFrom) and node.names[0].name == "*"]
+    others = (
+        n.lineno for n in tree.body if not isinstance(n, ast.Import | ast.ImportFrom) and not syntax.is_docstring(n)
+    )
+    first = min(others, default=0)
+    return all(star.module in HARMLESS_STARS and star.lineno < first for star in stars)
