@@ -49,6 +49,8 @@ class Dialogue:
         random, lines = self._random, list[str]()
         length, curiosity = random.choice(LENGTHS), random.choice((0.05, 0.2, 0.5))
         habits: dict[str, tuple[str, str]] | None = {} if random.random() < 0.35 else None
+        # A name that was entered once is often asked for again, to be looked up.
+        given: dict[str, str] = {}
         while prompt != END and len(lines) < length + 8:
             leads = self._leads.get(prompt)
             if not leads:
@@ -60,6 +62,9 @@ class Dialogue:
             if not is_leaving and random.random() < curiosity:
                 taken = [each for known in leads[following].values() for each in known]
                 answer = self._invent(self._shown[prompt], taken)
+            elif not is_leaving and prompt in given and random.random() < 0.3:
+                answer = given[prompt]
+            given[prompt] = answer
             if habits is not None and not is_leaving:
                 answer, following = habits.setdefault(prompt, (answer, following))
             lines.append(answer)

@@ -34,6 +34,8 @@ class Generator:
         }
         self._endless: set[Routine] = set()
         """Those that a callback must not call, since they call it again."""
+        self._refused: dict[Routine, Call] = {}
+        """For each routine, the latest call that raised."""
         self._methods: dict[Kind | None, list[Routine]] = {}
         for routine in self.routines:
             self._methods.setdefault(routine.receiver, []).append(routine)
@@ -44,6 +46,8 @@ class Generator:
             self._dialogue.learn(_opener(case), [line.data for line in case.stdin.data], seen)
         for call, step in zip(case.calls, seen.steps, strict=False):
             call.routine.is_lazy |= str(step.get("returns")).startswith("an iterator of")
+            if "raises" in step and not seen.ill and call.routine.way is Way.CALL:
+                self._refused[call.routine] = call
         if seen.limit:
             self._endless.update(v.meddling.routine for _, v in case.places() if isinstance(v.meddling, Call))
 
@@ -65,7 +69,7 @@ class Generator:
             before, after = before * bool(routine.receiver) // 2, 0
         elif not has_state:
             after = 1
-        elif random.random() < 0.06 and not self._values.scalars.tame:
+        elif random.random() < 0.08 and not self._values.scalars.tame:
             before = min(before, 2)
             self._fill(routine if random.random() < 0.5 else self._neighbour(routine), calls)
         elif random.random() < 0.15:
@@ -150,6 +154,11 @@ class Generator:
             for _ in range(self._values.long()):
                 calls.append(replace(last, arguments=self._values.arguments(routine)) if self._values.counter else last)
             self._values.counter = None
+            self._values.scalars.scale = self._random.random()
+            # What fails half-way through may leave a full box in another state than an empty one.
+            refused = [call for other, call in self._refused.items() if other.receiver is routine.receiver]
+            if refused and self._random.random() < 0.6:
+                calls.append(replace(self._random.choice(refused), receiver=last.receiver, binds=None))
 
     def _vary_calls(self, case: Case) -> Case:
         random, calls = self._random, list(case.calls)

@@ -7,6 +7,8 @@ from random import Random
 from refactorgpt.checker.inputs import Call, Case, Kind, Path, Resizing, Tag, Value
 
 MOST_PLACES = 24
+KEYS = Kind(Tag.TUPLE, "keys", flavour="dict views")
+"""Of the map that is its one item."""
 
 
 def with_a_shared_object(case: Case, random: Random) -> Case:
@@ -18,6 +20,11 @@ def with_a_shared_object(case: Case, random: Random) -> Case:
         for second in places[at + 1 :]
         if _are_alike(first[1].kind, second[1].kind) and second[0][: len(first[0])] != first[0]
     ]
+    views = [(whole, part) for whole in places for part in places if _may_be_a_view(whole, part)]
+    if views and (not pairs or random.random() < 0.5):
+        (path, whole), (other, _) = random.choice(views)
+        case, whole = _shared(case, path, whole)
+        return case.with_value(other, Value(KEYS, (whole,)))
     if not pairs:
         return case
     (first, value), (second, _) = random.choices(pairs, [1 / len(one[0] + other[0]) ** 3 for one, other in pairs])[0]
@@ -46,6 +53,11 @@ def with_a_meddling_callback(case: Case, random: Random, call_like: Callable[[Ca
 def _shared(case: Case, path: Path, value: Value) -> tuple[Case, Value]:
     value = replace(value, shared=value.shared or 1 + max(other.shared for _, other in case.places()))
     return case.with_value(path, value), value
+
+
+def _may_be_a_view(whole: tuple[Path, Value], part: tuple[Path, Value]) -> bool:
+    are_arguments = len(whole[0]) == len(part[0]) == 2 and whole[0][0] == part[0][0]
+    return are_arguments and whole[1].kind.tag is Tag.MAPPING and KEYS.flavour in part[1].kind.variants
 
 
 def _is_a_list(value: Value) -> bool:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from itertools import islice
 from random import Random
 
-from refactorgpt.checker import nudging
+from refactorgpt.checker import nudging, recasting
 from refactorgpt.checker.inputs import Arguments, Case, Routine
 from refactorgpt.checker.observation import Observation, sort_of
 from refactorgpt.checker.trial import Result, Trial
@@ -25,6 +25,7 @@ MOST_INPUTS = 3000
 WORK = 90
 """All inputs together may take this many times the steps of one."""
 NUDGES_PER_COMPARISON = 7
+MOST_RECASTS = 160
 Comparison = tuple[int, int]
 """The side, and the comparison's number there."""
 
@@ -61,6 +62,8 @@ class Search:
         self._gaps: dict[object, float] = {}
         self._nudged: Counter[object] = Counter()
         self._nudges: deque[Case] = deque()
+        self._recasts: list[Case] = []
+        self._recasts_left = MOST_RECASTS
         self._slopes: dict[Case, tuple[Comparison, nudging.Slope]] = {}
         self._tried: set[Case] = set()
         self._drawn = self._last_news = 0
@@ -129,6 +132,10 @@ class Search:
     def _batch(self, size: int) -> list[Case]:
         random = self._random
         batch = [self._nudges.popleft() for _ in range(min(len(self._nudges), size // 2))]
+        random.shuffle(self._recasts)
+        count = min(len(self._recasts), self._recasts_left, size // 4)
+        batch += [self._recasts.pop() for _ in range(count)]
+        self._recasts_left -= count
         if self._corpus:
             entries = random.choices(self._corpus, self._weights(), k=(size - len(batch)) * 11 // 20)
             batch += [self._generator.vary(entry.case, entry.seen) for entry in entries]
@@ -193,6 +200,8 @@ class Search:
             self._features |= features
             self._last_news = self._drawn if near else self._last_news
             self._nudges.extend(self._at_boundaries(result) if near else ())
+            is_cheap = self._generator.costly.isdisjoint(called) and not self._trial.structure.is_the_same
+            self._recasts += recasting.recast(case, self._random) if near and is_cheap and case.is_plain else ()
         if is_new or is_closer:
             self._corpus.append(Entry(case, result.before, near))
 

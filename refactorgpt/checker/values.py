@@ -79,6 +79,8 @@ class Values:
 
     def vary(self, value: Value) -> Value:
         random, kind = self._random, value.kind
+        if kind.tag is Tag.TUPLE and not kind.parts:
+            return value
         if random.random() < 0.35:
             return self.draw(kind.parts[0] if kind.tag is Tag.REFERENCE else kind, 1)
         if kind.tag is Tag.INT:

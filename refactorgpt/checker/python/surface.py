@@ -61,6 +61,8 @@ class Surface:
         named = definitions | {
             f"{k.name}.{name}": method for k in classes.values() for name, method in k.methods.items()
         }
+        for node, shape in self._usage.parameters.items():
+            _lend(hints.Hints(self._aliases).read(getattr(node, "annotation", None)), shape)
         self._mark_narrowed()
         self._absorb(named, watched)
         if is_whole:
@@ -183,6 +185,16 @@ class Surface:
 
     def _has_methods(self, name: str) -> bool:
         return name in self._classes and not self._classes[name].members
+
+
+def _lend(declared: Shape, used: Shape) -> None:
+    """What is compared with the keys of a `dict[str, int]` is a string, though it has no hint of its own."""
+    for vote in {"str", "int", "float"}.intersection(declared.root.votes) if len(declared.root.votes) == 1 else ():
+        used.vote(vote, 4)
+    for name, part in declared.root.parts.items():
+        for own in [name, "item"] if name == "key" else [name]:
+            if own in used.root.parts:
+                _lend(part, used.part(own))
 
 
 def _size(default: ast.expr | None) -> float:

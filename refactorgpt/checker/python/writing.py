@@ -17,7 +17,12 @@ HOMES = {
     "Thing": "types",
     "Random": "random",
 }
-SEQUENCES = {"list": "[{}]", "iter": "(item for item in [{}])", "view": "dict(enumerate([{}])).values()"}
+SEQUENCES = {
+    "list": "[{}]",
+    "iter": "(item for item in [{}])",
+    "view": "dict(enumerate([{}])).values()",
+    "keys": "{}.keys()",
+}
 THING = (
     'Thing = type("Thing", (), {"__init__": lambda self, **parts: vars(self).update(parts), "__hash__": lambda _: 0})'
 )

@@ -75,7 +75,7 @@ class Form:
 class Graph:
     """It is written from its first operation to its last."""
 
-    def __init__(self, header: Hashable, rules: Rules = Terms.apply) -> None:
+    def __init__(self, header: Hashable, rules: Rules) -> None:
         """`header` has all that a caller depends on, and is the same in both versions or nothing is."""
         self.header = header
         self.rules = rules

@@ -128,7 +128,7 @@ public final class Trace {
     static boolean isEnvironmental(Throwable thrown) {
         String name = thrown.getClass().getName();
         return thrown instanceof IOException || thrown instanceof UncheckedIOException || thrown instanceof LinkageError
-                || name.startsWith("java.sql.") || name.startsWith("java.awt.");
+                || thrown instanceof ClassNotFoundException || name.startsWith("java.sql.") || name.startsWith("java.awt.");
     }
 
     /** Takes back one visit to each site that an error cut short. */

@@ -98,7 +98,7 @@ class Expressions:
             return (
                 part.kind,
                 part.role * (part is not node),
-                part.type,
+                _without_captures(part.type),
                 word,
                 label,
                 is_super,
@@ -171,7 +171,7 @@ class Expressions:
         if kind == "TYPE_CAST":
             value = self.value(node["expression"], scope, node.type)
             if node.type not in PRIMITIVES:
-                graph.apply(Op(("cast", node.type), Nature.CHECKS), value)
+                graph.apply(Op(("cast", _without_captures(node.type)), Nature.CHECKS), value)
             return value
         if kind == "INSTANCE_OF" and all(part.kind == "BINDING_PATTERN" for part in node.all("pattern")):
             value, bound = self.value(node["expression"], scope), [p["variable"].symbol for p in node.all("pattern")]
@@ -283,6 +283,8 @@ class Expressions:
 
     def _call(self, node: Node, method: Symbol, scope: Scope) -> Operand:
         select = node["methodSelect"]
+        if method.path == "java.lang.Object.<init>":
+            return NOTHING
         receiver = self._receiver(select, method, scope)
         given = self._arguments(node, method, scope)
         is_at_hand = method.owner is scope.owner or (method.static and self._outline.loads_quietly(method.owner))
@@ -302,6 +304,11 @@ class Expressions:
             is_converted = wanted in PRIMITIVES
             found.append((self.value(argument, scope, wanted), wanted if is_converted else _boxed(argument.type)))
         return found
+
+
+def _without_captures(type_name: str) -> str:
+    """javac numbers each captured wildcard anew."""
+    return re.sub(r"#\d+", "", type_name)
 
 
 def _boxed(type_name: str) -> str:

@@ -4,7 +4,21 @@ import re
 
 from refactorgpt.checker.structure.graph import Graph, Operand
 from refactorgpt.checker.structure.java.outline import BOXES, CONTAINERS, STRING, Outline
-from refactorgpt.checker.structure.terms import ANY, BOOL, EQUAL, LESS, NOT, STR, TEXT, Constant, Nature, Op, Types
+from refactorgpt.checker.structure.terms import (
+    ANY,
+    BOOL,
+    EQUAL,
+    LESS,
+    NOT,
+    STR,
+    TEXT,
+    Constant,
+    Nature,
+    Op,
+    Term,
+    Terms,
+    Types,
+)
 from refactorgpt.checker.structure.terms import constant as constant_of
 from refactorgpt.languages.java.tree import PRIMITIVES, Symbol
 
@@ -20,6 +34,11 @@ LOOKS_INSIDE = {"size", "isEmpty", "get", "containsKey"}
 QUIET = re.compile(r"java\.(util\.(Scanner\.(hasNext|next)|Random\.next)\w*|lang\.Math\.random)$")
 NOT_NULL = Op("not null", Nature.CHECKS)
 Typed = tuple[Operand, str]
+
+
+def java_rules(terms: Terms, op: Op, given: list[Term], heap: Term) -> Term:
+    """A string that cannot be null is shown as itself."""
+    return given[0] if op.name == ("shown", STRING) and given[0].types == STR else terms.apply(op, given, heap)
 
 
 def types_of(type_name: str) -> Types:
@@ -136,6 +155,4 @@ class Operations:
         return graph.apply(op, *filter(None, [receiver]), *values)
 
     def _shown(self, value: Operand, type_name: str) -> Operand:
-        if isinstance(value, Constant) and type_name in (STRING, "int", "long") and value.value is not None:
-            return constant(str(value.value), STRING)
         return self._graph.apply(Op(("shown", type_name), Nature.PURE, STR), value)

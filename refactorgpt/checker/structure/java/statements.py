@@ -8,7 +8,7 @@ from dataclasses import replace
 from refactorgpt.checker.structure import graph as graphs
 from refactorgpt.checker.structure.graph import Graph, Operand, Target, Unsupported, Variable
 from refactorgpt.checker.structure.java.expressions import LENGTH, THIS, Expressions, Scope
-from refactorgpt.checker.structure.java.operations import constant, primitive, types_of
+from refactorgpt.checker.structure.java.operations import constant, java_rules, primitive, types_of
 from refactorgpt.checker.structure.java.outline import STRING, Outline
 from refactorgpt.checker.structure.terms import BOOL, NOTHING, Constant, Nature, Op
 from refactorgpt.languages.java.tree import CLASSES, LOOPS, PRIMITIVES, Node, Symbol
@@ -18,7 +18,7 @@ Label = graphs.Node
 
 class Statements:
     def __init__(self, outline: Outline, header: Hashable) -> None:
-        self._graph = Graph(header)
+        self._graph = Graph(header, java_rules)
         self._outline = outline
         self._expressions = Expressions(self._graph, outline, self._body, self._switch)
         self._operations = self._expressions.operations

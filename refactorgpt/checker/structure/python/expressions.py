@@ -9,7 +9,7 @@ from dataclasses import replace
 from refactorgpt.checker.structure.graph import Graph, Node, Operand, Variable
 from refactorgpt.checker.structure.python.closures import Spelling
 from refactorgpt.checker.structure.python.names import Names
-from refactorgpt.checker.structure.python.rules import DICT, LIST, PACKED, SET, SHOWN, TRUTH, PythonRules, builtin
+from refactorgpt.checker.structure.python.rules import DICT, LIST, PACKED, SET, SHOWN, TRUTH, PythonRules, builtin, new
 from refactorgpt.checker.structure.python.scopes import CLOSURES, Scope
 from refactorgpt.checker.structure.terms import BOOL, FALSE, NOT, NOTHING, STR, TEXT, TRUE, Nature, Op, constant
 from refactorgpt.languages.python import syntax
@@ -162,8 +162,7 @@ class Expressions:
 
     def _display(self, kind: type, items: Sequence[ast.expr | None], scope: Scope) -> Variable:
         stars = tuple(isinstance(item, ast.Starred) for item in items)
-        types = DISPLAYS.get(kind, PACKED.types)
-        return self._graph.apply(Op(("new", types, stars), Nature.EMITS, types), *self._all(items, scope))
+        return self._graph.apply(new(DISPLAYS.get(kind, PACKED.types), stars), *self._all(items, scope))
 
     def _comprehension(self, node: ast.ListComp | ast.SetComp | ast.DictComp, scope: Scope) -> Operand:
         graph = self._graph
@@ -285,11 +284,12 @@ class Expressions:
                 except ValueError:
                     return None
                 holes = [(name, spec or "", conversion) for _, name, spec, conversion in fields if name is not None]
-                if len(holes) == len(given) and not any(name or "{" in spec or how for name, spec, how in holes):
+                names = [name for name, spec, conversion in holes if "{" not in spec and not conversion]
+                if len(holes) == len(given) and names in ([""] * len(given), list(map(str, range(len(given))))):
                     values, pieces = iter(given), list[Operand]()
                     for words, name, spec, _ in fields:
                         pieces.append(constant(words))
-                        pieces += [self._graph.apply(FORMAT, next(values), constant(spec))] if name == "" else []
+                        pieces += [] if name is None else [self._graph.apply(FORMAT, next(values), constant(spec))]
                     return self._graph.apply(TEXT, *pieces)
         return None
 

@@ -1,7 +1,6 @@
 """Brings two versions of a Python module to their normal forms."""
 
 import ast
-import re
 from collections.abc import Hashable
 
 from refactorgpt.checker.structure.graph import Form, Graph
@@ -14,18 +13,15 @@ from refactorgpt.checker.structure.python.statements import Statements
 from refactorgpt.languages.python import syntax
 from refactorgpt.languages.python.syntax import Definition
 
-LOOKS_AT_ITSELF = re.compile(
-    r"(?<![\w.])(locals|globals|vars|dir|eval|exec)\(|\b(inspect|weakref|builtins|_getframe|funcName|stacklevel|gc)\b"
-    r"|__(del|doc|code|defaults|annotations|closure)__|sys\.modules|\bis (not )?[\"'\d]"
-)
-HARMLESS_STARS = {"math", "random", "time", "turtle", "string", "sys"}
-"""These hide none of the built-ins that the rules know."""
+SEE_VARIABLES = {"locals", "globals", "vars", "dir", "eval", "exec"}
+SEE_CODE = {"inspect", "weakref", "builtins", "gc", "_getframe", "stacklevel", "__del__", "__doc__", "__code__"}
+SEE_CODE |= {"__defaults__", "__annotations__", "__closure__", "modules"}
 
 
 def forms_of(before: str, after: str) -> tuple[Form, Form] | None:
     """Raises Unsupported."""
     trees = syntax.parse(before), syntax.parse(after)
-    if LOOKS_AT_ITSELF.search(before + after) or not all(map(_imports_plainly, trees)):
+    if "funcName" in before + after or any(map(_looks_at_itself, trees)) or not all(map(_imports_plainly, trees)):
         return None
     rules = PythonRules(trees, before + after)
     return _form(Outline(before, after), rules), _form(Outline(after, before), rules)
@@ -40,7 +36,7 @@ def _form(outline: Outline, rules: PythonRules) -> Form:
             each for each in outline.functions if each.name in outline.named or not outline.is_a_mere_helper(each)
         )
         if new := next((each for each in wanted if each not in graphs), None):
-            writer = Statements(outline, rules, _header(outline, new), is_script=False)
+            writer = Statements(outline, rules, _header(outline, rules, new), is_script=False)
             graphs[new] = writer.function(new, trusts_hints=new.name not in called and not new.name.startswith("_"))
             continue
         known = len(outline.cells), len(outline.named)
@@ -53,9 +49,9 @@ def _key(outline: Outline, function: Definition) -> Hashable:
     return outline.functions[function], outline.spelling(function.name), *sorted(syntax.decorators(function))
 
 
-def _header(outline: Outline, function: Definition) -> Hashable:
+def _header(outline: Outline, rules: PythonRules, function: Definition) -> Hashable:
     """A private function's parameters have private names, unless a call names one."""
-    names = Names(Graph(None), outline, is_script=False)
+    names = Names(Graph(None, rules), outline, is_script=False)
     words = {node.arg for node in ast.walk(outline.tree) if isinstance(node, ast.keyword)}
     is_named = None in words or any(parameter.arg in words for parameter in syntax.parameters(function))
     is_private = function.name.startswith("_") and not function.name.endswith("__")
@@ -66,6 +62,20 @@ def _header(outline: Outline, function: Definition) -> Hashable:
     return spelling.header(function, {}), yields
 
 
+def _looks_at_itself(tree: ast.Module) -> bool:
+    """Or asks which of two equal values it has."""
+    for node in ast.walk(tree):
+        match node:
+            case ast.Call(func=ast.Name(id=name)) if name in SEE_VARIABLES:
+                return True
+            case ast.Compare(ops=[ast.Is() | ast.IsNot()], comparators=[ast.Constant(value=value)]):
+                if type(value) in (str, int, float):
+                    return True
+        if any(getattr(node, field, None) in SEE_CODE for field in ("id", "attr", "name", "arg", "module")):
+            return True
+    return False
+
+
 def _imports_plainly(tree: ast.Module) -> bool:
     """What `import *` binds is not known, so it must come before anything that it could replace."""
     stars = [node for node in ast.walk(tree) if isinstance(node, ast.ImportFrom) and node.names[0].name == "*"]
@@ -73,4 +83,4 @@ def _imports_plainly(tree: ast.Module) -> bool:
         n.lineno for n in tree.body if not isinstance(n, ast.Import | ast.ImportFrom) and not syntax.is_docstring(n)
     )
     first = min(others, default=0)
-    return all(star.module in HARMLESS_STARS and star.lineno < first for star in stars)
+    return all(star.lineno < first for star in stars)

@@ -73,9 +73,14 @@ class Names:
                 found = outline.helper(name, "")
             case ast.Attribute(value=ast.Name(id=name), attr=method) if name == scope.receiver:
                 found = outline.helper(method, scope.owner)
-                takes_self = found is not None and not found.decorator_list
+                kinds = [
+                    syntax.decorators(each) & {"classmethod"} for each in filter(None, [found, *scope.functions[-1:]])
+                ]
+                takes_self = found is not None and "staticmethod" not in syntax.decorators(found)
+                found = None if takes_self and kinds[0] != kinds[1] else found
             case ast.Attribute(value=ast.Name(id=name), attr=method) if self._steady(name, scope):
                 found = outline.helper(method, name)
+                found = None if found and "classmethod" in syntax.decorators(found) else found
         if not found or not self._fits_in_line(found, scope):
             return None, []
         return found, [self.load(scope.receiver, scope)] if takes_self else []
@@ -112,7 +117,8 @@ class Names:
         if statement:
             return constant(self.outline.spelling(name), "own")
         is_free = not (name in scope.variables or name in scope.cells or self.outline.is_bound(name))
-        return builtin(name) if is_free and hasattr(builtins, name) and not name.startswith("__") else None
+        is_builtin = hasattr(builtins, name) and not name.startswith("__") and self.outline.has_its_builtins
+        return builtin(name) if is_free and is_builtin else None
 
     def _variable(self, name: str, scope: Scope) -> Variable | None:
         if name in scope.variables or name in scope.cells:

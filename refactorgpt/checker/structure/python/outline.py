@@ -14,6 +14,8 @@ from refactorgpt.languages.python.syntax import Definition
 
 HARMLESS_BASES = {"object", "ABC", "Exception", "ValueError", "RuntimeError"}
 SPELLS_NAMES = re.compile(r"\b([gs]etattr|hasattr|attrgetter|dataclass|pickle|__(dict|slots|qualname)__)\b|\.__name__")
+HARMLESS_STARS = {"math", "random", "time", "turtle", "string", "sys", "tkinter"}
+"""What `import *` takes from these hides none of the built-ins that the rules know."""
 SEES_ERRORS = re.compile(r"exc_info|print_exc|format_exc|\.exception\(")
 
 
@@ -31,6 +33,10 @@ class Outline:
         self._may_rename = not SPELLS_NAMES.search(code) and all(map(self._has_known_bases, self._classes))
         self._numbers: dict[str, str] = {}
         self.at_once = used_at_once(self.tree, {*self._bindings, *self._defined, *_parameters(self.tree)})
+        stars = {
+            node.module for node in self.tree.body if isinstance(node, ast.ImportFrom) and node.names[0].name == "*"
+        }
+        self.has_its_builtins = stars <= HARMLESS_STARS
         self.sees_errors = bool(SEES_ERRORS.search(code + other_code))
         """A call may ask which exception is being handled."""
         self.cells: set[str] = set()
@@ -61,7 +67,9 @@ class Outline:
     def is_a_mere_helper(self, function: Definition) -> bool:
         """The other version lacks it, and nothing can run it but by its name."""
         owner, name = self.functions[function], function.name
-        if self.is_shared(function) or syntax.decorators(function) - ({"staticmethod"} if owner else set()):
+        if self.is_shared(function) or syntax.decorators(function) - (
+            {"staticmethod", "classmethod"} if owner else set()
+        ):
             return False
         is_unique = self._defined[name] == 1 and name not in self.stored_attributes and not name.endswith("__")
         return is_unique and (self._has_known_bases(owner) if owner else self.steady.get(name) is function)
@@ -82,12 +90,16 @@ class Outline:
 
     def start(self, name: str) -> int:
         """A table or a class's variable that starts with another value is another one."""
-        names, values = [name], list[str]()
-        for each in names:
-            for value in self._starts.get(each, ()):
-                values.append(ast.dump(value))
-                names += sorted(_identifiers(value) - set(names))
-        return hash(tuple(values))
+        return hash(tuple(word for value in self._starts.get(name, ()) for word in self._words(value, {name})))
+
+    def _words(self, node: ast.AST, seen: set[str]) -> Iterator[object]:
+        """With what each constant in it starts with, in the place of its name."""
+        name = node.id if isinstance(node, ast.Name) else ""
+        if name in self._starts and name not in seen:
+            yield from (word for value in self._starts[name] for word in self._words(value, {*seen, name}))
+        else:
+            yield type(node).__name__, name, repr(node.value) if isinstance(node, ast.Constant) else ""
+            yield from (word for part in ast.iter_child_nodes(node) for word in self._words(part, seen))
 
     @cached
     def _starts(self) -> dict[str, list[ast.expr]]:

@@ -28,6 +28,8 @@ INT, FLOAT, LIST, DICT, SET, TUPLE, RANGE = (
 WHOLE = INT | BOOL
 NUMBER = WHOLE | FLOAT
 SCALAR = NUMBER | STR | {"NoneType"}
+QUANTITY = NUMBER | {"quantity"}
+"""Also what arithmetic with a number gave, such as a Decimal. It never changes."""
 SIZED = STR | LIST | DICT | SET | TUPLE
 TRUTH, SHOWN = Op("truth", Nature.LOOKS, BOOL), Op("shown", Nature.LOOKS, STR)
 PACKED = Op("packed", Nature.PURE, TUPLE)
@@ -46,6 +48,10 @@ RUNS_UNSEEN_CODE = re.compile(r"\b(threading|_thread|concurrent|signal|numpy|pan
 
 def builtin(name: str) -> Constant:
     return constant(name, "function")
+
+
+def new(types: Types, stars: tuple[bool, ...]) -> Op:
+    return Op(("new", types, stars), Nature.EMITS, types)
 
 
 class PythonRules:
@@ -87,8 +93,6 @@ class PythonRules:
 
     def _shown(self, terms: Terms, op: Op, given: list[Term], heap: Term) -> Term | Op:
         (value,) = given
-        if value.constant and value.types <= SCALAR:
-            return terms.constant(constant(str(value.constant.value)))
         return value if value.types == STR else _as(op, Nature.PURE) if value.types <= SCALAR else op
 
     def _format(self, terms: Terms, op: Op, given: list[Term], heap: Term) -> Term | Op:
@@ -119,9 +123,9 @@ class PythonRules:
             return _as(plain, Nature.PURE if is_safe else Nature.CHECKS, result)
         if both <= SCALAR:
             return _as(plain, Nature.CHECKS, STR if STR in (left.types, right.types) else ANY)
-        if operator in ("Add", "Sub", "Div") and (left.types <= NUMBER or right.types <= NUMBER):
-            return _as(plain, Nature.CHECKS)
-        if left.types <= SCALAR:
+        if operator in ("Add", "Sub", "Div", "FloorDiv") and (left.types <= QUANTITY or right.types <= QUANTITY):
+            return _as(plain, Nature.CHECKS, QUANTITY)
+        if left.types <= SCALAR | QUANTITY:
             return _as(plain, Nature.EMITS, STR if left.types == STR and operator in ("Add", "Mod") else ANY)
         return op if op.name[2] else _as(op, Nature.EMITS)
 
@@ -134,16 +138,16 @@ class PythonRules:
             equal = self._equal(terms, left, right, heap)
             return equal if operator == "Eq" else terms.negated(equal)
         is_strict = operator in ("Lt", "Gt")
-        is_total = both <= WHOLE or both == STR or (both <= NUMBER and not self._may_meet_nan)
-        if not is_total:
-            has_number = left.types <= NUMBER or right.types <= NUMBER
-            nature = Nature.PURE if both <= NUMBER else Nature.CHECKS if has_number else Nature.READS
+        has_number = left.types <= QUANTITY or right.types <= QUANTITY
+        nature = Nature.PURE if both <= NUMBER or both == STR else Nature.CHECKS if has_number else Nature.READS
+        # Of sets, and of NaN, it may be that neither `a < b` nor `a >= b`.
+        if not (both <= WHOLE or both == STR or (has_number and not self._may_meet_nan)):
             return terms.apply(Op(("less", is_strict), nature, BOOL), (left, right), heap)
         left, right = (left, right) if is_strict else (right, left)
         if left.constant == constant(0) and right.op and right.op.name == "length":
             less = terms.negated(self._equal(terms, right, left, heap))
         else:
-            less = terms.apply(LESS, (left, right), heap)
+            less = terms.apply(_as(LESS, nature), (left, right), heap)
         return less if is_strict else terms.negated(less)
 
     def _contains(self, terms: Terms, op: Op, given: list[Term], heap: Term) -> Op:
@@ -180,6 +184,8 @@ class PythonRules:
             return self(terms, SHOWN if name == "str" else TRUTH, arguments, heap)
         if op.name == ("call", "") and name == "len":
             return self._length(terms, arguments[0], heap)
+        if name in ("list", "dict", "set") and not arguments:
+            return terms.apply(new(frozenset([str(name)]), ()), (), heap)
         if name in CONVERSIONS:
             result = CONVERSIONS[str(name)]
             return _as(op, Nature.CHECKS, result) if are_scalars else _as(op, Nature.READS, result | _open(result))

@@ -67,7 +67,7 @@ class Statements:
         first = next((parameter.arg for parameter in (*function.args.posonlyargs, *function.args.args)), "")
         owner = self._outline.functions[function]
         is_method = "staticmethod" not in syntax.decorators(function) if owner else first == "self"
-        is_steady = not stores_in(function)[first] and "classmethod" not in syntax.decorators(function)
+        is_steady = not stores_in(function)[first]
         result, end = graph.variable(), graph.target()
         scope = Scope(
             (*around.functions, function),
