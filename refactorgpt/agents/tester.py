@@ -109,7 +109,7 @@ class TesterAgent:
         old = self._workspace.read(path) if path in self._workspace.paths.values() else ""
         name, changed = self._workspace.name_of(path), _changed_lines(old, text)
         if is_own:
-            changed = sorted({*changed, *verdict.unreached.after} - set(verdict.reached.after))
+            changed = sorted({*changed, *verdict.unreached.after} - {*verdict.reached.after, *verdict.proven.after})
         else:
             # The checker sees into one file only, but has run a line that moved here if it ran it there.
             lines, original = text.split("\n"), self._original.split("\n")
@@ -135,7 +135,10 @@ class TesterAgent:
             )
         if not self._before.reached | self._before.missed:
             return list(verdict.unreached.before)
-        name, excused = self._workspace.name_of(self._path), {*verdict.reached.before, *verdict.unreachable}
+        name, excused = (
+            self._workspace.name_of(self._path),
+            {*verdict.reached.before, *verdict.proven.before, *verdict.unreachable},
+        )
         changed = _changed_lines(text, self._original)
         return [line for line in changed if (name, line) in self._before.missed and line not in excused]
 

@@ -131,6 +131,8 @@ def verdict_lines(verdict: Verdict) -> Iterator[str]:
             f"Lines reached: {verdict.coverage.before:.0%} before, {verdict.coverage.after:.0%} after, on "
             f"{verdict.runtime}."
         )
+        yield from [f"Kinds of input tried: {', '.join(verdict.kinds)}."] * bool(verdict.kinds)
+        yield from (f"No input noticed this fault, planted on line {f.line}: {f.what}." for f in verdict.unnoticed)
 
 
 def table(stages: Sequence[Stage]) -> Iterator[str]:

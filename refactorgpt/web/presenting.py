@@ -22,6 +22,23 @@ MAKERS = {StageName.REFACTORED: Agent.REFACTOR, StageName.REFINED: Agent.REFINE,
 
 
 @dataclass(frozen=True)
+class Mark:
+    """Beside a line of the code."""
+
+    look: str
+    sign: str
+    meaning: str
+
+
+MARKS = {
+    "reached": Mark("reached", "•", "reached"),
+    "proven": Mark("proven", "=", "not reached, and of the same normal form"),
+    "unreached": Mark("unreached", "!", "not reached"),
+}
+"""By the field of a verdict that has their lines."""
+
+
+@dataclass(frozen=True)
 class Figure:
     text: str
     share: float
@@ -97,15 +114,16 @@ class RunView:
     def diff(self) -> list[listing.Row]:
         return listing.aligned(self.run.stages[self.left].code, self.run.stages[self.right].code, self.run.language)
 
-    def reach(self, index: int, beside: int) -> dict[int, bool]:
-        """For lines of a stage, whether the inputs reached them. The original's come from the stage beside it."""
+    def reach(self, index: int, beside: int) -> dict[int, Mark]:
+        """What the checker knows of each line of a stage. The original's marks come from the stage beside it."""
         verdict = self.run.stages[index or beside].verdict
+        if not verdict:
+            return {}
         side = "after" if index else "before"
-        return (
-            dict.fromkeys(getattr(verdict.reached, side), True) | dict.fromkeys(getattr(verdict.unreached, side), False)
-            if verdict
-            else {}
-        )
+        marks = {line: mark for name, mark in MARKS.items() for line in getattr(getattr(verdict, name), side)}
+        for fault in verdict.unnoticed if index else ():
+            marks[fault.line] = Mark("unnoticed", "?", f"no input noticed this fault: {fault.what.replace('`', '')}")
+        return marks
 
     def lines(self, stage: Stage) -> list[listing.Line]:
         return listing.listing(
