@@ -7,7 +7,7 @@ from typing import ClassVar
 
 from refactorgpt.code.comments import trimmed
 from refactorgpt.code.editing import Changes
-from refactorgpt.code.expressions import Call, Compare, Expression, Global, Local
+from refactorgpt.code.expressions import Call, Callee, Compare, Expression, Global, Local
 from refactorgpt.code.nodes import Names, Node, find
 from refactorgpt.code.printer import Printer
 from refactorgpt.code.statements import Assign, Block, Class, Evaluate, Function, Lines, Loop, Module, Statement
@@ -144,6 +144,22 @@ class Dialect(ABC):
     def can_name(self, type: str) -> bool:
         """Whether a variable or a parameter can be given this type."""
 
+    def may_be_own(self, value: Expression, *methods: str) -> bool:
+        """Whether it has no known type, and a class of the file gives one of these methods a meaning of its own."""
+        return False
+
+    def possible_callee(self, call: Call) -> Callee | None:
+        """What it runs, or the method of the file that it may run."""
+        return call.callee
+
+    @abstractmethod
+    def is_callback(self, call: Call) -> bool:
+        """Whether it runs code that a caller has handed over."""
+
+    @abstractmethod
+    def are_apart(self, first: str, second: str) -> bool:
+        """Whether no container is of both types."""
+
     @abstractmethod
     def measured(self, expression: Node) -> Expression | None:
         """What this is the length of."""
@@ -205,7 +221,7 @@ class Dialect(ABC):
 
     @abstractmethod
     def with_imports(self, module: Module) -> Module:
-        """With those that new code needs."""
+        """With those that new code needs. Raises Unwritable if the file hides a name that needs none."""
 
     @abstractmethod
     def is_idle_import(self, module: str, name: str) -> bool:

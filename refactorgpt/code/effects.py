@@ -12,6 +12,7 @@ from refactorgpt.code.expressions import (
     Form,
     Global,
     Index,
+    Keyword,
     Lambda,
     Local,
     Logical,
@@ -29,6 +30,9 @@ MUTATORS = frozenset(
     "putAll putIfAbsent remove removeFirst removeLast reverse set setdefault sort update".split()
 )
 """Methods that change the container which they are called on, and nothing else."""
+
+AT_ONCE = frozenset("sum min max any all list tuple set frozenset dict sorted join next extend".split())
+"""These take in a generator at once, so that it cannot see a later value of a variable."""
 
 
 @per_node
@@ -94,6 +98,11 @@ def disturbs(code: Sequence[Node], expression: Node, private: Names = NO_NAMES) 
     return any(_changes(writer, expression, private) for each in code for writer in _writers(each))
 
 
+def moves_target(code: Node, target: Expression, private: Names = NO_NAMES) -> bool:
+    """Whether running `code` can change which place `target` stands for."""
+    return any(disturbs([code], part, private) for part in target.children)
+
+
 def path_to(part: Node, whole: Node) -> list[Node]:
     """From `whole` down to `part`."""
     path = [whole]
@@ -116,6 +125,21 @@ def is_conditional(part: Node, whole: Node) -> bool:
     return False
 
 
+def runs_later(part: Node, whole: Node) -> bool:
+    """Whether `part` stands in a lambda, a generator or a class that may still be used once `whole` is over."""
+    path = path_to(part, whole)
+    for at, around in enumerate(path[:-1]):
+        taker = path[at - 1] if at else None
+        is_taken = isinstance(taker, Call) and taker.name in AT_ONCE
+        is_lazy = isinstance(around, Comprehension) and around.kind == "generator" and not is_taken
+        is_a_key = isinstance(taker, Keyword) and taker.name == "key"
+        if isinstance(around, Comprehension) and part in around.clauses[0].source.nodes:
+            continue
+        if is_lazy or (isinstance(around, Lambda | Definition) and not is_a_key):
+            return True
+    return False
+
+
 def evaluated_before(part: Node, whole: Node) -> list[Node]:
     earlier: list[Node] = []
     path = path_to(part, whole)
@@ -133,7 +157,7 @@ def evaluated_before(part: Node, whole: Node) -> list[Node]:
 def commutes(expression: Expression, place: Node, statement: Node, private: Names = NO_NAMES) -> bool:
     """Whether it makes no difference if `expression` is evaluated at `place` or just before the statement there."""
     earlier = evaluated_before(place, statement)
-    if disturbs(earlier, expression, private):
+    if disturbs(earlier, expression, private) or (runs_later(place, statement) and not is_fixed(expression)):
         return False
     if is_conditional(place, statement):
         repeats = any(isinstance(each, While | For | Lambda | Comprehension) for each in path_to(place, statement))
@@ -168,7 +192,7 @@ def summarise(functions: Sequence[Function]) -> None:
             if effect & Effect.WRITES and callee.stores is not None:
                 stored = _stored_names(part)
                 callee.stores = None if stored is None else callee.stores | stored
-        if callee.is_replaceable or function.off_limits:
+        if callee.is_replaceable or function.off_limits or "synchronized" in function.modifiers:
             callee.effect, callee.stores = callee.effect | Effect.UNKNOWN, None
     for callee in calls:
         for other in _reached_from(callee, calls):

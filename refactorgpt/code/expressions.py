@@ -31,6 +31,7 @@ class Callee:
     is_own: bool = False
     is_replaceable: bool = False
     """A call may run other code than its body: it is overridden or decorated."""
+    is_generator: bool = False
     is_adaptive: bool = False
     """What a call means depends on the types around it: it is generic or overloaded."""
     effect: Effect = Effect.NONE

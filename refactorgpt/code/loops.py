@@ -11,7 +11,9 @@ from refactorgpt.code.expressions import (
     PLAIN,
     Binary,
     Call,
+    Callee,
     Expression,
+    Form,
     Global,
     Index,
     Literal,
@@ -139,11 +141,11 @@ def _may_rebind(code: Sequence[Node], whole: Expression) -> bool:
 def _may_reach(node: Node, whole: Expression, routine: Routine) -> bool:
     if container := changed_container(node):
         is_apart = any(isinstance(each, Local) and each.name in routine.private for each in (container, root_of(whole)))
-        differs = (
-            bool(container.type and whole.type) and container.type.partition("[")[0] != whole.type.partition("[")[0]
-        )
-        is_inside = same(root_of(container), root_of(whole)) and container.size > whole.size
-        return same(container, whole) or not (is_apart or differs or is_inside)
+        differs = routine.dialect.are_apart(container.type, whole.type)
+        return same(container, whole) or not (is_apart or differs or _is_inside(container, whole))
+    is_private = isinstance(whole, Local) and whole.name in routine.private
+    if isinstance(node, Form) and node.kind in ("yield", "await"):
+        return not is_private
     if (
         not isinstance(node, Call | New)
         or not (node.effect | (node.callee.effect if node.callee else Effect.NONE)) & Effect.WRITES
@@ -153,16 +155,29 @@ def _may_reach(node: Node, whole: Expression, routine: Routine) -> bool:
     holders = [each for each in whole.nodes if isinstance(each, Name | Member | Index) and each.type not in PLAIN]
     if any(same(each, holder) for each in handed for holder in holders):
         return True
-    is_own = isinstance(node, Call) and (isinstance(node.function, Local) or _is_unbounded(node))
-    return is_own and not (isinstance(whole, Local) and whole.name in routine.private)
+    if not isinstance(node, Call) or is_private:
+        return False
+    callee = routine.dialect.possible_callee(node)
+    if callee and callee.is_own:
+        return callee.stores is None
+    return routine.dialect.is_callback(node) or (not isinstance(whole, Local) and _may_call_back(node, callee))
 
 
-def _is_unbounded(call: Call) -> bool:
-    """It runs code of the snippet, or a callback, that may change anything."""
-    callee = call.callee
-    return callee is not None and (
-        (callee.is_own and callee.stores is None) or callee.owner.startswith("java.util.function")
+def _is_inside(container: Expression, whole: Expression) -> bool:
+    """It lies deeper under the same root, and is not the same part of a neighbour or of an object that refers back."""
+    is_its_like = (isinstance(container, Member) and isinstance(whole, Member) and container.name == whole.name) or (
+        isinstance(container, Index) and isinstance(whole, Index) and same(container.owner, whole.owner)
     )
+    return same(root_of(container), root_of(whole)) and container.size > whole.size and not is_its_like
+
+
+def _may_call_back(call: Call, callee: Callee | None) -> bool:
+    """It gives an order to an object whose code is not here, as one tells a listener."""
+    if not call.owner or call.owner.type in PLAIN or (callee and callee.owner.startswith("java.")):
+        return False
+    root = root_of(call.owner)
+    is_a_module = isinstance(root, Global) and root.is_constant and not (root.type or root.effect)
+    return not is_a_module and not call.name.startswith(("get", "is", "has"))
 
 
 def _is_place(expression: Expression) -> bool:

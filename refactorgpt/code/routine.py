@@ -53,8 +53,6 @@ from refactorgpt.code.variables import own_names, reads, uses, writes
 from refactorgpt.domain.caching import cached
 
 N = TypeVar("N", bound=Node)
-AT_ONCE = frozenset("sum min max any all list tuple set frozenset dict sorted join next extend".split())
-"""These take in a generator at once, so that it cannot see a later value of a variable."""
 
 
 class Routine:
@@ -210,7 +208,7 @@ class Routine:
             found |= reads(node)
         for node in self.all(Comprehension):
             taker = self.parents[node]
-            if node.kind == "generator" and not (isinstance(taker, Call) and taker.name in AT_ONCE):
+            if node.kind == "generator" and not (isinstance(taker, Call) and taker.name in effects.AT_ONCE):
                 found |= reads(node)
         return frozenset(found)
 

@@ -8,7 +8,7 @@ from itertools import groupby
 from refactorgpt.code.comments import bare, is_blank
 from refactorgpt.code.conditions import truth
 from refactorgpt.code.dialect import Dialect
-from refactorgpt.code.effects import is_pure
+from refactorgpt.code.effects import is_pure, runs_later
 from refactorgpt.code.expressions import (
     NUMBERS,
     Binary,
@@ -202,7 +202,8 @@ def operations(expression: Node) -> int:
 
 def compares_with_none(test: Compare, routine: Routine) -> bool:
     """By value, in a language that has `is` for that."""
-    return routine.dialect.tests_any_value and test.operator in ("==", "!=") and is_literal(test.right, None)
+    is_asked = routine.dialect.tests_any_value and test.operator in ("==", "!=") and is_literal(test.right, None)
+    return is_asked and not routine.dialect.may_be_own(test.left, "__eq__", "__ne__")
 
 
 @per_node
@@ -381,10 +382,11 @@ def bracketed(routine: Routine) -> list[Expression]:
 
 
 def lookups_by_key(loop: ForEach) -> list[Call]:
-    """In a loop over `map.keySet()`, each `map.get(key)`."""
+    """In a loop over `map.keySet()`, each `map.get(key)`. There are none if one of them runs after its turn."""
     whole = loop.source.owner if isinstance(loop.source, Call) and loop.source.name == "keySet" else None
     wanted = method(whole, "get", loop.target) if isinstance(whole, Name) else None
-    return [each for each in find(Call, loop.body) if same(each, wanted)] if wanted else []
+    found = [each for each in find(Call, loop.body) if same(each, wanted)] if wanted else []
+    return [] if any(runs_later(each, loop) for each in found) else found
 
 
 def goes_on_after_an_exit(choice: If) -> bool:

@@ -6,6 +6,7 @@ from refactorgpt.code.comments import comments_in, opened
 from refactorgpt.code.conditions import truth
 from refactorgpt.code.editing import remove
 from refactorgpt.code.expressions import Local
+from refactorgpt.code.iterators import ends_with_its_source
 from refactorgpt.code.loops import starting
 from refactorgpt.code.routine import Routine
 from refactorgpt.code.statements import Assign, Break, If, Loop, blocks_of, escapes_of, lone_arm, own_jumps
@@ -73,4 +74,4 @@ def _ends_the_search(setting: Assign, loop: Loop, routine: Routine) -> bool:
     rest = routine.following(setting)
     between = takewhile(lambda each: each is not loop, routine.holders(setting))
     is_last = len(rest) == 1 and isinstance(rest[0], Break) and rest[0] in own_jumps(loop)
-    return is_last and all(isinstance(each, If) for each in between)
+    return is_last and not ends_with_its_source(loop) and all(isinstance(each, If) for each in between)

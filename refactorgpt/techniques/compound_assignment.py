@@ -1,10 +1,10 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from refactorgpt.code.effects import is_pure
+from refactorgpt.code.effects import is_pure, moves_target
 from refactorgpt.code.expressions import NUMBERS, WHOLE, Binary, Collection, Expression, Literal, Text, text
 from refactorgpt.code.loops import starting
-from refactorgpt.code.nodes import same
+from refactorgpt.code.nodes import Effect, same
 from refactorgpt.code.routine import Routine
 from refactorgpt.code.statements import Assign, assigned
 from refactorgpt.code.variables import uses
@@ -34,7 +34,7 @@ class CompoundAssignment(Technique):
     def look_at(self, routine: Routine) -> Iterator[Offer]:
         for old in routine.all(Assign):
             update = None if old.operator or old.declared or not is_pure(old.target) else self._update(old, routine)
-            if update:
+            if update and not moves_target(old.value, old.target, routine.private):
                 new = Assign(
                     old.target,
                     update[1],
@@ -42,7 +42,7 @@ class CompoundAssignment(Technique):
                     above=old.above,
                     after=old.after,
                     below=old.below,
-                    effect=old.effect,
+                    effect=old.effect | (old.value.effect & Effect.FAILS),
                     anchor=old.anchor,
                 )
                 yield Move(

@@ -5,7 +5,7 @@ from refactorgpt.code.clones import shape
 from refactorgpt.code.comments import comments_inside, stripped
 from refactorgpt.code.conditions import chosen, truth
 from refactorgpt.code.editing import rewrite
-from refactorgpt.code.effects import is_harmless, is_pure
+from refactorgpt.code.effects import is_harmless, is_pure, moves_target
 from refactorgpt.code.expressions import Choice, Expression, Lambda, Literal, Logical, Store
 from refactorgpt.code.loops import starting
 from refactorgpt.code.nodes import Node, find, same
@@ -70,7 +70,8 @@ class ConditionalExpression(Technique):
             ):
                 is_alike = same(target, otherwise.target) and then.operator == otherwise.operator and is_pure(target)
                 choice = self._choice(test, first, second, target.type, LARGEST)
-                if is_alike and choice and (not then.operator or is_pure(test)):
+                is_in_order = is_pure(test) if then.operator else not moves_target(test, target, routine.private)
+                if is_alike and choice and is_in_order:
                     return replace(
                         stripped(then), value=choice, declared=then.declared or otherwise.declared, origin=None
                     )

@@ -3,7 +3,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from refactorgpt.code.dialect import Words
-from refactorgpt.code.effects import commutes, is_pure, makes_an_object
+from refactorgpt.code.effects import commutes, is_pure, makes_an_object, runs_later
 from refactorgpt.code.expressions import (
     Binary,
     Call,
@@ -17,6 +17,7 @@ from refactorgpt.code.expressions import (
     Logical,
     Not,
 )
+from refactorgpt.code.iterators import drains
 from refactorgpt.code.nodes import Node, find
 from refactorgpt.code.routine import Routine
 from refactorgpt.code.statements import Arm, Assign, Block, Loop, Statement, blocks_of
@@ -87,6 +88,10 @@ class ExtractVariable(Technique):
             return False
         if node.size < (3 if self.is_forced else LEAST_SIZE) or is_stored or not is_pure(node) or makes_an_object(node):
             return False
+        if any(
+            isinstance(each, SCOPES) for each in routine.ancestors(node) if each is not routine.function
+        ) and runs_later(node, routine.body):
+            return False
         inner = (
             own_names(each)
             for each in routine.ancestors(node)
@@ -101,7 +106,7 @@ class ExtractVariable(Technique):
         span = (first, *rest[: rest.index(holders[-1]) + 1]) if holders[1:] else (first,)
         same = [copy for copy in found if any(copy in each.nodes for each in span)]
         runs_before = span if blocks_of(span[-1]) or not isinstance(span[-1], Assign) else (*span[:-1], span[-1].value)
-        if same[1:] and routine.disturbs(runs_before, found[0]):
+        if same[1:] and (routine.disturbs(runs_before, found[0]) or drains(found[0], routine)):
             yield self.refuse(routine, span, f"the value of {self.quote(found[0])} may change between its copies")
         elif same[1:] and (len(same) == len(found) or self.is_forced):
             yield from self._named(same, routine, self._names(same, routine), f"is worked out {len(same)} times")

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from refactorgpt.code.comments import bare, comments_in
 from refactorgpt.code.editing import Removed, substitute
-from refactorgpt.code.effects import commutes, disturbs, is_harmless
+from refactorgpt.code.effects import commutes, disturbs, evaluated_before, is_harmless
 from refactorgpt.code.expressions import (
     Call,
     Comprehension,
@@ -142,8 +142,9 @@ class InlineMethod(Technique):
             is_in_order = parameter.name not in lively or (
                 len(lively) == len(places) == 1 and commutes(argument, places[0], only)
             )
+            is_steady = not any(disturbs(evaluated_before(place, only), argument) for place in places)
             converted = self.dialect.converted(argument, parameter.type)
-            if not is_in_order or converted is None:
+            if not (is_in_order and is_steady) or converted is None:
                 return f"an argument of {where} would be worked out at another time, or have another type"
             changes |= dict.fromkeys(places, converted)
         inner = _put(value, changes)

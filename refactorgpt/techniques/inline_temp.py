@@ -142,7 +142,7 @@ class InlineTemp(Technique):
             and is_empty
             and is_blank(setting.after)
             and not attached(setting)
-            and other.name not in writes(setting)
+            and other.name not in writes(setting) | routine.function.pinned
         ):
             changes = {use: replace(other, origin=None) for use in uses(name, *rest)}
             why = f"In {routine.label}, `{name}` only copies `{other.name}`."

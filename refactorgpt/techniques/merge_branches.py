@@ -65,6 +65,7 @@ class MergeBranches(Technique):
                 likeness
                 and self._is_worth_it(likeness, runs, statement)
                 and not _declare_unlike_types(runs)
+                and not holes.are_read_later(likeness)
                 and holes.can_go_first(likeness, [Copy(routine, run) for run in runs])
             ) and (
                 new := self._in_place(statement, likeness, routine) or self._picking(statement, likeness, runs, routine)

@@ -6,12 +6,14 @@ from refactorgpt.code.conditions import join, operands, truth
 from refactorgpt.code.editing import Changes, put_for, refill
 from refactorgpt.code.effects import is_harmless
 from refactorgpt.code.expressions import WHOLE, Compare, Expression, Literal, Local, Not, literal
+from refactorgpt.code.iterators import may_run_out
 from refactorgpt.code.nodes import Node, same_run
 from refactorgpt.code.routine import Routine
 from refactorgpt.code.statements import (
     Assign,
     Break,
     For,
+    ForEach,
     If,
     Loop,
     Statement,
@@ -61,6 +63,8 @@ class RemoveFlag(Technique):
 
     def look_at(self, routine: Routine) -> Iterator[Offer]:
         for loop in routine.each(Loop):
+            if isinstance(loop, ForEach) and may_run_out(loop.source, routine):
+                continue
             guard = lone_arm(sole(loop.body))
             own = loop.test if isinstance(loop, While | For) else None
             for test in filter(None, [own, guard.test if guard else None]) if not loop.otherwise else ():

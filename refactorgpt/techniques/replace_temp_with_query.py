@@ -5,6 +5,7 @@ from dataclasses import replace
 from refactorgpt.code.editing import remove
 from refactorgpt.code.effects import commutes, is_harmless, is_pure, makes_an_object
 from refactorgpt.code.expressions import Call, Literal, Local, Name
+from refactorgpt.code.iterators import drains
 from refactorgpt.code.routine import Routine
 from refactorgpt.code.statements import Assign, Loop, Return, assigned, blocks_of
 from refactorgpt.code.variables import SCOPES, reads, uses, writes
@@ -114,7 +115,7 @@ def _can_ask_again(setting: Assign, routine: Routine, call: Call) -> bool:
         for use in readings
         for each in routine.ancestors(use)
     )
-    if repeats or routine.disturbs(runs_before, value):
+    if repeats or routine.disturbs(runs_before, value) or drains(value, routine):
         return False
     first = uses(name, users[0])[0]
     is_first = users[0] is rest[0] and not any(first in body.nodes for body in blocks_of(users[0]))

@@ -6,6 +6,7 @@ from refactorgpt.code.comments import stripped, trimmed
 from refactorgpt.code.conditions import truth
 from refactorgpt.code.effects import is_harmless, is_pure
 from refactorgpt.code.expressions import Binary, Call, Literal, Local, Not
+from refactorgpt.code.iterators import ends_with_its_source, may_run_out
 from refactorgpt.code.loops import indexed
 from refactorgpt.code.nodes import Effect, Node, find, same
 from refactorgpt.code.routine import Routine
@@ -14,6 +15,7 @@ from refactorgpt.code.statements import (
     Assign,
     Block,
     Break,
+    ForEach,
     If,
     Loop,
     Return,
@@ -131,7 +133,9 @@ class ReturnEarly(Technique):
             if statement in (holder, *routine.holders(holder))
         )
         is_guarded = any(
-            isinstance(holder, Try | With) and (not is_plain or getattr(holder, "final", None)) for holder in holders
+            (isinstance(holder, Try | With) or ends_with_its_source(holder))
+            and (not is_plain or getattr(holder, "final", None))
+            for holder in holders
         )
         if not settled or is_guarded or (isinstance(statement, Loop) and statement.otherwise):
             return None
@@ -197,7 +201,8 @@ def _settled_for_good(loop: Loop, carried: Sequence[str], routine: Routine) -> l
         all(isinstance(each, Assign | If | Loop) for each in inside) and is_pure(*tests) and not find(While, loop)
     )
     is_private = not any(routine.is_read_after(loop, name) for name in writes(loop) - {carried[0]})
-    return list(settings) if is_final and only_looks and is_private and not _may_fail(loop, routine) else []
+    is_noticed = _may_fail(loop, routine) or any(may_run_out(each.source, routine) for each in find(ForEach, loop))
+    return list(settings) if is_final and only_looks and is_private and not is_noticed else []
 
 
 def _may_fail(loop: Loop, routine: Routine) -> bool:

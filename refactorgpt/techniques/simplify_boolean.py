@@ -38,7 +38,7 @@ class SimplifyBoolean(Technique):
         match test:
             case Compare(left=left, operator="==" | "!=" | "is" | "is not" as operator, right=right):
                 value, constant = (right, left) if truth(left) is not None else (left, right)
-                if truth(constant) is not None and self._is_boolean(value):
+                if truth(constant) is not None and self._is_boolean(value, is_only_tested(test, routine)):
                     return value if truth(constant) == (operator in ("==", "is")) else negate(value, self.dialect)
                 # Outside a test, `== None` may build a query or compare a whole array.
                 if measures.compares_with_none(test, routine) and is_only_tested(test, routine):
@@ -54,5 +54,7 @@ class SimplifyBoolean(Technique):
                 return self.dialect.as_boolean(condition if truth(then) else negate(condition, self.dialect))
         return None
 
-    def _is_boolean(self, value: Expression) -> bool:
-        return value.type == "bool" or (not self.dialect.tests_any_value and value.type in ("", "java.lang.Boolean"))
+    def _is_boolean(self, value: Expression, is_tested: bool) -> bool:
+        """A box may be null, on which the comparison fails and so does a test."""
+        kinds = ("", "java.lang.Boolean") if is_tested else ("",)
+        return value.type == "bool" or (not self.dialect.tests_any_value and value.type in kinds)

@@ -85,6 +85,7 @@ class UseLoop(Technique):
         if (
             is_kept
             or renamed
+            or holes.are_read_later(likeness)
             or not is_harmless(*values)
             or any(routine.disturbs(everything, value) for value in values)
         ):

@@ -5,6 +5,7 @@ from refactorgpt.code.comments import comments_inside, stripped
 from refactorgpt.code.editing import rewrite
 from refactorgpt.code.effects import is_pure
 from refactorgpt.code.expressions import Choice, Compare, Expression, Literal, Name
+from refactorgpt.code.iterators import drains
 from refactorgpt.code.nodes import Effect, same
 from refactorgpt.code.routine import Routine
 from refactorgpt.code.statements import Assign, If, lone_arm, sole
@@ -55,7 +56,7 @@ class UseMinMax(Technique):
     ) -> Expression | None:
         if not isinstance(test, Compare) or test.operator[0] not in "<>" or not is_pure(test):
             return None
-        if {test.left.key, test.right.key} != {then.key, otherwise.key}:
+        if {test.left.key, test.right.key} != {then.key, otherwise.key} or drains(test, routine):
             return None
         # A target has the type of what is stored, and the test has that of what it held.
         otherwise = test.right if same(test.left, then) else test.left

@@ -3,7 +3,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from refactorgpt.code.editing import rewrite, substitute
-from refactorgpt.code.expressions import Expression, Index, Keyword, Local
+from refactorgpt.code.expressions import FLOATING, WHOLE, Expression, Index, Keyword, Local
 from refactorgpt.code.loops import as_sum
 from refactorgpt.code.nodes import find, same
 from refactorgpt.code.routine import Routine
@@ -11,6 +11,7 @@ from refactorgpt.code.statements import Loop
 from refactorgpt.code.variables import writes_of
 from refactorgpt.naming import values
 from refactorgpt.techniques.base import Lesson, Move, Offer, Technique
+from refactorgpt.techniques.support import keys
 from refactorgpt.techniques.support.sorts import Sort, sort_at
 
 EXAMPLE = """\
@@ -48,17 +49,27 @@ class UseSort(Technique):
     def _replaced(self, found: Sort, routine: Routine) -> Iterator[Offer]:
         type = self.dialect.item_type(found.whole)
         item = Local(self.new_local(values.of_item(found.whole, type), routine) or "each", type=type)
-        keys = [
+        sides = [
             [_key(side, found.whole, at, item, routine) for side in (found.test.left, found.test.right)]
             for at in found.places
         ]
-        is_in_order = keys[0][0] is not None and same(keys[0][0], keys[1][1])
-        key = keys[0][0] if is_in_order else keys[0][1] if keys[0][1] and same(keys[0][1], keys[1][0]) else None
-        if key is None or (not same(key, item) and not found.is_stable):
+        is_in_order = sides[0][0] is not None and same(sides[0][0], sides[1][1])
+        key = sides[0][0] if is_in_order else sides[0][1] if sides[0][1] and same(sides[0][1], sides[1][0]) else None
+        if key is None:
             return
-        if new := self.dialect.sorting(found.whole, item, key, (found.test.operator == "<") == is_in_order):
+        if doubt := _doubt(found, item, key, routine):
+            yield self.refuse(routine, found.statements, doubt)
+        elif new := self.dialect.sorting(found.whole, item, key, (found.test.operator == "<") == is_in_order):
             why = f"In {routine.label}, two loops sort by hand, in time that grows with the square of the length."
             yield Move(routine, found.statements, why, rewrite(found.statements, new), is_faster=True)
+
+
+def _doubt(found: Sort, item: Local, key: Expression, routine: Routine) -> str | None:
+    if not found.is_stable and not (same(key, item) and item.type in (*WHOLE, "str")):
+        return "equal items may come in another order, and be told apart"
+    if key.type in FLOATING:
+        return "NaN has no place in an order, and each way of sorting leaves it elsewhere"
+    return None if keys.cannot_fail(key, routine) else "the key may fail on a lone item, or when half the work is done"
 
 
 def _key(side: Expression, whole: Expression, at: Counter[object], item: Local, routine: Routine) -> Expression | None:

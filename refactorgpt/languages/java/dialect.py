@@ -176,6 +176,15 @@ class JavaDialect(Dialect):
     def can_name(self, type: str) -> bool:
         return not types.UNWRITABLE.search(type) and type != "var"
 
+    def is_callback(self, call: Call) -> bool:
+        if not call.callee or call.callee.is_own:
+            return False
+        is_abstract = any(each.name == call.callee.owner.rpartition(".")[2] for each in find(Class, self._module))
+        return is_abstract or bool(hazards.CALLBACK.fullmatch(call.callee.owner))
+
+    def are_apart(self, first: str, second: str) -> bool:
+        return types.are_apart(first, second)
+
     def measured(self, expression: Node) -> Expression | None:
         if isinstance(expression, Member):
             return expression.owner if expression.name == "length" and expression.owner.type.endswith("]") else None
@@ -356,7 +365,12 @@ class JavaDialect(Dialect):
             else constant.value
         )
         new = Assign(use, value, declared=f"private static final {self.names.written(use.type)}")
-        at = next(at for at, each in enumerate(members) if not _is_constant(each))
+        is_compiled_in = isinstance(value, Literal)
+        at = next(
+            at
+            for at, each in enumerate(members)
+            if not _is_constant(each) or (_runs_own_code(each) and not is_compiled_in)
+        )
         if at:
             members[at:at] = [new]
         else:
@@ -402,6 +416,12 @@ def _new_words(node: Node) -> frozenset[str]:
 
 def _is_constant(member: Statement) -> bool:
     return isinstance(member, Assign | Declare) and {"static", "final"} <= set(member.declared.split())
+
+
+def _runs_own_code(constant: Statement) -> bool:
+    """That code may need a constant, which has no value before its own line."""
+    runs = (each.callee for each in constant.nodes if isinstance(each, Call | New))
+    return any(callee and not callee.owner.startswith("java.") for callee in runs)
 
 
 def _class_of(module: Module, functions: Sequence[Function]) -> Class:

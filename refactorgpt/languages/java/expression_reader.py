@@ -157,7 +157,7 @@ class ExpressionReader(ABC):
         if symbol and symbol.kind in LOCALS:
             return Local(name, origin=origin, type=type)
         is_final = symbol is not None and "final" in symbol.flags
-        effect = Effect.NONE if is_final else Effect.READS
+        effect = hazards.effect_of_reading(symbol)
         return Global(name, is_final, not (symbol and symbol.static), origin=origin, type=type, effect=effect)
 
     def _name(self, node: tree.Node, given: dict[str, Any]) -> Expression:
@@ -180,8 +180,8 @@ class ExpressionReader(ABC):
             )
         owner = self.read(node["expression"])
         is_field = not is_known or (symbol is not None and symbol.kind == "FIELD")
-        is_fixed = not is_field or (is_known and symbol is not None and "final" in symbol.flags)
-        effect = self._dereference(node["expression"].bare) | (Effect.NONE if is_fixed else Effect.READS)
+        reading = hazards.effect_of_reading(symbol if is_known else None) if is_field else Effect.NONE
+        effect = self._dereference(node["expression"].bare) | reading
         is_qualified_this = node.name in ("this", "super")
         owner = (
             Global(self.text(node["expression"]), needs_instance=True, origin=owner.origin)
@@ -237,9 +237,10 @@ class ExpressionReader(ABC):
         operator = STEPS[node.kind] if is_step else OPERATORS.get(node.kind.removesuffix("_ASSIGNMENT"), "")
         if (symbol := named.bare.symbol) and "final" in symbol.flags:
             given["anchor"] = f"it assigns `{symbol.name}`, which is final"
-        return Store(
-            target, operator, value, effect=Effect.NONE if isinstance(target, Local) else Effect.WRITES, **given
-        )
+        effect = Effect.NONE if isinstance(target, Local) else Effect.WRITES
+        if operator in ("/", "%") and node.type not in ("double", "float") and not getattr(value, "value", 0):
+            effect |= Effect.FAILS
+        return Store(target, operator, value, effect=effect, **given)
 
     def _other(self, node: tree.Node, given: dict[str, Any]) -> Expression:
         if node.kind == "LAMBDA_EXPRESSION":

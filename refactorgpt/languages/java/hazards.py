@@ -18,6 +18,8 @@ QUERY = re.compile(
     r"size|length|isEmpty|isPresent|contains\w*|get(OrDefault|Key|Value|First|Last|Message)?|indexOf|lastIndexOf"
     r"|peek\w*|charAt|equals|toString|hashCode|orElse|keySet|values|entrySet|first|last"
 )
+CALLBACK = re.compile(r"java\.(util\.function\.\w+|[\w.]+\.(Runnable|Callable|Comparator|Observer|\w+Listener))")
+LOOK_INTO_ARGUMENTS = {"format", "formatted", "join", "valueOf", "copyValueOf", "contentEquals"}
 NEVER_FAILS = {"abs", "min", "max", "sqrt", "pow", "floor", "ceil", "round", "isDigit", "isLetter", "isUpperCase"}
 NEVER_FAILS |= {"isLowerCase", "length", "isEmpty", "isBlank", "trim", "strip"}
 
@@ -36,7 +38,9 @@ def effect_of_call(method: Symbol | None) -> Effect:
         return Effect.FAILS | Effect.ASKS
     if name == "printStackTrace":
         return Effect.READS | Effect.PRINTS
-    if VALUE_CLASS.fullmatch(owner) and name not in ("random", "now", "getChars"):
+    if VALUE_CLASS.fullmatch(owner) and name not in ("random", "now", "getChars") and not owner.endswith("Clock"):
+        if owner == "java.util.Objects" or (owner == "java.lang.String" and name in LOOK_INTO_ARGUMENTS):
+            makes |= Effect.READS
         return makes | (
             Effect.NONE
             if name in NEVER_FAILS or name.startswith(("equals", "toLowerCase", "toUpperCase"))
@@ -49,6 +53,12 @@ def effect_of_call(method: Symbol | None) -> Effect:
     if CONTAINER.fullmatch(owner) and QUERY.fullmatch(name):
         return Effect.READS if name in ("size", "isEmpty", "length", "equals") else LOOKS
     return LOOKS | Effect.WRITES if CONTAINER.fullmatch(owner) and name in MUTATORS else Effect.UNKNOWN
+
+
+def effect_of_reading(field: Symbol | None) -> Effect:
+    """No other access may move past one to a volatile field, and none of those may be left out."""
+    flags = field.flags if field else ()
+    return Effect.NONE if "final" in flags else LOOKS | Effect.WRITES if "volatile" in flags else Effect.READS
 
 
 def effect_of_construction(constructor: Symbol | None) -> Effect:

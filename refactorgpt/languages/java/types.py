@@ -35,6 +35,22 @@ def is_a(type: str, *kinds: str) -> bool:
     return raw.startswith("java.util.") and raw.endswith(kinds) and not type.endswith("]")
 
 
+def are_apart(first: str, second: str) -> bool:
+    """Whether no container is of both types."""
+    if not first or not second or first.partition("[")[0] == second.partition("[")[0]:
+        return False
+    if any(each.endswith("]") or is_a(each, "Map") for each in (first, second)):
+        are_maps = is_a(first, "Map") and is_a(second, "Map")
+        return not are_maps or _hold_other_things(first, second)
+    is_one_a_set = is_a(first, "Set") != is_a(second, "Set") and (is_a(first, "List") or is_a(second, "List"))
+    return is_one_a_set or _hold_other_things(first, second)
+
+
+def _hold_other_things(first: str, second: str) -> bool:
+    ours, theirs = arguments_of(first), arguments_of(second)
+    return bool(ours and theirs) and ours != theirs and "?" not in first + second
+
+
 def item_of(type: str) -> str:
     if type.endswith("[]"):
         return shared(type[:-2])

@@ -35,7 +35,7 @@ from refactorgpt.code.expressions import (
     literal,
     method,
 )
-from refactorgpt.code.nodes import Effect, Names, Node, find, same
+from refactorgpt.code.nodes import Effect, Names, Node, find, per_node, same
 from refactorgpt.code.printer import Unwritable
 from refactorgpt.code.program import Program
 from refactorgpt.code.source import Source
@@ -70,6 +70,8 @@ PYTHON_2_NAMES = frozenset(
     "print_function unicode_literals absolute_import xrange raw_input basestring iteritems itervalues izip urllib2 "
     "urlparse six unichr has_key iterkeys cStringIO cPickle".split()
 )
+SIGNS_OF_FRACTIONS = "/ /= float math Decimal Fraction".split()
+IN_PLACE = [f"__i{name}__" for name in "add sub mul matmul truediv floordiv mod pow lshift rshift and or xor".split()]
 USUAL_WIDTH, WIDEST = 100, 120
 
 
@@ -105,7 +107,7 @@ class PythonDialect(Dialect):
     @cached
     def has_fractions(self) -> bool:
         """Whether anything in the file suggests numbers that are not whole."""
-        signs = ("/", "/=", "float", "math", "Decimal", "Fraction", *hazards.ARRAY_PACKAGES)
+        signs = {*SIGNS_OF_FRACTIONS, *hazards.ARRAY_PACKAGES}
         examples = " ".join(re.findall(r">>>.*", self.source.code))
         tokens = syntax.tokens(self.source.code)
         return bool(re.search(r"\d\.\d", examples)) or any(t in signs or re.match(r"\d*\.\d|\d+\.", t) for t in tokens)
@@ -153,6 +155,8 @@ class PythonDialect(Dialect):
         moved = own_names(function) & {each.name for each in find(Global, function.body)} if not function.origin else ()
         if hidden or moved:
             raise Unwritable(f"a variable hides `{min(hidden or moved)}`")
+        if function.callee.is_generator and all(each.kind != "yield" for each in find(Form, function)):
+            raise Unwritable("it would no longer be a generator")
         return function
 
     def opposite(self, comparison: Compare) -> str | None:
@@ -174,13 +178,28 @@ class PythonDialect(Dialect):
     def can_name(self, type: str) -> bool:
         return True
 
+    def may_be_own(self, value: Expression, *methods: str) -> bool:
+        return not value.type and any(name in self._scopes.methods for name in methods)
+
+    def possible_callee(self, call: Call) -> Callee | None:
+        return call.callee or (self._scopes.methods.get(call.name) if call.owner and not call.owner.type else None)
+
+    def is_callback(self, call: Call) -> bool:
+        function = call.function
+        return bool(function.effect) if isinstance(function, Global) else not isinstance(function, Member)
+
+    def are_apart(self, first: str, second: str) -> bool:
+        kinds = {type.partition("[")[0] for type in (first, second)}
+        return len(kinds) == 2 and kinds.isdisjoint({"", "sequence", "generator"})
+
     def measured(self, expression: Node) -> Expression | None:
         is_length = isinstance(expression, Call) and is_call(expression, "len") and len(expression.arguments) == 1
         return expression.arguments[0] if isinstance(expression, Call) and is_length else None
 
     def entry(self, expression: Node) -> tuple[Expression, Expression] | None:
-        is_item = isinstance(expression, Index) and not expression.owner.type.startswith("dict")
-        return (expression.owner, expression.position) if isinstance(expression, Index) and is_item else None
+        if not isinstance(expression, Index) or expression.owner.type.startswith("dict"):
+            return None
+        return None if self.may_be_own(expression.owner, "__getitem__") else (expression.owner, expression.position)
 
     def item_type(self, sequence: Expression) -> str:
         return inference.item_of(sequence.type)
@@ -232,7 +251,7 @@ class PythonDialect(Dialect):
         assert isinstance(value, Binary)
         if assignment.declared or value.left.type in (*NUMBERS, "str"):
             return not assignment.declared
-        if value.left.type or self.has_arrays:
+        if value.left.type or self.has_arrays or self.may_be_own(value.left, *IN_PLACE):
             return False
         # A list could be on the left of these alone.
         is_for_lists = value.operator in ("+", "*", "-", "|", "&", "^")
@@ -275,6 +294,8 @@ class PythonDialect(Dialect):
         return placing.with_constant(module, constant, self.style.blank_lines)
 
     def with_imports(self, module: Module) -> Module:
+        if hidden := self._hidden & _new_built_ins(module):
+            raise Unwritable(f"the file has its own `{min(hidden)}`")
         return module
 
     def is_idle_import(self, module: str, name: str) -> bool:
@@ -302,6 +323,16 @@ class PythonDialect(Dialect):
         except (SyntaxError, ValueError, RecursionError):
             return False
         return bool(body) and all(map(_is_plainly_code, body))
+
+
+@per_node
+def _new_built_ins(node: Node) -> Names:
+    """Those that code which was not read calls."""
+    if node.origin and node.origin.node is node:
+        return frozenset()
+    is_new = isinstance(node, Call) and is_call(node, node.name) and not node.function.origin
+    own = [node.name] if isinstance(node, Call) and is_new and node.name in PythonDialect.reserved else []
+    return frozenset(own).union(*map(_new_built_ins, node.children))
 
 
 def _is_plainly_code(statement: ast.stmt) -> bool:

@@ -238,7 +238,7 @@ class ExpressionReader:
                 effect |= Effect.FAILS
             return Compare(left, operator, right, effect=effect, **given)
         operator, right = OPERATORS[type(node.op)], self.read(node.right)
-        divides = operator in ("/", "//", "%", "**") and not (isinstance(right, Literal) and right.value)
+        divides = hazards.may_divide_by_zero(operator, right)
         mixes = "str" in (left.type, right.type) and bool({left.type, right.type} & NUMBERS) and operator == "+"
         effect = Effect.FAILS if divides or mixes or self._may_be_none(left, right) else Effect.NONE
         if "[" in given["type"]:

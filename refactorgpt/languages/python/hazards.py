@@ -1,6 +1,7 @@
 """What Python's built-in functions and methods do, judged by their names."""
 
 from refactorgpt.code.effects import MUTATORS
+from refactorgpt.code.expressions import Expression, Literal
 from refactorgpt.code.nodes import Effect
 
 LOOKS = Effect.READS | Effect.FAILS
@@ -41,3 +42,7 @@ PURE_MODULES = {"math", "cmath", "statistics", "string"}
 INTROSPECTION = {"locals", "vars", "eval", "exec", "globals", "dir", "_getframe", "currentframe"}
 ARRAY_PACKAGES = {"numpy", "pandas", "torch", "tensorflow", "scipy", "cv2", "np", "pd", "tf"}
 """Their values are changed in place by `+=`, and compare item by item."""
+
+
+def may_divide_by_zero(operator: str, right: Expression) -> bool:
+    return operator in ("/", "//", "%", "**") and not (isinstance(right, Literal) and right.value)

@@ -9,6 +9,7 @@ import re
 from collections import defaultdict
 
 from refactorgpt.languages.python import syntax
+from refactorgpt.languages.python.callers import Callers
 from refactorgpt.languages.python.syntax import Definition
 
 UNSEEN = "?"
@@ -25,6 +26,7 @@ FUNCTIONS = {
     **_table("float", "float"),
     **_table("str", "str input chr repr format bin hex"),
     **_table("bool", "bool isinstance any all callable hasattr"),
+    **_table("generator[]", "iter map filter zip enumerate"),
     "range": "range[int]",
 }
 METHODS = {
@@ -37,6 +39,10 @@ TEXT_METHODS = {
     **_table("int", "find rfind count index"),
     **_table("list[str]", "split rsplit splitlines"),
 }
+ONLY_OF_TEXT = frozenset("lower upper capitalize strip lstrip rstrip startswith endswith isdigit isalpha".split())
+"""A variable that has answered one of these holds text."""
+HINTED_KINDS = {"iterable": "generator", "iterator": "generator"}
+MOST_ROUNDS = 6
 MODULE_FUNCTIONS = {
     **_table("int", "math.ceil math.floor math.gcd math.factorial"),
     **_table("float", "math.sqrt math.pow math.sin math.cos math.log time.time random.random random.uniform"),
@@ -68,9 +74,11 @@ def from_hint(hint: ast.expr | None) -> str:
     written = ast.unparse(hint).replace("typing.", "") if hint else ""
     if written in ("int", "str", "bool"):
         return written
-    found = re.fullmatch(r"(?i)(list|set|dict)(?:\[(\w+)(?:, .*)?\]|\[.*\])?", written)
+    if found := re.fullmatch(r"[tT]uple\[(\w+), \.\.\.\]", written):
+        return _of("tuple", from_hint(ast.Name(found[1])))
+    found = re.fullmatch(r"(?i)(list|set|dict|sequence|iterable|iterator)(?:\[(\w+)(?:, .*)?\]|\[.*\])?", written)
     if found:
-        return _of(found[1].lower(), from_hint(ast.Name(found[2] or "")))
+        return _of(HINTED_KINDS.get(found[1].lower(), found[1].lower()), from_hint(ast.Name(found[2] or "")))
     return "number" if written == "float" else ""
 
 
@@ -81,16 +89,24 @@ def _of(kind: str, item: str) -> str:
 class Inference:
     def __init__(self, tree: ast.Module, is_whole_program: bool) -> None:
         self.types: dict[ast.AST, str] = {}
-        self._is_whole_program = is_whole_program
+        self._callers = Callers(tree, is_whole_program)
+        self._rebound = {name for node in ast.walk(tree) if isinstance(node, ast.Global) for name in node.names}
         self._functions = {node.name: node for node in tree.body if isinstance(node, Definition)}
         self._known: Types = {}
-        """From the round before: of globals, of `.attribute`, of `function()` and of `function(parameter)`."""
+        """From the round before: of globals, `.attribute`, `function()`, `function(parameter)` and its new items."""
         self._seen: Types = defaultdict(lambda: UNSEEN)
         self._own: Types = {}
         self._function = ""
         self._shared: set[str] = set()
+        self._loose: set[str] = set()
+        """The variables that an inner function sets."""
+        self._aliases: dict[str, set[str]] = defaultdict(set)
+        self._jumps: list[Types] = []
+        """The variables at each `break` and `continue` of the loop that is being read."""
+        self._is_sure = True
+        """Whether the expression that is being read is always evaluated with its statement."""
         self._is_first = True
-        for _ in range(4):
+        for _ in range(MOST_ROUNDS):
             self._own, self._seen = {}, defaultdict(lambda: UNSEEN)
             self._run(tree.body)
             if not self._is_first and self._seen == self._known:
@@ -125,6 +141,8 @@ class Inference:
                 self._bind(target, from_hint(node.annotation) or type)
             case ast.AugAssign(target=target, op=operator, value=value):
                 self._bind(target, _arithmetic(operator, self._value(target), self._value(value)))
+            case ast.Break() | ast.Continue():
+                self._jumps.append(dict(self._own))
             case ast.Return(value=value):
                 self._note(f"{self._function}()", self._value(value) if value else "None")
             case ast.FunctionDef() | ast.AsyncFunctionDef():
@@ -165,21 +183,26 @@ class Inference:
             self._own = dict(start)
             self._run(body)
             ends.append(self._own)
+        self._meet(ends)
+
+    def _meet(self, ends: list[Types]) -> None:
         self._own = dict(ends[0])
         for end in ends[1:]:
             self._own.update({name: join(self._own.get(name, UNSEEN), type) for name, type in end.items()})
 
     def _loop(self, loop: ast.For | ast.AsyncFor | ast.While) -> None:
+        outer = self._jumps
         while True:
-            before = dict(self._own)
+            before, self._jumps = dict(self._own), []
             if isinstance(loop, ast.While):
                 self._value(loop.test)
             else:
                 self._loop_over(loop.target, loop.iter)
             self._run(loop.body)
-            self._own = {name: join(before.get(name, UNSEEN), type) for name, type in self._own.items()}
+            self._meet([before, self._own, *self._jumps])
             if all(self._own[name] == type for name, type in before.items()):
                 break
+        self._jumps = outer
         self._either([loop.orelse], keeps_the_rest=True)
 
     def _loop_over(self, target: ast.expr, source: ast.expr) -> None:
@@ -203,33 +226,41 @@ class Inference:
         self._own, self._function = outer
 
     def _definition(self, node: Definition) -> None:
-        outer = self._own, self._function, self._shared
+        outer = self._own, self._function, self._shared, self._loose, self._aliases
         is_top = self._functions.get(node.name) is node
         self._function = node.name if is_top else f".{node.name}"
         inner = [] if outer[1] in ("", "class") else list(outer[0])
         parts = list(syntax.own_nodes(node))
         self._shared = {name for each in parts if isinstance(each, ast.Global) for name in each.names}
         self._own = dict.fromkeys(inner, "") | dict.fromkeys(syntax.bound_names(node), UNSEEN)
-        is_closed = is_top and (self._is_whole_program or node.name.startswith("_")) and not node.decorator_list
+        self._loose = {name for each in ast.walk(node) if isinstance(each, ast.Nonlocal) for name in each.names}
+        self._aliases = defaultdict(set)
+        is_closed = self._callers.are_all_seen(node)
         for parameter in syntax.parameters(node):
-            given = self._recall(f"{node.name}({parameter.arg})") if is_closed else ""
+            given = self._recall(_key(node, parameter)) if is_closed else ""
             gathers = parameter in (node.args.vararg, node.args.kwarg)
             self._own[parameter.arg] = "" if gathers else from_hint(parameter.annotation) or given
         defaults = zip(node.args.args[::-1], node.args.defaults[::-1], strict=False)
         for parameter, default in (*defaults, *zip(node.args.kwonlyargs, node.args.kw_defaults, strict=True)):
             if default:
                 self._own[parameter.arg] = join(self._own[parameter.arg], self._value(default))
+        for parameter in syntax.parameters(node):
+            self._aliases[parameter.arg].add(f"{_key(node, parameter)}[]")
+            self._note(f"{_key(node, parameter)}[]", UNSEEN)
         self._run(node.body)
         suspends = isinstance(node, ast.AsyncFunctionDef) or any(
             isinstance(n, ast.Yield | ast.YieldFrom) for n in parts
         )
         if suspends or node.decorator_list or not _always_returns(node.body):
             self._note(f"{self._function}()", "")
-        self._own, self._function, self._shared = outer
+        self._own, self._function, self._shared, self._loose, self._aliases = outer
 
     def _bind(self, target: ast.expr | None, type: str, value: ast.expr | None = None) -> None:
         match target:
             case ast.Name(id=name):
+                if isinstance(value, ast.Name):
+                    self._aliases[name].add(value.id)
+                    self._aliases[value.id].add(name)
                 if name not in self._shared:
                     self._own[name] = type
                 if name in self._shared or not self._function:
@@ -250,11 +281,18 @@ class Inference:
             self.types[target] = type
 
     def _add_item(self, container: ast.expr, item: str) -> None:
-        type = self.types[container]
+        type = self._recall(f".{container.attr}") if isinstance(container, ast.Attribute) else self.types[container]
+        for other in self._aliases[container.id] if isinstance(container, ast.Name) else ():
+            if other.endswith("[]"):
+                self._note(other, item)
+            elif "[" in self._own.get(other, ""):
+                self._own[other] = _widened(self._own[other], item)
         if "[" in type and isinstance(container, ast.Name | ast.Attribute):
-            wider = join(type, _of(type.partition("[")[0], item))
+            wider = _widened(type, item)
             if isinstance(container, ast.Name) and container.id not in self._own:
                 self._note(container.id, wider)
+            elif isinstance(container, ast.Attribute) and not self.types[container]:
+                self._note(f".{container.attr}", wider)
             else:
                 self._bind(container, wider)
         elif "[" in type and isinstance(container, ast.Subscript):
@@ -269,10 +307,12 @@ class Inference:
             case ast.Constant(value=value):
                 return "None" if value is None else value.__class__.__name__
             case ast.Name(id=name):
-                is_global = name not in self._own or (
-                    not self._function and name in self._known and "[" in self._own[name]
-                )
-                return self._recall(name) if is_global else self._own[name]
+                return self._variable(name)
+            case ast.BoolOp() | ast.IfExp():
+                was_sure, self._is_sure = self._is_sure, False
+                parts = [self._value(part) for part in ast.iter_child_nodes(node) if isinstance(part, ast.expr)]
+                self._is_sure = was_sure
+                return _common(parts[1:] if isinstance(node, ast.IfExp) else parts)
             case ast.Call():
                 return self._call(node)
             case ast.ListComp() | ast.SetComp() | ast.GeneratorExp() | ast.DictComp() | ast.Lambda():
@@ -282,6 +322,12 @@ class Inference:
                 return self.types[value]
         parts = [self._value(part) for part in ast.iter_child_nodes(node) if isinstance(part, ast.expr)]
         return self._combine(node, parts)
+
+    def _variable(self, name: str) -> str:
+        if name not in self._own:
+            return self._recall(name)
+        is_shared = not self._function and name in self._known and ("[" in self._own[name] or name in self._rebound)
+        return self._recall(name) if is_shared else "" if name in self._loose else self._own[name]
 
     def _combine(self, node: ast.expr, parts: list[str]) -> str:
         match node:
@@ -293,8 +339,6 @@ class Inference:
                 return parts[0] if parts[0] in (*NUMBERS, UNSEEN) else ""
             case ast.BinOp(op=operator):
                 return _arithmetic(operator, *parts)
-            case ast.BoolOp() | ast.IfExp():
-                return _common(parts[1:] if isinstance(node, ast.IfExp) else parts)
             case ast.List() | ast.Set() | ast.Tuple():
                 return _of(DISPLAYS[type(node)], _common(parts))
             case ast.Dict(keys=keys):
@@ -328,21 +372,34 @@ class Inference:
         given = [self._value(argument) for argument in node.args]
         named = {keyword.arg: self._value(keyword.value) for keyword in node.keywords}
         if isinstance(node.func, ast.Attribute):
+            self._pass(node, given, named)
             return self._method(node.func, given)
         name = node.func.id if isinstance(node.func, ast.Name) and node.func.id not in self._own else ""
         self._value(node.func)
+        self._pass(node, given, named)
         if own := self._functions.get(name):
-            is_spread = None in named or any(isinstance(argument, ast.Starred) for argument in node.args)
-            for at, parameter in enumerate(syntax.parameters(own)):
-                type = given[at] if at < len(given) else named.get(parameter.arg, UNSEEN)
-                self._note(f"{name}({parameter.arg})", "" if is_spread else type)
             return from_hint(own.returns) or self._recall(f"{name}()")
         return _built_in(name, given, bool(named))
+
+    def _pass(self, node: ast.Call, given: list[str], named: dict[str | None, str]) -> None:
+        """Notes what each parameter gets, and what the function may put into an argument."""
+        is_spread = None in named or any(isinstance(argument, ast.Starred) for argument in node.args)
+        for own, parameters in self._callers.reached_by(node):
+            for at, parameter in enumerate(parameters):
+                type = given[at] if at < len(given) else named.get(parameter.arg, UNSEEN)
+                self._note(_key(own, parameter), "" if is_spread else type)
+                added = self._known.get(f"{_key(own, parameter)}[]", UNSEEN)
+                if at < len(given) and added != UNSEEN:
+                    self._add_item(node.args[at], added)
 
     def _method(self, function: ast.Attribute, given: list[str]) -> str:
         owner, name = self._value(function.value), function.attr
         if name in ("append", "add", "insert", "extend", "update", "setdefault") and given:
-            self._add_item(function.value, item_of(given[0]) if name in ("extend", "update") else given[-1])
+            item = given[-1] if name == "insert" else given[0]
+            self._add_item(function.value, item_of(item) if name in ("extend", "update") else item)
+        is_local = isinstance(function.value, ast.Name) and self._function and function.value.id in self._own
+        if not owner and is_local and self._is_sure and name in ONLY_OF_TEXT and not self._callers.has_method(name):
+            self._own[ast.unparse(function.value)] = "str"
         if isinstance(function.value, ast.Name) and function.value.id == "self":
             return self._known.get(f".{name}()", "")
         if owner in ("str", UNSEEN) and name in TEXT_METHODS:
@@ -353,6 +410,14 @@ class Inference:
             return item_of(given[0])
         is_dotted = isinstance(function.value, ast.Name | ast.Attribute)
         return METHODS.get(name) or (MODULE_FUNCTIONS.get(ast.unparse(function), "") if is_dotted else "")
+
+
+def _key(function: Definition, parameter: ast.arg) -> str:
+    return f"{function.name}@{function.lineno}({parameter.arg})"
+
+
+def _widened(container: str, item: str) -> str:
+    return join(container, _of(container.partition("[")[0], item))
 
 
 def _built_in(name: str, given: list[str], has_keywords: bool) -> str:

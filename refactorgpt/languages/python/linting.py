@@ -29,6 +29,8 @@ class Lint:
     rule: str
     message: str
     lines: tuple[int, int]
+    start: int
+    end: int
     edits: tuple[Edit, ...]
 
 
@@ -57,7 +59,8 @@ def lint(code: str) -> tuple[Lint, ...]:
             Edit(at(e["location"]), at(e["end_location"]), e["content"]) for e in (entry["fix"] or {}).get("edits", ())
         )
         lines = entry["location"]["row"], entry["end_location"]["row"]
-        found.append(Lint(entry["code"] or "", entry["message"], lines, tuple(edits)))
+        span = at(entry["location"]), at(entry["end_location"])
+        found.append(Lint(entry["code"] or "", entry["message"], lines, *span, tuple(edits)))
     return tuple(found)
 
 

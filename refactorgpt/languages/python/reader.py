@@ -38,7 +38,7 @@ from refactorgpt.code.statements import (
     With,
 )
 from refactorgpt.code.trivia import Trivia, Unreadable, closed, outer_span
-from refactorgpt.languages.python import hazards, syntax
+from refactorgpt.languages.python import hazards, lifetimes, syntax
 from refactorgpt.languages.python.expression_reader import OPERATORS, ExpressionReader
 from refactorgpt.languages.python.inference import Inference, from_hint
 from refactorgpt.languages.python.scopes import Scopes, receiver_of
@@ -67,10 +67,12 @@ class Reader:
         self._span = self._expressions.offsets.span
         self._trivia = Trivia(self.source, REST_OF_LINE)
         self._around: list[ast.AST] = []
+        self._acting_when_dropped = lifetimes.acting_when_dropped(self.tree)
 
     def module(self) -> Module:
         origin = Origin(0, 0, stop=len(self.source.code))
         self._expressions.locals = self.scopes.working_variables()
+        self._expressions.pinned = lifetimes.closed_by_their_end(self.tree, self._acting_when_dropped)
         try:
             statements = [self._statement(each) for each in self.tree.body]
             body = closed(statements, self._trivia.lines_to(origin.stop, ""), Layout())
@@ -130,7 +132,10 @@ class Reader:
             # `items += more` changes the list itself, for everyone who holds it.
             if not {target.type, value.type} & {*NUMBERS, "str"}:
                 given["effect"] |= Effect.WRITES
-            return Assign(target, value, OPERATORS[type(node.op)], **given)
+            operator = OPERATORS[type(node.op)]
+            if hazards.may_divide_by_zero(operator, value):
+                given["effect"] |= Effect.FAILS
+            return Assign(target, value, operator, **given)
         if isinstance(target, Collection) and not isinstance(value, Collection):
             given["effect"] |= hazards.LOOKS
         declared = self._text(node.annotation) if isinstance(node, ast.AnnAssign) else ""
@@ -285,7 +290,7 @@ class Reader:
         shared = {name for each in syntax.own_nodes(node) if isinstance(each, ast.Global) for name in each.names}
         visible = outer[0] if any(isinstance(each, Definition) for each in self._around) else set()
         expressions.locals = visible.union(syntax.bound_names(node), (each.arg for each in every)) - shared
-        expressions.pinned = set()
+        expressions.pinned = lifetimes.closed_by_their_end(node, self._acting_when_dropped)
         self._around.append(node)
         body = self._block(node.body, given["origin"])
         self._around.pop()

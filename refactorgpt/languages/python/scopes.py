@@ -81,7 +81,9 @@ def _callee(node: Definition) -> Callee:
     suspends = any(isinstance(each, ast.Yield | ast.YieldFrom) for each in syntax.own_nodes(node))
     is_wrapped = bool(syntax.decorators(node) - PLAIN_DECORATORS) or isinstance(node, ast.AsyncFunctionDef)
     names = [parameter.arg for parameter in syntax.parameters(node) if parameter.arg not in ("self", "cls")]
-    return Callee(node.name, parameters=tuple(names), is_own=True, is_replaceable=suspends or is_wrapped)
+    return Callee(
+        node.name, parameters=tuple(names), is_own=True, is_replaceable=suspends or is_wrapped, is_generator=suspends
+    )
 
 
 def _free_names(scope: Definition | ast.ClassDef) -> set[str]:

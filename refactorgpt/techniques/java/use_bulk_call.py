@@ -117,6 +117,7 @@ class UseBulkCall(Technique):
             return None
         if (
             action.operator == "+"
+            and isinstance(action.target, Local)
             and words_of(action.value)
             and is_harmless(count.stop)
             and not mentions(action.target) & mentions(count.stop)

@@ -25,8 +25,9 @@ from refactorgpt.code.expressions import (
     method,
     words_of,
 )
-from refactorgpt.code.nodes import Effect, same
+from refactorgpt.code.nodes import Effect, find, same
 from refactorgpt.code.routine import Routine
+from refactorgpt.code.statements import With
 from refactorgpt.domain.snippet import Language
 from refactorgpt.languages.java import types
 from refactorgpt.smells import measures
@@ -65,12 +66,21 @@ class UseLibraryCall(Technique):
         found: dict[Expression, Expression | None] = {old: self._test(old) for old in routine.all(Compare)}
         found |= {old: self._call(old) for old in routine.all(Call)}
         found |= {old: _text(old) for old in routine.all(Text)}
-        found |= {old: _made(old) for old in routine.all(New)}
+        found |= {old: new for old in routine.all(New) if (new := _made(old)) and not self._minds_identity(old.type)}
         found |= {old: _without_null_test(old) or _as_range(old) or _among_letters(old) for old in routine.all(Logical)}
         found |= {old: _parsed(old) for old in measures.boxed_and_unboxed(routine)}
         for old, new in found.items():
             if new:
                 yield Move(routine, [old], f"{self.quote(old)} says no more than {self.quote(new)}.", {old: new})
+
+    def _minds_identity(self, type: str) -> bool:
+        """Whether the file may tell a new object of this type from an equal one that is shared."""
+        module, kinds = self.program.module, {type, "java.lang.Object"}
+        compared = (each for each in find(Compare, module) if each.operator in ("==", "!="))
+        locks = (item for each in find(With, module) for item in each.items)
+        is_locked = any(each.type in kinds for each in find(Expression, *locks))
+        is_compared = any({each.left.type, each.right.type} <= kinds for each in compared)
+        return is_locked or is_compared or "IdentityHashMap" in self.dialect.identifiers
 
     def _test(self, test: Compare) -> Expression | None:
         asked = (

@@ -10,7 +10,7 @@ from refactorgpt.code.routine import Routine
 from refactorgpt.code.statements import Assign, Statement, escapes_of, leaves, when
 from refactorgpt.domain.snippet import Language
 from refactorgpt.techniques.base import Lesson, Move, Offer, Phase, Technique
-from refactorgpt.techniques.support.tables import Table, names_for, tables
+from refactorgpt.techniques.support.tables import Table, can_look_up_in_place, names_for, tables
 
 LEAST_ROWS = 5
 """Fewer read as well in a `switch`."""
@@ -72,7 +72,7 @@ class UseLookup(Technique):
             if (
                 name
                 and value
-                and not routine.disturbs(likeness.pattern[:-1], subject)
+                and (not isinstance(subject, Name | Member) or can_look_up_in_place(table, routine))
                 and (leaves(likeness.pattern) or not escapes_of(likeness.pattern))
             ):
                 yield self._move(table, Global(name, type=value.type), value, numbers[0], routine)

@@ -5,25 +5,29 @@ from refactorgpt.code.comments import comments_inside
 from refactorgpt.code.editing import rewrite
 from refactorgpt.code.effects import is_harmless, is_pure
 from refactorgpt.code.expressions import (
+    NUMBERS,
     Binary,
     Call,
     Choice,
+    Compare,
     Expression,
     Form,
     Lambda,
     Local,
     New,
     Not,
+    Text,
     literal,
     method,
 )
 from refactorgpt.code.nodes import Effect, same
 from refactorgpt.code.printer import LAMBDA
 from refactorgpt.code.routine import Routine
-from refactorgpt.code.statements import Evaluate, If, Return, Statement, called, sole
+from refactorgpt.code.statements import Assign, Evaluate, If, Return, Statement, called, sole
 from refactorgpt.domain.snippet import Language
 from refactorgpt.languages.java import types
 from refactorgpt.techniques.base import Lesson, Move, Offer, Technique
+from refactorgpt.techniques.support.nulls import may_be_null
 
 STORING = Effect.READS | Effect.FAILS | Effect.WRITES
 Entry = tuple[Expression, Expression]
@@ -71,7 +75,7 @@ class UseMapMethods(Technique):
             old: list[Statement] = (
                 [statement] if statement.otherwise else [statement, *routine.following(statement)[:1]]
             )
-            if not entry or (statement.otherwise and not otherwise):
+            if not entry or (statement.otherwise and not otherwise) or self._may_hold_null(entry):
                 continue
             if isinstance(test, Not) and not statement.otherwise:
                 new = self._made_first(entry, then, old[-1], routine)
@@ -84,9 +88,16 @@ class UseMapMethods(Technique):
             if (
                 (entry := _entry(choice.test))
                 and not isinstance(choice.test, Not)
+                and not self._may_hold_null(entry)
+                and _may_be_a_box(choice, routine)
                 and (found := _or_default(entry, choice.then, choice.otherwise))
             ):
                 yield Move(routine, [choice], why, {choice: found})
+
+    def _may_hold_null(self, entry: Entry) -> bool:
+        """As a number or a collection, for which these methods take null to mean that there is none."""
+        held = "".join(types.arguments_of(entry[0].type)[1:])
+        return held != "str" and may_be_null(held, self.program)
 
     def _made_first(self, entry: Entry, making: Statement | None, use: Statement, routine: Routine) -> Statement | None:
         made, added, name = _stored(entry, making), called(use), self.new_local([("k",), ("key",)], routine)
@@ -114,6 +125,18 @@ def _entry(test: Expression) -> Entry | None:
         if isinstance(asked, Call) and asked.owner and is_asked and is_pure(asked)
         else None
     )
+
+
+def _may_be_a_box(choice: Choice, routine: Routine) -> bool:
+    """A box is compared by identity, and may pick another overload than the number that the choice gives."""
+    around = routine.parents[choice]
+    if choice.type == choice.then.type or isinstance(around, Binary | Text | Return):
+        return True
+    if isinstance(around, Compare):
+        return around.operator[0] in "<>" or all(each.type in NUMBERS for each in around.children)
+    if isinstance(around, Assign):
+        return around.declared != "var"
+    return isinstance(around, Call) and around.name in ("put", "print", "println")
 
 
 def _is_lookup(value: Expression | None, entry: Entry) -> bool:

@@ -15,6 +15,7 @@ from refactorgpt.domain.snippet import Language
 from refactorgpt.languages.java import types
 from refactorgpt.languages.java.dialect import JavaDialect
 from refactorgpt.techniques.base import Lesson, Move, Offer, Technique
+from refactorgpt.techniques.support.nulls import may_be_null
 from refactorgpt.techniques.support.reductions import in_place_of
 
 EXAMPLE = """\
@@ -76,9 +77,9 @@ class UseSearch(Technique):
                 )
 
     def _as_list(self, whole: Expression) -> Expression | None:
-        """Not an array that may have empty places, on which the loop would fail."""
+        """Not one that may have empty places, on which the loop would fail."""
         if types.is_a(whole.type, "List"):
-            return whole
+            return None if may_be_null("str", self.program) else whole
         may_have_gaps = re.search(r"\bnull\b|new\s+String\s*\[\s*[^\s\]]", self.dialect.source.code)
         if types.item_of(whole.type) != "str" or not whole.type.endswith("[]") or may_have_gaps:
             return None

@@ -4,7 +4,7 @@ from dataclasses import replace
 from itertools import takewhile
 
 from refactorgpt.code.comments import comments_in, stripped, trimmed
-from refactorgpt.code.editing import Changes, refill, remove, rewrite
+from refactorgpt.code.editing import Changes, refill, remove, rewrite, substitute
 from refactorgpt.code.effects import is_fixed
 from refactorgpt.code.expressions import (
     Call,
@@ -19,11 +19,12 @@ from refactorgpt.code.expressions import (
     literal,
 )
 from refactorgpt.code.loops import starting
-from refactorgpt.code.nodes import Effect, find, same_run
+from refactorgpt.code.nodes import Effect, Node, find, same_run
 from refactorgpt.code.routine import Routine
 from refactorgpt.code.statements import (
     Assign,
     Block,
+    ForEach,
     Statement,
     Try,
     assigned,
@@ -37,6 +38,7 @@ from refactorgpt.code.variables import mentions, mentions_of, uses, writes
 from refactorgpt.domain.snippet import Language
 from refactorgpt.languages.java.declarations import declared_by
 from refactorgpt.techniques.base import Lesson, Move, Offer, Technique
+from refactorgpt.techniques.support.folding import edited
 
 CLOSEABLE = re.compile(
     r"java\.(io\.(\w*(Reader|Writer|Stream)|RandomAccessFile)|util\.(Scanner|(zip|jar)\.\w*(Stream|File))"
@@ -44,6 +46,7 @@ CLOSEABLE = re.compile(
 )
 ONLY_READS = re.compile(r".*(Reader|InputStream|Scanner|ResultSet|Statement|ZipFile|JarFile)")
 """Closing one of these writes nothing, so it does not fail, and it does not matter which handler would see that."""
+OPENERS = ("newBufferedReader", "newInputStream", "getResourceAsStream")
 READING = re.compile(r"load|read\w*|next\w*|hasNext\w*|ready|available|skip")
 LONGEST_BODY = 30
 EXAMPLE = """\
@@ -71,7 +74,7 @@ class UseTryWithResources(Technique):
             "Declare the resource in the header of the `try`.",
             "Delete the call of `close`, and a `finally` that has nothing else to do.",
         ),
-        "When a failure to close it would then go to another handler, or it is standard input.",
+        "When it can be noticed that it stayed open after a failure, or when it is standard input.",
         EXAMPLE,
     )
     language = Language.JAVA
@@ -117,9 +120,7 @@ def _closed_below(opening: Assign, routine: Routine) -> Changes | None:
             or getattr(called(rest[end - 1]), "name", "") == "close"
         ):
             return None
-        if length_of(body.statements) > LONGEST_BODY or (
-            escapes_of(body.statements) and not ONLY_READS.fullmatch(opening.target.type)
-        ):
+        if length_of(body.statements) > LONGEST_BODY or not _may_always_close([opening], body):
             return None
     return _managed([opening], old, body, routine)
 
@@ -139,9 +140,42 @@ def _closed_together(first: Assign, routine: Routine) -> Changes | None:
         return None
     old, body = rest[: start + len(order)], Block(trimmed(rest[:start]))
     is_commented = any(comments_in(replace(each, below=())) for each in (*openings[1:], *old[start:]))
-    if is_commented or length_of(body.statements) > LONGEST_BODY or (writers and escapes_of(body.statements)):
+    if is_commented or length_of(body.statements) > LONGEST_BODY or not _may_always_close(openings, body):
         return None
     return None if any(map(_is_of_the_console, openings)) else _managed(openings, old, body, routine)
+
+
+def _may_always_close(openings: Sequence[Assign], body: Block) -> bool:
+    """Whether it goes unnoticed that they are now closed also when the body is left early."""
+    names = {assigned(each) for each in openings}
+    noticed = [each for each in openings if not (_is_own(each.value, names) and ONLY_READS.fullmatch(each.target.type))]
+    if not all(_is_own(each.value, names) for each in noticed):
+        return False
+    is_left_early = escapes_of(body.statements) or any(_may_fail(each, names) for each in body.nodes)
+    return not noticed or not is_left_early
+
+
+def _is_own(made: Expression, resources: set[str]) -> bool:
+    """It is opened here, on a file or a text, or on one of these resources. So no other code holds what it closes."""
+    if isinstance(made, Call):
+        return made.name in OPENERS
+    if not isinstance(made, New) or not made.arguments:
+        return isinstance(made, New) or (isinstance(made, Local) and made.name in resources)
+    first = made.arguments[0]
+    is_a_place = first.type in ("str", "byte[]", "char[]", "java.io.File", "java.nio.file.Path")
+    return made.type.startswith(("java.io.", "java.util.")) and (is_a_place or _is_own(first, resources))
+
+
+def _may_fail(part: Node, resources: set[str]) -> bool:
+    """For another reason than that one of the resources is broken."""
+    if isinstance(part, Call) and isinstance(part.owner, Local) and part.owner.name in resources:
+        return (
+            not part.name.startswith(("write", "print", "append", "newLine", "flush", "read")) or part.name == "printf"
+        )
+    callee = part.callee if isinstance(part, Call | New) else None
+    return not isinstance(part, ForEach) and bool(
+        (part.effect | (callee.effect if callee else Effect.NONE)) & Effect.FAILS
+    )
 
 
 def _left_open(opening: Assign, routine: Routine) -> Changes | None:
@@ -205,12 +239,25 @@ def _closed_finally(opening: Assign, routine: Routine) -> Changes | None:
     others = [*attempt.handlers, *attempt.final.statements[:-1], *routine.following(attempt)]
     if name in mentions_of(others) or len(routine.settings(name)) > 2 or comments_in(start) or comments_in(opening):
         return None
-    if not _only_closes(attempt.final.statements[:-1]):
+    resources = {assigned(each) for each in attempt.resources}
+    # It is now closed before a handler runs, and not after.
+    if not _only_closes(attempt.final.statements[:-1]) or (attempt.handlers and not _is_own(opening.value, resources)):
         return None
     new = _with(attempt, (_as_resource(opening, start.declared),), routine.following(opening))
     left = attempt.final.statements[:-1]
     new = replace(new, final=refill(attempt.final, left) if left else None)
-    return {**remove(start), **rewrite([attempt], *settings, new)}
+    changes = {**remove(start), **rewrite([attempt], *settings, new)}
+    return _with_the_rest(changes, name, routine) if left else changes
+
+
+def _with_the_rest(changes: Changes, name: str, routine: Routine) -> Changes | None:
+    """Those that the `finally` still closes would now be closed after this one, so they move too or none does."""
+    changed = edited(routine, changes)
+    attempts = (each for each in changed.each(Try) if each.final and name in map(assigned, each.resources))
+    for opening in (each for attempt in attempts for each in attempt.body.statements if _opens(each)):
+        if isinstance(opening, Assign) and (more := _closed_finally(opening, changed)):
+            return {routine.body: substitute(changed.function, more).body}
+    return None
 
 
 def _can_stand_outside(setting: Statement, attempt: Try, routine: Routine) -> bool:

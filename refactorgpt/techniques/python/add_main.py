@@ -119,6 +119,8 @@ def _must_stay(statement: Statement, routine: Routine) -> bool:
 def _obstacle(statements: Sequence[Statement], head: Sequence[Statement], running: Sequence[Statement]) -> str | None:
     if anchor := next((part.anchor for each in running for part in each.nodes if part.anchor), None):
         return f"the script cannot move, since {anchor}"
+    if any(each.name in ("seed", "manual_seed") for each in find(Call, *running)) and running[0] in statements:
+        return "it seeds the random numbers, also for whoever imports its functions"
     staying = [each for each in head if not isinstance(each, Definition | Import)]
     if mentions_of(staying) or effects_of(staying) & (Effect.ASKS | Effect.PRINTS):
         return "its functions read a variable that is set while it runs"

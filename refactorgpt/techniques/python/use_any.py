@@ -5,6 +5,7 @@ from refactorgpt.code.conditions import is_awkward, negate, truth
 from refactorgpt.code.editing import rewrite
 from refactorgpt.code.effects import is_harmless
 from refactorgpt.code.expressions import Compare, Expression, Not, call
+from refactorgpt.code.iterators import may_run_out
 from refactorgpt.code.nodes import Effect, same
 from refactorgpt.code.routine import Routine
 from refactorgpt.code.statements import Assign, Break, Return
@@ -55,10 +56,9 @@ class UseAny(Technique):
                 and truth(start.value) is (not answer)
             ):
                 stops = len(each.actions) == 2 and isinstance(each.actions[1], Break)
-                is_a_sequence = (
-                    each.loop.source.type.startswith(("list", "range", "str", "tuple")) or not each.loop.source.effect
-                )
-                if (stops or (len(each.actions) == 1 and is_harmless(each.test) and is_a_sequence)) and (
+                if not stops and may_run_out(each.loop.source, routine):
+                    yield self.refuse(routine, [each.loop], "`any` would leave the rest of what may be an iterator")
+                elif (stops or (len(each.actions) == 1 and is_harmless(each.test))) and (
                     changes := each.assigning(start, value)
                 ):
                     yield Move(routine, [each.loop], why, changes)

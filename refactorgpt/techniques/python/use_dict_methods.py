@@ -4,7 +4,7 @@ from dataclasses import replace
 from refactorgpt.code.comments import comments_in, comments_inside, stripped
 from refactorgpt.code.dialect import Words
 from refactorgpt.code.editing import remove, rewrite, substitute
-from refactorgpt.code.effects import is_harmless, is_pure
+from refactorgpt.code.effects import is_harmless, is_pure, runs_later
 from refactorgpt.code.expressions import (
     Binary,
     Call,
@@ -68,7 +68,7 @@ class UseDictMethods(Technique):
             if (
                 len(statement.arms) == 1
                 and not comments_inside(statement)
-                and (entry := _entry(statement.arms[0].test))
+                and (entry := _entry(statement.arms[0].test, routine))
             ):
                 then, otherwise = sole(statement.arms[0].body), sole(statement.otherwise)
                 is_there = getattr(statement.arms[0].test, "operator", "") == "in"
@@ -84,7 +84,7 @@ class UseDictMethods(Technique):
                 if new and routine.fits(new, statement):
                     yield Move(routine, old, why, rewrite(old, new))
         for choice in routine.all(Choice):
-            entry = _entry(choice.test)
+            entry = _entry(choice.test, routine)
             if (
                 entry
                 and getattr(choice.test, "operator", "") == "in"
@@ -105,7 +105,8 @@ class UseDictMethods(Technique):
         if made.clauses[1:] or made.kind == "generator" or not entries or not is_a_dict or not isinstance(key, Local):
             return
         name = self.new_local(_names_of_values(whole, key, entries, routine), routine)
-        if name and not may_alter([made.element, *clause.tests], whole, routine):
+        is_steady = not any(runs_later(each, made) for each in entries)
+        if name and is_steady and not may_alter([made.element, *clause.tests], whole, routine):
             new = substitute(made, {each: Local(name) for each in entries})
             is_keyed = key.name in mentions_of([new.element, *new.clauses[0].tests])
             target = Collection("tuple", (key, Local(name)), is_bare=True) if is_keyed else Local(name)
@@ -128,7 +129,7 @@ class UseDictMethods(Technique):
         targets = [target for each in loop.body.nodes for target in each.targets]
         unpacked = [part for target in targets if isinstance(target, Collection) for part in target.nodes]
         is_stored = any(each in (*targets, *unpacked) for each in entries)
-        if not entries:
+        if not entries or any(runs_later(each, loop) for each in entries) or not _is_a_mapping(whole, routine):
             return
         first = loop.body.statements[0]
         is_named = isinstance(first, Assign) and bool(assigned(first)) and entries == [first.value]
@@ -155,13 +156,16 @@ class UseDictMethods(Technique):
             )
 
 
-def _entry(test: Expression) -> Index | None:
-    is_asked = isinstance(test, Compare) and test.operator in ("in", "not in") and is_pure(test)
-    return (
-        Index(test.right, test.left)
-        if isinstance(test, Compare) and is_asked and isinstance(test.right, Name | Member)
-        else None
-    )
+def _entry(test: Expression, routine: Routine) -> Index | None:
+    if not isinstance(test, Compare) or test.operator not in ("in", "not in") or not is_pure(test):
+        return None
+    is_held = isinstance(test.right, Name | Member)
+    return Index(test.right, test.left) if is_held and _is_a_mapping(test.right, routine) else None
+
+
+def _is_a_mapping(whole: Expression, routine: Routine) -> bool:
+    """Of something that is indexed by what it holds."""
+    return whole.type.startswith("dict") or not (whole.type or routine.dialect.may_be_own(whole, "__getitem__"))
 
 
 def _get(entry: Index, default: Expression) -> Call:

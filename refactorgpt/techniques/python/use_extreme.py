@@ -19,7 +19,7 @@ from refactorgpt.code.expressions import (
     is_call,
     is_literal,
 )
-from refactorgpt.code.loops import starting
+from refactorgpt.code.loops import may_resize, starting
 from refactorgpt.code.nodes import Effect, same
 from refactorgpt.code.printer import UNARY
 from refactorgpt.code.routine import Routine
@@ -27,13 +27,14 @@ from refactorgpt.code.statements import Assign, Statement, assigned, leaves, lon
 from refactorgpt.code.variables import mentions
 from refactorgpt.domain.snippet import Language
 from refactorgpt.techniques.base import Lesson, Move, Offer, Technique
+from refactorgpt.techniques.support import keys
 from refactorgpt.techniques.support.reductions import Reduction, reductions
 
 EXAMPLE = """\
-def winner(teams):
+def largest(teams):
     best = None
     for team in teams:
-        if best is None or team[1] > best[1]:
+        if best is None or len(team) > len(best):
             best = team
     return best
 """
@@ -112,7 +113,7 @@ class UseExtreme(Technique):
         new, old = (test.left, test.right) if is_new_first else (test.right, test.left)
         if not same(put_for(item.name, best, Keyword("", new)).value, old) or mentions(best) & mentions(new):
             return None
-        if not is_from_none and (unset or not _is_first_of(start, source)):
+        if not (keys.cannot_fail(new, each.routine) if is_from_none else not unset and _is_first_of(start, source)):
             return None
         is_called = isinstance(new, Call) and is_call(new, "len", "abs") and same(new.arguments[0], item)
         key = (
@@ -151,7 +152,8 @@ def _has_items(source: Expression, loop: Statement, routine: Routine) -> bool:
         )
         if isinstance(made, Collection) and made.items and is_left_alone:
             return True
-    guards = (arm.test for each in routine.preceding(loop) if (arm := lone_arm(each)) and leaves(arm.body.statements))
+    steady = (each for each in routine.preceding(loop) if not may_resize(routine.between(each, loop), source, routine))
+    guards = (arm.test for each in steady if (arm := lone_arm(each)) and leaves(arm.body.statements))
     asked = (part.children[0] for test in guards for part in operands(test, "or") if _means_empty(part))
     return any(same(each, source) or same(routine.dialect.measured(each), source) for each in asked)
 

@@ -10,7 +10,6 @@ from refactorgpt.code.expressions import (
     Collection,
     Expression,
     Form,
-    Index,
     Keyword,
     Literal,
     Member,
@@ -28,6 +27,7 @@ from refactorgpt.domain.snippet import Language
 from refactorgpt.languages.python.dialect import PythonDialect
 from refactorgpt.naming.job import is_logging
 from refactorgpt.techniques.base import Lesson, Move, Offer, Technique
+from refactorgpt.techniques.support.formatting import can_be_shown_at_once
 
 LARGEST_FIELD = 14
 PLACE = re.compile(r"(%(?:%|[sr]|0?\d*d|\d*(?:\.\d+)?f)?)")
@@ -61,7 +61,11 @@ class UseFString(Technique):
             around = routine.parents[sum]
             if sum.operator != "+" or (isinstance(around, Binary) and around.operator == "+"):
                 continue
-            pieces = [_as_piece(each, self._takes_for_text(sum)) for each in _added(sum)]
+            pieces = [_as_piece(each) for each in _added(sum)]
+            if None in pieces and any(each and words_of(each) for each in pieces):
+                yield self.refuse(
+                    routine, [sum], "a piece may be no text, which `+` refuses and an f-string would print"
+                )
             fields = [each for each in pieces if each and words_of(each) is None]
             has_words = any(re.search(r"\S", words_of(each) or "") for each in pieces) or len(pieces) > 2
             has_words = has_words or any(not each.origin for each in routine.all(Text))
@@ -88,12 +92,21 @@ class UseFString(Technique):
         old = [each for each in routine.all(Binary) if each.operator == "%" and words_of(each.left) is not None]
         changes = {each: new for each in old if (new := _filled(each)) and self._fits(new, each, routine)}
         is_logged = any(is_logging(routine.statement_of(each)) for each in old)
-        if old and len(changes) == len(old) and not is_logged:
+        if (
+            old
+            and len(changes) == len(old)
+            and not is_logged
+            and all(self._prints_alike(each, routine) for each in old)
+        ):
             yield Move(routine, old, f"In {routine.label}, values stand apart from their places in a message.", changes)
 
-    def _takes_for_text(self, sum: Binary) -> bool:
-        """Whether a piece of unknown type must be text, since `+` takes nothing else beside a string."""
-        return not self.dialect.has_arrays and not any(each.effect & Effect.FAILS for each in find(Binary, sum))
+    def _prints_alike(self, formatting: Binary, routine: Routine) -> bool:
+        """`%` works all values out before it shows one, and makes a float of a `Decimal` before it rounds."""
+        values = formatting.right.items if isinstance(formatting.right, Collection) else (formatting.right,)
+        rounds = any(place.endswith("f") for place in PLACE.findall(words_of(formatting.left) or ""))
+        has_decimals = not self.dialect.identifiers.isdisjoint({"Decimal", "Fraction"})
+        is_exact = not (rounds and has_decimals) or all(each.type in PLAIN for each in values)
+        return is_exact and can_be_shown_at_once(values, routine)
 
     def _fits(self, new: Expression, old: Expression, routine: Routine) -> bool:
         printer = self.dialect.printer
@@ -144,12 +157,11 @@ def _added(expression: Expression) -> list[Expression]:
     return [*_added(expression.left), expression.right] if isinstance(expression, Binary) and is_sum else [expression]
 
 
-def _as_piece(operand: Expression, is_text: bool) -> Expression | None:
+def _as_piece(operand: Expression) -> Expression | None:
     if isinstance(operand, Call) and is_call(operand, "str") and len(operand.arguments) == 1:
         inner = operand.arguments[0]
         return None if getattr(inner, "kind", "") == "starred" else inner
-    is_plain = is_text and not operand.type and isinstance(operand, Name | Member | Index)
-    return operand if operand.type == "str" or is_plain else None
+    return operand if operand.type == "str" else None
 
 
 def _is_simple(field: Expression) -> bool:

@@ -8,7 +8,8 @@ from refactorgpt.domain.snippet import Language
 from refactorgpt.languages.python import linting
 from refactorgpt.languages.python.dialect import PythonDialect
 from refactorgpt.languages.python.linting import Lint
-from refactorgpt.techniques.base import Lesson, Offer, Rewrite, Technique
+from refactorgpt.techniques.base import Lesson, Offer, Refusal, Rewrite, Technique
+from refactorgpt.techniques.support import ruff_fixes
 
 NEED_PYTHON_3 = r"UP0(04|08|18|25|28|32)|RUF005|FURB105"
 EXAMPLE = """\
@@ -40,7 +41,10 @@ class UseIdiom(Technique):
         by_rule: dict[str, list[Lint]] = defaultdict(list)
         for each in linting.lint(code):
             if each.rule in linting.IDIOMS and each.edits and self._is_plain(each, code):
-                by_rule[each.rule].append(each)
+                if doubt := ruff_fixes.doubt(each, self.program):
+                    yield Refusal(each.lines, doubt)
+                else:
+                    by_rule[each.rule].append(each)
         for rule, lints in by_rule.items():
             edits: list[Edit] = []
             for each in lints:
@@ -58,8 +62,6 @@ class UseIdiom(Technique):
         after = splice(before, [Edit(each.start - start, each.end - start, each.text) for each in lint.edits])
         # Of the unused variables, only the name of a caught exception is sure to be idle.
         is_sure = lint.rule != "F841" or before.lstrip().startswith("except")
-        # Only a dictionary is sure to give its keys when it is looped over.
-        is_sure = is_sure and not (lint.rule == "SIM118" and self.dialect.has_arrays)
         is_sure = is_sure and not (self.dialect.serves_python_2 and re.match(NEED_PYTHON_3, lint.rule))
         # `dict(size=1)` is a matter of taste.
         is_sure = is_sure and not (lint.rule == "C408" and "=" in code[lint.edits[0].start : lint.edits[0].end])

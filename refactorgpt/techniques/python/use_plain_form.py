@@ -72,7 +72,9 @@ class UsePlainForm(Technique):
             each: _unconverted(each, routine) or _flattened(each, routine) or _as_operator(each, routine)
             for each in routine.all(Call)
         }
-        found |= {each: _membership(each) or _found(each) or _emptiness(each) for each in routine.all(Compare)}
+        found |= {
+            each: _membership(each) or _found(each, self.dialect) or _emptiness(each) for each in routine.all(Compare)
+        }
         found |= {each: _one_text(each, routine) for each in routine.all(Binary)}
         found |= {each: _from_the_end(each, self.dialect) for each in routine.all(Index)}
         for old, new in found.items():
@@ -125,12 +127,12 @@ def _membership(test: Compare) -> Expression | None:
     return Compare(counting.arguments[0], "not in" if is_absent else "in", counting.owner, effect=LOOKS)
 
 
-def _found(test: Compare) -> Expression | None:
+def _found(test: Compare, dialect: Dialect) -> Expression | None:
     match test:
         case Compare(
             left=Call(name="find", owner=Local() as text, arguments=[Local() | Literal() as part]),
             right=Literal() as bound,
-        ):
+        ) if not dialect.may_be_own(text, "find"):
             is_absent = NOT_FOUND.get((test.operator, bound.value))
             return None if is_absent is None else Compare(part, "not in" if is_absent else "in", text, effect=LOOKS)
     return None

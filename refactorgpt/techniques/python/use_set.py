@@ -87,7 +87,7 @@ class UseSet(Technique):
             return
         whole, (outer, later) = sides[0][0], counts
         length = Counter({length_term(whole): 1})
-        covers = not +as_sum(outer.start, routine) and as_sum(outer.stop, routine) in (
+        covers = not any(as_sum(outer.start, routine).values()) and as_sum(outer.stop, routine) in (
             length,
             Counter({**length, 1: -1}),
         )

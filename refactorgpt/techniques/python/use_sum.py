@@ -51,7 +51,7 @@ class UseSum(Technique):
             start = each.start_of(action.target)
             if not start or not is_literal(start.value, 0) or mentions(action.target) & mentions(action.value):
                 continue
-            if action.value.type != "int" and (action.value.type or self.dialect.has_fractions):
+            if action.value.type != "int":
                 yield self.refuse(routine, [each.loop], "`sum` adds fractions differently from Python 3.12 on")
             elif (value := self._total(each, action.value)).size <= LARGEST and (
                 changes := each.assigning(start, value)

@@ -5,7 +5,19 @@ from refactorgpt.code import complexity
 from refactorgpt.code.comments import opened, trimmed
 from refactorgpt.code.dialect import Constant
 from refactorgpt.code.editing import rewrite
-from refactorgpt.code.expressions import Collection, Compare, Expression, Global, Index, Local, Pair, is_literal, method
+from refactorgpt.code.expressions import (
+    Call,
+    Collection,
+    Compare,
+    Expression,
+    Global,
+    Index,
+    Local,
+    Pair,
+    is_call,
+    is_literal,
+    method,
+)
 from refactorgpt.code.nodes import Effect, Node, same
 from refactorgpt.code.routine import Routine
 from refactorgpt.code.statements import Assign, Statement, leaves, when
@@ -13,7 +25,7 @@ from refactorgpt.code.variables import mentions
 from refactorgpt.domain.snippet import Language
 from refactorgpt.techniques.base import Lesson, Move, Offer, Phase, Technique
 from refactorgpt.techniques.support import holes
-from refactorgpt.techniques.support.tables import Table, names_for, tables
+from refactorgpt.techniques.support.tables import Table, can_look_up_in_place, names_for, tables
 
 EXAMPLE = """\
 def tin_price(finish):
@@ -52,11 +64,7 @@ class UseTable(Technique):
             known = self._made_already(value)
             name = known or name
             only_prints = holes.only_prints_it(table.likeness.pattern, self.dialect)
-            if (
-                not name
-                or table.dispatch.subject.type.startswith(("list", "dict", "set"))
-                or (only_prints and len(table.rows) < 5)
-            ):
+            if not name or _may_have_no_hash(table.dispatch.subject, routine) or (only_prints and len(table.rows) < 5):
                 continue
             use = Global(name, type="dict[]")
             new = self._lookup(table, Local(name, type="dict[]") if is_pasted else use, routine)
@@ -81,6 +89,8 @@ class UseTable(Technique):
         small = [each for each in tables(routine, 2) if len(each.rows) == 2] if is_tangled else []
         changes: dict[Node, Node | tuple[Statement, ...]] = {}
         for table in small:
+            if _may_have_no_hash(table.dispatch.subject, routine):
+                return
             new = self._lookup(table, _written_out(table), routine) if _kept_otherwise(table, routine) else ()
             if not new or not routine.fits(new[0], table.old[0]):
                 return
@@ -105,11 +115,7 @@ class UseTable(Technique):
             found: Expression = method(name, "get", key, *default, type=type, effect=Effect.NONE)
         else:
             found = Index(name, key, type=type, effect=Effect.FAILS)
-        if (
-            len(likeness.holes) == 1
-            and len(likeness.holes[0].places) == 1
-            and not routine.disturbs(likeness.pattern[:-1], key)
-        ):
+        if len(likeness.holes) == 1 and len(likeness.holes[0].places) == 1 and can_look_up_in_place(table, routine):
             work = trimmed(likeness.filled([found]))
         else:
             names = holes.named(likeness, self, {*mentions(routine.body), *routine.parameters, *self.program.names})
@@ -128,6 +134,14 @@ class UseTable(Technique):
             if leaves(rest)
             else [when(Compare(key, "in", name), work, rest)]
         )
+
+
+def _may_have_no_hash(key: Expression, routine: Routine) -> bool:
+    """It is taken to be of the kind that it is compared with, unless the code suggests another."""
+    asked = (each for each in routine.all(Call) if is_call(each, "isinstance", "type"))
+    is_of_several_kinds = not key.type and any(same(each, key) for call in asked for each in call.arguments[:1])
+    is_a_container = key.type.startswith(("list", "dict", "set", "sequence"))
+    return is_a_container or is_of_several_kinds or routine.dialect.may_be_own(key, "__eq__")
 
 
 def _written_out(table: Table) -> Collection:

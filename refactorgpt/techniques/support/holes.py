@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 
 from refactorgpt.code.clones import Copy, Hole, Likeness
 from refactorgpt.code.dialect import Dialect, Words
-from refactorgpt.code.effects import commutes, is_harmless, makes_an_object
+from refactorgpt.code.effects import commutes, is_fixed, is_harmless, makes_an_object, runs_later
 from refactorgpt.code.expressions import Local
 from refactorgpt.code.nodes import find
 from refactorgpt.code.statements import Statement, blocks_of
@@ -21,6 +21,8 @@ def can_go_first(likeness: Likeness, copies: Sequence[Copy]) -> bool:
             value, place = hole.values[at], hole.places[0]
             is_alone = len(hole.places) == 1
             is_early = is_alone and place in first.nodes and not any(place in body.nodes for body in blocks_of(first))
+            if _is_read_later(hole, likeness) and not is_fixed(value):
+                return False
             if is_early and commutes(value, place, first):
                 lively += 0 if is_harmless(value) else 1
             elif not is_harmless(value) or copy.routine.disturbs(copy.statements, value) or makes_an_object(value):
@@ -28,6 +30,15 @@ def can_go_first(likeness: Likeness, copies: Sequence[Copy]) -> bool:
         if lively > 1:
             return False
     return True
+
+
+def are_read_later(likeness: Likeness) -> bool:
+    """Whether a lambda or the like holds on to one. It would see the last value of a variable that stood for it."""
+    return any(_is_read_later(hole, likeness) for hole in likeness.holes)
+
+
+def _is_read_later(hole: Hole, likeness: Likeness) -> bool:
+    return any(runs_later(place, each) for place in hole.places for each in likeness.pattern if place in each.nodes)
 
 
 def in_order(likeness: Likeness) -> list[Hole]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from refactorgpt.code.comments import comments_inside, stripped
 from refactorgpt.code.editing import Changes, remove, rewrite
-from refactorgpt.code.expressions import Clause, Comprehension, Expression, Local
+from refactorgpt.code.expressions import Clause, Comprehension, Expression, Local, is_call
 from refactorgpt.code.loops import filtered, is_private, only_runs, starting
 from refactorgpt.code.nodes import Effect, same
 from refactorgpt.code.routine import Routine
@@ -59,9 +59,12 @@ def reductions(routine: Routine) -> Iterator[Reduction]:
     for loop in routine.each(ForEach):
         test, actions = filtered(loop, routine)
         is_plain = not loop.otherwise and not loop.anchor and only_runs(loop.source, *filter(None, [test]))
+        # Inside a generator, the end of another iterator becomes a RuntimeError.
+        may_stop = any(is_call(each, "next") and len(each.children) == 2 for each in loop.body.nodes)
         if (
             actions
             and is_plain
+            and not may_stop
             and is_private(loop.target, loop, routine)
             and len(comments_inside(loop)) <= MOST_COMMENTS
         ):

@@ -6,7 +6,7 @@ from enum import Enum, auto
 
 from refactorgpt.code.comments import spaced, stripped, trimmed
 from refactorgpt.code.editing import substitute_in
-from refactorgpt.code.effects import is_fixed
+from refactorgpt.code.effects import is_fixed, runs_later
 from refactorgpt.code.expressions import Call, Collection, Expression, Global, Local, Name, Not, literal
 from refactorgpt.code.flow import needs
 from refactorgpt.code.nodes import Names, Node, find
@@ -19,6 +19,7 @@ from refactorgpt.code.statements import (
     Continue,
     Evaluate,
     ForEach,
+    Function,
     Import,
     Jump,
     Loop,
@@ -32,7 +33,7 @@ from refactorgpt.code.statements import (
     lone_arm,
     when,
 )
-from refactorgpt.code.variables import in_order, writes_of
+from refactorgpt.code.variables import in_order, uses, writes, writes_of
 from refactorgpt.domain.caching import cached
 from refactorgpt.naming import words
 from refactorgpt.naming.job import Job
@@ -131,11 +132,25 @@ class Region:
         written = writes_of(statements)
         if seen := written & (routine.shared | {routine.function.receiver}):
             return f"code that runs later sees `{min(seen)}`"
+        if late := [each.name for each in self.inputs if self._may_go_stale(each.name)]:
+            return f"a parameter would not follow `{late[0]}` when other code sets it"
         if handled := written & routine.liveness.on_error[statements[0]]:
             return f"a handler around it reads `{min(handled)}`"
         if unset := [each.name for each in self.inputs if not routine.is_set_before(statements[0], each.name)]:
             return f"`{unset[0]}` may have no value yet"
         return self._excess()
+
+    def _may_go_stale(self, name: str) -> bool:
+        routine = self.routine
+        if name not in routine.shared:
+            return False
+        is_set_inside = any(name in writes(each.body) & each.pinned for each in routine.all(Function))
+        settings = routine.settings(name)
+        is_set_again = len(settings) + (name in routine.parameters) > 1 or any(
+            isinstance(around, Loop) for each in settings for around in (each, *routine.ancestors(each))
+        )
+        is_held = any(runs_later(use, each) for each in self.statements for use in uses(name, each))
+        return is_set_inside or (is_held and is_set_again and routine.dialect.tests_any_value)
 
     def _excess(self) -> str | None:
         if len(self.outputs) > self.routine.dialect.most_results:

@@ -157,11 +157,11 @@ def _inserting(loop: Loop, body: Sequence[Statement], routine: Routine) -> Sort 
 
 def _covers(outer: _Range, inner: _Range, whole: Expression, is_bubble: bool) -> bool:
     length = {length_term(whole): 1}
-    is_enough = not +outer.start and outer.stop in (Counter(length), Counter({**length, 1: -1}))
+    is_enough = not any(outer.start.values()) and outer.stop in (Counter(length), Counter({**length, 1: -1}))
     if is_bubble:
         return (
             is_enough
-            and not +inner.start
+            and not any(inner.start.values())
             and inner.stop in (Counter({**length, 1: -1}), Counter({**length, 1: -1, outer.index: -1}))
         )
     return is_enough and inner.start == Counter({outer.index: 1, 1: 1}) and inner.stop == Counter(length)

@@ -7,12 +7,13 @@ from refactorgpt.code.clones import Likeness, unify
 from refactorgpt.code.comments import comments_in
 from refactorgpt.code.conditions import Dispatch
 from refactorgpt.code.dialect import Words
-from refactorgpt.code.effects import is_fixed
+from refactorgpt.code.effects import can_swap, commutes, is_fixed
 from refactorgpt.code.expressions import Expression, Literal, Member, Name
 from refactorgpt.code.loops import starting
 from refactorgpt.code.routine import Routine
-from refactorgpt.code.statements import Assign, Return, Statement, assigned
+from refactorgpt.code.statements import Assign, Return, Statement, assigned, blocks_of
 from refactorgpt.naming import differences, values, words
+from refactorgpt.techniques.support import holes
 from refactorgpt.techniques.support.choices import LEAST_ENTRIES, choices
 
 MOST_COLUMNS = 3
@@ -27,6 +28,18 @@ class Table:
     """Each key, and its value for each hole."""
     fallback: tuple[Expression, ...]
     """The values for any other key, where that case is like the rest."""
+
+
+def can_look_up_in_place(table: Table, routine: Routine) -> bool:
+    """Whether the key may be worked out where the branches have their values, and not before they begin."""
+    key, pattern = table.dispatch.subject, table.likeness.pattern
+    for place in (place for hole in table.likeness.holes for place in hole.places):
+        at = next(at for at, each in enumerate(pattern) if place in each.nodes)
+        is_ready = all(can_swap(each, key, routine.private) for each in pattern[:at])
+        is_steady = not blocks_of(pattern[at]) or not routine.disturbs(pattern[at : at + 1], key)
+        if not (is_ready and is_steady and commutes(key, place, pattern[at], routine.private)):
+            return False
+    return True
 
 
 def tables(routine: Routine, least: int = LEAST_ENTRIES) -> Iterator[Table]:
@@ -57,7 +70,9 @@ def tables(routine: Routine, least: int = LEAST_ENTRIES) -> Iterator[Table]:
 def _is_data(likeness: Likeness) -> bool:
     is_renamed = any(len(set(names)) > 1 for names in likeness.variables.values())
     is_plain = all(isinstance(value, Literal) and is_fixed(value) for hole in likeness.holes for value in hole.values)
-    return 0 < len(likeness.holes) <= MOST_COLUMNS and is_plain and not is_renamed
+    return (
+        0 < len(likeness.holes) <= MOST_COLUMNS and is_plain and not is_renamed and not holes.are_read_later(likeness)
+    )
 
 
 def names_for(table: Table, routine: Routine) -> Iterator[Words]:
