@@ -148,6 +148,10 @@ class Dialect(ABC):
         """Whether it has no known type, and a class of the file gives one of these methods a meaning of its own."""
         return False
 
+    def may_change_unseen(self, sequence: Expression) -> bool:
+        """Whether another thread may add to it, which a loop over its items does not bear."""
+        return False
+
     def possible_callee(self, call: Call) -> Callee | None:
         """What it runs, or the method of the file that it may run."""
         return call.callee

@@ -245,7 +245,9 @@ def _looks_into_objects(expression: Node) -> bool:
     if effect_of(expression) & Effect.READS:
         return True
     operands = (each for part in expression.nodes for each in part.children if isinstance(each, Local))
-    return any(not each.type or each.type.startswith(("list", "dict", "set")) for each in operands)
+    return any(
+        not each.type or each.type.startswith(("list", "dict", "set", "sequence", "generator")) for each in operands
+    )
 
 
 def _changes(writer: Node, expression: Node, private: Names) -> bool:

@@ -92,6 +92,8 @@ def indexed(loop: Loop, routine: Routine, start: int = 0) -> Indexed | None:
     items = [(node, whole) for node, whole in found if stop == Counter({length_term(whole): 1})]
     if not items or not _is_place(items[0][1]) or may_alter([loop.body], items[0][1], routine):
         return None
+    if dialect.may_change_unseen(items[0][1]):
+        return None
     return Indexed(count, items[0][1], tuple(node for node, _ in items))
 
 

@@ -3,8 +3,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from refactorgpt.code.dialect import Words
-from refactorgpt.code.effects import commutes, is_pure, makes_an_object, runs_later
+from refactorgpt.code.effects import MUTATORS, commutes, is_pure, makes_an_object, runs_later
 from refactorgpt.code.expressions import (
+    NUMBERS,
     Binary,
     Call,
     Choice,
@@ -16,6 +17,7 @@ from refactorgpt.code.expressions import (
     Local,
     Logical,
     Not,
+    Pair,
 )
 from refactorgpt.code.iterators import drains
 from refactorgpt.code.nodes import Node, find
@@ -108,6 +110,8 @@ class ExtractVariable(Technique):
         runs_before = span if blocks_of(span[-1]) or not isinstance(span[-1], Assign) else (*span[:-1], span[-1].value)
         if same[1:] and (routine.disturbs(runs_before, found[0]) or drains(found[0], routine)):
             yield self.refuse(routine, span, f"the value of {self.quote(found[0])} may change between its copies")
+        elif _may_be_a_new_collection(found[0]) and sum(_is_kept(each, routine) for each in same) > 1:
+            yield self.refuse(routine, span, f"{self.quote(found[0])} may make a collection, and each copy its own")
         elif same[1:] and (len(same) == len(found) or self.is_forced):
             yield from self._named(same, routine, self._names(same, routine), f"is worked out {len(same)} times")
 
@@ -166,6 +170,17 @@ class ExtractVariable(Technique):
         why = f"In {routine.label}, {self.quote(value)} {fault}. `{name}` names it."
         if name not in routine.variables:
             yield Move(routine, [statement], why, changes, names=[name], unnamed=[name] if name == placeholder else [])
+
+
+def _may_be_a_new_collection(value: Expression) -> bool:
+    if not isinstance(value, Binary) or value.type or value.operator not in ("+", "-", "*", "|", "&", "^"):
+        return False
+    return value.operator == "*" or NUMBERS.isdisjoint(each.type for each in (value.left, value.right))
+
+
+def _is_kept(value: Expression, routine: Routine) -> bool:
+    around = routine.parents[value]
+    return isinstance(around, Assign | Collection | Pair) or (isinstance(around, Call) and around.name in MUTATORS)
 
 
 def _is_a_target(node: Node, routine: Routine) -> bool:

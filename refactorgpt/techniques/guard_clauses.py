@@ -57,7 +57,7 @@ ABOUT_THE_TEST = re.compile(
     r"(?i)(todo\W*)?(check|test|see|verify|ensure|make sure|validate)\w* (if|whether|that|for)\b"
 )
 EXAMPLE = """\
-def pay(balance, amount):
+def pay(balance: int, amount: int):
     if amount > 0:
         if amount > balance:
             return 'refused'

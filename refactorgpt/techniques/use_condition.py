@@ -4,6 +4,7 @@ from dataclasses import replace
 from refactorgpt.code.comments import comments_in, comments_inside
 from refactorgpt.code.conditions import is_awkward, is_only_tested, join, negate, truth
 from refactorgpt.code.editing import remove, rewrite
+from refactorgpt.code.effects import moves_target
 from refactorgpt.code.expressions import Expression, Logical
 from refactorgpt.code.loops import starting
 from refactorgpt.code.nodes import Node, find, same
@@ -105,7 +106,11 @@ class UseCondition(Technique):
             and routine.is_own(name)
             and all(is_only_tested(read, routine) for read in routine.readings(name))
         )
-        if value and (final := self._final(value, is_tested)):
+        if (
+            value
+            and not moves_target(value, first.target, routine.private)
+            and (final := self._final(value, is_tested))
+        ):
             new = replace(first, value=final, origin=None, above=(), after="", below=())
             changes = rewrite([statement], new) | (remove(start) if start and default else {})
             yield Move(

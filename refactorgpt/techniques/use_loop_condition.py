@@ -9,7 +9,7 @@ from refactorgpt.smells import measures
 from refactorgpt.techniques.base import Lesson, Move, Offer, Technique
 
 EXAMPLE = """\
-def digits(number):
+def digits(number: int):
     count = 1
     while True:
         if number < 10:

@@ -138,7 +138,7 @@ class JavaDialect(Dialect):
     def opposite(self, comparison: Compare) -> str | None:
         # `!(a < b)` is not `a >= b` for NaN.
         sides = {types.UNBOXED.get(side.type, side.type) for side in (comparison.left, comparison.right)}
-        is_ordered = sides <= WHOLE or (sides <= WHOLE | {""} and not self.identifiers & {"double", "float", "Double"})
+        is_ordered = sides <= WHOLE
         return OPPOSITES[comparison.operator] if comparison.operator in "==!=" or is_ordered else None
 
     def as_boolean(self, test: Expression) -> Expression:
@@ -175,6 +175,10 @@ class JavaDialect(Dialect):
 
     def can_name(self, type: str) -> bool:
         return not types.UNWRITABLE.search(type) and type != "var"
+
+    def may_change_unseen(self, sequence: Expression) -> bool:
+        is_shared = not isinstance(sequence, Local) and types.is_a(sequence.type, "List", "Vector")
+        return is_shared and not self.identifiers.isdisjoint(hazards.LISTS_FOR_THREADS)
 
     def is_callback(self, call: Call) -> bool:
         if not call.callee or call.callee.is_own:

@@ -19,6 +19,7 @@ QUERY = re.compile(
     r"|peek\w*|charAt|equals|toString|hashCode|orElse|keySet|values|entrySet|first|last"
 )
 CALLBACK = re.compile(r"java\.(util\.function\.\w+|[\w.]+\.(Runnable|Callable|Comparator|Observer|\w+Listener))")
+LISTS_FOR_THREADS = {"CopyOnWriteArrayList", "synchronizedList"}
 LOOK_INTO_ARGUMENTS = {"format", "formatted", "join", "valueOf", "copyValueOf", "contentEquals"}
 NEVER_FAILS = {"abs", "min", "max", "sqrt", "pow", "floor", "ceil", "round", "isDigit", "isLetter", "isUpperCase"}
 NEVER_FAILS |= {"isLowerCase", "length", "isEmpty", "isBlank", "trim", "strip"}

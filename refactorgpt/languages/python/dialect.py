@@ -70,7 +70,6 @@ PYTHON_2_NAMES = frozenset(
     "print_function unicode_literals absolute_import xrange raw_input basestring iteritems itervalues izip urllib2 "
     "urlparse six unichr has_key iterkeys cStringIO cPickle".split()
 )
-SIGNS_OF_FRACTIONS = "/ /= float math Decimal Fraction".split()
 IN_PLACE = [f"__i{name}__" for name in "add sub mul matmul truediv floordiv mod pow lshift rshift and or xor".split()]
 USUAL_WIDTH, WIDEST = 100, 120
 
@@ -107,7 +106,7 @@ class PythonDialect(Dialect):
     @cached
     def has_fractions(self) -> bool:
         """Whether anything in the file suggests numbers that are not whole."""
-        signs = {*SIGNS_OF_FRACTIONS, *hazards.ARRAY_PACKAGES}
+        signs = ("/", "/=", "float", "math", "Decimal", "Fraction", *hazards.ARRAY_PACKAGES)
         examples = " ".join(re.findall(r">>>.*", self.source.code))
         tokens = syntax.tokens(self.source.code)
         return bool(re.search(r"\d\.\d", examples)) or any(t in signs or re.match(r"\d*\.\d|\d+\.", t) for t in tokens)
@@ -162,7 +161,8 @@ class PythonDialect(Dialect):
     def opposite(self, comparison: Compare) -> str | None:
         types = {comparison.left.type, comparison.right.type}
         # `not a < b` is not `a >= b` for NaN or for sets.
-        is_whole = "int" in types and types <= {"int", ""} and not self.has_fractions
+        has_only_whole_numbers = self.is_whole_program and not self.has_fractions
+        is_whole = "int" in types and types <= {"int", ""} and has_only_whole_numbers
         is_ordered = types <= {"int", "str"} or is_whole
         return OPPOSITES[comparison.operator] if comparison.operator[0] not in "<>" or is_ordered else None
 

@@ -90,6 +90,8 @@ class Inference:
     def __init__(self, tree: ast.Module, is_whole_program: bool) -> None:
         self.types: dict[ast.AST, str] = {}
         self._callers = Callers(tree, is_whole_program)
+        definitions = (node for node in syntax.own_nodes(tree) if isinstance(node, Definition | ast.ClassDef))
+        self._seen_inside = {each.id for node in definitions for each in ast.walk(node) if isinstance(each, ast.Name)}
         self._rebound = {name for node in ast.walk(tree) if isinstance(node, ast.Global) for name in node.names}
         self._functions = {node.name: node for node in tree.body if isinstance(node, Definition)}
         self._known: Types = {}
@@ -173,7 +175,12 @@ class Inference:
         if isinstance(node, ast.With | ast.AsyncWith):
             self._run(node.body)
             return
-        for body in filter(None, (blocks[0], *(each.body for each in clauses), *blocks[1:])):
+        self._either([blocks[0]], keeps_the_rest=True)
+        # It may fail between two values of a variable.
+        stored = (each for part in blocks[0] for each in ast.walk(part) if isinstance(each, ast.Name))
+        for each in (each for each in stored if isinstance(each.ctx, ast.Store) and each.id in self._own):
+            self._own[each.id] = join(self._own[each.id], self.types.get(each, UNSEEN))
+        for body in filter(None, (*(each.body for each in clauses), *blocks[1:])):
             self._either([body], keeps_the_rest=True)
 
     def _either(self, bodies: list[list[ast.stmt]], keeps_the_rest: bool) -> None:
@@ -326,7 +333,8 @@ class Inference:
     def _variable(self, name: str) -> str:
         if name not in self._own:
             return self._recall(name)
-        is_shared = not self._function and name in self._known and ("[" in self._own[name] or name in self._rebound)
+        may_change = name in self._rebound or (name in self._seen_inside and "[" in self._own[name])
+        is_shared = not self._function and name in self._known and may_change
         return self._recall(name) if is_shared else "" if name in self._loose else self._own[name]
 
     def _combine(self, node: ast.expr, parts: list[str]) -> str:

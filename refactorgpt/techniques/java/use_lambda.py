@@ -8,6 +8,7 @@ from refactorgpt.code.routine import Routine
 from refactorgpt.code.statements import Assign, Class, Evaluate, Function, Return, sole
 from refactorgpt.code.variables import own_names
 from refactorgpt.domain.snippet import Language
+from refactorgpt.languages.java import types
 from refactorgpt.techniques.base import Lesson, Move, Offer, Phase, Technique
 
 OF_ANY_OBJECT = ("this", "super", "toString", "hashCode", "equals", "getClass", "wait", "notify", "notifyAll", "clone")
@@ -68,8 +69,16 @@ class UseLambda(Technique):
             set(method.modifiers) <= {"public", "@Override"} and not method.generics and not method.above[-1:]
         ) or not comments_in(replace(method, body=replace(method.body, statements=())))
         is_plain = is_plain and set(method.modifiers) <= {"public", "@Override"} and not method.generics
+        # A lambda that captures nothing is the same object each time.
+        holder = around.owner if isinstance(around, Call) and around.arguments[:1] == (made,) else None
+        is_a_key = (
+            holder is not None
+            and types.is_a(holder.type, "Set", "Map")
+            and getattr(around, "name", "") in ("add", "put")
+        )
         return (
             is_typed
+            and not is_a_key
             and is_plain
             and not is_raw
             and not names_itself

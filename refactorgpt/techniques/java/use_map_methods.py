@@ -133,7 +133,7 @@ def _may_be_a_box(choice: Choice, routine: Routine) -> bool:
     if choice.type == choice.then.type or isinstance(around, Binary | Text | Return):
         return True
     if isinstance(around, Compare):
-        return around.operator[0] in "<>" or all(each.type in NUMBERS for each in around.children)
+        return around.operator[0] in "<>" or {around.left.type, around.right.type} <= NUMBERS
     if isinstance(around, Assign):
         return around.declared != "var"
     return isinstance(around, Call) and around.name in ("put", "print", "println")
