@@ -138,7 +138,7 @@ class JavaDialect(Dialect):
     def opposite(self, comparison: Compare) -> str | None:
         # `!(a < b)` is not `a >= b` for NaN.
         sides = {types.UNBOXED.get(side.type, side.type) for side in (comparison.left, comparison.right)}
-        is_ordered = sides <= WHOLE or (sides <= WHOLE | {""} and not self.identifiers & {"double", "float", "Double"})
+        is_ordered = sides <= WHOLE
         return OPPOSITES[comparison.operator] if comparison.operator in "==!=" or is_ordered else None
 
     def as_boolean(self, test: Expression) -> Expression:
@@ -175,6 +175,19 @@ class JavaDialect(Dialect):
 
     def can_name(self, type: str) -> bool:
         return not types.UNWRITABLE.search(type) and type != "var"
+
+    def may_change_unseen(self, sequence: Expression) -> bool:
+        is_shared = not isinstance(sequence, Local) and types.is_a(sequence.type, "List", "Vector")
+        return is_shared and not self.identifiers.isdisjoint(hazards.LISTS_FOR_THREADS)
+
+    def is_callback(self, call: Call) -> bool:
+        if not call.callee or call.callee.is_own:
+            return False
+        is_abstract = any(each.name == call.callee.owner.rpartition(".")[2] for each in find(Class, self._module))
+        return is_abstract or bool(hazards.CALLBACK.fullmatch(call.callee.owner))
+
+    def are_apart(self, first: str, second: str) -> bool:
+        return types.are_apart(first, second)
 
     def measured(self, expression: Node) -> Expression | None:
         if isinstance(expression, Member):
@@ -356,7 +369,12 @@ class JavaDialect(Dialect):
             else constant.value
         )
         new = Assign(use, value, declared=f"private static final {self.names.written(use.type)}")
-        at = next(at for at, each in enumerate(members) if not _is_constant(each))
+        is_compiled_in = isinstance(value, Literal)
+        at = next(
+            at
+            for at, each in enumerate(members)
+            if not _is_constant(each) or (_runs_own_code(each) and not is_compiled_in)
+        )
         if at:
             members[at:at] = [new]
         else:
@@ -402,6 +420,12 @@ def _new_words(node: Node) -> frozenset[str]:
 
 def _is_constant(member: Statement) -> bool:
     return isinstance(member, Assign | Declare) and {"static", "final"} <= set(member.declared.split())
+
+
+def _runs_own_code(constant: Statement) -> bool:
+    """That code may need a constant, which has no value before its own line."""
+    runs = (each.callee for each in constant.nodes if isinstance(each, Call | New))
+    return any(callee and not callee.owner.startswith("java.") for callee in runs)
 
 
 def _class_of(module: Module, functions: Sequence[Function]) -> Class:
