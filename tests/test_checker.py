@@ -3,7 +3,8 @@ from hypothesis import given, settings, strategies
 
 from refactorgpt.checker import Checker
 from refactorgpt.domain.errors import Refused
-from tests.support import BROKEN, SMELLY, TIDY
+from refactorgpt.domain.verdict import Fault
+from tests.support import BROKEN, CASES, SMELLY, TIDY
 
 LOCKED = """\
 import hashlib
@@ -49,7 +50,7 @@ def test_two_silent_programs_are_not_called_the_same(verify):
     ("code", "example", "line"), [(LOCKED, "open_door('swordfish')", 6), (JAVA_LOCKED, 'open("swordfish")', 4)]
 )
 def test_a_changed_line_that_nothing_reaches_needs_an_example(verify, code, example, line):
-    changed = code.replace('"open"', '"op" + "en"')
+    changed = code.replace('"open"', '"OPEN".lower()' if code is LOCKED else '"OPEN".toLowerCase()')
     verdict = verify(code, changed)
     assert (verdict.verdict, verdict.unreached.before) == ("inconclusive", (line,))
     assert verify(code, changed, examples=example).same
@@ -161,6 +162,77 @@ def test_the_same_programs_get_the_same_verdict(verify):
     assert verdict.samples[0].call.startswith("area(")
     assert verdict.reached.after == (1, 2)
     assert verdict.runtime.startswith("Python 3.")
+    assert verdict.grounds == ("inputs", "structure")
+
+
+def test_another_seed_gives_other_inputs(product):
+    samples = []
+    for seed in (0, 1):
+        with Checker(product.python, SMELLY, seed=seed) as checker:
+            samples.append(checker.check(TIDY).samples)
+    assert samples[0] != samples[1]
+
+
+def test_a_verdict_says_which_kinds_it_tried(verify):
+    before = (
+        "def has(items, wanted):\n    for item in items:\n        if item == wanted:\n            return True\n"
+        "    return False\n"
+    )
+    verdict = verify(before, "def has(items, wanted):\n    return any(item == wanted for item in items)\n")
+    assert verdict.same
+    assert set(verdict.kinds) >= {"generators", "dict views", "strings as sequences", "dicts as elements"}
+    hinted = verify(
+        *(code.replace("items, wanted", "items: list[int], wanted: int") for code in (before, before + "\n"))
+    )
+    assert not {"generators", "dicts as elements"} & set(hinted.kinds)
+
+
+@pytest.mark.parametrize(
+    ("before", "old", "new", "line"),
+    [
+        (
+            "def cap(n: int):\n    if n < 0:\n        return 0\n    return min(n, 9)\n",
+            "min(n, 9)",
+            "9 if n > 9 else n",
+            4,
+        ),
+        (
+            "class A {\n    static int cap(int n) {\n        if (n < 0) return 0;\n"
+            "        return Math.min(n, 9);\n    }\n}\n",
+            "Math.min(n, 9)",
+            "n > 9 ? 9 : n",
+            4,
+        ),
+    ],
+)
+def test_a_planted_fault_that_no_input_notices_is_shown(verify, before, old, new, line):
+    verdict = verify(before, before.replace(old, new).replace("n < 0", "0 > n").replace("return 0", "return n - n"))
+    assert verdict.same
+    assert Fault(line, "`>` is `>=`") in verdict.unnoticed
+    assert verdict.planted > len(verdict.unnoticed)
+    assert f"{verdict.planted - len(verdict.unnoticed)} of {verdict.planted} planted faults" in verdict.reason
+
+
+def test_the_reason_names_a_failure_that_keeps_lines_from_running(verify):
+    before = "import os\n\nprint('Starting')\nname = 'absent'\nos.chdir(name)\nprint(min(1, 2))\n"
+    verdict = verify(before, before.replace("min(1, 2)", "min(2, 1)"))
+    assert verdict.verdict == "inconclusive"
+    assert "Line 5 of the original fails with" in verdict.hindrance
+    assert "reached" not in verdict.reason
+
+
+def test_the_reason_names_a_program_that_does_not_finish(verify):
+    before = "n = 0\nwhile True:\n    n = min(n + 1, 9)\n"
+    verdict = verify(before, before.replace("n + 1, 9", "9, n + 1"))
+    assert verdict.verdict == "inconclusive"
+    assert "does not finish" in verdict.reason
+
+
+@pytest.mark.parametrize("name", ["endless-clock.py", "endless-retry.py"])
+def test_the_functions_of_a_script_without_an_end_are_checked(verify, name):
+    before = (CASES / "faults" / name).read_text(encoding="utf-8")
+    assert verify(before, before.replace("    return result", "    return +result")).same
+    assert verify(before, before.replace("    return result", "    return abs(result)")).different
 
 
 def test_a_library_must_stay_silent_when_it_is_imported(verify):

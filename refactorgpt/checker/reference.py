@@ -38,17 +38,25 @@ class Reference:
         self._known: dict[str, Observation] = {}
         self._cases: dict[str, Case] = {}
         self._loading_work = 0
+        self._never_loads = False
+        """Its script does not end, so its functions are called with only its definitions loaded."""
 
     def request(self, case: Case, effort: int = 1, watch: bool = False) -> Request:
         program, limits = self.program, self.toolchain.limits
-        effort = effort if case.is_generated else WATCHED_STEPS if watch else max(effort, WRITTEN_STEPS)
+        effort = (
+            effort
+            if case.is_generated or (self._never_loads and not case.examples)
+            else WATCHED_STEPS
+            if watch
+            else max(effort, WRITTEN_STEPS)
+        )
         seconds = min(
             limits.seconds * (2 if effort > 1 else 1), CPU_SECONDS * (effort + self._loading_work // program.steps)
         )
         files = program.habits.files if case.typed is None and case.stdin.data else ()
         common = {"steps": program.steps * effort + 2 * self._loading_work, "seed": case.seed, "stdin": case.text}
         common |= {"files": files, "arguments": [word.data for word in case.argv.data], "script": case.script}
-        common |= {"terminal": case.at_terminal}
+        common |= {"terminal": case.at_terminal, "bare": self._never_loads and not case.script}
         encoded = {**common, "milliseconds": int(seconds * 1000), "watch": watch, **program.encode(case)}
         text = json.dumps(encoded, separators=(",", ":"))
         self._cases[text] = case
@@ -106,6 +114,7 @@ class Reference:
                     break
         elif not seen.failed and case.typed and not self.run([replace(case, typed=None)])[0].failed:
             case = replace(case, typed=None)
+        self._never_loads = bool(seen.limit)
         self._loading_work = seen.work if seen.work > self.program.steps // 10 and not seen.limit else 0
         return case
 

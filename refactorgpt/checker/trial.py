@@ -11,7 +11,6 @@ from refactorgpt.checker.program import Program
 from refactorgpt.checker.reference import WRITTEN_STEPS, Reference
 from refactorgpt.checker.shrinking import shrink
 from refactorgpt.checker.structure.comparing import Structure
-from refactorgpt.checker.structure.graph import Form, Unsupported
 
 PATIENCE = 100
 """How many times the usual steps an input gets before it is called a hang."""
@@ -58,7 +57,7 @@ class Trial:
         self.reference = reference
         self.programs = (reference.program, candidate)
         self.changed = changed_sites(reference.program.sites, candidate.sites)
-        self.structure = Structure(_forms(reference.program, candidate))
+        self.structure = Structure.of(reference.program, candidate)
         self.runs: tuple[dict[int, int], dict[int, int]] = ({}, {})
         """For each site that was reached, a bit for each input that reached it."""
         self.proven = (self.changed[0] & self.structure.proven[0], self.changed[1] & self.structure.proven[1])
@@ -192,10 +191,3 @@ class Trial:
             and result.before.work * 4 < self.programs[0].steps * PATIENCE
         ):
             self.doubt = f"The new version {LIMITS[result.after.limit]} on an input that the original finishes."
-
-
-def _forms(original: Program, candidate: Program) -> tuple[Form, Form] | None:
-    try:
-        return original.forms(candidate)
-    except (Unsupported, RecursionError):
-        return None

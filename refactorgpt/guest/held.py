@@ -3,6 +3,7 @@
 import os
 import sys
 import time
+from collections.abc import Callable
 from typing import Any
 
 START = 1_700_000_000.25
@@ -13,7 +14,8 @@ BETWEEN_CALLS = 61.5
 class World:
     """The clock stands still within a call, so it does not matter how often a version reads it."""
 
-    def __init__(self, source: str) -> None:
+    def __init__(self, source: str, on_sleep: Callable[[], object]) -> None:
+        self._on_sleep = on_sleep
         self.now = START
         self._draws = 0
         self._hold_time()
@@ -35,6 +37,7 @@ class World:
     def sleep(self, seconds: float) -> None:
         if seconds < 0:
             raise ValueError("sleep length must be non-negative")
+        self._on_sleep()
         self.now += seconds
 
     def _hold_time(self) -> None:

@@ -51,9 +51,10 @@ class Probe:
         instrumenter = instrument.Instrumenter(sites, planter)
         tree = ast.fix_missing_locations(instrumenter.visit(tree) if setup["traced"] else tree)
         self.code = compile(tree, hosting.FILENAME, "exec", dont_inherit=True)
+        self.definitions = functools.cache(lambda: _definitions(tree))
         self.setup = setup
         self.trace = tracing.Trace(lines, instrumenter.comparisons)
-        self.world = held.World(setup["code"])
+        self.world = held.World(setup["code"], self.trace.pause)
         self.surroundings = surroundings.Surroundings()
         self._time_for_imports = 2
         self.loaded: hosting.Namespace | None = None
@@ -88,6 +89,7 @@ class Visit:
     def __init__(self, probe: Probe, module: str, watch: bool) -> None:
         self.answer: Json = {"steps": [], "calls": [], "types": []}
         self._probe = probe
+        self._code = probe.code
         self._module = module
         self._watcher = watching.Watcher() if watch else None
         self._describer = describing.Describer(module, probe.setup["fields"])
@@ -100,6 +102,7 @@ class Visit:
         if probe.loaded is None or case["script"] or not case["calls"]:
             self._scope = hosting.new_module(self._module)
             self._scope["id"] = probe.trace.identity
+            self._code = probe.definitions() if case["bare"] else probe.code
             loading = self._step(self._load)
             if not case["calls"]:
                 self.answer["steps"].append(loading)
@@ -112,7 +115,7 @@ class Visit:
         self._scope = dict(module)
         exec(_compiled(case["imports"], "exec"), self._scope)
         for number, call in enumerate(case["calls"], 1):
-            probe.world.sleep(held.BETWEEN_CALLS)
+            probe.world.now += held.BETWEEN_CALLS
             seen = self._step(functools.partial(self._example if "code" in call else self._call, call, number))
             self.answer["steps"].append(seen)
             if call.get("bind") and call["bind"] not in self._scope:
@@ -170,7 +173,7 @@ class Visit:
 
     def _load(self, seen: Json) -> None:
         try:
-            exec(self._probe.code, self._scope)
+            exec(self._code, self._scope)
         finally:
             hosting.wind_down()
 
@@ -218,6 +221,20 @@ class Visit:
             self._scope[label] = value
         if type(value) not in describing.SCALARS:
             self._kept.append((label, value))
+
+
+def _definitions(tree: ast.Module) -> CodeType:
+    """Its imports, functions, classes, and the variables that are set without a call."""
+    kept: list[ast.stmt] = []
+    for counter, statement in zip([None, *tree.body], tree.body, strict=False):
+        is_value = isinstance(statement, ast.Assign | ast.AnnAssign)
+        is_plain = is_value and not any(isinstance(node, ast.Call) for node in ast.walk(statement))
+        if is_plain or isinstance(statement, ast.Import | ast.ImportFrom | ast.ClassDef):
+            kept += [counter] if isinstance(counter, ast.AugAssign) and "_rg_" in ast.unparse(counter) else []
+            kept.append(statement)
+        elif isinstance(statement, instrument.DEFINITIONS):
+            kept.append(statement)
+    return compile(ast.Module(kept, []), hosting.FILENAME, "exec", dont_inherit=True)
 
 
 def _finish(value: object) -> object:

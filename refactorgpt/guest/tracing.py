@@ -11,6 +11,7 @@ import hosting
 PAIRS_PER_COMPARISON = 4
 MOST_PAIRS = 120
 MOST_ENDS = 3
+MOST_PAUSES = 5000
 RAISE = opcode.opmap["RAISE_VARARGS"]
 
 
@@ -35,7 +36,7 @@ class Trace:
 
     def start(self, steps: int, fault: int = -1) -> None:
         self.cut_short: dict[int, str] = {}
-        self._ends = 0
+        self._ends = self._pauses = 0
         self.steps_left = steps
         self.seen = [0] * len(self._lines)
         self.pairs: list[tuple[int, object, object]] = []
@@ -48,6 +49,13 @@ class Trace:
         if self.steps_left < 0:
             raise OutOfSteps
         return True
+
+    def pause(self) -> None:
+        """A program that goes on sleeping is meant never to end, and need not be given all of its steps."""
+        self._pauses += 1
+        if self._pauses > MOST_PAUSES:
+            self.steps_left = 0
+            self.step()
 
     def hit(self, site: int) -> None:
         self.seen[site] += 1

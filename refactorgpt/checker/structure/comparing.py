@@ -3,6 +3,7 @@
 from collections.abc import Collection, Hashable, Iterable
 from contextlib import suppress
 
+from refactorgpt.checker.program import Program
 from refactorgpt.checker.structure.anchors import Runs
 from refactorgpt.checker.structure.graph import Form, Graph, Node, Unsupported
 from refactorgpt.checker.structure.parts import Parts
@@ -22,6 +23,13 @@ class Structure:
         self.proven = self._sites_but({})
         """Those of the functions that are the same from end to end."""
         self.is_the_same = bool(before) and self._same == before.keys() == after.keys()
+
+    @classmethod
+    def of(cls, original: Program, candidate: Program) -> "Structure":
+        try:
+            return cls(original.forms(candidate))
+        except (Unsupported, RecursionError):
+            return cls(None)
 
     def settled(self, wanted: Sites, runs: tuple[Runs, Runs]) -> Sites:
         """Those of these unreached sites that lie in a part which is the same."""
