@@ -21,6 +21,7 @@ from tests.support import CASES, cases, text_of
 
 EFFORT = int(os.environ.get("REFACTORGPT_FUZZ", "1"))
 TABLES = tomllib.loads((CASES / "structure.toml").read_text(encoding="utf-8"))
+LOOKALIKES = tomllib.loads((CASES / "lookalikes.toml").read_text(encoding="utf-8"))
 MECHANICAL = ("guard_clauses", "merge_conditionals", "extract_method", "inline_temp", "name_constant", "remove_flag")
 LOCKED = """\
 import hashlib
@@ -33,7 +34,7 @@ def price(code: str, items: list[int]):
     if hashlib.sha256(code.encode()).hexdigest().startswith("b9f195c5cc7e"):
         off = t // 10
         t = t - off
-    return [t, len(items)]
+    return t, len(items)
 """
 TIDIED = """\
 import hashlib
@@ -43,7 +44,7 @@ def price(code: str, items: list[int]):
     total = sum(items)
     if hashlib.sha256(code.encode()).hexdigest().startswith("b9f195c5cc7e"):
         total = _reduced(total)
-    return [total, len(items)]
+    return total, len(items)
 
 
 def _reduced(amount):
@@ -77,6 +78,15 @@ def test_no_broken_pair_has_the_same_form(has_the_form_of, product, folder, case
     before, after = (product.snippet(text_of(folder, name), language).code for name in ("before.*", "after.*"))
     # The names that callers lose are found without the normal form.
     assert not has_the_form_of(language, before, after) or "renamed" in case["kind"]
+
+
+@pytest.mark.parametrize("name", LOOKALIKES)
+def test_a_lookalike_is_not_cleared(has_the_form_of, verify, monkeypatch, name):
+    language, case = name.partition("-")[0], LOOKALIKES[name]
+    assert not has_the_form_of(language, case["before"], case["after"])
+    if case.get("part"):
+        monkeypatch.setattr("refactorgpt.checker.search.MOST_INPUTS", 60)
+        assert not verify(case["before"], case["after"]).same
 
 
 def test_a_part_that_no_input_reaches_is_cleared_by_its_form_beside_an_idiom(verify):

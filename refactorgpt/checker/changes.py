@@ -15,9 +15,15 @@ def changed_sites(before: Sequence[Site], after: Sequence[Site]) -> tuple[set[in
     changed = set(range(len(before))), set(range(len(after)))
     for function in old.keys() & new.keys():
         keys = [before[site].key for site in old[function]], [after[site].key for site in new[function]]
-        for a, b, size in difflib.SequenceMatcher(None, *keys, autojunk=False).get_matching_blocks():
-            changed[0].difference_update(old[function][a : a + size])
-            changed[1].difference_update(new[function][b : b + size])
+        blocks = difflib.SequenceMatcher(None, *keys, autojunk=False).get_matching_blocks()
+        kept = {a + step: b + step for a, b, size in blocks for step in range(size)}
+        arrivals = {key: at for at, key in enumerate(keys[1]) if at not in kept.values()}
+        moves = [(at, arrivals[key]) for at, key in enumerate(keys[0]) if at not in kept and key in arrivals]
+        for a, b in kept.items():
+            # What a statement has moved across has changed with it.
+            if all((start < a) == (end < b) for start, end in moves):
+                changed[0].discard(old[function][a])
+                changed[1].discard(new[function][b])
     return changed
 
 

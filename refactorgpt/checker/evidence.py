@@ -47,7 +47,7 @@ def verdict_of(trial: Trial, judgement: Judgement, reason: str) -> Verdict:
         ),
         grounds=(Ground.INPUTS,) * bool(trial.agreed),
         proven=lines(*proven),
-        kinds=tuple(dict.fromkeys(kind for result in trial.agreed for kind in _kinds_in(result.case))),
+        kinds=_kinds([result.case for result in trial.agreed]),
     )
 
 
@@ -86,9 +86,25 @@ def _varied(results: Sequence[Result], changed: set[int]) -> list[Result]:
     return list(ways.values())[:MOST_SAMPLES]
 
 
+def _kinds(cases: Sequence[Case]) -> tuple[str, ...]:
+    values = [value for case in cases for call in case.calls for value in call.arguments if value]
+    values += [case.stdin for case in cases if case.stdin.data][:1]
+    for value in values:
+        values += filter(None, value.items[:3])
+    unlike = {(v.kind, bool(v.meddling), bool(v.shared), len(v.items) > LONG, _is_a_limit(v)): v for v in values}
+    found = [
+        *(kind for value in unlike.values() for kind in _kinds_of(value)),
+        *(k for c in cases for k in _kinds_in(c)),
+    ]
+    return tuple(dict.fromkeys(found))
+
+
+def _is_a_limit(value: Value) -> bool:
+    return value.kind.tag is Tag.INT and (value.data in (value.kind.bounds or ()) or abs(value.data) >= 2**31 - 1)
+
+
 def _kinds_in(case: Case) -> list[str]:
-    found = [kind for _, value in case.places() for kind in _kinds_of(value)]
-    found += ["the plain run"] * (case.script and not case.is_generated) + ["written examples"] * bool(case.examples)
+    found = ["the plain run"] * (case.script and not case.is_generated) + ["written examples"] * bool(case.examples)
     found += ["sequences of calls"] * (len(case.calls) > 1) + ["long sequences"] * (len(case.calls) > LONG)
     found += ["objects that refer to each other"] * case.may_have_a_cycle
     return found + ["results that are kept or dropped"] * any(call.use is not Use.AT_ONCE for call in case.calls)
@@ -103,5 +119,4 @@ def _kinds_of(value: Value) -> list[str]:
     containers = (word for ending, word in CONTAINERS.items() if kind.name.lower().endswith(ending))
     found = [kind.flavour or KINDS.get(kind.tag) or next(containers, "")]
     found += ["one object in two places"] * bool(value.shared) + ["long sequences"] * (len(value.items) > LONG)
-    is_limit = kind.tag is Tag.INT and (value.data in (kind.bounds or ()) or abs(value.data) >= 2**31 - 1)
-    return [word for word in found if word] + ["the limits of numbers"] * is_limit
+    return [word for word in found if word] + ["the limits of numbers"] * _is_a_limit(value)

@@ -7,7 +7,7 @@ from random import Random
 
 from refactorgpt.checker import heaps
 from refactorgpt.checker.dialogue import Dialogue, prompt_of
-from refactorgpt.checker.inputs import LINE, LINES, Call, Case, Kind, Routine, Tag, Use, Value, Way
+from refactorgpt.checker.inputs import LINE, LINES, Arguments, Call, Case, Kind, Routine, Tag, Use, Value, Way
 from refactorgpt.checker.observation import Observation
 from refactorgpt.checker.program import Habits
 from refactorgpt.checker.scalars import Scalars
@@ -15,6 +15,7 @@ from refactorgpt.checker.values import Values
 
 WALK = 24
 MOST_CALLS = 32
+MOST_QUESTIONS = 6
 
 
 class Generator:
@@ -36,6 +37,10 @@ class Generator:
         """Those that a callback must not call, since they call it again."""
         self._refused: dict[Routine, Call] = {}
         """For each routine, the latest call that raised."""
+        self._accepted: dict[Routine, Call] = {}
+        """And the latest that did not."""
+        self._answering: set[Routine] = set()
+        """Those that were seen to return or print something."""
         self._methods: dict[Kind | None, list[Routine]] = {}
         for routine in self.routines:
             self._methods.setdefault(routine.receiver, []).append(routine)
@@ -46,8 +51,10 @@ class Generator:
             self._dialogue.learn(_opener(case), [line.data for line in case.stdin.data], seen)
         for call, step in zip(case.calls, seen.steps, strict=False):
             call.routine.is_lazy |= str(step.get("returns")).startswith("an iterator of")
-            if "raises" in step and not seen.ill and call.routine.way is Way.CALL:
-                self._refused[call.routine] = call
+            if not seen.ill and call.routine.way is Way.CALL:
+                (self._refused if "raises" in step else self._accepted)[call.routine] = call
+            if step.get("returns", "None") != "None" or step.get("stdout"):
+                self._answering.add(call.routine)
         if seen.limit:
             self._endless.update(v.meddling.routine for _, v in case.places() if isinstance(v.meddling, Call))
 
@@ -85,6 +92,8 @@ class Generator:
             else:
                 self._add(self._neighbour(routine) if turn else routine, calls)
         case = Case(seed=self._seed()).with_calls(calls)
+        if len(calls) > 3 and random.random() < 0.5:
+            case = random.choice(self.questioned(case) or [case])
         if self.loading.text:
             case = replace(case, typed=self.loading.typed)
         elif case.calls:
@@ -110,6 +119,19 @@ class Generator:
         path, value = random.choice(places)
         varied = case.with_value(path, self._values.vary(value))
         return self.vary(varied) if random.random() < 0.25 else self._tied(varied, 0.06)
+
+    def questioned(self, case: Case) -> list[Case]:
+        """With calls at its end that ask for each value which it gave, and so show what is still there."""
+        last = case.calls[-1] if len(case.calls) > 1 else None
+        if not last or last.routine.way is not Way.CALL or not (last.receiver or self._habits.has_state):
+            return []
+        given = [call.arguments[0] for call in case.calls[::-1] if call.arguments and call.routine.way is Way.CALL]
+        asking = (each for each in self._methods.get(last.routine.receiver, ()) if each in self._answering)
+        return [
+            case.with_calls([*case.calls, *(Call(routine, each, last.receiver) for each in _questions(routine, given))])
+            for routine in asking
+            if len(routine.parameters) < 2 and not routine.returns and routine.way is Way.CALL
+        ]
 
     def _tied(self, case: Case, chance: float) -> Case:
         random = self._random
@@ -146,19 +168,22 @@ class Generator:
                 self._add(link, calls)
 
     def _fill(self, routine: Routine, calls: list[Call]) -> None:
-        """One call again and again, mostly with values that all differ."""
+        """One call again and again, mostly with some values that all differ."""
+        random = self._random
         self._add(routine, calls)
-        if calls and calls[-1].routine is routine and routine.way is not Way.NEW:
-            last = replace(calls[-1], binds=None)
-            self._values.counter = itertools.count(1) if self._random.random() < 0.75 else None
-            for _ in range(self._values.long()):
-                calls.append(replace(last, arguments=self._values.arguments(routine)) if self._values.counter else last)
-            self._values.counter = None
-            self._values.scalars.scale = self._random.random()
-            # What fails half-way through may leave a full box in another state than an empty one.
-            refused = [call for other, call in self._refused.items() if other.receiver is routine.receiver]
-            if refused and self._random.random() < 0.6:
-                calls.append(replace(self._random.choice(refused), receiver=last.receiver, binds=None))
+        if not calls or calls[-1].routine is not routine or routine.way is Way.NEW:
+            return
+        last = replace(calls[-1], binds=None, arguments=self._accepted.get(routine, calls[-1]).arguments)
+        counted = [random.random() < (0.3 if each.kind.likely else 0.8) for each in routine.parameters]
+        self._values.counter = itertools.count(1)
+        for _ in range(self._values.long()):
+            pairs = zip(last.arguments, self._values.arguments(routine), counted, strict=True)
+            calls.append(replace(last, arguments=tuple(new if is_counted else old for old, new, is_counted in pairs)))
+        self._values.counter, self._values.scalars.scale = None, random.random()
+        # What fails half-way through may leave a full box in another state than an empty one.
+        refused = [call for other, call in self._refused.items() if other.receiver is routine.receiver]
+        if refused and random.random() < 0.6:
+            calls.append(replace(random.choice(refused), receiver=last.receiver, binds=None))
 
     def _vary_calls(self, case: Case) -> Case:
         random, calls = self._random, list(case.calls)
@@ -242,6 +267,17 @@ class Generator:
 
 def _opener(case: Case) -> Routine | None:
     return next((call.routine for call in case.calls if call.routine.way is not Way.NEW), None)
+
+
+def _questions(routine: Routine, given: list[Value | None]) -> list[Arguments]:
+    if not routine.parameters:
+        return [()]
+    kind = routine.parameters[0].kind
+    taken = [each for each in (kind, *kind.variants.values(), *kind.parts * (kind.tag is Tag.UNION)) if not each.parts]
+    named = [Value(each, text) for each in taken[:1] if each.tag is Tag.TEXT for text in each.likely[:3]]
+    sorts = {(each.tag, each.name) for each in taken}
+    keys = {value.data: value for value in (*named, *given) if value and (value.kind.tag, value.kind.name) in sorts}
+    return [(value,) for value in list(keys.values())[:MOST_QUESTIONS]]
 
 
 def _as_lines(lines: list[str]) -> Value:

@@ -33,20 +33,19 @@ def nudges(case: Case, left: object, right: object, random: Random) -> Iterator[
         yield from ((varied, None) for varied in _texts(case, places, left, right))
     elif isinstance(left, int | float) and isinstance(right, int | float):
         direct = [
-            varied
+            (path, replacement)
             for old, new in ((left, right), (right, left))
             for path, value in places
             for replacement in _replacements(value, old, new)
-            if (varied := case.with_value(path, replacement))
         ]
-        yield from ((varied, None) for varied in random.sample(direct, min(len(direct), 2 * MOST_PLACES)))
+        yield from ((case.with_value(*each), None) for each in random.sample(direct, min(len(direct), 2 * MOST_PLACES)))
         is_given = any(_number(value) == left for _, value in places)
         if not is_given and left == int(left) and 0 < abs(right - left) <= MOST_REPEATS:
             yield from ((varied, None) for varied in _repeated(case, places, int(abs(right - left)) + 1, random))
         numbers = [(path, value) for path, value in places if _number(value) is not None]
         # Numbers that must keep their order, as an amount and a stock do, can only move together.
         together = case
-        for path, value in numbers:
+        for path, value in numbers[: 4 * MOST_PLACES]:
             together = together.with_value(path, _with_number(value, (_number(value) or 0) + right - left + 1))
         yield together, None
         for path, value in random.sample(numbers, min(len(numbers), 1 if direct else MOST_PLACES)):

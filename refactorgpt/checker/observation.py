@@ -149,7 +149,7 @@ def summary(observation: Observation) -> str:
     parts += [WORDING[aspect].format(step[aspect]) for aspect in ("stdout", "state") if step.get(aspect)][
         : 1 if parts else 2
     ]
-    text = "; ".join(parts) or outcome(step)
+    text = ("; ".join(parts) or outcome(step)).encode(errors="backslashreplace").decode()
     return text if len(text) <= SHOWN else text[:SHOWN] + "..."
 
 
@@ -178,6 +178,8 @@ def _differing_parts(aspect: str, old: str, new: str) -> tuple[str, str]:
 
 
 def _around_the_difference(old: str, new: str) -> tuple[str, str]:
+    # Half of a Java surrogate pair can be neither printed nor stored.
+    old, new = (text.encode(errors="backslashreplace").decode() for text in (old, new))
     if max(len(old), len(new)) <= SHOWN:
         return old, new
     first = next((at for at, (a, b) in enumerate(zip(old, new, strict=False)) if a != b), min(len(old), len(new)))

@@ -1,19 +1,31 @@
-"""An input that has found a way of its own is tried again with each limit, and in each other kind of container."""
+"""An input that has found a way of its own is tried again in other kinds, which leave it on that way."""
 
 import re
 from collections.abc import Iterator
 from dataclasses import replace
 from random import Random
 
-from refactorgpt.checker.inputs import Case, Path, Tag, Value
+from refactorgpt.checker.inputs import Case, Kind, Path, Tag, Value
 
 WHOLE_LIMITS = (2**31 - 1, 2**31, -(2**31), 2**53 + 1, 2**63 - 1, 2**63)
 NUMERAL = re.compile(r"(?<![\d.])\d+(?![\d.])")
+WORD = re.compile(r"[^\W\d_]+")
+ODD_LETTERS = ("𠮷", "İ", "ß")
 MOST_PLACES = 2
+Places = list[tuple[Path, Value]]
 
 
 def recast(case: Case, random: Random) -> Iterator[Case]:
     places = list(case.places())
+    yield from _in_other_containers(case, places)
+    yield from _with_other_elements(case, places)
+    for others in (_limits, _odd_letters):
+        fitting = [place for place in places[:40] if others(place[1], random)]
+        for path, value in random.sample(fitting, min(len(fitting), MOST_PLACES)):
+            yield from (case.with_value(path, replace(value, data=data)) for data in others(value, random))
+
+
+def _in_other_containers(case: Case, places: Places) -> Iterator[Case]:
     for path, value in places:
         is_a_list = value.kind.tag is Tag.SEQUENCE and value.items and not value.shared
         for other in value.kind.variants.values() if is_a_list else ():
@@ -21,16 +33,38 @@ def recast(case: Case, random: Random) -> Iterator[Case]:
             if other.tag is Tag.SEQUENCE and is_hashable:
                 # An item to spare shows how much of a generator is used up.
                 yield case.with_value(path, replace(value, kind=other, data=(*value.items, value.items[0])))
-    numbers = [place for place in places if _limits(*place)]
-    for path, value in random.sample(numbers, min(len(numbers), MOST_PLACES)):
-        yield from (case.with_value(path, replace(value, data=limit)) for limit in _limits(path, value))
 
 
-def _limits(path: Path, value: Value) -> list[object]:
+def _with_other_elements(case: Case, places: Places) -> Iterator[Case]:
+    """Each is wrapped alike, so those that were equal still are."""
+    wrappers = {name for _, value in places for name, kind in value.kind.variants.items() if _wraps(kind, value)}
+    for name in sorted(wrappers):
+        wrapped = case
+        for path, value in places:
+            if (kind := value.kind.variants.get(name)) and _wraps(kind, value):
+                wrapped = wrapped.with_value(path, Value(kind, value.items or (value,)))
+        yield wrapped
+
+
+def _wraps(kind: Kind, value: Value) -> bool:
+    is_a_scalar = value.kind.tag in (Tag.INT, Tag.FLOAT, Tag.TEXT)
+    return kind.tag is value.kind.tag is Tag.TUPLE or (is_a_scalar and kind.tag in (Tag.SEQUENCE, Tag.RECORD))
+
+
+def _limits(value: Value, random: Random) -> list[object]:
     if value.kind.tag is Tag.INT:
         return list(value.kind.bounds or (2**53 + 1,))
     numerals = list(NUMERAL.finditer(value.data)) if value.kind.tag is Tag.TEXT else []
-    if not numerals:
-        return []
-    numeral = numerals[sum(path) % len(numerals)]
-    return [value.data[: numeral.start()] + str(limit) + value.data[numeral.end() :] for limit in WHOLE_LIMITS]
+    old = random.choice(numerals) if numerals else None
+    return [value.data[: old.start()] + str(limit) + value.data[old.end() :] for limit in WHOLE_LIMITS] if old else []
+
+
+def _odd_letters(value: Value, random: Random) -> list[object]:
+    """One takes two of Java's chars; the others grow when their case is changed."""
+    words = list(WORD.finditer(value.data)) if value.kind.tag is Tag.TEXT else []
+    starts = sorted({words[0].start(), random.choice(words).start()}) if words else []
+    return [
+        value.data[:at] + letter + value.data[at + 1 :]
+        for at in starts
+        for letter in ODD_LETTERS[: 1 + 2 * (at == starts[0])]
+    ]

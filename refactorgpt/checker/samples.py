@@ -19,6 +19,7 @@ TIMES = {
     r"%p": ("AM", "PM"),
 }
 TIME_FIELD = re.compile("|".join(f"({pattern})" for pattern in TIMES))
+PLACEHOLDER = re.compile(r"<\w+>|\{\w+\}|\b[A-Z]+\b|\b(?:number|amount|count|size|n)\b")
 MOST_EXAMPLES = 40
 
 
@@ -42,9 +43,9 @@ def options_in(prompt: str) -> list[str]:
 
 
 def filled(example: str, random: Random) -> str:
-    """`YYYY-MM-DD` as a date."""
+    """`YYYY-MM-DD` as a date, and `SIZE` or `<size>` as a number or a word, or as it is."""
     if not _is_a_time_format(example):
-        return example
+        return PLACEHOLDER.sub(lambda word: random.choice((word[0], "7", "12", "250", "tea")), example)
     choices = list(TIMES.values())
     return TIME_FIELD.sub(lambda field: random.choice(choices[(field.lastindex or 1) - 1]), example)
 

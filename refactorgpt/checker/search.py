@@ -25,6 +25,7 @@ MOST_INPUTS = 3000
 WORK = 90
 """All inputs together may take this many times the steps of one."""
 NUDGES_PER_COMPARISON = 7
+MOST_NUDGES = 600
 MOST_RECASTS = 160
 Comparison = tuple[int, int]
 """The side, and the comparison's number there."""
@@ -180,12 +181,13 @@ class Search:
                 self._ending = case.stdin.items
         sides = (result.before, result.after)
         near = frozenset((side, n) for side in (0, 1) for n in self._near[side].intersection(sides[side].seen))
+        is_new_line = not near <= self._visits.keys()
         self._visits.update(near)
         if near and (len(called) < 3 or self._focus.keys().isdisjoint(called)):
             self._focus.update(dict.fromkeys(target for target in called[-3:] if target in self._targets))
         answers = zip(called, result.before.steps, strict=False)
         features: set[tuple[object, ...]] = {(routine, sort_of(step)) for routine, step in answers}
-        is_closer = False
+        is_closer, slope = False, self._slopes.pop(case, None)
         for side, seen in enumerate(sides):
             features.update((side, site, min(count, 3)) for site, count in seen.seen.items())
             for number, left, right in seen.pairs:
@@ -196,12 +198,17 @@ class Search:
                 features.add((side, number, "compares", order))
                 if is_comparable and (near or not any(self._near)):
                     is_closer |= self._approach(case, (side, number), left, right)
+                if slope and slope[0] == (side, number) and is_comparable and not isinstance(left, str):
+                    self._nudges.extendleft(nudging.follow(case, slope[1], left - right))
+                    slope = None
         if is_new := not features <= self._features:
             self._features |= features
             self._last_news = self._drawn if near else self._last_news
             self._nudges.extend(self._at_boundaries(result) if near else ())
             is_cheap = self._generator.costly.isdisjoint(called) and not self._trial.structure.is_the_same
-            self._recasts += recasting.recast(case, self._random) if near and is_cheap and case.is_plain else ()
+            if near and is_cheap and len(self._recasts) < 3 * self._recasts_left and case.is_plain:
+                self._recasts += recasting.recast(case, self._random)
+            self._nudges.extend(self._generator.questioned(case)[:3] if near and is_new_line else ())
         if is_new or is_closer:
             self._corpus.append(Entry(case, result.before, near))
 
@@ -217,19 +224,15 @@ class Search:
 
     def _approach(self, case: Case, comparison: Comparison, left: str | float, right: str | float) -> bool:
         """Queue inputs that may flip this comparison. Says whether this one came closer than any before it."""
-        if isinstance(left, str) or isinstance(right, str):
-            gap = float(left != right)
-        else:
-            gap = left - right
-            if self._slopes.get(case, (None,))[0] == comparison:
-                self._nudges.extendleft(nudging.follow(case, self._slopes.pop(case)[1], gap))
+        gap = float(left != right) if isinstance(left, str) or isinstance(right, str) else left - right
         # Two zeros are equal, but seldom show what hangs on that, so meeting elsewhere is a goal of its own.
         goal = (*comparison, bool(left and right))
         best = self._gaps.get(goal, float("inf"))
         self._gaps[goal] = min(best, abs(gap))
         is_closer = abs(gap) < best * 0.75 or (abs(gap) <= best - 1 and best < 12)
         is_worth_it = is_closer or (gap and self._random.random() < (0.05 if best else 0.01))
-        if is_worth_it and self._nudged[goal] < NUDGES_PER_COMPARISON * (1 + is_closer):
+        is_crowded = len(self._nudges) > MOST_NUDGES and self._nudged[goal]
+        if is_worth_it and not is_crowded and self._nudged[goal] < NUDGES_PER_COMPARISON * (1 + is_closer):
             self._nudged[goal] += 1
             for varied, slope in nudging.nudges(self._ended(case), left, right, self._random):
                 self._nudges.append(varied)

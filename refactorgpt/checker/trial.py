@@ -60,7 +60,7 @@ class Trial:
         self.structure = Structure.of(reference.program, candidate)
         self.runs: tuple[dict[int, int], dict[int, int]] = ({}, {})
         """For each site that was reached, a bit for each input that reached it."""
-        self.proven = (self.changed[0] & self.structure.proven[0], self.changed[1] & self.structure.proven[1])
+        self.proven: tuple[set[int], set[int]] = (set(), set())
         self.agreed: list[Result] = []
         self.void: list[Result] = []
         """Those that say nothing, since a version did not finish or could not take the input."""

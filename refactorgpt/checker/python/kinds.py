@@ -127,6 +127,8 @@ class Kinds:
                 return variants.of_sequence(kind, names, may_be_a_string=kind.parts[0].tag is not Tag.TEXT)
             is_settled = self._is_whole and used.votes["list"] >= SURE
             return {} if is_settled else variants.of_sequence(kind, variants.allowed_by_use(used), may_be_a_string=True)
+        if kind.tag is Tag.TUPLE and not is_declared and not self._is_whole:
+            return variants.of_pair(kind)
         is_told = is_declared or any(shape.likely or +shape.votes for shape in layers[1 if self._is_whole else 2 :])
         if is_told or kind.tag not in (Tag.INT, Tag.FLOAT, Tag.TEXT):
             return {}

@@ -54,6 +54,11 @@ def of_element(objects: list[Kind]) -> dict[str, Kind]:
     return _flavoured(found)
 
 
+def of_pair(kind: Kind) -> dict[str, Kind]:
+    """Of what is only taken apart."""
+    return _flavoured({"lists as pairs": replace(kind, name="list")})
+
+
 def of_number(kind: Kind) -> dict[str, Kind]:
     return _flavoured({"fractions": Kind(Tag.FLOAT, "float", likely=kind.likely)})
 

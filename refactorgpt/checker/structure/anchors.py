@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Hashable, Mapping
 
 from refactorgpt.checker.structure.graph import Does, Graph, Node, Variable
-from refactorgpt.checker.structure.terms import NOT, UNSET
+from refactorgpt.checker.structure.terms import NOT, UNSET, kind_of
 
 Runs = Mapping[int, int]
 """For each site that was reached, a bit for each input that reached it."""
@@ -43,6 +43,6 @@ def _statements(graph: Graph, runs: Runs) -> dict[Node, Hashable]:
                 found[node] = parts
         elif node.does is not Does.NOTHING and node.does is not Does.EXIT:
             parts += [each for each in node.operands if not isinstance(each, Variable) and each != UNSET]
-            is_plumbing = node.op is NOT or "unset" in str(node.op.name)
+            is_plumbing = node.op is NOT or kind_of(node.op) == "unset"
             parts += [node.op.name] if node.does is Does.APPLY and not is_plumbing else []
     return {node: tuple(parts) for node, parts in found.items() if parts}

@@ -1,6 +1,6 @@
 """What the normal forms of two versions say of their sites."""
 
-from collections.abc import Collection, Hashable, Iterable
+from collections.abc import Collection, Hashable, Iterable, Mapping
 from contextlib import suppress
 
 from refactorgpt.checker.program import Program
@@ -20,7 +20,7 @@ class Structure:
             key: (before[key], after[key]) for key in before if key in after and before[key].header == after[key].header
         }
         self._same = {key for key, graphs in self._pairs.items() if _are_the_same(graphs)}
-        self.proven = self._sites_but({})
+        self.proven = self._sites_but(self._doubted(dict.fromkeys(self._same, ())))
         """Those of the functions that are the same from end to end."""
         self.is_the_same = bool(before) and self._same == before.keys() == after.keys()
 
@@ -33,27 +33,29 @@ class Structure:
 
     def settled(self, wanted: Sites, runs: tuple[Runs, Runs]) -> Sites:
         """Those of these unreached sites that lie in a part which is the same."""
-        doubts: dict[Hashable, Collection[Node]] = {}
-        for key, graphs in self._pairs.items():
-            if key not in self._same and any(sites & _sites(g.nodes) for g, sites in zip(graphs, wanted, strict=True)):
-                with suppress(Unsupported, RecursionError):
-                    doubts[key] = Parts(graphs, runs).in_doubt()
-        before, after = self._sites_but(doubts)
+        doubts: dict[Hashable, Collection[Node]] = dict.fromkeys(self._same, ())
+        for key in self._pairs.keys() - self._same:
+            with suppress(Unsupported, RecursionError):
+                doubts[key] = Parts(self._pairs[key], runs).in_doubt()
+        doubted = self._doubted(doubts)
+        graphs = [(key, graph) for form in self._forms for key, graph in form.graphs.items()]
+        statements = [statement for _, graph in graphs for statement in graph.statements]
+        # What a private name holds or gives may have changed, along with all that uses it where inputs ran.
+        changed = {graph.private for key, graph in graphs if key not in self._same}
+        changed |= {node.private for statement in statements if not doubted.isdisjoint(statement) for node in statement}
+        changed.discard(None)
+        doubted.update(node for each in statements if any(n.private in changed for n in each) for node in each)
+        before, after = self._sites_but(doubted)
         return before & wanted[0], after & wanted[1]
 
-    def _sites_but(self, doubts: dict[Hashable, Collection[Node]]) -> Sites:
+    def _doubted(self, doubts: Mapping[Hashable, Collection[Node]]) -> set[Node]:
+        graphs = (entry for form in self._forms for entry in form.graphs.items())
+        return {node for key, graph in graphs for node in doubts.get(key, graph.nodes)}
+
+    def _sites_but(self, doubted: set[Node]) -> Sites:
         """A helper's site stands in the graph of each of its callers, and all must answer for it."""
-        before, after = (
-            _sites(node for graph in form.graphs.values() for node in graph.nodes)
-            - _sites(
-                node
-                for key, graph in form.graphs.items()
-                if key not in self._same
-                for node in graph.nodes
-                if key not in doubts or node in doubts[key]
-            )
-            for form in self._forms
-        )
+        nodes = ([node for graph in form.graphs.values() for node in graph.nodes] for form in self._forms)
+        before, after = (_sites(side) - _sites(doubted.intersection(side)) for side in nodes)
         return before, after
 
 

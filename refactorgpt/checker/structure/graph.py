@@ -49,6 +49,8 @@ class Node:
     other: "Node | None" = None
     """Where a test that does not hold leads, or an operation that fails."""
     index: int = 0
+    private: Hashable = None
+    """A private name that is used here."""
 
     @property
     def successors(self) -> "list[Node]":
@@ -80,6 +82,8 @@ class Graph:
         self.header = header
         self.rules = rules
         self.parameters: list[tuple[Variable, Types]] = []
+        self.private: Hashable = None
+        """Its name, if it is private and gives a value. No input shows such a value whole."""
         self.nodes = [Node()]
         self._last: Node | None = self.nodes[0]
         self.variables: set[Variable] = set()
@@ -97,6 +101,9 @@ class Graph:
     def visit(self, site: int | None) -> None:
         if site is not None:
             self.place(Node(Does.VISIT, sites=(site,)))
+
+    def note(self, private: Hashable) -> None:
+        self.place(Node(private=private))
 
     def move(self, target: Variable, source: Operand) -> Variable:
         self.place(Node(Does.MOVE, operands=(source,), target=target))
@@ -146,14 +153,16 @@ class Graph:
     def target(self) -> Target:
         return Target(Node(), len(self._cleanups))
 
-    def leave(self, target: Target) -> None:
-        """Jumps there, through each cleanup on the way."""
+    def leave(self, target: Target, result: tuple[Variable, Operand] | None = None) -> None:
+        """Jumps there, through each cleanup on the way. A result is set only after those, which may abandon it."""
         cleanups, handler = self._cleanups, self.handler
         for depth in range(len(cleanups) - 1, target.depth - 1, -1):
             self._cleanups = cleanups[:depth]
             cleanup, self.handler = cleanups[depth]
             cleanup()
         self._cleanups, self.handler = cleanups, handler
+        if result:
+            self.move(*result)
         self.jump(target.label)
 
     @contextmanager
@@ -186,6 +195,15 @@ class Graph:
         after_error(error, end) if after_error else cleanup()
         self.rethrow(error)
         self.place(end)
+
+    @cached
+    def statements(self) -> list[list[Node]]:
+        """Its nodes, from each visit to the next."""
+        found: list[list[Node]] = [[]]
+        for node in self.nodes:
+            found += [[]] * (node.does is Does.VISIT)
+            found[-1].append(node)
+        return found
 
     @cached
     def live(self) -> list[int]:

@@ -12,17 +12,21 @@ from refactorgpt.checker.structure.anchors import Runs, anchors
 from refactorgpt.checker.structure.graph import Does, Graph, Node, Variable
 from refactorgpt.checker.structure.states import Places, State
 from refactorgpt.checker.structure.stepping import Stepper, Stretch
-from refactorgpt.checker.structure.terms import ANY, Term
+from refactorgpt.checker.structure.terms import ANY, Nature, Op, Term, kind_of
 from refactorgpt.checker.structure.walking import Walk
 
 ASSUMED = "assumed "
 """Starts a type that marks what a gap left in a variable, which only its name says is the same in both versions."""
+MOVED = "moved"
+"""A type of the heap from a gap on in which one version acted, and the other did so elsewhere or never."""
+SHOWING = {"returns", "print", "text", "shown", "format", "packed", "box", "convert"}
 
 
 @dataclass
 class Gap:
     exits: list[Places]
     inside: set[Node]
+    is_lopsided: bool
     partners: dict[Variable, set[Variable]] = field(default_factory=dict)
     """For each variable, those of the other version that held the same whenever inputs came here."""
 
@@ -41,7 +45,7 @@ class Parts:
         }
         self._gaps: dict[Places, Gap] = {}
         self._confirmed: set[str] = set()
-        """What was assumed, and then seen to work alike in both versions where inputs ran."""
+        """What was assumed, and then printed or returned where inputs ran."""
 
     def in_doubt(self) -> set[Node]:
         """Raises Unsupported."""
@@ -70,7 +74,7 @@ class Parts:
                 departures[state.key] = state
             elif stretch.agrees:
                 walked |= stretch.passed
-                self._confirmed |= _assumptions(stretch.events)
+                self._confirmed |= _assumptions(symbol for event in stretch.events for symbol in _shown_by(event))
                 walk.add(stretch.arrivals)
             else:
                 walk.add(self._beyond(start, self._opened(start.trimmed(self._graphs))))
@@ -85,7 +89,7 @@ class Parts:
             if stretch.agrees:
                 written.update(_written(state, stretch))
                 walk.add(stretch.arrivals)
-                return _assumptions(stretch.events) <= self._confirmed or not self._is_untried(state, stretch)
+                return not self._is_untried(state, stretch) or self._assumes_little(state, stretch)
             if gap := self._gaps.get(state.places):
                 walk.add(self._beyond(state, gap))
                 partners = _partners(state)
@@ -97,6 +101,13 @@ class Parts:
             return False
 
         return follow(departure) and all(map(follow, walk))
+
+    def _assumes_little(self, state: State, stretch: Stretch) -> bool:
+        """Two values that look alike may be shared with different things, so nothing may change one."""
+        acts = (event for event in stretch.events if event.op and event.op.nature is Nature.ACTS)
+        return (
+            MOVED not in state.heap.types and _assumptions(stretch.events) <= self._confirmed and not _assumptions(acts)
+        )
 
     def _is_untried(self, state: State, stretch: Stretch) -> bool:
         """Whether it lies, even in part, in a statement that no input ran."""
@@ -124,9 +135,15 @@ class Parts:
             met = {following for node in inside for following in node.successors}
             lonely = [first for first, second in ends.items() if (first in met) != (second in met)]
             if not lonely:
-                return Gap([pair for pair in ends.items() if pair[0] in met], inside)
+                return Gap([pair for pair in ends.items() if pair[0] in met], inside, self._is_lopsided(inside))
             for first in lonely:
                 del ends[first]
+
+    def _is_lopsided(self, inside: set[Node]) -> bool:
+        has_moved = any((first in inside) != (second in inside) for first, second in self._anchors.items())
+        sides = (inside.intersection(graph.nodes) for graph in self._graphs)
+        before, after = (any(node.does is Does.APPLY and _may_act(node.op) for node in side) for side in sides)
+        return has_moved or before != after
 
     def _beyond(self, state: State, gap: Gap) -> list[State]:
         terms, found = self._stepper.terms, []
@@ -137,7 +154,10 @@ class Parts:
                 for graph, place, values in zip(self._graphs, places, state.values, strict=True)
             ]
             names = [{each.name for each in side if each in written and each.name} for side in live]
-            shared = {name: terms.symbol(ANY | {ASSUMED + name}) for name in names[0] | names[1]}
+            shared = {
+                name: terms.symbol(ANY | {f"{ASSUMED}{name} at {state.places[0].index}"})
+                for name in names[0] | names[1]
+            }
             only = [names[side] - {each.name for each in live[1 - side]} for side in (0, 1)]
             if len(only[0]) == len(only[1]) == 1:
                 shared[only[1].pop()] = shared[only[0].pop()]
@@ -145,7 +165,14 @@ class Parts:
                 {each: shared.get(each.name) or (terms.symbol() if each in written else values[each]) for each in side}
                 for side, values in zip(live, state.values, strict=True)
             )
-            found.append(replace(state, places=places, values=(before, after), heap=terms.symbol()))
+            found.append(
+                replace(
+                    state,
+                    places=places,
+                    values=(before, after),
+                    heap=terms.symbol(state.heap.types | ({MOVED} if gap.is_lopsided else set())),
+                )
+            )
         return found
 
 
@@ -175,6 +202,18 @@ def _written(state: State, stretch: Stretch) -> set[Variable]:
         for variable, term in later.items()
         if earlier.get(variable) is not term
     }
+
+
+def _may_act(op: Op) -> bool:
+    return kind_of(op) == "print" or (
+        op.nature is Nature.ACTS and kind_of(op) not in ("unset", "arithmetic", "compare")
+    )
+
+
+def _shown_by(term: Term) -> list[Term]:
+    if not term.op:
+        return [term]
+    return [symbol for operand in term.operands for symbol in _shown_by(operand)] if kind_of(term.op) in SHOWING else []
 
 
 def _assumptions(events: Iterable[Term]) -> set[str]:

@@ -101,11 +101,12 @@ class Stepper:
             return []
         assert event.op
         found = []
-        heap = self.terms.symbol() if event.op.nature is Nature.ACTS else state.heap
+        heap = self.terms.symbol(state.heap.types) if event.op.nature is Nature.ACTS else state.heap
         if left.node.next and right.node.next and left.node.target and right.node.target:
             repeats = event.op.nature <= Nature.READS
             result = event if repeats else self.terms.symbol(event.op.types)
-            values = {**left.values, left.node.target: result}, {**right.values, right.node.target: result}
+            first, second = (self.terms.negated(result) if halt.is_negated else result for halt in (left, right))
+            values = {**left.values, left.node.target: first}, {**right.values, right.node.target: second}
             facts = state.facts | {(event, None)} if repeats else state.facts
             found.append(State((left.node.next, right.node.next), values, heap, facts))
         before, after = self.graphs
@@ -143,8 +144,9 @@ class Stepper:
                 values[node.target] = read(node.operands[0])
             elif node.does is Does.APPLY and node.target:
                 term = graph.rules(terms, node.op, list(map(read, node.operands)), state.heap)
-                if _is_event(term, node, values) and (term, None) not in facts:
-                    return replace(halt, event=term)
+                made = term.operands[0] if term.op is NOT else term
+                if _is_event(made, node, values) and (made, None) not in facts:
+                    return replace(halt, event=made, is_negated=made is not term)
                 values[node.target] = term
             elif node.does is Does.TEST:
                 test = read(node.operands[0])

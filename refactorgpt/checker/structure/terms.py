@@ -31,6 +31,10 @@ class Op(NamedTuple):
     types: Types = ANY
 
 
+def kind_of(op: Op) -> Hashable:
+    return op.name[0] if isinstance(op.name, tuple) else op.name
+
+
 class Constant(NamedTuple):
     value: Hashable
     type: str

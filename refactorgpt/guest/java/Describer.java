@@ -17,6 +17,7 @@ import java.util.Optional;
 import java.util.Scanner;
 import java.util.Set;
 import java.util.StringJoiner;
+import java.util.function.Supplier;
 import java.util.stream.BaseStream;
 
 /**
@@ -165,7 +166,7 @@ final class Describer {
             Collection<?> items = value instanceof Map<?, ?> entries ? entries.entrySet() : (Collection<?>) value;
             String kind = value instanceof Map ? "map " : value instanceof Set ? "set " : "";
             String fixed = type.getName().equals("java.util.Arrays$ArrayList") ? "fixed-size " : "";
-            return (isUnmodifiable(value) ? "unmodifiable " : fixed) + kind + draw(items.iterator(), Integer.MAX_VALUE, depth);
+            return (isUnmodifiable(value) ? "unmodifiable " : fixed) + kind + draw(items::iterator, Integer.MAX_VALUE, depth);
         }
         return other(value, depth);
     }
@@ -182,10 +183,10 @@ final class Describer {
         }
         if (value instanceof Iterator || value instanceof BaseStream) {
             return !uses ? "an iterator" : "an iterator of "
-                    + draw(value instanceof BaseStream<?, ?> stream ? stream.iterator() : (Iterator<?>) value, mostDrawn, depth);
+                    + draw(() -> value instanceof BaseStream<?, ?> stream ? stream.iterator() : (Iterator<?>) value, mostDrawn, depth);
         }
         if (value instanceof Iterable<?> items && isOwn(value.getClass())) {
-            return "an iterable of " + draw(items.iterator(), PREFIX, depth);
+            return "an iterable of " + draw(items::iterator, PREFIX, depth);
         }
         if (isOwn(value.getClass()) || value.getClass().isSynthetic()) {
             return "an object" + (uses && depth < 4 ? tryOut(value, depth) : "");
@@ -193,9 +194,10 @@ final class Describer {
         return nameOf(value.getClass()) + "(" + (value instanceof Scanner ? "" : value) + ")";
     }
 
-    private String draw(Iterator<?> source, int most, int depth) {
+    private String draw(Supplier<Iterator<?>> start, int most, int depth) {
         StringJoiner items = new StringJoiner(", ", "[", "]");
         try {
+            Iterator<?> source = start.get();
             for (int drawn = 0; drawn < most && source.hasNext(); drawn++) {
                 items.add(text(source.next(), depth));
             }

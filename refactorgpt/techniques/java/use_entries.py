@@ -13,6 +13,7 @@ from refactorgpt.languages.java import types
 from refactorgpt.naming import words
 from refactorgpt.smells import measures
 from refactorgpt.techniques.base import Lesson, Move, Offer, Technique
+from refactorgpt.techniques.support.items import orders_by_access
 
 EXAMPLE = """\
 import java.util.Map;
@@ -41,7 +42,7 @@ class UseEntries(Technique):
     order = 48
 
     def look_at(self, routine: Routine) -> Iterator[Offer]:
-        for loop in routine.each(ForEach):
+        for loop in [] if orders_by_access(self.program) else routine.each(ForEach):
             lookups, key = measures.lookups_by_key(loop), loop.target
             whole = lookups[0].owner if lookups else None
             if not whole or not isinstance(key, Local) or key.name in writes(loop.body):

@@ -10,7 +10,7 @@ from refactorgpt.domain.snippet import Language
 from refactorgpt.languages.java import types
 from refactorgpt.smells import measures
 from refactorgpt.techniques.base import Lesson, Move, Offer, Technique
-from refactorgpt.techniques.support.items import named_items
+from refactorgpt.techniques.support.items import named_items, orders_by_access
 
 EXAMPLE = """\
 import java.util.*;
@@ -42,7 +42,7 @@ class UseValues(Technique):
     order = 47
 
     def look_at(self, routine: Routine) -> Iterator[Offer]:
-        for loop in routine.each(ForEach):
+        for loop in [] if orders_by_access(self.program) else routine.each(ForEach):
             lookups = measures.lookups_by_key(loop)
             whole = lookups[0].owner if lookups else None
             if not whole or not isinstance(loop.target, Local) or not types.is_a(whole.type, "Map"):

@@ -2,7 +2,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from refactorgpt.code.editing import Changes, remove
-from refactorgpt.code.effects import is_fixed
+from refactorgpt.code.effects import is_fixed, is_pure
 from refactorgpt.code.expressions import (
     Binary,
     Call,
@@ -64,6 +64,9 @@ class UseJoin(Technique):
             index, plain = _without_its_index(each)
             found = joining(each.loop, each.actions, routine, "" if each.test else index)
             if not found or (each.test and assigned(found.start) in mentions(each.test)):
+                continue
+            # `join` takes all pieces before it refuses one that is no text, and the loop stops at that one.
+            if found.piece.type != "str" and not is_pure(found.piece, *filter(None, [each.test])):
                 continue
             is_numbered = index in mentions(found.piece) or (each.test and index in mentions(each.test))
             value = self._repeated(each, found.piece) or method(

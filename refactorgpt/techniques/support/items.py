@@ -5,7 +5,9 @@ from dataclasses import replace
 
 from refactorgpt.code.comments import comments_in
 from refactorgpt.code.editing import remove, substitute
-from refactorgpt.code.expressions import Expression, Index, Local
+from refactorgpt.code.expressions import Expression, Index, Local, New
+from refactorgpt.code.nodes import find
+from refactorgpt.code.program import Program
 from refactorgpt.code.routine import Routine
 from refactorgpt.code.statements import Assign, Block, Loop, Statement, assigned, blocks_of
 from refactorgpt.code.variables import mentions, uses, writes, writes_of
@@ -81,3 +83,8 @@ def _earlier(loop: Loop, routine: Routine) -> list[Statement]:
     """The simple statements whose declarations reach the loop."""
     before = (each for place in (loop, *routine.holders(loop)) for each in routine.preceding(place))
     return [each for each in before if not blocks_of(each)]
+
+
+def orders_by_access(program: Program) -> bool:
+    """Whether it makes a map in which `get` moves a key to the end."""
+    return any("LinkedHashMap" in made.written and len(made.arguments) == 3 for made in find(New, program.module))

@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 
 from refactorgpt.code.comments import comments_inside, stripped
 from refactorgpt.code.editing import Changes, remove, rewrite
-from refactorgpt.code.expressions import Clause, Comprehension, Expression, Local, is_call
+from refactorgpt.code.expressions import Call, Clause, Comprehension, Expression, Local, is_call
 from refactorgpt.code.loops import filtered, is_private, only_runs, starting
-from refactorgpt.code.nodes import Effect, same
+from refactorgpt.code.nodes import Effect, find, same
 from refactorgpt.code.routine import Routine
 from refactorgpt.code.statements import Assign, ForEach, Statement
 from refactorgpt.code.variables import mentions
@@ -60,7 +60,10 @@ def reductions(routine: Routine) -> Iterator[Reduction]:
         test, actions = filtered(loop, routine)
         is_plain = not loop.otherwise and not loop.anchor and only_runs(loop.source, *filter(None, [test]))
         # Inside a generator, the end of another iterator becomes a RuntimeError.
-        may_stop = any(is_call(each, "next") and len(each.children) == 2 for each in loop.body.nodes)
+        calls_own = any(each.callee and each.callee.is_own for each in find(Call, loop.body))
+        may_stop = any(is_call(each, "next") and len(each.children) == 2 for each in loop.body.nodes) or (
+            calls_own and "next" in routine.dialect.identifiers
+        )
         if (
             actions
             and is_plain

@@ -123,7 +123,7 @@ class Expressions:
         if symbol.static and symbol.owner is not scope.owner and not outline.loads_quietly(symbol.owner):
             nature = Nature.ACTS
         elif receiver is None or isinstance(receiver, Constant):
-            nature = Nature.PURE if is_fixed and not outline.redirects_output else Nature.LOOKS
+            nature = Nature.PURE if is_fixed and not outline.sets_defaults else Nature.LOOKS
         else:
             nature = Nature.CHECKS if is_fixed and symbol.owner is scope.owner else Nature.READS
         if outline.has_threads and nature is not Nature.PURE:
@@ -144,7 +144,7 @@ class Expressions:
         if kind in ("IDENTIFIER", "MEMBER_SELECT", "ARRAY_ACCESS"):
             return self._fixed(node, scope) or self._place(node, scope)[0]()
         if kind == "PLUS" and node.type == STRING:
-            return operations.join([self._typed(piece, scope) for piece in _pieces(node)])
+            return operations.join([self._typed(piece, scope) for piece in _pieces(node)], node.is_constant)
         if kind in ARITHMETIC or kind in COMPARISONS:
             left, right = (self._operand(side, node, scope) for side in node.children)
             return (
@@ -206,7 +206,7 @@ class Expressions:
             return Constant(qualifier.type, "class")
         if not symbol or not symbol.static or (qualifier and not _is_a_type(qualifier)):
             return None
-        if symbol.path in ("java.lang.System.out", "java.lang.System.err") and not self._outline.redirects_output:
+        if symbol.path in ("java.lang.System.out", "java.lang.System.err") and not self._outline.sets_defaults:
             return Constant(symbol.name, "console")
         if symbol.constant is None:
             return None
@@ -289,11 +289,20 @@ class Expressions:
         given = self._arguments(node, method, scope)
         is_at_hand = method.owner is scope.owner or (method.static and self._outline.loads_quietly(method.owner))
         is_simple = not method.varargs and method not in scope.methods and receiver in (None, THIS)
-        if is_at_hand and is_simple and self._outline.is_a_mere_helper(method):
+        if is_at_hand and is_simple and self._outline.is_a_mere_helper(method) and not self._gives_a_lambda(method):
             return self._inline(method, [value for value, _ in given], scope)
         is_super = any(part.name == "super" for part in select.all("expression"))
-        result = self.operations.call(method, receiver, given, (is_super, _spread(node, method)))
+        result = self.operations.call(
+            method, receiver, given, (is_super, _spread(node, method), _without_captures(select.type) * method.varargs)
+        )
         return NOTHING if method.type == "void" else result
+
+    def _gives_a_lambda(self, method: Symbol) -> bool:
+        """It may be one object for all callers, which copies of it would not be."""
+        returned = (
+            part for node in self._outline.members[method].walk() if node.kind == "RETURN" for part in node.children
+        )
+        return any(part.bare.kind in ("LAMBDA_EXPRESSION", "MEMBER_REFERENCE") for part in returned)
 
     def _arguments(self, node: Node, method: Symbol, scope: Scope) -> list[Typed]:
         taken = re.findall(r"[^(,]+", method.erasure.partition(")")[0])

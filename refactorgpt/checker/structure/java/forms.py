@@ -41,7 +41,10 @@ def _form(outline: Outline) -> Form:
         waiting.remove(method)
         annotations = (part.type for part in outline.members[method].walk() if part.kind == "ANNOTATION")
         header = method.erasure, *sorted(set(annotations) - {"java.lang.Override", "java.lang.SuppressWarnings"})
-        form.graphs[outline.spelling(method)] = Statements(outline, header).method(method)
+        outline.on_private = lambda name: None
+        name = outline.spelling(method)
+        form.graphs[name] = Statements(outline, header).method(method)
+        form.graphs[name].private = name[0] if "private" in method.flags and method.type != "void" else None
     return form
 
 

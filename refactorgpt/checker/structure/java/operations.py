@@ -28,7 +28,7 @@ FLOATING = ("double", "float")
 PLAIN = {*PRIMITIVES, *BOXES, STRING}
 """Values of these types never change, and to show one runs no code of the program's."""
 COMPUTES = re.compile(
-    r"java\.lang\.(Math\.(?!random)|(Integer|Long|Double|Character)\.|String\.(?!getBytes|getChars|intern))\w+$"
+    r"java\.lang\.(Math\.(?!random)|(Integer|Long|Double|Character)\.(?!get(Integer|Long))|String\.(?!getBytes|getChars|intern))\w+$"
 )
 LOOKS_INSIDE = {"size", "isEmpty", "get", "containsKey"}
 QUIET = re.compile(r"java\.(util\.(Scanner\.(hasNext|next)|Random\.next)\w*|lang\.Math\.random)$")
@@ -126,10 +126,13 @@ class Operations:
         if not isinstance(value, Constant) or value.value is None:
             self._graph.apply(NOT_NULL, value)
 
-    def join(self, pieces: list[Typed]) -> Operand:
+    def join(self, pieces: list[Typed], is_constant: bool = False) -> Operand:
+        """The compiler makes one object of all constant strings that are equal."""
         types = tuple(name for _, name in pieces)
         if self._outline.compares_identities or not PLAIN.issuperset(types):
-            return self._graph.apply(Op(("join", types)), *[value for value, _ in pieces])
+            return self._graph.apply(
+                Op(("join", types, is_constant and self._outline.compares_identities)), *[value for value, _ in pieces]
+            )
         return self._graph.apply(TEXT, *[self._shown(*piece) for piece in pieces])
 
     def call(self, method: Symbol, receiver: Operand | None, given: list[Typed], how: object) -> Operand:
@@ -144,10 +147,12 @@ class Operations:
             text = graph.apply(TEXT, *[self._shown(*piece) for piece in given], ending)
             return graph.apply(Op("print", Nature.EMITS), receiver, text)
         nature = Nature.ACTS
-        if COMPUTES.match(path) and are_plain and method.type in PLAIN:
+        if COMPUTES.match(path) and are_plain and method.type in PLAIN and not outline.sets_defaults:
             is_new = outline.compares_identities and method.type not in PRIMITIVES
             nature = Nature.EMITS if is_new else Nature.CHECKS
-        elif (QUIET.match(path) and method.name != "nextBytes") or (is_console and are_plain):
+        elif (QUIET.match(path) and method.name != "nextBytes" and outline.has_plain_containers) or (
+            is_console and are_plain
+        ):
             nature = Nature.EMITS
         elif method.name in LOOKS_INSIDE and method.owner and CONTAINERS & set(method.owner.lineage) and are_plain:
             nature = Nature.READS if outline.has_plain_containers else Nature.ACTS

@@ -1,6 +1,6 @@
 """The classes and members of a Java file, and which of them the other version lacks."""
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Callable, Hashable, Mapping
 
 from refactorgpt.domain.caching import cached
 from refactorgpt.languages.java.tree import CLASSES, PRIMITIVES, Node, Symbol
@@ -27,6 +27,8 @@ class Outline:
         self._used = {node.symbol for node in self._nodes if node.symbol}
         self._numbers: dict[Symbol, str] = {}
         self._starts: dict[Symbol, Hashable] = {}
+        self.on_private: Callable[[str], None] = lambda name: None
+        """Is told each private name as it is written into a graph."""
         self.named: set[Symbol] = set()
         """The members that are used otherwise than by a call which was put in line."""
 
@@ -44,22 +46,34 @@ class Outline:
         """Of strings or boxes, so that it matters which object holds a value."""
         tests = (node.children for node in self._nodes if node.kind in ("EQUAL_TO", "NOT_EQUAL_TO"))
         return self.uses("java.util.IdentityHashMap") or any(
-            any(side.type in (STRING, *BOXES, "java.lang.Object") for side in sides)
+            any(self._may_be_a_value(side.type) for side in sides)
             and not any(
                 side.type in PRIMITIVES or side.bare.kind == "NULL_LITERAL" or side.name == "this" for side in sides
             )
             for sides in tests
         )
 
+    def _may_be_a_value(self, type_name: str) -> bool:
+        name = type_name.partition("<")[0]
+        is_own = any(owner.qualified == name for owner in self.classes)
+        return (
+            not is_own
+            and not name.endswith("]")
+            and (name.startswith(("java.lang.", "java.io.Ser")) or "." not in name)
+        )
+
     @cached
     def has_plain_containers(self) -> bool:
         """To look into one changes nothing, and runs no code of the program's that might."""
-        is_extended = any(s.own and s.kind in CLASSES and CONTAINERS & set(s.lineage) for s in self._used)
-        return not is_extended and not self.has_threads and not self.uses("java.util.LinkedHashMap")
+        is_extended = any(
+            s.own and s.kind in CLASSES and {*CONTAINERS, "java.util.Random"} & set(s.lineage) for s in self._used
+        )
+        return not is_extended and not self.has_threads and not self.uses("java.util.LinkedHashMap", "java.util.Tree")
 
     @cached
-    def redirects_output(self) -> bool:
-        return self.uses("java.lang.System.set")
+    def sets_defaults(self) -> bool:
+        """The streams, or the locale."""
+        return self.uses("java.lang.System.set", "java.util.Locale.setDefault")
 
     def is_shared(self, member: Symbol) -> bool:
         return member.key in self._theirs
@@ -72,14 +86,17 @@ class Outline:
         namesakes = (
             other for other in self._used if other.own and other.name == method.name and other.key != method.key
         )
-        return method.static or "private" in method.flags or not any(namesakes)
+        owner = method.owner.qualified if method.owner else ""
+        is_extended = any(owner in other.lineage[1:] for other in self._used if other.own and other.kind in CLASSES)
+        return method.static or "private" in method.flags or not (is_extended or any(namesakes))
 
-    def spelling(self, member: Symbol) -> Hashable:
+    def spelling(self, member: Symbol) -> tuple[Hashable, ...]:
         """A private member that the other version lacks is known by a number."""
         self.named.add(member)
         name = member.key
         if member in self.members and "private" in member.flags and member.kind != "CONSTRUCTOR":
             name = name if self.is_shared(member) else self._numbers.setdefault(member, f"#{len(self._numbers)}")
+            self.on_private(name)
         return name, member.static, "volatile" in member.flags, self._start(member)
 
     def _start(self, member: Symbol) -> Hashable:
@@ -110,7 +127,12 @@ class Outline:
             or (member.symbol and member.symbol.kind == "CONSTRUCTOR" and owner.kind == "ENUM")
         ]
         mentioned = (each.symbol for part in parts for each in part.walk() if each.symbol and each is not part)
-        return not node.get("extendsClause") and all(_is_quiet(symbol, owner) for symbol in mentioned)
+        has_own_parents = any(part.symbol and part.symbol.own for part in node.all("implementsClause"))
+        return (
+            not node.get("extendsClause")
+            and not has_own_parents
+            and all(_is_quiet(symbol, owner) for symbol in mentioned)
+        )
 
     @property
     def shape(self) -> Hashable:

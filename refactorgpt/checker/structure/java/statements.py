@@ -11,7 +11,7 @@ from refactorgpt.checker.structure.java.expressions import LENGTH, THIS, Express
 from refactorgpt.checker.structure.java.operations import constant, java_rules, primitive, types_of
 from refactorgpt.checker.structure.java.outline import STRING, Outline
 from refactorgpt.checker.structure.terms import BOOL, NOTHING, Constant, Nature, Op
-from refactorgpt.languages.java.tree import CLASSES, LOOPS, PRIMITIVES, Node, Symbol
+from refactorgpt.languages.java.tree import LOOPS, PRIMITIVES, Node, Symbol
 
 Label = graphs.Node
 
@@ -20,6 +20,7 @@ class Statements:
     def __init__(self, outline: Outline, header: Hashable) -> None:
         self._graph = Graph(header, java_rules)
         self._outline = outline
+        outline.on_private = self._graph.note
         self._expressions = Expressions(self._graph, outline, self._body, self._switch)
         self._operations = self._expressions.operations
         self._value = self._expressions.value
@@ -45,8 +46,6 @@ class Statements:
 
     def _body(self, method: Symbol, given: list[Operand], around: Scope) -> Operand:
         graph, node = self._graph, self._outline.members[method]
-        if any(part.kind in CLASSES and part.role == "statements" for part in node.walk()):
-            raise Unsupported
         result, end = graph.variable(), graph.target()
         jumps, results = {("RETURN", ""): end}, {"RETURN": (result, method.type)}
         scope = Scope(around.owner, around.is_setting_up, (*around.methods, method), {}, jumps, results)
@@ -79,13 +78,7 @@ class Statements:
         elif kind == "THROW":
             graph.fail(Op("throw"), self._value(node["expression"], scope))
         elif kind == "IF":
-            yes, no, end = Label(), Label(), Label()
-            self._expressions.branch(node["condition"], scope, yes, no)
-            for label, role in ((yes, "thenStatement"), (no, "elseStatement")):
-                graph.place(label)
-                self._block(node.all(role), scope)
-                graph.jump(end)
-            graph.place(end)
+            self._if(node, scope)
         elif kind == "LABELED_STATEMENT":
             name, target = re.findall(r"[\w$]+", self._outline.code[node.start : node.end])[0], graph.target()
             self._statement(node["statement"], _with_jumps(scope, {("BREAK", name): target}), (*labels, name))
@@ -99,18 +92,27 @@ class Statements:
         elif kind == "SYNCHRONIZED":
             with self._locked(self._value(node["expression"], scope)):
                 self._statement(node["block"], scope)
-        else:
+        elif kind == "ASSERT":
             self._expressions.whole(node, scope)
+        else:
+            raise Unsupported
+
+    def _if(self, node: Node, scope: Scope) -> None:
+        graph, yes, no, end = self._graph, Label(), Label(), Label()
+        self._expressions.branch(node["condition"], scope, yes, no)
+        for label, role in ((yes, "thenStatement"), (no, "elseStatement")):
+            graph.place(label)
+            self._block(node.all(role), scope)
+            graph.jump(end)
+        graph.place(end)
 
     def _block(self, statements: Sequence[Node], scope: Scope) -> None:
         for statement in statements:
             self._statement(statement, scope)
 
     def _leave(self, kind: str, values: list[Node], label: str, scope: Scope) -> None:
-        for value in values:
-            result, wanted = scope.results[kind]
-            self._graph.move(result, self._value(value, scope, wanted))
-        self._graph.leave(scope.jumps[kind, label])
+        result, wanted = scope.results[kind] if values else (None, "")
+        self._graph.leave(scope.jumps[kind, label], (result, self._value(values[0], scope, wanted)) if result else None)
 
     @contextmanager
     def _locked(self, lock: Operand) -> Iterator[None]:

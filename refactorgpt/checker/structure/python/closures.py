@@ -3,11 +3,13 @@
 import ast
 from collections.abc import Callable, Hashable
 
+from refactorgpt.checker.structure.graph import Unsupported
 from refactorgpt.checker.structure.python.outline import Outline
 from refactorgpt.checker.structure.python.scopes import Scope
 from refactorgpt.languages.python import syntax
 from refactorgpt.languages.python.syntax import Definition
 
+PLAIN_DECORATORS = {"staticmethod", "classmethod", "property", "setter", "abstractmethod"}
 Own = dict[str, Hashable]
 
 
@@ -52,17 +54,20 @@ class Spelling:
         counts = len(given.posonlyargs), len(given.args), len(given.kwonlyargs), bool(given.vararg), bool(given.kwarg)
         names = [parameter.arg for parameter in syntax.parameters(function) if not self._is_nameless]
         parts = [given.defaults, given.kw_defaults, getattr(function, "decorator_list", [])]
-        return type(function).__name__, counts, tuple(names), self.of(parts, own)
+        # A decorator may read the hints.
+        is_read = isinstance(function, Definition) and syntax.decorators(function) - PLAIN_DECORATORS
+        hints = [ast.dump(each.annotation) for each in syntax.parameters(function) if each.annotation and is_read]
+        return type(function).__name__, counts, tuple(names), tuple(hints), self.of(parts, own)
 
     def _function(self, node: Definition | ast.Lambda, own: Own) -> Hashable:
         name = getattr(node, "name", "")
         if node in self._outline.functions:
             assert not isinstance(node, ast.Lambda)
             return self._outline.spelling(name), self.header(node, own)
-        declared = {n for each in syntax.own_nodes(node) if isinstance(each, ast.Global) for n in each.names}
+        if any(isinstance(each, ast.Global) for each in syntax.own_nodes(node)) and self._scope.functions:
+            raise Unsupported
         bound = [*(parameter.arg for parameter in syntax.parameters(node)), *syntax.bound_names(node)]
-        inner = {n: own[n] for n in own.keys() - declared} | self._numbered(bound)
-        return name, own.get(name), bool(declared), self.header(node, own), self.of(node.body, inner)
+        return name, own.get(name), self.header(node, own), self.of(node.body, own | self._numbered(bound))
 
     def _class(self, node: ast.ClassDef, own: Own) -> Hashable:
         """A name that it binds means one thing in its body and another in its methods, so both are spelled."""

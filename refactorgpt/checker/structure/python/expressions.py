@@ -95,7 +95,8 @@ class Expressions:
         inside = {each for part in ast.walk(node) if part in functions for each in ast.walk(part)}
         parts = (part for part in ast.walk(node) if part in self._outline.sites and part not in inside)
         sites = [self._outline.sites[part] for part in parts]
-        nature = Nature.EMITS if isinstance(node, ast.Lambda) and not node.args.defaults else Nature.ACTS
+        is_plain = isinstance(node, ast.Lambda) and not any([*node.args.defaults, *node.args.kw_defaults])
+        nature = Nature.EMITS if is_plain else Nature.ACTS
         return self._graph.apply(Op(("whole", spelled), nature), *captured, sites=sites)
 
     def _value(self, node: ast.expr, scope: Scope) -> Operand:  # noqa: C901
@@ -154,7 +155,8 @@ class Expressions:
                     ast.Dict, [part for pair in zip(keys, values, strict=True) for part in pair], scope
                 )
             case ast.Dict(keys=keys, values=values):
-                parts = [part for pair in zip(keys, values, strict=True) for part in pair]
+                pairs = zip(keys, values, strict=True)
+                parts = [part for key, value in pairs for part in (key, value if key else ast.Starred(value))]
                 return graph.apply(Op(("merged", *map(bool, keys))), *self._all(parts, scope))
             case ast.ListComp() | ast.SetComp() | ast.DictComp() if _runs_at_once(node, self._outline.at_once):
                 return self._comprehension(node, scope)
@@ -180,7 +182,9 @@ class Expressions:
         graph = self._graph
         names = [part.id for clause in clauses for part in ast.walk(clause.target) if isinstance(part, ast.Name)]
         own = {name: self._names.fresh(name) for name in names}
-        inner = replace(scope, variables={**scope.variables, **own}, cells=scope.cells - own.keys())
+        inner = replace(
+            scope, variables={**scope.variables, **own}, cells=scope.cells - own.keys(), is_in_a_comprehension=True
+        )
         heads = [Node()]
         for clause in clauses:
             source = self.value(clause.iter, scope if clause is clauses[0] else inner)
@@ -249,9 +253,9 @@ class Expressions:
         graph = self._graph
         is_plain = all(word.arg for word in node.keywords) and not any(isinstance(a, ast.Starred) for a in node.args)
         helper, receiver = self._names.helper(node, scope) if is_plain else (None, [])
-        callee = None if helper else self._names.imported(node.func, scope) or self.value(node.func, scope)
+        callee = None if helper else self._imported(node, scope) or self.value(node.func, scope)
         given = self._all(node.args, scope)
-        named = [self.value(word.value, scope) for word in node.keywords]
+        named = self._all([word.value if word.arg else ast.Starred(word.value) for word in node.keywords], scope)
         by_name = {word.arg or "": value for word, value in zip(node.keywords, named, strict=True)}
         if helper:
             return self._inline(helper, [*receiver, *given], by_name, scope) or graph.apply(Op(object()))
@@ -267,6 +271,9 @@ class Expressions:
         shape = ["*" * isinstance(each, ast.Starred) for each in node.args] + [str(word.arg) for word in node.keywords]
         assert callee
         return graph.apply(Op(("call", *shape)), callee, *given, *named)
+
+    def _imported(self, node: ast.Call, scope: Scope) -> Operand | None:
+        return None if self._is_wary else self._names.imported(node.func, scope)
 
     def _print(self, given: list[Operand], named: dict[str, Operand]) -> Operand:
         graph = self._graph
@@ -307,4 +314,9 @@ def _is_text(word: ast.keyword) -> bool:
 def _runs_at_once(node: syntax.Comprehension, at_once: set[ast.AST]) -> bool:
     """Nothing in it can see its variables later."""
     is_async = any(clause.is_async for clause in node.generators)
-    return not is_async and not any(isinstance(part, CLOSURES) and part not in at_once for part in ast.walk(node))
+    has_super = any(getattr(part, "id", "") == "super" for part in ast.walk(node))
+    return (
+        not is_async
+        and not has_super
+        and not any(isinstance(part, CLOSURES) and part not in at_once for part in ast.walk(node))
+    )

@@ -1,6 +1,7 @@
 """Brings two versions of a Python module to their normal forms."""
 
 import ast
+import re
 from collections.abc import Hashable
 
 from refactorgpt.checker.structure.graph import Form, Graph
@@ -31,13 +32,20 @@ def _form(outline: Outline, rules: PythonRules) -> Form:
     """Which helpers and variables are used outside the script shows only as the graphs are written."""
     graphs: dict[Definition, Graph] = {}
     called = {getattr(node, "id", None) or getattr(node, "attr", "") for node in ast.walk(outline.tree)}
+    bases = (base for node in ast.walk(outline.tree) if isinstance(node, ast.ClassDef) for base in node.bases)
+    extends_a_scalar = any(re.search("^(str|int|float)$|Enum|Flag", ast.unparse(base)) for base in bases)
     while True:
         wanted = (
             each for each in outline.functions if each.name in outline.named or not outline.is_a_mere_helper(each)
         )
         if new := next((each for each in wanted if each not in graphs), None):
             writer = Statements(outline, rules, _header(outline, rules, new), is_script=False)
-            graphs[new] = writer.function(new, trusts_hints=new.name not in called and not new.name.startswith("_"))
+            is_private = new.name.startswith("_") and not new.name.endswith("__")
+            graphs[new] = writer.function(new, not is_private and new.name not in called and not extends_a_scalar)
+            gives = any(
+                isinstance(n, ast.Yield | ast.YieldFrom | ast.Return) and n.value for n in syntax.own_nodes(new)
+            )
+            graphs[new].private = _key(outline, new)[1] if is_private and gives else None
             continue
         known = len(outline.cells), len(outline.named)
         script = Statements(outline, rules, None, is_script=True).script()
@@ -45,7 +53,8 @@ def _form(outline: Outline, rules: PythonRules) -> Form:
             return Form({"the script": script} | {_key(outline, each): graph for each, graph in graphs.items()})
 
 
-def _key(outline: Outline, function: Definition) -> Hashable:
+def _key(outline: Outline, function: Definition) -> tuple[str, ...]:
+    outline.on_private = lambda name: None
     return outline.functions[function], outline.spelling(function.name), *sorted(syntax.decorators(function))
 
 

@@ -19,6 +19,7 @@ class Names:
     def __init__(self, graph: Graph, outline: Outline, is_script: bool) -> None:
         self.outline = outline
         self._graph = graph
+        outline.on_private = graph.note
         self._script: dict[str, Variable] | None = {} if is_script else None
 
     def fresh(self, name: str) -> Variable:
@@ -32,7 +33,9 @@ class Names:
         if fixed := self._fixed(name, scope):
             return fixed
         if variable := self._variable(name, scope):
-            return self._graph.apply(Op(("unset", name in scope.variables)), variable)
+            return self._graph.apply(
+                Op(("unset", name in scope.variables and not scope.is_in_a_comprehension)), variable
+            )
         return self._graph.apply(Op(("load", self._cell(name, scope)), Nature.READS))
 
     def store(self, name: str, value: Operand, scope: Scope) -> None:
@@ -104,7 +107,8 @@ class Names:
         )
 
     def _steady(self, name: str, scope: Scope) -> ast.stmt | None:
-        return None if name in scope.variables or name in scope.cells else self.outline.steady.get(name)
+        is_other = name in scope.variables or name in scope.cells or scope.mangled(name) != name
+        return None if is_other else self.outline.steady.get(name)
 
     def _fixed(self, name: str, scope: Scope) -> Constant | None:
         """A function, a class, a module or a built-in."""

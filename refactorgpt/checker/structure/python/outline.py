@@ -3,7 +3,7 @@
 import ast
 import re
 from collections import Counter
-from collections.abc import Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 
 from refactorgpt.checker.python.classes import assigned_by
 from refactorgpt.checker.structure.python.scopes import used_at_once
@@ -13,7 +13,9 @@ from refactorgpt.languages.python import syntax
 from refactorgpt.languages.python.syntax import Definition
 
 HARMLESS_BASES = {"object", "ABC", "Exception", "ValueError", "RuntimeError"}
-SPELLS_NAMES = re.compile(r"\b([gs]etattr|hasattr|attrgetter|dataclass|pickle|__(dict|slots|qualname)__)\b|\.__name__")
+SPELLS_NAMES = re.compile(
+    r"\b([gs]etattr|hasattr|delattr|attrgetter|methodcaller|dataclass|pickle|__(dict|slots|qualname)__)\b|\.__name__"
+)
 HARMLESS_STARS = {"math", "random", "time", "turtle", "string", "sys", "tkinter"}
 """What `import *` takes from these hides none of the built-ins that the rules know."""
 SEES_ERRORS = re.compile(r"exc_info|print_exc|format_exc|\.exception\(")
@@ -30,15 +32,20 @@ class Outline:
         self._bindings = Counter(_module_bindings(self.tree))
         self._defined = Counter(node.name for node in ast.walk(self.tree) if isinstance(node, Definition))
         self._classes = {node.name: node for node in self.tree.body if isinstance(node, ast.ClassDef)}
-        self._may_rename = not SPELLS_NAMES.search(code) and all(map(self._has_known_bases, self._classes))
+        self._spells_names = bool(SPELLS_NAMES.search(code + other_code))
+        self._may_rename = not self._spells_names and all(map(self._has_known_bases, self._classes))
         self._numbers: dict[str, str] = {}
         self.at_once = used_at_once(self.tree, {*self._bindings, *self._defined, *_parameters(self.tree)})
         stars = {
             node.module for node in self.tree.body if isinstance(node, ast.ImportFrom) and node.names[0].name == "*"
         }
         self.has_its_builtins = stars <= HARMLESS_STARS
-        self.sees_errors = bool(SEES_ERRORS.search(code + other_code))
+        self.sees_errors = bool(SEES_ERRORS.search(code + other_code)) or any(
+            map(_reraises_for_a_caller, (self.tree, other))
+        )
         """A call may ask which exception is being handled."""
+        self.on_private: Callable[[str], None] = lambda name: None
+        """Is told each private name as it is written into a graph."""
         self.cells: set[str] = set()
         """The module's variables that code other than the script's own has been found to use."""
         self.named: set[str] = set()
@@ -55,7 +62,9 @@ class Outline:
             while pending:
                 used |= pending
                 pending = {n for name in pending & definitions.keys() for n in _identifiers(definitions[name])} - used
-            found |= {name: statement for name in _defines(statement, found) if name not in used}
+            if "*" in (names := _defines(statement, found)):
+                found = {name: each for name, each in found.items() if isinstance(each, ast.Import)}
+            found |= {name: statement for name in names if name not in used and name != "*"}
         return {name: statement for name, statement in found.items() if self._bindings[name] == 1}
 
     def is_bound(self, name: str) -> bool:
@@ -72,7 +81,12 @@ class Outline:
         ):
             return False
         is_unique = self._defined[name] == 1 and name not in self.stored_attributes and not name.endswith("__")
-        return is_unique and (self._has_known_bases(owner) if owner else self.steady.get(name) is function)
+        if not owner:
+            return is_unique and self.steady.get(name) is function
+        is_called = name.startswith("_") or any(
+            getattr(node, "attr", "") == name for node in ast.walk(self._classes[owner])
+        )
+        return is_unique and is_called and self._has_known_bases(owner) and not self._spells_names
 
     def helper(self, name: str, owner: str) -> Definition | None:
         """The one that a call of this name runs, if it is to be put in line."""
@@ -84,9 +98,21 @@ class Outline:
         self.named.add(name)
         is_own = name in self.stored_attributes or name in self._defined or name in self._bindings
         is_private = name.startswith("_") and not name.endswith("__")
-        if not (is_private and is_own and self._may_rename) or name in self._other_names:
+        if not (is_private and is_own):
             return name
-        return self._numbers.setdefault(name, f"#{len(self._numbers)}")
+        if self._may_rename and name not in self._other_names and name not in self._used_from_outside:
+            name = self._numbers.setdefault(name, f"#{len(self._numbers)}")
+        self.on_private(name)
+        return name
+
+    @cached
+    def _used_from_outside(self) -> set[str]:
+        """The names in its strings, and those that it reads on what may be an object of another class."""
+        nodes = list(ast.walk(self.tree))
+        texts = (node.value for node in nodes if isinstance(node, ast.Constant) and isinstance(node.value, str))
+        owners = ("self", "cls", "other", *self._classes)
+        foreign = (n.attr for n in nodes if isinstance(n, ast.Attribute) and getattr(n.value, "id", "") not in owners)
+        return {*foreign, *(word for text in texts if "{" in text for word in re.findall(r"\w+", text))}
 
     def start(self, name: str) -> int:
         """A table or a class's variable that starts with another value is another one."""
@@ -163,6 +189,11 @@ def _functions(tree: ast.Module) -> Iterator[tuple[Definition, str]]:
 def _identifiers(root: ast.AST) -> set[str]:
     fields = ("id", "attr", "name")
     return {name for node in ast.walk(root) for field in fields if isinstance(name := getattr(node, field, 0), str)}
+
+
+def _reraises_for_a_caller(tree: ast.Module) -> bool:
+    handled = {part for node in ast.walk(tree) if isinstance(node, ast.ExceptHandler) for part in ast.walk(node)}
+    return any(isinstance(node, ast.Raise) and not node.exc and node not in handled for node in ast.walk(tree))
 
 
 def _parameters(tree: ast.Module) -> list[str]:

@@ -2,7 +2,7 @@
 
 import ast
 import re
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
 
 from refactorgpt.checker.structure.terms import (
     ANY,
@@ -19,6 +19,7 @@ from refactorgpt.checker.structure.terms import (
     Terms,
     Types,
     constant,
+    kind_of,
 )
 from refactorgpt.languages.python.syntax import Definition
 
@@ -43,7 +44,10 @@ TEXT_METHODS = {
 CONVERSIONS = {"int": INT, "float": FLOAT, "range": RANGE, "ord": INT, "chr": STR, "abs": NUMBER, "round": NUMBER}
 QUIET = {"input": STR, "random.randint": INT, "random.randrange": INT, "random.random": FLOAT, "time.sleep": ANY}
 """They take from the world outside, or give to it, and change no object."""
-RUNS_UNSEEN_CODE = re.compile(r"\b(threading|_thread|concurrent|signal|numpy|pandas|torch|defaultdict|property)\b")
+RUNS_UNSEEN_CODE = re.compile(
+    r"\b(threading|_thread|concurrent|signal|numpy|pandas|torch|defaultdict)\b|property\b|\b(slice|patch|setattr)\("
+    r"|__\w+__ *=[^=]|sys\.stdout *="
+)
 
 
 def builtin(name: str) -> Constant:
@@ -59,12 +63,12 @@ class PythonRules:
         """`text` is that of both versions."""
         names = {node.name for tree in trees for node in ast.walk(tree) if isinstance(node, Definition)}
         has_operators = any(name.endswith("__") for name in names - {"__init__", "__post_init__"})
-        self.is_wary = has_operators or bool(RUNS_UNSEEN_CODE.search(text)) or "sys.stdout =" in text
+        self.is_wary = has_operators or bool(RUNS_UNSEEN_CODE.search(re.sub(r"__(all|author|version)__", "", text)))
         """Any operation on a value of unknown type may do anything."""
         self._may_meet_nan = bool(re.search(r"(?i)nan\b|\binf\b|float\(|decimal", text))
 
     def __call__(self, terms: Terms, op: Op, given: list[Term], heap: Term) -> Term:
-        kind = op.name[0] if isinstance(op.name, tuple) else op.name
+        kind = kind_of(op)
         is_known = all(each.types <= SCALAR or each.constant for each in given)
         if kind == "unset":
             return terms.apply(op, (), heap) if given[0].constant == UNSET else given[0]
@@ -141,7 +145,7 @@ class PythonRules:
         has_number = left.types <= QUANTITY or right.types <= QUANTITY
         nature = Nature.PURE if both <= NUMBER or both == STR else Nature.CHECKS if has_number else Nature.READS
         # Of sets, and of NaN, it may be that neither `a < b` nor `a >= b`.
-        if not (both <= WHOLE or both == STR or (has_number and not self._may_meet_nan)):
+        if not (both <= WHOLE or both == STR or (has_number and not self._may_meet_nan and not _may_overflow(given))):
             return terms.apply(Op(("less", is_strict), nature, BOOL), (left, right), heap)
         left, right = (left, right) if is_strict else (right, left)
         if left.constant == constant(0) and right.op and right.op.name == "length":
@@ -206,6 +210,14 @@ class PythonRules:
 
 def _as(op: Op, nature: Nature, types: Types | None = None) -> Op:
     return Op(op.name, nature, types or op.types)
+
+
+def _may_overflow(values: Iterable[Term]) -> bool:
+    """Infinity, from which NaN comes, is a product or a quotient of finite numbers."""
+    made = [(value.op.name, value.operands) for value in values if value.op and not value.types <= WHOLE]
+    return any(
+        isinstance(name, tuple) and (name[1] in ("Mult", "Div", "Pow") or _may_overflow(parts)) for name, parts in made
+    )
 
 
 def _open(result: Types) -> Types:

@@ -27,6 +27,7 @@ class Scope:
     loop: tuple[Target, Target] | None = None
     """Where `continue` and `break` lead."""
     caught: Operand | None = None
+    is_in_a_comprehension: bool = False
 
     def mangled(self, name: str) -> str:
         return f"{self.owner}{name}" if name.startswith("__") and not name.endswith("__") else name
@@ -38,12 +39,12 @@ def used_at_once(root: ast.AST, own_names: set[str]) -> set[ast.AST]:
     for call in (node for node in ast.walk(root) if isinstance(node, ast.Call)):
         name = getattr(call.func, "id", None) or getattr(call.func, "attr", "")
         if name in TAKE_AT_ONCE - own_names and isinstance(call.func, ast.Attribute) == (name in ("join", "sort")):
-            given = [*call.args[:1] * (len(call.args) == 1), *(word.value for word in call.keywords)]
-            kinds = (ast.GeneratorExp if each in call.args else ast.Lambda for each in given)
+            generators = [each for each in call.args[:1] if isinstance(each, ast.GeneratorExp) and len(call.args) == 1]
+            keys = [word.value for word in call.keywords if word.arg == "key" and name != "dict"]
             found |= {
                 each
-                for each, kind in zip(given, kinds, strict=True)
-                if isinstance(each, kind) and not any(isinstance(n, CLOSURES) for n in list(ast.walk(each))[1:])
+                for each in (*generators, *keys)
+                if not any(isinstance(part, (*CLOSURES, ast.NamedExpr)) for part in list(ast.walk(each))[1:])
             }
     return found
 

@@ -1,6 +1,7 @@
 """Writes a Python function, or a script, into a graph."""
 
 import ast
+import re
 import sys
 from collections.abc import Hashable, Sequence
 from dataclasses import replace
@@ -102,6 +103,8 @@ class Statements:
                 self._value(value, scope)
             case ast.Assign(targets=targets, value=value):
                 result = self._value(value, scope)
+                if isinstance(value, ast.Call) and self._ends_with_its_name(ast.unparse(value.func)):
+                    graph.apply(Op("kept"), result)
                 for target in targets:
                     store(target, result, scope)
             case ast.AnnAssign(target=target, value=ast.expr() as value):
@@ -109,8 +112,7 @@ class Statements:
             case ast.AugAssign():
                 self._update(node, scope)
             case ast.Return(value=value) if scope.result:
-                graph.move(scope.result[0], self._value(value, scope))
-                graph.leave(scope.result[1])
+                graph.leave(scope.result[1], (scope.result[0], self._value(value, scope)))
             case ast.Continue() | ast.Break() if scope.loop:
                 graph.leave(scope.loop[isinstance(node, ast.Break)])
             case ast.Raise(exc=None) if scope.caught:
@@ -160,6 +162,13 @@ class Statements:
             case _:
                 return False
         return True
+
+    def _ends_with_its_name(self, callee: str) -> bool:
+        """What it makes is closed as soon as no variable holds it."""
+        own = (each for each in self._outline.functions if each.name == callee.rpartition(".")[2])
+        parts = {type(node) for function in own for node in ast.walk(function)}
+        is_a_generator = ast.Yield in parts and bool({ast.Try, ast.With} & parts)
+        return is_a_generator or bool(re.search("open$|Temporary", callee))
 
     def _unknown(self, node: ast.stmt, scope: Scope) -> None:
         """It is the same as nothing else."""
@@ -291,7 +300,17 @@ def _values_of(pattern: ast.pattern) -> list[ast.expr] | None:
 
 
 def _hinted(function: Definition, parameter: ast.arg) -> Types:
-    given = function.args
-    has_none = any(getattr(each, "value", 0) is None for each in (*given.defaults, *filter(None, given.kw_defaults)))
-    is_plain = parameter not in (given.vararg, given.kwarg) and not has_none
-    return frozenset(HINTS.get(getattr(parameter.annotation, "id", ""), ANY)) if is_plain else ANY
+    given, hinted = function.args, frozenset(HINTS.get(getattr(parameter.annotation, "id", ""), ANY))
+    defaults = [
+        *zip(given.args[::-1], given.defaults[::-1], strict=False),
+        *zip(given.kwonlyargs, given.kw_defaults, strict=True),
+    ]
+    default = next(
+        (type(getattr(value, "value", None)).__name__ for taker, value in defaults if taker is parameter and value), ""
+    )
+    tests = (node for node in ast.walk(function) if isinstance(node, ast.Compare | ast.Call))
+    is_tested = any(
+        re.match(rf"(isinstance\(|type\()?{parameter.arg}\b(,|\)| is| [=!]= None)", ast.unparse(each)) for each in tests
+    )
+    is_plain = parameter not in (given.vararg, given.kwarg) and not is_tested and default in ("", *hinted)
+    return hinted if is_plain else ANY

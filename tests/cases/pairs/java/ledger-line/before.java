@@ -1,0 +1,17 @@
+public class LedgerLine {
+    /** Reads "CR 120" or "DR 45" as signed cents; anything else counts as 0. */
+    public static int cents(String line) {
+        if (!line.matches("(CR|DR) [0-9]+")) {
+            return 0;
+        }
+        String digits = line.substring(3);
+        try {
+            if (line.startsWith("DR")) {
+                return Integer.parseInt("-" + digits);
+            }
+            return Integer.parseInt(digits);
+        } catch (NumberFormatException e) {
+            return 0;
+        }
+    }
+}
