@@ -1,6 +1,7 @@
 """Learns where each answer to each prompt leads, and so writes whole dialogues with a program."""
 
 import re
+from collections import defaultdict
 from collections.abc import Callable, Hashable, Sequence
 from random import Random
 
@@ -23,6 +24,7 @@ class Dialogue:
         self._shown: dict[str, str] = {}
         self._leads: dict[str, dict[str, Answers]] = {}
         """For each prompt, the answers by the prompt that came next."""
+        self._given: dict[str, set[str]] = defaultdict(set)
 
     def knows(self, opener: Hashable) -> bool:
         return opener in self._openings
@@ -35,6 +37,7 @@ class Dialogue:
             self._openings.setdefault(opener, prompts[0])
         replies = [*zip(prompts[1:], seen.prompts[1:], strict=True), *[(END, "")] * (not seen.failed)]
         for prompt, answer, (following, shown) in zip(prompts, lines, replies, strict=False):
+            self._given[prompt].add(answer)
             answers = self._leads.setdefault(prompt, {}).setdefault(following, {})
             reply = _masked(shown.replace(answer, "") if len(answer) > 1 else shown)
             if reply in answers or len(answers) < MOST_REPLIES:
@@ -42,15 +45,13 @@ class Dialogue:
                 known += [answer] * (len(known) < MOST_ANSWERS and answer not in known)
 
     def lines(self, opener: Hashable) -> list[str]:
-        return self.lines_from(self._openings[opener])
+        return self.lines_from(self._openings[opener], [])
 
-    def lines_from(self, prompt: str) -> list[str]:
+    def lines_from(self, prompt: str, earlier: list[str]) -> list[str]:
         """A user of fixed habits wins ten rounds in a row, or fails three times, which one without them seldom does."""
         random, lines = self._random, list[str]()
         length, curiosity = random.choice(LENGTHS), random.choice((0.05, 0.2, 0.5))
         habits: dict[str, tuple[str, str]] | None = {} if random.random() < 0.35 else None
-        # A name that was entered once is often asked for again, to be looked up.
-        given: dict[str, str] = {}
         while prompt != END and len(lines) < length + 8:
             leads = self._leads.get(prompt)
             if not leads:
@@ -62,14 +63,17 @@ class Dialogue:
             if not is_leaving and random.random() < curiosity:
                 taken = [each for known in leads[following].values() for each in known]
                 answer = self._invent(self._shown[prompt], taken)
-            elif not is_leaving and prompt in given and random.random() < 0.3:
-                answer = given[prompt]
-            given[prompt] = answer
+            elif not is_leaving and (again := self._entered(prompt, [*earlier, *lines])) and random.random() < 0.35:
+                answer = random.choice(again)
             if habits is not None and not is_leaving:
                 answer, following = habits.setdefault(prompt, (answer, following))
             lines.append(answer)
             prompt = following
         return lines
+
+    def _entered(self, prompt: str, lines: list[str]) -> list[str]:
+        """Those that this prompt has been given. A name that was entered once is often asked for again."""
+        return [line for line in lines if line in self._given[prompt]]
 
     def _appeal(self, prompt: str, following: str) -> float:
         return (

@@ -1,21 +1,20 @@
 """Makes inputs as a caller would: a call, a sequence of calls on objects, or a script's standard input."""
 
-import itertools
 from collections.abc import Sequence
 from dataclasses import replace
 from random import Random
 
 from refactorgpt.checker import heaps
 from refactorgpt.checker.dialogue import Dialogue, prompt_of
-from refactorgpt.checker.inputs import LINE, LINES, Arguments, Call, Case, Kind, Routine, Tag, Use, Value, Way
+from refactorgpt.checker.inputs import LINE, LINES, Call, Case, Kind, Routine, Tag, Use, Value, Way
 from refactorgpt.checker.observation import Observation
 from refactorgpt.checker.program import Habits
 from refactorgpt.checker.scalars import Scalars
+from refactorgpt.checker.sequences import Sequences
 from refactorgpt.checker.values import Values
 
 WALK = 24
 MOST_CALLS = 32
-MOST_QUESTIONS = 6
 
 
 class Generator:
@@ -35,12 +34,8 @@ class Generator:
         }
         self._endless: set[Routine] = set()
         """Those that a callback must not call, since they call it again."""
-        self._refused: dict[Routine, Call] = {}
-        """For each routine, the latest call that raised."""
-        self._accepted: dict[Routine, Call] = {}
-        """And the latest that did not."""
-        self._answering: set[Routine] = set()
-        """Those that were seen to return or print something."""
+        self.scalars = scalars
+        self.sequences = Sequences(self.routines, habits.has_state)
         self._methods: dict[Kind | None, list[Routine]] = {}
         for routine in self.routines:
             self._methods.setdefault(routine.receiver, []).append(routine)
@@ -51,10 +46,7 @@ class Generator:
             self._dialogue.learn(_opener(case), [line.data for line in case.stdin.data], seen)
         for call, step in zip(case.calls, seen.steps, strict=False):
             call.routine.is_lazy |= str(step.get("returns")).startswith("an iterator of")
-            if not seen.ill and call.routine.way is Way.CALL:
-                (self._refused if "raises" in step else self._accepted)[call.routine] = call
-            if step.get("returns", "None") != "None" or step.get("stdout"):
-                self._answering.add(call.routine)
+        self.sequences.learn(case, seen)
         if seen.limit:
             self._endless.update(v.meddling.routine for _, v in case.places() if isinstance(v.meddling, Call))
 
@@ -76,13 +68,10 @@ class Generator:
             before, after = before * bool(routine.receiver) // 2, 0
         elif not has_state:
             after = 1
-        elif random.random() < 0.08 and not self._values.scalars.tame:
-            before = min(before, 2)
-            self._fill(routine if random.random() < 0.5 else self._neighbour(routine), calls)
         elif random.random() < 0.15:
             # A long walk over few values fills caches and empties stacks, which short sequences seldom do.
             before, after = WALK, 3
-            self._values.scalars.scale /= 3
+            self.scalars.scale /= 3
         for turn in range(-before, after + 1):
             if turn and calls and calls[-1].binds is None and random.random() < 0.35:
                 last = calls[-1]
@@ -92,8 +81,8 @@ class Generator:
             else:
                 self._add(self._neighbour(routine) if turn else routine, calls)
         case = Case(seed=self._seed()).with_calls(calls)
-        if len(calls) > 3 and random.random() < 0.5:
-            case = random.choice(self.questioned(case) or [case])
+        if case.calls and has_state and not alone:
+            case = self._lengthened(case)
         if self.loading.text:
             case = replace(case, typed=self.loading.typed)
         elif case.calls:
@@ -106,10 +95,7 @@ class Generator:
         places = list(case.places())
         self._begin([call.routine for call in case.calls] or [None], [value for _, value in places])
         if seen and seen.prompts and case.typed is None and random.random() < 0.45:
-            at = random.randrange(min(len(seen.prompts), len(case.stdin.items) + 1))
-            at = min(len(seen.prompts) - 1, len(case.stdin.items)) if random.random() < 0.3 else at
-            rest = _as_lines(self._dialogue.lines_from(prompt_of(seen.prompts[at])))
-            return replace(case, stdin=Value(LINES, case.stdin.items[:at] + rest.items))
+            return self.answered(case, seen, random.randrange(len(seen.prompts)) if random.random() < 0.7 else None)
         if self._habits.varies and random.random() < 0.2:
             return replace(case, seed=self._seed())
         if case.calls and (not places or random.random() < (0.45 if len(case.calls) > 1 else 0.12)):
@@ -120,18 +106,21 @@ class Generator:
         varied = case.with_value(path, self._values.vary(value))
         return self.vary(varied) if random.random() < 0.25 else self._tied(varied, 0.06)
 
-    def questioned(self, case: Case) -> list[Case]:
-        """With calls at its end that ask for each value which it gave, and so show what is still there."""
-        last = case.calls[-1] if len(case.calls) > 1 else None
-        if not last or last.routine.way is not Way.CALL or not (last.receiver or self._habits.has_state):
-            return []
-        given = [call.arguments[0] for call in case.calls[::-1] if call.arguments and call.routine.way is Way.CALL]
-        asking = (each for each in self._methods.get(last.routine.receiver, ()) if each in self._answering)
-        return [
-            case.with_calls([*case.calls, *(Call(routine, each, last.receiver) for each in _questions(routine, given))])
-            for routine in asking
-            if len(routine.parameters) < 2 and not routine.returns and routine.way is Way.CALL
-        ]
+    def answered(self, case: Case, seen: Observation, at: int | None = None) -> Case:
+        """With other answers from this prompt on, or from one of the last that it came to."""
+        self.scalars.scale = self._random.random()
+        at = len(seen.prompts) - self._random.choice((1, 1, 2)) if at is None else at
+        at = max(0, min(at, len(case.stdin.items)))
+        kept = case.stdin.items[:at]
+        rest = self._dialogue.lines_from(prompt_of(seen.prompts[at]), [line.data for line in kept if line])
+        return replace(case, stdin=Value(LINES, kept + _as_lines(rest).items), typed=None)
+
+    def _lengthened(self, case: Case) -> Case:
+        random, roll = self._random, self._random.random()
+        if roll < 0.04 and not self.scalars.tame:
+            differing = [at for at in range(len(case.calls[-1].arguments)) if random.random() < 0.7]
+            return random.choice(self.sequences.filled(case, self._values.long(), differing) or [case])
+        return self.sequences.questioned(case) if roll > 0.6 and len(case.calls) > 3 else case
 
     def _tied(self, case: Case, chance: float) -> Case:
         random = self._random
@@ -167,24 +156,6 @@ class Generator:
             for link in self._random.choices(links, k=count + self._random.randint(0, 2)):
                 self._add(link, calls)
 
-    def _fill(self, routine: Routine, calls: list[Call]) -> None:
-        """One call again and again, mostly with some values that all differ."""
-        random = self._random
-        self._add(routine, calls)
-        if not calls or calls[-1].routine is not routine or routine.way is Way.NEW:
-            return
-        last = replace(calls[-1], binds=None, arguments=self._accepted.get(routine, calls[-1]).arguments)
-        counted = [random.random() < (0.3 if each.kind.likely else 0.8) for each in routine.parameters]
-        self._values.counter = itertools.count(1)
-        for _ in range(self._values.long()):
-            pairs = zip(last.arguments, self._values.arguments(routine), counted, strict=True)
-            calls.append(replace(last, arguments=tuple(new if is_counted else old for old, new, is_counted in pairs)))
-        self._values.counter, self._values.scalars.scale = None, random.random()
-        # What fails half-way through may leave a full box in another state than an empty one.
-        refused = [call for other, call in self._refused.items() if other.receiver is routine.receiver]
-        if refused and random.random() < 0.6:
-            calls.append(replace(random.choice(refused), receiver=last.receiver, binds=None))
-
     def _vary_calls(self, case: Case) -> Case:
         random, calls = self._random, list(case.calls)
         at, roll = random.randrange(len(calls)), random.random()
@@ -209,7 +180,7 @@ class Generator:
     def _begin(self, routines: Sequence[Routine | None], present: Sequence[Value] = ()) -> None:
         kinds = (kind for routine in routines if routine and not present for kind in self._kinds.get(routine, ()))
         self._values.begin(present, list(dict.fromkeys(name for kind in kinds for name in kind.variants)))
-        self._values.scalars.tame = not self.costly.isdisjoint(routines)
+        self.scalars.tame = not self.costly.isdisjoint(routines)
 
     def _neighbour(self, routine: Routine) -> Routine:
         random = self._random
@@ -267,17 +238,6 @@ class Generator:
 
 def _opener(case: Case) -> Routine | None:
     return next((call.routine for call in case.calls if call.routine.way is not Way.NEW), None)
-
-
-def _questions(routine: Routine, given: list[Value | None]) -> list[Arguments]:
-    if not routine.parameters:
-        return [()]
-    kind = routine.parameters[0].kind
-    taken = [each for each in (kind, *kind.variants.values(), *kind.parts * (kind.tag is Tag.UNION)) if not each.parts]
-    named = [Value(each, text) for each in taken[:1] if each.tag is Tag.TEXT for text in each.likely[:3]]
-    sorts = {(each.tag, each.name) for each in taken}
-    keys = {value.data: value for value in (*named, *given) if value and (value.kind.tag, value.kind.name) in sorts}
-    return [(value,) for value in list(keys.values())[:MOST_QUESTIONS]]
 
 
 def _as_lines(lines: list[str]) -> Value:

@@ -78,7 +78,9 @@ class Scalars:
         derived = [n for a, b in itertools.permutations(notable, 2) for n in (a - b, a + b, a / b)]
         self._numbers = numbers * 3 + random.sample(derived, min(len(derived), len(numbers))) or [0, 1]
         self._texts = texts or list(WORDS)
-        telling = _telling(novelties, texts)
+        self.telling = telling = _telling(novelties, texts)
+        self.sought = " ".join(text for text in texts if len(text) <= 12)[:80]
+        """The short texts of the program, in one."""
         # In turn, so that each is tried, and neighbours in the table meet in one call.
         self._telling = itertools.cycle(telling) if telling else None
         self._terms = [text for text in texts if re.fullmatch(r"\S{1,12}", text)] or list(WORDS)
@@ -93,7 +95,7 @@ class Scalars:
         signs = [sign for text in texts if re.fullmatch(r"[^\w\s]{2,8}", text) for sign in text]
         self._tokens = [text for text in (*texts, *signs) if re.fullmatch(r"\S{1,8}", text)]
         self._marks = marks
-        self.sizes = [int(n) for n in numbers if n == int(n) and 3 < n <= 260]
+        self.sizes = [n for n in numbers if isinstance(n, int) and 3 < n <= 260]
         """At which a box may be full."""
         # NaN and infinity are passed only to code that speaks of them.
         self._unusual = [n for _, n in found if isinstance(n, float) and not math.isfinite(n)]

@@ -8,6 +8,7 @@ from itertools import islice
 from random import Random
 
 from refactorgpt.checker import nudging, recasting
+from refactorgpt.checker.checklist import checklist
 from refactorgpt.checker.inputs import Arguments, Case, Routine
 from refactorgpt.checker.observation import Observation, sort_of
 from refactorgpt.checker.trial import Result, Trial
@@ -15,7 +16,9 @@ from refactorgpt.checker.trial import Result, Trial
 BATCH = 50
 SMALLEST_BATCH = 10
 PATIENCE_SECONDS = 90
-LEAST_INPUTS = 650
+LEAST_INPUTS = 600
+BEFORE_CHECKLIST = 200
+MOST_CHECKLIST = 180
 INPUTS_PER_ROUTINE = 50
 PROVEN_INPUTS = 200
 """Enough where both versions have the same normal form."""
@@ -25,6 +28,7 @@ MOST_INPUTS = 3000
 WORK = 90
 """All inputs together may take this many times the steps of one."""
 NUDGES_PER_COMPARISON = 7
+NEW_ANSWERS = 10
 MOST_NUDGES = 600
 MOST_RECASTS = 160
 Comparison = tuple[int, int]
@@ -75,6 +79,7 @@ class Search:
     def run(self, seeds: Sequence[Case]) -> Result | None:
         first = [*seeds, *(self._fresh(target, alone=True) for _ in range(3) for target in self._targets)]
         size, deadline = SMALLEST_BATCH, time.monotonic() + PATIENCE_SECONDS
+        has_listed = self._trial.structure.is_the_same
         while first or self._goes_on():
             if time.monotonic() > deadline:
                 self._trial.doubt = f"The code is so slow here that the search was stopped after {PATIENCE_SECONDS} s."
@@ -83,6 +88,8 @@ class Search:
             batch, first = (first[:size], first[size:]) if first else (self._batch(size), [])
             if found := self._try(batch):
                 return found
+            if not first and self._drawn >= BEFORE_CHECKLIST and not has_listed:
+                first, has_listed = self._checklist(), True
             first = first if self._has_means() else []
             # Costly inputs go in small batches, so that the budget is not overrun by much.
             size = (
@@ -112,6 +119,19 @@ class Search:
         for result in () if found else results:
             self._learn(result)
         return found
+
+    def _checklist(self) -> list[Case]:
+        """From the input that ran most changed code with the fewest calls, for each routine."""
+        best: dict[Routine, Case] = {}
+        fit = [each for each in self._corpus if each.sites and each.case.calls and not each.seen.failed]
+        for entry in sorted(
+            fit, key=lambda each: (each.case.magnitude > 300, -len(each.sites) / (4 + len(each.case.calls)))
+        ):
+            for at, call in enumerate(entry.case.calls if entry.case.is_plain else ()):
+                if call.routine in self._focus and call.routine not in self._generator.costly:
+                    best.setdefault(call.routine, replace(entry.case, calls=entry.case.calls[: at + 1]))
+        generator = self._generator
+        return list(islice(checklist(list(best.values()), generator.scalars, generator.sequences), MOST_CHECKLIST))
 
     def _has_means(self) -> bool:
         allowed = WORK * self._trial.programs[0].steps * (1 + any(self._trial.unreached))
@@ -161,7 +181,10 @@ class Search:
             (side, n): (5 if (side, programs[side].sites[n].function) in wanting else 1) / visits**0.5
             for (side, n), visits in self._visits.items()
         }
-        return [max(map(worth.__getitem__, entry.sites), default=0.004) for entry in self._corpus]
+        return [
+            max(map(worth.__getitem__, entry.sites), default=0.004) / (1 + len(entry.case.calls) / 12)
+            for entry in self._corpus
+        ]
 
     def _fresh(self, target: Routine | None, alone: bool = False) -> Case:
         return self._generator.calling(target, alone) if target else self._generator.script()
@@ -204,13 +227,24 @@ class Search:
         if is_new := not features <= self._features:
             self._features |= features
             self._last_news = self._drawn if near else self._last_news
-            self._nudges.extend(self._at_boundaries(result) if near else ())
-            is_cheap = self._generator.costly.isdisjoint(called) and not self._trial.structure.is_the_same
-            if near and is_cheap and len(self._recasts) < 3 * self._recasts_left and case.is_plain:
-                self._recasts += recasting.recast(case, self._random)
-            self._nudges.extend(self._generator.questioned(case)[:3] if near and is_new_line else ())
+            if near:
+                self._follow_up(result, is_new_line)
         if is_new or is_closer:
             self._corpus.append(Entry(case, result.before, near))
+
+    def _follow_up(self, result: Result, is_new_line: bool) -> None:
+        """Queues more inputs like one that took a new way through changed code."""
+        case, generator = result.case, self._generator
+        self._nudges.extend(self._at_boundaries(result))
+        is_cheap = generator.costly.isdisjoint([call.routine for call in case.calls] or [None])
+        has_room = len(self._recasts) < 3 * self._recasts_left and not self._trial.structure.is_the_same
+        if is_cheap and has_room and case.is_plain:
+            self._recasts += recasting.recast(case, self._random)
+        if is_new_line and result.before.prompts and case.typed is None:
+            # A new prompt is where the dialogue has most to learn.
+            self._nudges.extendleft(generator.answered(case, result.before) for _ in range(NEW_ANSWERS))
+        if is_new_line and len(case.calls) > 1:
+            self._nudges.append(generator.sequences.questioned(case))
 
     def _at_boundaries(self, result: Result) -> Iterator[Case]:
         """A boundary may matter on one path only, so each new path is tried at a few, first at any that has moved."""

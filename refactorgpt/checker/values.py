@@ -1,12 +1,12 @@
 """Draws a value of any kind, and varies one."""
 
-import itertools
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from random import Random
 
 from refactorgpt.checker.inputs import LINE, Arguments, Kind, Routine, Tag, Value, reference
 from refactorgpt.checker.scalars import Scalars, fit
+from refactorgpt.checker.sequences import numbered
 
 MOST_DEPTH = 7
 LENGTHS = (0, 1, 1, 2, 2, 2, 3, 3, 3, 4, 4, 5, 6, 9)
@@ -22,8 +22,6 @@ class Values:
         self._used: dict[Tag, list[object]] = {}
         self._length = 0
         self._flavours: list[str] = []
-        self.counter: Iterator[int] | None = None
-        """While it is set, numbers and texts are taken from it, so that none comes twice."""
         self.reuses_objects = False
 
     def begin(self, present: Sequence[Value] = (), flavours: Sequence[str] = ()) -> None:
@@ -31,7 +29,7 @@ class Values:
         random = self._random
         self.scalars.scale = random.random()
         self._length = random.choice(LENGTHS)
-        self.objects, self._used, self.counter, self.reuses_objects = {}, {}, None, False
+        self.objects, self._used, self.reuses_objects = {}, {}, False
         self._flavours = [value.kind.flavour for value in present if value.kind.flavour]
         if flavours and random.random() < min(0.45, 0.15 * len(flavours)):
             self._flavours = random.choices(flavours, k=random.choice((1, 1, 2)))
@@ -110,10 +108,6 @@ class Values:
 
     def _scalar(self, kind: Kind) -> Value:
         used = self._used.setdefault(kind.tag, [])
-        if self.counter and kind.tag is not Tag.CHAR:
-            number = next(self.counter)
-            used.append({Tag.INT: fit(number, kind), Tag.FLOAT: float(number)}.get(kind.tag, f"item{number}"))
-            return Value(kind, used[-1])
         if used and self._random.random() < (0.3 if kind.tag is Tag.TEXT else 0.15):
             data = self._random.choice(used)
             if kind.tag is Tag.TEXT and kind is not LINE and self._random.random() < self.scalars.scale / 2:
@@ -130,7 +124,7 @@ class Values:
         random, part = self._random, kind.parts[0]
         # Equal lengths make square tables and parallel lists.
         length = self._length if random.random() < (0.5 if depth == 1 else 0.85) else random.choice(LENGTHS)
-        if depth == 1 and not self.scalars.tame and not self.counter and random.random() < 0.04:
+        if depth == 1 and not self.scalars.tame and random.random() < 0.04:
             return self._many(part, depth)
         length = length if depth < 3 else min(length, max(0, MOST_DEPTH - 1 - depth))
         items: list[Value] = []
@@ -146,9 +140,12 @@ class Values:
         """They all differ, or are all one, or are as they come. A few of any sort follow, which may be refused."""
         random, roll = self._random, self._random.random()
         length = min(self.long(), LONG[0] if any(kind.tag is Tag.SEQUENCE for kind in part.within()) else 999)
-        self.counter = itertools.count(1) if roll < 0.4 else None
-        items = [self.draw(part, depth)] * length if roll > 0.75 else [self.draw(part, depth) for _ in range(length)]
-        self.counter, self.scalars.scale = None, random.random()
+        first = self.draw(part, depth)
+        if roll < 0.65:
+            items = [numbered(first, turn) for turn in range(length)] if roll < 0.4 else [first] * length
+        else:
+            items = [self.draw(part, depth) for _ in range(length)]
+        self.scalars.scale = random.random()
         return (*items, *(self.draw(part, depth) for _ in range(random.randint(0, 3))))
 
     def _object(self, kind: Kind, depth: int) -> Value:

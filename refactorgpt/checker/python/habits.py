@@ -51,6 +51,10 @@ def habits_of(tree: ast.Module) -> Habits:
 def constants_of(tree: ast.Module) -> list[object]:
     prose = {node.value for node in ast.walk(tree) if isinstance(node, ast.Expr)}
     found = [node.value for node in ast.walk(tree) if isinstance(node, ast.Constant) and node not in prose]
+    # A table's length is a bound like any other.
+    found += [
+        len(node.elts) for node in ast.walk(tree) if isinstance(node, ast.Tuple | ast.List) and len(node.elts) > 5
+    ]
     text = ast.unparse(tree)
     found += [math.nan] * bool(re.search(r"isnan|\b(\w+) != \1\b(?![.\[(])", text)) + [math.inf] * bool(
         re.search("isinf|isfinite", text)

@@ -248,7 +248,8 @@ class Usage:
             for item in right.group("position").values():
                 left.join(item)
         else:
-            items_of(right.vote("searched")).join(left).mark("is compared")
+            for item in (items_of(right.vote("searched")), *right.group("position").values()):
+                item.join(left).mark("is compared")
             if isinstance(first, ast.Constant) and isinstance(first.value, str):
                 right.mark(f"has {first.value}").vote("str", 3 * (not first.value.isidentifier()))
 

@@ -5,6 +5,7 @@ the walk goes on from the next statements that both have. Then each way that no 
 its end, and may cross only those gaps that inputs crossed, with its variables paired as theirs were.
 """
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 
@@ -44,6 +45,8 @@ class Parts:
             if node.does is Does.VISIT and not (node.sites and node.sites[0] in ran)
         }
         self._gaps: dict[Places, Gap] = {}
+        self._deciding: dict[Places, set[str]] = defaultdict(set)
+        """What the tests that lead to each place assume."""
         self._confirmed: set[str] = set()
         """What was assumed, and then printed or returned where inputs ran."""
 
@@ -74,7 +77,12 @@ class Parts:
                 departures[state.key] = state
             elif stretch.agrees:
                 walked |= stretch.passed
-                self._confirmed |= _assumptions(symbol for event in stretch.events for symbol in _shown_by(event))
+                self._confirmed |= _assumptions(
+                    symbol for event in stretch.events if event.op for symbol in _shown_by(event)
+                )
+                for arrival in stretch.arrivals:
+                    decided = (test for test, outcome in arrival.facts - state.facts if outcome is not None)
+                    self._deciding[arrival.places] |= _assumptions(decided)
                 walk.add(stretch.arrivals)
             else:
                 walk.add(self._beyond(start, self._opened(start.trimmed(self._graphs))))
@@ -100,7 +108,7 @@ class Parts:
                 )
             return False
 
-        return follow(departure) and all(map(follow, walk))
+        return follow(departure) and self._deciding[departure.places] <= self._confirmed and all(map(follow, walk))
 
     def _assumes_little(self, state: State, stretch: Stretch) -> bool:
         """Two values that look alike may be shared with different things, so nothing may change one."""

@@ -1,0 +1,73 @@
+"""What is tried on every changed function, whatever the seed: chance alone would miss it too often."""
+
+import itertools
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from refactorgpt.checker.inputs import Case, Path, Tag, Value
+from refactorgpt.checker.scalars import Scalars, fit
+from refactorgpt.checker.sequences import Sequences, numbered
+
+# Logarithms, roots and rounding go wrong at such numbers first.
+ROUND = (0, -1, 10, 100, 1000, 10**6, 10**15, 8, 64, 125, 243, 1024, 2**29, -7, 2**31 - 1, -(2**31), 2**63 - 1)
+HALVES = (0.0, 0.5, 1.5, 2.5, -0.5, -2.5, 0.1, 1000.0, 1e16)
+PLAIN_TEXTS = ("", " ", " a ", "A", "a\n")
+USUAL_SIZE = 12
+MOST_SIZES = 3
+MOST_PLACES = 4
+
+
+def checklist(bases: Sequence[Case], scalars: Scalars, sequences: Sequences) -> Iterator[Case]:
+    """Each of `bases` ends with a call that ran changed code. They take turns, and so do the sorts of change."""
+    sizes = list(dict.fromkeys([*sorted(scalars.sizes, key=scalars.sizes.count, reverse=True), USUAL_SIZE]))[
+        :MOST_SIZES
+    ]
+    sorts = [
+        sort
+        for base in bases
+        for sort in (_full(base, sizes, sequences), _long(base, sizes), _with_edges(base), _with_telling(base, scalars))
+    ]
+    return filter(None, itertools.chain.from_iterable(itertools.zip_longest(*sorts)))
+
+
+def _full(base: Case, sizes: Sequence[int], sequences: Sequences) -> Iterator[Case]:
+    places = range(len(base.calls[-1].arguments))
+    for differing in dict.fromkeys([tuple(places), (), *((at,) for at in places[:MOST_PLACES])]):
+        for size in sizes:
+            yield from sequences.filled(base, size + 1, differing)
+
+
+def _long(base: Case, sizes: Sequence[int]) -> Iterator[Case]:
+    for path, value in _arguments(base):
+        for size in sizes if value.kind.tag is Tag.SEQUENCE and value.items else ():
+            items = tuple(numbered(value.items[0], turn) for turn in range(size + 2))
+            has_parts = any(item and item.items for item in items)
+            for kind in (value.kind, *value.kind.variants.values()):
+                if kind.tag is Tag.SEQUENCE and not ("set" in kind.name.lower() and has_parts):
+                    yield base.with_value(path, Value(kind, items))
+            yield base.with_value(path, replace(value, data=value.items[:1] * (size + 1) + value.items))
+
+
+def _with_edges(base: Case) -> Iterator[Case]:
+    for path, value in _scalars(base):
+        edges = {Tag.INT: [fit(number, value.kind) for number in ROUND], Tag.FLOAT: HALVES, Tag.TEXT: PLAIN_TEXTS}
+        yield from (base.with_value(path, replace(value, data=edge)) for edge in edges[value.kind.tag])
+
+
+def _with_telling(base: Case, scalars: Scalars) -> Iterator[Case]:
+    """While one text is odd, the others hold what the program looks for."""
+    texts = [(path, value) for path, value in _scalars(base) if value.kind.tag is Tag.TEXT]
+    for telling, (path, value) in itertools.product(scalars.telling, texts):
+        odd = base.with_value(path, replace(value, data=telling))
+        yield odd
+        for other, held in texts:
+            odd = odd if other == path else odd.with_value(other, replace(held, data=scalars.sought))
+        yield odd
+
+
+def _arguments(base: Case) -> list[tuple[Path, Value]]:
+    return [(path, value) for path, value in base.places() if path[0] == len(base.calls) - 1 and not any(path[2:])]
+
+
+def _scalars(base: Case) -> list[tuple[Path, Value]]:
+    return [place for place in _arguments(base) if place[1].kind.tag in (Tag.INT, Tag.FLOAT, Tag.TEXT)][:MOST_PLACES]

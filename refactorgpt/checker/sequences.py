@@ -1,0 +1,82 @@
+"""Lengthens sequences of calls: one call again and again until a box is full, and then questions about it."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+
+from refactorgpt.checker.inputs import Arguments, Call, Case, Routine, Tag, Value, Way
+from refactorgpt.checker.observation import Observation
+from refactorgpt.checker.scalars import fit
+
+MOST_QUESTIONS = 6
+
+
+class Sequences:
+    def __init__(self, routines: Sequence[Routine], has_state: bool) -> None:
+        self._routines = [each for each in routines if each.way is Way.CALL and (each.receiver or has_state)]
+        self._refused: dict[Routine, Call] = {}
+        """For each routine, the latest call that raised."""
+        self._answering: set[Routine] = set()
+        """Those that were seen to return or print something."""
+
+    def learn(self, case: Case, seen: Observation) -> None:
+        for call, step in zip(case.calls, seen.steps, strict=False):
+            if "raises" in step and not seen.ill and call.routine in self._routines:
+                self._refused[call.routine] = call
+            if step.get("returns", "None") != "None" or step.get("stdout"):
+                self._answering.add(call.routine)
+
+    def filled(self, case: Case, count: int, differing: Collection[int]) -> list[Case]:
+        """With its last call so many times more, the arguments at these places all different.
+
+        What then fails half-way through may leave a full box in another state than an empty one.
+        """
+        last = replace(case.calls[-1], binds=None)
+        if last.routine not in self._routines:
+            return []
+        again = (
+            tuple(numbered(value, turn) if at in differing else value for at, value in enumerate(last.arguments))
+            for turn in range(1, count + 1)
+        )
+        calls = [*case.calls, *(replace(last, arguments=arguments) for arguments in again)]
+        refused = [call for other, call in self._refused.items() if other.receiver is last.routine.receiver]
+        endings = [[], *([replace(call, receiver=last.receiver, binds=None)] for call in refused[:2])]
+        return [self.questioned(case.with_calls([*calls, *ending])) for ending in endings]
+
+    def questioned(self, case: Case) -> Case:
+        """With calls at its end that ask for each value which it gave, and so show what is still there."""
+        last = case.calls[-1]
+        given = [call.arguments[0] for call in case.calls if call.arguments and call.routine.way is Way.CALL]
+        asking = [
+            routine
+            for routine in self._routines
+            if routine in self._answering and routine.receiver is last.routine.receiver
+            if len(routine.parameters) < 2 and not routine.returns
+        ]
+        # What takes no argument is least likely to change the answers to the others.
+        asking.sort(key=lambda routine: (len(routine.parameters), routine is last.routine))
+        questions = (
+            Call(routine, each, last.receiver) for routine in asking[:4] for each in _questions(routine, given)
+        )
+        return case.with_calls([*case.calls, *questions])
+
+
+def numbered(value: Value | None, number: int) -> Value | None:
+    """One that is like it, and another for each number."""
+    if not value or value.shared or value.kind.is_callback:
+        return value
+    if value.kind.tag in (Tag.INT, Tag.FLOAT):
+        return replace(value, data=fit(value.data + number, value.kind) if value.kind.bounds else value.data + number)
+    if value.kind.tag is Tag.TEXT:
+        return replace(value, data=f"{value.data}{number}")
+    return replace(value, data=tuple(numbered(item, number) for item in value.items)) if value.items else value
+
+
+def _questions(routine: Routine, given: list[Value | None]) -> list[Arguments]:
+    if not routine.parameters:
+        return [()]
+    kind = routine.parameters[0].kind
+    taken = [each for each in (kind, *kind.variants.values(), *kind.parts * (kind.tag is Tag.UNION)) if not each.parts]
+    named = [Value(each, text) for each in taken[:1] if each.tag is Tag.TEXT for text in each.likely[:3]]
+    sorts = {(each.tag, each.name) for each in taken}
+    keys = {value.data: value for value in (*named, *given) if value and (value.kind.tag, value.kind.name) in sorts}
+    return [(value,) for value in list(keys.values())[:MOST_QUESTIONS]]
