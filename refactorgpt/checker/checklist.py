@@ -18,14 +18,19 @@ MOST_PLACES = 4
 
 
 def checklist(bases: Sequence[Case], scalars: Scalars, sequences: Sequences) -> Iterator[Case]:
-    """Each of `bases` ends with a call that ran changed code. They take turns, and so do the sorts of change."""
+    """Each of `bases` ends with a call of its own routine. They take turns, and so do the sorts of change."""
     sizes = list(dict.fromkeys([*sorted(scalars.sizes, key=scalars.sizes.count, reverse=True), USUAL_SIZE]))[
         :MOST_SIZES
     ]
     sorts = [
         sort
         for base in bases
-        for sort in (_full(base, sizes, sequences), _long(base, sizes), _with_edges(base), _with_telling(base, scalars))
+        for sort in (
+            _full(base, sizes, sequences),
+            _long(base, sizes),
+            _with_edges(base, scalars, sequences),
+            _with_telling(base, scalars),
+        )
     ]
     return filter(None, itertools.chain.from_iterable(itertools.zip_longest(*sorts)))
 
@@ -48,10 +53,13 @@ def _long(base: Case, sizes: Sequence[int]) -> Iterator[Case]:
             yield base.with_value(path, replace(value, data=value.items[:1] * (size + 1) + value.items))
 
 
-def _with_edges(base: Case) -> Iterator[Case]:
+def _with_edges(base: Case, scalars: Scalars, sequences: Sequences) -> Iterator[Case]:
+    """And with the program's own numbers."""
     for path, value in _scalars(base):
-        edges = {Tag.INT: [fit(number, value.kind) for number in ROUND], Tag.FLOAT: HALVES, Tag.TEXT: PLAIN_TEXTS}
-        yield from (base.with_value(path, replace(value, data=edge)) for edge in edges[value.kind.tag])
+        whole = [fit(int(number), value.kind) for number in (*scalars.own, *ROUND)]
+        edges = {Tag.INT: whole, Tag.FLOAT: (*map(float, scalars.own), *HALVES), Tag.TEXT: PLAIN_TEXTS}
+        for edge in dict.fromkeys(edges[value.kind.tag]):
+            yield sequences.questioned(base.with_value(path, replace(value, data=edge)))
 
 
 def _with_telling(base: Case, scalars: Scalars) -> Iterator[Case]:

@@ -95,6 +95,7 @@ class Scalars:
         signs = [sign for text in texts if re.fullmatch(r"[^\w\s]{2,8}", text) for sign in text]
         self._tokens = [text for text in (*texts, *signs) if re.fullmatch(r"\S{1,8}", text)]
         self._marks = marks
+        self.own = notable[:8]
         self.sizes = [n for n in numbers if isinstance(n, int) and 3 < n <= 260]
         """At which a box may be full."""
         # NaN and infinity are passed only to code that speaks of them.

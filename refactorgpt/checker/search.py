@@ -121,14 +121,16 @@ class Search:
         return found
 
     def _checklist(self) -> list[Case]:
-        """From the input that ran most changed code with the fewest calls, for each routine."""
+        """From the input that ran most changed code with the fewest calls, for each routine that may matter."""
         best: dict[Routine, Case] = {}
+        owners = {routine.receiver for routine in self._focus if routine}
         fit = [each for each in self._corpus if each.sites and each.case.calls and not each.seen.failed]
         for entry in sorted(
             fit, key=lambda each: (each.case.magnitude > 300, -len(each.sites) / (4 + len(each.case.calls)))
         ):
             for at, call in enumerate(entry.case.calls if entry.case.is_plain else ()):
-                if call.routine in self._focus and call.routine not in self._generator.costly:
+                is_near = call.routine in self._focus or (call.receiver and call.routine.receiver in owners)
+                if is_near and call.routine not in self._generator.costly:
                     best.setdefault(call.routine, replace(entry.case, calls=entry.case.calls[: at + 1]))
         generator = self._generator
         return list(islice(checklist(list(best.values()), generator.scalars, generator.sequences), MOST_CHECKLIST))
