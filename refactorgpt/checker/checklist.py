@@ -9,7 +9,26 @@ from refactorgpt.checker.scalars import Scalars, fit
 from refactorgpt.checker.sequences import Sequences, numbered
 
 # Logarithms, roots and rounding go wrong at such numbers first.
-ROUND = (0, -1, 10, 100, 1000, 10**6, 10**15, 8, 64, 125, 243, 1024, 2**29, -7, 2**31 - 1, -(2**31), 2**63 - 1)
+ROUND = (
+    0,
+    -1,
+    10,
+    100,
+    1000,
+    10**6,
+    10**15,
+    10**18 - 1,
+    8,
+    64,
+    125,
+    243,
+    1024,
+    2**29,
+    -7,
+    2**31 - 1,
+    -(2**31),
+    2**63 - 1,
+)
 HALVES = (0.0, 0.5, 1.5, 2.5, -0.5, -2.5, 0.1, 1000.0, 1e16)
 PLAIN_TEXTS = ("", " ", " a ", "A", "a\n")
 USUAL_SIZE = 12
@@ -26,6 +45,7 @@ def checklist(bases: Sequence[Case], scalars: Scalars, sequences: Sequences) -> 
         sort
         for base in bases
         for sort in (
+            sequences.meddled(base),
             _full(base, sizes, sequences),
             _long(base, sizes),
             _with_edges(base, scalars, sequences),
@@ -57,7 +77,11 @@ def _with_edges(base: Case, scalars: Scalars, sequences: Sequences) -> Iterator[
     """And with the program's own numbers."""
     for path, value in _scalars(base):
         whole = [fit(int(number), value.kind) for number in (*scalars.own, *ROUND)]
-        edges = {Tag.INT: whole, Tag.FLOAT: (*map(float, scalars.own), *HALVES), Tag.TEXT: PLAIN_TEXTS}
+        edges = {
+            Tag.INT: whole,
+            Tag.FLOAT: (*map(float, scalars.own), *HALVES),
+            Tag.TEXT: (*scalars.framed, *PLAIN_TEXTS),
+        }
         for edge in dict.fromkeys(edges[value.kind.tag]):
             yield sequences.questioned(base.with_value(path, replace(value, data=edge)))
 

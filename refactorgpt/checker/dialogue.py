@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Sequence
 from random import Random
+from typing import NamedTuple
 
 from refactorgpt.checker.observation import Observation
 
@@ -11,7 +12,15 @@ END = "(the end)"
 MOST_REPLIES = 24
 MOST_ANSWERS = 4
 LENGTHS = (2, 4, 6, 9, 14, 24, 45)
-Answers = dict[str, list[str]]
+
+
+class Answer(NamedTuple):
+    text: str
+    echo: str | None
+    """The earlier prompt that was given the same, as when a new PIN is typed twice."""
+
+
+Answers = dict[str, list[Answer]]
 """By what the program replied to them."""
 
 
@@ -36,13 +45,18 @@ class Dialogue:
         if prompts:
             self._openings.setdefault(opener, prompts[0])
         replies = [*zip(prompts[1:], seen.prompts[1:], strict=True), *[(END, "")] * (not seen.failed)]
+        asked_by: dict[str, str] = {}
         for prompt, answer, (following, shown) in zip(prompts, lines, replies, strict=False):
             self._given[prompt].add(answer)
             answers = self._leads.setdefault(prompt, {}).setdefault(following, {})
             reply = _masked(shown.replace(answer, "") if len(answer) > 1 else shown)
             if reply in answers or len(answers) < MOST_REPLIES:
-                known = answers.setdefault(reply, [])
-                known += [answer] * (len(known) < MOST_ANSWERS and answer not in known)
+                known, new = (
+                    answers.setdefault(reply, []),
+                    Answer(answer, asked_by.get(answer) if len(answer) > 1 else None),
+                )
+                known += [new] * (len(known) < MOST_ANSWERS + 2 * bool(new.echo) and new not in known)
+            asked_by[answer] = prompt
 
     def lines(self, opener: Hashable) -> list[str]:
         return self.lines_from(self._openings[opener], [])
@@ -52,6 +66,7 @@ class Dialogue:
         random, lines = self._random, list[str]()
         length, curiosity = random.choice(LENGTHS), random.choice((0.05, 0.2, 0.5))
         habits: dict[str, tuple[str, str]] | None = {} if random.random() < 0.35 else None
+        latest: dict[str, str] = {}
         while prompt != END and len(lines) < length + 8:
             leads = self._leads.get(prompt)
             if not leads:
@@ -59,15 +74,17 @@ class Dialogue:
             following = self._towards_the_end(prompt) if len(lines) >= length else None
             is_leaving = following is not None
             following = following or random.choices(list(leads), [self._appeal(prompt, each) for each in leads])[0]
-            answer = random.choice(random.choice(list(leads[following].values())))
+            answer, echo = random.choice(random.choice(list(leads[following].values())))
+            answer = latest.get(echo or "", answer)
             if not is_leaving and random.random() < curiosity:
-                taken = [each for known in leads[following].values() for each in known]
+                taken = [each.text for known in leads[following].values() for each in known]
                 answer = self._invent(self._shown[prompt], taken)
             elif not is_leaving and (again := self._entered(prompt, [*earlier, *lines])) and random.random() < 0.35:
                 answer = random.choice(again)
             if habits is not None and not is_leaving:
                 answer, following = habits.setdefault(prompt, (answer, following))
             lines.append(answer)
+            latest[prompt] = answer
             prompt = following
         return lines
 

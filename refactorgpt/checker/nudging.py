@@ -73,6 +73,12 @@ def _repeated(case: Case, places: list[tuple[Path, Value]], times: int, random: 
         items = value.items
         if len(items) * times <= LONGEST:
             yield case.with_value(path, replace(value, data=(items[:-1] or items) * times + items[-1:]))
+    texts = [(path, value) for path, value in places if value.kind.tag is Tag.TEXT and len(value.data) > 1]
+    for path, value in random.sample(texts, min(len(texts), 1)):
+        middle = len(value.data) // 2
+        yield case.with_value(
+            path, replace(value, data=value.data[:middle] + value.data[middle] * times + value.data[middle:])
+        )
     makers = [call for call in case.calls if call.binds]
     others = [call for call in case.calls if not call.binds]
     if len(case.calls) > 1 and 0 < len(others) * times <= LONGEST // 3:
@@ -115,3 +121,6 @@ def _texts(case: Case, places: list[tuple[Path, Value]], left: str, right: str) 
             if at >= 0 and found < MOST_PLACES:
                 found += 1
                 yield case.with_value(path, Value(value.kind, value.data[:at] + new + value.data[at + len(old) :]))
+                if old == value.data and value.kind.tag is Tag.TEXT and len(new) > 1:
+                    # The test may be for a beginning or an end.
+                    yield from (case.with_value(path, Value(value.kind, text)) for text in (old + new, new + old))

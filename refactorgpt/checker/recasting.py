@@ -7,7 +7,7 @@ from random import Random
 
 from refactorgpt.checker.inputs import Case, Kind, Path, Tag, Value
 
-WHOLE_LIMITS = (2**31 - 1, 2**31, -(2**31), 2**53 + 1, 2**63 - 1, 2**63)
+WHOLE_LIMITS = (2**31 - 1, 2**31, -(2**31), 2**53 + 1, 10**18 - 1, 2**63 - 1, 2**63)
 NUMERAL = re.compile(r"(?<![\d.])\d+(?![\d.])")
 WORD = re.compile(r"[^\W\d_]+")
 ODD_LETTERS = ("𠮷", "İ", "ß")
@@ -19,7 +19,7 @@ def recast(case: Case, random: Random) -> Iterator[Case]:
     places = list(case.places())
     yield from _in_other_containers(case, places)
     yield from _with_other_elements(case, places)
-    for others in (_limits, _odd_letters):
+    for others in (_limits, _odd_letters, _without_a_field):
         fitting = [place for place in places[:40] if others(place[1], random)]
         for path, value in random.sample(fitting, min(len(fitting), MOST_PLACES)):
             yield from (case.with_value(path, replace(value, data=data)) for data in others(value, random))
@@ -55,8 +55,16 @@ def _limits(value: Value, random: Random) -> list[object]:
     if value.kind.tag is Tag.INT:
         return list(value.kind.bounds or (2**53 + 1,))
     numerals = list(NUMERAL.finditer(value.data)) if value.kind.tag is Tag.TEXT else []
-    old = random.choice(numerals) if numerals else None
-    return [value.data[: old.start()] + str(limit) + value.data[old.end() :] for limit in WHOLE_LIMITS] if old else []
+    chosen = dict.fromkeys([numerals[0], random.choice(numerals)]) if numerals else {}
+    return [
+        value.data[: old.start()] + str(limit) + value.data[old.end() :] for old in chosen for limit in WHOLE_LIMITS
+    ]
+
+
+def _without_a_field(value: Value, random: Random) -> list[object]:
+    fields = list(re.finditer(r"[^\W_]+", value.data)) if value.kind.tag is Tag.TEXT else []
+    chosen = [fields[0], fields[-1], random.choice(fields)] if len(fields) > 1 else []
+    return list(dict.fromkeys(value.data[: field.start()] + value.data[field.end() :] for field in chosen))
 
 
 def _odd_letters(value: Value, random: Random) -> list[object]:

@@ -1,7 +1,6 @@
 """The original, with all that was learnt of it. It is observed once, however many versions are checked against it."""
 
 import json
-import re
 import shlex
 from collections.abc import Sequence
 from dataclasses import replace
@@ -145,12 +144,11 @@ class Reference:
 
     def generator(self, routines: Sequence[Routine], others: Sequence[Program]) -> Generator:
         habits, constants = self.program.habits, list(self.program.constants)
-        novelties: set[str] = set()
         for other in others:
             habits, constants = habits | other.habits, constants + other.constants
-            novelties |= set(re.findall(r"\w+", other.code)) ^ set(re.findall(r"\w+", self.program.code))
+        versions = [program.code for program in (self.program, *others)]
         random = Random(self.seed)
-        generator = Generator(routines, habits, Scalars(random, constants, self.program.remarks, novelties), random)
+        generator = Generator(routines, habits, Scalars(random, constants, self.program.remarks, versions), random)
         if routines and self.loading:
             generator.loading = self.loading
         return generator

@@ -1,5 +1,6 @@
 """Texts of the form that a program expects: the examples that it gives, and sentences of its own tokens."""
 
+import itertools
 import re
 from collections.abc import Callable, Iterable, Sequence
 from random import Random
@@ -48,6 +49,13 @@ def filled(example: str, random: Random) -> str:
         return PLACEHOLDER.sub(lambda word: random.choice((word[0], "7", "12", "250", "tea")), example)
     choices = list(TIMES.values())
     return TIME_FIELD.sub(lambda field: random.choice(choices[(field.lastindex or 1) - 1]), example)
+
+
+def glued(texts: Sequence[str]) -> list[str]:
+    """Each before each other one, as a beginning and an end: apart, touching, and sharing a letter."""
+    pairs = list(itertools.permutations(dict.fromkeys(texts), 2))
+    sharing = [first + last[1:] for first, last in pairs if first[-1] == last[0]]
+    return [*sharing, *(first + middle + last for first, last in pairs for middle in ("tea", ""))]
 
 
 def sentence(tokens: Sequence[str], marks: Sequence[str], operand: Callable[[], str], random: Random) -> str:

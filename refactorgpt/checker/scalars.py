@@ -57,6 +57,7 @@ TELLING = {
 }
 # These agree with their relatives until the text that they look for occurs twice.
 SEEKING = "strip lstrip rstrip removeprefix removesuffix replace replaceFirst rfind rindex rsplit lastIndexOf"
+FRAMES = {"endswith", "endsWith", "removesuffix"}
 TAME = 12
 ODD = 0.9
 """From this scale on, most of an input's values are edge cases."""
@@ -66,9 +67,12 @@ EXTREME = 0.95
 
 class Scalars:
     def __init__(
-        self, random: Random, constants: Iterable[object], remarks: Iterable[str], novelties: Collection[str]
+        self, random: Random, constants: Iterable[object], remarks: Iterable[str], versions: Sequence[str]
     ) -> None:
-        """`remarks` are comments and docstrings. `novelties` are the words that only one of the versions has."""
+        """`remarks` are comments and docstrings. `versions` has the text of the original, and of any other."""
+        each = [set(re.findall(r"\w+", code)) for code in versions]
+        words = set[str]().union(*each)
+        novelties = words - words.intersection(*each)
         self._random = random
         self._novel = sorted(int(word) for word in novelties if re.fullmatch(r"[0-9]{1,18}", word))
         found = list(dict.fromkeys((type(constant), constant) for constant in constants))
@@ -79,6 +83,7 @@ class Scalars:
         self._numbers = numbers * 3 + random.sample(derived, min(len(derived), len(numbers))) or [0, 1]
         self._texts = texts or list(WORDS)
         self.telling = telling = _telling(novelties, texts)
+        self.framed = samples.glued([text for text in texts if 1 < len(text) <= 12][:4]) if FRAMES & words else []
         self.sought = " ".join(text for text in texts if len(text) <= 12)[:80]
         """The short texts of the program, in one."""
         # In turn, so that each is tried, and neighbours in the table meet in one call.

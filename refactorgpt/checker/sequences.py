@@ -1,6 +1,7 @@
 """Lengthens sequences of calls: one call again and again until a box is full, and then questions about it."""
 
-from collections.abc import Collection, Sequence
+import itertools
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
 from refactorgpt.checker.inputs import Arguments, Call, Case, Routine, Tag, Value, Way
@@ -15,13 +16,18 @@ class Sequences:
         self._routines = [each for each in routines if each.way is Way.CALL and (each.receiver or has_state)]
         self._refused: dict[Routine, Call] = {}
         """For each routine, the latest call that raised."""
+        self._accepted: dict[Routine, Call] = {}
+        """And the first that did not."""
         self._answering: set[Routine] = set()
         """Those that were seen to return or print something."""
 
     def learn(self, case: Case, seen: Observation) -> None:
         for call, step in zip(case.calls, seen.steps, strict=False):
-            if "raises" in step and not seen.ill and call.routine in self._routines:
-                self._refused[call.routine] = call
+            if not seen.ill and call.routine in self._routines:
+                if "raises" in step:
+                    self._refused[call.routine] = call
+                else:
+                    self._accepted.setdefault(call.routine, call)
             if step.get("returns", "None") != "None" or step.get("stdout"):
                 self._answering.add(call.routine)
 
@@ -41,6 +47,28 @@ class Sequences:
         refused = [call for other, call in self._refused.items() if other.receiver is last.routine.receiver]
         endings = [[], *([replace(call, receiver=last.receiver, binds=None)] for call in refused[:2])]
         return [self.questioned(case.with_calls([*calls, *ending])) for ending in endings]
+
+    def meddled(self, case: Case) -> Iterator[Case]:
+        """The callback of its last call makes each other call in turn, on an object that holds two or three things."""
+        last, makers = case.calls[-1], [call for call in case.calls[:-1] if call.binds]
+        others = [
+            replace(call, receiver=last.receiver, binds=None)
+            for routine, call in self._accepted.items()
+            if routine.receiver is last.routine.receiver and routine is not last.routine
+        ]
+        for at, callback in enumerate(last.arguments):
+            if not callback or not callback.kind.is_callback:
+                continue
+            for adding, action, count in itertools.product(others, others, (2, 3)):
+                added = [tuple(numbered(value, turn) for value in adding.arguments) for turn in range(count)]
+                is_alike = [each and each.kind.name for each in action.arguments] == [
+                    each and each.kind.name for each in added[0]
+                ]
+                meddler = replace(callback, meddling=replace(action, arguments=added[0]) if is_alike else action)
+                calling = replace(last, arguments=(*last.arguments[:at], meddler, *last.arguments[at + 1 :]))
+                yield self.questioned(
+                    case.with_calls([*makers, *(replace(adding, arguments=each) for each in added), calling])
+                )
 
     def questioned(self, case: Case) -> Case:
         """With calls at its end that ask for each value which it gave, and so show what is still there."""

@@ -143,9 +143,12 @@ class Describer:
             return f"<raises {name_of(type(error))}>"
 
     def _draw(self, iterator: Iterator[object], depth: int) -> Iterator[str]:
+        functions = []
         try:
             for item in itertools.islice(iterator, self._most):
+                functions += [item] * callable(item)
                 yield self._text(item, depth)
+            yield from (f"and the first is now {self._text(first, depth)}" for first in functions[:1])
         except (RecursionError, MemoryError):
             raise
         except Exception as error:

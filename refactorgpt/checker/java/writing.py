@@ -10,6 +10,7 @@ from typing import Any
 
 from refactorgpt.checker.inputs import Arguments, Call, Case, Resizing, Routine, Tag, Value, Way
 from refactorgpt.languages.java.lexer import KEYWORDS
+from refactorgpt.languages.java.tree import PRIMITIVES
 
 SUFFIXES = {"long": "L", "float": "f"}
 LARGEST_FLOAT = 3e38
@@ -78,7 +79,7 @@ class Writer:
                 return function | {
                     "first": {"is": "grow" if action.grows else "shrink", "items": [self._data(action.whole)]}
                 }
-            return function | {"first": action and self.encode(action)}
+            return function | {"first": action and self.encode(action) | {"shown": _is_shown(action)}}
         if kind.name.endswith("[]"):
             element = kind.name.replace("[]", "")
             return {"is": "array", "text": self._binary(element) + kind.name[len(element) : -2], "items": items}
@@ -114,7 +115,8 @@ class Writer:
 
     def _meddling(self, action: Call | Resizing | None) -> str:
         if not isinstance(action, Resizing):
-            return f"{self.expression(action)}; " if action else ""
+            call = self.expression(action) if action else ""
+            return f"System.out.println({call}); " if action and _is_shown(action) else f"{call}; " * bool(call)
         whole = self._source(action.whole)
         change = f"add({whole}.get(0))" if action.grows else f"remove({whole}.size() - 1)"
         return f"if (!{whole}.isEmpty(){f' && {whole}.size() < 8' * action.grows}) {whole}.{change}; "
@@ -149,6 +151,11 @@ class Writer:
         is_ambiguous = len(texts) == 1 and (texts[0] == "null" or kind.parts[0].name.endswith("[]"))
         listed = f"Collections.singletonList({items})" if is_ambiguous else f"Arrays.asList({items})" * bool(texts)
         return f"new {_short(kind.name)}<>({listed})"
+
+
+def _is_shown(call: Call) -> bool:
+    """Whether a callback prints what this call of its own gives."""
+    return call.routine.origin.result in (*PRIMITIVES, "java.lang.String")
 
 
 def quoted(text: object) -> str:

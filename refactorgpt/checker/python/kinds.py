@@ -79,6 +79,8 @@ class Kinds:
         types = self._types(decided) if decided else self._guess(used, depth)
         if types == ["int"] and decided is not layers[0] and used.votes["float"] > 3 > used.votes["int"]:
             types = ["int", "float"]
+        if types == ["float"] and any(shape.votes["int"] for shape in layers[1:2]):
+            types = ["float", "int"]
         if not decided or decided is not layers[0]:
             tested = [mark[3:] for mark in sorted(used.marks) if self._is_type(mark[3:]) and mark.startswith("is ")]
             types = (

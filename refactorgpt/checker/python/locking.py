@@ -43,6 +43,8 @@ def locking_of(tree: ast.Module) -> dict[str, Locking]:
 class _Reader:
     def __init__(self, tree: ast.Module, made: set[str]) -> None:
         self._made = made
+        stored = (node for node in ast.walk(tree) if isinstance(getattr(node, "ctx", None), ast.Store))
+        self._private = list(dict.fromkeys(name for name in map(_name, stored) if name.startswith("_") and name != "_"))
         self._functions = {node.name: node for node in ast.walk(tree) if isinstance(node, Definition)}
         declared = {name for node in ast.walk(tree) if isinstance(node, ast.Global) for name in node.names}
         containers = (s for s in tree.body if isinstance(s, ast.Assign) and not isinstance(s.value, ast.Constant))
@@ -60,23 +62,27 @@ class _Reader:
             return
         locks = [item.context_expr for item in node.items] if isinstance(node, ast.With) else []
         names = [name for name in map(_name, locks) if name in self._made or LOCK.search(name)]
-        yield from ((True, ("acquire", _public(name))) for name in names)
+        yield from ((True, ("acquire", self._known_as(name))) for name in names)
         for child in ast.iter_child_nodes(node):
             yield from self.steps(child, own, stack)
-        yield from ((True, ("release", _public(name))) for name in reversed(names))
+        yield from ((True, ("release", self._known_as(name))) for name in reversed(names))
         if isinstance(node, ast.Call):
             yield from self._call(node, stack)
         elif isinstance(node, ast.Attribute) and _name(node.value) == "self" and node.attr not in self._functions:
-            yield from [(False, (_public(node.attr), type(node.ctx).__name__))] * (node.attr not in self._made)
+            yield from [(False, (self._known_as(node.attr), type(node.ctx).__name__))] * (node.attr not in self._made)
         elif isinstance(node, ast.Name) and stack and node.id in self._shared - own - self._made:
-            yield False, (_public(node.id), type(node.ctx).__name__)
+            yield False, (self._known_as(node.id), type(node.ctx).__name__)
+
+    def _known_as(self, name: str) -> Hashable:
+        """A private name is known by its place, so that it may be renamed."""
+        return self._private.index(name) if name in self._private else name
 
     def _call(self, call: ast.Call, stack: tuple[Definition, ...]) -> Iterator[Step]:
         name, owner = _name(call.func), getattr(call.func, "value", None)
         if name in self._functions and (owner is None or _name(owner) == "self"):
             yield from self.function(self._functions[name], stack)
         elif name in ("acquire", "release") and owner:
-            yield True, (name, _public(_name(owner)))
+            yield True, (name, self._known_as(_name(owner)))
         elif MAKERS.fullmatch(name) or (name in METHODS and owner and not isinstance(owner, ast.Constant)):
             yield True, (name, *sorted(str(word.arg) for word in call.keywords))
         elif name in ("print", "sleep"):
@@ -85,7 +91,3 @@ class _Reader:
 
 def _name(node: ast.AST) -> str:
     return str(getattr(node, "id", None) or getattr(node, "attr", ""))
-
-
-def _public(name: str) -> str:
-    return name.lstrip("_")

@@ -95,7 +95,7 @@ class Writer:
 
     def _meddling(self, action: Call | Resizing) -> str:
         if isinstance(action, Call):
-            return self.expression(action)
+            return f"print({self.expression(action)})"
         whole = self.value(action.whole)
         return f"0 < len({whole}) < 8 and {whole}.append({whole}[0])" if action.grows else f"{whole} and {whole}.pop()"
 

@@ -121,7 +121,10 @@ final class Values {
             Trace.step();
         }
         try {
-            build(action);
+            Object answer = build(action);
+            if (action != null && Boolean.TRUE.equals(Json.map(action).get("shown"))) {
+                System.out.println(answer);
+            }
         } finally {
             meddlers -= action == null ? 0 : 1;
         }
