@@ -23,6 +23,15 @@ def pytest_xdist_auto_num_workers():
     return (os.cpu_count() or 1) + 1
 
 
+def pytest_collection_modifyitems(config, items):
+    """Each worker is dealt one run of the tests. It starts with its share of the slow ones, so that none ends late."""
+    workers = getattr(config, "workerinput", {}).get("workercount", 1)
+    slow = [item for item in items if item.get_closest_marker("slow")]
+    rest = [item for item in items if not item.get_closest_marker("slow")]
+    shares = (rest[len(rest) * at // workers : len(rest) * (at + 1) // workers] for at in range(workers))
+    items[:] = [item for at, share in enumerate(shares) for item in (*slow[at::workers], *share)]
+
+
 @pytest.fixture(scope="session", autouse=True)
 def _no_real_model():
     """Nor a real database: the tests must never touch a server that the developer's settings name."""

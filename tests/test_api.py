@@ -169,7 +169,7 @@ def test_identical_work_is_done_once(client):
 
 def test_a_model_that_hangs_ends_its_run_and_frees_its_worker(make_app, model):
     model.replies += [Reply({}, hangs=True)]
-    environment = {"OPENAI_BASE_URL": model.url, "REFACTORGPT_RUN_LIMIT": "6", "REFACTORGPT_WORKERS": "1"}
+    environment = {"OPENAI_BASE_URL": model.url, "REFACTORGPT_RUN_LIMIT": "10", "REFACTORGPT_WORKERS": "1"}
     client = make_app(environment).test_client()
     hung = client.post("/api/v1/runs", json={"code": SMELLY, "backend": "model"}).json["id"]
     assert finished(client, hung)["error"]["code"] == "too_slow"

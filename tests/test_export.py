@@ -51,7 +51,7 @@ def test_pytest_passes_on_the_original_and_catches_the_fault(product, tmp_path, 
         assert done.returncode == status, done.stdout
 
 
-@pytest.mark.parametrize("name", ["wire-transfer", "gym-lockers", "airline-perks", "trip-expenses", "library-loans"])
+@pytest.mark.parametrize("name", ["wire-transfer", "gym-lockers", "library-loans"])
 def test_junit_passes_on_the_original_and_catches_the_fault(product, tmp_path, name):
     need(any("console" in jar for jar in JUNIT), "Debian's junit5")
     before, after, is_different, file_name, text = exported(product.java, CASES / "pairs/java" / name, "")

@@ -19,6 +19,7 @@ def plans(*techniques, questions=()):
     return says(json.dumps({"findings": found, "questions": list(questions)}))
 
 
+@pytest.mark.slow
 def test_a_killed_run_goes_on_and_loses_and_repeats_nothing(tmp_path, make_app):
     def with_windows_line_ends(folder):
         (folder / QUOTE).write_bytes(source(QUOTE).replace("\n", "\r\n").encode())
@@ -67,6 +68,7 @@ def test_a_killed_run_goes_on_and_loses_and_repeats_nothing(tmp_path, make_app):
     assert project(shop, "--branch=tidy", status=2)["error"]["code"] == "branch_exists"
 
 
+@pytest.mark.slow
 def test_a_model_that_breaks_things_gets_only_its_sound_work_committed(tmp_path, model):
     shop = make_shop(tmp_path / "shop")
     checkout = source(CHECKOUT).replace("cents += 1;", "cents++;")
@@ -139,6 +141,7 @@ def test_a_folder_that_is_no_project_is_refused(tmp_path, name, said):
     assert said in project(tmp_path / "folder", status=2)["error"]["message"]
 
 
+@pytest.mark.slow
 def test_experiments_run_on_a_clone(tmp_path):
     shop = make_shop(tmp_path / "shop")
     theirs = shutil.copytree(shop, tmp_path / "theirs") / CHECKOUT

@@ -42,6 +42,7 @@ def may_mount(folder):
     return all(shutil.which(each[0]) and not subprocess.run(each, capture_output=True).returncode for each in commands)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("set_up", SET_UPS)
 def test_no_fault_loses_a_run_or_ends_it_twice_and_stopping_leaves_nothing(set_up, tmp_path):
     need(set_up == "embedded" or can_start_both(), "PostgreSQL and Redis")

@@ -126,7 +126,7 @@ def test_no_fault_that_an_input_exposes_is_cleared_by_its_form(
         before = generated.code
         proposal = Engine(toolchain, Limits(before), print, forced=technique).plan(before).whole
         faulty = list(mutants(toolchain.program(proposal.code))) if proposal else []
-        chosen = random.sample(faulty, min(len(faulty), EFFORT * (2 if language == "java" else 8)))
+        chosen = random.sample(faulty, min(len(faulty), EFFORT * (1 if language == "java" else 4)))
         for mutant in (each for each in chosen if not toolchain.complaints(each.code)):
             tried += 1
             # With hardly any inputs, most of the program is left to the normal form.

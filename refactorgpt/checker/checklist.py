@@ -32,6 +32,8 @@ ROUND = (
 HALVES = (0.0, 0.5, 1.5, 2.5, -0.5, -2.5, 0.1, 1000.0, 1e16)
 PLAIN_TEXTS = ("", " ", " a ", "A", "a\n")
 USUAL_SIZE = 12
+MANY_ROUNDS = 130
+"""Java keeps one box for each number below 128, so `==` on boxes holds until a count passes that."""
 MOST_SIZES = 3
 MOST_PLACES = 4
 
@@ -52,7 +54,8 @@ def checklist(bases: Sequence[Case], scalars: Scalars, sequences: Sequences) -> 
             _with_telling(base, scalars),
         )
     ]
-    return filter(None, itertools.chain.from_iterable(itertools.zip_longest(*sorts)))
+    counting = [sequences.cycled(base, MANY_ROUNDS) for base in bases[:2] if scalars.has_boxes]
+    return filter(None, itertools.chain.from_iterable(itertools.zip_longest(counting, *sorts)))
 
 
 def _full(base: Case, sizes: Sequence[int], sequences: Sequences) -> Iterator[Case]:

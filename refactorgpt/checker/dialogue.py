@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Collection, Hashable, Sequence
 from random import Random
 from typing import NamedTuple
 
@@ -11,6 +11,8 @@ from refactorgpt.checker.observation import Observation
 END = "(the end)"
 MOST_REPLIES = 24
 MOST_ANSWERS = 4
+WELL_KNOWN = 25
+"""How many answers a prompt has had by the time that new ones are no longer preferred."""
 LENGTHS = (2, 4, 6, 9, 14, 24, 45)
 
 
@@ -25,10 +27,11 @@ Answers = dict[str, list[Answer]]
 
 
 class Dialogue:
-    def __init__(self, random: Random, invent: Callable[[str, Sequence[str]], str]) -> None:
+    def __init__(self, random: Random, invent: Callable[[str, Sequence[str]], str], commands: Collection[str]) -> None:
         """`invent` makes a new answer from what was printed before the prompt, and from answers that it took."""
         self._random = random
         self._invent = invent
+        self._commands = commands
         self._openings: dict[Hashable, str] = {}
         self._shown: dict[str, str] = {}
         self._leads: dict[str, dict[str, Answers]] = {}
@@ -50,7 +53,10 @@ class Dialogue:
             self._given[prompt].add(answer)
             answers = self._leads.setdefault(prompt, {}).setdefault(following, {})
             reply = _masked(shown.replace(answer, "") if len(answer) > 1 else shown)
-            if reply in answers or len(answers) < MOST_REPLIES:
+            # A command that prints nothing may still do something.
+            command = [word for word in answer.lower().split()[:1] if word in self._commands]
+            reply += "".join(f"{word} {len(answer.split())}" for word in command if len(answer.split()) < 4)
+            if reply in answers or len(answers) < MOST_REPLIES * (1 + len(command)):
                 known, new = (
                     answers.setdefault(reply, []),
                     Answer(answer, asked_by.get(answer) if len(answer) > 1 else None),
@@ -76,7 +82,8 @@ class Dialogue:
             following = following or random.choices(list(leads), [self._appeal(prompt, each) for each in leads])[0]
             answer, echo = random.choice(random.choice(list(leads[following].values())))
             answer = latest.get(echo or "", answer)
-            if not is_leaving and random.random() < curiosity:
+            is_new = len(self._given[prompt]) < WELL_KNOWN and not lines
+            if not is_leaving and random.random() < (0.8 if is_new else curiosity):
                 taken = [each.text for known in leads[following].values() for each in known]
                 answer = self._invent(self._shown[prompt], taken)
             elif not is_leaving and (again := self._entered(prompt, [*earlier, *lines])) and random.random() < 0.35:

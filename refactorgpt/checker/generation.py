@@ -27,7 +27,7 @@ class Generator:
         self._habits = habits
         self._random = random
         self._values = Values(random, scalars)
-        self._dialogue = Dialogue(random, scalars.answer)
+        self._dialogue = Dialogue(random, scalars.answer, scalars.commands)
         self._kinds = {
             routine: list(dict.fromkeys(kind for each in routine.parameters for kind in each.kind.within()))
             for routine in routines

@@ -61,6 +61,11 @@ def glued(texts: Sequence[str]) -> list[str]:
 def sentence(tokens: Sequence[str], marks: Sequence[str], operand: Callable[[], str], random: Random) -> str:
     """Its tokens stand between their operands, after them or before them, or each is paired with one."""
     count, order = random.choice((1, 1, 1, 2, 2, 3)), random.randrange(5)
+    if marks and random.random() < 0.3:
+        # Commands, which often name the same thing.
+        usual = operand()
+        steps = (random.choice(tokens) + random.choice(("", f" {usual}", f" {usual}")) for _ in range(count + 2))
+        return random.choice(marks).join(steps)
     if order > 2:
         inner = random.choice((*marks, " ", ""))
         pairs = ([random.choice(tokens), operand()][:: 1 if order == 3 else -1] for _ in range(count))

@@ -84,6 +84,7 @@ class Scalars:
         self._texts = texts or list(WORDS)
         self.telling = telling = _telling(novelties, texts)
         self.framed = samples.glued([text for text in texts if 1 < len(text) <= 12][:4]) if FRAMES & words else []
+        self.has_boxes = bool({"Integer", "Long"} & words)
         self.sought = " ".join(text for text in texts if len(text) <= 12)[:80]
         """The short texts of the program, in one."""
         # In turn, so that each is tried, and neighbours in the table meet in one call.
@@ -100,6 +101,7 @@ class Scalars:
         signs = [sign for text in texts if re.fullmatch(r"[^\w\s]{2,8}", text) for sign in text]
         self._tokens = [text for text in (*texts, *signs) if re.fullmatch(r"\S{1,8}", text)]
         self._marks = marks
+        self.commands = {text.lower() for text in self._terms if text.isalnum()}
         self.own = notable[:8]
         self.sizes = [n for n in numbers if isinstance(n, int) and 3 < n <= 260]
         """At which a box may be full."""
@@ -224,6 +226,10 @@ class Scalars:
         if numerals and random.random() < 0.4:
             old = random.choice(numerals)
             return text[: old.start()] + self._numeral() + text[old.end() :]
+        decimals = list(re.finditer(r"\d+(?:\.\d+)?", text))
+        if len(decimals) > 1 and random.random() < 0.3:
+            old, other = random.sample(decimals, 2)
+            return text[: old.start()] + random.choice((other[0], str(float(other[0])))) + text[old.end() :]
         extra = random.choice((random.choice(self._separators), self._token(), random.choice(text or "a"), " "))
         return random.choice(
             (

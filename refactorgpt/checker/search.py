@@ -17,6 +17,7 @@ BATCH = 50
 SMALLEST_BATCH = 10
 PATIENCE_SECONDS = 90
 LEAST_INPUTS = 600
+MORE_FOR_MENUS = 300
 BEFORE_CHECKLIST = 200
 MOST_CHECKLIST = 180
 INPUTS_PER_ROUTINE = 50
@@ -145,6 +146,9 @@ class Search:
         if self._trial.structure.is_the_same:
             return self._drawn < PROVEN_INPUTS
         least = LEAST_INPUTS + INPUTS_PER_ROUTINE * min(len(self._focus), 12)
+        if self._trial.programs[0].habits.reads_input and self._near[0] - self._trial.runs[0].keys():
+            # What a menu's other entries do may decide what the changed one sees.
+            least += MORE_FOR_MENUS
         if self._drawn < least or self._drawn - self._last_news < QUIET_INPUTS:
             return True
         if not self._has_settled:

@@ -48,14 +48,16 @@ class Sequences:
         endings = [[], *([replace(call, receiver=last.receiver, binds=None)] for call in refused[:2])]
         return [self.questioned(case.with_calls([*calls, *ending])) for ending in endings]
 
+    def cycled(self, case: Case, count: int) -> Case:
+        """With so many rounds of all the calls that its object takes."""
+        last = case.calls[-1]
+        turn = self._others(last)
+        return case.with_calls([*case.calls, *[*turn, replace(last, binds=None)] * count]) if turn else case
+
     def meddled(self, case: Case) -> Iterator[Case]:
         """The callback of its last call makes each other call in turn, on an object that holds two or three things."""
         last, makers = case.calls[-1], [call for call in case.calls[:-1] if call.binds]
-        others = [
-            replace(call, receiver=last.receiver, binds=None)
-            for routine, call in self._accepted.items()
-            if routine.receiver is last.routine.receiver and routine is not last.routine
-        ]
+        others = self._others(last)
         for at, callback in enumerate(last.arguments):
             if not callback or not callback.kind.is_callback:
                 continue
@@ -69,6 +71,13 @@ class Sequences:
                 yield self.questioned(
                     case.with_calls([*makers, *(replace(adding, arguments=each) for each in added), calling])
                 )
+
+    def _others(self, last: Call) -> list[Call]:
+        return [
+            replace(call, receiver=last.receiver, binds=None)
+            for routine, call in self._accepted.items()
+            if routine.receiver is last.routine.receiver and routine is not last.routine
+        ]
 
     def questioned(self, case: Case) -> Case:
         """With calls at its end that ask for each value which it gave, and so show what is still there."""

@@ -130,7 +130,9 @@ class Values:
         items: list[Value] = []
         for _ in range(length):
             is_twin = items and items[0].items and random.random() < 0.15
-            items.append(random.choice(items) if is_twin else self.draw(part, depth))
+            item = random.choice(items) if is_twin else self.draw(part, depth)
+            is_turned = is_twin and item.kind.tag in (Tag.SEQUENCE, Tag.MAPPING) and random.random() < 0.4
+            items.append(replace(item, data=item.items[::-1]) if is_turned else item)
         is_plain = all(item.kind is part for item in items) and part.tag in (Tag.INT, Tag.FLOAT, Tag.TEXT)
         if is_plain and part is not LINE and random.random() < 0.25:
             items.sort(key=lambda item: item.data)
