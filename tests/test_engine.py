@@ -66,10 +66,11 @@ def test_the_fixer_drops_a_step_that_changes_behaviour_and_keeps_the_rest(refact
 
 
 def test_the_fixer_drops_a_step_that_no_input_reaches_and_keeps_the_rest(refactor):
-    locked = LOCKED.replace('return "open"', "return list(reversed(sorted([len(code), 4])))")
-    run = refactor(f"{locked}\n\n{SMELLY}")
-    assert run.final.code == f"{locked}\n\n{TIDY}"
-    assert "No input reached line 6" in run.notes[0]
+    loop = "total = 0\n        for letter in code:\n            total += ord(letter)\n        return total"
+    run = refactor(LOCKED.replace('return "open"', loop) + f"\n\n{SMELLY}")
+    assert run.final.code.endswith(TIDY)
+    assert "total += ord(letter)" in run.final.code
+    assert "No input reached lines 6-9" in run.notes[0]
 
 
 def test_a_technique_that_breaks_is_reported_and_the_others_go_on(refactor, monkeypatch):

@@ -34,6 +34,7 @@ class Dialogue:
         self._commands = commands
         self._openings: dict[Hashable, str] = {}
         self._shown: dict[str, str] = {}
+        self._offered: dict[str, set[str]] = {}
         self._leads: dict[str, dict[str, Answers]] = {}
         """For each prompt, the answers by the prompt that came next."""
         self._given: dict[str, set[str]] = defaultdict(set)
@@ -44,7 +45,9 @@ class Dialogue:
     def learn(self, opener: Hashable, lines: Sequence[str], seen: Observation) -> None:
         """`opener` is what was called first."""
         prompts = [prompt_of(shown) for shown in seen.prompts]
-        self._shown |= dict(zip(prompts, seen.prompts, strict=True))
+        for prompt, shown in zip(prompts, seen.prompts, strict=True):
+            if prompt not in self._shown:
+                self._shown[prompt], self._offered[prompt] = shown, set(re.findall(r"\w+", shown.lower()))
         if prompts:
             self._openings.setdefault(opener, prompts[0])
         replies = [*zip(prompts[1:], seen.prompts[1:], strict=True), *[(END, "")] * (not seen.failed)]
@@ -59,7 +62,12 @@ class Dialogue:
             if reply in answers or len(answers) < MOST_REPLIES * (1 + len(command)):
                 known, new = (
                     answers.setdefault(reply, []),
-                    Answer(answer, asked_by.get(answer) if len(answer) > 1 else None),
+                    Answer(
+                        answer,
+                        asked_by.get(answer)
+                        if len(answer) > 1 and answer.lower() not in self._offered[prompt]
+                        else None,
+                    ),
                 )
                 known += [new] * (len(known) < MOST_ANSWERS + 2 * bool(new.echo) and new not in known)
             asked_by[answer] = prompt
@@ -70,7 +78,7 @@ class Dialogue:
     def lines_from(self, prompt: str, earlier: list[str]) -> list[str]:
         """A user of fixed habits wins ten rounds in a row, or fails three times, which one without them seldom does."""
         random, lines = self._random, list[str]()
-        length, curiosity = random.choice(LENGTHS), random.choice((0.05, 0.2, 0.5))
+        length, curiosity = random.choice(LENGTHS), random.choice((0, 0.05, 0.2, 0.4))
         habits: dict[str, tuple[str, str]] | None = {} if random.random() < 0.35 else None
         latest: dict[str, str] = {}
         while prompt != END and len(lines) < length + 8:
@@ -80,7 +88,10 @@ class Dialogue:
             following = self._towards_the_end(prompt) if len(lines) >= length else None
             is_leaving = following is not None
             following = following or random.choices(list(leads), [self._appeal(prompt, each) for each in leads])[0]
-            answer, echo = random.choice(random.choice(list(leads[following].values())))
+            sorts = list(leads[following].values())
+            answer, echo = random.choice(
+                random.choices(sorts, [self._sense(prompt, known[0].text) for known in sorts])[0]
+            )
             answer = latest.get(echo or "", answer)
             is_new = len(self._given[prompt]) < WELL_KNOWN and not lines
             if not is_leaving and random.random() < (0.8 if is_new else curiosity):
@@ -99,12 +110,16 @@ class Dialogue:
         """Those that this prompt has been given. A name that was entered once is often asked for again."""
         return [line for line in lines if line in self._given[prompt]]
 
+    def _sense(self, prompt: str, answer: str) -> float:
+        """A command of the program's own is likelier to do something than a text that it merely puts up with."""
+        words = answer.lower().split()
+        if not words or words[0] not in self._commands:
+            return 1
+        return (16 if words[0] in self._offered[prompt] else 4) / len(words)
+
     def _appeal(self, prompt: str, following: str) -> float:
-        return (
-            0.15
-            if following == END
-            else min(3, len(self._leads[prompt][following])) * (0.4 if following == prompt else 1)
-        )
+        senses = sorted(self._sense(prompt, known[0].text) for known in self._leads[prompt][following].values())
+        return senses[-1] / 8 if following == END else sum(senses[-3:]) * (0.6 if following == prompt else 1)
 
     def _towards_the_end(self, start: str) -> str | None:
         ways = [(following, following) for following in self._leads[start]]

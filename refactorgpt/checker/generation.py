@@ -94,7 +94,7 @@ class Generator:
         random = self._random
         places = list(case.places())
         self._begin([call.routine for call in case.calls] or [None], [value for _, value in places])
-        if seen and seen.prompts and case.typed is None and random.random() < 0.45:
+        if seen and seen.prompts and case.typed is None and random.random() < 0.6:
             return self.answered(case, seen, random.randrange(len(seen.prompts)) if random.random() < 0.7 else None)
         if self._habits.varies and random.random() < 0.2:
             return replace(case, seed=self._seed())
@@ -216,7 +216,7 @@ class Generator:
     def _lines(self, opener: Routine | None) -> Value:
         if not self._habits.reads_input and not self._habits.files:
             return Value(LINES, ())
-        if self._dialogue.knows(opener) and self._random.random() < 0.7:
+        if self._dialogue.knows(opener) and self._random.random() < 0.85:
             return _as_lines(self._dialogue.lines(opener))
         random = self._random
         count = random.choice((0, 1, 2, 3, 4, 6, 9, 14))

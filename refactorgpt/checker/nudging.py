@@ -10,6 +10,7 @@ from refactorgpt.checker.inputs import NUMBERS, Case, Path, Tag, Value
 from refactorgpt.checker.scalars import fit
 
 MOST_PLACES = 5
+MOST_TEXTS = 3
 LONGEST = 300
 MOST_REPEATS = 40
 NUMERAL = re.compile(r"-?\d{1,15}")
@@ -113,14 +114,13 @@ def _replacements(value: Value, old: float, new: float) -> Iterator[Value]:
 
 
 def _texts(case: Case, places: list[tuple[Path, Value]], left: str, right: str) -> Iterator[Case]:
-    found = 0
     for old, new in ((left, right), (right, left)) if left != right else ():
-        for path, value in places:
-            is_text = value.kind.tag is Tag.TEXT or (value.kind.tag is Tag.CHAR and len(new) == 1)
-            at = value.data.lower().find(old.lower()) if is_text and (old or not value.data.strip()) else -1
-            if at >= 0 and found < MOST_PLACES:
-                found += 1
-                yield case.with_value(path, Value(value.kind, value.data[:at] + new + value.data[at + len(old) :]))
-                if old == value.data and value.kind.tag is Tag.TEXT and len(new) > 1:
-                    # The test may be for a beginning or an end.
-                    yield from (case.with_value(path, Value(value.kind, text)) for text in (old + new, new + old))
+        texts = [p for p in places if p[1].kind.tag is Tag.TEXT or (p[1].kind.tag is Tag.CHAR and len(new) == 1)]
+        whole = [(path, value) for path, value in texts if value.data.strip().lower() == old.lower()]
+        holding = [(path, value) for path, value in texts if old and old.lower() in value.data.lower()]
+        for path, value in (whole or holding)[:MOST_TEXTS]:
+            at = value.data.lower().find(old.lower())
+            yield case.with_value(path, Value(value.kind, value.data[:at] + new + value.data[at + len(old) :]))
+            if old == value.data and path[0] >= 0 and len(new) > 1:
+                # The test may be for a beginning or an end.
+                yield from (case.with_value(path, Value(value.kind, text)) for text in (old + new, new + old))

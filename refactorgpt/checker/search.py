@@ -74,7 +74,7 @@ class Search:
         self._tried: set[Case] = set()
         self._drawn = self._last_news = 0
         self._ending: Arguments = ()
-        self._runs_dry = False
+        self._runs_dry = self._has_prompts = False
         self._has_settled = False
 
     def run(self, seeds: Sequence[Case]) -> Result | None:
@@ -174,7 +174,9 @@ class Search:
     def _ended(self, case: Case) -> Case:
         """A menu that runs out of input never prints its result, so add the lines that are known to end it."""
         lines, ending = case.stdin.items, self._ending
-        needs_one = case.script and self._runs_dry and ending and lines[-len(ending) :] != ending
+        needs_one = (
+            case.script and self._runs_dry and not self._has_prompts and ending and lines[-len(ending) :] != ending
+        )
         return replace(case, stdin=replace(case.stdin, data=lines + ending)) if needs_one else case
 
     def _weights(self) -> list[float]:
@@ -204,6 +206,8 @@ class Search:
         if not result.counts:
             return
         self._trial.programs[0].learn(case, result.before)
+        # Where there are prompts, the dialogue knows the way to the end.
+        self._has_prompts |= bool(result.before.prompts)
         if case.script and result.before.steps:
             self._runs_dry |= result.before.steps[0].get("raises") in ("EOFError", "NoSuchElementException")
             if not result.before.failed and 0 < len(case.stdin.items) < (len(self._ending) or BATCH):

@@ -69,6 +69,7 @@ class Trial:
         """Why no `same` can be given, whatever else is seen."""
         self._probe = probe
         self._inputs = 0
+        self._settled_with: tuple[int, ...] = ()
         self._one_sided: list[Result] = []
 
     @property
@@ -79,9 +80,10 @@ class Trial:
 
     def settle(self) -> None:
         """Asks the normal form about the parts that the inputs so far have not reached."""
-        if any(self.unreached):
-            for proven, settled in zip(self.proven, self.structure.settled(self.unreached, self.runs), strict=True):
-                proven.update(settled)
+        if self._settled_with != (reached := tuple(map(len, self.runs))):
+            self._settled_with, self.proven = reached, (set(), set())
+            if any(self.unreached):
+                self.proven = self.structure.settled(self.unreached, self.runs)
 
     @property
     def exhausted(self) -> bool:

@@ -124,7 +124,8 @@ class Surroundings:
                 f"{event}{tuple(a for a in arguments if isinstance(a, str | bytes | int | list | tuple))}"
             )
         elif event == "builtins.input" and len(self.prompts) < MOST_PROMPTS:
-            shown, self._asked_at = self._stdout.since(self._asked_at)
-            self.prompts.append(f"{shown}{arguments[0] or ''}")
+            (shown, end), prompt = self._stdout.since(self._asked_at), str(arguments[0] or "")
+            self.prompts.append(shown + prompt)
+            self._asked_at = end + len(prompt.encode(errors="replace"))
         elif event in ("os.putenv", "os.unsetenv"):
             self._outward.append(f"{event}{arguments}")

@@ -63,7 +63,9 @@ class Parts:
                 walked |= passed
             else:
                 doubted |= passed | set(departure.places)
-        return doubted | _flood(doubted, lambda node: node not in walked)
+        # What no walk came to is dead, unless a way that was given up might have led there.
+        beyond = _flood(doubted, lambda node: True)
+        return doubted | ((beyond & self._untried) - walked) | _flood(doubted, lambda node: node not in walked)
 
     def _follow_inputs(self, walk: Walk) -> tuple[list[State], set[Node]]:
         """The states from which a way leads that no input took, and the visits that were passed."""

@@ -14,6 +14,7 @@ from refactorgpt.checker.structure.terms import BOOL, NOTHING, Constant, Nature,
 from refactorgpt.languages.java.tree import LOOPS, PRIMITIVES, Node, Symbol
 
 Label = graphs.Node
+MOST_TURNS = 12
 
 
 class Statements:
@@ -125,6 +126,10 @@ class Statements:
 
     def _loop(self, node: Node, scope: Scope, labels: tuple[str, ...]) -> None:
         graph = self._graph
+        items = [item for source in node.all("expression") for item in source.all("initializers")]
+        if 0 < len(items) <= MOST_TURNS:
+            self._unrolled(node, items, scope, labels)
+            return
         head, body, again, end = Label(), Label(), graph.target(), graph.target()
         self._block(node.all("initializer"), scope)
         if node.kind == "ENHANCED_FOR_LOOP":
@@ -140,6 +145,21 @@ class Statements:
         graph.place(again.label)
         self._block(node.all("update"), scope)
         graph.jump(head)
+        graph.place(end.label)
+
+    def _unrolled(self, node: Node, items: list[Node], scope: Scope, labels: tuple[str, ...]) -> None:
+        """So that a loop has the form of the like statements which it stands for."""
+        graph, declared, held = self._graph, node["variable"].symbol, node["expression"].type[:-2]
+        assert declared
+        end = graph.target()
+        for value in [self._value(item, scope, held) for item in items]:
+            again = graph.target()
+            graph.move(
+                self._expressions.variable(declared, scope), self._operations.convert(value, held, declared.type)
+            )
+            jumps = {("CONTINUE", label): again for label in ("", *labels)} | {("BREAK", ""): end}
+            self._statement(node["statement"], _with_jumps(scope, jumps))
+            graph.place(again.label)
         graph.place(end.label)
 
     def _take_next(self, node: Node, scope: Scope, head: Label, end: Label) -> None:

@@ -17,6 +17,7 @@ from refactorgpt.languages.python import syntax
 from refactorgpt.languages.python.syntax import Definition
 
 HINTS = {"int": {"int", "bool"}, "float": {"int", "bool", "float"}, "str": {"str"}, "bool": {"bool"}}
+MOST_TURNS = 12
 NOISY_MODULES = {"this", "antigravity", "readline", "__future__"}
 
 
@@ -148,6 +149,8 @@ class Statements:
                     self._block(block, scope)
                     graph.jump(end)
                 graph.place(end)
+            case ast.For() if items := self._few_items(node.iter, scope):
+                self._unrolled(node, items, scope)
             case ast.While() | ast.For():
                 self._loop(node, scope)
             case ast.Try(finalbody=[]):
@@ -221,6 +224,25 @@ class Statements:
         self._block(node.body, replace(scope, loop=(head, end)))
         graph.jump(head.label)
         graph.place(otherwise)
+        self._block(node.orelse, scope)
+        graph.place(end.label)
+
+    def _few_items(self, source: ast.expr, scope: Scope) -> list[ast.expr]:
+        fixed = self._names.constant(source.id, scope) if isinstance(source, ast.Name) else None
+        written = fixed or source
+        items = written.elts if isinstance(written, ast.Tuple | ast.List) else []
+        is_plain = len(items) <= MOST_TURNS and not any(isinstance(item, ast.Starred) for item in items)
+        hides = fixed and any(getattr(part, "id", "") in (*scope.variables, *scope.cells) for part in ast.walk(fixed))
+        return items if is_plain and not hides else []
+
+    def _unrolled(self, node: ast.For, items: list[ast.expr], scope: Scope) -> None:
+        """So that a loop has the form of the like statements which it stands for."""
+        graph, end = self.graph, self.graph.target()
+        for value in [self._value(item, scope) for item in items]:
+            following = graph.target()
+            self._expressions.store(node.target, value, scope)
+            self._block(node.body, replace(scope, loop=(following, end)))
+            graph.place(following.label)
         self._block(node.orelse, scope)
         graph.place(end.label)
 
