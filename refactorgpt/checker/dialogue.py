@@ -1,7 +1,7 @@
 """Learns where each answer to each prompt leads, and so writes whole dialogues with a program."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Hashable, Sequence
 from random import Random
 from typing import NamedTuple
@@ -12,8 +12,9 @@ END = "(the end)"
 MOST_REPLIES = 24
 MOST_ANSWERS = 4
 WELL_KNOWN = 25
-"""How many answers a prompt has had by the time that new ones are no longer preferred."""
-LENGTHS = (2, 4, 6, 9, 14, 24, 45)
+"""How many answers have been made up for a prompt by the time that new ones are no longer preferred."""
+USERS = ((3, 0.4, 1), (6, 0.2, 1), (12, 0.4, 1), (24, 0.05, 1), (45, 0.2, 1), (14, 0, 3), (30, 0, 3), (30, 0.03, 3))
+"""How many lines each types, how often they make one up, and how closely they keep to what the program offers."""
 
 
 class Answer(NamedTuple):
@@ -37,6 +38,7 @@ class Dialogue:
         self._offered: dict[str, set[str]] = {}
         self._leads: dict[str, dict[str, Answers]] = {}
         """For each prompt, the answers by the prompt that came next."""
+        self._invented: Counter[str] = Counter()
         self._given: dict[str, set[str]] = defaultdict(set)
 
     def knows(self, opener: Hashable) -> bool:
@@ -64,9 +66,7 @@ class Dialogue:
                     answers.setdefault(reply, []),
                     Answer(
                         answer,
-                        asked_by.get(answer)
-                        if len(answer) > 1 and answer.lower() not in self._offered[prompt]
-                        else None,
+                        asked_by.get(answer) if len(answer) > 1 and not self._is_a_command(answer) else None,
                     ),
                 )
                 known += [new] * (len(known) < MOST_ANSWERS + 2 * bool(new.echo) and new not in known)
@@ -78,8 +78,8 @@ class Dialogue:
     def lines_from(self, prompt: str, earlier: list[str]) -> list[str]:
         """A user of fixed habits wins ten rounds in a row, or fails three times, which one without them seldom does."""
         random, lines = self._random, list[str]()
-        length, curiosity = random.choice(LENGTHS), random.choice((0, 0.05, 0.2, 0.4))
-        habits: dict[str, tuple[str, str]] | None = {} if random.random() < 0.35 else None
+        length, curiosity, focus = random.choice(USERS)
+        habits: dict[str, tuple[str, str]] | None = {} if focus == 1 and random.random() < 0.4 else None
         latest: dict[str, str] = {}
         while prompt != END and len(lines) < length + 8:
             leads = self._leads.get(prompt)
@@ -87,18 +87,18 @@ class Dialogue:
                 return [*lines, *(self._invent(self._shown.get(prompt, ""), ()) for _ in range(random.randint(1, 3)))]
             following = self._towards_the_end(prompt) if len(lines) >= length else None
             is_leaving = following is not None
-            following = following or random.choices(list(leads), [self._appeal(prompt, each) for each in leads])[0]
-            sorts = list(leads[following].values())
-            answer, echo = random.choice(
-                random.choices(sorts, [self._sense(prompt, known[0].text) for known in sorts])[0]
+            following = (
+                following or random.choices(list(leads), [self._appeal(prompt, each, focus) for each in leads])[0]
             )
+            sorts = list(leads[following].values())
+            known = random.choices(sorts, [self._sense(prompt, each[0].text) ** focus for each in sorts])[0]
+            answer, echo = random.choice(known)
             answer = latest.get(echo or "", answer)
-            is_new = len(self._given[prompt]) < WELL_KNOWN and not lines
-            if not is_leaving and random.random() < (0.8 if is_new else curiosity):
-                taken = [each.text for known in leads[following].values() for each in known]
-                answer = self._invent(self._shown[prompt], taken)
-            elif not is_leaving and (again := self._entered(prompt, [*earlier, *lines])) and random.random() < 0.35:
-                answer = random.choice(again)
+            if not is_leaving and random.random() < (0.6 if self._invented[prompt] < WELL_KNOWN else curiosity):
+                self._invented[prompt] += 1
+                answer = self._invent(self._shown[prompt], [each.text for sort in sorts for each in sort])
+            elif not is_leaving and not self._is_a_command(answer) and random.random() < 0.35:
+                answer = random.choice(self._entered(prompt, [*earlier, *lines]) or [answer])
             if habits is not None and not is_leaving:
                 answer, following = habits.setdefault(prompt, (answer, following))
             lines.append(answer)
@@ -106,20 +106,29 @@ class Dialogue:
             prompt = following
         return lines
 
+    def _is_a_command(self, answer: str) -> bool:
+        """A long number that the program knows is a PIN."""
+        return answer.lower() in self._commands and not (answer.isdecimal() and len(answer) > 2)
+
     def _entered(self, prompt: str, lines: list[str]) -> list[str]:
         """Those that this prompt has been given. A name that was entered once is often asked for again."""
         return [line for line in lines if line in self._given[prompt]]
 
     def _sense(self, prompt: str, answer: str) -> float:
         """A command of the program's own is likelier to do something than a text that it merely puts up with."""
-        words = answer.lower().split()
-        if not words or words[0] not in self._commands:
+        first, *others = answer.split(" ")
+        if not self._is_a_command(first) or first != first.lower():
             return 1
-        return (16 if words[0] in self._offered[prompt] else 4) / len(words)
+        return (16 if first in self._offered[prompt] else 3) / (1 + len(others))
 
-    def _appeal(self, prompt: str, following: str) -> float:
-        senses = sorted(self._sense(prompt, known[0].text) for known in self._leads[prompt][following].values())
-        return senses[-1] / 8 if following == END else sum(senses[-3:]) * (0.6 if following == prompt else 1)
+    def _appeal(self, prompt: str, following: str, focus: int) -> float:
+        """An answer that moves on was understood, whatever it looks like."""
+        senses = sorted(
+            self._sense(prompt, known[0].text) ** focus for known in self._leads[prompt][following].values()
+        )
+        if following in (END, *self._openings.values()) and following != prompt:
+            return 1
+        return sum(senses[-3:]) * 0.6 if following == prompt else max(senses[-1], 8**focus)
 
     def _towards_the_end(self, start: str) -> str | None:
         ways = [(following, following) for following in self._leads[start]]
