@@ -253,3 +253,29 @@ def test_a_boundary_is_found_wherever_it_lies(product, factor, boundary, offset)
     before = f"def is_over(n: int):\n    return n * {factor} + {offset} > {boundary * factor + offset}\n"
     with Checker(product.python, before) as checker:
         assert checker.check(before.replace(" > ", " >= ")).counterexample.call == f"is_over({boundary})"
+
+
+GUARDED = {
+    "python": (
+        "import threading\n\n\nclass Jar:\n    def __init__(self):\n        self._locks = [threading.Lock()]\n"
+        "        self._coins = 0\n\n    def add(self, n: int):\n        with self._locks[0]:\n"
+        "            self._coins += max(n, 0)\n            return self._coins\n",
+        "            return=>        return",
+        "max(n, 0)=>max(0, n)",
+    ),
+    "java": (
+        "class Jar {\n    private int coins;\n\n    int add(int n) {\n        synchronized (this) {\n"
+        "            coins += Math.max(n, 0);\n            return coins;\n        }\n    }\n}\n",
+        "return coins;\n        }=>}\n        return coins;",
+        "max(n, 0)=>max(0, n)",
+    ),
+}
+
+
+@pytest.mark.parametrize("language", GUARDED)
+def test_what_leaves_its_lock_is_never_the_same_and_a_change_within_it_may_be(verify, language):
+    before, leaving, staying = GUARDED[language]
+    verdict = verify(before, before.replace(*leaving.split("=>")))
+    assert verdict.verdict == "inconclusive"
+    assert "Jar.add" in verdict.reason
+    assert verify(before, before.replace(*staying.split("=>")).replace("coins", "cents")).same

@@ -1,4 +1,4 @@
-"""What is tried on every changed function, whatever the seed: chance alone would miss it too often."""
+"""What is tried on every changed function, since chance alone would miss it too often."""
 
 import itertools
 from collections.abc import Iterator, Sequence
@@ -40,9 +40,7 @@ MOST_PLACES = 4
 
 def checklist(bases: Sequence[Case], scalars: Scalars, sequences: Sequences) -> Iterator[Case]:
     """Each of `bases` ends with a call of its own routine. They take turns, and so do the sorts of change."""
-    sizes = list(dict.fromkeys([*sorted(scalars.sizes, key=scalars.sizes.count, reverse=True), USUAL_SIZE]))[
-        :MOST_SIZES
-    ]
+    sizes = list(dict.fromkeys([*scalars.sizes[:MOST_SIZES], USUAL_SIZE]))
     sorts = [
         sort
         for base in bases
@@ -97,7 +95,7 @@ def _with_telling(base: Case, scalars: Scalars) -> Iterator[Case]:
         yield odd
         for other, held in texts:
             odd = odd if other == path else odd.with_value(other, replace(held, data=scalars.sought))
-        yield odd
+        yield from [odd] * (len(texts) > 1)
 
 
 def _arguments(base: Case) -> list[tuple[Path, Value]]:

@@ -13,8 +13,18 @@ MOST_REPLIES = 24
 MOST_ANSWERS = 4
 WELL_KNOWN = 25
 """How many answers have been made up for a prompt by the time that new ones are no longer preferred."""
-USERS = ((3, 0.4, 1), (6, 0.2, 1), (12, 0.4, 1), (24, 0.05, 1), (45, 0.2, 1), (14, 0, 3), (30, 0, 3), (30, 0.03, 3))
-"""How many lines each types, how often they make one up, and how closely they keep to what the program offers."""
+
+
+class User(NamedTuple):
+    lines: int
+    curiosity: float
+    """How often an answer is made up."""
+    focus: int
+    """How closely the others keep to what the program offers."""
+
+
+USERS = [User(3, 0.4, 1), User(6, 0.2, 1), User(12, 0.4, 1), User(24, 0.05, 1), User(45, 0.2, 1)]
+USERS += [User(14, 0, 3), User(30, 0, 3), User(30, 0.03, 3)]
 
 
 class Answer(NamedTuple):

@@ -57,10 +57,12 @@ def hindrance(trial: Trial) -> str:
     if not reference.may_generate:
         return "No inputs were made up, since the code uses files or processes and this sandbox cannot contain it."
     near = [r for r in trial.void if unreached[0] & r.before.seen.keys() or unreached[1] & r.after.seen.keys()]
-    limits = Counter(result.before.limit or result.after.limit for result in near or trial.void * (not trial.agreed))
-    if limit := next(filter(None, limits), None):
+    stopped = near or trial.void * (not trial.agreed)
+    limit = next((each for result in stopped for each in (result.before.limit, result.after.limit) if each), None)
+    if limit and all(result.before.limit or result.after.limit or not result.is_meant for result in stopped):
+        who = "original" if any(result.before.limit for result in stopped) else "new version"
         within = " within the steps that the checker allows" * (limit == "steps")
-        return f"The program {LIMITS[limit]}{within} on every input that leads there, so there is no result to compare."
+        return f"The {who} {LIMITS[limit]}{within} on every input that leads there, so there is no result to compare."
     functions = {trial.programs[0].sites[site].function for site in unreached[0]}
     stops = Counter(
         (trial.programs[0].sites[site].first, error)

@@ -1,5 +1,6 @@
 """One check, from the cheapest evidence to the dearest."""
 
+import re
 from collections.abc import Collection
 from dataclasses import replace
 
@@ -140,7 +141,8 @@ class Hearing:
         )
 
     def _changed_locking(self) -> str | None:
-        before, after = (program.locking() for program in self._trial.programs)
+        programs = self._trial.programs
+        before, after = (one.locking(set(re.findall(r"\w+", other.code))) for one, other in (programs, programs[::-1]))
         names = before.keys() & after.keys() if before and after else before.keys() | after.keys()
         changed = sorted(name for name in names if before.get(name) != after.get(name))
         if not changed or self._trial.structure.is_the_same:

@@ -6,7 +6,7 @@ from refactorgpt.checker.search import Search
 from refactorgpt.checker.trial import Result, Trial
 from refactorgpt.domain.verdict import Fault
 
-MOST_FAULTS = 24
+MOST_HUNTED = 24
 FIRST_TRIES = (3, 12, 40)
 """How many of the inputs so far each fault gets, round by round."""
 AIMED_ROUNDS = 3
@@ -28,15 +28,19 @@ class Hunt:
         }
         # The normal form answers for its functions, and for the parts that no input reached.
         open_to_doubt = [number for number, site in sites.items() if site in reached and site not in proven]
-        every = max(1, -(-len(open_to_doubt) // MOST_FAULTS))
+        every = max(1, -(-len(open_to_doubt) // MOST_HUNTED))
         self._living = {number: sites[number] for number in open_to_doubt[::every]}
         self._tried: dict[int, set[int]] = defaultdict(set)
         self._tries = self._work = 0
-        self.planted = len(self._living)
+
+    @property
+    def planted(self) -> int:
+        """How many were tried."""
+        return sum(map(bool, self._tried.values()))
 
     @property
     def unnoticed(self) -> tuple[Fault, ...]:
-        return tuple(self._trial.programs[1].faults[number] for number in self._living)
+        return tuple(self._trial.programs[1].faults[number] for number in self._living if self._tried[number])
 
     def run(self) -> Result | None:
         """An input that tells the real versions apart, if the search for a fault comes upon one."""

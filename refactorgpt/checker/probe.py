@@ -28,7 +28,7 @@ class Probe:
         self._process: Confined | None = None
         self._waiting: list[Request] = []
         self._mark = b""
-        self._restarts = 0
+        self.restarts = 0
         with ExitStack() as cleanup:
             folder = cleanup.enter_context(scratch_folder())
             self._job = program.install(
@@ -39,7 +39,7 @@ class Probe:
 
     @property
     def exhausted(self) -> bool:
-        return self._restarts > MOST_RESTARTS
+        return self.restarts > MOST_RESTARTS
 
     def send(self, requests: list[Request]) -> None:
         """Returns at once, so that both versions can work at the same time."""
@@ -84,7 +84,7 @@ class Probe:
     def _mourn(self, process: Confined) -> Observation:
         finished = process.finish()
         self.renew()
-        self._restarts += 1
+        self.restarts += 1
         if finished.stderr.startswith((b"bwrap: ", b"the kernel refused")):
             raise ToolFailed(
                 "sandbox_failed", f"The sandbox could not start: {finished.stderr.decode(errors='replace')}"

@@ -3,7 +3,7 @@
 import itertools
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Collection, Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, ClassVar, Self
@@ -37,8 +37,11 @@ Locking = tuple[Hashable, ...]
 """How a function uses locks and threads, and the set of what it touches between each two such uses."""
 
 
-def in_sections(steps: Iterable[tuple[bool, Hashable]]) -> Locking:
-    """Each step says whether it is a use of a lock or a thread, and what it is."""
+Touch = tuple[bool, Hashable]
+"""Whether it is a use of a lock or a thread, and what is used."""
+
+
+def in_sections(steps: Iterable[Touch]) -> Locking:
     groups = itertools.groupby(steps, key=lambda step: step[0])
     return tuple((tuple if is_a_use else frozenset)(what for _, what in group) for is_a_use, group in groups)
 
@@ -81,8 +84,11 @@ class Program(ABC):
         """The normal forms of both, if they have any. Raises Unsupported."""
 
     @abstractmethod
-    def locking(self) -> dict[str, Locking]:
-        """Of each function that others can call. Empty if it has no locks or threads."""
+    def locking(self, others: Collection[str]) -> dict[str, Locking]:
+        """Of each function that others can call. Empty if it has no locks or threads.
+
+        `others` are the words of the other version. A private name that is not among them may have been renamed.
+        """
 
     @abstractmethod
     def install(self, folder: Path, original: Self, limits: Limits, variant: int, traced: bool) -> Job:

@@ -69,7 +69,7 @@ class Trial:
         """Why no `same` can be given, whatever else is seen."""
         self._probe = probe
         self._inputs = 0
-        self._settled_with: tuple[int, ...] = ()
+        self._settled_at = -1
         self._one_sided: list[Result] = []
 
     @property
@@ -80,8 +80,8 @@ class Trial:
 
     def settle(self) -> None:
         """Asks the normal form about the parts that the inputs so far have not reached."""
-        if self._settled_with != (reached := tuple(map(len, self.runs))):
-            self._settled_with, self.proven = reached, (set(), set())
+        if self._settled_at != self._inputs:
+            self._settled_at, self.proven = self._inputs, (set(), set())
             if any(self.unreached):
                 self.proven = self.structure.settled(self.unreached, self.runs)
 
@@ -95,10 +95,16 @@ class Trial:
 
     def notices(self, tries: Sequence[tuple[int, Result]]) -> list[bool]:
         """Whether each of these inputs shows the planted fault with that number."""
+        restarts = self._probe.restarts
         requests = [(fault, *self.reference.request(result.case)) for fault, result in tries]
         self._probe.send([(f'{text[:-1]},"fault":{fault}}}', seconds) for fault, text, seconds in requests])
         pairs = zip(tries, self._probe.receive(), strict=True)
-        return [bool(seen.limit or compare(result.before, seen, result.case.script)) for (_, result), seen in pairs]
+        # What a planted fault did to the process is not held against the new version.
+        self._probe.restarts = restarts
+        return [
+            seen.limit != "clock" and bool(seen.limit or compare(result.before, seen, result.case.script))
+            for (_, result), seen in pairs
+        ]
 
     def record(self, results: Sequence[Result]) -> Result | None:
         """The first that shows a difference."""

@@ -224,11 +224,12 @@ class Visit:
 
 
 def _definitions(tree: ast.Module) -> CodeType:
-    """Its imports, functions, classes, and the variables that are set without a call."""
+    """Its imports, functions, classes, its constants, and the variables that are set without a call."""
     kept: list[ast.stmt] = []
     for counter, statement in zip([None, *tree.body], tree.body, strict=False):
         is_value = isinstance(statement, ast.Assign | ast.AnnAssign)
-        is_plain = is_value and not any(isinstance(node, ast.Call) for node in ast.walk(statement))
+        has_a_call = any(isinstance(node, ast.Call) for node in ast.walk(statement))
+        is_plain = is_value and (not has_a_call or ast.unparse(statement).split()[0].isupper())
         if is_plain or isinstance(statement, ast.Import | ast.ImportFrom | ast.ClassDef):
             kept += [counter] if isinstance(counter, ast.AugAssign) and "_rg_" in ast.unparse(counter) else []
             kept.append(statement)

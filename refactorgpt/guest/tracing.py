@@ -36,7 +36,8 @@ class Trace:
 
     def start(self, steps: int, fault: int = -1) -> None:
         self.cut_short: dict[int, str] = {}
-        self._ends = self._pauses = 0
+        self._ends: set[BaseException] = set()
+        self._pauses = 0
         self.steps_left = steps
         self.seen = [0] * len(self._lines)
         self.pairs: list[tuple[int, object, object]] = []
@@ -78,8 +79,9 @@ class Trace:
         error = sys.exception()
         if isinstance(error, OutOfSteps | KeepsAsking):
             raise error
-        self._ends += isinstance(error, EOFError)
-        if self._ends > MOST_ENDS:
+        if isinstance(error, EOFError) and "reading a line" in str(error):
+            self._ends.add(error)
+        if len(self._ends) > MOST_ENDS:
             raise KeepsAsking
         # The sandbox makes these happen, so a line that met one was not really tried.
         if isinstance(error, OSError | ImportError) and not is_own(error):

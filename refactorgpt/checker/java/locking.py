@@ -1,9 +1,9 @@
 """How the methods of a Java program use locks and threads."""
 
 import re
-from collections.abc import Hashable, Iterator
+from collections.abc import Collection, Hashable, Iterator
 
-from refactorgpt.checker.program import Locking, in_sections
+from refactorgpt.checker.program import Locking, Touch, in_sections
 from refactorgpt.languages.java.tree import STEPPINGS, Node, Symbol
 
 CONCURRENT = re.compile(
@@ -12,11 +12,10 @@ CONCURRENT = re.compile(
 )
 GUARDED = ("java.lang.StringBuffer", "java.util.Vector", "java.util.Hashtable")
 """Their objects lock themselves, which matters where one is kept in a field."""
-Step = tuple[bool, Hashable]
 
 
-def locking_of(unit: Node) -> dict[str, Locking]:
-    reader = _Reader(unit)
+def locking_of(unit: Node, others: Collection[str]) -> dict[str, Locking]:
+    reader = _Reader(unit, others)
     found = {
         _title(method): in_sections(reader.method(method, ()))
         for method in reader.methods
@@ -34,12 +33,14 @@ def _title(method: Symbol) -> str:
 
 
 class _Reader:
-    def __init__(self, unit: Node) -> None:
+    def __init__(self, unit: Node, others: Collection[str]) -> None:
+        self._others = others
+        self._numbers: dict[Symbol, int] = {}
         members = {node.symbol: node for node in unit.walk() if node.role == "members" and node.symbol}
         self.methods = {symbol: node for symbol, node in members.items() if node.kind == "METHOD"}
         self.fields = {s: node for s, node in members.items() if s.kind == "FIELD" and s.constant is None}
 
-    def method(self, method: Symbol, stack: tuple[Symbol, ...]) -> Iterator[Step]:
+    def method(self, method: Symbol, stack: tuple[Symbol, ...]) -> Iterator[Touch]:
         lock = [f"{method.owner.name}.class" if method.static and method.owner else "this"] * (
             "synchronized" in method.flags
         )
@@ -48,8 +49,7 @@ class _Reader:
             yield from self.steps(body, (*stack, method))
         yield from ((True, ("unlock", name)) for name in lock)
 
-    def steps(self, node: Node, stack: tuple[Symbol, ...]) -> Iterator[Step]:
-        """Each says whether it is a use of a lock or thread, and what it is."""
+    def steps(self, node: Node, stack: tuple[Symbol, ...]) -> Iterator[Touch]:
         symbol = node.symbol
         if node.kind == "SYNCHRONIZED":
             lock = self._named(node["expression"].bare)
@@ -71,8 +71,12 @@ class _Reader:
             yield "volatile" in symbol.flags, (self._named(node), "volatile" in symbol.flags and bool(is_set))
 
     def _named(self, node: Node) -> Hashable:
-        """A private field is known by its place in its class, so that it may be renamed."""
+        """A private field that the other version lacks is known by when it is first used."""
         field = node.symbol
-        if field and field in self.fields and "private" in field.flags:
-            return field.static, [other for other in self.fields if other.owner is field.owner].index(field)
-        return f"{node['expression'].name}.class" if node.name == "class" else node.name or node.type
+        if field and field in self.fields and "private" in field.flags and field.name not in self._others:
+            return field.static, self._numbers.setdefault(field, len(self._numbers))
+        return (
+            f"{node['expression'].name}.class"
+            if node.name == "class"
+            else (bool(field and field.static), node.name or node.type)
+        )

@@ -31,8 +31,9 @@ def nullable_names(unit: Node) -> set[str]:
 
     for node in nodes * 2:
         if node.kind == "ENHANCED_FOR_LOOP" and (item := node["variable"].symbol):
-            is_entry = node["expression"].symbol and node["expression"].symbol.name == "entrySet"
-            whole = node["expression"]["methodSelect"].get("expression") if is_entry else node["expression"]
+            source = node["expression"]
+            is_entry = source.kind == "METHOD_INVOCATION" and source["methodSelect"].name == "entrySet"
+            whole = source["methodSelect"].get("expression") if is_entry else source
             sources[item] = [f"{place}[]" for place in places(whole)] if whole else []
         elif node.kind == "VARIABLE" and node.symbol and node.is_local and (value := node.get("initializer")):
             sources[node.symbol] = [place for place in places(value) if place.endswith("]")]

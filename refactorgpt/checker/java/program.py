@@ -64,8 +64,8 @@ class JavaProgram(Program):
     def forms(self, candidate: Self) -> tuple[Form, Form] | None:
         return forms_of(*((each.code, each._unit, each._copy.numbers) for each in (self, candidate)))
 
-    def locking(self) -> dict[str, Locking]:
-        return locking_of(self._unit)
+    def locking(self, others: Collection[str]) -> dict[str, Locking]:
+        return locking_of(self._unit, others)
 
     @property
     def command(self) -> str:

@@ -2,9 +2,9 @@
 
 import ast
 import re
-from collections.abc import Hashable, Iterator
+from collections.abc import Collection, Hashable, Iterator
 
-from refactorgpt.checker.program import Locking, in_sections
+from refactorgpt.checker.program import Locking, Touch, in_sections
 from refactorgpt.languages.python import syntax
 from refactorgpt.languages.python.syntax import Definition
 
@@ -13,10 +13,9 @@ LOCK = re.compile(r"(?i)(?<![bc])lock|mutex|semaphore|condition")
 MAKERS = re.compile(r"R?Lock|\w*Semaphore|Condition|Event|Barrier|Thread|Timer|Process|\w*Executor|\w*Queue|local")
 METHODS = {"acquire", "release", "start", "join", "wait", "notify", "notify_all", "submit", "shutdown", "result"}
 METHODS |= {"put", "put_nowait", "get_nowait", "task_done", "is_set", "set", "empty", "qsize"}
-Step = tuple[bool, Hashable]
 
 
-def locking_of(tree: ast.Module) -> dict[str, Locking]:
+def locking_of(tree: ast.Module, others: Collection[str]) -> dict[str, Locking]:
     nodes = list(ast.walk(tree))
     imported = {alias.name for node in nodes if isinstance(node, ast.Import) for alias in node.names}
     imported |= {node.module or "" for node in nodes if isinstance(node, ast.ImportFrom)}
@@ -30,37 +29,39 @@ def locking_of(tree: ast.Module) -> dict[str, Locking]:
     held = [_name(node.context_expr) for node in nodes if isinstance(node, ast.withitem)]
     if not {name.partition(".")[0] for name in imported} & MODULES and not any(map(LOCK.search, held)):
         return {}
-    reader = _Reader(tree, made)
+    reader = _Reader(tree, made, others)
     found = {"the script": in_sections(reader.steps(tree, frozenset(), ()))}
     owners: list[ast.Module | ast.ClassDef] = [tree, *(node for node in tree.body if isinstance(node, ast.ClassDef))]
     for owner in owners:
-        for function in (node for node in owner.body if isinstance(node, Definition)):
+        for function in (
+            node for node in owner.body if isinstance(node, Definition) and not syntax.is_private(node.name)
+        ):
             name = f"{getattr(owner, 'name', '')}.{function.name}".lstrip(".")
             found[name] = in_sections(reader.function(function, ()))
     return found
 
 
 class _Reader:
-    def __init__(self, tree: ast.Module, made: set[str]) -> None:
+    def __init__(self, tree: ast.Module, made: set[str], others: Collection[str]) -> None:
         self._made = made
         stored = (node for node in ast.walk(tree) if isinstance(getattr(node, "ctx", None), ast.Store))
-        self._private = list(dict.fromkeys(name for name in map(_name, stored) if name.startswith("_") and name != "_"))
+        self._renamed = {name for name in map(_name, stored) if name.startswith("_") and name not in others}
+        self._numbers: dict[str, int] = {}
         self._functions = {node.name: node for node in ast.walk(tree) if isinstance(node, Definition)}
         declared = {name for node in ast.walk(tree) if isinstance(node, ast.Global) for name in node.names}
         containers = (s for s in tree.body if isinstance(s, ast.Assign) and not isinstance(s.value, ast.Constant))
         self._shared = declared | {ast.unparse(s.targets[0]) for s in containers if not isinstance(s.value, ast.Tuple)}
         self._shared |= {name for node in ast.walk(tree) if isinstance(node, ast.Nonlocal) for name in node.names}
 
-    def function(self, function: Definition, stack: tuple[Definition, ...]) -> Iterator[Step]:
+    def function(self, function: Definition, stack: tuple[Definition, ...]) -> Iterator[Touch]:
         own = frozenset([*syntax.bound_names(function), *(each.arg for each in syntax.parameters(function))])
         for statement in function.body if function not in stack and len(stack) < 4 else ():
             yield from self.steps(statement, own, (*stack, function))
 
-    def steps(self, node: ast.AST, own: frozenset[str], stack: tuple[Definition, ...]) -> Iterator[Step]:
-        """Each says whether it is a use of a lock or thread, and what it is."""
+    def steps(self, node: ast.AST, own: frozenset[str], stack: tuple[Definition, ...]) -> Iterator[Touch]:
         if isinstance(node, Definition | ast.ClassDef) and not stack:
             return
-        locks = [item.context_expr for item in node.items] if isinstance(node, ast.With) else []
+        locks = [item.context_expr for item in node.items] if isinstance(node, ast.With | ast.AsyncWith) else []
         names = [name for name in map(_name, locks) if name in self._made or LOCK.search(name)]
         yield from ((True, ("acquire", self._known_as(name))) for name in names)
         for child in ast.iter_child_nodes(node):
@@ -74,10 +75,10 @@ class _Reader:
             yield False, (self._known_as(node.id), type(node.ctx).__name__)
 
     def _known_as(self, name: str) -> Hashable:
-        """A private name is known by its place, so that it may be renamed."""
-        return self._private.index(name) if name in self._private else name
+        """A private name that the other version lacks is known by when it is first used."""
+        return self._numbers.setdefault(name, len(self._numbers)) if name in self._renamed else name
 
-    def _call(self, call: ast.Call, stack: tuple[Definition, ...]) -> Iterator[Step]:
+    def _call(self, call: ast.Call, stack: tuple[Definition, ...]) -> Iterator[Touch]:
         name, owner = _name(call.func), getattr(call.func, "value", None)
         if name in self._functions and (owner is None or _name(owner) == "self"):
             yield from self.function(self._functions[name], stack)
@@ -90,4 +91,6 @@ class _Reader:
 
 
 def _name(node: ast.AST) -> str:
+    if isinstance(node, ast.Call | ast.Subscript):
+        return _name(node.func if isinstance(node, ast.Call) else node.value)
     return str(getattr(node, "id", None) or getattr(node, "attr", ""))

@@ -56,8 +56,8 @@ class PythonProgram(Program):
     def forms(self, candidate: Self) -> tuple[Form, Form] | None:
         return forms_of(self.code, candidate.code)
 
-    def locking(self) -> dict[str, Locking]:
-        return locking_of(self._tree)
+    def locking(self, others: Collection[str]) -> dict[str, Locking]:
+        return locking_of(self._tree, others)
 
     def install(self, folder: Path, original: Self, limits: Limits, variant: int, traced: bool) -> Job:
         fields = {name: known.shown for name, known in original._classes.items() if not name.startswith("_")}

@@ -57,7 +57,7 @@ class _Reader:
             inner, inner_guards = f"{function}.{node.name}", ""
         if isinstance(node, Definition):
             function, own = inner, own | {*bound_names(node), *(parameter.arg for parameter in syntax.parameters(node))}
-            is_private = (node.name.startswith("_") and not node.name.endswith("__")) and not node.decorator_list
+            is_private = syntax.is_private(node.name) and not node.decorator_list
             dead = dead or (is_private and self._mentions[node.name] == 1)
             # A hint does not run, so adding one changes nothing.
             inner_guards = "".join(map(ast.unparse, [*node.decorator_list, *node.args.defaults]))

@@ -9,6 +9,8 @@ from refactorgpt.checker.structure.terms import ANY, Constant, Op, Term, Terms, 
 from refactorgpt.domain.caching import cached
 
 MOST_NODES = 20_000
+MOST_TURNS = 12
+"""Of a loop over written items that is unrolled."""
 RETURNS, RAISES = Op("returns"), Op("raises")
 
 

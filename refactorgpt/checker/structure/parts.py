@@ -31,6 +31,15 @@ class Gap:
     partners: dict[Variable, set[Variable]] = field(default_factory=dict)
     """For each variable, those of the other version that held the same whenever inputs came here."""
 
+    def admits(self, state: State, written: set[Variable]) -> bool:
+        """Each variable must still have one of its partners. One that had none must not have been set on the way."""
+        partners = _partners(state)
+        return all(
+            bool(known & partners[variable]) if known else variable not in written
+            for variable, known in self.partners.items()
+            if variable in partners
+        )
+
 
 class Parts:
     def __init__(self, graphs: tuple[Graph, Graph], runs: tuple[Runs, Runs]) -> None:
@@ -64,8 +73,9 @@ class Parts:
             else:
                 doubted |= passed | set(departure.places)
         # What no walk came to is dead, unless a way that was given up might have led there.
-        beyond = _flood(doubted, lambda node: True)
-        return doubted | ((beyond & self._untried) - walked) | _flood(doubted, lambda node: node not in walked)
+        next_to_doubt = _flood(doubted, lambda node: node not in walked)
+        untried_beyond = (_flood(doubted, lambda node: True) & self._untried) - walked
+        return doubted | next_to_doubt | untried_beyond
 
     def _follow_inputs(self, walk: Walk) -> tuple[list[State], set[Node]]:
         """The states from which a way leads that no input took, and the visits that were passed."""
@@ -102,12 +112,7 @@ class Parts:
                 return not self._is_untried(state, stretch) or self._assumes_little(state, stretch)
             if gap := self._gaps.get(state.places):
                 walk.add(self._beyond(state, gap))
-                partners = _partners(state)
-                return all(
-                    bool(known & partners.get(variable, set())) if known else variable not in written
-                    for variable, known in gap.partners.items()
-                    if variable in partners
-                )
+                return gap.admits(state, written)
             return False
 
         return follow(departure) and self._deciding[departure.places] <= self._confirmed and all(map(follow, walk))
@@ -158,15 +163,20 @@ class Parts:
     def _beyond(self, state: State, gap: Gap) -> list[State]:
         terms, found = self._stepper.terms, []
         written = {node.target for node in gap.inside if node.target} | {graph.thrown for graph in self._graphs}
+        in_order = sorted(written, key=lambda variable: variable.bit)
         for places in gap.exits:
             live = [
-                [each for each in (*values, *written) if each in graph.variables and graph.live[place.index] & each.bit]
+                [
+                    each
+                    for each in (*values, *in_order)
+                    if each in graph.variables and graph.live[place.index] & each.bit
+                ]
                 for graph, place, values in zip(self._graphs, places, state.values, strict=True)
             ]
             names = [{each.name for each in side if each in written and each.name} for side in live]
             shared = {
                 name: terms.symbol(ANY | {f"{ASSUMED}{name} at {state.places[0].index}"})
-                for name in names[0] | names[1]
+                for name in sorted(names[0] | names[1])
             }
             only = [names[side] - {each.name for each in live[1 - side]} for side in (0, 1)]
             if len(only[0]) == len(only[1]) == 1:

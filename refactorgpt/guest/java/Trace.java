@@ -16,10 +16,12 @@ import java.util.concurrent.ConcurrentHashMap;
 public final class Trace {
     private static final int PAIRS_PER_COMPARISON = 4;
     private static final int MOST_PAIRS = 120;
+    private static final double LARGEST = 2e19;
     private static final int STEPS_PER_CATCH = 100;
     /** How often a program may find that its input has ended, and ask again. */
     private static final int MOST_ENDS = 3;
     private static final Set<Throwable> OWN = Collections.synchronizedSet(Collections.newSetFromMap(new IdentityHashMap<>()));
+    private static final Set<Throwable> ENDS = ConcurrentHashMap.newKeySet();
 
     static int[] seen;
     static long stepsLeft;
@@ -30,7 +32,6 @@ public final class Trace {
     private static String[] texts;
     private static boolean[] ties;
     private static long fault;
-    private static int endsOfInput;
     /** The sites at which an error struck that the program did not mean, each with the error's name. */
     static Map<Integer, String> cutShort;
 
@@ -56,7 +57,7 @@ public final class Trace {
 
     static void start(long steps, long switchedOn) {
         fault = switchedOn;
-        endsOfInput = 0;
+        ENDS.clear();
         cutShort = new ConcurrentHashMap<>();
         stepsLeft = steps;
         Arrays.fill(seen, 0);
@@ -117,8 +118,11 @@ public final class Trace {
     /** The sandbox makes these failures happen, so a line that met one was not really tried. */
     public static void caught(Throwable thrown) {
         stepsLeft -= STEPS_PER_CATCH;
-        if (thrown.getClass() == NoSuchElementException.class && Typing.hasEnded() && ++endsOfInput > MOST_ENDS) {
-            Held.stop(Held.KEEPS_ASKING);
+        if (thrown.getClass() == NoSuchElementException.class && Typing.hasEnded()) {
+            ENDS.add(thrown);
+            if (ENDS.size() > MOST_ENDS) {
+                Held.stop(Held.KEEPS_ASKING);
+            }
         }
         if (isEnvironmental(thrown) && !isOwn(thrown)) {
             forget(thrown);
@@ -213,7 +217,7 @@ public final class Trace {
 
     private static void note(int comparison, double right) {
         ties[comparison] = numbers[comparison] == right;
-        if (Double.isFinite(numbers[comparison] + right) && hasRoom(comparison)) {
+        if (Math.abs(numbers[comparison]) + Math.abs(right) < LARGEST && hasRoom(comparison)) {
             pairs.add(List.of(comparison, numbers[comparison], right));
         }
     }

@@ -91,7 +91,7 @@ class Outline:
         return method.static or "private" in method.flags or not (is_extended or any(namesakes))
 
     def spelling(self, member: Symbol) -> tuple[Hashable, ...]:
-        """A private member that the other version lacks is known by a number."""
+        """Takes note that it is used. A private member that the other version lacks is known by a number."""
         self.named.add(member)
         name = member.key
         if member in self.members and "private" in member.flags and member.kind != "CONSTRUCTOR":

@@ -6,7 +6,7 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 
 from refactorgpt.checker.structure import graph as graphs
-from refactorgpt.checker.structure.graph import Graph, Operand, Target, Unsupported, Variable
+from refactorgpt.checker.structure.graph import MOST_TURNS, Graph, Operand, Target, Unsupported, Variable
 from refactorgpt.checker.structure.java.expressions import LENGTH, THIS, Expressions, Scope
 from refactorgpt.checker.structure.java.operations import constant, java_rules, primitive, types_of
 from refactorgpt.checker.structure.java.outline import STRING, Outline
@@ -14,7 +14,6 @@ from refactorgpt.checker.structure.terms import BOOL, NOTHING, Constant, Nature,
 from refactorgpt.languages.java.tree import LOOPS, PRIMITIVES, Node, Symbol
 
 Label = graphs.Node
-MOST_TURNS = 12
 
 
 class Statements:

@@ -40,7 +40,7 @@ def _form(outline: Outline, rules: PythonRules) -> Form:
         )
         if new := next((each for each in wanted if each not in graphs), None):
             writer = Statements(outline, rules, _header(outline, rules, new), is_script=False)
-            is_private = new.name.startswith("_") and not new.name.endswith("__")
+            is_private = syntax.is_private(new.name)
             graphs[new] = writer.function(new, not is_private and new.name not in called and not extends_a_scalar)
             gives = any(
                 isinstance(n, ast.Yield | ast.YieldFrom | ast.Return) and n.value for n in syntax.own_nodes(new)
@@ -63,7 +63,7 @@ def _header(outline: Outline, rules: PythonRules, function: Definition) -> Hasha
     names = Names(Graph(None, rules), outline, is_script=False)
     words = {node.arg for node in ast.walk(outline.tree) if isinstance(node, ast.keyword)}
     is_named = None in words or any(parameter.arg in words for parameter in syntax.parameters(function))
-    is_private = function.name.startswith("_") and not function.name.endswith("__")
+    is_private = syntax.is_private(function.name)
     spelling = Spelling(
         outline, Scope(), lambda name: names.spelled(name, Scope(), [], False), is_private and not is_named
     )

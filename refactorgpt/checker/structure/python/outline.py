@@ -94,11 +94,10 @@ class Outline:
         return next((each for each in found if self.is_a_mere_helper(each)), None)
 
     def spelling(self, name: str) -> str:
-        """A private name that the other version lacks is known by a number."""
+        """Takes note that it is used. A private name that the other version lacks is known by a number."""
         self.named.add(name)
         is_own = name in self.stored_attributes or name in self._defined or name in self._bindings
-        is_private = name.startswith("_") and not name.endswith("__")
-        if not (is_private and is_own):
+        if not (syntax.is_private(name) and is_own):
             return name
         if self._may_rename and name not in self._other_names and name not in self._used_from_outside:
             name = self._numbers.setdefault(name, f"#{len(self._numbers)}")
@@ -124,7 +123,8 @@ class Outline:
         if name in self._starts and name not in seen:
             yield from (word for value in self._starts[name] for word in self._words(value, {*seen, name}))
         else:
-            yield type(node).__name__, name, repr(node.value) if isinstance(node, ast.Constant) else ""
+            parts = (part for _, part in ast.iter_fields(node) if not isinstance(part, ast.AST))
+            yield type(node).__name__, *[len(part) if isinstance(part, list) else repr(part) for part in parts]
             yield from (word for part in ast.iter_child_nodes(node) for word in self._words(part, seen))
 
     @cached
@@ -155,8 +155,7 @@ class Outline:
 
 def key_of(function: Definition, owner: str) -> Hashable:
     """A private function with other parameters is another function."""
-    is_private = function.name.startswith("_") and not function.name.endswith("__")
-    taken = len(syntax.parameters(function)) if is_private else None
+    taken = len(syntax.parameters(function)) if syntax.is_private(function.name) else None
     return owner, function.name, tuple(map(ast.dump, function.decorator_list)), taken
 
 

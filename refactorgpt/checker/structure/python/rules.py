@@ -216,7 +216,8 @@ def _may_overflow(values: Iterable[Term]) -> bool:
     """Infinity, from which NaN comes, is a product or a quotient of finite numbers."""
     made = [(value.op.name, value.operands) for value in values if value.op and not value.types <= WHOLE]
     return any(
-        isinstance(name, tuple) and (name[1] in ("Mult", "Div", "Pow") or _may_overflow(parts)) for name, parts in made
+        isinstance(name, tuple) and (name[1:2] in (("Mult",), ("Div",), ("Pow",)) or _may_overflow(parts))
+        for name, parts in made
     )
 
 

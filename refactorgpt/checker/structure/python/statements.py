@@ -6,7 +6,7 @@ import sys
 from collections.abc import Hashable, Sequence
 from dataclasses import replace
 
-from refactorgpt.checker.structure.graph import Graph, Node, Operand, Variable
+from refactorgpt.checker.structure.graph import MOST_TURNS, Graph, Node, Operand, Variable
 from refactorgpt.checker.structure.python.expressions import ITEM, SET_ITEM, Expressions
 from refactorgpt.checker.structure.python.names import Names
 from refactorgpt.checker.structure.python.outline import Outline, is_fixed
@@ -17,7 +17,6 @@ from refactorgpt.languages.python import syntax
 from refactorgpt.languages.python.syntax import Definition
 
 HINTS = {"int": {"int", "bool"}, "float": {"int", "bool", "float"}, "str": {"str"}, "bool": {"bool"}}
-MOST_TURNS = 12
 NOISY_MODULES = {"this", "antigravity", "readline", "__future__"}
 
 
