@@ -9,8 +9,10 @@ import pytest
 
 from benchmarks.server import SET_UPS
 from benchmarks.services import Postgres, Redis, can_start_both
+from refactorgpt.checker import Checker
 from refactorgpt.config import ModelSettings, Settings
 from refactorgpt.domain.run import Run
+from refactorgpt.languages.toolchain import Toolchain
 from refactorgpt.web import create_app
 from refactorgpt.wiring import Order, Product
 from tests.scripted_model import KEY, ScriptedModel
@@ -58,6 +60,19 @@ def refactor(product):
         return using.execute(Run.queued(request), request)
 
     return run
+
+
+@pytest.fixture
+def unmeasured(monkeypatch):
+    """For tests of what is made and its verdict, half of whose time would go to timing it and looking for bugs."""
+    monkeypatch.setattr(Toolchain, "measure", lambda toolchain, code, stdin="": (toolchain.structure(code), None))
+    monkeypatch.setattr(Checker, "crashes", lambda checker: [])
+
+
+@pytest.fixture
+def short_lived_jvms(monkeypatch):
+    """Maven and JUnit end before the optimising compiler has paid for itself."""
+    monkeypatch.setenv("JAVA_TOOL_OPTIONS", "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC")
 
 
 @pytest.fixture

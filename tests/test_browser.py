@@ -196,8 +196,15 @@ def test_a_run_can_be_cancelled(page):
     assert finished(page) == "Cancelled"
 
 
-def test_what_was_not_checked_does_not_look_like_a_result(page):
+def test_the_gutter_marks_a_line_that_only_its_normal_form_clears(page):
     submit(page, LOCKED.replace('return "open"', 'result = "open"\n        return result'))
+    assert finished(page) == "Refactored in 1 step"
+    expect(page.get_by_label("of the same normal form").first).to_be_visible()
+
+
+def test_what_was_not_checked_does_not_look_like_a_result(page):
+    loop = "total = 0\n        for letter in code:\n            total += ord(letter)\n        return total"
+    submit(page, LOCKED.replace('return "open"', loop).replace('return "shut"', "code = None"))
     assert finished(page) == "Not checked"
     expect(page.locator(".answer .good, .answer.good, .primary")).to_have_count(0)
     expect(page.get_by_label("not reached").first).to_be_visible()

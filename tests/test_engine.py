@@ -12,6 +12,7 @@ from refactorgpt.wiring import Order
 from tests.support import CASES, SMELLY, TIDY, cases, text_of
 from tests.test_checker import LOCKED
 
+pytestmark = pytest.mark.usefixtures("unmeasured")
 TWO = SMELLY + "\n\ndef girth(width, height):\n    answer = 2 * (width + height)\n    return answer\n"
 PLACEHOLDER = re.compile(r"(?i)\b_?(helper|extracted|te?mp_?\d|(var|val|value|func)_?\d)")
 

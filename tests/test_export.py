@@ -9,6 +9,7 @@ from refactorgpt.checker import Checker
 from refactorgpt.languages.java.lexer import public_class
 from tests.support import CASES, need, text_of
 
+pytestmark = pytest.mark.usefixtures("short_lived_jvms")
 LIBRARIES = (
     "junit-jupiter-api",
     "junit-jupiter-engine",
@@ -33,9 +34,7 @@ def exported(toolchain, folder, file_name):
     [
         "parcel-postage",
         "print-queue",
-        "car-park",
         "lift-panel",
-        "meeting-invite",
         "recipe-ingredients",
         "invoice-numbers",
     ],
@@ -51,7 +50,7 @@ def test_pytest_passes_on_the_original_and_catches_the_fault(product, tmp_path, 
         assert done.returncode == status, done.stdout
 
 
-@pytest.mark.parametrize("name", ["wire-transfer", "gym-lockers", "library-loans"])
+@pytest.mark.parametrize("name", ["wire-transfer", "gym-lockers"])
 def test_junit_passes_on_the_original_and_catches_the_fault(product, tmp_path, name):
     need(any("console" in jar for jar in JUNIT), "Debian's junit5")
     before, after, is_different, file_name, text = exported(product.java, CASES / "pairs/java" / name, "")

@@ -13,6 +13,8 @@ from tests.project_support import CHECKOUT, CUSTOMER, PARCEL, QUOTE, SHIPPING, c
 from tests.scripted_model import KEY, says, writes
 from tests.support import ROOT, command, eventually
 
+pytestmark = pytest.mark.usefixtures("short_lived_jvms")
+
 
 def plans(*techniques, questions=()):
     found = [{"technique": name, "first_line": 9, "last_line": 12, "why": "It is plainer."} for name in techniques]

@@ -5,6 +5,7 @@ import pytest
 from refactorgpt import techniques
 from tests.support import CASES
 
+pytestmark = pytest.mark.usefixtures("unmeasured")
 TABLES = tomllib.loads((CASES / "techniques.toml").read_text(encoding="utf-8"))
 
 

@@ -18,8 +18,8 @@ def write_tests(reference: Reference, file_name: str) -> tuple[str, str]:
     steady = {
         case: seen for case, seen in zip(cases, reference.run(cases), strict=True) if not seen.limit and not seen.ill
     }
-    # Other clocks, random numbers and hashes stand in for another machine.
-    for variant in (1, 2, 3):
+    # Other clocks, random numbers and hashes stand in for another machine. Half of those put a set of two in one order.
+    for variant in range(1, 13 if "set" in program.code.lower() else 4):
         with Probe(reference.toolchain, program, program, variant) as elsewhere:
             for seed in range(4 if program.habits.varies else 1):
                 elsewhere.send([reference.request(replace(case, seed=1000 + 10 * variant + seed)) for case in steady])
