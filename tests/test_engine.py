@@ -74,6 +74,13 @@ def test_the_fixer_drops_a_step_that_no_input_reaches_and_keeps_the_rest(refacto
     assert "No input reached lines 6-9" in run.notes[0]
 
 
+def test_code_that_mostly_cannot_run_is_offered_whole_with_the_cause(refactor):
+    sums = "".join(f"    n{at} = 0\n    for word in words:\n        n{at} += len(word)\n" for at in range(2))
+    run = refactor(f"import os\n\n\ndef count(words):\n    os.chdir('absent')\n{sums}    return n0, n1\n\n\n{SMELLY}")
+    assert run.outcome == "unverified"
+    assert "Line 5 of the original fails with FileNotFoundError" in run.stages[-1].verdict.reason
+
+
 def test_a_technique_that_breaks_is_reported_and_the_others_go_on(refactor, monkeypatch):
     monkeypatch.setattr(InlineTemp, "look_at", None)
     run = refactor("import math\n" + SMELLY)
