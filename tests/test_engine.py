@@ -75,8 +75,9 @@ def test_the_fixer_drops_a_step_that_no_input_reaches_and_keeps_the_rest(refacto
 
 
 def test_code_that_mostly_cannot_run_is_offered_whole_with_the_cause(refactor):
-    sums = "".join(f"    n{at} = 0\n    for word in words:\n        n{at} += len(word)\n" for at in range(2))
-    run = refactor(f"import os\n\n\ndef count(words):\n    os.chdir('absent')\n{sums}    return n0, n1\n\n\n{SMELLY}")
+    loop = "    total = 0\n    for letter in code:\n        total += ord(letter)\n"
+    ending = "    print(total)\n    print(code)\n    print(len(code))\n    return total\n"
+    run = refactor(f"import os\n\n\ndef count(code: str):\n    os.chdir('absent')\n{loop}{ending}\n\n{SMELLY}")
     assert run.outcome == "unverified"
     assert "Line 5 of the original fails with FileNotFoundError" in run.stages[-1].verdict.reason
 

@@ -109,6 +109,11 @@ def test_a_slip_in_such_a_part_is_not_cleared(verify, old, new):
     assert 7 in verdict.unreached.after
 
 
+def test_such_a_part_may_return_what_an_idiom_made(verify):
+    before = LOCKED.replace("t = t - off", "return t - off")
+    assert verify(before, TIDIED.replace("total = _reduced", "return _reduced")).same
+
+
 def test_a_value_that_only_such_a_part_reads_must_be_made_alike(verify):
     before = LOCKED.replace("    if hash", "    rate = len(items) * 2\n    if hash").replace("// 10", "// rate")
     after = before.replace("off", "saving").replace("* 2", "* 3")

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 
 from refactorgpt.checker.structure.anchors import Runs, anchors
-from refactorgpt.checker.structure.graph import Does, Graph, Node, Variable
+from refactorgpt.checker.structure.graph import RETURNS, Does, Graph, Node, Variable
 from refactorgpt.checker.structure.states import Places, State
 from refactorgpt.checker.structure.stepping import Stepper, Stretch
 from refactorgpt.checker.structure.terms import ANY, Nature, Op, Term, kind_of
@@ -119,7 +119,9 @@ class Parts:
 
     def _assumes_little(self, state: State, stretch: Stretch) -> bool:
         """Two values that look alike may be shared with different things, so nothing may change one."""
-        acts = (event for event in stretch.events if event.op and event.op.nature is Nature.ACTS)
+        acts = (
+            event for event in stretch.events if event.op and event.op.nature is Nature.ACTS and event.op != RETURNS
+        )
         return (
             MOVED not in state.heap.types and _assumptions(stretch.events) <= self._confirmed and not _assumptions(acts)
         )
