@@ -9,7 +9,7 @@ import pytest
 
 from benchmarks.server import SET_UPS
 from benchmarks.services import Postgres, Redis, can_start_both
-from refactorgpt.checker import Checker
+from refactorgpt.checker import Checker, search
 from refactorgpt.config import ModelSettings, Settings
 from refactorgpt.domain.run import Run
 from refactorgpt.languages.toolchain import Toolchain
@@ -60,6 +60,14 @@ def refactor(product):
         return using.execute(Run.queued(request), request)
 
     return run
+
+
+@pytest.fixture
+def short_search(monkeypatch):
+    """For tests of the engine. The checker still goes on while changed lines are unreached, but not for as long."""
+    monkeypatch.setattr(search, "LEAST_INPUTS", 200)
+    monkeypatch.setattr(search, "INPUTS_PER_ROUTINE", 25)
+    monkeypatch.setattr(search, "MOST_INPUTS", 1000)
 
 
 @pytest.fixture

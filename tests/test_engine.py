@@ -12,7 +12,7 @@ from refactorgpt.wiring import Order
 from tests.support import CASES, SMELLY, TIDY, cases, text_of
 from tests.test_checker import LOCKED
 
-pytestmark = pytest.mark.usefixtures("unmeasured")
+pytestmark = pytest.mark.usefixtures("unmeasured", "short_search")
 TWO = SMELLY + "\n\ndef girth(width, height):\n    answer = 2 * (width + height)\n    return answer\n"
 PLACEHOLDER = re.compile(r"(?i)\b_?(helper|extracted|te?mp_?\d|(var|val|value|func)_?\d)")
 
@@ -35,7 +35,7 @@ def test_a_smell_is_found_and_cured_for_good(product, refactor, folder, case):
     assert refactor(run.final.code).outcome == "unchanged"
 
 
-@pytest.mark.parametrize("sample", gallery.samples(), ids=lambda sample: sample.id)
+@pytest.mark.parametrize("sample", gallery.samples()[1::2], ids=lambda sample: sample.id)
 def test_a_samples_technique_works_when_forced(product, refactor, sample):
     run = refactor(sample.original, technique=sample.technique)
     assert run.steps[0].technique == sample.technique

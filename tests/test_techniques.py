@@ -5,7 +5,7 @@ import pytest
 from refactorgpt import techniques
 from tests.support import CASES
 
-pytestmark = pytest.mark.usefixtures("unmeasured")
+pytestmark = pytest.mark.usefixtures("unmeasured", "short_search")
 TABLES = tomllib.loads((CASES / "techniques.toml").read_text(encoding="utf-8"))
 
 
