@@ -23,6 +23,8 @@ class Snippet:
     language: Language
     notes: tuple[str, ...] = ()
     """What was cleaned out of the paste."""
+    is_cut: bool = False
+    """It holds members that were cut from a class, whose other members and callers are elsewhere."""
 
 
 @dataclass(frozen=True)
