@@ -20,9 +20,7 @@ def refactor(order: Order) -> dict[str, Any]:
 
 def verify(order: Order) -> dict[str, Any]:
     product = _product(Settings.from_environment())
-    request = product.request(order)
-    with product.checker(request) as checker:
-        return to_document(checker.check(request.attempt or "", request.may_remove))
+    return to_document(product.verify(product.request(order)))
 
 
 @functools.cache

@@ -3,6 +3,7 @@
 import re
 import threading
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass
 from typing import Self
 
@@ -15,11 +16,13 @@ from refactorgpt.config import Settings
 from refactorgpt.domain.catalogue import BACKENDS
 from refactorgpt.domain.errors import Refused
 from refactorgpt.domain.run import Run
-from refactorgpt.domain.snippet import Language, Rename, Request, Snippet
+from refactorgpt.domain.snippet import Form, Language, Rename, Request, Snippet
+from refactorgpt.domain.verdict import Verdict
 from refactorgpt.languages.intake import DoesNotCompile
 from refactorgpt.languages.java.toolchain import JavaToolchain
 from refactorgpt.languages.python.toolchain import PythonToolchain
 from refactorgpt.languages.toolchain import Toolchain
+from refactorgpt.pipeline import as_pasted
 from refactorgpt.pipeline.snippet_run import Publish, SnippetRun
 from refactorgpt.sandbox import best_sandbox
 
@@ -71,25 +74,34 @@ class Product:
             if not re.fullmatch(r"[A-Za-z_]\w{0,35}", name, re.ASCII):
                 raise Refused("bad_name", f"{name!r} cannot be a name: use up to 36 letters, digits and underscores.")
         snippet = self.snippet(order.code, order.language, order.file_name)
+        attempt = None if order.attempt is None else self._attempt(order.attempt, snippet.language)
         return Request(
             snippet,
             backend,
             order.technique,
             _text("standard input", order.stdin, MOST_STDIN),
             _text("examples", order.examples, MOST_EXAMPLES),
-            None if order.attempt is None else self._attempt(order.attempt, snippet.language),
+            attempt.code if attempt else None,
             order.fix,
             tuple(order.may_remove),
             order.lines,
             tuple(order.rejected),
             tuple(Rename(*pair) for pair in (order.renames or {}).items()),
+            attempt.form if attempt else Form(),
         )
 
     def execute(
         self, run: Run, request: Request, publish: Publish = lambda run: None, settings: Settings | None = None
     ) -> Run:
         toolchain, backend = self.toolchains[request.snippet.language], self._backend(request.backend)
-        return SnippetRun(run, request, toolchain, backend, settings or self.settings).execute(publish)
+        work = SnippetRun(run, as_pasted.inward(request), toolchain, backend, settings or self.settings)
+        return as_pasted.outward(work.execute(lambda run: publish(as_pasted.outward(run, request))), request)
+
+    def verify(self, request: Request, checker: Checker | None = None) -> Verdict:
+        """The verdict on the request's attempt. A checker that is given stays open."""
+        with nullcontext(checker) if checker else self.checker(request) as judge:
+            attempt = request.attempt or ""
+            return as_pasted.verdict(judge.check(attempt, request.may_remove), request, attempt)
 
     def checker(self, request: Request) -> Checker:
         snippet = request.snippet
@@ -112,12 +124,12 @@ class Product:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def _attempt(self, text: str, language: Language) -> str:
+    def _attempt(self, text: str, language: Language) -> Snippet:
         try:
-            return self.snippet(text, language).code
-        except DoesNotCompile:
+            return self.snippet(text, language)
+        except DoesNotCompile as error:
             # That is for the verdict to say.
-            return text.replace("\r\n", "\n")
+            return error.snippet
 
     def _backend(self, name: str) -> Callable[[Brief], Backend]:
         model = self.settings.model

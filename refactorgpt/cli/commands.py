@@ -15,6 +15,8 @@ from refactorgpt.domain.documents import to_document
 from refactorgpt.domain.errors import ProductError, Refused
 from refactorgpt.domain.run import Outcome, Run, Stage, StageName, Status
 from refactorgpt.domain.verdict import Judgement
+from refactorgpt.languages.intake import reverse
+from refactorgpt.pipeline import as_pasted
 from refactorgpt.wiring import Order, Product
 
 EXIT_STATUS = {Judgement.SAME: 0, Judgement.DIFFERENT: 1, Judgement.INCONCLUSIVE: 3}
@@ -56,7 +58,7 @@ def _refactor(product: Product, options: Namespace) -> int:
         replace(order, stdin=files.text_of(options.stdin), examples=files.text_of(options.examples))
     )
     writes = options.write and not options.check
-    if writes and (file.name == "-" or file.notes or request.snippet.notes):
+    if writes and (file.name == "-" or file.notes or not request.snippet.form.is_only_code):
         cause = " ".join((*file.notes, *request.snippet.notes)) or "It is standard input."
         raise Refused(
             "cannot_write",
@@ -71,27 +73,31 @@ def _refactor(product: Product, options: Namespace) -> int:
     if options.json:
         output.print_json(to_document(run))
     elif not options.diff and not options.check:
-        output.print_run(run, name)
+        output.print_run(run, request.snippet, name)
     elif run.error:
         output.tell(f"refactorgpt: {run.error.message}")
-    elif is_changed and run.final:
-        output.print_diff(request.snippet.code, run.final.code, name) if options.diff else output.tell(
-            f"{file.name} would be refactored."
-        )
+    elif is_changed and run.final and options.diff:
+        output.print_diff(request.snippet, run.final, name)
+        if run.final.imports_to_add:
+            output.tell(output.needed_imports(run.final))
+    elif is_changed:
+        output.tell(f"{file.name} would be refactored.")
     if writes and is_changed and run.final:
-        files.write_back(file, run.final.code)
+        files.write_back(file, run.final.as_pasted)
         output.tell(f"Wrote {file.name}.")
     return int(run.status is Status.FAILED or (options.check and is_changed))
 
 
 def _verify(product: Product, options: Namespace) -> int:
     before, after = files.read(options.before), files.read(options.after)
-    order = Order(before.text, options.language, before.name, "rules", attempt=after.text)
+    order = Order(
+        before.text, options.language, before.name, "rules", attempt=after.text, may_remove=options.allow_removing
+    )
     request = product.request(
         replace(order, stdin=files.text_of(options.stdin), examples=files.text_of(options.examples))
     )
     with product.checker(request) as checker:
-        verdict = checker.check(request.attempt or "", options.allow_removing)
+        verdict = product.verify(request, checker)
         if options.export_tests:
             name = Path(before.name).name if before.name != "-" else "program.py"
             output.tell(f"Wrote {files.write_new(options.export_tests, *checker.tests(name))}.")
@@ -109,8 +115,8 @@ def _metrics(product: Product, options: Namespace) -> int:
     )
     snippet, toolchain = request.snippet, product.toolchains[request.snippet.language]
     metrics, execution = toolchain.measure(snippet.code, request.stdin)
-    stage = Stage(StageName.ORIGINAL, snippet.code, metrics=metrics, execution=execution)
-    obstacle = toolchain.obstacle(snippet.code)
+    stage = as_pasted.stage(Stage(StageName.ORIGINAL, snippet.code, metrics=metrics, execution=execution), request)
+    obstacle = as_pasted.in_words(toolchain.obstacle(snippet.code) or "", reverse.original(snippet))
     notes = [*file.notes, *snippet.notes, *[f"The code cannot run here. {obstacle}"] * bool(obstacle)]
     if options.json:
         output.print_json({"language": snippet.language, "notes": notes, **to_document(stage)})

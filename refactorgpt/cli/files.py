@@ -38,9 +38,8 @@ def text_of(name: str | None) -> str:
     return read(name).text if name else ""
 
 
-def write_back(file: File, code: str) -> None:
-    """Keeps the line ends, the byte-order mark and the mode. A failure leaves the file as it was."""
-    text = code.replace("\n", "\r\n") if b"\r\n" in file.content else code
+def write_back(file: File, text: str) -> None:
+    """Keeps the byte-order mark and the mode. A failure leaves the file as it was."""
     path = Path(file.name).resolve()
     try:
         if path.read_bytes() != file.content:

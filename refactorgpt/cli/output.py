@@ -11,10 +11,11 @@ from contextlib import contextmanager
 from refactorgpt.domain import metrics
 from refactorgpt.domain.catalogue import OUTCOMES
 from refactorgpt.domain.documents import to_document
-from refactorgpt.domain.patches import unified_diff
 from refactorgpt.domain.report import Report
-from refactorgpt.domain.run import Bug, Finding, Run, Stage
+from refactorgpt.domain.run import Bug, Finding, Run, Stage, Version
+from refactorgpt.domain.snippet import Snippet
 from refactorgpt.domain.verdict import Verdict
+from refactorgpt.languages.intake import reverse
 from refactorgpt.reporting.text import grid
 from refactorgpt.techniques import title
 
@@ -65,17 +66,21 @@ def print_report(report: Report, tables: Sequence[str], as_json: bool) -> None:
             say("", table.title, grid(table))
 
 
-def print_diff(before: str, after: str, name: str) -> None:
-    diff = unified_diff(before, after, name)
+def print_diff(snippet: Snippet, version: Version, name: str) -> None:
+    diff = reverse.diff(snippet, version.code, name)
     if not sys.stdout.isatty():
         sys.stdout.write(diff)
         return
-    for line in _plain(diff).splitlines():
+    for line in _plain(diff.replace("\r\n", "\n")).splitlines():
         colour = COLOURS.get(line[:1]) if not os.environ.get("NO_COLOR") else None
         print(f"\x1b[{colour}m{line}\x1b[0m" if colour else line)
 
 
-def print_run(run: Run, name: str) -> None:
+def needed_imports(version: Version) -> str:
+    return "\n    ".join(["It needs these imports at the top of its file:", *version.imports_to_add])
+
+
+def print_run(run: Run, snippet: Snippet, name: str) -> None:
     say(
         OUTCOMES[run.outcome] if run.outcome else f"Failed. {run.error.message if run.error else ''}",
         *(f"Note: {note}" for note in run.notes),
@@ -85,7 +90,9 @@ def print_run(run: Run, name: str) -> None:
         say(f"- {title(step.technique)}: {step.why}")
     if shown and shown.stage:
         print()
-        print_diff(run.stages[0].code, shown.code, name)
+        print_diff(snippet, shown, name)
+        if shown.imports_to_add:
+            say("", needed_imports(shown))
     say_of_places("Likely bugs, which the result keeps:", [(bug.lines, _with_input(bug)) for bug in run.bugs])
     left = [finding for finding in run.findings if finding.is_advice]
     say_of_places("Suggestions:", [(each.lines, _with_flags(each)) for each in left if each.placeholders])

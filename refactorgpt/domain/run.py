@@ -1,5 +1,6 @@
 """A Run takes a Snippet through the four agents. Its fields are the JSON of the CLI and the API."""
 
+import re
 import secrets
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -149,6 +150,21 @@ def estimate_tokens(text: str) -> int:
 class Version:
     stage: int
     code: str
+    as_pasted: str = ""
+    """With the paste's indentation and line ends, and without what intake put around it."""
+    imports: tuple[str, ...] = ()
+    """The import statements that it needs, and that the paste did not."""
+
+    def __post_init__(self) -> None:
+        # Earlier releases stored only the code.
+        object.__setattr__(self, "as_pasted", self.as_pasted or self.code)
+
+    @property
+    def imports_to_add(self) -> list[str]:
+        """Those that `as_pasted` does not hold, since it is only a part of a file."""
+        held = re.findall(r"(?m)^\s*((?:from \S+ )?import )(\([^)]*|.*)", self.as_pasted)
+        written = {start + name.strip("( \t\r\n") for start, names in held for name in names.split(",")}
+        return [statement for statement in self.imports if statement not in written]
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,6 @@
 """The pasted code, and what the user asked to be done with it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 
 
@@ -18,6 +18,43 @@ class Language(StrEnum):
 
 
 @dataclass(frozen=True)
+class Shaping:
+    """What intake did to make a whole file of the pasted code."""
+
+    margin: str = ""
+    """The indentation that was taken from every line."""
+    first_line_lacks_it: bool = False
+    """The selection began at the first word."""
+    wrapper: str = ""
+    """The name of the class that was put around the code."""
+    indent: str = ""
+    """One level, inside the wrapper."""
+    methods: tuple[str, ...] = ()
+    """Those that the wrapper was given. The last holds the paste's loose statements."""
+    imports: tuple[str, ...] = ()
+    """The statements that were added."""
+
+
+@dataclass(frozen=True)
+class Form:
+    """How a paste came. It is empty where the paste is the snippet's code, letter for letter."""
+
+    text: str = ""
+    """The whole paste."""
+    code: str = ""
+    """The code in it: cleaned, and with its own indentation and line ends."""
+    numbers: tuple[int, ...] = ()
+    """For each line of that code, its number in the paste, or 0."""
+    rows: tuple[int, ...] = ()
+    """For each line of that code, its number in the snippet, or 0."""
+    shaping: Shaping = field(default_factory=Shaping)
+
+    @property
+    def is_only_code(self) -> bool:
+        return self.text == self.code
+
+
+@dataclass(frozen=True)
 class Snippet:
     code: str
     language: Language
@@ -25,6 +62,11 @@ class Snippet:
     """What was cleaned out of the paste."""
     is_cut: bool = False
     """It holds members that were cut from a class, whose other members and callers are elsewhere."""
+    form: Form = field(default_factory=Form)
+
+    @property
+    def paste(self) -> str:
+        return self.form.text or self.code
 
 
 @dataclass(frozen=True)
@@ -59,7 +101,8 @@ class Request:
     may_remove: tuple[str, ...] = ()
     """Public names that an attempt may take away."""
     lines: tuple[int, int] | None = None
-    """The part that the user wants looked at."""
+    """The part that the user wants looked at, in lines of the paste."""
     rejected: tuple[str, ...] = ()
     """The keys of steps that the user turned down."""
     renames: tuple[Rename, ...] = ()
+    attempt_form: Form = field(default_factory=Form)

@@ -72,9 +72,9 @@ def verify() -> ResponseReturnValue:
     order = orders.from_json(body, "before")
     assert isinstance(body, dict)
     with checking():
-        checked = product.request(replace(order, backend="rules", attempt=orders.text_in(body, "after")))
-        with product.checker(checked) as checker:
-            return to_document(checker.check(checked.attempt or "", orders.names_in(body, "allow_removing")))
+        after, may_remove = orders.text_in(body, "after"), orders.names_in(body, "allow_removing")
+        checked = product.request(replace(order, backend="rules", attempt=after, may_remove=may_remove))
+        return to_document(product.verify(checked))
 
 
 @bp.get("/openapi.json")

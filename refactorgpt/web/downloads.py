@@ -6,8 +6,8 @@ from flask import Blueprint, Response, abort, render_template
 from flask.typing import ResponseReturnValue
 
 from refactorgpt.domain.documents import to_document
-from refactorgpt.domain.patches import unified_diff
 from refactorgpt.domain.snippet import Language
+from refactorgpt.languages.intake import reverse
 from refactorgpt.languages.java.lexer import public_class
 from refactorgpt.reporting.html import style
 from refactorgpt.store import Stored
@@ -20,14 +20,14 @@ bp = Blueprint("downloads", __name__)
 @bp.get("/runs/<run_id>/download/<any(source, patch, tests, json, report):what>")
 def download(run_id: str, what: str) -> ResponseReturnValue:
     stored = stored_run(run_id)
-    run, original = stored.run, stored.request.snippet.code
+    run, snippet = stored.run, stored.request.snippet
     if not run.final:
         abort(409, "This run has no result.")
-    name = ("program" if run.language is Language.PYTHON else public_class(original)) + run.language.suffix
+    name = ("program" if run.language is Language.PYTHON else public_class(snippet.code)) + run.language.suffix
     if what == "source":
-        return attachment(name, run.final.code)
+        return attachment(name, run.final.as_pasted)
     if what == "patch":
-        return attachment(f"{name}.patch", unified_diff(original, run.final.code, name))
+        return attachment(f"{name}.patch", reverse.diff(snippet, run.final.code, name))
     if what == "json":
         return attachment("run.json", json.dumps(to_document(run), indent=2), "application/json")
     if what == "tests":

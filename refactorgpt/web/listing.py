@@ -34,9 +34,8 @@ class Line:
 Row = tuple[Line | None, Line | None]
 
 
-def listing(code: str, language: str, base: str | None = None) -> list[Line]:
-    """With the lines marked that `base` does not have."""
-    return [right for _, right in aligned(code if base is None else base, code, language) if right]
+def listing(code: str, language: str) -> list[Line]:
+    return [right for _, right in aligned(code, code, language) if right]
 
 
 @functools.lru_cache(maxsize=32)

@@ -37,6 +37,8 @@ def names_in(body: Mapping[str, Any], name: str) -> list[str]:
 
 
 def from_form(form: Mapping[str, str]) -> Order:
+    # Every browser sends CRLF, which says nothing of the line ends that the code had.
+    form = {name: text.replace("\r\n", "\n") for name, text in form.items()}
     order = from_json({"code": "", **{name: form[name] for name in (*TEXTS, "code") if name in form}})
     lines = re.fullmatch(r"\s*(\d{1,6})(?:\s*-\s*(\d{1,6}))?\s*", wanted := form.get("lines", ""))
     if wanted.strip() and not lines:
@@ -52,11 +54,11 @@ def again(request: Request) -> Order:
     snippet = request.snippet
     renames = {rename.old: rename.new for rename in request.renames}
     order = Order(
-        snippet.code, snippet.language, "", request.backend, request.technique, request.stdin, request.examples
+        snippet.paste, snippet.language, "", request.backend, request.technique, request.stdin, request.examples
     )
     return replace(
         order,
-        attempt=request.attempt,
+        attempt=request.attempt_form.text or request.attempt,
         may_remove=request.may_remove,
         lines=request.lines,
         rejected=request.rejected,

@@ -107,12 +107,14 @@ def _fields(run_id: str, further: bool) -> dict[str, str]:
         "language": asked.snippet.language,
         "stdin": asked.stdin,
         "examples": asked.examples,
-        "code": asked.snippet.code,
+        "code": asked.snippet.paste,
     }
     if further:
-        return fields | ({"code": stored.run.final.code} if stored.run.final else {})
+        final = stored.run.final
+        return fields | ({"code": final.as_pasted} if final and final.stage else {})
     removed = view.verdict.removed if view.verdict else ()
+    code = view.shown.code if view.shown else asked.snippet.code
     return fields | {
-        "attempt": view.shown.code if view.shown else asked.snippet.code,
+        "attempt": (asked.attempt_form.text if code == asked.attempt else "") or view.pasted(code).text,
         "allow_removing": ", ".join(removed),
     }

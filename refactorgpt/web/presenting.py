@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from refactorgpt.domain import metrics
 from refactorgpt.domain.metrics import Curve
 from refactorgpt.domain.run import Agent, Stage, StageName, Status, versions
 from refactorgpt.domain.verdict import Counterexample, Verdict
+from refactorgpt.languages.intake import reverse
 from refactorgpt.store import Stored
 from refactorgpt.techniques import title
 from refactorgpt.web import listing
@@ -111,8 +112,11 @@ class RunView:
             for at, each in enumerate(measured)
         ]
 
+    def pasted(self, code: str) -> reverse.Restored:
+        return reverse.version(self.request, code)
+
     def diff(self) -> list[listing.Row]:
-        return listing.aligned(self.run.stages[self.left].code, self.run.stages[self.right].code, self.run.language)
+        return self._aligned(self.run.stages[self.left].code, self.run.stages[self.right].code)
 
     def reach(self, index: int, beside: int) -> dict[int, Mark]:
         """What the checker knows of each line of a stage. The original's marks come from the stage beside it."""
@@ -126,9 +130,11 @@ class RunView:
         return marks
 
     def lines(self, stage: Stage) -> list[listing.Line]:
-        return listing.listing(
-            stage.code, self.run.language, None if stage.base is None else self.run.stages[stage.base].code
-        )
+        return self.listed(stage.code, None if stage.base is None else self.run.stages[stage.base].code)
+
+    def listed(self, code: str, base: str | None = None) -> list[listing.Line]:
+        """With the lines marked that `base` does not have."""
+        return [right for _, right in self._aligned(code if base is None else base, code) if right]
 
     def slides(self) -> Iterator[Slide]:
         stages, path = self.run.stages, self.run.path_to(self.index) if self.run.stages else []
@@ -155,7 +161,16 @@ class RunView:
                 yield Slide(", ".join(labels), " ".join(reasons), self._rows(base, stage.code))
 
     def _rows(self, before: str, after: str) -> list[listing.Row | None]:
-        return listing.near_changes(listing.aligned(before, after, self.run.language), 2)
+        return listing.near_changes(self._aligned(before, after), 2)
+
+    def _aligned(self, before: str, after: str) -> list[listing.Row]:
+        old, new = self.pasted(before), self.pasted(after)
+        rows = listing.aligned(old.shown, new.shown, self.run.language)
+        return [(_numbered(left, old), _numbered(right, new)) for left, right in rows]
+
+
+def _numbered(line: listing.Line | None, version: reverse.Restored) -> listing.Line | None:
+    return line and replace(line, number=version.numbers[line.number - 1])
 
 
 def plot(curve: Curve, times: Sequence[float]) -> str:

@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Mapping
+from dataclasses import replace
 
 from refactorgpt.domain.errors import Refused
 from refactorgpt.domain.snippet import Language, Snippet
-from refactorgpt.languages.intake import characters, detection, java_shape, margins, prose, python_shape
+from refactorgpt.languages.intake import characters, detection, forms, java_shape, margins, prose, python_shape, reverse
 from refactorgpt.languages.intake.paste import Paste
 from refactorgpt.languages.java.compiler import BeyondTheCompiler
 from refactorgpt.languages.java.toolchain import JavaToolchain
@@ -19,32 +20,39 @@ MOST_DEPTH = 120
 class DoesNotCompile(Refused):
     """The paste is code in a known language, and has an error."""
 
+    def __init__(self, code: str, message: str, snippet: Snippet) -> None:
+        super().__init__(code, message)
+        self.snippet = snippet
+
 
 def take_in(
     text: str, toolchains: Mapping[Language, Toolchain], language: Language | None = None, hint: Language | None = None
 ) -> Snippet:
     """`language` is the user's choice, which is obeyed. `hint` comes from a file's name, and only breaks a tie."""
     try:
-        return _snippet(_open(text), toolchains, language, hint)
+        return _snippet(text, toolchains, language, hint)
     except BeyondTheCompiler as error:
         raise Refused("cannot_compile", error.message) from error
 
 
 def _snippet(
-    paste: Paste, toolchains: Mapping[Language, Toolchain], language: Language | None, hint: Language | None
+    text: str, toolchains: Mapping[Language, Toolchain], language: Language | None, hint: Language | None
 ) -> Snippet:
+    paste = _open(text)
     if language is Language.JAVA or margins.has_prompts(paste) or not detection.is_plain_python(paste.code):
         paste = margins.remove_margins(prose.unfence(margins.unquote(paste)))
         language = language or detection.detect(paste.code, hint)
         paste = prose.trim(characters.tidy(paste, language), language)
-        toolchain = toolchains[language]
-        if isinstance(toolchain, JavaToolchain):
-            paste = java_shape.complete(paste, toolchain)
-        else:
-            paste = python_shape.complete(paste)
-    language = language or Language.PYTHON
-    _refuse_faults(paste, toolchains[language])
-    return Snippet(paste.code, language, paste.notes)
+    toolchain = toolchains[language or Language.PYTHON]
+    if isinstance(toolchain, JavaToolchain):
+        paste = java_shape.join_files(paste)
+        shaped = java_shape.complete(forms.counted_anew(paste), toolchain)
+    else:
+        shaped = python_shape.indent_lone_method(python_shape.complete(forms.counted_anew(paste)))
+    snippet = Snippet(shaped.code, toolchain.language, shaped.notes, form=forms.form_of(text, paste, shaped))
+    _refuse_faults(snippet, toolchain)
+    is_cut = java_shape.is_cut if isinstance(toolchain, JavaToolchain) else python_shape.is_cut
+    return replace(snippet, is_cut=is_cut(shaped))
 
 
 def _open(text: str) -> Paste:
@@ -56,22 +64,23 @@ def _open(text: str) -> Paste:
         raise Refused("no_code", "There is no code: the paste is empty.")
     # Every browser sends CRLF, so that is not worth a note.
     notes = ("Read bare carriage returns as line ends.",) if re.search("\r(?![\r\n])", text) else ()
-    lines = re.split("\r*\n|\r", text.removeprefix("\ufeff"))
+    lines = forms.LINE_END.split(text.removeprefix("\ufeff"))
     return Paste(tuple(enumerate(lines, 1)), notes)
 
 
-def _refuse_faults(paste: Paste, toolchain: Toolchain) -> None:
-    if problem := toolchain.problem(paste.code):
-        detection.refuse_other_languages(paste.code, toolchain.language)
-        line = paste.origin(problem.line) if problem.line else None
+def _refuse_faults(snippet: Snippet, toolchain: Toolchain) -> None:
+    if problem := toolchain.problem(snippet.code):
+        detection.refuse_other_languages(snippet.code, toolchain.language)
+        line = reverse.original(snippet).nearest(problem.line) if problem.line else None
         where = f" on line {line}" if line else ""
-        if toolchain.language is Language.PYTHON and detection.is_python_2(paste.code, problem):
+        if toolchain.language is Language.PYTHON and detection.is_python_2(snippet.code, problem):
             raise DoesNotCompile(
                 "python_2",
                 f"This is Python 2{where}. Convert it to Python 3 first: that can change what it does, as with 7 / 2.",
+                snippet,
             )
-        raise DoesNotCompile("syntax_error", f"{toolchain.language.label} error{where}: {problem.message}")
-    if not detection.without_prose(paste.code).strip():
+        raise DoesNotCompile("syntax_error", f"{toolchain.language.label} error{where}: {problem.message}", snippet)
+    if not detection.without_prose(snippet.code).strip():
         raise Refused("no_code", "There is no code, only comments.")
-    if toolchain.language is Language.PYTHON and syntax.depth(paste.code) > MOST_DEPTH:
+    if toolchain.language is Language.PYTHON and syntax.depth(snippet.code) > MOST_DEPTH:
         raise Refused("too_deep", f"The code is nested more than {MOST_DEPTH} levels deep.")

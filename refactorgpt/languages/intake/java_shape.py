@@ -1,17 +1,18 @@
 """Makes one compilation unit of Java that came as several files, or without its class or its imports."""
 
+import itertools
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from refactorgpt.domain.snippet import Language
+from refactorgpt.domain.snippet import Language, Shaping
 from refactorgpt.languages.intake.characters import lines_inside_strings
-from refactorgpt.languages.intake.paste import Line, Paste
+from refactorgpt.languages.intake.imports import JAVA_IMPORT
+from refactorgpt.languages.intake.paste import Line, Paste, margin_of
 from refactorgpt.languages.java import lexer
 from refactorgpt.languages.java.toolchain import JavaToolchain
 
 PACKAGE = re.compile(r"\s*package\s+([\w.]+)\s*;\s*(//.*)?")
-IMPORT = re.compile(r"\s*import\s+(static\s+)?([\w.*]+)\s*;\s*(//.*)?")
 USUAL_PACKAGES = (
     *("java.util", "java.util.function", "java.util.stream", "java.util.regex", "java.util.concurrent"),
     *("java.util.concurrent.atomic", "java.io", "java.math", "java.time", "java.time.format", "java.time.temporal"),
@@ -41,7 +42,6 @@ class Part:
 
 
 def complete(paste: Paste, toolchain: JavaToolchain) -> Paste:
-    paste = _join_files(paste)
     head, parts = _split(paste)
     if all(TYPE.match(part.tokens) or part.tokens.strip() in ("", ";") for part in parts):
         return _add_imports(paste, toolchain)
@@ -54,15 +54,21 @@ def complete(paste: Paste, toolchain: JavaToolchain) -> Paste:
     return next((candidate for candidate in candidates if not toolchain.problem(candidate.code)), first)
 
 
+def is_cut(paste: Paste) -> bool:
+    return bool(paste.shaping.wrapper) and not paste.shaping.methods
+
+
 def _header_lines(paste: Paste) -> list[int]:
     inside = lines_inside_strings(paste.code, Language.JAVA)
     texts = enumerate(paste.texts)
     return [
-        index for index, text in texts if index not in inside and (PACKAGE.fullmatch(text) or IMPORT.fullmatch(text))
+        index
+        for index, text in texts
+        if index not in inside and (PACKAGE.fullmatch(text) or JAVA_IMPORT.fullmatch(text))
     ]
 
 
-def _join_files(paste: Paste) -> Paste:
+def join_files(paste: Paste) -> Paste:
     header = _header_lines(paste)
     texts = paste.texts
     packages = [match[1] for index in header if (match := PACKAGE.fullmatch(texts[index]))]
@@ -71,7 +77,7 @@ def _join_files(paste: Paste) -> Paste:
         return paste
     imports: dict[str, Line] = {}
     for index in header:
-        match = IMPORT.fullmatch(texts[index])
+        match = JAVA_IMPORT.fullmatch(texts[index])
         if match and (match[1] or match[2].rpartition(".")[0] not in packages):
             imports.setdefault(match[2], paste.lines[index])
     package = [(0, f"package {packages[0]};"), (0, "")] if packages else []
@@ -113,33 +119,51 @@ def _wrappings(paste: Paste, head: tuple[Line, ...], parts: list[Part]) -> Itera
     constructors = (CONSTRUCTOR.match(part.tokens) for part in parts)
     free_name = "Snippet" if re.search(r"\bclass Main\b", paste.code) else "Main"
     name = next((match.groups()[-1] for match in constructors if match), free_name)
-    has_tabs = not loose and any(text.startswith("\t") for part in parts for _, text in part.lines)
-    members = _indented(
-        [line for part in parts if part not in loose for line in part.lines], "\t" if has_tabs else INDENT
-    )
-    statements = _indented([line for part in loose for line in part.lines], 2 * INDENT)
+    shaping = _layout([line for part in parts for line in part.lines], name)
+    indent = shaping.indent
+    first = next((line for part in parts for line in part.lines if line[1].strip()), None)
 
-    def wrapped(*method: Line) -> Paste:
-        gap = [(0, "")] if members and method else []
-        lines = [*head, (0, ""), (0, f"public class {name} {{"), *members, *gap, *method, (0, "}")]
-        return paste.with_lines(lines, f"Put the code in a class {name}" + (", with a main method." if loose else "."))
+    def indented(chosen: list[Part], depth: int) -> list[Line]:
+        """Every line moves by the same amount, which leaves the value of a text block as it was."""
+        lines = [line for part in chosen for line in part.lines]
+        written = [index for index, (_, text) in enumerate(lines) if text.strip()]
+        moved = []
+        for line in lines[written[0] : written[-1] + 1] if written else []:
+            text = line[1] if line is first and shaping.first_line_lacks_it else line[1][len(shaping.margin) :]
+            moved.append((line[0], depth * indent + text if text.strip() else ""))
+        return moved
+
+    members, statements = indented([part for part in parts if part not in loose], 1), indented(loose, 2)
+
+    above = list(itertools.takewhile(lambda line: line is not first, parts[0].lines))
+
+    def wrapped(methods: tuple[str, ...], *added: Line) -> Paste:
+        gap = [(0, "")] if members and added else []
+        lines = [*head, *(above or [(0, "")]), (0, f"public class {name} {{"), *members, *gap, *added, (0, "}")]
+        note = f"Put the code in a class {name}" + (", with a main method." if loose else ".")
+        return replace(paste.with_lines(lines, note), shaping=replace(shaping, methods=methods))
 
     if not loose:
-        yield wrapped()
+        yield wrapped(())
         return
-    main, end = f"{INDENT}public static void main(String[] args)", (0, INDENT + "}")
-    yield wrapped((0, main + " {"), *statements, end)
-    yield wrapped((0, main + " throws Exception {"), *statements, end)
-    start = [(0, main + " throws Exception {"), (0, f"{2 * INDENT}new {name}().start();"), end, (0, "")]
-    yield wrapped(*start, (0, f"{INDENT}private void start() throws Exception {{"), *statements, end)
+    main, end = f"{indent}public static void main(String[] args)", (0, indent + "}")
+    yield wrapped(("main",), (0, main + " {"), *statements, end)
+    yield wrapped(("main",), (0, main + " throws Exception {"), *statements, end)
+    start = [(0, main + " throws Exception {"), (0, f"{2 * indent}new {name}().start();"), end, (0, "")]
+    yield wrapped(("main", "start"), *start, (0, f"{indent}private void start() throws Exception {{"), *statements, end)
 
 
-def _indented(lines: list[Line], indent: str) -> list[Line]:
-    """Every line moves by the same amount, which leaves the value of a text block as it was."""
-    written = [index for index, (_, text) in enumerate(lines) if text.strip()]
-    lines = lines[written[0] : written[-1] + 1] if written else []
-    margin = min((len(text) - len(text.lstrip()) for _, text in lines if text.strip()), default=0)
-    return [(number, indent + text[margin:] if text.strip() else "") for number, text in lines]
+def _layout(lines: list[Line], wrapper: str) -> Shaping:
+    texts = [text for _, text in lines if text.strip()] or [""]
+    margin = min(map(margin_of, texts), key=len)
+    # A selection that starts at the first word leaves that line's indentation behind, and its brace shows how much.
+    later = min(map(margin_of, texts[1:]), key=len, default="")
+    is_short = bool(later) and not margin and any(text.startswith(later + "}") for text in texts)
+    if is_short:
+        margin, texts[0] = later, later + texts[0]
+    steps = (margin_of(b).removeprefix(margin_of(a)) for a, b in itertools.pairwise(texts) if a.rstrip().endswith("{"))
+    indent = min(filter(None, steps), key=len, default="\t" if margin.startswith("\t") else INDENT)
+    return Shaping(margin, is_short, wrapper, indent)
 
 
 def _add_imports(paste: Paste, toolchain: JavaToolchain) -> Paste:
@@ -161,4 +185,7 @@ def _add_imports(paste: Paste, toolchain: JavaToolchain) -> Paste:
     trial = toolchain.tree(Paste(tuple(importing([f"{package}.*" for package in USUAL_PACKAGES]))).code)
     symbols = (node.symbol for node in trial.walk() if node.kind == "IDENTIFIER" and node.name in missing)
     names = sorted({symbol.qualified for symbol in symbols if symbol and symbol.qualified.startswith("java.")})
-    return paste.with_lines(importing(names), f"Added the missing imports: {', '.join(names)}.") if names else paste
+    if not names:
+        return paste
+    importer = paste.with_lines(importing(names), f"Added the missing imports: {', '.join(names)}.")
+    return replace(importer, shaping=replace(paste.shaping, imports=tuple(f"import {name};" for name in names)))

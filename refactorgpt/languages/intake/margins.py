@@ -5,7 +5,7 @@ import itertools
 import re
 from os.path import commonprefix
 
-from refactorgpt.languages.intake.paste import Paste
+from refactorgpt.languages.intake.paste import Paste, margin_of
 
 NUMBER = re.compile(r"[ \t\xa0]*(\d{1,5})(?:[.:)](?!\d)|[ \t]*[|│]|(?=[\s\xa0A-Za-z_#@}{/])|$)")
 PROMPT = re.compile(r"\s*(?:>>>|In ?\[[\d *]*\]:|jshell>)(?:[ \xa0]|$)")
@@ -75,7 +75,7 @@ def _count_up(numbers: list[int]) -> bool:
 
 
 def _without_common_margin(texts: list[str]) -> list[str]:
-    margin = commonprefix([text[: len(text) - len(text.lstrip())] for text in texts if text.strip()])
+    margin = commonprefix([margin_of(text) for text in texts if text.strip()])
     return [text.removeprefix(margin) if text.strip() else "" for text in texts]
 
 

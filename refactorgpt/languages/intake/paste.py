@@ -1,8 +1,14 @@
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
+
+from refactorgpt.domain.snippet import Shaping
 
 Line = tuple[int, str]
 """A line's number in the paste (0 if it was added), and its text."""
+
+
+def margin_of(text: str) -> str:
+    return text[: len(text) - len(text.lstrip())]
 
 
 @dataclass(frozen=True)
@@ -11,6 +17,7 @@ class Paste:
 
     lines: tuple[Line, ...]
     notes: tuple[str, ...] = ()
+    shaping: Shaping = field(default_factory=Shaping)
 
     @property
     def texts(self) -> list[str]:
@@ -20,14 +27,11 @@ class Paste:
     def code(self) -> str:
         return "\n".join(self.texts).rstrip("\n") + "\n"
 
-    def origin(self, line: int) -> int | None:
-        return next((number for number, text in reversed(self.lines[:line]) if number and text.strip()), None)
-
     def with_lines(self, lines: Iterable[Line], note: str) -> "Paste":
         kept = tuple(lines)
         while kept and not kept[0][1].strip():
             kept = kept[1:]
-        return Paste(kept, self.notes if note in self.notes else (*self.notes, note))
+        return replace(self, lines=kept, notes=self.notes if note in self.notes else (*self.notes, note))
 
     def with_texts(self, texts: Iterable[str | None], note: str) -> "Paste":
         """One text for each line; None drops the line."""

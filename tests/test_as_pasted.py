@@ -1,0 +1,95 @@
+"""A result comes back in the form of the paste, and every line number is the paste's own."""
+
+import pytest
+
+from refactorgpt.domain.run import Version
+from refactorgpt.languages.intake import reverse
+
+METHOD = '''\
+    def label(self, name):
+        """Says who.
+
+        At length."""
+# print(name)
+\x20\x20\x20\x20\x20\x20\x20\x20
+        text = """a
+  b""" + name
+        return text
+'''
+JAVA_METHOD = """\
+\t/** Counts. */
+\tprivate int count(List<String> names) {
+\t\tString block = \"\"\"
+\t\t\ta
+\t\t\t\"\"\";
+\t\tint result = names.size();
+\t\treturn result;
+\t}
+"""
+
+
+def edited(snippet, *changes):
+    code = snippet.code
+    for old, new in zip(changes[::2], changes[1::2], strict=True):
+        assert old in code
+        code = code.replace(old, new, 1)
+    return Version(1, code, reverse.restore(snippet, code).text, reverse.new_imports(snippet, code))
+
+
+@pytest.mark.parametrize(
+    ("paste", "is_cut"),
+    [
+        (METHOD, True),
+        ("\n" + METHOD.replace("\n", "\r\n") + "\r\n  ", True),
+        ("def area(self):\n        return self.side * 7\n", True),
+        ("def area(self):\n        return 7\n\n    def side(self):\n        return 1", True),
+        ("@classmethod\ndef make(cls):\n    return cls(7)\n", True),
+        ("def register(cls):\n    return cls\n\n\n@register\nclass A:\n    x = 7\n", False),
+        ("    def f():\n        return 7\n\n    print(f())\n", False),
+        ("x = 7\r\nprint(x)\nprint(x)\r\n", False),
+        (JAVA_METHOD.replace("size()", "size() + 7"), True),
+        ("int f() {\n        return 7;\n    }", True),
+        ("import java.util.List;\n\n  int f(List<File> all) {\n    return 7;\n  }\n", True),
+        ("  int x = 7;\n  System.out.println(x);\n", False),
+        ("System.out.println(f());\n\nint f() {\n    return 7;\n}\n", False),
+        ("package a;\nclass A {\n    List<String> all = new ArrayList<>(7);\n}\n", False),
+    ],
+)
+def test_only_what_was_changed_differs_from_the_paste(product, paste, is_cut):
+    snippet = product.snippet(paste)
+    old, new = ("7", "8") if "7" in paste else ("+ name", "+ name.title()")
+    assert snippet.is_cut == is_cut
+    assert snippet.form.is_only_code
+    assert edited(snippet).as_pasted == paste
+    assert edited(snippet, old, new).as_pasted == paste.replace(old, new)
+
+
+def test_python_helpers_stand_at_the_margin_and_imports_beside_them(product):
+    snippet = product.snippet(f"Mine:\r\n```python\r\n{METHOD}```\r\n".replace("\r", "").replace("\n", "\r\n"))
+    helper = 'return text\n\ndef _more(self):\n    return math.pi, """\nc"""\n'
+    result = edited(snippet, "def label", "import math\n\n\ndef label", "return text\n", helper)
+    expected = METHOD + '\n    def _more(self):\n        return math.pi, """\nc"""\n'
+    assert result.as_pasted == expected.replace("\n", "\r\n")
+    assert result.imports_to_add == ["import math"]
+    assert not snippet.form.is_only_code
+
+
+def test_java_members_come_back_without_the_wrapper(product):
+    snippet = product.snippet(JAVA_METHOD)
+    helper = "\n\tprivate int one() {\n\t\treturn Objects.hash(1);\n\t}\n"
+    result = edited(snippet, "List;\n", "List;\nimport java.util.Objects;\n", "\t}\n}", f"\t}}\n{helper}}}")
+    assert result.as_pasted == JAVA_METHOD + helper
+    assert result.imports_to_add == ["import java.util.Objects;"]
+
+
+def test_loose_statements_come_back_without_main(product):
+    snippet = product.snippet("System.out.println(7);\n")
+    result = edited(snippet, "Main {\n", "Main {\n    static final int DAYS = 7;\n\n", "(7)", "(DAYS)")
+    assert result.as_pasted == "static final int DAYS = 7;\n\nSystem.out.println(DAYS);\n"
+
+
+def test_a_whole_file_keeps_its_new_imports(product):
+    snippet = product.snippet("class A {\n    List<String> all;\n}\n")
+    result = edited(snippet, "List;\n", "List;\nimport java.util.Set;\n", "all;", "all;\n    Set<String> few;")
+    assert result.as_pasted == "import java.util.Set;\n\nclass A {\n    List<String> all;\n    Set<String> few;\n}\n"
+    assert (result.imports, result.imports_to_add) == (("import java.util.Set;",), [])
