@@ -26,7 +26,7 @@ def test_refactor_prints_the_run_of_the_contract():
         "rules",
         "refactored",
     )
-    assert run["final"] == {"stage": 1, "code": TIDY}
+    assert run["final"] == {"stage": 1, "code": TIDY, "as_pasted": TIDY, "imports": []}
     assert run["findings"][0]["lines"] == [2, 3]
     original, refactored = run["stages"]
     assert original["verdict"] is None

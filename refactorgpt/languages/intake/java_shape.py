@@ -8,16 +8,12 @@ from dataclasses import dataclass, replace
 from refactorgpt.domain.snippet import Language, Shaping
 from refactorgpt.languages.intake.characters import lines_inside_strings
 from refactorgpt.languages.intake.imports import JAVA_IMPORT
+from refactorgpt.languages.intake.java_imports import add_imports
 from refactorgpt.languages.intake.paste import Line, Paste, margin_of
 from refactorgpt.languages.java import lexer
 from refactorgpt.languages.java.toolchain import JavaToolchain
 
 PACKAGE = re.compile(r"\s*package\s+([\w.]+)\s*;\s*(//.*)?")
-USUAL_PACKAGES = (
-    *("java.util", "java.util.function", "java.util.stream", "java.util.regex", "java.util.concurrent"),
-    *("java.util.concurrent.atomic", "java.io", "java.math", "java.time", "java.time.format", "java.time.temporal"),
-    *("java.text", "java.nio.file", "java.nio.charset"),
-)
 # These match the tokens of one top-level part, joined by spaces.
 _ANNOTATIONS = r"(@ (?!interface)[\w$]+ (\. [\w$]+ )*(\( .*? \) )?)*"
 _MODIFIERS = r"((public|private|protected|static|final|abstract|sealed|non - sealed|strictfp|synchronized) )*"
@@ -167,25 +163,4 @@ def _layout(lines: list[Line], wrapper: str) -> Shaping:
 
 
 def _add_imports(paste: Paste, toolchain: JavaToolchain) -> Paste:
-    if not toolchain.available:
-        return paste
-    messages = " ".join(
-        error.problem.message for error in toolchain.compile(paste.code, toolchain.foresees_trees).errors
-    )
-    missing = set(re.findall(r"(?:symbol: (?:class|variable)|package) ([A-Z]\w*)\b", messages))
-    if not missing:
-        return paste
-    at = max(_header_lines(paste), default=-1) + 1
-
-    def importing(names: list[str]) -> list[Line]:
-        gap = [(0, "")] if paste.lines[at][1].strip() else []
-        return [*paste.lines[:at], *((0, f"import {name};") for name in names), *gap, *paste.lines[at:]]
-
-    # The compiler knows which package holds each name.
-    trial = toolchain.tree(Paste(tuple(importing([f"{package}.*" for package in USUAL_PACKAGES]))).code)
-    symbols = (node.symbol for node in trial.walk() if node.kind == "IDENTIFIER" and node.name in missing)
-    names = sorted({symbol.qualified for symbol in symbols if symbol and symbol.qualified.startswith("java.")})
-    if not names:
-        return paste
-    importer = paste.with_lines(importing(names), f"Added the missing imports: {', '.join(names)}.")
-    return replace(importer, shaping=replace(paste.shaping, imports=tuple(f"import {name};" for name in names)))
+    return add_imports(paste, max(_header_lines(paste), default=-1) + 1, toolchain)

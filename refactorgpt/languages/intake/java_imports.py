@@ -1,0 +1,154 @@
+"""Imports the JDK's types that a paste uses. A project's own `Element` or `Path` must not be taken for one of them."""
+
+import re
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import replace
+
+from refactorgpt.domain.snippet import Language
+from refactorgpt.languages.intake.imports import imports_of
+from refactorgpt.languages.intake.paste import Paste
+from refactorgpt.languages.java.compiler import Compilation, CompilerError
+from refactorgpt.languages.java.jdk_types import packages_by_name
+from refactorgpt.languages.java.toolchain import JavaToolchain
+from refactorgpt.languages.java.tree import CLASSES, Node
+
+USUAL_PACKAGES = (
+    *("java.util", "java.util.function", "java.util.stream", "java.util.regex", "java.util.concurrent"),
+    *("java.util.concurrent.atomic", "java.io", "java.math", "java.time", "java.time.format", "java.time.temporal"),
+    *("java.text", "java.nio.file", "java.nio.charset"),
+)
+FAMILIAR_PACKAGES = (
+    *("java.sql", "java.net", "java.nio", "java.util.logging", "java.util.concurrent.locks", "java.util.zip"),
+    *("java.lang.reflect", "java.security", "javax.swing", "java.awt", "java.awt.event", "org.w3c.dom"),
+)
+"""Of the rarer ones, those that are tried first."""
+# That a class has one of these says little about which class it is.
+COMMON_MEMBER = re.compile(
+    r"(get|set|is|has)?(Name|Value|Type|Id|Key|Text|Label|Data|Parent|Child|Children|Source|Target|Description|Message"
+    r"|Attribute|Attributes|Length|Size|Count|Index|Kind|Status|State|Empty|X|Y|Width|Height|Instance|Owner|Title|Body)?"
+    r"|x|y|width|height|name|value|type|id|length|size|add|put|remove|clear|contains|of|valueOf|values|parse|create"
+    r"|close|open|start|stop|reset|run|read|write|send|next|accept|build|builder|info|log|toString|equals|hashCode"
+)
+# These follow from how the statements were wrapped, whichever type is meant.
+UNTELLING = ("unreported.exception", "except.never.thrown", "non-static.cant.be.ref")
+MISSING = re.compile(r"(?:symbol: (?:class|variable)|package) ([A-Z]\w*)\b")
+MOST_TRIALS = 6
+
+
+def add_imports(paste: Paste, at: int, toolchain: JavaToolchain) -> Paste:
+    """They go before the line of index `at`, which follows the paste's own package and imports."""
+    errors = toolchain.compile(paste.code, toolchain.foresees_trees).errors if toolchain.available else ()
+    own = [each.statements[0].removesuffix(";").split()[-1] for each in imports_of(paste.code, Language.JAVA)]
+    missing = {name for error in errors for name in MISSING.findall(error.problem.message)}
+    missing -= {name.rpartition(".")[2] for name in own}
+    if not missing:
+        return paste
+    jdk = packages_by_name(toolchain.compiler.jdk, toolchain.compiler.jar)
+    choices = _choices({name: jdk[name] for name in missing if name in jdk}, bool(at and not paste.shaping.wrapper))
+    has_a_wildcard = any(name.endswith("*") and not re.match(r"java\.|javax\.swing", name) for name in own)
+    chosen: list[str] = []
+    for _ in range(MOST_TRIALS):
+        chosen = sorted(options[0] for options in choices.values() if options)
+        if not chosen:
+            break
+        trial = _importing(paste, at, chosen)
+        compilation, added = toolchain.compile(trial.code), len(trial.lines) - len(paste.lines)
+        known = {((error.problem.line or 0) + added, error.problem.message) for error in errors}
+        misfits = set(_misfits(trial.code, compilation, known, chosen))
+        if not misfits:
+            chosen = _borne_out(compilation, chosen, own, has_a_wildcard)
+            break
+        chosen = [name for name in chosen if name not in misfits and _is_usual(name)]
+        for name in misfits:
+            del choices[name.rpartition(".")[2]][0]
+    return _importing(paste, at, chosen) if chosen else paste
+
+
+def _choices(packages: Mapping[str, list[str]], is_whole: bool) -> dict[str, list[str]]:
+    """For each name, the types that it may mean, the likeliest first. A whole file would import a rare one itself."""
+    ranked = (*USUAL_PACKAGES, *FAMILIAR_PACKAGES)
+
+    def unlikeliness(package: str) -> tuple[bool, int, int, str]:
+        company = sum(package in others for others in packages.values())
+        rank = ranked.index(package) if package in ranked else len(ranked)
+        return package not in USUAL_PACKAGES, -company, rank, package
+
+    return {
+        name: [f"{each}.{name}" for each in sorted(found, key=unlikeliness) if each in USUAL_PACKAGES or not is_whole]
+        for name, found in packages.items()
+    }
+
+
+def _importing(paste: Paste, at: int, names: list[str]) -> Paste:
+    statements = tuple(f"import {name};" for name in names)
+    gap = [(0, "")] if paste.lines[at][1].strip() else []
+    lines = [*paste.lines[:at], *((0, statement) for statement in statements), *gap, *paste.lines[at:]]
+    importer = paste.with_lines(lines, f"Added the missing imports: {', '.join(names)}.")
+    return replace(importer, shaping=replace(paste.shaping, imports=statements))
+
+
+def _misfits(code: str, trial: Compilation, known: set[tuple[int, str]], chosen: list[str]) -> Iterator[str]:
+    """For each error that the imports brought, the one that is likeliest to be wrong."""
+    nodes = list(trial.tree.walk()) if trial.tree else []
+    for error in trial.errors:
+        line = error.problem.line or 0
+        if (line, error.problem.message) not in known and not any(word in error.code for word in UNTELLING):
+            start = len("\n".join(code.split("\n")[: line - 1]))
+            end = code.find("\n", start + 1)
+            near = [node for node in nodes if start <= node.start <= end or start <= node.end <= end]
+            yield from sorted(_suspects(error, near, chosen), key=_is_usual)[:1]
+
+
+def _suspects(error: CompilerError, near: list[Node], chosen: list[str]) -> list[str]:
+    message = error.problem.message
+    if lacking := re.search(r"symbol: \w+ (?:<.*?>)?([\w$]+)", message):
+        uses = (node for node in near if node.kind in ("MEMBER_SELECT", "MEMBER_REFERENCE") and node.name == lacking[1])
+        owners = {use.children[0].type.partition("<")[0] for use in uses}
+        return [name for name in chosen if name in owners]
+    on_the_line = {node.type.partition("<")[0] for node in near}
+    # A type argument is seldom what an error is about.
+    said = set(re.findall(r"[\w.$]+", re.sub(r"<\S*>", "", message)))
+    is_about_its_use = re.search(r"cant\.apply|type\.args|take\.params|intf\.expected", error.code)
+    named = [name for name in chosen if name in said]
+    return named or [name for name in chosen if name in on_the_line and (is_about_its_use or not _is_usual(name))]
+
+
+def _borne_out(trial: Compilation, chosen: list[str], own: Collection[str], has_a_wildcard: bool) -> list[str]:
+    """A usual type need only fit, unless a library's wildcard may hold its name. A rare one needs evidence."""
+    nodes = [
+        node for part in (trial.tree.children if trial.tree else ()) if part.kind in CLASSES for node in part.walk()
+    ]
+    named = {node.symbol.qualified for node in nodes if node.kind == "IDENTIFIER" and node.symbol}
+    shown = {name for node in nodes if (name := _shown_by(node)) in chosen}
+    used = {node.children[0].type.partition("<")[0] for node in nodes if node.kind == "MEMBER_SELECT"}
+    families = {_family(name) for name in (*shown, *own)}
+    return [
+        name
+        for name in chosen
+        if name in named
+        if _family(name) in families or (_is_usual(name) and (name in used or not has_a_wildcard))
+    ]
+
+
+def _shown_by(node: Node) -> str:
+    """The type that this use could hardly be a namesake of."""
+    symbol = node.symbol
+    if not symbol:
+        return ""
+    if node.kind in ("MEMBER_SELECT", "MEMBER_REFERENCE") and symbol.owner:
+        is_telling = symbol.owner.qualified not in ("java.lang.Object", "java.lang.Throwable", "java.lang.Enum")
+        is_telling = is_telling and not COMMON_MEMBER.fullmatch(node.name) and node.name != "class"
+        return node.children[0].type.partition("<")[0] if is_telling else ""
+    package, _, name = symbol.qualified.rpartition(".")
+    is_made = node.parent is not None and node.parent.kind == "NEW_CLASS"
+    is_distinct = package in FAMILIAR_PACKAGES and len(re.findall("[A-Z]", name)) > 1
+    return symbol.qualified if is_distinct and (is_made or name.endswith("Exception")) else ""
+
+
+def _family(name: str) -> str:
+    """Types of one family are evidence for each other."""
+    return "screen" if name.startswith(("java.awt.", "javax.swing.")) else name.rpartition(".")[0]
+
+
+def _is_usual(name: str) -> bool:
+    return name.rpartition(".")[0] in USUAL_PACKAGES
