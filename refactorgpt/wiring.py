@@ -44,6 +44,7 @@ class Order:
     lines: tuple[int, int] | None = None
     rejected: Sequence[str] = ()
     renames: Mapping[str, str] | None = None
+    pure: Sequence[str] = ()
 
 
 class Product:
@@ -83,6 +84,7 @@ class Product:
             order.lines,
             tuple(order.rejected),
             tuple(Rename(*pair) for pair in (order.renames or {}).items()),
+            tuple(order.pure),
         )
 
     def execute(
@@ -92,10 +94,7 @@ class Product:
         return SnippetRun(run, request, toolchain, backend, settings or self.settings).execute(publish)
 
     def checker(self, request: Request) -> Checker:
-        snippet = request.snippet
-        return Checker(
-            self.toolchains[snippet.language], snippet.code, request.stdin, request.examples, self.settings.checker_seed
-        )
+        return Checker.of(request, self.toolchains[request.snippet.language], self.settings.checker_seed)
 
     def warm_up(self) -> None:
         """Start the compiler and a sandbox now, so that the first paste waits for neither."""

@@ -42,13 +42,18 @@ def verdict_of(trial: Trial, judgement: Judgement, reason: str) -> Verdict:
         unreached=lines(*trial.unreached),
         unreachable=lines_of(original, (n for n in trial.changed[0] - trial.runs[0].keys() if original[n].dead)),
         samples=tuple(
-            Sample(trial.reference.show(result.case), summary(result.before))
+            Sample(trial.reference.show(result.case, None, [result.before]), summary(result.before))
             for result in _varied(trial.agreed, trial.changed[0])
         ),
-        grounds=(Ground.INPUTS,) * bool(trial.agreed),
+        grounds=grounds(trial, bool(trial.agreed)),
+        stood_in=trial.programs[0].stood_in,
         proven=lines(*proven),
         kinds=_kinds([result.case for result in trial.agreed]),
     )
+
+
+def grounds(trial: Trial, has_inputs: bool) -> tuple[Ground, ...]:
+    return (Ground.INPUTS, *[Ground.STAND_INS] * bool(trial.programs[0].stood_in)) * has_inputs
 
 
 def hindrance(trial: Trial) -> str:

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from random import Random
 
-from refactorgpt.checker import heaps
+from refactorgpt.checker import answers, heaps
 from refactorgpt.checker.dialogue import Dialogue, prompt_of
-from refactorgpt.checker.inputs import LINE, LINES, Call, Case, Kind, Routine, Tag, Use, Value, Way
+from refactorgpt.checker.inputs import LINE, LINES, Call, Case, Kind, Luck, Routine, Tag, Use, Value, Way
 from refactorgpt.checker.observation import Observation
 from refactorgpt.checker.program import Habits
 from refactorgpt.checker.scalars import Scalars
@@ -52,7 +52,7 @@ class Generator:
 
     def script(self) -> Case:
         self._begin([None])
-        case = Case(stdin=self._lines(None), argv=self._argv(), script=True, seed=self._seed())
+        case = Case(stdin=self._lines(None), argv=self._argv(), script=True, seed=self._seed(), luck=self._luck())
         return replace(case, at_terminal=self._is_at_terminal())
 
     def calling(self, routine: Routine, alone: bool = False) -> Case:
@@ -80,7 +80,7 @@ class Generator:
                 )
             else:
                 self._add(self._neighbour(routine) if turn else routine, calls)
-        case = Case(seed=self._seed()).with_calls(calls)
+        case = Case(seed=self._seed(), luck=self._luck()).with_calls(calls)
         if case.calls and has_state and not alone:
             case = self._lengthened(case)
         if self.loading.text:
@@ -231,6 +231,9 @@ class Generator:
 
     def _seed(self) -> int:
         return self._random.randint(1, 999) if self._habits.varies else 1
+
+    def _luck(self) -> Luck | None:
+        return answers.draw_luck(self.scalars, self._random) if self._habits.stands_in else None
 
     def _is_at_terminal(self) -> bool:
         return self._habits.reads_input and self._random.random() < 0.9

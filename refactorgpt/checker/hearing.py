@@ -34,7 +34,8 @@ class Hearing:
         self._reference.failures.insert(0, found.case)
         difference = found.difference
         assert difference
-        example = Counterexample(self._reference.show(found.case, difference.step), difference.before, difference.after)
+        call = self._reference.show(found.case, difference.step, (found.before, found.after))
+        example = Counterexample(call, difference.before, difference.after)
         verdict = self._evidence(
             Judgement.DIFFERENT, "An input tells the two versions apart, and did so again when replayed."
         )
@@ -42,7 +43,7 @@ class Hearing:
             verdict,
             counterexample=example,
             inputs=verdict.inputs + 1,
-            grounds=(Ground.INPUTS,),
+            grounds=evidence.grounds(trial, has_inputs=True),
             unreached=Lines(),
             proven=Lines(),
         )
@@ -80,7 +81,7 @@ class Hearing:
         if found := search.run([case for case in (*self._reference.corpus, *seeds) if self._is_kept(case)]):
             return found
         self._trial.settle()
-        if any(self._trial.unreached) or self._trial.doubt:
+        if any(self._trial.unreached) or self._trial.doubt or self._trial.getter:
             return None
         self._hunt = Hunt(self._trial, search)
         return self._hunt.run()
@@ -98,6 +99,12 @@ class Hearing:
         trial = self._trial
         if doubt := trial.doubt or self._changed_locking():
             return self._doubt(doubt)
+        if trial.getter:
+            reason = (
+                f"The versions differ only in when, or how often, they call `{trial.getter}`, which is not here. "
+                f"If that call changes nothing, say so with --assume-pure {trial.getter}."
+            )
+            return replace(self._doubt(reason), getter=trial.getter)
         is_observed = any(result.before.shows_something for result in trial.agreed)
         is_stopped = any(result.before.failed for result in (*trial.agreed, *trial.void))
         if not is_observed and not (is_stopped and trial.structure.is_the_same):

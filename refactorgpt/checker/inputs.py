@@ -60,6 +60,7 @@ class Kind:
 NOTHING = Kind(Tag.NONE)
 LINE = Kind(Tag.TEXT, "line")
 LINES = Kind(Tag.SEQUENCE, "lines", [LINE])
+ANSWERS = Kind(Tag.TUPLE, "answers")
 
 
 def optional(kind: Kind) -> Kind:
@@ -155,6 +156,16 @@ class Call:
     use: Use = Use.AT_ONCE
 
 
+@dataclass(frozen=True)
+class Luck:
+    """What stand-ins draw from. With the seed 0, they give the plainest answers."""
+
+    seed: int = 0
+    numbers: tuple[int, ...] = ()
+    fractions: tuple[float, ...] = ()
+    texts: tuple[str, ...] = ()
+
+
 @dataclass(frozen=True, slots=True)
 class Case:
     calls: tuple[Call, ...] = ()
@@ -168,10 +179,14 @@ class Case:
     seed: int = 1
     at_terminal: bool = False
     """Standard input comes a line at a time, so that a second reader of it does not find it empty."""
+    questions: tuple[str, ...] = ()
+    answers: Value = field(default_factory=lambda: Value(ANSWERS, ()))
+    """What stand-ins say to those `questions`. `luck` answers any other."""
+    luck: Luck | None = None
 
     @property
     def is_generated(self) -> bool:
-        return bool(self.calls or self.stdin.data or self.argv.data)
+        return bool(self.calls or self.stdin.data or self.argv.data or self.luck)
 
     @property
     def is_plain(self) -> bool:
@@ -188,9 +203,9 @@ class Case:
         return self.typed if self.typed is not None else "".join(line.data + "\n" for line in self.stdin.data)
 
     def places(self) -> Iterator[tuple[Path, Value]]:
-        """Every value in it, however deep. A path starts with a call's index, or with -1 for the streams."""
+        """Every value in it, however deep. A path starts with a call's index, or with -1 for any other."""
         roots: list[tuple[Path, Value | None]] = [
-            ((-1, at), stream) for at, stream in enumerate((self.stdin, self.argv)) if stream.data
+            ((-1, at), stream) for at, stream in enumerate((self.stdin, self.argv, self.answers)) if stream.data
         ]
         roots += [((n, at), value) for n, call in enumerate(self.calls) for at, value in enumerate(call.arguments)]
         for path, value in roots:
@@ -200,9 +215,9 @@ class Case:
 
     def with_value(self, path: Path, value: Value | None) -> "Case":
         if path[0] < 0:
-            stdin, argv = _put((self.stdin, self.argv), path[1:], value)
-            assert stdin and argv
-            return replace(self, stdin=stdin, argv=argv)
+            stdin, argv, answers = _put((self.stdin, self.argv, self.answers), path[1:], value)
+            assert stdin and argv and answers
+            return replace(self, stdin=stdin, argv=argv, answers=answers)
         call = self.calls[path[0]]
         changed = replace(call, arguments=_put(call.arguments, path[1:], value))
         return replace(self, calls=(*self.calls[: path[0]], changed, *self.calls[path[0] + 1 :]))

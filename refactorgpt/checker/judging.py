@@ -9,13 +9,14 @@ from refactorgpt.checker.changes import touched_lines
 from refactorgpt.checker.hearing import Hearing, is_named
 from refactorgpt.checker.java.program import ExamplesDoNotCompile, JavaProgram
 from refactorgpt.checker.probe import Probe
-from refactorgpt.checker.program import Program
+from refactorgpt.checker.program import Program, Terms
 from refactorgpt.checker.python.program import PythonProgram
 from refactorgpt.checker.reference import Reference
 from refactorgpt.checker.trial import Trial
 from refactorgpt.domain.errors import Refused
 from refactorgpt.domain.metrics import Curve
 from refactorgpt.domain.run import Bug
+from refactorgpt.domain.snippet import Request
 from refactorgpt.domain.verdict import Counterexample, Judgement, Verdict
 from refactorgpt.languages.java.toolchain import JavaToolchain
 from refactorgpt.languages.python.toolchain import PythonToolchain
@@ -25,14 +26,22 @@ from refactorgpt.languages.toolchain import Toolchain
 class Checker:
     """Checks any number of versions against one original. Use it from one thread, and close it."""
 
-    def __init__(self, toolchain: Toolchain, original: str, stdin: str = "", examples: str = "", seed: int = 0) -> None:
+    def __init__(
+        self, toolchain: Toolchain, original: str, stdin: str = "", terms: Terms | None = None, seed: int = 0
+    ) -> None:
         self._seed = seed
         self._toolchain = toolchain
         self._original = original
         self._stdin = stdin
-        self._examples = examples
+        self._terms = terms or Terms()
         self._reference: Reference | None = None
         self._verdicts: dict[tuple[str, frozenset[str], Toolchain], Verdict] = {}
+
+    @classmethod
+    def of(cls, request: Request, toolchain: Toolchain, seed: int) -> Self:
+        pure = tuple(name.removesuffix("()").rpartition(".")[2] for name in request.pure)
+        terms = Terms(request.examples, request.snippet.is_cut, pure)
+        return cls(toolchain, request.snippet.code, request.stdin, terms, seed)
 
     def check(self, candidate: str, may_remove: Collection[str] = (), within: Toolchain | None = None) -> Verdict:
         """`within` is for a candidate that comes with changes to other files of its project."""
@@ -87,7 +96,7 @@ class Checker:
             probe = Probe(toolchain, candidate, reference.program)
         except ExamplesDoNotCompile as error:
             return _different(
-                "Your examples no longer compile.", Counterexample(self._examples, "compiles", error.message)
+                "Your examples no longer compile.", Counterexample(self._terms.examples, "compiles", error.message)
             )
         with probe:
             return Hearing(Trial(reference, candidate, probe), may_remove, list(losses)).verdict()
@@ -101,9 +110,9 @@ class Checker:
     def _program(self, code: str, within: Toolchain | None = None) -> Program:
         toolchain, planting = within or self._toolchain, touched_lines(self._original, code)
         if isinstance(toolchain, JavaToolchain):
-            return JavaProgram(toolchain, code, self._examples, planting)
+            return JavaProgram(toolchain, code, self._terms, planting)
         assert isinstance(toolchain, PythonToolchain)
-        return PythonProgram(toolchain, code, self._examples, planting)
+        return PythonProgram(toolchain, code, self._terms, planting)
 
 
 def _different(reason: str, counterexample: Counterexample) -> Verdict:

@@ -1,7 +1,9 @@
 """What a probe saw of one input, and the first thing in which two such reports differ."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass, field
+from itertools import zip_longest
 from typing import Any
 
 Step = dict[str, Any]
@@ -37,6 +39,8 @@ LIMITS = {
     "crash": "ends the process",
 }
 SHOWN = 300
+GETTER = "?"
+"""Starts an event that is the call of a getter. Its name and the call follow."""
 MALFORMED = (KeyError, TypeError, ValueError, OverflowError, RecursionError)
 
 
@@ -47,6 +51,15 @@ class Crash:
     line: int
     error: str
     message: str
+
+
+@dataclass(frozen=True)
+class Answer:
+    """Of a stand-in."""
+
+    question: str
+    value: Any
+    options: tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -70,6 +83,9 @@ class Observation:
     """For each line that it asked for, what it had printed since the one before."""
     cut_short: dict[int, str] = field(default_factory=dict)
     """The sites at which an error struck that the program did not mean, each with the error's name."""
+    answers: list[Answer] = field(default_factory=list)
+    uses: list[tuple[str, str, Any]] = field(default_factory=list)
+    """Of a rehearsal: a pattern of stand-ins, what it was taken for, and the constant that it met."""
 
     @classmethod
     def read(cls, answer: dict[str, Any]) -> "Observation":
@@ -87,6 +103,11 @@ class Observation:
             _crash(*answer["crash"]) if answer.get("crash") else None,
             [str(shown) for shown in answer.get("prompts", ())],
             {int(site): str(error) for site, error in answer.get("cut", ())},
+            [
+                Answer(str(question), _operand(value), tuple(map(str, options)))
+                for question, value, options in answer.get("answers", ())
+            ],
+            [(str(pattern), str(use), constant) for pattern, use, constant in answer.get("uses", ())],
         )
 
     @property
@@ -96,7 +117,10 @@ class Observation:
     @property
     def shows_something(self) -> bool:
         return any(
-            step.get("own") or step.get("exits") or step.get("returns", "None") != "None" or any(map(step.get, WORDING))
+            step.get("own")
+            or step.get("exits")
+            or step.get("returns", "None") != "None"
+            or any(map(step.get, (*WORDING, "events")))
             for step in self.steps
         )
 
@@ -113,6 +137,10 @@ def compare(before: Observation, after: Observation, script: bool) -> Difference
         return None
     for index in range(max(len(before.steps), len(after.steps))):
         old, new = (_settled(side.steps[index] if index < len(side.steps) else {}, script) for side in (before, after))
+        if (acts := (_acts(old), _acts(new)))[0] != acts[1]:
+            at = next(at for at, pair in enumerate(zip_longest(*acts)) if pair[0] != pair[1])
+            then = (side[at] if at < len(side) else _ending(step) for side, step in zip(acts, (old, new), strict=True))
+            return Difference(index, *_around_the_difference(*then))
         worded = old.get("own") and old.get("message") != new.get("message")
         if worded or any(old.get(aspect) != new.get(aspect) for aspect in OUTCOME):
             texts = _around_the_difference(outcome(old), outcome(new))
@@ -124,6 +152,26 @@ def compare(before: Observation, after: Observation, script: bool) -> Difference
                 texts = _differing_parts(aspect, str(old.get(aspect, "")), str(new.get(aspect, "")))
                 return Difference(index, *(wording.format(t) if t else ABSENT.get(aspect, "nothing") for t in texts))
     return None
+
+
+def other_getter(before: Observation, after: Observation) -> str | None:
+    """The name of a getter that the versions call at other times, or more or less often. Ask where all else agrees."""
+    for old, new in zip(before.steps, after.steps, strict=False):
+        sides = [str(event) for event in old.get("events", ())], [str(event) for event in new.get("events", ())]
+        if sides[0] != sides[1]:
+            surplus = (Counter(sides[0]) - Counter(sides[1])) + (Counter(sides[1]) - Counter(sides[0]))
+            moved = (event for pair in zip(*sides, strict=False) if pair[0] != pair[1] for event in pair)
+            if found := next((event for event in (*surplus, *moved) if event.startswith(GETTER)), None):
+                return found.removeprefix(GETTER).partition(" ")[0]
+    return None
+
+
+def _acts(step: Step) -> list[str]:
+    return [LAYOUT.sub("", str(event)) for event in step.get("events", ()) if not str(event).startswith(GETTER)]
+
+
+def _ending(step: Step) -> str:
+    return f"returns {step['returns']}" if "returns" in step else outcome(step)
 
 
 def outcome(step: Step) -> str:
@@ -149,6 +197,7 @@ def summary(observation: Observation) -> str:
     parts += [WORDING[aspect].format(step[aspect]) for aspect in ("stdout", "state") if step.get(aspect)][
         : 1 if parts else 2
     ]
+    parts = _acts(step)[-2:] + parts
     text = ("; ".join(parts) or outcome(step)).encode(errors="backslashreplace").decode()
     return text if len(text) <= SHOWN else text[:SHOWN] + "..."
 

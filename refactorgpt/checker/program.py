@@ -3,7 +3,7 @@
 import itertools
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Hashable, Iterable, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, ClassVar, Self
@@ -47,6 +47,17 @@ def in_sections(steps: Iterable[Touch]) -> Locking:
 
 
 @dataclass(frozen=True)
+class Terms:
+    """What the user said of the code, which holds for every version."""
+
+    examples: str = ""
+    is_cut: bool = False
+    """It holds methods alone, and each counts as public."""
+    pure: tuple[str, ...] = ()
+    """The names of calls that the user vouches for: they only answer."""
+
+
+@dataclass(frozen=True)
 class Habits:
     """What a program does that decides which inputs are worth making."""
 
@@ -59,6 +70,7 @@ class Habits:
     reaches_out: bool = False
     """It may use files, processes or the network."""
     files: tuple[str, ...] = ()
+    stands_in: bool = False
 
     def __or__(self, other: "Habits") -> "Habits":
         merged: dict[str, Any] = {name: mine or getattr(other, name) for name, mine in vars(self).items()}
@@ -78,6 +90,8 @@ class Program(ABC):
     habits: Habits
     faults: list[Fault]
     """Those that are planted in its instrumented copy. An input can switch one on by its number."""
+    stood_in: tuple[str, ...]
+    """What stand-ins take the place of."""
 
     @abstractmethod
     def forms(self, candidate: Self) -> tuple[Form, Form] | None:
@@ -116,6 +130,9 @@ class Program(ABC):
     @abstractmethod
     def routines(self, watched: Sequence[Observation]) -> tuple[list[Routine], list[Case]]:
         """What a caller can call, and the calls that were seen, as inputs to start from."""
+
+    def rehearse(self, run: Callable[[], Sequence[Observation]]) -> None:  # noqa: B027
+        """Learn what the stand-ins' answers are taken for, where no compiler says so. `run` tries some inputs."""
 
     def learn(self, case: Case, observation: Observation) -> None:  # noqa: B027
         """Take note of what a call returned."""

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from random import Random
 
+from refactorgpt.checker import answers
 from refactorgpt.checker.generation import Generator
 from refactorgpt.checker.inputs import LINE, LINES, Case, Routine, Value
 from refactorgpt.checker.observation import Observation
@@ -21,6 +22,7 @@ WATCHED_STEPS = 5
 CPU_SECONDS = 0.25
 TRIALS = 10
 MOST_GUESSES = 10
+REHEARSALS = 120
 
 
 class Reference:
@@ -56,6 +58,7 @@ class Reference:
         common = {"steps": program.steps * effort + 2 * self._loading_work, "seed": case.seed, "stdin": case.text}
         common |= {"files": files, "arguments": [word.data for word in case.argv.data], "script": case.script}
         common |= {"terminal": case.at_terminal, "bare": self._never_loads and not case.script}
+        common |= answers.encode(case) if program.habits.stands_in else {}
         encoded = {**common, "milliseconds": int(seconds * 1000), "watch": watch, **program.encode(case)}
         text = json.dumps(encoded, separators=(",", ":"))
         self._cases[text] = case
@@ -66,8 +69,13 @@ class Reference:
         """Every input that it has been run on."""
         return [(self._cases[text], seen) for text, seen in self._known.items() if text in self._cases]
 
-    def show(self, case: Case, last_step: int | None = None) -> str:
-        """As a person would give the input."""
+    def show(self, case: Case, last_step: int | None = None, sides: Sequence[Observation] = ()) -> str:
+        """As a person would give the input, and what stand-ins answered on these `sides`."""
+        clauses = answers.story(sides)
+        mark = "# {}".format if case.script else self.program.remark
+        return "\n".join([self._given(case, last_step), *map(mark, clauses)])
+
+    def _given(self, case: Case, last_step: int | None) -> str:
         program = self.program
         if case.script:
             command = shlex.join([*program.command.split(), *(word.data for word in case.argv.data)])
@@ -138,6 +146,7 @@ class Reference:
         if self.plain.typed and self.program.habits.reads_input:
             lines = tuple(Value(LINE, line) for line in self.plain.typed.splitlines()[:200])
             seeds.append(Case(stdin=Value(LINES, lines), script=True))
+        self.program.rehearse(lambda: self._rehearsal(routines))
         self._try_kinds(routines)
         typed = self.loading.typed if self.loading else None
         return routines, [seed if seed.script else replace(seed, typed=typed) for seed in seeds]
@@ -152,6 +161,12 @@ class Reference:
         if routines and self.loading:
             generator.loading = self.loading
         return generator
+
+    def _rehearsal(self, routines: list[Routine]) -> list[Observation]:
+        generator = self.generator(routines, [])
+        turns = max(4, REHEARSALS // (len(generator.routines) + 1))
+        cases = [generator.calling(routine, alone=True) for routine in generator.routines for _ in range(turns)]
+        return self.run([*cases, *(generator.script() for _ in range(turns))])
 
     def _try_kinds(self, routines: list[Routine]) -> None:
         """Where a kind is a guess, try the other guesses until the original stops raising type errors."""

@@ -191,6 +191,9 @@ class Scalars:
             return random.choice(ODD_TEXTS) + random.choice(("", "", "a", *ODD_TEXTS[:18]))
         return self._any_text()
 
+    def constant(self) -> str:
+        return self._random.choice(self._terms if self._random.random() < 0.7 else self._texts)
+
     def answer(self, prompt: str, taken: Sequence[str]) -> str:
         """To a prompt that has taken these."""
         random, roll, options = self._random, self._random.random(), samples.options_in(prompt)

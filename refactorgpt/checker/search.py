@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from itertools import islice
 from random import Random
 
-from refactorgpt.checker import nudging, recasting
+from refactorgpt.checker import answers, nudging, recasting
 from refactorgpt.checker.checklist import checklist
 from refactorgpt.checker.inputs import Arguments, Case, Routine
 from refactorgpt.checker.observation import Observation, sort_of
@@ -32,6 +32,7 @@ NUDGES_PER_COMPARISON = 7
 NEW_ANSWERS = 10
 MOST_NUDGES = 600
 MOST_RECASTS = 160
+TURNS_PER_ANSWER = 4
 Comparison = tuple[int, int]
 """The side, and the comparison's number there."""
 
@@ -52,7 +53,7 @@ class Search:
         self._random = Random(trial.reference.seed)
         self._generator = trial.reference.generator(routines, trial.programs[1:])
         habits = trial.programs[0].habits
-        has_inputs = habits.reads_input or habits.reads_arguments or habits.varies or habits.files
+        has_inputs = habits.reads_input or habits.reads_arguments or habits.varies or habits.files or habits.stands_in
         self._targets: list[Routine | None] = [
             *self._generator.routines,
             *[None] * bool(habits.has_script and has_inputs),
@@ -68,6 +69,8 @@ class Search:
         self._gaps: dict[object, float] = {}
         self._nudged: Counter[object] = Counter()
         self._nudges: deque[Case] = deque()
+        self._turns: Counter[str] = Counter()
+        self._first_turns: deque[Case] = deque()
         self._recasts: list[Case] = []
         self._recasts_left = MOST_RECASTS
         self._slopes: dict[Case, tuple[Comparison, nudging.Slope]] = {}
@@ -105,10 +108,10 @@ class Search:
         for result in random.choices(results, k=count) if self._has_means() else ():
             apart = [pair[1:] for pair in result.after.pairs if pair[1] != pair[2]]
             if apart and random.random() < 0.5:
-                nudged = [case for case, _ in nudging.nudges(result.case, *random.choice(apart), random)]
+                nudged = [case for case, _ in nudging.nudges(result.pinned, *random.choice(apart), random)]
                 batch += random.sample(nudged, min(len(nudged), 2))
             elif result.case.calls or result.case.script:
-                batch.append(self._generator.vary(result.case, result.before))
+                batch.append(self._generator.vary(result.pinned, result.before))
         return self._try(batch)
 
     def _try(self, batch: list[Case]) -> Result | None:
@@ -149,7 +152,7 @@ class Search:
         if self._trial.programs[0].habits.reads_input and self._near[0] - self._trial.runs[0].keys():
             # What a menu's other entries do may decide what the changed one sees.
             least += MORE_FOR_MENUS
-        if self._drawn < least or self._drawn - self._last_news < QUIET_INPUTS:
+        if self._drawn < least or self._drawn - self._last_news < QUIET_INPUTS or self._first_turns:
             return True
         if not self._has_settled:
             self._has_settled = True
@@ -158,7 +161,8 @@ class Search:
 
     def _batch(self, size: int) -> list[Case]:
         random = self._random
-        batch = [self._nudges.popleft() for _ in range(min(len(self._nudges), size // 2))]
+        batch = [self._first_turns.popleft() for _ in range(min(len(self._first_turns), size // 2))]
+        batch += [self._nudges.popleft() for _ in range(min(len(self._nudges), (size - len(batch)) // 2))]
         random.shuffle(self._recasts)
         count = min(len(self._recasts), self._recasts_left, size // 4)
         batch += [self._recasts.pop() for _ in range(count)]
@@ -221,6 +225,8 @@ class Search:
         answers = zip(called, result.before.steps, strict=False)
         features: set[tuple[object, ...]] = {(routine, sort_of(step)) for routine, step in answers}
         is_closer, slope = False, self._slopes.pop(case, None)
+        case = result.pinned
+        result = replace(result, case=case)
         for side, seen in enumerate(sides):
             features.update((side, site, min(count, 3)) for site, count in seen.seen.items())
             for number, left, right in seen.pairs:
@@ -246,6 +252,7 @@ class Search:
         """Queues more inputs like one that took a new way through changed code."""
         case, generator = result.case, self._generator
         self._nudges.extend(self._at_boundaries(result))
+        self._turn_answers(case)
         is_cheap = generator.costly.isdisjoint([call.routine for call in case.calls] or [None])
         has_room = len(self._recasts) < 3 * self._recasts_left and not self._trial.structure.is_the_same
         if is_cheap and has_room and case.is_plain:
@@ -255,6 +262,15 @@ class Search:
             self._nudges.extendleft(generator.answered(case, result.before) for _ in range(NEW_ANSWERS))
         if is_new_line and len(case.calls) > 1:
             self._nudges.append(generator.sequences.questioned(case))
+
+    def _turn_answers(self, case: Case) -> None:
+        """Each change is tried at once where it is first met, and again on a few other ways."""
+        for change, turned in answers.turned(case):
+            self._turns[change] += 1
+            if self._turns[change] == 1:
+                self._first_turns.append(turned)
+            elif self._turns[change] <= TURNS_PER_ANSWER and len(self._nudges) < MOST_NUDGES:
+                self._nudges.append(turned)
 
     def _at_boundaries(self, result: Result) -> Iterator[Case]:
         """A boundary may matter on one path only, so each new path is tried at a few, first at any that has moved."""

@@ -4,6 +4,7 @@ import itertools
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
+from refactorgpt.checker import answers
 from refactorgpt.checker.inputs import Case, Tag, Use, Value
 
 MOST_TRIES = 600
@@ -25,6 +26,7 @@ def shrink(case: Case, still_show: Callable[[list[Case]], list[bool]], tries: in
 
 def _simpler(case: Case) -> Iterator[Case]:
     yield from [replace(case, at_terminal=False)] * case.at_terminal
+    yield from answers.simpler(case)
     yield from _with_simpler_calls(case)
     yield from _with_simpler_values(case)
 

@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from refactorgpt.checker import answers
 from refactorgpt.checker.changes import changed_sites
 from refactorgpt.checker.inputs import Case
-from refactorgpt.checker.observation import LIMITS, Difference, Observation, compare, summary
+from refactorgpt.checker.observation import LIMITS, Difference, Observation, compare, other_getter, summary
 from refactorgpt.checker.probe import Probe
 from refactorgpt.checker.program import Program
 from refactorgpt.checker.reference import WRITTEN_STEPS, Reference
@@ -25,6 +26,10 @@ class Result:
     before: Observation
     after: Observation
     effort: int = 1
+
+    @property
+    def pinned(self) -> Case:
+        return answers.pinned(self.case, (self.before, self.after))
 
     @property
     def is_meant(self) -> bool:
@@ -67,6 +72,8 @@ class Trial:
         self.work = 0
         self.doubt: str | None = None
         """Why no `same` can be given, whatever else is seen."""
+        self.getter: str | None = None
+        """One that the versions call at other times, or more or less often."""
         self._probe = probe
         self._inputs = 0
         self._settled_at = -1
@@ -118,6 +125,7 @@ class Trial:
             if result.is_one_sided:
                 self._one_sided.append(result)
             if result.counts:
+                self.getter = self.getter or other_getter(result.before, result.after)
                 self.agreed.append(result)
                 self.reach(result)
             else:
@@ -146,7 +154,7 @@ class Trial:
     def shrunk(self, found: Result) -> Result:
         if found.effort > 1 or not found.case.is_generated:
             return found
-        case = shrink(found.case, lambda cases: [bool(result.difference) for result in self.run(cases)])
+        case = shrink(found.pinned, lambda cases: [bool(result.difference) for result in self.run(cases)])
         smaller = self.run([case])[0]
         return smaller if smaller.difference else found
 

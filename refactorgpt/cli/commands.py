@@ -110,8 +110,7 @@ def _metrics(product: Product, options: Namespace) -> int:
     snippet, toolchain = request.snippet, product.toolchains[request.snippet.language]
     metrics, execution = toolchain.measure(snippet.code, request.stdin)
     stage = Stage(StageName.ORIGINAL, snippet.code, metrics=metrics, execution=execution)
-    obstacle = toolchain.obstacle(snippet.code)
-    notes = [*file.notes, *snippet.notes, *[f"The code cannot run here. {obstacle}"] * bool(obstacle)]
+    notes = [*file.notes, *snippet.notes, *filter(None, [toolchain.hindrance(snippet.code)])]
     if options.json:
         output.print_json({"language": snippet.language, "notes": notes, **to_document(stage)})
     else:

@@ -63,3 +63,5 @@ class Request:
     rejected: tuple[str, ...] = ()
     """The keys of steps that the user turned down."""
     renames: tuple[Rename, ...] = ()
+    pure: tuple[str, ...] = ()
+    """Calls of missing code for which the user vouches that they change nothing."""

@@ -1,7 +1,10 @@
 """What the checker says of two versions. docs/checker.md gives the rules."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
+
+MOST_NAMED = 6
 
 
 class Judgement(StrEnum):
@@ -35,6 +38,7 @@ class Fault:
 
 class Ground(StrEnum):
     INPUTS = "inputs"
+    STAND_INS = "stand-ins"
     STRUCTURE = "structure"
 
 
@@ -79,6 +83,14 @@ class Verdict:
     unnoticed: tuple[Fault, ...] = ()
     hindrance: str = ""
     """What kept the `unreached` lines from being checked, unless it is only that no input found them."""
+    stood_in: tuple[str, ...] = ()
+    """What is missing here or leads outside, and was replaced by stand-ins."""
+    getter: str = ""
+    """The call that the user can vouch for, where the versions differ in nothing else."""
+
+    @property
+    def stand_ins(self) -> str:
+        return name_stand_ins(self.stood_in)
 
     @property
     def same(self) -> bool:
@@ -87,3 +99,10 @@ class Verdict:
     @property
     def different(self) -> bool:
         return self.verdict is Judgement.DIFFERENT
+
+
+def name_stand_ins(names: Sequence[str]) -> str:
+    """One calm line."""
+    shown = [*names[:MOST_NAMED], *[f"{len(names) - MOST_NAMED} more"] * (len(names) > MOST_NAMED)]
+    listed = " and ".join(filter(None, (", ".join(shown[:-1]), *shown[-1:])))
+    return f"Stand-ins took the place of {listed}." * bool(names)

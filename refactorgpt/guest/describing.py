@@ -5,6 +5,7 @@ import sys
 import zlib
 from collections import deque
 from collections.abc import Callable, Iterator
+from types import CoroutineType, FunctionType, MethodType
 from typing import Any
 
 import tracing
@@ -39,10 +40,11 @@ def name_of(kind: type) -> str:
 class Describer:
     """Serves one input, and remembers its objects, since a caller can tell a shared object from a copy."""
 
-    def __init__(self, module: str, fields: dict[str, list[str]]) -> None:
+    def __init__(self, module: str, fields: dict[str, list[str]], names_functions: bool = False) -> None:
         """`fields` has what the original's classes show: attributes, and accessors with `()` after them."""
         self.met_a_wrong_kind = False
         self._module = module
+        self._names_functions = names_functions
         self._fields = fields
         self._known: dict[int, tuple[str, object]] = {}
         self._visited: set[int] = set()
@@ -60,7 +62,7 @@ class Describer:
 
     def _text(self, value: Any, depth: int) -> str:
         kind = type(value)
-        if kind in SCALARS:
+        if kind in SCALARS or is_a_stand_in(value):
             return repr(value)
         if depth > MOST_DEPTH:
             return "..."
@@ -114,6 +116,8 @@ class Describer:
             return self._instance(value, depth)
         if is_an_iterator(value):
             return f"an iterator of [{', '.join(self._draw(value, depth))}]" if self._uses else "an iterator"
+        if isinstance(value, FunctionType | MethodType) and self._names_functions and not is_nameless(value):
+            return f"the function {value.__name__}"
         if callable(value):
             return f"a function{self._try_out(value, depth)}" if self._uses and depth < 4 else "a function"
         if hasattr(kind, "tolist"):
@@ -165,7 +169,24 @@ class Describer:
 
 
 def is_an_iterator(value: object) -> bool:
-    return hasattr(type(value), "__next__") and not hasattr(type(value), "read")
+    return hasattr(type(value), "__next__") and not hasattr(type(value), "read") and not is_a_stand_in(value)
+
+
+def is_a_stand_in(value: object) -> bool:
+    return type(value).__name__ == "StandIn"
+
+
+def is_nameless(function: Any) -> bool:
+    """Whether a new version is free to call it something else."""
+    return "<" in function.__qualname__ or function.__name__.startswith("_")
+
+
+def finished(value: object) -> object:
+    if isinstance(value, CoroutineType):
+        import asyncio
+
+        return asyncio.run(value)
+    return value
 
 
 def is_wrong_kind(error: BaseException) -> bool:

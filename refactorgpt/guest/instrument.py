@@ -86,14 +86,3 @@ class Instrumenter(ast.NodeTransformer):
 
 def _hook(name: str, *arguments: ast.expr) -> ast.expr:
     return ast.Call(ast.Name(f"_rg_{name}", ast.Load()), list(arguments), [])
-
-
-def join_pasted_methods(tree: ast.Module) -> None:
-    """Methods that were pasted without their class call their private siblings through `self`, as they would in it."""
-    functions = (each for each in tree.body if isinstance(each, ast.FunctionDef | ast.AsyncFunctionDef))
-    methods = [each for each in functions if [first.arg for first in each.args.args[:1]] == ["self"]]
-    private = {each.name for each in methods if each.name.startswith("_") and not each.decorator_list}
-    for node in (node for method in methods for node in ast.walk(method)):
-        match node:
-            case ast.Call(func=ast.Attribute(value=ast.Name(id="self") as receiver, attr=name)) if name in private:
-                node.func, node.args = ast.Name(name, ast.Load()), [receiver, *node.args]

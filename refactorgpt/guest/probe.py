@@ -4,6 +4,8 @@ A request is a line of JSON with a mark and some cases. Each case is answered by
 The program's own streams are files, so nothing that it prints can pass for an answer.
 """
 
+import __future__
+
 import ast
 import builtins
 import functools
@@ -13,14 +15,17 @@ import signal
 import sys
 import time
 from collections.abc import Callable
-from types import CodeType, CoroutineType, GeneratorType
+from types import CodeType, GeneratorType
 from typing import Any
 
 import describing
 import held
+import hooks
 import hosting
 import instrument
 import planting
+import rerouting
+import scene
 import surroundings
 import tracing
 import watching
@@ -29,6 +34,8 @@ Json = dict[str, Any]
 MODULE = "program"
 LIMITS = {tracing.OutOfSteps: "steps", RecursionError: "stack", MemoryError: "memory"}
 TAKEN_AT_ONCE = {"AT_ONCE": describing.PREFIX, "LATER": 0, "PARTLY": 1, "DROPPED": 2}
+GOES_ON = "nothing, and goes on"
+MOST_HANDLERS = 20
 # Taken before the program's view of them is replaced.
 leave, real_clock = os._exit, time.perf_counter_ns
 
@@ -45,13 +52,18 @@ class Probe:
     def __init__(self, setup: Json) -> None:
         tree = ast.parse(setup["code"], hosting.FILENAME)
         planter = planting.Planter(planting.faults(tree, set(setup["planting"])))
-        instrument.join_pasted_methods(tree)
+        self.missing: Json | None = setup["missing"]
+        if self.missing:
+            self.missing |= {"methods": rerouting.free_pasted_methods(tree), "guards": rerouting.guards(tree)}
         sites = instrument.sites(tree)
         lines = [(site.lineno, instrument.last_line(site)) for site in sites]
         instrumenter = instrument.Instrumenter(sites, planter)
-        tree = ast.fix_missing_locations(instrumenter.visit(tree) if setup["traced"] else tree)
-        self.code = compile(tree, hosting.FILENAME, "exec", dont_inherit=True)
-        self.definitions = functools.cache(lambda: _definitions(tree))
+        tree = instrumenter.visit(tree) if setup["traced"] else tree
+        tree = ast.fix_missing_locations(rerouting.Rerouter().visit(tree) if self.missing else tree)
+        # A hint that names a stand-in could not be worked out.
+        flags = __future__.annotations.compiler_flag if self.missing else 0
+        self.code = compile(tree, hosting.FILENAME, "exec", flags, dont_inherit=True)
+        self.definitions = functools.cache(lambda: _definitions(tree, flags))
         self.setup = setup
         self.trace = tracing.Trace(lines, instrumenter.comparisons)
         self.world = held.World(setup["code"], self.trace.pause)
@@ -63,7 +75,8 @@ class Probe:
         self.trace.start(case["steps"], case.get("fault", -1))
         self.world.restart(case["seed"])
         self.surroundings.prepare(case["stdin"], case["files"], case["arguments"])
-        visit = Visit(self, "__main__" if case["script"] else MODULE, case["watch"])
+        at = scene.Scene(self.missing, case, self.trace.charge, self.surroundings.printed) if self.missing else None
+        visit = Visit(self, "__main__" if case["script"] else MODULE, case["watch"], at)
         try:
             _set_alarm(case["milliseconds"] / 1000 + self._time_for_imports)
             self._time_for_imports = 0
@@ -80,15 +93,18 @@ class Probe:
             visit.answer["steps"].append({"files": files})
         seen = [(site, count) for site, count in enumerate(self.trace.seen) if count]
         visit.answer |= {"prompts": self.surroundings.prompts, "cut": list(self.trace.cut_short.items())}
+        if at:
+            visit.answer |= {"answers": at.answers.reported, "uses": sorted(at.uses, key=repr)}
         return {**visit.answer, "seen": seen, "pairs": self.trace.pairs, "work": case["steps"] - self.trace.steps_left}
 
 
 class Visit:
     """One input: the program is loaded, then run or called."""
 
-    def __init__(self, probe: Probe, module: str, watch: bool) -> None:
+    def __init__(self, probe: Probe, module: str, watch: bool, at: scene.Scene | None) -> None:
         self.answer: Json = {"steps": [], "calls": [], "types": []}
         self._probe = probe
+        self._scene = at
         self._code = probe.code
         self._module = module
         self._watcher = watching.Watcher() if watch else None
@@ -102,6 +118,8 @@ class Visit:
         if probe.loaded is None or case["script"] or not case["calls"]:
             self._scope = hosting.new_module(self._module)
             self._scope["id"] = probe.trace.identity
+            if self._scene:
+                hooks.Hooks(self._scene).furnish(self._scope)
             self._code = probe.definitions() if case["bare"] else probe.code
             loading = self._step(self._load)
             if not case["calls"]:
@@ -118,6 +136,8 @@ class Visit:
             probe.world.now += held.BETWEEN_CALLS
             seen = self._step(functools.partial(self._example if "code" in call else self._call, call, number))
             self.answer["steps"].append(seen)
+            if seen.get("raises") == GOES_ON:
+                return
             if call.get("bind") and call["bind"] not in self._scope:
                 break
         if "callee" in (case["calls"] or [{}])[0]:
@@ -140,12 +160,17 @@ class Visit:
         try:
             sys.settrace(self._watcher)
             act(seen)
+            for handler in self._scene.later[:MOST_HANDLERS] if self._scene else ():
+                handler()
         except (*LIMITS, OutOfTime):
             raise
         except SystemExit as request:
             seen["exits"] = hosting.exit_status(request)
         except Ended as request:
             seen["exits"] = request.args[0]
+        except tracing.GoesOn:
+            seen.clear()
+            seen["raises"] = GOES_ON
         except tracing.KeepsAsking:
             seen.update(raises="EOFError", own=True, message="it asks again and again")
             self.answer["ill"] = True
@@ -156,6 +181,9 @@ class Visit:
         # A call that is meant to fail shows what the function is not for.
         if self._watcher and ("raises" not in seen or act == self._load):
             self.answer["calls"] += self._watcher.calls[watched:]
+        if self._scene:
+            self._scene.later.clear()
+            seen |= {"events": events} if (events := self._scene.take_events()) else {}
         return {**seen, **self._probe.surroundings.output()}
 
     def _note_failure(self, error: BaseException, seen: Json) -> None:
@@ -198,7 +226,9 @@ class Visit:
         split = len(given) - len(call["keywords"])
         try:
             started = real_clock()
-            value = _finish(callee(*given[:split], **dict(zip(call["keywords"], given[split:], strict=True))))
+            value = describing.finished(
+                callee(*given[:split], **dict(zip(call["keywords"], given[split:], strict=True)))
+            )
             self.answer["nanoseconds"] = real_clock() - started
         finally:
             if self._probe.trace.steps_left >= 0:
@@ -213,7 +243,8 @@ class Visit:
             return
         self._spent.update([label] * (is_lazy and call["use"] == "AT_ONCE"))
         holder = self._scope[call["receiver"]] if call["receiver"] else value if call["bind"] else None
-        parts = [id(part) for part in getattr(holder, "__dict__", {}).values() if isinstance(part, list | dict | set)]
+        held_there = {} if describing.is_a_stand_in(holder) else getattr(holder, "__dict__", {})
+        parts = [id(part) for part in held_there.values() if isinstance(part, list | dict | set)]
         if kept := [name for name, argument in changeable if id(argument) in parts]:
             seen["keeps"] = ", ".join(kept)
         self.answer["types"].append((number - 1, type(value).__name__))
@@ -223,7 +254,7 @@ class Visit:
             self._kept.append((label, value))
 
 
-def _definitions(tree: ast.Module) -> CodeType:
+def _definitions(tree: ast.Module, flags: int) -> CodeType:
     """Its imports, functions, classes, its constants, and the variables that are set without a call."""
     kept: list[ast.stmt] = []
     for counter, statement in zip([None, *tree.body], tree.body, strict=False):
@@ -235,15 +266,7 @@ def _definitions(tree: ast.Module) -> CodeType:
             kept.append(statement)
         elif isinstance(statement, instrument.DEFINITIONS):
             kept.append(statement)
-    return compile(ast.Module(kept, []), hosting.FILENAME, "exec", dont_inherit=True)
-
-
-def _finish(value: object) -> object:
-    if isinstance(value, CoroutineType):
-        import asyncio
-
-        return asyncio.run(value)
-    return value
+    return compile(ast.Module(kept, []), hosting.FILENAME, "exec", flags, dont_inherit=True)
 
 
 @functools.lru_cache(maxsize=4096)

@@ -42,10 +42,13 @@ class Capture:
         os.lseek(self._file, max(min(start, end), end - PROMPT), os.SEEK_SET)
         return os.read(self._file, PROMPT).decode(errors="replace"), end
 
-    def take(self) -> str:
+    def size(self) -> int:
         if not self.stream.closed:
             self.stream.flush()
-        if not os.lseek(self._file, 0, os.SEEK_CUR):
+        return os.lseek(self._file, 0, os.SEEK_CUR)
+
+    def take(self) -> str:
+        if not self.size():
             return ""
         os.lseek(self._file, 0, os.SEEK_SET)
         written = os.read(self._file, min(os.fstat(self._file).st_size, MOST_OUTPUT))
@@ -87,6 +90,9 @@ class Surroundings:
             for logger in (logging.root, *logging.root.manager.loggerDict.values()):
                 getattr(logger, "handlers", []).clear()
             logging.root.setLevel(logging.WARNING)
+
+    def printed(self) -> int:
+        return self._stdout.size()
 
     def rewind(self) -> None:
         self.prompts = []

@@ -23,6 +23,10 @@ class KeepsAsking(BaseException):
     """Stops a program that asks again each time it finds that its input has ended."""
 
 
+class GoesOn(BaseException):
+    """Stops a program that calls stand-ins for ever. What it did until then is compared."""
+
+
 class Trace:
     def __init__(self, lines: list[tuple[int, int]], comparisons: int) -> None:
         """`lines` has the first and last line of each site."""
@@ -51,6 +55,10 @@ class Trace:
             raise OutOfSteps
         return True
 
+    def charge(self, steps: int) -> None:
+        self.steps_left -= steps - 1
+        self.step()
+
     def pause(self) -> None:
         """A program that goes on sleeping is meant never to end, and need not be given all of its steps."""
         self._pauses += 1
@@ -77,7 +85,7 @@ class Trace:
 
     def caught(self) -> None:
         error = sys.exception()
-        if isinstance(error, OutOfSteps | KeepsAsking):
+        if isinstance(error, OutOfSteps | KeepsAsking | GoesOn):
             raise error
         if isinstance(error, EOFError) and "reading a line" in str(error):
             self._ends.add(error)

@@ -10,6 +10,7 @@ from refactorgpt.domain.execution import Execution, Limits
 from refactorgpt.domain.metrics import Metrics
 from refactorgpt.domain.run import Bug
 from refactorgpt.domain.snippet import Language, Problem
+from refactorgpt.domain.verdict import name_stand_ins
 from refactorgpt.languages import measuring
 from refactorgpt.sandbox import Confined, Sandbox
 
@@ -33,7 +34,7 @@ class Toolchain(ABC):
 
     @abstractmethod
     def problem(self, code: str) -> Problem | None:
-        """The first error in the code itself. A package that is missing here is an obstacle, not a problem."""
+        """The first error in the code itself. A package that is missing here is stood in for, and no problem."""
 
     def unresolved(self, code: str) -> Problem | None:
         """The first name that a compiler cannot find, which `problem` excuses."""
@@ -47,9 +48,20 @@ class Toolchain(ABC):
     def lint(self, code: str) -> list[Bug]:
         """The likely bugs that the language's own tools see."""
 
-    @abstractmethod
     def obstacle(self, code: str) -> str | None:
-        """Why this code cannot run here, and what would help."""
+        """Why this code cannot run here even with stand-ins, and what would help."""
+        return None
+
+    @abstractmethod
+    def stand_ins(self, code: str) -> tuple[str, ...]:
+        """What it uses that is missing here or leads outside. Such code is checked, and is not measured."""
+
+    def hindrance(self, code: str) -> str | None:
+        """A note for code whose time and memory cannot be measured."""
+        if obstacle := self.obstacle(code):
+            return f"The code cannot run here. {obstacle}"
+        names = self.stand_ins(code)
+        return f"{name_stand_ins(names)} So time and memory are not measured." if names else None
 
     @abstractmethod
     def structure(self, code: str) -> Metrics:
@@ -82,7 +94,7 @@ class Toolchain(ABC):
         # The runtime comes up while the code is being read.
         with self._measuring_guest(code) as guest:
             metrics = self.structure(code)
-            packed = None if self.obstacle(code) else self._packed(code)
+            packed = None if self.hindrance(code) else self._packed(code)
             if guest is None or packed is None:
                 return metrics, None
             measured = measuring.measure(guest, packed, stdin)

@@ -29,7 +29,7 @@ class SnippetRun:
         self._request = request
         self._toolchain = toolchain
         self._settings = settings
-        self._checker = Checker(toolchain, request.snippet.code, request.stdin, request.examples, settings.checker_seed)
+        self._checker = Checker.of(request, toolchain, settings.checker_seed)
         self._brief = Brief(request, toolchain, self._judge, list(run.notes))
         self._backend = backend(self._brief)
         self._publish: Publish = lambda run: None
@@ -140,8 +140,8 @@ class SnippetRun:
         if not self._toolchain.problem(stage.code):
             metrics, execution = self._toolchain.measure(stage.code, self._request.stdin)
             stage = replace(stage, metrics=metrics, execution=execution)
-        if stage.name is StageName.ORIGINAL and (obstacle := self._toolchain.obstacle(stage.code)):
-            self._brief.note(f"The code cannot run here. {obstacle}")
+        if stage.name is StageName.ORIGINAL and (hindrance := self._toolchain.hindrance(stage.code)):
+            self._brief.note(hindrance)
         self._update(stages=(*self._run.stages, stage))
 
     def _outcome(self) -> dict[str, Any]:

@@ -1,5 +1,6 @@
 """Turns what is known of a Python value into the Kind of value to make for it."""
 
+import builtins
 import re
 from dataclasses import replace
 from typing import Any
@@ -58,15 +59,17 @@ NAMED_FRACTION = re.compile(
 NAMED_PATH = re.compile(r"path|file_?name|^file$")
 THING = "Thing"
 """Stands in for a class that the snippet uses and does not define."""
+STAND_IN = "stand_in"
 MOST_DEPTH = 5
 Layers = list[Shape]
 """What is declared, what was seen, what the default is; and last, how it is used."""
 
 
 class Kinds:
-    def __init__(self, classes: dict[str, Class], objects: dict[str, Kind], is_whole: bool) -> None:
+    def __init__(self, classes: dict[str, Class], objects: dict[str, Kind], is_whole: bool, stands_in: bool) -> None:
         """The calls that a whole program makes tell all that its functions are for."""
         self._is_whole = is_whole
+        self._stands_in = stands_in
         self._classes = classes
         self._objects = objects
         self._things: dict[Shape, Kind] = {}
@@ -88,6 +91,9 @@ class Kinds:
                 if set(tested) - set(types)
                 else types
             )
+        if self._stands_in and self._is_foreign(types, layers, used):
+            kind = stand_in(used.names[0] if used.names else "item", 3 if depth else 1)
+            return optional(kind) if any("none?" in shape.marks for shape in (*layers, used)) else kind
         made = {name: self._kind(name, layers, usage, depth) for name in types}
         if len(made) == 1 and made[types[0]] is not NOTHING and depth < 4:
             made[types[0]].variants = made[types[0]].variants or self._variants(made[types[0]], layers, used)
@@ -97,13 +103,16 @@ class Kinds:
 
     def guesses(self, layers: Layers, usage: Shape, first: Kind) -> list[Kind]:
         """Other kinds to try where the code says little."""
-        if any(map(self._types, layers)) or {"int", "number", "str", "callable"} & set(+usage.root.votes):
+        stranger = [stand_in(name) for name in usage.root.names[:1] if self._stands_in and first.name != STAND_IN]
+        if any(map(self._types, layers)):
             return []
+        if {"int", "number", "str", "callable"} & set(+usage.root.votes):
+            return stranger
         number, text = Kind(Tag.INT), Kind(Tag.TEXT)
         numbers, pair = Kind(Tag.SEQUENCE, "list", [number]), Kind(Tag.TUPLE, "tuple", [text, number])
         lists = [Kind(Tag.SEQUENCE, "list", [item]) for item in (text, numbers, pair)]
         others = [numbers] if first.tag is not Tag.SEQUENCE else []
-        return [*others, text, *lists, Kind(Tag.MAPPING, "dict", [pair])]
+        return [*stranger, *others, text, *lists, Kind(Tag.MAPPING, "dict", [pair])]
 
     def spread_letters(self, shape: Shape) -> None:
         """If this is a text, then what is compared with its items is a letter."""
@@ -143,6 +152,15 @@ class Kinds:
             )
         is_any_number = kind.tag is Tag.INT and used.votes["number"] and not used.votes["int"] and not is_named
         return variants.of_number(kind) if is_any_number and not self._is_whole else {}
+
+    def _is_foreign(self, types: list[str], layers: Layers, used: Shape) -> bool:
+        """Whether it is of a class that is not here: by its hint, or since the code asks what its type lacks."""
+        if THING in types or (layers and +layers[0].votes and not self._types(layers[0])):
+            return True
+        plain = vars(builtins).get(types[0])
+        if types[0] == "callable":
+            return not self._is_whole
+        return isinstance(plain, type) and not all(hasattr(plain, name) for name in used.group("attribute"))
 
     def _is_type(self, name: str) -> bool:
         return name in (*SCALARS, *SEQUENCES, *READY_MADE, *self._classes, "dict", "callable", "Literal")
@@ -219,6 +237,10 @@ class Kinds:
             return Kind(Tag.TUPLE, name, [part(("position", index), "item") for index in range(length)])
         item = part("item", "value", *(("position", index) for index in every.group("position")))
         return Kind(Tag.SEQUENCE, name, [_hashable(item) if "set" in name else item])
+
+
+def stand_in(name: str, count: int = 1) -> Kind:
+    return Kind(Tag.CHOICE, STAND_IN, likely=[f"{STAND_IN}('{name}{n or ''}')" for n in (0, *range(2, count + 1))])
 
 
 def value_of(outline: Any, kind: Kind) -> Value | None:

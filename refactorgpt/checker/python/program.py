@@ -1,16 +1,17 @@
 import ast
 import json
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any, Self
 
+from refactorgpt.checker.answers import GETTERS
 from refactorgpt.checker.inputs import Case, Kind, Routine, Way
 from refactorgpt.checker.observation import Observation
-from refactorgpt.checker.program import Locking, Program
-from refactorgpt.checker.python import examples, testing
+from refactorgpt.checker.program import Locking, Program, Terms
+from refactorgpt.checker.python import examples, stand_ins, testing
 from refactorgpt.checker.python.classes import classes_of
 from refactorgpt.checker.python.habits import constants_of, habits_of
 from refactorgpt.checker.python.locking import locking_of
@@ -23,6 +24,7 @@ from refactorgpt.domain.execution import Limits
 from refactorgpt.domain.verdict import Fault
 from refactorgpt.guest import planting as guest_planting
 from refactorgpt.languages.python import syntax
+from refactorgpt.languages.python.missing import BESIDE
 from refactorgpt.languages.python.toolchain import PythonToolchain
 from refactorgpt.sandbox import Job
 
@@ -33,23 +35,26 @@ class PythonProgram(Program):
     steps = 20_000
     command = "python program.py"
 
-    def __init__(
-        self, toolchain: PythonToolchain, code: str, examples_text: str, planting: Collection[int] = ()
-    ) -> None:
+    def __init__(self, toolchain: PythonToolchain, code: str, terms: Terms, planting: Collection[int] = ()) -> None:
         """`planting` has the lines in which to plant faults."""
         self._toolchain = toolchain
         self._tree = syntax.parse(code)
-        self._from_user = examples.from_user(examples_text)
+        self._from_user = examples.from_user(terms.examples)
+        self._terms = terms
+        self._missing = toolchain.missing(code)
+        self._is_cut = terms.is_cut or stand_ins.holds_methods_alone(self._tree, self._missing)
+        self._sorts: dict[str, dict[str, Any]] | None = {}
         self._classes = classes_of(self._tree)
         self._objects: dict[str, Kind] = {}
         self.code = code
-        self.sites = sites_of(code)
+        self.sites = sites_of(code, self._is_cut)
         self.constants = constants_of(self._tree)
         self.remarks = [
             *toolchain.comments(code),
             *(ast.unparse(n)[1:-1].replace("\\n", "\n") for n in ast.walk(self._tree) if syntax.is_docstring(n)),
         ]
-        self.habits = habits_of(self._tree)
+        self.stood_in = stand_ins.stood_in(self._tree, self._missing, self._classes)
+        self.habits = replace(habits_of(self._tree), stands_in=bool(self.stood_in or self._missing.imports))
         self._planting = sorted(planting)
         self.faults = [Fault(fault.line, fault.what) for fault in guest_planting.faults(self._tree, set(planting))]
 
@@ -62,13 +67,16 @@ class PythonProgram(Program):
     def install(self, folder: Path, original: Self, limits: Limits, variant: int, traced: bool) -> Job:
         fields = {name: known.shown for name, known in original._classes.items() if not name.startswith("_")}
         state = [name for name in original._public if name.isupper() and original.habits.has_state]
+        shared = (name for node in ast.walk(original._tree) if isinstance(node, ast.Global) for name in node.names)
+        state += sorted(set(shared).intersection(original._missing.names))
         setup = {
             "code": self.code,
             "fields": fields,
             "state": state,
             "traced": traced,
             "planting": self._planting,
-            "stateless": not self.habits.has_state,
+            "stateless": not self.habits.has_state and not original.habits.stands_in,
+            "missing": original._stand_ins(self) if original.habits.stands_in else None,
         }
         (folder / "setup.json").write_text(json.dumps(setup), encoding="utf-8")
         job = self._toolchain.job("probe.py", str(folder / "setup.json"), readable=[folder], limits=limits)
@@ -89,9 +97,15 @@ class PythonProgram(Program):
     def routines(self, watched: Sequence[Observation]) -> tuple[list[Routine], list[Case]]:
         # The first is the plain run.
         is_whole = bool(watched and (watched[0].calls or watched[0].prompts))
-        surface = Surface(self._tree, self._classes, [call for each in watched for call in each.calls], is_whole)
+        calls = [call for each in watched for call in each.calls]
+        surface = Surface(self._tree, self._classes, calls, is_whole, self._is_cut, bool(self.stood_in))
         self._objects = {name: kind for name, kind in surface.objects.items() if not self._classes[name].members}
         return surface.routines, surface.seeds
+
+    def rehearse(self, run: Callable[[], Sequence[Observation]]) -> None:
+        if self.stood_in:
+            self._sorts = None
+            self._sorts = stand_ins.sorts_of(run())
 
     def learn(self, case: Case, observation: Observation) -> None:
         for index, call in enumerate(case.calls):
@@ -104,7 +118,10 @@ class PythonProgram(Program):
         for code in case.examples:
             # A bare name is only looked at. Calling what it names is left to inputs of the right kinds.
             calls.append({"code": code, "mode": "eval" if _is_expression(code) else "exec", "use": "(" in code})
-        return {"calls": calls, "imports": "\n".join(writer.imports)}
+        encoded = {"calls": calls, "imports": "\n".join(writer.imports)}
+        return encoded | (
+            {"sorts": self._sorts or {}, "rehearsal": self._sorts is None} if self.habits.stands_in else {}
+        )
 
     def write(self, case: Case) -> list[str]:
         writer = Writer(case, self._names)
@@ -118,13 +135,28 @@ class PythonProgram(Program):
         stem = re.sub(r"\W", "_", Path(name).stem)
         return f"test_{stem}.py", testing.write_tests(observed, name, self._names, self.habits.files)
 
+    def _stand_ins(self, version: Self) -> dict[str, Any]:
+        """For the probe of this version. A name that only a new version lacks is a mistake, and gets none."""
+        missing = self._missing
+        subscripts = (node.slice for node in ast.walk(self._tree) if isinstance(node, ast.Subscript))
+        return {
+            "names": missing.names,
+            "modules": [*missing.modules, *version._missing.modules, *BESIDE * bool(self.stood_in)],
+            "imports": [*missing.imports, *version._missing.imports * self._is_cut],
+            "public": self._public,
+            "texts": [each for each in self.constants if isinstance(each, str) and len(each) < 40],
+            "positions": [0, 1, 2, 3, *(n.value for n in subscripts if type(getattr(n, "value", None)) is int)],
+            "getters": GETTERS,
+            "pure": self._terms.pure,
+        }
+
     @cached_property
     def _doctests(self) -> list[Case]:
         return list(examples.doctests(self._tree))
 
     @cached_property
     def _public(self) -> list[str]:
-        return list(dict.fromkeys(public_names(self._tree, self._classes)))
+        return list(dict.fromkeys(public_names(self._tree, self._classes, self._is_cut)))
 
     @cached_property
     def _names(self) -> set[str]:

@@ -15,9 +15,9 @@ BLOCKS = ("body", "orelse", "finalbody", "handlers", "cases")
 LEAVES = (ast.Return, ast.Raise, ast.Break, ast.Continue)
 
 
-def sites_of(code: str) -> list[Site]:
+def sites_of(code: str, is_cut: bool) -> list[Site]:
     tree = syntax.parse(code)
-    reader = _Reader(code, tree)
+    reader = _Reader(code, tree, is_cut)
     reader.block(tree.body, "", "", frozenset(), dead=False)
     found = []
     for node in instrument.sites(tree):
@@ -28,7 +28,8 @@ def sites_of(code: str) -> list[Site]:
 
 
 class _Reader:
-    def __init__(self, code: str, tree: ast.Module) -> None:
+    def __init__(self, code: str, tree: ast.Module, is_cut: bool) -> None:
+        self._is_cut = is_cut
         self.places: dict[ast.AST, tuple[str, str, bool]] = {}
         self._mentions = Counter(re.findall(r"\w+", code))
         self._definitions: dict[str, str] = defaultdict(str)
@@ -57,7 +58,7 @@ class _Reader:
             inner, inner_guards = f"{function}.{node.name}", ""
         if isinstance(node, Definition):
             function, own = inner, own | {*bound_names(node), *(parameter.arg for parameter in syntax.parameters(node))}
-            is_private = syntax.is_private(node.name) and not node.decorator_list
+            is_private = syntax.is_private(node.name) and not node.decorator_list and not self._is_cut
             dead = dead or (is_private and self._mentions[node.name] == 1)
             # A hint does not run, so adding one changes nothing.
             inner_guards = "".join(map(ast.unparse, [*node.decorator_list, *node.args.defaults]))

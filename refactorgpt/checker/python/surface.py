@@ -9,7 +9,7 @@ from typing import Any
 from refactorgpt.checker.inputs import Call, Case, Kind, Parameter, Routine, Tag, Way
 from refactorgpt.checker.python import hints, shapes
 from refactorgpt.checker.python.classes import Class, assigned_by
-from refactorgpt.checker.python.kinds import Kinds, value_of
+from refactorgpt.checker.python.kinds import Kinds, stand_in, value_of
 from refactorgpt.checker.python.shapes import Shape
 from refactorgpt.checker.python.usage import Usage
 from refactorgpt.languages.python import syntax
@@ -27,12 +27,12 @@ def is_public(name: str) -> bool:
     return not name.startswith("_") or (name.endswith("__") and not PROTOCOL.fullmatch(name))
 
 
-def public_names(tree: ast.Module, classes: dict[str, Class]) -> Iterator[str]:
+def public_names(tree: ast.Module, classes: dict[str, Class], is_cut: bool) -> Iterator[str]:
     for statement in tree.body:
         yield from (
             name for name in assigned_by(statement) if name == "__all__" or (name.isupper() and is_public(name))
         )
-        if isinstance(statement, Definition | ast.ClassDef) and not statement.name.startswith("_"):
+        if isinstance(statement, Definition | ast.ClassDef) and (is_cut or not statement.name.startswith("_")):
             yield statement.name
             if known := classes.get(statement.name):
                 plain = [
@@ -46,10 +46,18 @@ def public_names(tree: ast.Module, classes: dict[str, Class]) -> Iterator[str]:
 
 
 class Surface:
-    def __init__(self, tree: ast.Module, classes: dict[str, Class], watched: Watched, is_whole: bool) -> None:
+    def __init__(
+        self,
+        tree: ast.Module,
+        classes: dict[str, Class],
+        watched: Watched,
+        is_whole: bool,
+        is_cut: bool,
+        stands_in: bool,
+    ) -> None:
         self.objects = {name: Kind(Tag.OBJECT, name) for name in classes}
         self._classes = classes
-        self._kinds = Kinds(classes, self.objects, is_whole)
+        self._kinds = Kinds(classes, self.objects, is_whole, stands_in)
         self._usage = Usage(tree, classes)
         self._aliases: dict[str, ast.expr | ast.ClassDef] = {
             k.name: k.node for k in classes.values() if "TypedDict" in k.bases
@@ -71,7 +79,7 @@ class Surface:
         for shape in self._usage.parameters.values():
             self._kinds.spread_letters(shape)
         self.routines = [
-            self._routine(Way.CALL, node) for name, node in definitions.items() if not name.startswith("_")
+            self._routine(Way.CALL, node) for name, node in definitions.items() if is_cut or not name.startswith("_")
         ]
         for known in classes.values():
             self.routines += self._members(known)
@@ -176,6 +184,8 @@ class Surface:
     def _parameter(
         self, node: ast.arg | ast.AnnAssign, name: str, value: ast.expr | None, known: Class | None, routine: Routine
     ) -> Parameter:
+        if name in ("self", "cls") and not known:
+            return Parameter(name, stand_in(name))
         declared = hints.Hints(self._aliases, known.name if known else "").read(node.annotation)
         layers, usage = [declared, self._seen.get(node, Shape()), hints.default(value)], self._usage.parameter(node)
         kind = self._kinds.of(layers, [usage])

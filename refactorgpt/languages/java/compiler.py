@@ -20,7 +20,7 @@ from refactorgpt import resources
 from refactorgpt.domain.errors import ToolFailed
 from refactorgpt.domain.snippet import Problem
 from refactorgpt.languages.java.jdk import Jdk
-from refactorgpt.languages.java.tree import Node, read_tree
+from refactorgpt.languages.java.tree import Node, offsets, read_tree
 
 HELPER_SOURCES = Path(__file__).parent / "helper"
 LEAN_JVM = ("-Xshare:auto", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-XX:-UsePerfData", "-Xlog:disable")
@@ -40,6 +40,9 @@ class CompilerError:
     problem: Problem
     file: int = 0
     """0 for the code itself, then the files beside it."""
+    span: tuple[int, int] = (-1, -1)
+    wording: str = ""
+    """All of javac's message."""
 
 
 @dataclass(frozen=True)
@@ -105,7 +108,7 @@ class Compiler:
         if "crash" in answer:
             cause = "it is nested too deeply" if "StackOverflowError" in answer["crash"] else answer["crash"]
             raise BeyondTheCompiler("compiler_failed", f"The Java compiler cannot take this code: {cause}.")
-        errors, warnings = (tuple(map(_complaint, answer[kind])) for kind in ("errors", "warnings"))
+        errors, warnings = (tuple(_complaint(entry, code) for entry in answer[kind]) for kind in ("errors", "warnings"))
         tree = read_tree(code, answer["tree"], answer["symbols"]) if "tree" in answer else None
         return Compilation(errors, tree, None if errors else base64.b64decode(answer["classes"]), warnings)
 
@@ -142,10 +145,10 @@ class Compiler:
         )
 
 
-def _complaint(entry: dict[str, Any]) -> CompilerError:
-    return CompilerError(
-        entry["code"], Problem(_one_line(entry["message"]), max(entry["line"], 0) or None), entry["file"]
-    )
+def _complaint(entry: dict[str, Any], code: str) -> CompilerError:
+    problem = Problem(_one_line(entry["message"]), max(entry["line"], 0) or None)
+    start, end = map(offsets(code), entry["span"])
+    return CompilerError(entry["code"], problem, entry["file"], (start, end), entry["message"])
 
 
 def _one_line(message: str) -> str:

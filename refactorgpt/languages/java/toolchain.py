@@ -113,6 +113,9 @@ class JavaToolchain(Toolchain):
             "Paste the missing code too, or correct the name."
         )
 
+    def stand_ins(self, code: str) -> tuple[str, ...]:
+        return ()
+
     def structure(self, code: str) -> Metrics:
         if self.available:
             return metrics.structure(self.program(code), self.tree(code))

@@ -1,5 +1,6 @@
 """javac's attributed tree. Kinds and roles have the names that `com.sun.source.tree` gives them."""
 
+import functools
 import itertools
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
@@ -129,7 +130,7 @@ def read_tree(code: str, root: dict[str, Any], described: list[dict[str, Any]]) 
         symbol.owner = symbols[entry["owner"]] if "owner" in entry else None
         symbol.members = [symbols[number] for number in entry.get("members", ())]
         symbol.thrown = [symbols[number] for number in entry.get("thrown", ()) if number is not None]
-    offset = _offsets(code)
+    offset = offsets(code)
 
     def read(entry: dict[str, Any], parent: Node | None) -> Node:
         node = Node(entry["kind"], entry["role"], offset(entry["start"]), offset(entry["end"]), parent)
@@ -147,7 +148,8 @@ def read_tree(code: str, root: dict[str, Any], described: list[dict[str, Any]]) 
 _UNPLACED = ("NEW_CLASS", "CLASS")
 
 
-def _offsets(code: str) -> Callable[[int], int]:
+@functools.lru_cache(maxsize=1)
+def offsets(code: str) -> Callable[[int], int]:
     """Java counts UTF-16 units, and Python code points."""
     if code.isascii() or max(code) <= "\uffff":
         return int

@@ -16,12 +16,12 @@ from refactorgpt.domain.snippet import Language, Problem
 from refactorgpt.languages.python import linting, metrics, syntax
 from refactorgpt.languages.python.dialect import read_program
 from refactorgpt.languages.python.interpreter import Interpreter, named_interpreter, own_interpreter
+from refactorgpt.languages.python.missing import Missing, missing_in
 from refactorgpt.languages.toolchain import Toolchain
 from refactorgpt.sandbox import Confined, Job, Sandbox, Standby
 
 # A set of strings iterates in hash order, so without a fixed seed a program would differ from itself.
 ENVIRONMENT = {"PYTHONHASHSEED": "0", "PYTHONUTF8": "1", "OPENBLAS_NUM_THREADS": "1", "MPLBACKEND": "Agg"}
-NEEDS_A_SCREEN = {"tkinter", "turtle", "curses"}
 _program = functools.lru_cache(maxsize=8)(read_program)
 
 
@@ -54,18 +54,14 @@ class PythonToolchain(Toolchain):
         firsts = {each.message: each for each in reversed(list(found)) if not linting.is_about_an_import(each, code)}
         return [Bug(each.lines, f"{each.message.rstrip('.')} (Ruff's {each.rule}).") for each in firsts.values()]
 
-    def obstacle(self, code: str) -> str | None:
-        needed = set(_required_modules(syntax.parse(code)))
-        if any(name.startswith(".") for name in needed):
-            return "It imports other files of its package. Paste them too, in place of the relative import."
-        if missing := sorted(needed - self.interpreter.modules):
-            return (
-                f"It imports {', '.join(missing)}, which the sandbox's Python does not have. "
-                "Set REFACTORGPT_PYTHON to an interpreter that does."
-            )
-        if screen := needed & NEEDS_A_SCREEN:
-            return f"It uses {min(screen)}, and the sandbox has no screen."
-        return None
+    def missing(self, code: str) -> Missing:
+        return missing_in(code, self.interpreter.modules)
+
+    def stand_ins(self, code: str) -> tuple[str, ...]:
+        """In a whole program, a name that is not there is a mistake, and it is run as it is."""
+        missing = self.missing(code)
+        is_a_mistake = missing.named == missing.names and self.program(code).dialect.is_whole_program
+        return () if is_a_mistake else missing.named
 
     def structure(self, code: str) -> Metrics:
         return metrics.structure(self.program(code))
@@ -109,12 +105,3 @@ class PythonToolchain(Toolchain):
 
     def _packed(self, code: str) -> bytes:
         return code.encode()
-
-
-def _required_modules(scope: ast.AST) -> Iterator[str]:
-    """Those imported whatever happens. An import in a function, a `try` or an `if` may never be needed."""
-    for node in ast.iter_child_nodes(scope):
-        if isinstance(node, ast.Import):
-            yield from (alias.name.partition(".")[0] for alias in node.names)
-        elif isinstance(node, ast.ImportFrom):
-            yield "." if node.level else (node.module or "").partition(".")[0]

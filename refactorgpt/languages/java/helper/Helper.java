@@ -32,7 +32,7 @@ import refactorgpt.guest.Json;
 public final class Helper {
     // -proc:none is what keeps a snippet from running here, as an annotation processor.
     private static final List<String> OPTIONS = List.of(
-            "-proc:none", "-XDstringConcat=inline", "-XDallowStringFolding=false", "-implicit:none",
+            "-proc:none", "-XDstringConcat=inline", "-XDallowStringFolding=false", "-implicit:none", "-Xmaxerrs", "999",
             "-Xlint:none,divzero,empty,fallthrough,finally,overrides");
 
     private final JavaCompiler compiler = ToolProvider.getSystemJavaCompiler();
@@ -62,7 +62,10 @@ public final class Helper {
     private Map<String, Object> answer(Map<String, Object> request) throws IOException {
         DiagnosticCollector<JavaFileObject> diagnostics = new DiagnosticCollector<>();
         MemoryFiles files = new MemoryFiles(platform(Json.list(request.get("path"))));
-        List<JavaFileObject> sources = Json.<String>list(request.get("sources")).stream().map(MemoryFiles::source).toList();
+        List<JavaFileObject> sources = new ArrayList<>();
+        for (String code : Json.<String>list(request.get("sources"))) {
+            sources.add(MemoryFiles.source(sources.isEmpty() ? "Main" : "Beside", code));
+        }
         List<String> options = new ArrayList<>(OPTIONS);
         options.addAll(Json.list(request.get("options")));
         JavacTask task = (JavacTask) compiler.getTask(Writer.nullWriter(), files, diagnostics, options, null, sources);
@@ -132,6 +135,7 @@ public final class Helper {
                 found.add(Map.of(
                         "file", diagnostic.getSource() == null ? 0 : sources.indexOf(diagnostic.getSource()),
                         "line", diagnostic.getLineNumber(),
+                        "span", List.of(diagnostic.getStartPosition(), diagnostic.getEndPosition()),
                         "code", diagnostic.getCode(),
                         "message", diagnostic.getMessage(Locale.ROOT)));
             }

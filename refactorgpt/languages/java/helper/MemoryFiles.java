@@ -22,8 +22,8 @@ final class MemoryFiles extends ForwardingJavaFileManager<JavaFileManager> {
         super(platform);
     }
 
-    static JavaFileObject source(String code) {
-        return new SimpleJavaFileObject(URI.create("memory:///Main.java"), JavaFileObject.Kind.SOURCE) {
+    static JavaFileObject source(String name, String code) {
+        return new SimpleJavaFileObject(URI.create("memory:///" + name + ".java"), JavaFileObject.Kind.SOURCE) {
             @Override
             public CharSequence getCharContent(boolean ignoreEncodingErrors) {
                 return code;
