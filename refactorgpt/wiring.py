@@ -47,6 +47,7 @@ class Order:
     lines: tuple[int, int] | None = None
     rejected: Sequence[str] = ()
     renames: Mapping[str, str] | None = None
+    pure: Sequence[str] = ()
 
 
 class Product:
@@ -87,6 +88,7 @@ class Product:
             order.lines,
             tuple(order.rejected),
             tuple(Rename(*pair) for pair in (order.renames or {}).items()),
+            tuple(order.pure),
             attempt.form if attempt else Form(),
         )
 
@@ -104,10 +106,7 @@ class Product:
             return as_pasted.verdict(judge.check(attempt, request.may_remove), request, attempt)
 
     def checker(self, request: Request) -> Checker:
-        snippet = request.snippet
-        return Checker(
-            self.toolchains[snippet.language], snippet.code, request.stdin, request.examples, self.settings.checker_seed
-        )
+        return Checker.of(request, self.toolchains[request.snippet.language], self.settings.checker_seed)
 
     def warm_up(self) -> None:
         """Start the compiler and a sandbox now, so that the first paste waits for neither."""

@@ -116,8 +116,8 @@ def _metrics(product: Product, options: Namespace) -> int:
     snippet, toolchain = request.snippet, product.toolchains[request.snippet.language]
     metrics, execution = toolchain.measure(snippet.code, request.stdin)
     stage = as_pasted.stage(Stage(StageName.ORIGINAL, snippet.code, metrics=metrics, execution=execution), request)
-    obstacle = as_pasted.in_words(toolchain.obstacle(snippet.code) or "", reverse.original(snippet))
-    notes = [*file.notes, *snippet.notes, *[f"The code cannot run here. {obstacle}"] * bool(obstacle)]
+    hindrance = as_pasted.in_words(toolchain.hindrance(snippet.code) or "", reverse.original(snippet))
+    notes = [*file.notes, *snippet.notes, *filter(None, [hindrance])]
     if options.json:
         output.print_json({"language": snippet.language, "notes": notes, **to_document(stage)})
     else:

@@ -105,4 +105,6 @@ class Request:
     rejected: tuple[str, ...] = ()
     """The keys of steps that the user turned down."""
     renames: tuple[Rename, ...] = ()
+    pure: tuple[str, ...] = ()
+    """Calls of missing code for which the user vouches that they change nothing."""
     attempt_form: Form = field(default_factory=Form)
