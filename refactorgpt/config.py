@@ -76,6 +76,7 @@ class Settings:
     model: ModelSettings | None = None
     python: str | None = None
     java_home: Path | None = None
+    classpath: tuple[Path, ...] = ()
     sandbox: str | None = None
     limits: Limits = field(default_factory=Limits)
     refine_passes: int = 1
@@ -98,7 +99,7 @@ class Settings:
         """All that a run's result depends on, besides its request."""
         model = self.model and (self.model.destination, self.model.name, self.model.max_tokens)
         counts = self.refine_passes, self.fixer_rounds, self.checker_seed
-        return repr((self.python, self.java_home, self.sandbox, self.limits, *counts, model))
+        return repr((self.python, self.java_home, self.classpath, self.sandbox, self.limits, *counts, model))
 
     @classmethod
     def from_environment(cls, environ: Mapping[str, str] = os.environ) -> "Settings":
@@ -112,6 +113,7 @@ class Settings:
             model=_model(env),
             python=env.get("REFACTORGPT_PYTHON"),
             java_home=_folder(env, "REFACTORGPT_JAVA_HOME"),
+            classpath=_classpath(env.get("REFACTORGPT_CLASSPATH", "")),
             sandbox=sandbox,
             limits=Limits(
                 seconds=_seconds(env, "REFACTORGPT_TIME_LIMIT", Limits.seconds),
@@ -184,6 +186,17 @@ def _model(env: Mapping[str, str]) -> ModelSettings | None:
         max_tokens=_count(env, "REFACTORGPT_MODEL_MAX_TOKENS", 0) or None,
         context_tokens=_count(env, "REFACTORGPT_MODEL_CONTEXT", usual_context, least=1024),
     )
+
+
+def _classpath(text: str) -> tuple[Path, ...]:
+    found: list[Path] = []
+    for entry in filter(None, map(str.strip, text.split(os.pathsep))):
+        path = Path(entry).expanduser().absolute()
+        is_wildcard = path.name == "*"
+        if not (path.parent.is_dir() if is_wildcard else path.exists()):
+            raise Refused("bad_setting", f"REFACTORGPT_CLASSPATH names {entry}, which does not exist.")
+        found += sorted(path.parent.glob("*.[jJ][aA][rR]")) if is_wildcard else [path]
+    return tuple(dict.fromkeys(path.resolve() for path in found))
 
 
 def _folder(env: Mapping[str, str], name: str) -> Path | None:

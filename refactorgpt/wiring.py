@@ -5,6 +5,7 @@ import threading
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Self
 
 from refactorgpt import techniques
@@ -19,6 +20,7 @@ from refactorgpt.domain.run import Run
 from refactorgpt.domain.snippet import Form, Language, Rename, Request, Snippet
 from refactorgpt.domain.verdict import Verdict
 from refactorgpt.languages.intake import DoesNotCompile
+from refactorgpt.languages.java.compiler import Surroundings
 from refactorgpt.languages.java.toolchain import JavaToolchain
 from refactorgpt.languages.python.toolchain import PythonToolchain
 from refactorgpt.languages.toolchain import Toolchain
@@ -59,6 +61,8 @@ class Product:
         self.sandbox = best_sandbox(settings.sandbox)
         self.python = PythonToolchain(self.sandbox, settings.limits, settings.python)
         self.java = JavaToolchain(self.sandbox, settings.limits, settings.cache_dir, settings.java_home)
+        folders = tuple(filter(Path.is_dir, settings.classpath))
+        self.java.surroundings = Surroundings(folders, tuple(filter(Path.is_file, settings.classpath)))
         self.java.foresees_trees = not only_reads
         self.toolchains: dict[Language, Toolchain] = {Language.PYTHON: self.python, Language.JAVA: self.java}
 

@@ -1,9 +1,15 @@
 """A result comes back in the form of the paste, and every line number is the paste's own."""
 
+from dataclasses import replace
+
 import pytest
 
-from refactorgpt.domain.run import Version
+from refactorgpt.domain.documents import from_document
+from refactorgpt.domain.run import Finding, Run, Version
+from refactorgpt.domain.verdict import Judgement, Lines, Verdict
 from refactorgpt.languages.intake import reverse
+from refactorgpt.pipeline import as_pasted
+from refactorgpt.wiring import Order
 
 METHOD = '''\
     def label(self, name):
@@ -93,3 +99,41 @@ def test_a_whole_file_keeps_its_new_imports(product):
     result = edited(snippet, "List;\n", "List;\nimport java.util.Set;\n", "all;", "all;\n    Set<String> few;")
     assert result.as_pasted == "import java.util.Set;\n\nclass A {\n    List<String> all;\n    Set<String> few;\n}\n"
     assert (result.imports, result.imports_to_add) == (("import java.util.Set;",), [])
+
+
+FENCED = "Mine:\n\n```python\n    def area(self, side):\n        result = side * side\n        return result\n```\n"
+
+
+@pytest.mark.usefixtures("short_search", "unmeasured")
+def test_a_run_speaks_of_the_lines_of_the_paste(refactor, product):
+    run = refactor(FENCED, lines=(5, 6))
+    assert run.final.as_pasted == "    def area(self, side):\n        return side * side\n"
+    assert run.findings[0].lines == (5, 6)
+    assert run.stages[1].verdict.reached == Lines((4, 5, 6), (4, 5))
+    assert "@@ -4,3 +4,2 @@\n     def area" in reverse.diff(product.snippet(FENCED), run.final.code, "notes.md")
+
+
+def test_sentences_are_renumbered_for_their_own_version(product):
+    request = product.request(Order(f"Mine:\n```java\n{JAVA_METHOD}```", attempt="\n" * 10 + JAVA_METHOD + "// Done"))
+    row = request.snippet.code.split("\n").index("\t\treturn result;") + 1
+    reason = f"No input ran lines {row - 1}-{row} of the original and line {row} of the new version, or `line {row}`."
+    verdict = Verdict(Judgement.INCONCLUSIVE, reason, reached=Lines((3, row), (3, row)))
+    seen = as_pasted.verdict(verdict, request, request.attempt)
+    assert seen.reason == f"No input ran lines 8-9 of the original and line 17 of the new version, or `line {row}`."
+    assert seen.reached == Lines((9,), (17,))
+
+
+def test_an_attempt_that_does_not_compile_is_told_its_own_line(product):
+    request = product.request(Order(JAVA_METHOD, attempt="\n\n" + JAVA_METHOD.replace("return result;", "return")))
+    assert product.verify(request).counterexample.after.startswith("line 10: ")
+
+
+def test_a_suggestion_is_named_by_the_line_of_the_paste(product):
+    request = product.request(Order(FENCED, renames={"line5": "square"}, lines=(1, 5)))
+    run = replace(Run.queued(request), findings=(Finding("x", (2, 3), "Name `line2`.", True, ("line2",)),))
+    assert as_pasted.outward(run, request).findings == (Finding("x", (5, 6), "Name `line5`.", True, ("line5",)),)
+    assert (as_pasted.inward(request).renames[0].old, as_pasted.inward(request).lines) == ("line2", (1, 2))
+
+
+def test_a_version_of_an_earlier_release_is_its_code():
+    assert from_document(Version, {"stage": 1, "code": "x = 1\n"}).as_pasted == "x = 1\n"

@@ -119,6 +119,7 @@ def _parser() -> Parser:
     for command in (refactor, verify, metrics):
         command.add_argument("--language", metavar="python|java", help="default: detected")
         command.add_argument("--stdin", metavar="FILE", help="what the program reads as its standard input")
+        command.add_argument("--alone", action="store_true", help="use neither the files around it nor its project")
     for command in (refactor, verify):
         command.add_argument("--examples", metavar="FILE", help="your own calls or tests, which are always run")
     for command in (refactor, evaluate, project):

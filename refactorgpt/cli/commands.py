@@ -9,7 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from refactorgpt import doctor
-from refactorgpt.cli import files, output
+from refactorgpt.cli import files, neighbours, output
 from refactorgpt.config import Settings
 from refactorgpt.domain.documents import to_document
 from refactorgpt.domain.errors import ProductError, Refused
@@ -36,8 +36,7 @@ def dispatch(options: Namespace) -> int:
             return int(getattr(module, options.command)(settings, options))
         if options.command == "doctor":
             return _doctor(settings, options)
-        with Product(settings) as product:
-            return {"refactor": _refactor, "verify": _verify, "metrics": _metrics}[options.command](product, options)
+        return _on_files(settings, options)
     except ProductError as error:
         # For `verify`, 1 would say that the versions differ.
         status = 2 if isinstance(error, Refused) else 3 if options.command == "verify" else 1
@@ -49,8 +48,18 @@ def dispatch(options: Namespace) -> int:
         return 141
 
 
-def _refactor(product: Product, options: Namespace) -> int:
-    file = files.read(options.file)
+def _on_files(settings: Settings, options: Namespace) -> int:
+    names = (options.before, options.after) if options.command == "verify" else (options.file,)
+    given = [files.read(name) for name in names]
+    with Product(settings) as product, neighbours.used(product, given, options.language, not options.alone) as notes:
+        if options.command == "verify":
+            for note in notes:
+                output.tell(note)
+            return _verify(product, options, *given)
+        return (_refactor if options.command == "refactor" else _metrics)(product, options, given[0], notes)
+
+
+def _refactor(product: Product, options: Namespace, file: files.File, notes: list[str]) -> int:
     order = Order(
         file.text, options.language, file.name, options.backend, options.technique, renames=dict(options.name)
     )
@@ -67,7 +76,7 @@ def _refactor(product: Product, options: Namespace) -> int:
     if request.backend != "rules" and product.settings.model:
         output.tell(f"Sending the code to {product.settings.model.destination}.")
     queued = Run.queued(request)
-    run = product.execute(replace(queued, notes=(*file.notes, *queued.notes)), request, _Progress())
+    run = product.execute(replace(queued, notes=(*file.notes, *queued.notes, *notes)), request, _Progress())
     name = Path(file.name).name if file.name != "-" else f"program{run.language.suffix}"
     is_changed = run.outcome is Outcome.REFACTORED and run.final is not None
     if options.json:
@@ -88,8 +97,7 @@ def _refactor(product: Product, options: Namespace) -> int:
     return int(run.status is Status.FAILED or (options.check and is_changed))
 
 
-def _verify(product: Product, options: Namespace) -> int:
-    before, after = files.read(options.before), files.read(options.after)
+def _verify(product: Product, options: Namespace, before: files.File, after: files.File) -> int:
     order = Order(
         before.text, options.language, before.name, "rules", attempt=after.text, may_remove=options.allow_removing
     )
@@ -108,8 +116,7 @@ def _verify(product: Product, options: Namespace) -> int:
     return EXIT_STATUS[verdict.verdict]
 
 
-def _metrics(product: Product, options: Namespace) -> int:
-    file = files.read(options.file)
+def _metrics(product: Product, options: Namespace, file: files.File, notes: list[str]) -> int:
     request = product.request(
         Order(file.text, options.language, file.name, "rules", stdin=files.text_of(options.stdin))
     )
@@ -117,7 +124,7 @@ def _metrics(product: Product, options: Namespace) -> int:
     metrics, execution = toolchain.measure(snippet.code, request.stdin)
     stage = as_pasted.stage(Stage(StageName.ORIGINAL, snippet.code, metrics=metrics, execution=execution), request)
     hindrance = as_pasted.in_words(toolchain.hindrance(snippet.code) or "", reverse.original(snippet))
-    notes = [*file.notes, *snippet.notes, *filter(None, [hindrance])]
+    notes = [*file.notes, *snippet.notes, *notes, *filter(None, [hindrance])]
     if options.json:
         output.print_json({"language": snippet.language, "notes": notes, **to_document(stage)})
     else:

@@ -7,7 +7,9 @@ import sys
 
 FILENAME = "program.py"
 EXAMPLE = "example"
+PATH, PACKAGE = "REFACTORGPT_IMPORT_PATH", "REFACTORGPT_PACKAGE"
 Namespace = dict[str, object]
+_package = os.environ.get(PACKAGE)
 
 
 class StandardInput:
@@ -31,6 +33,9 @@ def prepare() -> None:
     sys.argv = [FILENAME]
     # The guests' folder must not answer the program's imports.
     del sys.path[0]
+    # A project's own modules come after the standard ones, and before those that are installed.
+    installed = next((at for at, folder in enumerate(sys.path) if folder.endswith("-packages")), len(sys.path))
+    sys.path[installed:installed] = filter(None, os.environ.get(PATH, "").split(os.pathsep))
     for name in ("exit", "quit"):
         # The site module would add these, and it is not loaded.
         vars(builtins).setdefault(name, sys.exit)
@@ -38,7 +43,7 @@ def prepare() -> None:
 
 def new_module(name: str) -> Namespace:
     module = type(sys)(name)
-    module.__file__ = FILENAME
+    module.__file__, module.__package__ = FILENAME, _package
     sys.modules[name] = module
     return vars(module)
 

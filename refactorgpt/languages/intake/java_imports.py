@@ -32,6 +32,9 @@ COMMON_MEMBER = re.compile(
 # These follow from how the statements were wrapped, whichever type is meant.
 UNTELLING = ("unreported.exception", "except.never.thrown", "non-static.cant.be.ref")
 MISSING = re.compile(r"(?:symbol: (?:class|variable)|package) ([A-Z]\w*)\b")
+MEMBER_USES = ("MEMBER_SELECT", "MEMBER_REFERENCE")
+# To pass one of these wrongly is a mistake, and no sign of a namesake.
+UNMISTAKABLE = re.compile(r"java\.util\.((Array)?List|HashMap|HashSet|Scanner|Arrays|Collections)")
 MOST_TRIALS = 6
 
 
@@ -54,7 +57,7 @@ def add_imports(paste: Paste, at: int, toolchain: JavaToolchain) -> Paste:
         trial = _importing(paste, at, chosen)
         compilation, added = toolchain.compile(trial.code), len(trial.lines) - len(paste.lines)
         known = {((error.problem.line or 0) + added, error.problem.message) for error in errors}
-        misfits = set(_misfits(trial.code, compilation, known, chosen))
+        misfits = set(_misfits(compilation, known, chosen))
         if not misfits:
             chosen = _borne_out(compilation, chosen, own, has_a_wildcard)
             break
@@ -87,30 +90,38 @@ def _importing(paste: Paste, at: int, names: list[str]) -> Paste:
     return replace(importer, shaping=replace(paste.shaping, imports=statements))
 
 
-def _misfits(code: str, trial: Compilation, known: set[tuple[int, str]], chosen: list[str]) -> Iterator[str]:
+def _misfits(trial: Compilation, known: set[tuple[int, str]], chosen: list[str]) -> Iterator[str]:
     """For each error that the imports brought, the one that is likeliest to be wrong."""
     nodes = list(trial.tree.walk()) if trial.tree else []
     for error in trial.errors:
-        line = error.problem.line or 0
-        if (line, error.problem.message) not in known and not any(word in error.code for word in UNTELLING):
-            start = len("\n".join(code.split("\n")[: line - 1]))
-            end = code.find("\n", start + 1)
-            near = [node for node in nodes if start <= node.start <= end or start <= node.end <= end]
-            yield from sorted(_suspects(error, near, chosen), key=_is_usual)[:1]
+        is_new = (error.problem.line, error.problem.message) not in known
+        if is_new and not any(word in error.code for word in UNTELLING):
+            around = [node for node in reversed(nodes) if node.start <= error.span[0] and error.span[1] <= node.end]
+            yield from [name for name in _suspects(error, around) if name in chosen][:1]
 
 
-def _suspects(error: CompilerError, near: list[Node], chosen: list[str]) -> list[str]:
-    message = error.problem.message
-    if lacking := re.search(r"symbol: \w+ (?:<.*?>)?([\w$]+)", message):
-        uses = (node for node in near if node.kind in ("MEMBER_SELECT", "MEMBER_REFERENCE") and node.name == lacking[1])
-        owners = {use.children[0].type.partition("<")[0] for use in uses}
-        return [name for name in chosen if name in owners]
-    on_the_line = {node.type.partition("<")[0] for node in near}
+def _suspects(error: CompilerError, around: list[Node]) -> list[str]:
+    """`around` has the nodes that hold the error, the innermost first."""
+    if "cant.resolve" in error.code:
+        return [_type_used(node) for node in around[:1]]
+    used = [_type_used(node) for node in around]
+    if re.search(r"type\.args|take\.params", error.code):
+        return used
     # A type argument is seldom what an error is about.
-    said = set(re.findall(r"[\w.$]+", re.sub(r"<\S*>", "", message)))
-    is_about_its_use = re.search(r"cant\.apply|type\.args|take\.params|intf\.expected", error.code)
-    named = [name for name in chosen if name in said]
-    return named or [name for name in chosen if name in on_the_line and (is_about_its_use or not _is_usual(name))]
+    said = re.findall(r"[\w.$]+", re.sub(r"<\S*>", "", error.problem.message))
+    return [name for name in sorted([*said, *used[:2]], key=_is_usual) if not UNMISTAKABLE.fullmatch(name)]
+
+
+def _type_used(node: Node) -> str:
+    """The one that the node makes, names or asks for a member."""
+    if node.kind == "METHOD_INVOCATION":
+        return _type_used(node["methodSelect"])
+    holder = {"NEW_CLASS": "identifier", "PARAMETERIZED_TYPE": "type"}.get(node.kind, "")
+    if named := node.get(holder):
+        return _type_used(named)
+    if node.kind in MEMBER_USES:
+        return node.children[0].type.partition("<")[0]
+    return node.symbol.qualified if node.kind == "IDENTIFIER" and node.symbol else ""
 
 
 def _borne_out(trial: Compilation, chosen: list[str], own: Collection[str], has_a_wildcard: bool) -> list[str]:
@@ -120,7 +131,7 @@ def _borne_out(trial: Compilation, chosen: list[str], own: Collection[str], has_
     ]
     named = {node.symbol.qualified for node in nodes if node.kind == "IDENTIFIER" and node.symbol}
     shown = {name for node in nodes if (name := _shown_by(node)) in chosen}
-    used = {node.children[0].type.partition("<")[0] for node in nodes if node.kind == "MEMBER_SELECT"}
+    used = {_type_used(node) for node in nodes if node.kind in (*MEMBER_USES, "NEW_CLASS")}
     families = {_family(name) for name in (*shown, *own)}
     return [
         name
@@ -135,10 +146,10 @@ def _shown_by(node: Node) -> str:
     symbol = node.symbol
     if not symbol:
         return ""
-    if node.kind in ("MEMBER_SELECT", "MEMBER_REFERENCE") and symbol.owner:
+    if node.kind in MEMBER_USES and symbol.owner:
         is_telling = symbol.owner.qualified not in ("java.lang.Object", "java.lang.Throwable", "java.lang.Enum")
         is_telling = is_telling and not COMMON_MEMBER.fullmatch(node.name) and node.name != "class"
-        return node.children[0].type.partition("<")[0] if is_telling else ""
+        return _type_used(node) if is_telling else ""
     package, _, name = symbol.qualified.rpartition(".")
     is_made = node.parent is not None and node.parent.kind == "NEW_CLASS"
     is_distinct = package in FAMILIAR_PACKAGES and len(re.findall("[A-Z]", name)) > 1

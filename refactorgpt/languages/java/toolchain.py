@@ -1,5 +1,6 @@
 import copy
 import functools
+import os
 import re
 import threading
 from collections.abc import Sequence
@@ -142,22 +143,30 @@ class JavaToolchain(Toolchain):
         if self._compiler:
             self._compiler.close()
 
-    def job(self, *command: str, readable: Sequence[Path] = (), limits: Limits | None = None) -> Job:
+    def job(
+        self, *command: str, readable: Sequence[Path] = (), limits: Limits | None = None, libraries: Sequence[Path] = ()
+    ) -> Job:
         jdk, jar, limits = self.compiler.jdk, self.compiler.jar, limits or self.limits
         # The rest of the limit is for the JVM itself.
         heap = (f"-Xmx{limits.memory_mb // 2}m", "-Xms16m")
-        argv = (jdk.tool("java"), *LEAN_JVM, *heap, *PROPERTIES, *SETTINGS, "-cp", str(jar), *command)
+        path = os.pathsep.join(map(str, (jar, *libraries)))
+        argv = (jdk.tool("java"), *LEAN_JVM, *heap, *PROPERTIES, *SETTINGS, "-cp", path, *command)
         return Job(
             argv, limits, (*jdk.readable, jar.parent, *readable, *self.surroundings.folders, *self.surroundings.jars)
         )
 
     def _measuring_guest(self, code: str) -> AbstractContextManager[Confined | None]:
         may_run = "main" in code and self.available
-        return self.sandbox.start(self.job("refactorgpt.guest.Measure")) if may_run else nullcontext()
+        libraries = (*self.surroundings.folders, *self.surroundings.jars)
+        return (
+            self.sandbox.start(self.job("refactorgpt.guest.Measure", libraries=libraries)) if may_run else nullcontext()
+        )
 
     def _packed(self, code: str) -> bytes | None:
         entry = (main_class(self.tree(code)) or "").encode()
-        return len(entry).to_bytes(2) + entry + (self.compile(code).classes or b"") if entry else None
+        if not entry:
+            return None
+        return len(entry).to_bytes(2) + entry + _after_folders(self.surroundings.folders, self.compile(code).classes)
 
 
 def is_main(node: Node) -> bool:
@@ -175,6 +184,16 @@ def main_class(tree: Node) -> str | None:
     """The binary name of the class to start: a public one before any other."""
     owners = [node.symbol.owner for node in tree.walk() if is_main(node) and node.symbol and node.symbol.owner]
     return min(owners, key=lambda owner: "public" not in owner.flags).binary if owners else None
+
+
+def _after_folders(folders: Sequence[Path], classes: bytes | None) -> bytes:
+    """One bundle, since only classes that are loaded together share a package. Of two namesakes the later counts."""
+    count, entries = int.from_bytes((classes or b"")[:4]), []
+    for folder in reversed(folders):
+        for path in (each for each in folder.rglob("*.class") if each.is_file() and not each.is_symlink()):
+            name, content = ".".join(path.relative_to(folder).with_suffix("").parts).encode(), path.read_bytes()
+            entries.append(len(name).to_bytes(2) + name + len(content).to_bytes(4) + content)
+    return b"".join([(count + len(entries)).to_bytes(4), *entries, (classes or b"")[4:]])
 
 
 def _is_unresolved(error: CompilerError) -> bool:

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from refactorgpt import resources
 from refactorgpt.domain.errors import ToolFailed
+from refactorgpt.guest import hosting
 
 
 @dataclass(frozen=True)
@@ -19,7 +20,17 @@ class Interpreter:
     version: str
     readable: tuple[Path, ...]
     modules: frozenset[str]
-    """The top-level names that a snippet can import."""
+    """The top-level names that a snippet can import. `.` stands for relative imports."""
+    path: tuple[Path, ...] = ()
+    """More folders to import from, after the standard library."""
+    package: str = ""
+    """The one that the snippet belongs to."""
+
+    @property
+    def environment(self) -> dict[str, str]:
+        """What `hosting.prepare` reads."""
+        values = {hosting.PATH: os.pathsep.join(map(str, self.path)), hosting.PACKAGE: self.package}
+        return {name: value for name, value in values.items() if value}
 
 
 def own_interpreter() -> Interpreter:

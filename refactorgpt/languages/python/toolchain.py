@@ -86,7 +86,8 @@ class PythonToolchain(Toolchain):
 
     def job(self, guest: str, *arguments: str, readable: Sequence[Path] = (), limits: Limits | None = None) -> Job:
         argv = (*self.interpreter.command, str(resources.GUEST / guest), *arguments)
-        return Job(argv, limits or self.limits, (*self.interpreter.readable, resources.GUEST, *readable), ENVIRONMENT)
+        environment = ENVIRONMENT | self.interpreter.environment
+        return Job(argv, limits or self.limits, (*self.interpreter.readable, resources.GUEST, *readable), environment)
 
     def warm_up(self) -> None:
         with suppress(ToolFailed):

@@ -1,0 +1,148 @@
+"""Makes a file's own project importable. The sandbox sees copies of the sources that it imports, and no other file."""
+
+import ast
+import itertools
+import shutil
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from refactorgpt import resources
+from refactorgpt.languages.project_folders import is_inside, upward
+from refactorgpt.languages.python import syntax
+from refactorgpt.languages.python.interpreter import Interpreter
+from refactorgpt.languages.python.toolchain import PythonToolchain
+
+MOST_FILES = 2000
+RELATIVE = "."
+"""Stands for all relative imports, among an interpreter's modules."""
+TAKEN = sys.stdlib_module_names | {guest.stem for guest in resources.GUEST.glob("*.py")}
+
+
+def environment_of(file: Path) -> Path | None:
+    found = (folder / name for folder in upward(file) for name in (".venv", "venv"))
+    return next((folder.resolve() for folder in found if (folder / "pyvenv.cfg").is_file()), None)
+
+
+def with_environment(interpreter: Interpreter, environment: Path) -> Interpreter | None:
+    """Only its packages are used, since its interpreter could be any program. None if they are for another version."""
+    major, minor, *_ = interpreter.version.split(".")
+    packages = environment / "lib" / f"python{major}.{minor}" / "site-packages"
+    if not packages.is_dir() or not is_inside(packages, environment):
+        return None
+    entries = (each for each in packages.iterdir() if each.is_dir() or each.suffix in (".py", ".so"))
+    names = {each.name if each.is_dir() else each.name.partition(".")[0] for each in entries}
+    return _with_folder(interpreter, packages, set(filter(str.isidentifier, names)))
+
+
+def use_neighbours(toolchain: PythonToolchain, files: Sequence[Path], codes: Sequence[str], copies: Path) -> list[str]:
+    """Gives the modules that the code can now import. One that fails to load, or prints, stays missing."""
+    home, plain = _Home.of(files), toolchain.interpreter
+    imports = [node for code in codes for node in ast.walk(syntax.parse(code)) if _top_names(node)]
+    home.copy([name for node in imports for name in _modules(node, home.package)], copies)
+    copied = {each.stem for each in copies.iterdir()}
+    offered = {*copied, RELATIVE} if home.package.partition(".")[0] in copied else copied
+    trials: dict[str, list[str]] = {}
+    for node in imports:
+        for name, statement in _top_names(node):
+            if name in offered:
+                trials.setdefault(name, []).append(statement)
+    if not trials:
+        return []
+    toolchain.interpreter = replace(_with_folder(plain, copies, offered), package=home.package)
+    working = set(trials)
+    if not _load_quietly(toolchain, [statement for statements in trials.values() for statement in statements]):
+        working = {name for name, statements in trials.items() if _load_quietly(toolchain, statements)}
+    toolchain.interpreter = replace(toolchain.interpreter, modules=plain.modules | working) if working else plain
+    return sorted({home.package if name == RELATIVE else name for name in working})
+
+
+@dataclass(frozen=True)
+class _Home:
+    roots: tuple[Path, ...]
+    package: str
+    own: tuple[Path, ...]
+    """The files that are being worked on."""
+
+    @classmethod
+    def of(cls, files: Sequence[Path]) -> "_Home":
+        folder = files[0].parent
+        packages = list(itertools.takewhile(_is_a_package, files[0].parents))
+        roots = (packages[-1].parent, folder) if packages else (folder,)
+        return cls(roots, ".".join(each.name for each in reversed(packages)), tuple(files))
+
+    def copy(self, wanted: list[str], copies: Path) -> None:
+        """With all that they import in turn."""
+        seen: set[str] = set()
+        left = MOST_FILES
+        while wanted and left:
+            name = wanted.pop()
+            found = None if name in seen else self._source(name)
+            seen.add(name)
+            parent = name.rpartition(".")[0]
+            wanted += [parent] * bool(parent and parent not in seen)
+            if found:
+                source, place = found
+                with suppress(OSError, SyntaxError, ValueError, RecursionError):
+                    nodes = ast.walk(ast.parse(source.read_bytes()))
+                    package = name if source.stem == "__init__" else parent
+                    wanted += [module for node in nodes for module in _modules(node, package)]
+                    (copies / place).parent.mkdir(parents=True, exist_ok=True)
+                    shutil.copyfile(source, copies / place)
+                    left -= 1
+
+    def _source(self, name: str) -> tuple[Path, Path] | None:
+        """Its file, and where that stands under its root."""
+        parts = name.split(".")
+        if parts[0] in TAKEN or not all(map(str.isidentifier, parts)):
+            return None
+        for root, place in itertools.product(
+            self.roots, (Path(*parts, "__init__.py"), Path(*parts).with_suffix(".py"))
+        ):
+            source = root / place
+            # A script that is named after the package that it imports does not mean itself.
+            is_itself = source in self.own and len(place.parts) == 1
+            if source.is_file() and is_inside(source, root) and not is_itself:
+                return source, place
+        return None
+
+
+def _is_a_package(folder: Path) -> bool:
+    return (folder / "__init__.py").is_file() and folder.name.isidentifier()
+
+
+def _with_folder(interpreter: Interpreter, folder: Path, modules: set[str]) -> Interpreter:
+    return replace(
+        interpreter,
+        readable=(*interpreter.readable, folder),
+        modules=interpreter.modules | modules,
+        path=(folder, *interpreter.path),
+    )
+
+
+def _top_names(node: ast.AST) -> list[tuple[str, str]]:
+    """Of an import, each with a statement that tries it."""
+    if isinstance(node, ast.Import):
+        return [(alias.name.partition(".")[0], f"import {alias.name}") for alias in node.names]
+    if isinstance(node, ast.ImportFrom):
+        return [(RELATIVE if node.level else (node.module or "").partition(".")[0], ast.unparse(node))]
+    return []
+
+
+def _modules(node: ast.AST, package: str) -> Iterator[str]:
+    """Those that an import may load."""
+    if isinstance(node, ast.Import):
+        yield from (alias.name for alias in node.names)
+    elif isinstance(node, ast.ImportFrom):
+        parts = package.split(".") if package else []
+        if node.level <= len(parts):
+            start = parts[: len(parts) - node.level + 1] if node.level else []
+            module = ".".join([*start, *filter(None, [node.module])])
+            yield from (module, *(f"{module}.{alias.name}" for alias in node.names))
+
+
+def _load_quietly(toolchain: PythonToolchain, statements: list[str]) -> bool:
+    _, execution = toolchain.measure("\n".join(statements) + "\n")
+    return execution is not None and execution.exit_code == 0 and not execution.stdout
