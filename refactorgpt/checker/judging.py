@@ -13,11 +13,13 @@ from refactorgpt.checker.program import Program, Terms
 from refactorgpt.checker.python.program import PythonProgram
 from refactorgpt.checker.reference import Reference
 from refactorgpt.checker.trial import Trial
+from refactorgpt.domain.caching import cached
 from refactorgpt.domain.errors import Refused
 from refactorgpt.domain.metrics import Curve
 from refactorgpt.domain.run import Bug
-from refactorgpt.domain.snippet import Request
+from refactorgpt.domain.snippet import Problem, Request
 from refactorgpt.domain.verdict import Counterexample, Judgement, Verdict
+from refactorgpt.languages.java.stand_ins import Cast
 from refactorgpt.languages.java.toolchain import JavaToolchain
 from refactorgpt.languages.python.toolchain import PythonToolchain
 from refactorgpt.languages.toolchain import Toolchain
@@ -34,7 +36,7 @@ class Checker:
         self._original = original
         self._stdin = stdin
         self._terms = terms or Terms()
-        self._reference: Reference | None = None
+        self._references: dict[Cast | None, Reference] = {}
         self._verdicts: dict[tuple[str, frozenset[str], Toolchain], Verdict] = {}
 
     @classmethod
@@ -52,23 +54,27 @@ class Checker:
 
     def tests(self, file_name: str) -> tuple[str, str]:
         """The name and text of a test file that holds the inputs tried so far, and passes on the original."""
-        if obstacle := self._toolchain.obstacle(self._original):
-            raise Refused("cannot_run", f"No tests can be made, since the original cannot run here. {obstacle}")
-        if not self._started().corpus:
+        if hindrance := self._toolchain.hindrance(self._original):
+            raise Refused("cannot_run", f"No tests can be made, since the original cannot run by itself. {hindrance}")
+        if not self._reference(self._cast).corpus:
             self.check(self._original)
-        return export.write_tests(self._started(), file_name)
+        return export.write_tests(self._reference(self._cast), file_name)
 
     def growth(self, candidate: str) -> list[Curve]:
         """Call it after `check`, whose inputs it starts from."""
-        return growth.curves(self._started(), self._program(candidate))
+        reference = self._reference(self._cast)
+        return [] if reference.program.habits.stands_in else growth.curves(reference, self._program(candidate, None))
 
     def crashes(self) -> list[Bug]:
         """Those of the original that are likely bugs. Call it last, so that it can draw on every input tried."""
-        return [] if self._toolchain.obstacle(self._original) else crashes.likely_bugs(self._started())
+        if self._toolchain.hindrance(self._original) or (self._cast and self._cast.problem):
+            return []
+        reference = self._reference(self._cast)
+        return [] if reference.program.stood_in else crashes.likely_bugs(reference)
 
     def close(self) -> None:
-        if self._reference:
-            self._reference.probe.close()
+        for reference in self._references.values():
+            reference.probe.close()
 
     def __enter__(self) -> Self:
         return self
@@ -77,21 +83,27 @@ class Checker:
         self.close()
 
     def _check(self, code: str, may_remove: frozenset[str], toolchain: Toolchain) -> Verdict:
-        obstacle = self._toolchain.obstacle(self._original)
-        if problem := toolchain.problem(code) or (None if obstacle else toolchain.unresolved(code)):
+        if obstacle := self._toolchain.obstacle(self._original):
+            return Verdict(Judgement.INCONCLUSIVE, f"The original cannot run here. {obstacle}")
+        is_complete = not self._toolchain.unresolved(self._original)
+        if problem := toolchain.problem(code) or (toolchain.unresolved(code) if is_complete else None):
             return _different(
                 "The new version does not compile.", Counterexample("(compiling it)", "compiles", str(problem))
             )
-        if obstacle:
-            return Verdict(Judgement.INCONCLUSIVE, f"The original cannot run here. {obstacle}")
-        if obstacle := toolchain.obstacle(code):
-            return Verdict(Judgement.INCONCLUSIVE, f"The new version cannot run here. {obstacle}")
-        reference = self._started()
-        candidate = self._program(code, toolchain)
+        cast = self._cast
+        if cast and cast.problem:
+            return _unfit("original", cast.problem)
+        if cast and (cast := cast.with_version(code)).problem:
+            return _unfit("new version", cast.problem)
+        reference = self._reference(cast)
+        candidate = self._program(code, cast, toolchain)
+        if lacking := [name for name in candidate.modules if not reference.program.stood_in]:
+            reason = f"Only the new version uses {', '.join(lacking)}, which is not here or leads outside."
+            return Verdict(Judgement.INCONCLUSIVE, reason)
         losses = reference.program.losses(candidate)
         for name, loss in losses.items():
             if not is_named(name, may_remove):
-                return _different(f"Code that uses `{name}` no longer compiles.", loss)
+                return _different(f"`{name}` is no longer what its users expect.", loss)
         try:
             probe = Probe(toolchain, candidate, reference.program)
         except ExamplesDoNotCompile as error:
@@ -101,19 +113,36 @@ class Checker:
         with probe:
             return Hearing(Trial(reference, candidate, probe), may_remove, list(losses)).verdict()
 
-    def _started(self) -> Reference:
-        self._reference = self._reference or Reference(
-            self._toolchain, self._program(self._original), self._stdin, self._seed
-        )
-        return self._reference
+    @cached
+    def _cast(self) -> Cast | None:
+        """Java's stand-ins are written before a run, and Python's are made during it."""
+        toolchain, is_cut = self._toolchain, self._terms.is_cut
+        if isinstance(toolchain, JavaToolchain) and (is_cut or toolchain.stand_ins(self._original)):
+            return toolchain.cast(self._original, is_cut)
+        return None
 
-    def _program(self, code: str, within: Toolchain | None = None) -> Program:
+    def _reference(self, cast: Cast | None) -> Reference:
+        """A version that needs other stand-ins is compared with the original beside those."""
+        if cast not in self._references:
+            self._references[cast] = Reference(
+                self._toolchain, self._program(self._original, cast), self._stdin, self._seed
+            )
+        return self._references[cast]
+
+    def _program(self, code: str, cast: Cast | None, within: Toolchain | None = None) -> Program:
         toolchain, planting = within or self._toolchain, touched_lines(self._original, code)
         if isinstance(toolchain, JavaToolchain):
-            return JavaProgram(toolchain, code, self._terms, planting)
+            return JavaProgram(toolchain, code, self._terms, planting, cast)
         assert isinstance(toolchain, PythonToolchain)
         return PythonProgram(toolchain, code, self._terms, planting)
 
 
 def _different(reason: str, counterexample: Counterexample) -> Verdict:
     return Verdict(Judgement.DIFFERENT, reason, counterexample=counterexample)
+
+
+def _unfit(version: str, problem: Problem) -> Verdict:
+    remedy = "Paste the missing code too, or name it in REFACTORGPT_CLASSPATH."
+    return Verdict(
+        Judgement.INCONCLUSIVE, f"No stand-ins were found with which the {version} compiles ({problem}). {remedy}"
+    )

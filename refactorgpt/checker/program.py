@@ -92,6 +92,8 @@ class Program(ABC):
     """Those that are planted in its instrumented copy. An input can switch one on by its number."""
     stood_in: tuple[str, ...]
     """What stand-ins take the place of."""
+    modules: tuple[str, ...] = ()
+    """Those that it imports as it runs, and that are not here or lead outside."""
 
     @abstractmethod
     def forms(self, candidate: Self) -> tuple[Form, Form] | None:

@@ -121,7 +121,9 @@ class Standing:
         at, word = self.scene, name or self.name
         is_textual = name in TEXT_METHODS or name in MAYBE_TEXT_METHODS
         first = given[0] if given and type(given[0]) is str else None
-        self.note("text" if name in TEXT_METHODS else "sized" if is_textual else "object", first if is_textual else None)
+        self.note(
+            "text" if name in TEXT_METHODS else "sized" if is_textual else "object", first if is_textual else None
+        )
         if self.is_a_file and name == "close":
             return None
         texts = [describe(at, value) for value in given]

@@ -1,17 +1,20 @@
 """The Kind of value to make for a Java type."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from refactorgpt.checker.inputs import Kind, Parameter, Routine, Tag, Way
 from refactorgpt.checker.program import DATA_FILE
+from refactorgpt.languages.java.stand_ins.model import arguments_of
+from refactorgpt.languages.java.stand_ins.writing import RUNTIME
 from refactorgpt.languages.java.tree import Symbol
 
 STRING, INTEGER = "java.lang.String", "java.lang.Integer"
 BOXES = {f"java.lang.{name.capitalize()}": name for name in ("long", "short", "byte", "double", "float", "boolean")}
 BOXES |= {INTEGER: "int", "java.lang.Character": "char", "java.lang.Number": "int"}
+STAND_IN = "standIn"
 BITS = {"byte": 8, "short": 16, "int": 32, "long": 64}
 TAGS = {"double": Tag.FLOAT, "float": Tag.FLOAT, "boolean": Tag.BOOL, "char": Tag.CHAR}
 IMPLEMENTATIONS = {
@@ -60,11 +63,26 @@ class Member:
 
 
 class Kinds:
-    def __init__(self, classes: dict[str, Symbol], likely: Callable[[Symbol], list[Any]]) -> None:
-        """`likely` gives the constants that the code compares a variable with."""
+    def __init__(
+        self, classes: dict[str, Symbol], likely: Callable[[Symbol], list[Any]], stood_in: Collection[str] | None
+    ) -> None:
+        """`likely` gives the constants that the code compares a variable with. `stood_in` has the written types."""
+        self.stood_in = stood_in
         self._classes = classes
         self.likely = likely
         self.objects = {name: Kind(Tag.OBJECT, name) for name in classes}
+
+    def named(self, name: str, type_name: str, likely: Sequence[Any]) -> Kind:
+        """A stand-in goes by the name of its parameter."""
+        kind = self.of(type_name, likely)
+        return self.stand_in(type_name, 1, name) if kind.makers and kind.makers[0].name == STAND_IN else kind
+
+    def stand_in(self, type_name: str, count: int, name: str = "") -> Kind:
+        simple = split(type_name)[0].rpartition(".")[2]
+        names = [f"{name or simple[0].lower() + simple[1:]}{n or ''}" for n in (0, *range(2, count + 1))]
+        parameters = [Parameter("", Kind(Tag.CHOICE, STRING, likely=texts)) for texts in ([type_name], names)]
+        maker = Routine(Way.CALL, STAND_IN, "StandIns", parameters, origin=Member(RUNTIME, (STRING, STRING)))
+        return Kind(Tag.OBJECT, type_name, makers=[maker])
 
     def of(self, type_name: str, likely: Sequence[Any] = ()) -> Kind:
         type_name = re.sub(r"^(@\S+ |\? (extends|super) )+", "", type_name)
@@ -82,10 +100,13 @@ class Kinds:
             return _literal_or_built(kind) if tag is Tag.TEXT else kind
         if name in self._classes:
             return self.objects[name]
+        if name in (self.stood_in or ()):
+            return self.stand_in(type_name, 3)
         if "." not in name or name == "java.lang.Comparable":
             return self.of(INTEGER, likely)
         if name == "java.lang.Object":
             others = [kind for kind in self.objects.values() if self._classes[kind.name].kind != "INTERFACE"]
+            others += [self.stand_in(name, 3)] * (0 if self.stood_in is None else 4)
             return Kind(
                 Tag.UNION, name, [*others, *(self.of(t, likely) for t in (INTEGER, STRING, "java.lang.Double"))]
             )
@@ -99,7 +120,8 @@ class Kinds:
             return Kind(Tag.SEQUENCE, made, parts[:1], variants=variants)
         if name.startswith("java.util.function.") or simple in ("Runnable", "Comparator", "Callable"):
             return self._function(name, arguments)
-        return Kind(Tag.OBJECT, name, makers=self._makers(name, parts[0]))
+        makers = self._makers(name, parts[0])
+        return Kind(Tag.OBJECT, name, makers=makers) if makers or self.stood_in is None else self.stand_in(type_name, 3)
 
     def stub(self, name: str, result: str, count: int) -> Kind:
         """A lambda of this interface. Its data is what it does, the answers that it picks from, and its arity."""
@@ -181,12 +203,4 @@ def _literal_or_built(text: Kind) -> Kind:
 
 def split(type_name: str) -> tuple[str, list[str]]:
     """`Map<A,List<B>>` as its name and its arguments."""
-    name, _, rest = type_name.partition("<")
-    arguments, depth = [""], 0
-    for letter in rest[:-1]:
-        depth += (letter == "<") - (letter == ">")
-        if letter == "," and not depth:
-            arguments.append("")
-        else:
-            arguments[-1] += letter
-    return name, [argument.strip() for argument in arguments if argument]
+    return type_name.partition("<")[0], arguments_of(type_name)

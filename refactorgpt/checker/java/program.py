@@ -6,20 +6,22 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self
 
+from refactorgpt.checker.answers import GETTERS
 from refactorgpt.checker.inputs import Call, Case, Routine, Way
-from refactorgpt.checker.java import examples, testing
+from refactorgpt.checker.java import examples, stand_ins, testing
 from refactorgpt.checker.java.instrumenting import REPLACED, SEEDED, Instrumented
 from refactorgpt.checker.java.locking import locking_of
 from refactorgpt.checker.java.planting import Planted, faults
 from refactorgpt.checker.java.surface import Surface, constants_in
 from refactorgpt.checker.java.writing import Writer
 from refactorgpt.checker.observation import Observation
-from refactorgpt.checker.program import DATA_FILE, FILE_NAME, Habits, Locking, Program
+from refactorgpt.checker.program import DATA_FILE, FILE_NAME, Habits, Locking, Program, Terms
 from refactorgpt.checker.structure.graph import Form
 from refactorgpt.checker.structure.java.forms import forms_of
 from refactorgpt.domain.errors import Refused, ToolFailed
 from refactorgpt.domain.execution import Limits
 from refactorgpt.domain.verdict import Counterexample, Fault
+from refactorgpt.languages.java.stand_ins import Cast
 from refactorgpt.languages.java.toolchain import JavaToolchain, is_main, main_class
 from refactorgpt.languages.java.tree import CLASSES, PRIMITIVES, Node
 from refactorgpt.sandbox import Job
@@ -43,19 +45,27 @@ class ExamplesDoNotCompile(Refused):
 class JavaProgram(Program):
     steps = 200_000
 
-    def __init__(self, toolchain: JavaToolchain, code: str, examples_text: str, planting: Collection[int] = ()) -> None:
+    def __init__(
+        self, toolchain: JavaToolchain, code: str, terms: Terms, planting: Collection[int], cast: Cast | None
+    ) -> None:
         """`planting` has the lines in which to plant faults."""
-        self._toolchain = toolchain
-        self._unit = toolchain.tree(code)
-        self._examples = examples_text.strip()
+        self.stood_in = toolchain.stand_ins(code) if cast else ()
+        self._written = code, toolchain.tree(code)
+        self._imports = cast.imports(code) if cast else {}
+        code, self._unit = cast.version(code) if cast else self._written
+        self._toolchain = toolchain.beside(cast.source) if cast else toolchain
+        self._cast = cast
+        self._terms = terms
+        self._examples = terms.examples.strip()
         self._first = next((node for node in self._unit.children if node.kind in CLASSES), None)
         self._main = main_class(self._unit) or ""
-        self._surface = Surface(self._unit, [toolchain.tree(text) for text in toolchain.surroundings.neighbours])
+        neighbours = [toolchain.tree(text) for text in toolchain.surroundings.neighbours]
+        self._surface = Surface(self._unit, neighbours, cast.types if cast else None)
         self.code = code
         self.constants = constants_in([node for node in self._unit.walk() if node.kind != "VARIABLE"])
         self.constants = [value for value in self.constants if not isinstance(value, float) or math.isfinite(value)]
         self.constants += [math.nan] * ("isNaN" in code) + [math.inf] * bool(re.search("isInfinite|isFinite", code))
-        self.habits = _habits(self._unit, self.constants, bool(self._main))
+        self.habits = replace(_habits(self._unit, self.constants, bool(self._main)), stands_in=bool(cast))
         self._copy, self._classes = self._instrument(faults(code, self._unit, planting))
         self.sites = self._copy.sites
         self.faults = [Fault(fault.line, fault.what) for fault in self._copy.faults]
@@ -82,7 +92,8 @@ class JavaProgram(Program):
         ]
         setup = {"lines": [(site.first, site.last) for site in self.sites], "comparisons": self._copy.comparisons}
         setup |= {"fields": original._surface.shown, "state": state, "main": original._main or self._main}
-        setup["stateless"] = not self.habits.has_state
+        setup["stateless"] = not self.habits.has_state and not (self._cast and self._cast.has_state)
+        setup["missing"] = self._stand_ins(self._cast, original) if self._cast else None
         around = self._toolchain.surroundings
         setup |= {"folders": list(map(str, around.folders)), "jars": list(map(str, around.jars))}
         (folder / "classes").write_bytes(classes)
@@ -99,7 +110,13 @@ class JavaProgram(Program):
         return self._surface.routines, []
 
     def losses(self, candidate: Self) -> dict[str, Counterexample]:
-        return self._surface.losses(candidate._surface)
+        lost = self._surface.losses(candidate._surface)
+        if self._cast:
+            lost |= stand_ins.changed_marks(self._written, candidate._written)
+            for name, home in self._imports.items():
+                if (other := candidate._imports.get(name, home)) != home and name != "*":
+                    lost[name] = Counterexample(name, f"is {home}", f"is {other}")
+        return lost
 
     def encode(self, case: Case) -> dict[str, Any]:
         if case.examples and self._first and self._first.symbol:
@@ -131,6 +148,16 @@ class JavaProgram(Program):
         return f"{simple}Test.java", testing.write_tests(
             observed, package, f"{simple}Test", main, self._surface.kinds.binary
         )
+
+    def _stand_ins(self, cast: Cast, original: Self) -> dict[str, Any]:
+        fields = (node for node in self._unit.walk() if node.kind == "VARIABLE" and node.role == "members")
+        return cast.facts | {
+            "injected": [node.name for node in fields],
+            "nullable": stand_ins.nullable_members(original._unit),
+            "guards": stand_ins.guards(self.code, self._unit),
+            "getters": GETTERS,
+            "pure": self._terms.pure,
+        }
 
     def _instrument(self, planted: list[Planted]) -> tuple[Instrumented, bytes]:
         for thorough, chosen in [(True, planted), *[(True, [])] * bool(planted), (False, [])]:

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import Any
@@ -21,14 +21,14 @@ WIDENING = ("byte", "short", "int", "long", "float", "double")
 
 
 class Surface:
-    def __init__(self, unit: Node, neighbours: Sequence[Node] = ()) -> None:
+    def __init__(self, unit: Node, neighbours: Sequence[Node], stood_in: Collection[str] | None) -> None:
         """The classes of `neighbours` serve to make arguments, and are not called for their own sake."""
         self._unit = unit
         self._own = {node.symbol.qualified for node in unit.walk() if node.symbol and node.kind in CLASSES}
         everything = (node for each in (*neighbours, unit) for node in each.walk())
         self._nodes = {node.symbol: node for node in everything if node.symbol and node.kind in (*CLASSES, "METHOD")}
         self.classes = {s.qualified: s for s in self._nodes if s.kind in CLASSES and s.visible}
-        self.kinds = Kinds(self.classes, lambda symbol: self._likely[symbol.name.lower()])
+        self.kinds = Kinds(self.classes, lambda symbol: self._likely[symbol.name.lower()], stood_in)
 
     def members(self, owner: Symbol) -> list[Symbol]:
         """With those that it inherits from the snippet's own classes."""
@@ -58,6 +58,8 @@ class Surface:
             wanted = [member for member in self.members(self.classes[name]) if "abstract" in member.flags]
             if not kind.makers and self.classes[name].kind == "INTERFACE" and len(wanted) == 1:
                 kind.tag, kind.parts = Tag.UNION, [self.kinds.stub(name, wanted[0].type, len(wanted[0].members))]
+            elif not kind.makers and self.kinds.stood_in is not None:
+                kind.makers = self.kinds.stand_in(name, 3).makers
         own = {self.classes[name].binary for name in self._own & set(self.classes)}
         return [routine for routine in found if routine.origin.owner in own]
 
@@ -131,8 +133,11 @@ class Surface:
         likely = self.kinds.likely(variable)
         if any(word in variable.name.lower() for word in ("file", "path")):
             likely = [*likely, DATA_FILE]
-        is_bounded = "." not in variable.type and variable.lineage[0] in self.classes
-        kind = self.kinds.of(variable.lineage[0] if is_bounded else variable.type, likely)
+        bound = variable.lineage[0]
+        is_bounded = "." not in variable.type and (bound in self.classes or bound in (self.kinds.stood_in or ()))
+        kind = self.kinds.named(
+            variable.name, bound if is_bounded and "<" not in variable.type else variable.type, likely
+        )
         if variable.name in self._nullable and variable.type not in PRIMITIVES:
             return optional(kind)
         whole, name = kind, variable.name

@@ -9,6 +9,7 @@ from dataclasses import replace
 from typing import Any
 
 from refactorgpt.checker.inputs import Arguments, Call, Case, Resizing, Routine, Tag, Value, Way
+from refactorgpt.checker.java.kinds import STAND_IN
 from refactorgpt.languages.java.lexer import KEYWORDS
 from refactorgpt.languages.java.tree import PRIMITIVES
 
@@ -86,6 +87,8 @@ class Writer:
         return {"is": "collection", "text": kind.name, "items": items}
 
     def _invocation(self, routine: Routine, receiver: str | None, arguments: Arguments) -> str:
+        if routine.name == STAND_IN:
+            return f"{STAND_IN}({quoted(arguments[1].data if arguments[1] else '')})"
         texts = [self._source(value) for value in arguments]
         for index, declared in enumerate(routine.origin.types):
             # These casts keep Java from choosing another overload than the one that was called.

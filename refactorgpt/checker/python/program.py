@@ -53,6 +53,7 @@ class PythonProgram(Program):
             *toolchain.comments(code),
             *(ast.unparse(n)[1:-1].replace("\\n", "\n") for n in ast.walk(self._tree) if syntax.is_docstring(n)),
         ]
+        self.modules = self._missing.modules
         self.stood_in = stand_ins.stood_in(self._tree, self._missing, self._classes)
         self.habits = replace(habits_of(self._tree), stands_in=bool(self.stood_in or self._missing.imports))
         self._planting = sorted(planting)

@@ -85,6 +85,9 @@ final class Describer {
         if (isScalar(value)) {
             return scalar(value);
         }
+        if (StandIns.scene != null && StandIns.scene.paths.containsKey(value)) {
+            return StandIns.nameOf(value);
+        }
         if (depth > MOST_DEPTH) {
             return "...";
         }

@@ -22,6 +22,8 @@ public final class Held {
     static final long BETWEEN_CALLS_MS = 61_500;
     /** In place of an exit status: it asks again each time it finds that its input has ended. */
     static final int KEEPS_ASKING = -1;
+    /** In place of an exit status: it calls stand-ins for ever. */
+    static final int GOES_ON = -2;
     private static final Map<Object, Integer> IDENTITIES = Collections.synchronizedMap(new IdentityHashMap<>());
 
     static volatile long nowMs;

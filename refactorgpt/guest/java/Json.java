@@ -15,7 +15,7 @@ public final class Json {
         this.text = text;
     }
 
-    /** Reads the host's compact JSON: no spaces, and whole numbers only. */
+    /** Reads the host's compact JSON, which has no spaces. */
     public static Map<String, Object> read(String text) {
         return map(new Json(text).value());
     }
@@ -105,7 +105,8 @@ public final class Json {
         return switch (word) {
             case "null" -> null;
             case "true", "false" -> Boolean.valueOf(word);
-            default -> Long.valueOf(word);
+            default -> word.chars().allMatch(letter -> letter == '-' || Character.isDigit(letter))
+                    ? (Object) Long.valueOf(word) : (Object) Double.valueOf(word);
         };
     }
 

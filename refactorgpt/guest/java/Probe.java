@@ -60,6 +60,9 @@ public final class Probe {
         if (program == null || !(Boolean) setup.get("stateless")) {
             program = new Program(classes);
         }
+        if (setup.get("missing") != null) {
+            StandIns.start(new Scene(Json.map(setup.get("missing")), input, program, surroundings::printed));
+        }
         Visit visit = new Visit(program, setup, surroundings);
         Map<String, Object> answer = new HashMap<>();
         try {
@@ -88,6 +91,7 @@ public final class Probe {
         List<Object> cut = new ArrayList<>();
         Trace.cutShort.forEach((site, error) -> cut.add(List.of(site, error)));
         answer.putAll(Map.of("prompts", surroundings.stdin.prompts, "cut", cut));
+        answer.put("answers", StandIns.scene == null ? List.of() : StandIns.scene.answers.reported);
         answer.put("crash", visit.crash);
         answer.put("nanoseconds", visit.nanoseconds);
         return answer;

@@ -21,6 +21,7 @@ final class Program extends ClassLoader {
     private static List<String> folders = List.of();
 
     private final Map<String, byte[]> classes;
+    private final Map<String, Class<?>> found = new HashMap<>();
 
     Program(Map<String, byte[]> classes) {
         super(libraries);
@@ -62,6 +63,21 @@ final class Program extends ClassLoader {
             Class<?> loaded = findLoadedClass(name);
             return loaded != null ? loaded : defineClass(name, bytes, 0, bytes.length);
         }
+    }
+
+    /** The class that Java code in this package means by a name, or Object. */
+    Class<?> find(String name, String home) {
+        return found.computeIfAbsent(name, unknown -> {
+            String nested = name.replaceAll("(?<=\\b[A-Z]\\w{0,99})\\.", "\\$");
+            for (String binary : List.of(nested, home + "." + nested)) {
+                try {
+                    return Members.type(binary, this);
+                } catch (ClassNotFoundException elsewhere) {
+                    // The next may be it.
+                }
+            }
+            return Object.class;
+        });
     }
 
     private byte[] bytesOf(String name) throws ClassNotFoundException {

@@ -62,6 +62,10 @@ final class Surroundings {
         }
     }
 
+    int printed() {
+        return stdout.size();
+    }
+
     void takeOutput(Map<String, Object> seen) {
         take("stdout", stdout, seen);
         take("stderr", stderr, seen);

@@ -15,6 +15,7 @@ import java.util.stream.BaseStream;
 /** One input: the program is run, or called step by step. */
 final class Visit {
     private static final Map<String, Integer> TAKEN_AT_ONCE = Map.of("LATER", 0, "PARTLY", 1, "DROPPED", 2);
+    private static final int MOST_HANDLERS = 20;
 
     final List<Object> steps = new ArrayList<>();
     /** An argument could not be built, so the input says nothing of the call. */
@@ -78,6 +79,9 @@ final class Visit {
             } else {
                 call(call, number, seen);
             }
+            if (StandIns.scene != null) {
+                List.copyOf(StandIns.scene.later).stream().limit(MOST_HANDLERS).forEach(Runnable::run);
+            }
         } catch (Trace.OutOfSteps | StackOverflowError | OutOfMemoryError stop) {
             if (Held.exitStatus == null) {
                 throw stop;
@@ -90,8 +94,15 @@ final class Visit {
         if (Held.exitStatus != null && Held.exitStatus == Held.KEEPS_ASKING) {
             seen.putAll(Map.of("raises", "NoSuchElementException", "own", true, "message", "it asks again and again"));
             ill = true;
+        } else if (Held.exitStatus != null && Held.exitStatus == Held.GOES_ON) {
+            seen.clear();
+            seen.put("raises", "nothing, and goes on");
         } else if (Held.exitStatus != null) {
             seen.put("exits", Held.exitStatus);
+        }
+        if (StandIns.scene != null) {
+            StandIns.scene.later.clear();
+            seen.put("events", StandIns.scene.takeEvents());
         }
         surroundings.takeOutput(seen);
         steps.add(seen);
@@ -135,6 +146,9 @@ final class Visit {
         kept.putAll(changeable);
         if (!Describer.isScalar(receiver)) {
             changeable.put((String) Json.map(call.get("receiver")).get("text"), receiver);
+        }
+        if (StandIns.scene != null && receiver != null) {
+            StandIns.making.roots.put("this", receiver);
         }
         Object result;
         try {

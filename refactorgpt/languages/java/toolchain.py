@@ -4,6 +4,7 @@ import re
 import threading
 from collections.abc import Sequence
 from contextlib import AbstractContextManager, nullcontext, suppress
+from dataclasses import replace
 from pathlib import Path
 
 from refactorgpt.code.program import Program
@@ -13,6 +14,7 @@ from refactorgpt.domain.metrics import Metrics
 from refactorgpt.domain.run import Bug
 from refactorgpt.domain.snippet import Language, Problem
 from refactorgpt.languages.java import lexer, metrics
+from refactorgpt.languages.java.stand_ins import Cast, cast_for, lacks
 from refactorgpt.languages.java.compiler import LEAN_JVM, MOST_DEPTH, Compilation, Compiler, CompilerError, Surroundings
 from refactorgpt.languages.java.dialect import read_program
 from refactorgpt.languages.java.jdk import find_jdk
@@ -101,20 +103,19 @@ class JavaToolchain(Toolchain):
         return [Bug((line, line), why) for line, why in found if why and not re.search(r"(?i)fall", lines[line - 2])]
 
     def obstacle(self, code: str) -> str | None:
-        if not self.available:
-            return NO_JDK
-        errors = self.compile(code).errors
-        if not errors:
-            return None
-        missing = re.findall(r"(?:package|symbol: \w+) ([\w.$]+)", " ".join(e.problem.message for e in errors))
-        names = ", ".join(list(dict.fromkeys(missing))[:4])
-        return (
-            f"It uses {names}, which neither the paste nor the JDK holds ({errors[0].problem}). "
-            "Paste the missing code too, or correct the name."
-        )
+        return None if self.available else NO_JDK
 
     def stand_ins(self, code: str) -> tuple[str, ...]:
-        return ()
+        compilation = self.compile(code)
+        names = lacks(compilation.tree) if compilation.tree else ()
+        return names or ("the rest of its project",) * bool(compilation.errors)
+
+    def cast(self, code: str, is_cut: bool) -> Cast:
+        """Its `problem` says if it could not be made."""
+        return cast_for(lambda text, beside: self.beside(*beside).compile(text), code, is_cut)
+
+    def beside(self, *sources: str) -> "JavaToolchain":
+        return self.within(replace(self.surroundings, beside=(*self.surroundings.beside, *sources)))
 
     def structure(self, code: str) -> Metrics:
         if self.available:

@@ -1,0 +1,73 @@
+"""What the guest's stand-ins must know of a Java program, and what can be compared without a run."""
+
+from collections.abc import Iterator
+
+from refactorgpt.domain.verdict import Counterexample
+from refactorgpt.languages.java import lexer, symbols
+from refactorgpt.languages.java.tree import CLASSES, Node
+
+FAILURE = "java.lang.RuntimeException"
+TEST_FOR_NULL = {"ofNullable", "isNull", "nonNull", "requireNonNull", "requireNonNullElse"}
+SAY_NOTHING = {"Override", "SuppressWarnings", "FunctionalInterface"}
+
+
+def guards(code: str, unit: Node) -> list[tuple[int, int, list[str]]]:
+    """The lines around which a `try` stands, each with the exceptions that are worth throwing there."""
+    found = []
+    for node in (each for each in unit.walk() if each.kind == "TRY"):
+        kinds = (catch["parameter"]["type"] for catch in node.all("catches"))
+        names = [each.type for kind in kinds for each in kind.all("typeAlternatives") or [kind]]
+        first, last = (code.count("\n", 0, at) + 1 for at in (node.start, node["block"].end))
+        found.append((first, last, [*(n for n in names if not n.endswith((".Exception", ".Throwable"))), FAILURE]))
+    return found
+
+
+def nullable_members(unit: Node) -> list[str]:
+    """The methods and fields whose values the code tests for null, at once or in a variable."""
+    variables = symbols.nullable_symbols(unit)
+    tested: list[Node] = []
+    for node in unit.walk():
+        if node.kind in ("EQUAL_TO", "NOT_EQUAL_TO") and any(side.kind == "NULL_LITERAL" for side in node.children):
+            tested += node.children
+        elif node.kind == "VARIABLE" and node.symbol in variables:
+            tested += node.all("initializer")
+        elif node.kind == "ASSIGNMENT" and node["variable"].symbol in variables:
+            tested += node.all("expression")
+        elif node.kind == "METHOD_INVOCATION" and node.symbol:
+            given = node.all("arguments")
+            tested += given[:1] if node.symbol.name in TEST_FOR_NULL else []
+            tested += (each for each, taken in zip(given, node.symbol.members, strict=False) if taken in variables)
+    return sorted({name for node in tested for name in _sources(node)})
+
+
+def changed_marks(before: tuple[str, Node], after: tuple[str, Node]) -> dict[str, Counterexample]:
+    """The members that both versions have, and whose annotations differ."""
+    old, new = _marks(*before), _marks(*after)
+    return {
+        name: Counterexample(name, f"is marked {marks or 'with nothing'}", f"is marked {new[name] or 'with nothing'}")
+        for name, marks in old.items()
+        if new.get(name, marks) != marks
+    }
+
+
+def _sources(node: Node) -> Iterator[str]:
+    node = node.bare
+    if node.kind in ("TYPE_CAST", "ASSIGNMENT", "CONDITIONAL_EXPRESSION"):
+        for part in node.all("expression", "trueExpression", "falseExpression"):
+            yield from _sources(part)
+    elif node.symbol and not node.is_local:
+        yield node.symbol.name
+
+
+def _marks(code: str, unit: Node) -> dict[str, str]:
+    found = {}
+    for node in unit.walk():
+        if node.symbol and (node.kind in CLASSES or node.role == "members"):
+            holders = [node, *node.all("parameters")]
+            marks = (each for holder in holders for part in holder.all("modifiers") for each in part.all("annotations"))
+            texts = (
+                "".join(lexer.tokens(code[m.start : m.end])) for m in marks if m.children[0].name not in SAY_NOTHING
+            )
+            taken = (code[each["type"].start : each["type"].end] for each in node.all("parameters"))
+            found[node.symbol.path + f"({', '.join(taken)})" * (node.kind == "METHOD")] = " ".join(sorted(texts))
+    return found
