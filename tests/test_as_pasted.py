@@ -3,12 +3,15 @@
 from dataclasses import replace
 
 import pytest
+from flask import render_template
 
 from refactorgpt.domain.documents import from_document
-from refactorgpt.domain.run import Finding, Run, Version
+from refactorgpt.domain.run import Finding, Outcome, Run, Stage, StageName, Status, Version
 from refactorgpt.domain.verdict import Judgement, Lines, Verdict
 from refactorgpt.languages.intake import reverse
 from refactorgpt.pipeline import as_pasted
+from refactorgpt.store import Stored
+from refactorgpt.web.presenting import RunView
 from refactorgpt.wiring import Order
 
 METHOD = '''\
@@ -137,3 +140,16 @@ def test_a_suggestion_is_named_by_the_line_of_the_paste(product):
 
 def test_a_version_of_an_earlier_release_is_its_code():
     assert from_document(Version, {"stage": 1, "code": "x = 1\n"}).as_pasted == "x = 1\n"
+
+
+def test_the_page_shows_the_paste_and_the_imports_beside_it(make_app, product):
+    request = product.request(Order(FENCED))
+    code = "import math\n\n\ndef area(self, side):\n    return math.pow(side, 2)\n"
+    stages = (Stage(StageName.ORIGINAL, request.snippet.code), Stage(StageName.REFACTORED, code, base=0))
+    run = replace(Run.queued(request), status=Status.DONE, outcome=Outcome.REFACTORED, stages=stages)
+    view = RunView(Stored(as_pasted.outward(replace(run, final=Version(1, code)), request), request, "", 1))
+    with make_app({"REFACTORGPT_WORKERS": "0"}).test_request_context():
+        page = render_template("parts/answer.html", view=view, run=view.run, m=None)
+    assert 'data-copy="    def area(self, side):\n        return math.pow(side, 2)\n"' in page
+    assert "<pre>import math</pre>" in page
+    assert [(old.number, new and new.number) for old, new in view.diff()] == [(4, 4), (5, 5), (6, None)]

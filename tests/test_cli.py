@@ -1,4 +1,5 @@
 import json
+import textwrap
 
 import pytest
 
@@ -49,6 +50,12 @@ def test_check_diff_and_write_act_as_a_formatters_do(write):
     assert command("refactor", path, "--write").returncode == 0
     assert path.read_bytes() == b"\xef\xbb\xbf" + TIDY.replace("\n", "\r\n").encode()
     assert command("refactor", path, "--check").returncode == 0
+
+
+def test_write_keeps_a_method_at_its_indentation(write):
+    path = write("area.py", textwrap.indent(SMELLY, "\t"))
+    assert command("refactor", path, "--write").returncode == 0
+    assert path.read_text() == textwrap.indent(TIDY, "\t")
 
 
 def test_write_leaves_a_file_that_holds_more_than_code(write):

@@ -72,3 +72,12 @@ def test_java_uses_the_built_classes_and_the_class_path(measured, product, tmp_p
 def test_a_class_path_entry_must_exist(tmp_path):
     with pytest.raises(Refused, match=r"names .*gone\.jar, which does not exist"):
         Settings.from_environment({"REFACTORGPT_CLASSPATH": str(tmp_path / "gone.jar")})
+
+
+@pytest.mark.parametrize("audit", ["SEEN = []\ndef note(x):\n    SEEN.append(x)\n", "class note(list):\n    pass\n"])
+def test_a_neighbour_whose_state_the_checker_cannot_see_is_stood_in_for(tmp_path, capsys, audit):
+    (tmp_path / "audit.py").write_text(audit)
+    (tmp_path / "a.py").write_text("import audit\ndef f(a):\n    audit.note(a)\n    return a\n")
+    (tmp_path / "b.py").write_text("import audit\ndef f(a):\n    return a\n")
+    assert main(["verify", str(tmp_path / "a.py"), str(tmp_path / "b.py")]) == 1
+    assert "audit.note(" in capsys.readouterr().out

@@ -51,7 +51,7 @@ def dispatch(options: Namespace) -> int:
 def _on_files(settings: Settings, options: Namespace) -> int:
     names = (options.before, options.after) if options.command == "verify" else (options.file,)
     given = [files.read(name) for name in names]
-    with Product(settings) as product, neighbours.used(product, given, options.language, not options.alone) as notes:
+    with Product(settings) as product, neighbours.used(product, given, options) as notes:
         if options.command == "verify":
             for note in notes:
                 output.tell(note)

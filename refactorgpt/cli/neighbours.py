@@ -1,5 +1,6 @@
 """Lets a file be checked with the real code around it. Only the command does this, and never the server."""
 
+from argparse import Namespace
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -14,19 +15,19 @@ from refactorgpt.wiring import Product
 
 
 @contextmanager
-def used(product: Product, files: Sequence[File], language: str | None, is_wanted: bool) -> Iterator[list[str]]:
+def used(product: Product, files: Sequence[File], options: Namespace) -> Iterator[list[str]]:
     """The first file's neighbours serve all. Gives notes that say what is used."""
     paths = [Path(file.name).resolve() for file in files if file.name != "-"]
-    if not is_wanted or files[0].name == "-" or not paths[0].is_file() or _is_a_lone_pair(paths):
+    if options.alone or files[0].name == "-" or not paths[0].is_file() or _is_a_lone_pair(paths):
         yield []
         return
-    snippets = [product.snippet(files[0].text, language, files[0].name)]
+    snippets = [product.snippet(files[0].text, options.language, files[0].name)]
     for file in files[1:]:
         with suppress(Refused):
             snippets.append(product.snippet(file.text, snippets[0].language))
     use = _for_python if snippets[0].language is Language.PYTHON else _for_java
     with scratch_folder() as scratch:
-        yield list(use(product, paths, snippets, scratch))
+        yield list(use(product, paths, snippets, scratch, options.command == "metrics"))
 
 
 def _is_a_lone_pair(paths: list[Path]) -> bool:
@@ -35,7 +36,9 @@ def _is_a_lone_pair(paths: list[Path]) -> bool:
     return False
 
 
-def _for_python(product: Product, paths: list[Path], snippets: list[Snippet], scratch: Path) -> Iterator[str]:
+def _for_python(
+    product: Product, paths: list[Path], snippets: list[Snippet], scratch: Path, with_state: bool
+) -> Iterator[str]:
     toolchain, codes = product.python, [snippet.code for snippet in snippets]
     needed = {name for code in codes for name in toolchain.missing(code).modules} - toolchain.interpreter.modules
     environment = None if product.settings.python else neighbours.environment_of(paths[0])
@@ -43,13 +46,15 @@ def _for_python(product: Product, paths: list[Path], snippets: list[Snippet], sc
     toolchain.interpreter = equipped or toolchain.interpreter
     if equipped and needed & equipped.modules:
         yield f"Used the packages in {environment}."
-    if names := neighbours.use_neighbours(toolchain, paths, codes, scratch):
+    if names := neighbours.use_neighbours(toolchain, paths, codes, scratch, with_state):
         yield f"Used the project's own {', '.join(names)}."
     if environment and not equipped and toolchain.missing(codes[0]).modules:
         yield f"The packages in {environment} are not for {toolchain.runtime}. Set REFACTORGPT_PYTHON to use them."
 
 
-def _for_java(product: Product, paths: list[Path], snippets: list[Snippet], scratch: Path) -> Iterator[str]:
+def _for_java(
+    product: Product, paths: list[Path], snippets: list[Snippet], scratch: Path, with_state: bool
+) -> Iterator[str]:
     toolchain, snippet = product.java, snippets[0]
     if not toolchain.available:
         return
@@ -57,7 +62,7 @@ def _for_java(product: Product, paths: list[Path], snippets: list[Snippet], scra
     if not errors and not snippet.form.shaping.imports:
         return
     given = toolchain.surroundings
-    if not (around := surroundings_of(toolchain, paths, snippet.code, scratch)):
+    if not (around := surroundings_of(toolchain, paths, snippet.code, scratch, with_state)):
         return
     toolchain.surroundings = around
     # A class that needs a library which is not here brings new errors, and then stand-ins serve better.

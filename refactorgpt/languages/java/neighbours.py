@@ -12,15 +12,21 @@ from refactorgpt.languages.java.toolchain import JavaToolchain
 from refactorgpt.languages.project_folders import is_inside, upward
 
 BUILT = ("target/classes", "build/classes/java/main")
+# The checker would not see a change to another class's static field, so it must record the calls instead.
+STATE = re.compile(r"(?<!import )(?<!final )\bstatic (?:(?!final )[^(){};=]*[=;]|final [^(){};=]*= new )")
 MOST_FILES = 200
 MOST_TRIALS = 6
 MOST_FOR_ARGUMENTS = 8
 
 
-def surroundings_of(toolchain: JavaToolchain, files: Sequence[Path], code: str, scratch: Path) -> Surroundings | None:
+def surroundings_of(
+    toolchain: JavaToolchain, files: Sequence[Path], code: str, scratch: Path, with_state: bool
+) -> Surroundings | None:
     """`code` is that of the first file. Sources are compiled into `scratch`."""
     given, own = toolchain.surroundings, _declared(code)
     near = _read(_named_in(code, files[0]), files, own)
+    if not with_state and any(STATE.search(" ".join(lexer.tokens(text))) for text in near.values()):
+        return None
     built = [top / name for top in upward(files[0]) for name in BUILT if is_inside(top / name, top)]
     folder = next(filter(Path.is_dir, built), None)
     if not folder:

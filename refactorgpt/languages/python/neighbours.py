@@ -1,8 +1,8 @@
 """Makes a file's own project importable. The sandbox sees copies of the sources that it imports, and no other file."""
 
 import ast
+import importlib.util
 import itertools
-import shutil
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -13,6 +13,7 @@ from refactorgpt import resources
 from refactorgpt.languages.project_folders import is_inside, upward
 from refactorgpt.languages.python import syntax
 from refactorgpt.languages.python.interpreter import Interpreter
+from refactorgpt.languages.python.kept_state import changed_names, keep_state
 from refactorgpt.languages.python.toolchain import PythonToolchain
 
 MOST_FILES = 2000
@@ -37,26 +38,41 @@ def with_environment(interpreter: Interpreter, environment: Path) -> Interpreter
     return _with_folder(interpreter, packages, set(filter(str.isidentifier, names)))
 
 
-def use_neighbours(toolchain: PythonToolchain, files: Sequence[Path], codes: Sequence[str], copies: Path) -> list[str]:
+def use_neighbours(
+    toolchain: PythonToolchain, files: Sequence[Path], codes: Sequence[str], copies: Path, with_state: bool
+) -> list[str]:
     """Gives the modules that the code can now import. One that fails to load, or prints, stays missing."""
     home, plain = _Home.of(files), toolchain.interpreter
-    imports = [node for code in codes for node in ast.walk(syntax.parse(code)) if _top_names(node)]
-    home.copy([name for node in imports for name in _modules(node, home.package)], copies)
-    copied = {each.stem for each in copies.iterdir()}
-    offered = {*copied, RELATIVE} if home.package.partition(".")[0] in copied else copied
+    trees = [syntax.parse(code) for code in codes]
+    imports: dict[str, list[ast.Import | ast.ImportFrom]] = {}
+    for name, node in (pair for tree in trees for pair in _imports(tree)):
+        imports.setdefault(name, []).append(node)
+    changed = {name for tree in trees for name in changed_names(tree)}
     trials: dict[str, list[str]] = {}
-    for node in imports:
-        for name, statement in _top_names(node):
-            if name in offered:
-                trials.setdefault(name, []).append(statement)
+    for name, nodes in imports.items():
+        sources = home.sources([module for node in nodes for module in _modules(node, home.package)])
+        bound = {alias.asname or alias.name.partition(".")[0] for node in nodes for alias in node.names}
+        if sources and (with_state or not (bound & changed or keep_state([each.tree for each in sources]))):
+            trials[name] = [ast.unparse(node) for node in nodes]
+            for source in sources:
+                (copies / source.place).parent.mkdir(parents=True, exist_ok=True)
+                (copies / source.place).write_bytes(source.content)
     if not trials:
         return []
-    toolchain.interpreter = replace(_with_folder(plain, copies, offered), package=home.package)
+    toolchain.interpreter = replace(_with_folder(plain, copies, set(trials)), package=home.package)
     working = set(trials)
     if not _load_quietly(toolchain, [statement for statements in trials.values() for statement in statements]):
         working = {name for name, statements in trials.items() if _load_quietly(toolchain, statements)}
     toolchain.interpreter = replace(toolchain.interpreter, modules=plain.modules | working) if working else plain
     return sorted({home.package if name == RELATIVE else name for name in working})
+
+
+@dataclass(frozen=True)
+class _Source:
+    place: Path
+    """Under its root."""
+    content: bytes
+    tree: ast.Module
 
 
 @dataclass(frozen=True)
@@ -73,28 +89,20 @@ class _Home:
         roots = (packages[-1].parent, folder) if packages else (folder,)
         return cls(roots, ".".join(each.name for each in reversed(packages)), tuple(files))
 
-    def copy(self, wanted: list[str], copies: Path) -> None:
-        """With all that they import in turn."""
-        seen: set[str] = set()
-        left = MOST_FILES
-        while wanted and left:
-            name = wanted.pop()
-            found = None if name in seen else self._source(name)
-            seen.add(name)
-            parent = name.rpartition(".")[0]
-            wanted += [parent] * bool(parent and parent not in seen)
-            if found:
-                source, place = found
-                with suppress(OSError, SyntaxError, ValueError, RecursionError):
-                    nodes = ast.walk(ast.parse(source.read_bytes()))
-                    package = name if source.stem == "__init__" else parent
-                    wanted += [module for node in nodes for module in _modules(node, package)]
-                    (copies / place).parent.mkdir(parents=True, exist_ok=True)
-                    shutil.copyfile(source, copies / place)
-                    left -= 1
+    def sources(self, wanted: list[str]) -> list[_Source]:
+        """Of these modules, and of all that they import in turn."""
+        seen, found = {""}, list[_Source]()
+        while wanted and len(found) < MOST_FILES:
+            if (name := wanted.pop()) not in seen:
+                seen.add(name)
+                wanted.append(parent := name.rpartition(".")[0])
+                if source := self._source(name):
+                    found.append(source)
+                    package = name if source.place.stem == "__init__" else parent
+                    wanted += [module for _, node in _imports(source.tree) for module in _modules(node, package)]
+        return found
 
-    def _source(self, name: str) -> tuple[Path, Path] | None:
-        """Its file, and where that stands under its root."""
+    def _source(self, name: str) -> _Source | None:
         parts = name.split(".")
         if parts[0] in TAKEN or not all(map(str.isidentifier, parts)):
             return None
@@ -105,7 +113,9 @@ class _Home:
             # A script that is named after the package that it imports does not mean itself.
             is_itself = source in self.own and len(place.parts) == 1
             if source.is_file() and is_inside(source, root) and not is_itself:
-                return source, place
+                with suppress(OSError, SyntaxError, ValueError, RecursionError):
+                    content = source.read_bytes()
+                    return _Source(place, content, syntax.parse(importlib.util.decode_source(content)))
         return None
 
 
@@ -122,13 +132,13 @@ def _with_folder(interpreter: Interpreter, folder: Path, modules: set[str]) -> I
     )
 
 
-def _top_names(node: ast.AST) -> list[tuple[str, str]]:
-    """Of an import, each with a statement that tries it."""
-    if isinstance(node, ast.Import):
-        return [(alias.name.partition(".")[0], f"import {alias.name}") for alias in node.names]
-    if isinstance(node, ast.ImportFrom):
-        return [(RELATIVE if node.level else (node.module or "").partition(".")[0], ast.unparse(node))]
-    return []
+def _imports(tree: ast.Module) -> Iterator[tuple[str, ast.Import | ast.ImportFrom]]:
+    """One for each module, with its top-level name."""
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Import):
+            yield from ((alias.name.partition(".")[0], ast.Import([alias])) for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            yield RELATIVE if node.level else (node.module or "").partition(".")[0], node
 
 
 def _modules(node: ast.AST, package: str) -> Iterator[str]:
