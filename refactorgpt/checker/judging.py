@@ -19,10 +19,14 @@ from refactorgpt.domain.metrics import Curve
 from refactorgpt.domain.run import Bug
 from refactorgpt.domain.snippet import Problem, Request
 from refactorgpt.domain.verdict import Counterexample, Judgement, Verdict
+from refactorgpt.languages.java.compiler import CompilerError
 from refactorgpt.languages.java.stand_ins import Cast
 from refactorgpt.languages.java.toolchain import JavaToolchain
 from refactorgpt.languages.python.toolchain import PythonToolchain
 from refactorgpt.languages.toolchain import Toolchain
+
+FLOW_ERRORS = tuple(f"compiler.err.{code}" for code in ("var.might", "missing.ret", "unreachable", "cant.ref.non"))
+"""They hold whatever the missing types are."""
 
 
 class Checker:
@@ -87,14 +91,13 @@ class Checker:
             return Verdict(Judgement.INCONCLUSIVE, f"The original cannot run here. {obstacle}")
         is_complete = not self._toolchain.unresolved(self._original)
         if problem := toolchain.problem(code) or (toolchain.unresolved(code) if is_complete else None):
-            return _different(
-                "The new version does not compile.", Counterexample("(compiling it)", "compiles", str(problem))
-            )
+            return _uncompiled(problem)
         cast = self._cast
         if cast and cast.problem:
             return _unfit("original", cast.problem)
         if cast and (cast := cast.with_version(code)).problem:
-            return _unfit("new version", cast.problem)
+            is_certain = cast.problem.code.startswith(FLOW_ERRORS)
+            return _uncompiled(cast.problem.problem) if is_certain else _unfit("new version", cast.problem)
         reference = self._reference(cast)
         candidate = self._program(code, cast, toolchain)
         if lacking := [name for name in candidate.modules if not reference.program.stood_in]:
@@ -141,7 +144,12 @@ def _different(reason: str, counterexample: Counterexample) -> Verdict:
     return Verdict(Judgement.DIFFERENT, reason, counterexample=counterexample)
 
 
-def _unfit(version: str, problem: Problem) -> Verdict:
+def _uncompiled(problem: Problem) -> Verdict:
+    return _different("The new version does not compile.", Counterexample("(compiling it)", "compiles", str(problem)))
+
+
+def _unfit(version: str, error: CompilerError) -> Verdict:
+    problem = replace(error.problem, line=None) if error.file else error.problem
     remedy = "Paste the missing code too, or name it in REFACTORGPT_CLASSPATH."
     return Verdict(
         Judgement.INCONCLUSIVE, f"No stand-ins were found with which the {version} compiles ({problem}). {remedy}"

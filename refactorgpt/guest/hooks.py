@@ -88,6 +88,8 @@ class Hooks:
             is_a_helper = not behind(decorator) and getattr(marked, "__name__", "") not in self._scene.setup["public"]
             if not is_a_helper:
                 self._scene.act(f"marks `{self._outline(marked)}` with `@{decorator}`")
+            if behind(decorator):
+                standing.give(self._scene, marked, is_kept=True)
             return marked
 
         return mark

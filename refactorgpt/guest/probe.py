@@ -26,6 +26,7 @@ import instrument
 import planting
 import rerouting
 import scene
+import standing
 import surroundings
 import tracing
 import watching
@@ -170,7 +171,7 @@ class Visit:
             seen["exits"] = request.args[0]
         except tracing.GoesOn:
             seen.clear()
-            seen["raises"] = GOES_ON
+            seen.update(raises=GOES_ON, message="")
         except tracing.KeepsAsking:
             seen.update(raises="EOFError", own=True, message="it asks again and again")
             self.answer["ill"] = True
@@ -235,6 +236,8 @@ class Visit:
                 seen["state"] = "; ".join(f"{name} is {self._describer.describe(v, name)}" for name, v in changeable)
         label = call["bind"] or f"the result of call {number}"
         is_lazy = describing.is_an_iterator(value)
+        if self._scene:
+            standing.give(self._scene, value, is_kept=False)
         seen["returns"] = self._describer.describe(value, label, use=True, most=TAKEN_AT_ONCE[call["use"]])
         if is_lazy and call["use"] == "DROPPED":
             # As the interpreter does with a generator to which nothing refers.

@@ -1,6 +1,7 @@
 """What takes the place of one missing object: what it answers when it is read, written or called."""
 
 import contextlib
+import functools
 import re
 from collections.abc import Callable, Sequence
 from types import FunctionType, MethodType
@@ -104,7 +105,7 @@ class Standing:
         self.note("object")
         self.scene.act(f"sets `{self.path}{place} = {describe(self.scene, value)}`")
         self._written[place] = value
-        self._give([(place, value)], "callback")
+        give(self.scene, value, is_kept=True)
 
     def delete(self, place: str) -> None:
         self.note("object")
@@ -141,7 +142,8 @@ class Standing:
                 each._acts += 1
         if not LOG.search(self.path) and name not in TEXT_METHODS and (failure := at.failure(path)):
             raise _made_error(at, failure)
-        self._give([*(("", value) for value in given), *named.items()], word)
+        for key, value in (*(("", each) for each in given), *named.items()):
+            give(at, value, bool(KEEPS_HANDLERS.search(f"{key} {word}")))
         if is_a_getter and not named and (found := self._as_a_mapping(name, given)):
             return found[0]
         field = repr(first) if first in at.setup["texts"] and (is_a_getter or is_pure) else ""
@@ -168,14 +170,12 @@ class Standing:
         receiver = answer(self.scene, "cls", "cls") if manner == "class" else Standing.wrap(self)
         return function(receiver) if manner == "property" else MethodType(function, receiver)
 
-    def _give(self, values: Sequence[tuple[str, object]], taker: str) -> None:
-        """A function that has no public name is known by what it does when it is called."""
-        for key, value in values:
-            if isinstance(value, FunctionType | MethodType) and describing.is_nameless(value):
-                if KEEPS_HANDLERS.search(f"{key} {taker}"):
-                    self.scene.later.append(lambda function=value: _call_back(self.scene, function))  # type: ignore[misc]
-                else:
-                    _call_back(self.scene, value)
+
+def give(at: scene.Scene, value: object, is_kept: bool) -> None:
+    """A function that has no public name is known by what it does when it is called, now or later."""
+    if isinstance(value, FunctionType | MethodType) and describing.is_nameless(value):
+        call = functools.partial(_call_back, at, value)
+        at.later.append(call) if is_kept else call()
 
 
 def behind(value: object) -> Standing | None:

@@ -96,7 +96,7 @@ final class Visit {
             ill = true;
         } else if (Held.exitStatus != null && Held.exitStatus == Held.GOES_ON) {
             seen.clear();
-            seen.put("raises", "nothing, and goes on");
+            seen.putAll(Map.of("raises", "nothing, and goes on", "message", ""));
         } else if (Held.exitStatus != null) {
             seen.put("exits", Held.exitStatus);
         }

@@ -144,7 +144,7 @@ def _borne_out(trial: Compilation, chosen: list[str], own: Collection[str], has_
 def _shown_by(node: Node) -> str:
     """The type that this use could hardly be a namesake of."""
     symbol = node.symbol
-    if not symbol:
+    if not symbol or not symbol.type:
         return ""
     if node.kind in MEMBER_USES and symbol.owner:
         is_telling = symbol.owner.qualified not in ("java.lang.Object", "java.lang.Throwable", "java.lang.Enum")

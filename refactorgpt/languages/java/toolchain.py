@@ -26,7 +26,11 @@ from refactorgpt.sandbox import Confined, Job, Sandbox
 NO_JDK = "No JDK was found. Run `refactorgpt doctor --install` to fetch one."
 UNRESOLVED = ("compiler.err.doesnt.exist", "compiler.err.cant.resolve")
 # What follows from a class that is missing, and says nothing of the code itself.
-KNOCK_ON = ("compiler.err.method.does.not.override", "compiler.err.import.static", "compiler.err.static.imp.only")
+KNOCK_ON = re.compile(
+    r"does\.not\.override|import\.static|static\.imp\.only|ref\.ambiguous|not\.encl\.class|cant\.apply\.diamond"
+    r"|var\.not\.initialized\.in\.default"
+)
+WRAPPER = re.compile(r"^public class (Main|Snippet) \{$", re.MULTILINE)
 LINTS = {
     "compiler.warn.div.zero": "This divides by zero.",
     "compiler.warn.empty.if": "A stray `;` ends this `if`, so the code after it always runs.",
@@ -87,8 +91,8 @@ class JavaToolchain(Toolchain):
 
     def problem(self, code: str) -> Problem | None:
         errors = self.compile(code, self.foresees_trees).errors if self.available else ()
-        excused = (*UNRESOLVED, *KNOCK_ON) if any(map(_is_unresolved, errors)) else ()
-        return next((error.problem for error in errors if not error.code.startswith(excused)), None)
+        is_partial = any(map(_is_unresolved, errors)) or bool(WRAPPER.search(code) and "void main" not in code)
+        return next((error.problem for error in errors if not (is_partial and _follows_from_a_lack(error, code))), None)
 
     def unresolved(self, code: str) -> Problem | None:
         return next((error.problem for error in self.compile(code).errors), None)
@@ -199,3 +203,14 @@ def _after_folders(folders: Sequence[Path], classes: bytes | None) -> bytes:
 
 def _is_unresolved(error: CompilerError) -> bool:
     return error.code.startswith(UNRESOLVED)
+
+
+def _follows_from_a_lack(error: CompilerError, code: str) -> bool:
+    """The paste's own class may have overloads and supertypes that were not pasted."""
+    if _is_unresolved(error) or KNOCK_ON.search(error.code):
+        return True
+    own = "|".join(re.findall(r"\bclass (\w+)", code))
+    named = code[slice(*error.span)]
+    is_delegating = "cant.apply" in error.code and named.startswith(("super", "this"))
+    names_it = re.search(rf"(in class|found:|method|constructor|:|;) +([\w.]+\.)?({own})\b", error.wording)
+    return is_delegating or bool(names_it and re.search("cant.apply|prob.found.req|foreach|incomparable", error.code))

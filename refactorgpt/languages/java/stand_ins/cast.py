@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Sequence
 from typing import Any
 
 from refactorgpt.domain.snippet import Problem
-from refactorgpt.languages.java.compiler import Compilation
+from refactorgpt.languages.java.compiler import Compilation, CompilerError
 from refactorgpt.languages.java.stand_ins import naming_types, writing
 from refactorgpt.languages.java.stand_ins.inferring import Round
 from refactorgpt.languages.java.stand_ins.mending import Mender
@@ -26,7 +26,7 @@ class Cast:
         assert bare
         package = next((original[n.start : n.end] for top in bare.all("package") for n in top.all("packageName")), "")
         methods = (each.symbol for top in bare.all("typeDecls") for each in top.all("members") if each.kind == "METHOD")
-        self.problem: Problem | None = None
+        self.problem: CompilerError | None = None
         """What kept a version from compiling."""
         self._compile = compile_
         self._hides = hides
@@ -43,6 +43,9 @@ class Cast:
         other = copy.copy(self)
         other._model, other._patchers = copy.deepcopy(self._model), dict(self._patchers)
         other._settle([code, self._original])
+        known = self._own_members()
+        if guessed := [key for key, is_static in other._own_members().items() if is_static and not known.get(key, True)]:
+            other.problem = CompilerError("", Problem(f"nothing shows that `{guessed[0][1]}` is static"))
         return other
 
     @property
@@ -87,6 +90,11 @@ class Cast:
         assert compilation.tree
         return patched.text, compilation.tree
 
+    def _own_members(self) -> dict[tuple[str, str], bool]:
+        """Whether each that the paste's classes lack is static."""
+        stubs = (stub for stub in self._model.stubs.values() if stub.is_own)
+        return {(stub.name, member.name): member.is_static for stub in stubs for member in stub.members.values()}
+
     def _patcher(self, code: str) -> Patcher:
         if code not in self._patchers:
             self._patchers[code] = Patcher(code, self._compile(code, ()), self._hides, self._pasted)
@@ -110,13 +118,13 @@ class Cast:
             if self._texts(versions) == before:
                 break
         else:
-            problems = [each.problem for code in versions for each in self._compiled(code)[1].errors]
+            problems = [each for code in versions for each in self._compiled(code)[1].errors]
         self.problem = problems[0] if problems else None
 
     def _texts(self, versions: Sequence[str]) -> list[str]:
         return [self.source, *(self._patcher(code).patched(self._model).text for code in versions)]
 
-    def _round(self, code: str) -> Problem | None:
+    def _round(self, code: str) -> CompilerError | None:
         patched, compilation = self._compiled(code)
         unit, errors = compilation.tree, compilation.errors
         if unit:
@@ -131,7 +139,7 @@ class Cast:
                 done.run()
                 for error, node in placed:
                     Mender(done).mend(error, node)
-        return errors[0].problem if errors else None
+        return errors[0] if errors else None
 
 
 def cast_for(compile_: Compile, code: str, is_cut: bool) -> Cast:

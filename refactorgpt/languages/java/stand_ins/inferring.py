@@ -90,13 +90,13 @@ class Round:
         if firm:
             numbers = [want for name in NUMBERS for want in firm if want.type == name]
             model.bind(slot, (numbers or firm)[0].type)
+        elif tested and not has_members:
+            slot.others = list(dict.fromkeys(filter(None, map(self._tested_type, tested))))
+            model.bind(slot, OBJECT, is_firm=False)
         elif likely and not any(erased(want.type) == erased(likely) for want in found):
             model.bind(slot, likely, is_firm=False)
         elif usable := [want for want in found if not slot.is_opaque or model.stub(want.type)]:
             model.bind(slot, usable[0].type, is_firm=False)
-        elif tested and not has_members:
-            slot.others = list(dict.fromkeys(filter(None, map(self._tested_type, tested))))
-            model.bind(slot, OBJECT, is_firm=False)
         elif any(each.kind == "ENHANCED_FOR_LOOP" for each in parents):
             model.extend(slot.name, found[0].type.replace("java.util.List", "java.lang.Iterable"))
 
@@ -126,7 +126,7 @@ class Round:
         elif node.kind in EQUALITIES and all(stubs := [model.foreign(self.type_of(each)) for each in node.children]):
             for each in filter(None, stubs):
                 each.is_compared = True
-        elif node.kind == "ENHANCED_FOR_LOOP" and (stub := model.foreign(self.type_of(node["expression"]))):
+        elif node.kind == "ENHANCED_FOR_LOOP" and (stub := model.stub(self.type_of(node["expression"]))):
             is_iterable = "java.lang.Iterable" in model.lineage(stub.name) or "java.util.List" in model.lineage(
                 stub.name
             )

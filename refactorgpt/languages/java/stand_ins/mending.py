@@ -50,6 +50,9 @@ class Mender:
         elif code.startswith("operator.cant"):
             for side in node.children:
                 self._operand(self._slot(side), "<nulltype>" in text)
+        elif conforms := re.search(r"exist so that (\S+?)(<.*>)? conforms to (Unknown_\d+)", text):
+            held = ",".join(model.slot().name for _ in arguments_of(conforms[2] or ""))
+            self._unify(conforms[3], re.sub(r"(Array|Linked|Hash|Tree)+(?=List|Set|Map)", "", conforms[1]) + f"<{held}>" * bool(held))
         elif mismatches:
             self._choose(mismatches, node)
         elif "inference variable" in text:

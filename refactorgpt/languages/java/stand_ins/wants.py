@@ -1,5 +1,6 @@
 """What the place of an expression says of its type."""
 
+import re
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
@@ -20,6 +21,7 @@ ARITHMETIC = {"MINUS", "MULTIPLY", "DIVIDE", "REMAINDER", "UNARY_MINUS", "UNARY_
 ARITHMETIC |= {"LEFT_SHIFT", "RIGHT_SHIFT", "UNSIGNED_RIGHT_SHIFT"}
 BITWISE = {"AND", "OR", "XOR"}
 LABELS = {"STRING_LITERAL": STRING, "CHAR_LITERAL": "char"}
+SIZES = re.compile("(?i)size|length|count|capacity")
 SEEK = {"get", "contains", "containsKey", "remove", "indexOf", "getOrDefault"}
 COLLECTION = "size isEmpty contains add addAll remove clear get set indexOf equals containsAll removeAll toString"
 LIKELY = (
@@ -124,8 +126,21 @@ class Wants:
                 return Want(LABELS.get(label.kind) or (STRING if self._type_of(label) == STRING else "int"))
         return None
 
+    def _copied(self, made: str, call: Node) -> Want | None:
+        """What a collection is made from."""
+        whole = self.of(call)
+        held = arguments_of(whole.type if whole else "") or [self._model.slot().name for _ in range(2)]
+        if made.endswith("Map"):
+            return Want(f"java.util.Map<{held[0]},{held[-1]}>", False)
+        given = call["arguments"].symbol
+        is_a_collection = made.endswith(("List", "Set", "Deque")) and not SIZES.search(given.name if given else "")
+        return Want(f"java.util.List<{held[0]}>", False) if is_a_collection else None
+
     def _argument(self, node: Node, call: Node) -> Want | None:
         """Those that take any object would let a stand-in pass, and never find it."""
+        made = call.get("identifier") if call.kind == "NEW_CLASS" and len(call.all("arguments")) == 1 else None
+        if made and (named := (made.get("type") or made).type).startswith("java.util."):
+            return self._copied(named, call)
         select = call.get("methodSelect")
         owner = select.get("expression") if select and node.role == "arguments" else None
         if not select or not owner:
