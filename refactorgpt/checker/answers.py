@@ -46,8 +46,9 @@ def pinned(case: Case, sides: Iterable[Observation]) -> Case:
     """The same input, with the answers that it got as values of its own."""
     heard: dict[str, Answer] = {}
     for answer in (answer for side in sides for answer in side.answers):
-        known = heard.get(answer.question, answer)
-        heard[answer.question] = replace(answer, options=tuple(dict.fromkeys([*known.options, *answer.options])))
+        known = heard.setdefault(answer.question, answer)
+        if known.options != answer.options:
+            heard[answer.question] = known._replace(options=tuple(dict.fromkeys([*known.options, *answer.options])))
     if not heard:
         return case
     values = tuple(Value(_kind(answer), answer.value) for answer in heard.values())

@@ -61,6 +61,8 @@ class Generator:
         self._begin([routine, *self._methods[routine.receiver]] if routine.receiver else [routine])
         has_state = routine.receiver or routine.returns or self._habits.has_state
         before, after = (random.choice((0, 1, 2, 3, 5, 8)), random.choice((0, 1, 2, 3))) if has_state else (0, 0)
+        # One call says much where stand-ins hold the state, and costs much.
+        alone = alone or (self._habits.stands_in and random.random() < 0.7)
         calls: list[Call] = []
         if not alone and routine not in self.costly and random.random() < 0.25:
             self._link(routine, calls)
@@ -68,7 +70,7 @@ class Generator:
             before, after = before * bool(routine.receiver) // 2, 0
         elif not has_state:
             after = 1
-        elif random.random() < 0.15:
+        elif random.random() < 0.15 and not self._habits.stands_in:
             # A long walk over few values fills caches and empties stacks, which short sequences seldom do.
             before, after = WALK, 3
             self.scalars.scale /= 3

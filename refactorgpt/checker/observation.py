@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from dataclasses import dataclass, field
 from itertools import zip_longest
-from typing import Any
+from typing import Any, NamedTuple
 
 Step = dict[str, Any]
 # Tracebacks, addresses and line numbers tell how the code is laid out, not what it does.
@@ -53,8 +53,7 @@ class Crash:
     message: str
 
 
-@dataclass(frozen=True)
-class Answer:
+class Answer(NamedTuple):
     """Of a stand-in."""
 
     question: str

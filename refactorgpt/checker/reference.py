@@ -22,7 +22,7 @@ WATCHED_STEPS = 5
 CPU_SECONDS = 0.25
 TRIALS = 10
 MOST_GUESSES = 10
-REHEARSALS = 120
+REHEARSALS = 60
 
 
 class Reference:
@@ -164,9 +164,11 @@ class Reference:
 
     def _rehearsal(self, routines: list[Routine]) -> list[Observation]:
         generator = self.generator(routines, [])
-        turns = max(4, REHEARSALS // (len(generator.routines) + 1))
+        turns = max(5, REHEARSALS // max(1, len(generator.routines)))
         cases = [generator.calling(routine, alone=True) for routine in generator.routines for _ in range(turns)]
-        return self.run([*cases, *(generator.script() for _ in range(turns))])
+        first = self.run([generator.script()])
+        scripts = [generator.script() for _ in range(REHEARSALS // 2 if first[0].answers else 0)]
+        return [*first, *self.run([*cases, *scripts])]
 
     def _try_kinds(self, routines: list[Routine]) -> None:
         """Where a kind is a guess, try the other guesses until the original stops raising type errors."""

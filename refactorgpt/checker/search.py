@@ -28,6 +28,7 @@ QUIET_INPUTS = 150
 MOST_INPUTS = 3000
 WORK = 90
 """All inputs together may take this many times the steps of one."""
+PROVEN_WORK = 6
 NUDGES_PER_COMPARISON = 7
 NEW_ANSWERS = 10
 MOST_NUDGES = 600
@@ -147,7 +148,7 @@ class Search:
         if not self._has_means() or self._drawn >= MOST_INPUTS + 3 * len(self._targets):
             return False
         if self._trial.structure.is_the_same:
-            return self._drawn < PROVEN_INPUTS
+            return self._drawn < PROVEN_INPUTS and self._trial.work < PROVEN_WORK * self._trial.programs[0].steps
         least = LEAST_INPUTS + INPUTS_PER_ROUTINE * min(len(self._focus), 12)
         if self._trial.programs[0].habits.reads_input and self._near[0] - self._trial.runs[0].keys():
             # What a menu's other entries do may decide what the changed one sees.
@@ -225,8 +226,6 @@ class Search:
         answers = zip(called, result.before.steps, strict=False)
         features: set[tuple[object, ...]] = {(routine, sort_of(step)) for routine, step in answers}
         is_closer, slope = False, self._slopes.pop(case, None)
-        case = result.pinned
-        result = replace(result, case=case)
         for side, seen in enumerate(sides):
             features.update((side, site, min(count, 3)) for site, count in seen.seen.items())
             for number, left, right in seen.pairs:
@@ -236,9 +235,9 @@ class Search:
                 )
                 features.add((side, number, "compares", order))
                 if is_comparable and (near or not any(self._near)):
-                    is_closer |= self._approach(case, (side, number), left, right)
+                    is_closer |= self._approach(result, (side, number), left, right)
                 if slope and slope[0] == (side, number) and is_comparable and not isinstance(left, str):
-                    self._nudges.extendleft(nudging.follow(case, slope[1], left - right))
+                    self._nudges.extendleft(nudging.follow(result.pinned, slope[1], left - right))
                     slope = None
         if is_new := not features <= self._features:
             self._features |= features
@@ -246,11 +245,11 @@ class Search:
             if near:
                 self._follow_up(result, is_new_line)
         if is_new or is_closer:
-            self._corpus.append(Entry(case, result.before, near))
+            self._corpus.append(Entry(result.pinned, result.before, near))
 
     def _follow_up(self, result: Result, is_new_line: bool) -> None:
         """Queues more inputs like one that took a new way through changed code."""
-        case, generator = result.case, self._generator
+        case, generator = result.pinned, self._generator
         self._nudges.extend(self._at_boundaries(result))
         self._turn_answers(case)
         is_cheap = generator.costly.isdisjoint([call.routine for call in case.calls] or [None])
@@ -280,9 +279,9 @@ class Search:
         )
         moved = [pair for pair in (*before, *after) if pair not in before or pair not in after]
         for left, right in (*moved[:2], *self._random.sample(list(after), min(len(after), 2))):
-            yield from (case for case, _ in islice(nudging.nudges(result.case, left, right, self._random), 3))
+            yield from (case for case, _ in islice(nudging.nudges(result.pinned, left, right, self._random), 3))
 
-    def _approach(self, case: Case, comparison: Comparison, left: str | float, right: str | float) -> bool:
+    def _approach(self, result: Result, comparison: Comparison, left: str | float, right: str | float) -> bool:
         """Queue inputs that may flip this comparison. Says whether this one came closer than any before it."""
         gap = float(left != right) if isinstance(left, str) or isinstance(right, str) else left - right
         # Two zeros are equal, but seldom show what hangs on that, so meeting elsewhere is a goal of its own.
@@ -294,7 +293,7 @@ class Search:
         is_crowded = len(self._nudges) > MOST_NUDGES and self._nudged[goal]
         if is_worth_it and not is_crowded and self._nudged[goal] < NUDGES_PER_COMPARISON * (1 + is_closer):
             self._nudged[goal] += 1
-            for varied, slope in nudging.nudges(self._ended(case), left, right, self._random):
+            for varied, slope in nudging.nudges(self._ended(result.pinned), left, right, self._random):
                 self._nudges.append(varied)
                 if slope:
                     self._slopes[varied] = (comparison, slope)

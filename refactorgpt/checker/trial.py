@@ -11,6 +11,7 @@ from refactorgpt.checker.probe import Probe
 from refactorgpt.checker.program import Program
 from refactorgpt.checker.reference import WRITTEN_STEPS, Reference
 from refactorgpt.checker.shrinking import shrink
+from refactorgpt.domain.caching import cached
 from refactorgpt.checker.structure.comparing import Structure
 
 PATIENCE = 100
@@ -27,7 +28,7 @@ class Result:
     after: Observation
     effort: int = 1
 
-    @property
+    @cached
     def pinned(self) -> Case:
         return answers.pinned(self.case, (self.before, self.after))
 

@@ -23,7 +23,7 @@ class Answers:
         self._known: dict[str, Any] = {}
 
     def truth(self, verb: str, subject: str, chance: float) -> bool:
-        return bool(self._ask(f"{verb} {subject}", [chance > 0.5, *(turn < chance * 20 for turn in range(20))]))
+        return bool(self._ask(f"{verb} {subject}", _truths(chance)))
 
     def number(self, subject: str, likely: Sequence[float] = (), is_whole: bool = True) -> Any:
         pool = self._luck["numbers" if is_whole else "fractions"]
@@ -63,6 +63,11 @@ class Answers:
             if len(self.reported) < MOST_REPORTED:
                 self.reported.append((question, answer, options))
         return self._known[question]
+
+
+@functools.cache
+def _truths(chance: float) -> list[bool]:
+    return [chance > 0.5, *(turn < chance * 20 for turn in range(20))]
 
 
 @functools.lru_cache(maxsize=8192)

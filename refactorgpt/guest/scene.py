@@ -1,5 +1,6 @@
 """All that the stand-ins of one input share: their answers, and the record of what is done to them."""
 
+import functools
 import re
 import sys
 import zlib
@@ -13,7 +14,7 @@ import hosting
 import tracing
 
 MOST_ACTS = 150
-STEPS_PER_CALL = 12
+STEPS_PER_CALL = 40
 LONGEST_PATH = 200
 Json = dict[str, Any]
 
@@ -55,7 +56,7 @@ class Scene:
             self._events.append(f"?{name} {call}")
 
     def is_a_getter(self, name: str) -> bool:
-        return name in self.setup["pure"] or bool(re.fullmatch(self.setup["getters"], name))
+        return name in self.setup["pure"] or _matches(self.setup["getters"], name)
 
     def turn(self, call: str) -> str:
         """Tells a call that acts from earlier ones like it."""
@@ -80,6 +81,11 @@ class Scene:
         name = self.answers.failure(call, list(dict.fromkeys(near)))
         self.has_failed = bool(name)
         return name
+
+
+@functools.lru_cache(maxsize=1024)
+def _matches(pattern: str, name: str) -> bool:
+    return bool(re.fullmatch(pattern, name))
 
 
 def shortened(path: str) -> str:

@@ -20,7 +20,7 @@ KEEPS_HANDLERS = re.compile(
     r"command|callback|handler|listener|target|bind|connect|register|subscribe|schedule|trace|protocol|\b(on|after)"
 )
 SERVER = re.compile(r"(requests|httpx|client|http|api|[sS]ession(\(\))?)$")
-LOG = re.compile(r"(?i)log(ger|ging)?(\(.*\))?$")
+LOG = re.compile(r"(?i)(\b|_|get)log(ger|ging)?(\(.*\))?$")
 AGE = re.compile(r"@\d+")
 MOST_CALLBACK_DEPTH = 2
 
@@ -66,7 +66,8 @@ class Standing:
     def is_true(self) -> bool:
         if self.truth is not None or self.path in ("self", "cls"):
             return self.truth is not False
-        return self.scene.answers.truth("holds", self.now, 0.65)
+        # A tree of stand-ins must end.
+        return self.scene.answers.truth("holds", self.now, 0.65 if self.pattern[-4:] != "[][]" else 0.35)
 
     def size(self) -> int:
         self.note("sized")
@@ -140,10 +141,11 @@ class Standing:
             path = at.turn(scene.shortened(self.path + suffix))
             for each in filter(None, (self if name and not word[0].isupper() else None, *map(behind, given))):
                 each._acts += 1
-        if not LOG.search(self.path) and name not in TEXT_METHODS and (failure := at.failure(path)):
+        if name not in TEXT_METHODS and not LOG.search(self.pattern) and (failure := at.failure(path)):
             raise _made_error(at, failure)
         for key, value in (*(("", each) for each in given), *named.items()):
-            give(at, value, bool(KEEPS_HANDLERS.search(f"{key} {word}")))
+            if isinstance(value, FunctionType | MethodType):
+                give(at, value, bool(KEEPS_HANDLERS.search(f"{key} {word}")))
         if is_a_getter and not named and (found := self._as_a_mapping(name, given)):
             return found[0]
         field = repr(first) if first in at.setup["texts"] and (is_a_getter or is_pure) else ""
@@ -161,7 +163,7 @@ class Standing:
         return None
 
     def _pattern(self, last: str) -> str:
-        return "".join(re.findall(r"\.?\w+(?:\(.*?\))?|\[.*?\]|\(.*?\)", self.pattern)[-2:]).lstrip(".") + last
+        return _ending(self.pattern) + last
 
     def _pasted(self, name: str, manner: str) -> Any:
         function: Any = self.scene.scope[name]
@@ -176,6 +178,11 @@ def give(at: scene.Scene, value: object, is_kept: bool) -> None:
     if isinstance(value, FunctionType | MethodType) and describing.is_nameless(value):
         call = functools.partial(_call_back, at, value)
         at.later.append(call) if is_kept else call()
+
+
+@functools.lru_cache(maxsize=2048)
+def _ending(pattern: str) -> str:
+    return "".join(re.findall(r"\.?\w+(?:\(.*?\))?|\[.*?\]|\(.*?\)", pattern)[-2:]).lstrip(".")
 
 
 def behind(value: object) -> Standing | None:

@@ -14,7 +14,7 @@ import java.util.function.Supplier;
 /** All that the stand-ins of one input share: their names, their answers, and the record of what is done to them. */
 final class Scene {
     private static final int MOST_ACTS = 150;
-    private static final int STEPS_PER_CALL = 60;
+    private static final int STEPS_PER_CALL = 300;
     private static final int LONGEST_PATH = 200;
 
     final Map<String, Object> setup;
