@@ -28,11 +28,15 @@ def draw_luck(scalars: Scalars, random: Random) -> Luck:
     """Few values, so that answers often tie."""
     numbers = [scalars.integer(KINDS[int]) for _ in range(4)]
     texts = [scalars.text(TEXT) for _ in range(3)]
+    texts += [scalars.constant(), scalars.constant(), random.choice(("", "1", "a"))]
+    if scalars.parses and random.random() < 0.4:
+        texts[:4] = map(str, numbers)
+        del texts[random.choice((4, 5)) :]
     return Luck(
         random.randint(1, 2**30),
         (*numbers, random.randint(0, 3)),
         (*(scalars.fraction(KINDS[float]) for _ in range(3)), float(numbers[0])),
-        (*texts, scalars.constant(), scalars.constant(), random.choice(("", "1", "a"))),
+        tuple(texts),
     )
 
 

@@ -84,6 +84,7 @@ class Scalars:
         self._texts = texts or list(WORDS)
         self.telling = telling = _telling(novelties, texts)
         self.framed = samples.glued([text for text in texts if 1 < len(text) <= 12][:4]) if FRAMES & words else []
+        self.parses = bool({"parseInt", "parseLong", "parseDouble", "parseFloat", "valueOf", "int", "float"} & words)
         self.has_boxes = bool({"Integer", "Long"} & words)
         self.sought = " ".join(text for text in texts if len(text) <= 12)[:80]
         """The short texts of the program, in one."""

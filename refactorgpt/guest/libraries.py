@@ -38,7 +38,10 @@ def _call(at: scene.Scene, package: str, callee: Callable[..., Any], /, *given: 
             result = callee(*given, **named)
         except Exception as error:
             is_absent = isinstance(error, OSError) and not isinstance(error, FileExistsError)
-            if tracing.is_own(error) or not (missing or is_absent) or package in ("asyncio", "concurrent"):
+            # A made-up text is seldom a date or a document, as the real one would be.
+            is_picky = isinstance(error, ValueError) and package not in TAKE_ANYTHING and package not in TAKE_TEXTS
+            is_excused = missing or is_absent or (is_picky and at.answers.truth("is", f"{name}(...) succeeds", 0.7))
+            if tracing.is_own(error) or not is_excused or package in ("asyncio", "concurrent"):
                 raise
         else:
             if result is not False or name not in TESTS:

@@ -8,6 +8,8 @@ from functools import cached_property
 from refactorgpt.checker.java.planting import IS_ON, NUMERIC, Planted
 from refactorgpt.checker.program import Site
 from refactorgpt.languages.java import lexer
+from refactorgpt.languages.java.stand_ins import files
+from refactorgpt.languages.java.stand_ins.writing import RUNTIME
 from refactorgpt.languages.java.tree import CLASSES, COMPARISONS, LOOPS, Node, Symbol
 
 TRACE, HELD = "refactorgpt.guest.Trace", "refactorgpt.guest.Held"
@@ -28,7 +30,7 @@ SEEDED = {"java.util.Random": "seed()", "java.util.SplittableRandom": "seed()", 
 
 
 class Instrumented:
-    def __init__(self, code: str, unit: Node, thorough: bool, faults: Sequence[Planted]) -> None:
+    def __init__(self, code: str, unit: Node, thorough: bool, faults: Sequence[Planted], stands_in: bool) -> None:
         """Without `thorough`, only statements are recorded, which no rule of Java's typing can object to."""
         self.sites: list[Site] = []
         self.numbers: dict[Node, int] = {}
@@ -38,6 +40,7 @@ class Instrumented:
         self._code = code
         self._unit = unit
         self._thorough = thorough
+        self._stands_in = stands_in
         self._insertions: list[tuple[int, int, int, str]] = []
         self._removals: list[tuple[int, int]] = []
         self._mentions = Counter(
@@ -157,6 +160,8 @@ class Instrumented:
         if not symbol or not symbol.owner or node.start < 0 or node.end < 0:
             return
         owner = symbol.owner.qualified
+        for name, is_read in files.named_by(node) if self._stands_in else ():
+            self._wrap(name, f"{RUNTIME}.file(", f", {str(is_read).lower()})")
         if node.kind == "NEW_CLASS" and "java.lang.Throwable" in symbol.owner.lineage:
             self._wrap(node, f"{TRACE}.own(", ")")
         elif node.kind == "NEW_CLASS" and not given and owner in SEEDED:

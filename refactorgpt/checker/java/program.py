@@ -161,7 +161,7 @@ class JavaProgram(Program):
 
     def _instrument(self, planted: list[Planted]) -> tuple[Instrumented, bytes]:
         for thorough, chosen in [(True, planted), *[(True, [])] * bool(planted), (False, [])]:
-            copy = Instrumented(self.code, self._unit, thorough, chosen)
+            copy = Instrumented(self.code, self._unit, thorough, chosen, bool(self._cast))
             compilation = self._toolchain.compile(copy.text(), False, COPY_DEPTH)
             if compilation.classes:
                 return copy, compilation.classes

@@ -16,21 +16,21 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
-import java.util.LinkedList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.Properties;
 import java.util.TreeMap;
 
 /** Makes a stand-in's answer of any type, for one input. */
 final class Making {
     private static final int MOST_DEPTH = 3;
     private static final int MOST_OBJECTS = 2000;
+    private static final int MOST_ROOTS = 6;
     private static final String OBJECT = "java.lang.Object";
 
-    /** The stand-ins that the caller gave, which an answer may turn out to be. */
+    /** The stand-ins that a later answer may turn out to be. */
     final Map<String, Object> roots = new TreeMap<>();
     private final Scene scene;
     private final Map<String, Object> made = new HashMap<>();
@@ -152,7 +152,11 @@ final class Making {
         if (subtypes.contains(chosen)) {
             return value(find(chosen), chosen, path);
         }
-        return chosen.isEmpty() ? value(kind, type, path) : constant(chosen);
+        Object value = chosen.isEmpty() ? value(kind, type, path) : constant(chosen);
+        if (chosen.isEmpty() && scene.lists("compared", known) && roots.size() < MOST_ROOTS) {
+            roots.put(path, value);
+        }
+        return value;
     }
 
     private Object constant(String name) {
@@ -184,6 +188,7 @@ final class Making {
         return container;
     }
 
+    @SuppressWarnings("unchecked")
     private Object container(Class<?> kind, String type, String path) {
         List<String> held = argumentsOf(type);
         if (kind.isArray()) {
@@ -197,18 +202,17 @@ final class Making {
         if (kind == Object.class) {
             return null;
         }
-        if (kind.isAssignableFrom(LinkedHashMap.class) && Map.class.isAssignableFrom(kind)) {
-            Map<Object, Object> entries = new LinkedHashMap<>();
-            for (Object key : items(held.get(0), path + ".keySet()")) {
-                entries.put(key, answer(held.get(1), "", path + ".get(" + scene.describe(key) + ")"));
+        Object empty = Map.class.isAssignableFrom(kind) || Iterable.class.isAssignableFrom(kind) ? Plain.empty(kind) : null;
+        if (empty instanceof Map) {
+            List<String> types = empty instanceof Properties ? List.of("java.lang.String", "java.lang.String") : held;
+            for (Object key : items(types.get(0), path + ".keySet()")) {
+                ((Map<Object, Object>) empty).put(key, answer(types.get(1), "", path + ".get(" + scene.describe(key) + ")"));
             }
-            return entries;
+        } else if (empty != null) {
+            items(held.get(0), path).stream().filter(Objects::nonNull).forEach(((Collection<Object>) empty)::add);
         }
-        for (Collection<Object> empty : List.<Collection<Object>>of(new ArrayList<>(), new LinkedHashSet<>(), new LinkedList<>(), new java.util.Stack<>(), new java.util.ArrayDeque<>())) {
-            if (kind.isInstance(empty) && Iterable.class.isAssignableFrom(kind)) {
-                items(held.get(0), path).stream().filter(java.util.Objects::nonNull).forEach(empty::add);
-                return empty;
-            }
+        if (empty != null) {
+            return empty;
         }
         return switch (kind.getName()) {
             case "java.util.Optional" ->

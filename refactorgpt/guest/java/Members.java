@@ -26,7 +26,20 @@ final class Members {
                 return primitive;
             }
         }
-        return name.equals("boolean") ? boolean.class : Class.forName(name, false, program);
+        return name.equals("boolean") ? boolean.class : named(name, program);
+    }
+
+    /** A nested class may be named with a dot. */
+    private static Class<?> named(String name, ClassLoader program) throws ClassNotFoundException {
+        try {
+            return Class.forName(name, false, program);
+        } catch (ClassNotFoundException absent) {
+            int dot = name.lastIndexOf('.');
+            if (dot < 0 || !Character.isUpperCase(name.charAt(name.lastIndexOf('.', dot - 1) + 1))) {
+                throw absent;
+            }
+            return named(name.substring(0, dot) + "$" + name.substring(dot + 1), program);
+        }
     }
 
     static Field field(Class<?> owner, String name) throws NoSuchFieldException {

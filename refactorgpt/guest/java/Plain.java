@@ -11,10 +11,22 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.Date;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.LinkedList;
 import java.util.Locale;
+import java.util.Properties;
+import java.util.Random;
+import java.util.Stack;
+import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.UUID;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Answers of the JDK's types that hold no stand-ins. */
 final class Plain {
@@ -46,7 +58,7 @@ final class Plain {
             case "java.time.Duration" -> Duration.ofSeconds(whole(path, answers).intValue());
             case "java.util.UUID" -> new UUID(0, path.hashCode());
             case "java.util.Locale" -> Locale.US;
-            case "java.util.Random" -> new java.util.Random(path.hashCode());
+            case "java.util.Random" -> new Random(path.hashCode());
             case "java.util.regex.Pattern" -> Pattern.compile(Pattern.quote(answers.text(path)));
             case "java.nio.charset.Charset" -> StandardCharsets.UTF_8;
             case "java.net.URI" -> URI.create("urn:stand-in:" + Integer.toHexString(path.hashCode()));
@@ -54,6 +66,15 @@ final class Plain {
             case "java.awt.Color" -> new java.awt.Color(path.hashCode());
             default -> null;
         };
+    }
+
+    /** A map or a collection. Null if none of the usual ones is of this type. */
+    static Object empty(Class<?> kind) {
+        Comparator<Object> byName = Comparator.comparing(String::valueOf);
+        return Stream.of(
+                        new ArrayList<>(), new LinkedHashSet<>(), new LinkedList<>(), new LinkedHashMap<>(),
+                        new TreeSet<>(byName), new TreeMap<>(byName), new Stack<>(), new ArrayDeque<>(), new Properties())
+                .filter(kind::isInstance).findFirst().orElse(null);
     }
 
     /** An object whose constructor has not run. Null for an abstract class. */

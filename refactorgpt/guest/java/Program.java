@@ -68,15 +68,11 @@ final class Program extends ClassLoader {
     /** The class that Java code in this package means by a name, or Object. */
     Class<?> find(String name, String home) {
         return found.computeIfAbsent(name, unknown -> {
-            String nested = name.replaceAll("(?<=\\b[A-Z]\\w{0,99})\\.", "\\$");
-            for (String binary : List.of(nested, home + "." + nested)) {
-                try {
-                    return Members.type(binary, this);
-                } catch (ClassNotFoundException elsewhere) {
-                    // The next may be it.
-                }
+            try {
+                return Members.type(home.isEmpty() || Character.isLowerCase(name.charAt(0)) ? name : home + "." + name, this);
+            } catch (ClassNotFoundException variable) {
+                return Object.class;
             }
-            return Object.class;
         });
     }
 

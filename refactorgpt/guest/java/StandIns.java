@@ -1,10 +1,15 @@
 package refactorgpt.guest;
 
+import java.io.File;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.lang.reflect.Field;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.lang.reflect.Type;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -103,6 +108,29 @@ public final class StandIns {
 
     public static String nameOf(Object object) {
         return scene.pathOf(object);
+    }
+
+    /** Of an object that the code asks for its text. */
+    public static String textOf(Object object) {
+        return scene.answers.text(scene.now(object) + ".toString()");
+    }
+
+    /** Puts a file of the sandbox in the place of one that does not exist. Its name is a String, a File or a Path. */
+    @SuppressWarnings("unchecked")
+    public static <T> T file(T name, boolean isRead) {
+        File named = new File(String.valueOf(name));
+        if (name == null || named.exists() || !isRead && named.getParent() == null) {
+            return name;
+        }
+        File local = new File(Making.fileName(named.getPath()));
+        if (isRead && !local.exists() && scene.answers.truth("is", "exists(" + named + ")", 0.8)) {
+            try {
+                Files.write(local.toPath(), making.lines("the file " + named).getBytes(StandardCharsets.UTF_8));
+            } catch (IOException full) {
+                throw new UncheckedIOException(full);
+            }
+        }
+        return (T) (name instanceof File ? local : name instanceof String ? local.getPath() : local.toPath());
     }
 
     public static boolean areEqual(Object one, Object other) {

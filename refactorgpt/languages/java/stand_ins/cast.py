@@ -6,7 +6,7 @@ from typing import Any
 
 from refactorgpt.domain.snippet import Problem
 from refactorgpt.languages.java.compiler import Compilation, CompilerError
-from refactorgpt.languages.java.stand_ins import naming_types, writing
+from refactorgpt.languages.java.stand_ins import files, naming_types, writing
 from refactorgpt.languages.java.stand_ins.inferring import Round
 from refactorgpt.languages.java.stand_ins.mending import Mender
 from refactorgpt.languages.java.stand_ins.model import FIELD, Model
@@ -154,7 +154,8 @@ def lacks(unit: Node) -> tuple[str, ...]:
     outside = outside_classes(unit)
     nodes = (node for top in unit.all("typeDecls") for node in top.walk() if node.kind == "IDENTIFIER")
     names = dict.fromkeys(n.name for n in nodes if (is_missing(n) or n.symbol in outside) and not _is_a_mark(n))
-    return tuple(sorted(names, key=lambda name: name.isupper() or not name[0].isupper()))
+    ordered = sorted(names, key=lambda name: name.isupper() or not name[0].isupper())
+    return (*ordered, *["files that are not here"] * files.reads_a_far_file(unit))
 
 
 def _is_a_mark(node: Node) -> bool:

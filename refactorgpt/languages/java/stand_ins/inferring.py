@@ -126,12 +126,25 @@ class Round:
         elif node.kind in EQUALITIES and all(stubs := [model.foreign(self.type_of(each)) for each in node.children]):
             for each in filter(None, stubs):
                 each.is_compared = True
+                self._count(each.name)
+        elif node.kind == "MEMBER_SELECT" and node.name == "toString":
+            if stub := model.foreign(self.type_of(node["expression"])):
+                stub.is_shown = True
         elif node.kind == "ENHANCED_FOR_LOOP" and (stub := model.stub(self.type_of(node["expression"]))):
             is_iterable = "java.lang.Iterable" in model.lineage(stub.name) or "java.util.List" in model.lineage(
                 stub.name
             )
             if not is_iterable and (want := self._wants.of(node["expression"])):
                 model.extend(stub.name, want.type.replace("java.util.List", "java.lang.Iterable"))
+
+    def _count(self, name: str) -> None:
+        """What is only ever compared is best taken for a number, which the search can bring to a tie."""
+        model, slot = self.model, self.model.slots.get(name)
+        members = (member for stub in model.stubs.values() for member in stub.members.values())
+        if slot and not slot.bound and not slot.is_opaque and not model.stubs[name].members:
+            constants = (each.result for each in members if each.shape is FIELD and each.name.isupper())
+            if not any(each and model.plain(each.name) == name for each in constants):
+                model.bind(slot, "int", is_firm=False)
 
     def _tested_type(self, test: Node) -> str:
         named = next(

@@ -69,6 +69,8 @@ class Stub:
     subtypes: list[str] = field(default_factory=list)
     """Those that the code tests it for."""
     is_compared: bool = False
+    is_shown: bool = False
+    """The code asks it for its text."""
 
     @property
     def may_be_an_interface(self) -> bool:

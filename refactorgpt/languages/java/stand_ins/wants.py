@@ -38,6 +38,8 @@ LIKELY = (
         "get put containsKey remove size isEmpty values clear putAll forEach merge",
     ),
     ("java.util.List<{}>", "stream iterator subList toArray removeIf listIterator", f"{COLLECTION} forEach sort"),
+    ("java.lang.Integer", "intValue longValue doubleValue", "equals toString compareTo"),
+    ("java.lang.Boolean", "booleanValue", "equals toString"),
     ("java.util.Map.Entry<{},{}>", "getKey", "getValue setValue"),
 )
 """A type of the JDK, the methods that speak for it, and those that it also has."""
