@@ -20,7 +20,7 @@ def planned(product):
     def plan(text):
         snippet = product.request(Order(text)).snippet
         toolchain = product.toolchains[snippet.language]
-        engine = Engine(toolchain, Limits(snippet.code), pytest.fail)
+        engine = Engine(toolchain, Limits(snippet.code), pytest.fail, is_cut=snippet.is_cut)
         result = engine.plan(snippet.code).result
         assert engine.limits.rejected == set(), "a step did not compile"
         return toolchain.program(snippet.code), result

@@ -93,13 +93,19 @@ class Dialect(ABC):
     has_tables: ClassVar[bool]
     """Whether rows of mixed values can be written down, and taken apart, without a class."""
 
-    def __init__(self, printer: Printer, identifiers: Names, is_whole_program: bool) -> None:
+    def __init__(self, printer: Printer, identifiers: Names, is_whole_program: bool, is_cut: bool) -> None:
         self.printer = printer
         self.identifiers = identifiers
         """Of the text that was read."""
         self.source = printer.source
         self.is_whole_program = is_whole_program
         """It does something when it is run, so nothing else needs to call it."""
+        self.is_cut = is_cut
+        """It holds members of a class that is not here, and that may use any of them."""
+
+    @abstractmethod
+    def read_as_cut(self) -> "tuple[Module, Dialect]":
+        """The text that was read, as members that were cut from a class."""
 
     @property
     @abstractmethod
@@ -211,6 +217,10 @@ class Dialect(ABC):
     @abstractmethod
     def helper(self, draft: Draft) -> Helper | str:
         """Or why the language does not let it be written."""
+
+    def fault_of_call(self, call: Call, helper: Function, user: Function) -> str | None:
+        """Why this call of a new function may not compile among the code that is not here."""
+        return None
 
     @abstractmethod
     def as_object(self, module: Module, blueprint: Blueprint) -> Changes | str:

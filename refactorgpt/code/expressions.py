@@ -42,6 +42,8 @@ class Callee:
 @node
 class Expression(Node):
     type: str = field(default="", kw_only=True)
+    is_foreign: bool = field(default=False, kw_only=True)
+    """It is, or comes from, something that is not here. Its methods may do anything, whatever they are called."""
 
 
 @node

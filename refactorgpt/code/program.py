@@ -22,6 +22,11 @@ class Program:
         return self.dialect.printer.module(self.module)
 
     @cached
+    def as_cut(self) -> "Program":
+        """Of one that is as it was read."""
+        return Program(*self.dialect.read_as_cut())
+
+    @cached
     def routines(self) -> list[Routine]:
         """Its functions in the order in which they stand, and then its script."""
         return [*self._routines(self.module, ()), self._routine(self.module, ())]

@@ -43,6 +43,8 @@ class Engine:
     backend: str = "rules"
     renames: Mapping[str, str] = field(default_factory=dict)
     forced: str | None = None
+    is_cut: bool = False
+    """The code is members of a class that is not here."""
     is_blind: bool = False
     """It has no findings to go by, and weighs nothing."""
     _plans: dict[tuple[object, ...], Plan] = field(default_factory=dict, init=False)
@@ -56,7 +58,7 @@ class Engine:
         return self._plans[key]
 
     def _compiling_plan(self, code: str, only_refines: bool) -> Plan:
-        start = State(self.toolchain.program(code))
+        start = State(self._program(code))
         for _ in range(MOST_REPLANS):
             planner = self._planner()
             middle, end = self._run(planner, start, only_refines)
@@ -99,7 +101,11 @@ class Engine:
         return middle, planner.refine(middle)
 
     def _read(self, text: str) -> Program | None:
-        return None if self.toolchain.problem(text) else self.toolchain.program(text)
+        return None if self.toolchain.problem(text) else self._program(text)
+
+    def _program(self, text: str) -> Program:
+        program = self.toolchain.program(text)
+        return program.as_cut if self.is_cut else program
 
     def _report(self, kind: Kind) -> None:
         self.note(f"{kind.title} broke on this code, and was left out.")

@@ -21,6 +21,8 @@ def veto(move: Move | None, before: Program, after: Program, is_forced: bool) ->
         return f"the comment `{lost[0][:40]}` would be lost"
     if after.text.count(QUIETING) < before.text.count(QUIETING):
         return f"a `{QUIETING}` would be lost"
+    if fault := next(_faults_of_calls(move, after) if move else iter(()), None):
+        return fault
     reasons = _of_move(move, after) if move and not is_forced else iter(())
     return next(reasons, None)
 
@@ -36,6 +38,12 @@ def lost_comments(before: Program, text: str, dropped: Collection[str] = ()) -> 
         for line in before.dialect.__dict__["comments"]
         if line not in text and line in before.text and line not in first_lines
     ]
+
+
+def _faults_of_calls(move: Move, after: Program) -> Iterator[str]:
+    for helper in move.helpers:
+        for user, call in after.calls_of(helper.function):
+            yield from filter(None, [after.dialect.fault_of_call(call, helper.function, user.function)])
 
 
 def _of_move(move: Move, after: Program) -> Iterator[str]:

@@ -29,18 +29,12 @@ OPEN_FIELD = re.compile(r"private (?!.*\b(final|volatile|transient)\b)")
 
 def concrete_fields(program: Program) -> list[Assign | Declare]:
     """Those that are declared as an `ArrayList` or the like, where its interface may do."""
-    fields = (each for owner in program.classes for each in owner.body.statements if isinstance(each, Assign | Declare))
-    return [each for each in fields if CONCRETE_FIELD.match(each.declared) and not each.group]
+    return [each for _, each in _fields(program) if CONCRETE_FIELD.match(each.declared) and not each.group]
 
 
 def steady_fields(program: Program) -> list[Assign | Declare]:
     """Those that never change once their object is made, and are not marked `final`."""
-    fields = [
-        (owner, each)
-        for owner in program.classes
-        for each in owner.body.statements
-        if isinstance(each, Assign | Declare) and OPEN_FIELD.match(each.declared) and not each.group
-    ]
+    fields = [(owner, each) for owner, each in _fields(program) if OPEN_FIELD.match(each.declared) and not each.group]
     stores = [store for routine in program.routines for store in _stores(routine)] if fields else []
     return [
         each
@@ -50,6 +44,12 @@ def steady_fields(program: Program) -> list[Assign | Declare]:
             each, owner, {node for name, node in stores if name == each.target.name}, program.dialect.source.code
         )
     ]
+
+
+def _fields(program: Program) -> list[tuple[Class, Assign | Declare]]:
+    """Those whose every use is in sight."""
+    owners = () if program.dialect.is_cut else program.classes
+    return [(owner, each) for owner in owners for each in owner.body.statements if isinstance(each, Assign | Declare)]
 
 
 def _is_steady(field: Assign | Declare, owner: Class, stores: set[Node], code: str) -> bool:

@@ -107,6 +107,8 @@ class InlineMethod(Technique):
 
     def _obstacle(self, routine: Routine, value: Expression, calls: Sequence[tuple[Routine, Call]]) -> str | None:
         function, name = routine.function, f"`{routine.name}`"
+        if self.dialect.is_cut and function.origin:
+            return f"the rest of its class, which is not here, may call {name}"
         if function.callee.is_replaceable or any(user is routine or user.function.off_limits for user, _ in calls):
             return f"{name} is overridden, decorated or recursive, so a call may run other code"
         remarks = " ".join(comments_in(self.program.module))

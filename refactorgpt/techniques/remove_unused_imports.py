@@ -33,7 +33,8 @@ class RemoveUnusedImports(Technique):
     def offers(self) -> Iterator[Offer]:
         module, script = self.program.module, self.program.routines[-1]
         imports = [each for each in module.body.statements if isinstance(each, Import)]
-        if not imports or (len(self.program.routines) == 1 and not self.dialect.is_whole_program):
+        is_a_part = self.dialect.is_cut or (len(self.program.routines) == 1 and not self.dialect.is_whole_program)
+        if not imports or is_a_part:
             return
         used = self.dialect.names_used(self.dialect.printer.module(substitute(module, dict.fromkeys(imports, ()))))
         needed = {_package(each, name) for each in imports for name in each.names if _bound(each, name) in used}

@@ -56,5 +56,5 @@ class SimplifyBoolean(Technique):
 
     def _is_boolean(self, value: Expression, is_tested: bool) -> bool:
         """A box may be null, on which the comparison fails and so does a test."""
-        kinds = ("", "java.lang.Boolean") if is_tested else ("",)
-        return value.type == "bool" or (not self.dialect.tests_any_value and value.type in kinds)
+        may_be_a_box = not self.dialect.tests_any_value and value.type in ("", "java.lang.Boolean")
+        return value.type == "bool" or (is_tested and may_be_a_box)

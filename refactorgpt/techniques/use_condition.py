@@ -58,7 +58,7 @@ class UseCondition(Technique):
         if is_one_of_several:
             return
         value = self._value(run, None, _returned_by)
-        if value and (final := self._final(value, is_tested=False)):
+        if value and (final := self._final(value, routine.function.result)):
             yield Move(
                 routine,
                 run,
@@ -81,7 +81,7 @@ class UseCondition(Technique):
         for body in branches(statement):
             inner = sole(body)
             value = self._value([inner], ending.value, _returned_by) if isinstance(inner, If) else None
-            if not inner or not value or not (final := self._final(value, is_tested=False)):
+            if not inner or not value or not (final := self._final(value, routine.function.result)):
                 return
             changes |= rewrite([inner], Return(final))
         if statement.otherwise and not is_tried:
@@ -109,7 +109,7 @@ class UseCondition(Technique):
         if (
             value
             and not moves_target(value, first.target, routine.private)
-            and (final := self._final(value, is_tested))
+            and (final := self._final(value, first.target.type, is_tested))
         ):
             new = replace(first, value=final, origin=None, above=(), after="", below=())
             changes = rewrite([statement], new) | (remove(start) if start and default else {})
@@ -120,12 +120,15 @@ class UseCondition(Technique):
                 changes,
             )
 
-    def _final(self, value: Expression, is_tested: bool) -> Expression | None:
+    def _final(self, value: Expression, wanted: str, is_tested: bool = False) -> Expression | None:
         parts = sum(len(each.operands) - 1 for each in find(Logical, value)) + 1
         if truth(value) is not None or parts > MOST_PARTS or any(map(is_awkward, find(Expression, value))):
             return None
-        if is_tested or value.type == "bool" or not self.dialect.tests_any_value:
+        if is_tested or value.type == "bool":
             return value
+        if not self.dialect.tests_any_value:
+            # A test that is a `Boolean` fails for null, and so does only a `boolean` that is given it.
+            return value if wanted == "bool" or isinstance(value, Logical) else None
         return None if isinstance(value, Logical) else self.dialect.as_boolean(value)
 
     def _value(

@@ -24,7 +24,9 @@ class RulesBackend(Backend):
         request = brief.request
         limits = Limits(brief.original, set(request.rejected), focus=request.lines)
         renames = {rename.old: rename.new for rename in request.renames}
-        self.engine = Engine(brief.toolchain, limits, brief.note, self.name, renames, request.technique)
+        self.engine = Engine(
+            brief.toolchain, limits, brief.note, self.name, renames, request.technique, request.snippet.is_cut
+        )
         self._is_refining = False
 
     def find(self, code: str) -> list[Finding]:

@@ -62,6 +62,7 @@ from refactorgpt.languages.java.reader import Reader
 
 OPPOSITES = {"==": "!=", "<": ">=", ">": "<="}
 OPPOSITES |= {opposite: operator for operator, opposite in OPPOSITES.items()}
+MOST_THROWN = 2
 USUAL_WIDTH, WIDEST = 120, 160
 STATEMENT = re.compile(
     r"""(?:[\w$.<>\[\], ]+[ ])?[\w$.\[\]]+[ ]*(?:[-+*/]?=[^=].*|\(.*\)|\+\+|--);
@@ -74,7 +75,7 @@ STATEMENT = re.compile(
 def read_program(code: str, unit: tree.Node) -> Program:
     reader = Reader(code, unit)
     module = reader.module()
-    return Program(module, JavaDialect(reader.source, unit, module))
+    return Program(module, JavaDialect(reader.source, unit, module, is_cut=False))
 
 
 class JavaDialect(Dialect):
@@ -84,15 +85,31 @@ class JavaDialect(Dialect):
     tests_any_value = False
     has_tables = False
 
-    def __init__(self, source: Source, unit: tree.Node, module: Module) -> None:
+    def __init__(self, source: Source, unit: tree.Node, module: Module, is_cut: bool) -> None:
         identifiers = frozenset(match[0] for match in lexer.lex(source.code) if match["word"])
         self.tree = unit
         self.names = types.TypeNames(source.code, unit, identifiers)
         spans = [(each.origin.start, each.origin.stop) for each in find(Class, module) if each.origin]
         self.style = _style(source, module)
         printer = JavaPrinter(source, self.style, self.names, spans)
-        super().__init__(printer, identifiers, any(each.name == "main" for each in find(Function, module)))
+        has_main = any(each.name == "main" for each in find(Function, module))
+        super().__init__(printer, identifiers, has_main and not is_cut, is_cut)
         self._module = module
+
+    def read_as_cut(self) -> tuple[Module, Dialect]:
+        reader = Reader(self.source.code, self.tree, is_cut=True)
+        module = reader.module()
+        return module, JavaDialect(reader.source, self.tree, module, is_cut=True)
+
+    @cached
+    def missing(self) -> Names:
+        """The names of types and members that are not here."""
+        named = (node for node in self.tree.walk() if node.kind == "IDENTIFIER")
+        return frozenset(
+            node.name
+            for node in named
+            if not node.symbol or (node.symbol.kind in tree.CLASSES and not types.is_known(node.symbol.type))
+        )
 
     @cached
     def is_modern(self) -> bool:
@@ -102,6 +119,11 @@ class JavaDialect(Dialect):
         return (
             bool(kinds & {"RECORD", "SWITCH_EXPRESSION", "BINDING_PATTERN"} or has_arrows) or '"""' in self.source.code
         )
+
+    @property
+    def may_use_java_11(self) -> bool:
+        """Code from a project may have to compile for Java 8."""
+        return self.is_modern or not (self.missing or self.is_cut)
 
     @cached
     def final(self) -> str:
@@ -150,7 +172,9 @@ class JavaDialect(Dialect):
             return False
         sides = {first.type, second.type}
         if len(sides) == 1:
-            return bool(first.type) or wanted not in ("", "java.lang.Object")
+            return bool(first.type) or _is_no_box(wanted) or wanted in ("int", "long", "bool")
+        if "" in sides and not (_is_no_box(wanted) or wanted in ("int", "bool") or sides & {"str"}):
+            return False
         if wanted in NUMBERS:
             return sides <= {wanted, "int", ""} and wanted not in ("float", "short", "byte", "char")
         return not sides & {*NUMBERS, *types.UNBOXED, "bool"} or (wanted == "bool" and sides <= {"bool", ""})
@@ -174,7 +198,11 @@ class JavaDialect(Dialect):
         return Form("cast", (f"({wanted}) ", ""), (value,), UNARY, type=wanted) if {given, wanted} <= NUMBERS else None
 
     def can_name(self, type: str) -> bool:
-        return not types.UNWRITABLE.search(type) and type != "var"
+        # The class around pasted members is not their own.
+        around = {each.name for each in self._module.body.statements if isinstance(each, Class) and self.is_cut}
+        return (
+            not types.UNWRITABLE.search(type) and type != "var" and around.isdisjoint(re.findall(r"\w+(?!\.)\b", type))
+        )
 
     def may_change_unseen(self, sequence: Expression) -> bool:
         is_shared = not isinstance(sequence, Local) and types.is_a(sequence.type, "List", "Vector")
@@ -292,7 +320,10 @@ class JavaDialect(Dialect):
             return "it has no class to go into"
         thrown = exceptions.thrown_by(draft.statements)
         throws = [self.names.written(each[0]) for each in thrown if each != exceptions.UNKNOWN]
-        throws += [each for each in host.throws if each not in throws] if exceptions.UNKNOWN in thrown else []
+        if exceptions.UNKNOWN in thrown:
+            throws += [each for each in host.throws if each not in throws]
+        if "Exception" in host.throws and ("Exception" in throws or len(throws) > MOST_THROWN):
+            throws = ["Exception"]
         changed = writes_of(draft.statements)
         parameters = tuple(
             Parameter(
@@ -308,13 +339,12 @@ class JavaDialect(Dialect):
             )
         )
         is_generic = not mentioned.isdisjoint(re.findall(r"(?:^|, )(\w+)", host.generics))
-        is_static = not host.receiver or not (
-            any(map(_needs_instance, draft.statements)) or mentioned & owner.generics or not self._may_be_static(owner)
-        )
+        is_foreign = any(each.is_foreign for each in find(Expression, *draft.statements)) or mentioned & self.missing
+        needs_instance = is_foreign or any(map(_needs_instance, draft.statements)) or mentioned & owner.generics
+        is_static = not host.receiver or (self._may_be_static(owner) and not needs_instance)
         name = draft.name
-        known = tuple(each for each in thrown if each != exceptions.UNKNOWN or host.throws)
         callee = Callee(
-            name, "", tuple(each.name for each in parameters), known, True, effect=effects_of(draft.statements)
+            name, "", tuple(each.name for each in parameters), tuple(thrown), True, effect=effects_of(draft.statements)
         )
         function = Function(
             name,
@@ -337,10 +367,23 @@ class JavaDialect(Dialect):
         return Helper(function, host, Call(target, draft.parameters, callee, type="" if result == "void" else result))
 
     def _may_be_static(self, owner: Class) -> bool:
-        """An inner class may have static methods only from Java 16."""
-        return any(each.name == owner.name for each in self._module.body.statements if isinstance(each, Class))
+        """An inner class may have static methods only from Java 16, and pasted members may be from one."""
+        outermost = (each for each in self._module.body.statements if isinstance(each, Class))
+        return not self.is_cut and any(each.name == owner.name for each in outermost)
+
+    def fault_of_call(self, call: Call, helper: Function, user: Function) -> str | None:
+        if exceptions.UNKNOWN not in helper.callee.throws:
+            return None
+        caught = [written for written, _ in exceptions.caught_around(call, user)]
+        if undeclared := [each for each in (*caught, *user.throws) if each not in helper.throws]:
+            return f"code that is not here may throw `{undeclared[0]}`, and a `throws` for that would be a guess"
+        known = [self.names.written(each[0]) for each in helper.callee.throws if each != exceptions.UNKNOWN]
+        copied = [each for each in helper.throws if each not in (*known, *caught, *user.throws)]
+        return f"`{user.name}` does not declare `{copied[0]}`" if copied else None
 
     def as_object(self, module: Module, blueprint: Blueprint) -> Changes | str:
+        if any(each.is_foreign for each in find(Expression, blueprint.host)):
+            return "it uses code that is not here, which a class of its own may not reach"
         if not all(self.can_name(each.type) for each in blueprint.fields):
             return "one of its variables has a type that has no name"
         return objects.as_object(blueprint, self.names)
@@ -370,6 +413,8 @@ class JavaDialect(Dialect):
         )
         new = Assign(use, value, declared=f"private static final {self.names.written(use.type)}")
         is_compiled_in = isinstance(value, Literal)
+        if self.is_cut and not is_compiled_in and all(each.receiver for each in constant.users):
+            raise Unwritable("its class is not here, and may be an inner one, which cannot hold it")
         at = next(
             at
             for at, each in enumerate(members)
@@ -399,6 +444,11 @@ class JavaDialect(Dialect):
     def is_code(self, text: str) -> bool:
         lines = [lexer.without_comments(line).strip() for line in text.split("\n")]
         return any(line.endswith(";") for line in lines) and all(STATEMENT.fullmatch(line) for line in lines if line)
+
+
+def _is_no_box(type: str) -> bool:
+    """Neither a number nor a truth value can be given for it."""
+    return type not in ("", "bool", *NUMBERS, *types.UNBOXED, *types.ABOVE_BOXES) and not re.fullmatch(r"[A-Z]", type)
 
 
 @per_node

@@ -69,12 +69,18 @@ class ExpressionReader(ABC):
     def __init__(self, source: Source, unit: tree.Node) -> None:
         self.source = source
         self.pinned: set[str] = set()
-        self.is_static = True
+        self.is_static, self.is_constructor = True, False
         """Of the method that is being read."""
         self._may_be_null = symbols.nullable_symbols(unit)
         self._callees: dict[Symbol, Callee] = {}
-        self._types: dict[Symbol, str] = {}
-        """As they are written, where javac does not know them."""
+        self._assigned = {node.name for node in unit.walk() if node.role == "variable"}
+        declarations = (node for node in unit.walk() if node.kind in ("VARIABLE", "METHOD"))
+        self._types = {
+            node.symbol: self.declared_type(node)
+            for node in declarations
+            if node.symbol and not types.is_known(node.symbol.type)
+        }
+        """As they are written, where javac does not know them. Of a method, what it returns."""
 
     @abstractmethod
     def inner(self, node: tree.Node) -> Node:
@@ -101,13 +107,11 @@ class ExpressionReader(ABC):
         names = re.compile(rf"(?<![\w$.]){re.escape(declaration.name)}(?![\w$])")
         places = names.finditer(self.source.code, declaration.start, value.start if value else declaration.end)
         found = [each.span() for each in places if not self.source.comment_spans(declaration.start, each.start())]
-        if symbol and (not symbol.type or "<any>" in symbol.type):
-            self._types[symbol] = self.declared_type(declaration)
         return self._named(declaration.name, symbol, Origin(*found[-1]) if found else None)
 
     def declared_type(self, declaration: tree.Node) -> str:
         """As it is written. In `int row[]`, that is on both sides of the name."""
-        written, brackets = declaration.get("type"), ""
+        written, brackets = declaration.get("type") or declaration.get("returnType"), ""
         while written and written.kind == "ARRAY_TYPE":
             written, brackets = written["type"], brackets + "[]"
         return " ".join(self.text(written).split()) + brackets if written and written.start >= 0 else "var"
@@ -124,7 +128,7 @@ class ExpressionReader(ABC):
 
     def _read(self, node: tree.Node, origin: Origin) -> Expression:
         kind = node.kind
-        given: dict[str, Any] = {"origin": origin, "type": types.shared(node.type)}
+        given: dict[str, Any] = {"origin": origin, "type": self._type(node)}
         if kind in ("IDENTIFIER", "MEMBER_SELECT"):
             return self._name(node, given)
         if kind.endswith("_LITERAL"):
@@ -142,10 +146,30 @@ class ExpressionReader(ABC):
             test, then, otherwise = self.all(node.children)
             return Choice(test, then, otherwise, **given)
         if kind == "ARRAY_ACCESS":
-            return Index(self.read(node["expression"]), self.read(node["index"]), effect=hazards.LOOKS, **given)
+            array = self.read(node["expression"])
+            given["type"] = given["type"] or types.item_of(array.type)
+            return Index(array, self.read(node["index"]), effect=hazards.LOOKS, **given)
         if kind.endswith("ASSIGNMENT") or kind in STEPPINGS:
             return self._store(node, given)
         return self._other(node, given)
+
+    def type_of(self, symbol: Symbol) -> str:
+        type = self._types.get(symbol, symbol.type)
+        return "" if type == "var" else types.shared(type)
+
+    def _type(self, node: tree.Node) -> str:
+        """Where javac gives none, a declaration may. An argument without a type leaves the overload in doubt."""
+        if types.is_known(node.type):
+            return types.shared(node.type)
+        if node.kind in ("NEW_CLASS", "TYPE_CAST"):
+            written = " ".join(self.text(node.get("identifier") or node["type"]).split())
+            return "" if "<>" in written or node.get("enclosingExpression") else written
+        method = node.symbol if node.kind == "METHOD_INVOCATION" and self.callee(node.symbol) else None
+        if not method or not method.owner or method.generic or method.owner.generic:
+            return ""
+        if method.own:
+            return self.type_of(method) if sum(each.name == method.name for each in method.owner.members) == 1 else ""
+        return types.shared(method.type) if hazards.has_one_result(method) else ""
 
     def _literal(self, node: tree.Node, origin: Origin) -> Expression:
         kind = node.kind.removesuffix("_LITERAL").lower()
@@ -153,7 +177,7 @@ class ExpressionReader(ABC):
         return Literal(float(node.value) if type in ("float", "double") else node.value, origin=origin, type=type)
 
     def _named(self, name: str, symbol: Symbol | None, origin: Origin | None) -> Name:
-        type = types.shared(self._types.get(symbol, symbol.type)) if symbol else ""
+        type = self.type_of(symbol) if symbol else ""
         if symbol and symbol.kind in LOCALS:
             return Local(name, origin=origin, type=type)
         is_final = symbol is not None and "final" in symbol.flags
@@ -166,9 +190,10 @@ class ExpressionReader(ABC):
             return Global(node.name, needs_instance=True, **given)
         if symbol and symbol.kind in ("FIELD", "ENUM_CONSTANT", *LOCALS) and node.kind == "IDENTIFIER":
             return self._named(node.name, symbol, given["origin"])
-        is_known = bool(symbol and node.type)
+        is_known = symbol is not None and (symbol.kind == "METHOD" or (types.is_known(node.type) and bool(symbol.type)))
         if node.kind == "IDENTIFIER":
-            is_variable = not is_known and node.name[:1].islower() and node.role != "methodSelect"
+            may_change = node.name[:1].islower() or node.name in self._assigned
+            is_variable = not is_known and may_change and node.role != "methodSelect"
             is_inner = bool(
                 symbol and symbol.own and symbol.kind in ("METHOD", "CLASS") and symbol.owner and not symbol.static
             )
@@ -176,7 +201,12 @@ class ExpressionReader(ABC):
             effect = Effect.READS if is_variable else Effect.NONE
             is_inherited = is_known and symbol is not None and symbol.kind == "METHOD" and not symbol.static
             return Global(
-                node.name, not is_variable, needs_instance or is_inherited, origin=given["origin"], effect=effect
+                node.name,
+                not is_variable,
+                needs_instance or is_inherited,
+                origin=given["origin"],
+                effect=effect,
+                is_foreign=not is_known,
             )
         owner = self.read(node["expression"])
         is_field = not is_known or (symbol is not None and symbol.kind == "FIELD")
@@ -200,6 +230,9 @@ class ExpressionReader(ABC):
         effect = Effect.NONE if callee and callee.is_own else hazards.effect_of_call(node.symbol if callee else None)
         is_constructor = isinstance(function, Global) and function.name in ("this", "super")
         given |= {"anchor": "it calls another constructor"} if is_constructor else {}
+        given["is_foreign"] = callee is None
+        if isinstance(function, Member) and not given["type"]:
+            given["type"] = types.taken_from(function.owner.type, function.name)
         return Call(function, self.all(node.all("arguments")), callee, effect=effect, **given)
 
     def _new(self, node: tree.Node, given: dict[str, Any]) -> Expression:
@@ -208,11 +241,12 @@ class ExpressionReader(ABC):
             return self._form(node, given | {"effect": Effect.UNKNOWN}, "other", ATOM)
         made = named.symbol or (named["type"].symbol if named.get("type") else None)
         given |= {"effect": hazards.effect_of_construction(node.symbol)}
-        given |= {"type": named.type} if body else {}
+        given |= {"type": named.type or given["type"]} if body else {}
         is_inner = bool(made and made.own and made.owner and made.kind == "CLASS" and not made.static)
         callee = self.callee(node.symbol)
         arguments, members = self.all(node.all("arguments")), self.inner(body) if body else None
         written = " ".join(self.text(named).split())
+        given["is_foreign"] = callee is None or not types.is_known(named.type)
         return New(written, arguments, members, callee, is_inner, bool(body and made and made.functional), **given)
 
     def _binary(self, node: tree.Node, given: dict[str, Any]) -> Expression:
@@ -237,6 +271,8 @@ class ExpressionReader(ABC):
         operator = STEPS[node.kind] if is_step else OPERATORS.get(node.kind.removesuffix("_ASSIGNMENT"), "")
         if (symbol := named.bare.symbol) and "final" in symbol.flags:
             given["anchor"] = f"it assigns `{symbol.name}`, which is final"
+        elif self.is_constructor and not isinstance(target, Local | Index) and not target.type:
+            given["anchor"] = f"it assigns `{self.text(named)}`, which may be final"
         effect = Effect.NONE if isinstance(target, Local) else Effect.WRITES
         if operator in ("/", "%") and node.type not in ("double", "float") and not getattr(value, "value", 0):
             effect |= Effect.FAILS
@@ -284,7 +320,7 @@ class ExpressionReader(ABC):
 
 def _is_text(node: tree.Node) -> bool:
     """Where javac knows no types, a literal tells."""
-    if node.type:
+    if types.is_known(node.type):
         return node.type == "java.lang.String"
     return node.kind == "STRING_LITERAL" or (node.kind == "PLUS" and any(map(_is_text, node.children)))
 

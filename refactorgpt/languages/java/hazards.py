@@ -18,6 +18,7 @@ QUERY = re.compile(
     r"size|length|isEmpty|isPresent|contains\w*|get(OrDefault|Key|Value|First|Last|Message)?|indexOf|lastIndexOf"
     r"|peek\w*|charAt|equals|toString|hashCode|orElse|keySet|values|entrySet|first|last"
 )
+PARSING = re.compile(r"java\.lang\.\w+\.(parse[A-Z]\w*|toString|is[A-Z]\w*)")
 CALLBACK = re.compile(r"java\.(util\.function\.\w+|[\w.]+\.(Runnable|Callable|Comparator|Observer|\w+Listener))")
 LISTS_FOR_THREADS = {"CopyOnWriteArrayList", "synchronizedList"}
 LOOK_INTO_ARGUMENTS = {"format", "formatted", "join", "valueOf", "copyValueOf", "contentEquals"}
@@ -54,6 +55,12 @@ def effect_of_call(method: Symbol | None) -> Effect:
     if CONTAINER.fullmatch(owner) and QUERY.fullmatch(name):
         return Effect.READS if name in ("size", "isEmpty", "length", "equals") else LOOKS
     return LOOKS | Effect.WRITES if CONTAINER.fullmatch(owner) and name in MUTATORS else Effect.UNKNOWN
+
+
+def has_one_result(method: Symbol) -> bool:
+    """Whether all its overloads return the same type."""
+    owner = method.owner.qualified if method.owner else ""
+    return owner == "java.lang.String" or bool(PARSING.fullmatch(f"{owner}.{method.name}"))
 
 
 def effect_of_reading(field: Symbol | None) -> Effect:

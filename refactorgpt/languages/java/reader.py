@@ -42,7 +42,7 @@ from refactorgpt.code.statements import (
     With,
 )
 from refactorgpt.code.trivia import Trivia, Unreadable, closed
-from refactorgpt.languages.java import hazards, lexer, tree, types
+from refactorgpt.languages.java import exceptions, hazards, lexer, tree, types
 from refactorgpt.languages.java.expression_reader import ExpressionReader
 from refactorgpt.languages.java.symbols import signature
 from refactorgpt.languages.java.tree import CLASSES, PRIMITIVES
@@ -57,8 +57,9 @@ def read_source(code: str) -> Source:
 
 
 class Reader(ExpressionReader):
-    def __init__(self, code: str, unit: tree.Node) -> None:
+    def __init__(self, code: str, unit: tree.Node, is_cut: bool = False) -> None:
         super().__init__(read_source(code), unit)
+        self.is_cut = is_cut
         self._unit = unit
         self._trivia = Trivia(self.source, REST_OF_LINE)
         everything = list(unit.walk())
@@ -163,6 +164,7 @@ class Reader(ExpressionReader):
             case "THROW":
                 error = self._classes.get(node["expression"].type)
                 thrown = (tuple(error.lineage),) if error and hazards.is_checked(error) else ()
+                thrown = thrown if types.is_known(node["expression"].type) else (exceptions.UNKNOWN,)
                 return Throw(self.optional(value), None, thrown, effect=Effect.FAILS, **given)
             case "BREAK" | "CONTINUE":
                 return (Break if node.kind == "BREAK" else Continue)(node.name, **given)
@@ -309,7 +311,9 @@ class Reader(ExpressionReader):
         layout, parameter = self._keyword("catch")[1], node["parameter"]
         origin = Origin(node.start, self.source.find(")", parameter.end) + 1)
         named = parameter["type"].children if parameter["type"].kind == "UNION_TYPE" else [parameter["type"]]
-        lineages = tuple(tuple(each.symbol.lineage) if each.symbol and each.type else () for each in named)
+        lineages = tuple(
+            tuple(each.symbol.lineage) if each.symbol and types.is_known(each.type) else () for each in named
+        )
         variable = self.variable(parameter)
         assert isinstance(variable, Local)
         body = self._block(node["block"], origin.end, layout, is_followed)
@@ -380,9 +384,9 @@ class Reader(ExpressionReader):
             ending = re.compile(r"\s*,?(\s*;)?").match(self.source.code, constants[-1].end)
             end = len(self.source.code[: ending.end()].rstrip()) if ending else constants[-1].end
             members = [tree.Node("CONSTANTS", "members", constants[0].start, end, node), *members[len(constants) :]]
-        outer = self.is_static
+        outer = self.is_static, self.is_constructor
         body = self._braced(members, self._trivia.at, (brace, node.end), Layout())
-        self.is_static = outer
+        self.is_static, self.is_constructor = outer
         return body
 
     def _method(self, node: tree.Node, given: dict[str, Any]) -> Statement:
@@ -392,20 +396,23 @@ class Reader(ExpressionReader):
         end = given["origin"].end = self._end_of_header(node.start, body.start)
         parameters = tuple(map(self._parameter, node.all("parameters")))
         outer, self.pinned, self.is_static = self.pinned, set(), symbol.static
+        is_constructor = self.is_constructor = symbol.kind == "CONSTRUCTOR"
         inner = self._block(body, end)
         given["pinned"], self.pinned = frozenset(self.pinned), outer
-        is_constructor = symbol.kind == "CONSTRUCTOR"
         annotations = (
             (f"@{each.children[0].name}" for each in node["modifiers"].children) if node.get("modifiers") else ()
         )
-        given |= {"modifiers": (*annotations, *symbol.flags), "is_private": "private" in symbol.flags}
+        given |= {
+            "modifiers": (*annotations, *symbol.flags),
+            "is_private": "private" in symbol.flags and not self.is_cut,
+        }
         given |= {"generics": ", ".join(map(self.text, node.all("typeParameters"))), "is_constructor": is_constructor}
         given |= {"throws": tuple(map(self.text, node.all("throws"))), "receiver": "" if symbol.static else "this"}
         if is_constructor and node.parent and node.parent.kind == "RECORD":
             given["off_limits"] = "it is a record's constructor"
         name = symbol.owner.name if is_constructor and symbol.owner else symbol.name
         written = "".join(map(self.text, node.all("returnType"))) or "void"
-        return Function(name, inner, callee, parameters, returns=written, result=types.shared(symbol.type), **given)
+        return Function(name, inner, callee, parameters, returns=written, result=self.type_of(symbol), **given)
 
     def _parameter(self, node: tree.Node) -> Parameter:
         is_final = node.symbol is not None and "final" in node.symbol.flags

@@ -10,7 +10,13 @@ UNWRITABLE = re.compile(r"^$|^None$|capture#|<anonymous|<any>|&")
 BOXES = {"int": "Integer", "char": "Character", "bool": "Boolean"}
 BOXES |= {name: name.capitalize() for name in ("long", "short", "byte", "double", "float")}
 UNBOXED = {f"java.lang.{box}": name for name, box in BOXES.items()}
+ABOVE_BOXES = ("java.lang.Object", "java.lang.Number", "java.io.Serializable")
 QUALIFIED = re.compile(r"\b(?:[a-z][\w$]*\.)+[A-Z][\w$]*(?:\.[A-Z][\w$]*)*")
+
+
+def is_known(type: str) -> bool:
+    """Of one that javac gives. Where it lacks a class, it gives none or one of its own."""
+    return type not in ("", "recovery") and "<any>" not in type
 
 
 def shared(type: str) -> str:
@@ -59,6 +65,13 @@ def item_of(type: str) -> str:
         "java.lang.Iterable"
     )
     return given[0].removeprefix("? extends ") if is_walked and len(given) == 1 and given[0] != "?" else ""
+
+
+def taken_from(container: str, method: str) -> str:
+    """What a method gives that looks an item up."""
+    given = arguments_of(container)
+    looks_up = is_a(container, "List", "Map", "Iterator") and method in ("get", "next")
+    return given[-1] if given and looks_up and not given[-1].startswith("?") else ""
 
 
 class TypeNames:

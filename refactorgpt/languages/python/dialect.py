@@ -71,6 +71,8 @@ PYTHON_2_NAMES = frozenset(
     "urlparse six unichr has_key iterkeys cStringIO cPickle".split()
 )
 IN_PLACE = [f"__i{name}__" for name in "add sub mul matmul truediv floordiv mod pow lshift rshift and or xor".split()]
+OF_THE_CLASS = ("__init_subclass__", "__class_getitem__")
+"""Class methods without the decorator."""
 USUAL_WIDTH, WIDEST = 100, 120
 
 
@@ -92,8 +94,12 @@ class PythonDialect(Dialect):
         in_strings = (word for field in re.findall(r"\{[^{}\n]*\}", code) for word in re.findall(r"\w+", field))
         self.style = _style(reader.source)
         printer = PythonPrinter(reader.source, self.style)
-        super().__init__(printer, frozenset(names.union(in_strings)), reader.scopes.is_whole_program)
+        super().__init__(printer, frozenset(names.union(in_strings)), reader.scopes.is_whole_program, reader.is_cut)
         self._scopes = reader.scopes
+
+    def read_as_cut(self) -> tuple[Module, Dialect]:
+        reader = Reader(self.source.code, is_cut=True)
+        return reader.module(), PythonDialect(reader)
 
     @cached
     def _uses_camel_case(self) -> bool:
@@ -266,13 +272,15 @@ class PythonDialect(Dialect):
         named = (each.name for each in find(Member, *draft.statements))
         if not host.receiver and draft.owner and any(re.fullmatch(r"__\w*[^_]_?", name) for name in named):
             return "it uses its class's private names, and has no `self` to call a method on"
+        if self.is_cut and not host.receiver:
+            return "it has no `self` to call a method on, and its class is not here"
         if host.name == "__new__":
             return "it runs before there is an object to call a method on"
         name, is_private = draft.name, draft.name.startswith("_")
         parameters = [each for each in draft.parameters if each.name != host.receiver]
         names = tuple(each.name for each in parameters)
         callee = Callee(name, parameters=names, is_own=True, effect=effects_of(draft.statements))
-        modifiers = ("classmethod",) if "classmethod" in host.modifiers else ()
+        modifiers = ("classmethod",) if "classmethod" in host.modifiers or host.name in OF_THE_CLASS else ()
         function = Function(
             name, Block(draft.statements), callee, tuple(Parameter(each.name, each.type) for each in parameters)
         )
@@ -284,6 +292,8 @@ class PythonDialect(Dialect):
         return Helper(_hinted(function, draft), host, Call(target, tuple(parameters), callee, type=result))
 
     def as_object(self, module: Module, blueprint: Blueprint) -> Changes | str:
+        if self.is_cut:
+            return "a method that was pasted by itself has no place for a class"
         holder = re.sub(r"(?<=[a-z])(?=[A-Z])", "_", blueprint.owner.name).lower() if blueprint.owner else "owner"
         return objects.as_object(module, blueprint, holder, self.style.blank_lines)
 
@@ -291,6 +301,8 @@ class PythonDialect(Dialect):
         return placing.with_helper(module, helper, self.style.blank_lines)
 
     def with_constant(self, module: Module, constant: Constant) -> Module:
+        if self.is_cut:
+            raise Unwritable("a method that was pasted by itself has no place for a constant")
         return placing.with_constant(module, constant, self.style.blank_lines)
 
     def with_imports(self, module: Module) -> Module:

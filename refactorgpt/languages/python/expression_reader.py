@@ -90,7 +90,7 @@ CLOSING = re.compile(r"(?:\s|#[^\n]*\n)*\)")
 
 
 class ExpressionReader:
-    def __init__(self, source: Source, scopes: Scopes, inference: Inference) -> None:
+    def __init__(self, source: Source, scopes: Scopes, inference: Inference, foreign: set[ast.AST]) -> None:
         self.source = source
         self.offsets = syntax.Offsets(source.code)
         self.locals: set[str] = set()
@@ -98,6 +98,7 @@ class ExpressionReader:
         """Of the function that is being read."""
         self._scopes = scopes
         self._inference = inference
+        self._foreign = foreign
 
     @contextmanager
     def scope(self, names: Iterable[str]) -> Iterator[None]:
@@ -107,14 +108,16 @@ class ExpressionReader:
         finally:
             self.locals = outer
 
-    def name(self, name: str, origin: Origin | None = None, type: str = "") -> Name:
+    def name(self, name: str, origin: Origin | None = None, type: str = "", is_foreign: bool = False) -> Name:
         if name in self.locals:
-            return Local(name, origin=origin, type=type)
+            return Local(name, origin=origin, type=type, is_foreign=is_foreign)
         is_variable = name in self._scopes.rebound or self._scopes.stores[name] > 1
         is_held = is_variable or (name in self._scopes.stores and not name.isupper())
         anchor = "it calls `super`" if name == "super" else ""
         effect = Effect.READS if is_held else Effect.NONE
-        return Global(name, not is_variable, origin=origin, type=type, effect=effect, anchor=anchor)
+        return Global(
+            name, not is_variable, origin=origin, type=type, effect=effect, anchor=anchor, is_foreign=is_foreign
+        )
 
     def optional(self, node: ast.expr | None) -> Expression | None:
         return self.read(node) if node else None
@@ -135,6 +138,7 @@ class ExpressionReader:
 
     def _read(self, node: ast.expr, origin: Origin) -> Expression:
         given: dict[str, Any] = {"origin": origin, "type": self._inference.of(node)}
+        given["is_foreign"] = node in self._foreign and not given["type"]
         match node:
             case ast.Name(id=name):
                 return self.name(name, **given)
@@ -222,7 +226,7 @@ class ExpressionReader:
             return Effect.FAILS
         if owner.type == "str" and name in hazards.NEVER_FAIL_ON_TEXT:
             return Effect.NONE
-        if name in self._scopes.methods and not owner.type:
+        if owner.is_foreign or (name in self._scopes.methods and not owner.type):
             return Effect.UNKNOWN
         is_built_in = bool(owner.type) or (isinstance(owner, Local) and name != "join")
         known = hazards.OF_BUILT_IN_TYPES.get(name) if is_built_in else None

@@ -87,7 +87,8 @@ def _of(kind: str, item: str) -> str:
 
 
 class Inference:
-    def __init__(self, tree: ast.Module, is_whole_program: bool) -> None:
+    def __init__(self, tree: ast.Module, is_whole_program: bool, foreign: set[ast.AST]) -> None:
+        self._foreign = foreign
         self.types: dict[ast.AST, str] = {}
         self._callers = Callers(tree, is_whole_program)
         definitions = (node for node in syntax.own_nodes(tree) if isinstance(node, Definition | ast.ClassDef))
@@ -406,7 +407,8 @@ class Inference:
             item = given[-1] if name == "insert" else given[0]
             self._add_item(function.value, item_of(item) if name in ("extend", "update") else item)
         is_local = isinstance(function.value, ast.Name) and self._function and function.value.id in self._own
-        if not owner and is_local and self._is_sure and name in ONLY_OF_TEXT and not self._callers.has_method(name):
+        is_of_text = name in ONLY_OF_TEXT and not self._callers.has_method(name) and function not in self._foreign
+        if not owner and is_local and self._is_sure and is_of_text:
             self._own[ast.unparse(function.value)] = "str"
         if isinstance(function.value, ast.Name) and function.value.id == "self":
             return self._known.get(f".{name}()", "")

@@ -9,7 +9,6 @@ from refactorgpt.code.dialect import Constant, Helper, is_a_user
 from refactorgpt.code.editing import substitute
 from refactorgpt.code.expressions import Call, Compare, Global, words_of
 from refactorgpt.code.nodes import Node, find
-from refactorgpt.code.printer import Unwritable
 from refactorgpt.code.statements import (
     Assign,
     Definition,
@@ -59,8 +58,6 @@ def with_helper(module: Module, helper: Helper, blank_lines: int) -> Module:
 
 def with_constant(module: Module, constant: Constant, blank_lines: int) -> Module:
     statements, new = module.body.statements, Assign(constant.use, constant.value)
-    if any(isinstance(each, Function) and each.receiver for each in statements):
-        raise Unwritable("a method that was pasted by itself has no place for a constant")
     ahead = next((at for at, each in enumerate(statements) if isinstance(each, Definition) or not is_preamble(each)), 0)
     user = next(
         at for at, each in enumerate(statements) if any(n.name == constant.use.name for n in find(Global, each))

@@ -40,11 +40,13 @@ from refactorgpt.code.statements import (
 from refactorgpt.code.trivia import Trivia, Unreadable, closed, outer_span
 from refactorgpt.languages.python import hazards, lifetimes, syntax
 from refactorgpt.languages.python.expression_reader import OPERATORS, ExpressionReader
+from refactorgpt.languages.python.foreign import foreign_values
 from refactorgpt.languages.python.inference import Inference, from_hint
-from refactorgpt.languages.python.scopes import Scopes, receiver_of
+from refactorgpt.languages.python.scopes import Scopes, in_a_class, is_a_task, receiver_of
 from refactorgpt.languages.python.syntax import Definition
 
 REST_OF_LINE = re.compile(r"[ \t;]*(?:#[^\n]*)?(?=\n|\Z)")
+RECEIVER = re.compile(r"_*(self|cls|mcs)_*")
 NEXT_COMMENT = re.compile(r"(?:[ \t]*\n)+([ \t]*)#[^\n]*")
 
 
@@ -56,13 +58,15 @@ def read_source(code: str) -> Source:
 
 
 class Reader:
-    def __init__(self, code: str) -> None:
+    def __init__(self, code: str, is_cut: bool = False) -> None:
         self.tree = syntax.parse(code)
         self.source = read_source(code)
-        self.scopes = Scopes(self.tree)
-        self._expressions = ExpressionReader(
-            self.source, self.scopes, Inference(self.tree, self.scopes.is_whole_program)
-        )
+        self.is_cut = is_cut and not any(map(is_a_task, self.tree.body))
+        whole = in_a_class(self.tree) if self.is_cut else self.tree
+        self.scopes = Scopes(whole)
+        foreign = foreign_values(whole)
+        inference = Inference(whole, self.scopes.is_whole_program, foreign)
+        self._expressions = ExpressionReader(self.source, self.scopes, inference, foreign)
         self._read = self._expressions.read
         self._span = self._expressions.offsets.span
         self._trivia = Trivia(self.source, REST_OF_LINE)
@@ -80,6 +84,7 @@ class Reader:
             return Module("", Block(()), Callee(""), off_limits="its layout is not understood", origin=origin)
         off_limits = _introspection(self.tree) or ("it calls `globals`" if "globals()" in self.source.code else "")
         pinned = frozenset(self._expressions.pinned)
+        off_limits = "it is the body of a class" if self.is_cut else off_limits
         module = Module("", body, Callee(""), pinned=pinned, off_limits=off_limits, origin=origin)
         effects.summarise(find(Function, body))
         return module
@@ -284,7 +289,9 @@ class Reader:
         expressions.pinned.update(
             [node.name], (n.id for part in (node.args, *node.decorator_list) for n in _names(part))
         )
-        receiver = receiver_of(node, bool(self._around) and isinstance(self._around[-1], ast.ClassDef))
+        is_pasted = self.is_cut and not self._around
+        is_in_class = bool(self._around) and isinstance(self._around[-1], ast.ClassDef)
+        receiver = receiver_of(node, is_in_class or (is_pasted and bool(every and RECEIVER.fullmatch(every[0].arg))))
         parameters = tuple(self._parameter(node, each) for each in every if each.arg != receiver)
         outer = expressions.locals, expressions.pinned
         shared = {name for each in syntax.own_nodes(node) if isinstance(each, ast.Global) for name in each.names}
@@ -299,7 +306,7 @@ class Reader:
         expressions.pinned.update(pinned if visible else ())
         modifiers = [*sorted(syntax.decorators(node)), *(["async"] if isinstance(node, ast.AsyncFunctionDef) else [])]
         given |= {"modifiers": tuple(modifiers), "pinned": pinned, "off_limits": _introspection(node)}
-        given |= {"is_private": node.name.startswith("_") and not node.name.endswith("__")}
+        given |= {"is_private": syntax.is_private(node.name) and not is_pasted}
         given |= {"is_constructor": node.name == "__init__", "anchor": "it defines a function"}
         return Function(
             node.name, body, self.scopes.callees[node], parameters, receiver, self._text(node.returns), **given

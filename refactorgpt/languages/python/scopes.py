@@ -67,14 +67,29 @@ class Scopes:
         return {str(node.value) for names in lists for node in ast.walk(names) if isinstance(node, ast.Constant)}
 
 
+def in_a_class(members: ast.Module) -> ast.Module:
+    """The same nodes, in a class whose base is not here."""
+    whole = ast.parse("class Pasted(Rest): pass")
+    owner = whole.body[0]
+    assert isinstance(owner, ast.ClassDef)
+    imports = [each for each in members.body if isinstance(each, ast.Import | ast.ImportFrom)]
+    owner.body = [each for each in members.body if each not in imports]
+    whole.body[:0] = imports
+    return whole
+
+
 def receiver_of(node: Definition, is_in_class: bool) -> str:
     """A method that was pasted without its class is known by the name of its first parameter."""
     first = next((each.arg for each in (*node.args.posonlyargs, *node.args.args)), "")
     if is_in_class:
         return "" if "staticmethod" in syntax.decorators(node) else first
-    # A task that is bound to itself has a `self`, and no class of the author's.
-    keywords = (word.arg for each in node.decorator_list if isinstance(each, ast.Call) for word in each.keywords)
-    return first if (first == "self" and "bind" not in keywords) or "classmethod" in syntax.decorators(node) else ""
+    return first if (first == "self" and not is_a_task(node)) or "classmethod" in syntax.decorators(node) else ""
+
+
+def is_a_task(node: ast.stmt) -> bool:
+    """One that is bound to itself has a `self`, and no class of the author's."""
+    calls = (each for each in getattr(node, "decorator_list", ()) if isinstance(each, ast.Call))
+    return any(word.arg == "bind" for each in calls for word in each.keywords)
 
 
 def _callee(node: Definition) -> Callee:

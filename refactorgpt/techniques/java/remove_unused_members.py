@@ -51,6 +51,7 @@ class RemoveUnusedMembers(Technique):
         code = self.dialect.source.code
         if (
             self.program.module.body in self.spent
+            or self.dialect.is_cut
             or REFLECTION.search(code)
             or FILLED_BY_TOOLS.search(lexer.without_comments(code))
         ):

@@ -117,6 +117,7 @@ class UseBulkCall(Technique):
             return None
         if (
             action.operator == "+"
+            and self.dialect.may_use_java_11
             and isinstance(action.target, Local)
             and words_of(action.value)
             and is_harmless(count.stop)

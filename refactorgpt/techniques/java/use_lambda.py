@@ -59,7 +59,7 @@ class UseLambda(Technique):
 
     def _can_be_one(self, method: Function, made: New, routine: Routine) -> bool:
         around = routine.parents[made]
-        is_typed = isinstance(around, Call | New) or (
+        is_typed = (isinstance(around, Call | New) and not around.is_foreign) or (
             isinstance(around, Assign) and around.target.type == made.type and around.declared != "var"
         )
         is_typed = is_typed or (isinstance(around, Return) and routine.function.result == made.type)

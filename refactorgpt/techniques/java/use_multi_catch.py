@@ -74,13 +74,8 @@ def _joined(first: Handler, second: Handler, routine: Routine) -> Handler | None
         return None
     types = list(zip((*first.caught, *second.caught), (*first.lineages, *second.lineages), strict=True))
     names = {lineage[0] for _, lineage in types if lineage}
-    is_unknown = not all(lineage for _, lineage in types)
-    if is_unknown and names & {
-        "java.lang.Exception",
-        "java.lang.RuntimeException",
-        "java.lang.Throwable",
-        "java.io.IOException",
-    }:
+    if not all(first.lineages):
+        # A class that is not here may extend one of the others, and then cannot stand beside it.
         return None
     kept = [(written, lineage) for written, lineage in types if names.isdisjoint(lineage[1:])]
     body = replace(first.body, layout=replace(first.body.layout, closing=second.body.layout.closing))

@@ -165,7 +165,8 @@ def _entry(test: Expression, routine: Routine) -> Index | None:
 
 def _is_a_mapping(whole: Expression, routine: Routine) -> bool:
     """Of something that is indexed by what it holds."""
-    return whole.type.startswith("dict") or not (whole.type or routine.dialect.may_be_own(whole, "__getitem__"))
+    is_other = whole.type or whole.is_foreign or routine.dialect.may_be_own(whole, "__getitem__")
+    return whole.type.startswith("dict") or not is_other
 
 
 def _get(entry: Index, default: Expression) -> Call:

@@ -132,7 +132,7 @@ def _found(test: Compare, dialect: Dialect) -> Expression | None:
         case Compare(
             left=Call(name="find", owner=Local() as text, arguments=[Local() | Literal() as part]),
             right=Literal() as bound,
-        ) if not dialect.may_be_own(text, "find"):
+        ) if not (text.is_foreign or dialect.may_be_own(text, "find")):
             is_absent = NOT_FOUND.get((test.operator, bound.value))
             return None if is_absent is None else Compare(part, "not in" if is_absent else "in", text, effect=LOOKS)
     return None

@@ -57,7 +57,7 @@ class UseTable(Technique):
     def look_at(self, routine: Routine) -> Iterator[Offer]:
         yield from self._small(routine)
         for table in tables(routine):
-            is_pasted = bool(routine.function.receiver) and not routine.owner
+            is_pasted = self.dialect.is_cut
             candidates = list(names_for(table, routine))
             name = self.new_local(candidates, routine) if is_pasted else self.new_constant(candidates)
             value = _written_out(table)

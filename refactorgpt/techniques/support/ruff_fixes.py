@@ -113,7 +113,9 @@ def _asks_a_dictionary(node: Node, routine: Routine) -> bool:
     dialect = routine.dialect
     asked = [each.owner for each in find(Call, node) if each.name in ("keys", "items") and each.owner]
     has_arrays = getattr(dialect, "has_arrays", False)
-    return not any(dialect.may_be_own(each, "keys", "items") or (has_arrays and not each.type) for each in asked)
+    return not any(
+        each.is_foreign or dialect.may_be_own(each, "keys", "items") or (has_arrays and not each.type) for each in asked
+    )
 
 
 def _leaves_the_file_alone(node: Node, routine: Routine) -> bool:
