@@ -29,6 +29,8 @@ class Draft:
     """The types of what it returns."""
     statements: tuple[Statement, ...]
     comment: Lines = ()
+    summary: str = ""
+    """The one line that documents it."""
 
 
 @dataclass(frozen=True)

@@ -90,8 +90,8 @@ STRAY_INDENTATION = 0.5
 COMMENTED_CODE = 2.0
 """A reader must wonder whether it still matters."""
 JOB, JOB_STATEMENT = 24.0, 4.0
-"""A headed section, a menu's entry or text, a long record, or a calculation amid a dialogue, that has no function.
- It pays for one with three parameters."""
+"""A headed section, a menu's entry or text, a long record or set-up, or a calculation amid a dialogue, that has no
+ function. It pays for one with three parameters."""
 LOOSE_SCRIPT, EASY_SCRIPT = 48.0, 4
 """A script that is long, or whose variables its functions could all see. It pays for a `main` and its guard."""
 
@@ -138,7 +138,7 @@ def _bulk(routine: Routine) -> float:
     cognitive = complexity.cost(complexity.own_statements(routine.function))
     heads = (head for statement in routine.statements for head in measures.heads(statement))
     marked = [section.statements for block in routine.blocks for section in jobs.sections_of(block)]
-    marked += jobs.menu_texts(routine)
+    marked += [*jobs.menu_texts(routine), *jobs.set_ups(routine)]
     return (
         (0 if routine.is_inner else BRANCHING * cognitive + TANGLE * max(0, cognitive - EASY_COMPLEXITY))
         + SPRAWL * max(0, len(routine.statements) - EASY_LENGTH)
@@ -161,14 +161,14 @@ def _names(routine: Routine) -> float:
         + CROWDING * max(0, parameters - EASY_PARAMETERS)
         + HOP * sum(1 for call in routine.all(Call) if call.callee and call.callee.is_own)
         + VARIABLE * len(own_names(routine.function) - routine.parameters)
-        + VAGUE_NAME * len(measures.vague_variables(routine))
+        + VAGUE_NAME * (len(measures.vague_variables(routine)) + len(measures.lettered_items(routine)))
     )
 
 
 def _habits(routine: Routine) -> float:
     return (
         EARLY_EXIT * sum(1 for loop in routine.each(Loop) for _ in own_jumps(loop))
-        + NEEDLESS_ELSE * sum(1 for each in routine.all(If) if measures.goes_on_after_an_exit(each))
+        + NEEDLESS_ELSE * sum(map(measures.needless_elses, routine.all(If)))
         + AWKWARD_TEST * sum(1 for test in routine.all(Not) if is_awkward(test))
         + FALSE_LOOP * len(measures.single_turns(routine))
         + CLUMSY_TEST * sum(1 for test in routine.all(Compare) if measures.compares_with_none(test, routine))

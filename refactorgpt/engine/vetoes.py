@@ -8,6 +8,7 @@ from refactorgpt.code.nodes import Node, find
 from refactorgpt.code.program import Program
 from refactorgpt.code.statements import Assign, Evaluate, Function, Return, assigned
 from refactorgpt.naming import words
+from refactorgpt.naming.job import is_logging
 from refactorgpt.techniques.base import Move
 
 QUIETING = "@SuppressWarnings"
@@ -70,7 +71,8 @@ def _only_copies(setting: Assign, move: Move, after: Program) -> bool:
 
 def wraps_one_call(function: Function) -> bool:
     value = None
-    match [each for each in function.body.statements if not (assigned(each) and isinstance(each.children[0], Local))]:
+    work = (each for each in function.body.statements if not is_logging(each) or not function.body.statements[1:])
+    match [each for each in work if not (assigned(each) and isinstance(each.children[0], Local))]:
         case [Return(value=made) | Evaluate(value=made)]:
             value = made
         case [Assign(value=made) as setting, Return(value=result)] if is_local(result, assigned(setting)):

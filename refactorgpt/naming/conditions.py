@@ -1,7 +1,8 @@
 """Names for tests: from what they ask, or from what they lead to."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
+from refactorgpt.code.clones import shape
 from refactorgpt.code.conditions import operands
 from refactorgpt.code.dialect import Dialect, Words
 from refactorgpt.code.expressions import (
@@ -18,7 +19,8 @@ from refactorgpt.code.expressions import (
     words_of,
 )
 from refactorgpt.code.nodes import find, same
-from refactorgpt.code.statements import Return, Statement, Throw, called
+from refactorgpt.code.routine import Routine
+from refactorgpt.code.statements import Arm, Return, Throw, called, sole
 from refactorgpt.naming import values, words
 
 STATES = frozenset("invalid valid empty full wrong missing unknown illegal negative busy ready open free".split())
@@ -100,9 +102,10 @@ def _of_range(test: Expression) -> Words:
     return ()
 
 
-def of_consequence(statements: Sequence[Statement]) -> Iterator[Words]:
-    """For a whole test, from the one thing that it leads to."""
-    only = statements[0] if len(statements) == 1 else None
+def of_consequence(arm: Arm, routine: Routine) -> Iterator[Words]:
+    """For a whole test, from the one thing that it leads to. Its like siblings would be left without such a name."""
+    siblings = (each for each in routine.all(Arm) if each is not arm and shape(each.test) == shape(arm.test))
+    only = sole(arm.body)
     if isinstance(only, Return | Throw) and only.value:
         said = [words.gist(text, 3) for each in only.value.nodes if (text := words_of(each))][:1]
         if said and said[0] and (STATES & set(said[0]) or said[0][-1].endswith("ed") or said[0][0] in ("over", "too")):
@@ -114,7 +117,8 @@ def of_consequence(statements: Sequence[Statement]) -> Iterator[Words]:
         ):
             yield ("is", *named[:-1])
     elif (call := called(only)) and not call.owner and (named := words.stem(call.name))[1:] and named[0] in words.VERBS:
-        yield ("should", *named)
+        leads_there_too = (each for each in routine.all(Call) if each is not call and each.name == call.name)
+        yield () if any(siblings) or any(leads_there_too) else ("should", *named)
 
 
 def plainly(test: Expression) -> Iterator[Words]:

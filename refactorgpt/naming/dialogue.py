@@ -117,7 +117,9 @@ def _of_shown_values(job: Job, parameters: Sequence[Words]) -> Iterator[Words]:
     elif len(given) == 1 and len(with_values) <= 2 and len(worked_out) <= 1:
         yield given[0] if words.says_something(given[0]) else ()
     elif sum(1 for shown in with_values if _has_a_label(shown)) > 1:
-        yield ("summary",)
+        # Amid work in a loop, such lines only trace it.
+        is_a_trace = any(isinstance(each, Loop) for each in job.all) and 3 * len(job.shown) < len(job.all)
+        yield () if is_a_trace else ("summary",)
 
 
 def _has_a_label(shown: Sequence[Expression]) -> bool:

@@ -70,7 +70,16 @@ def of_hole(hole: Hole, pattern: Sequence[Statement], dialect: Dialect) -> Itera
         yield ("status",)
     for path in paths:
         yield from _of_role(path, hole, dialect)
+    yield from (_of_base(hole, path) for path in paths)
     yield from _of_kind(hole, paths, dialect)
+
+
+def _of_base(hole: Hole, path: Sequence[Node]) -> Words:
+    """`base_rate`, for a number to which something is added to give `rate`."""
+    around, result = path[-2], words.stem(next(filter(None, map(assigned, path)), ""))
+    is_added_to = isinstance(around, Binary) and around.operator in ("+", "-") and around.left is path[-1]
+    is_a_base = is_added_to and hole.is_fixed and hole.type in NUMBERS and words.says_something(result)
+    return ("base", *result) if is_a_base else ()
 
 
 def _of_kind(hole: Hole, paths: Sequence[Sequence[Node]], dialect: Dialect) -> Iterator[Words]:

@@ -25,6 +25,10 @@ from refactorgpt.naming import values, words
 
 TIDYING = frozenset("strip lstrip rstrip trim lower upper toLowerCase toUpperCase replace replaceAll substring".split())
 COMPLAINTS = frozenset("errors problems warnings issues violations".split())
+ORDERS = frozenset(
+    "post put delete send write execute insert update remove pop save run popen commit exchange submit publish".split()
+)
+QUESTIONS = frozenset("is has can get contains equals matches exists starts ends should".split())
 LOGGING = re.compile(r"(?i)_*(log(ger|ging)?|trace|debug)")
 ASKING = re.compile(r"(get|read)_(user_)?input|(ask|prompt)(_\w+)?")
 PARSERS = {"nextInt": "int", "parseInt": "int", "int": "int", "nextDouble": "double", "parseDouble": "double"}
@@ -91,8 +95,12 @@ class Job:
     def actions(self) -> list[Statement]:
         """The statements that change something which it has not made itself, other than a log."""
         own = writes_of(self.statements)
-        simple = (each for each in self.all if isinstance(each, Assign | Evaluate))
-        return [each for each in simple if self.dialect.printed(each) is None and _acts(each, own)]
+        return [
+            each
+            for each in self.all
+            if (isinstance(each, Assign | Evaluate) and self.dialect.printed(each) is None and _acts(each, own))
+            or (isinstance(each, Assign | Evaluate | Return) and _gives_an_order_abroad(each))
+        ]
 
     @cached
     def gives_the_answer(self) -> bool:
@@ -168,12 +176,19 @@ def _acts(statement: Assign | Evaluate, own: frozenset[str]) -> bool:
     return bool(effect_of(statement) & Effect.WRITES) and not is_logging(statement) and not is_own
 
 
+def _gives_an_order_abroad(statement: Assign | Evaluate | Return) -> bool:
+    """To code that is not here. A call that answers true or false, and is not worded as a question, reports success."""
+    verbs = [words.stem(each.name)[:1] for each in find(Call, statement) if each.is_foreign]
+    is_a_report = (
+        isinstance(statement, Assign) and statement.target.type == "bool" and isinstance(statement.value, Call)
+    )
+    return any(map(_is_an_order, verbs)) or (is_a_report and any(QUESTIONS.isdisjoint(verb) for verb in verbs[:1]))
+
+
 def is_logging(statement: Statement) -> bool:
     call = called(statement)
     return call is not None and any(LOGGING.fullmatch(getattr(each, "name", "")) for each in call.function.nodes)
 
 
 def _is_an_order(verb: Words) -> bool:
-    return verb in [
-        (each,) for each in "post put delete send write execute insert update remove pop save run popen".split()
-    ]
+    return bool(verb) and verb[0] in ORDERS

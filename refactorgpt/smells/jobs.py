@@ -3,15 +3,29 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from itertools import groupby, takewhile
 
 from refactorgpt.code import complexity
 from refactorgpt.code.comments import attached, gap, prose, said
 from refactorgpt.code.conditions import Dispatch, Entry, dispatch_of
 from refactorgpt.code.effects import effect_of, effects_of, is_fixed
-from refactorgpt.code.expressions import Expression, Keyword, Literal, Name, Pair, pieces_of, words_of
+from refactorgpt.code.expressions import (
+    Call,
+    Expression,
+    Index,
+    Keyword,
+    Literal,
+    Member,
+    Name,
+    New,
+    Pair,
+    is_local,
+    pieces_of,
+    words_of,
+)
 from refactorgpt.code.loops import starting
-from refactorgpt.code.nodes import Effect, per_node
+from refactorgpt.code.nodes import Effect, per_node, size_of
 from refactorgpt.code.routine import Routine
 from refactorgpt.code.source import KEEP
 from refactorgpt.code.statements import (
@@ -45,6 +59,8 @@ LEAST_LONE_BRANCH = 8
 """Statements of a branch that dwarfs its short siblings, and may have a function although they have none."""
 LEAST_HOST_COMPLEXITY, LEAST_HOST_LENGTH = 12, 24
 LEAST_FIELDS, LEAST_OTHER_WORK = 10, 7
+LEAST_SET_UP, LEAST_SET_UP_SIZE = 7, 90
+"""Statements, or tokens."""
 MOST_WORDS = 9
 FAR_RIGHT = 9
 LEAST_MENU_LINES = 4
@@ -102,6 +118,9 @@ def _sections(block: Block, title_of: Callable[[Statement], str]) -> list[Sectio
     for at, first in enumerate(block.statements):
         if heading := title_of(first):
             statements = [first, *takewhile(lambda each: not title_of(each), block.statements[at + 1 :])]
+            if title_of is heading_of and not attached(first) and any(gap(each.above) for each in statements[1:]):
+                # It stands apart, and may speak of any number of the paragraphs below it.
+                continue
             statements = statements if title_of is _number_of else _paragraph(statements, title_of is heading_of)
             statements = statements[:-1] if isinstance(statements[-1], Jump) else statements
             is_plain = not any(isinstance(each, Definition | Import) for each in statements)
@@ -226,3 +245,25 @@ def long_records(routine: Routine) -> list[Assign]:
 def _worked_out_fields(value: Expression) -> int:
     fields = (each for each in value.children if isinstance(each, Pair | Keyword))
     return sum(1 for each in fields if not isinstance(each.children[-1], Literal | Name) and reads(each))
+
+
+@per_node
+def set_ups(routine: Routine) -> list[tuple[Statement, ...]]:
+    """Runs that make an object and then only fill it in, in a function that has other work to do."""
+    found = []
+    for making in routine.each(Assign) if not routine.is_script and not routine.is_inner else ():
+        value, name = making.value, assigned(making)
+        is_made = isinstance(value, New) or (isinstance(value, Call) and value.name[:1].isupper())
+        filling = takewhile(partial(_fills_in, name), routine.following(making))
+        run = (making, *filling) if name and is_made else ()
+        is_long = len(run) >= LEAST_SET_UP or (len(run) > LEAST_STATEMENTS and size_of(run) >= LEAST_SET_UP_SIZE)
+        if is_long and len(routine.statements) - len(run) >= LEAST_OTHER_WORK and routine.is_read_after(run[-1], name):
+            found.append(run)
+    return found
+
+
+def _fills_in(name: str, statement: Statement) -> bool:
+    if call := called(statement):
+        return is_local(call.owner, name) and words.stem(call.name)[:1] in (("set",), ("add",), ("put",))
+    target = statement.target if isinstance(statement, Assign) and not statement.operator else None
+    return isinstance(target, Member | Index) and is_local(target.owner, name)

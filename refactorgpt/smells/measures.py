@@ -2,8 +2,8 @@
 
 import functools
 import re
-from collections.abc import Iterator
-from itertools import groupby
+from collections.abc import Iterator, Sequence
+from itertools import groupby, takewhile
 
 from refactorgpt.code.comments import bare, is_blank
 from refactorgpt.code.conditions import truth
@@ -19,6 +19,7 @@ from refactorgpt.code.expressions import (
     Compare,
     Comprehension,
     Expression,
+    Form,
     Global,
     Index,
     Keyword,
@@ -56,6 +57,7 @@ from refactorgpt.code.statements import (
     With,
     assigned,
     blocks_of,
+    branches,
     called,
     is_endless,
     leaves,
@@ -71,6 +73,8 @@ from refactorgpt.smells import characters
 ORDINARY_NUMBERS = (0, 1, -1, 2)
 POSITIONS = frozenset({"pos", "position", "idx", "index"})
 LEAST_GUARDED = 8
+LEAST_USES = 3
+LONGEST_CASE = 3
 LEAST_LETTERS = 8
 LEAST_ROWS, LEAST_SHORT_ROWS = 5, 3
 BOXES = ("Integer", "Long", "Double", "Float", "Short", "Byte", "Character", "Boolean")
@@ -251,20 +255,25 @@ def is_a_short_entry(statement: Statement) -> bool:
 
 
 def fixed_tables(routine: Routine) -> list[Assign]:
-    """Variables of a function that hold a list of literals, which is only looked into."""
+    """Variables of a function that hold a long text, or a list of literals which is only looked into."""
     has_a_place = not routine.is_script and not routine.is_inner and (routine.owner or not routine.function.receiver)
     settings = (each for each in routine.each(Assign) if has_a_place and assigned(each) and _is_a_table(each.value))
     found = [each for each in settings if _is_only_looked_into(each, routine)]
     # A short one goes with its longer siblings, and with those that have gone already.
     is_begun = any(not each.origin and each.name.isupper() for each in routine.all(Global))
-    return found if is_begun or any(len(each.value.children) >= LEAST_ROWS for each in found) else []
+    is_long = any(len(each.value.children) >= LEAST_ROWS or _is_a_document(each.value) for each in found)
+    return found if is_begun or is_long else []
+
+
+def _is_a_document(value: Expression) -> bool:
+    return (words_of(value) or "").count("\n") >= LEAST_ROWS
 
 
 def _is_a_table(value: Expression) -> bool:
     is_data = isinstance(value, Collection) and all(
         isinstance(each, Collection | Pair | Literal) for each in value.nodes
     )
-    return is_data and len(value.children) >= LEAST_SHORT_ROWS
+    return (is_data and len(value.children) >= LEAST_SHORT_ROWS) or _is_a_document(value)
 
 
 def _is_only_looked_into(setting: Assign, routine: Routine) -> bool:
@@ -276,6 +285,9 @@ def _is_only_looked_into(setting: Assign, routine: Routine) -> bool:
         or words.is_vague(name)
     ):
         return False
+    if _is_a_document(setting.value):
+        # `query` says enough beside its use, and too little for a whole file.
+        return bool(words.stem(name)[1:] and routine.readings(name))
     is_flat = len(find(Collection, setting.value)) == 1
     return is_flat and bool(routine.readings(name)) and all(_only_looks(use, routine) for use in routine.readings(name))
 
@@ -317,9 +329,50 @@ def dated_forms(routine: Routine) -> list[Node]:
         *boxed_and_unboxed(routine),
         *concrete_collections(routine),
         *bracketed(routine),
+        *backward_tests(routine),
+        *(each for loop in routine.each(ForEach) for each in shifted_positions(loop, routine)),
         *idle_counters(routine),
         *characters.codes(routine),
     ]
+
+
+def backward_tests(routine: Routine) -> list[Compare]:
+    """`None is found`, in a language that cannot assign there by mistake."""
+    tests = routine.all(Compare) if routine.dialect.tests_any_value else []
+    backward = (each for each in tests if isinstance(each.left, Literal) and not isinstance(each.right, Literal))
+    return [each for each in backward if "in" not in each.operator.split() and not _is_half_of_a_range(each, routine)]
+
+
+def _is_half_of_a_range(test: Compare, routine: Routine) -> bool:
+    bounds = (each for each in routine.parents[test].children if isinstance(each, Compare) and each.operator[0] in "<>")
+    return any(same(each.left, test.right) for each in bounds)
+
+
+@per_node
+def lettered_items(routine: Routine) -> list[tuple[ForEach, Local, Expression]]:
+    """Loops whose items have one letter for a name and are used often, each with that and with what it walks over."""
+    found = []
+    for loop in routine.each(ForEach):
+        item, source = loop.target, loop.source
+        if is_call(source, "enumerate") and isinstance(source, Call) and isinstance(item, Collection):
+            item, source = item.items[-1], source.arguments[0]
+        is_a_letter = isinstance(item, Local) and re.fullmatch("[a-z]", item.name) and not is_call(source, "range")
+        if isinstance(item, Local) and is_a_letter and len(uses(item.name, loop.body)) >= LEAST_USES:
+            found.append((loop, item, source))
+    return found
+
+
+def shifted_positions(loop: ForEach, routine: Routine) -> list[Binary]:
+    """Each `i + 1`, where `enumerate` gives `i` and it is used in no other way."""
+    match loop.target, loop.source:
+        case Collection(items=[Local(name=name), _]), Call(arguments=[_]) if is_call(loop.source, "enumerate"):
+            around = [routine.parents.get(use) for use in uses(name, loop.body)]
+            sums = [each for each in around if isinstance(each, Binary) and each.operator == "+"]
+            is_a_number = all(
+                is_literal(each.right, 1) and not isinstance(routine.parents[each], Index | Form) for each in sums
+            )
+            return sums if is_a_number and len(sums) == len(around) else []
+    return []
 
 
 def idle_counters(routine: Routine) -> list[Local]:
@@ -389,5 +442,15 @@ def lookups_by_key(loop: ForEach) -> list[Call]:
     return [] if any(runs_later(each, loop) for each in found) else found
 
 
-def goes_on_after_an_exit(choice: If) -> bool:
-    return bool(choice.arms[1:] or choice.otherwise) and leaves(choice.arms[0].body.statements)
+def needless_elses(choice: If) -> int:
+    """Those after a branch that leaves. Between the cases of one choice they count once, and after guards each does."""
+    bodies = [each.statements for each in branches(choice)]
+    count = len(list(takewhile(lambda body: leaves(body) or ends_the_program(body), bodies[:-1])))
+    return count if length_of(bodies[-1]) > LONGEST_CASE else min(count, 1)
+
+
+def ends_the_program(statements: Sequence[Statement]) -> bool:
+    match called(statements[-1]) if statements else None:
+        case Call(function=Member(owner=Global(name="sys" | "System"), name="exit")):
+            return True
+    return False

@@ -62,7 +62,7 @@ class DecomposeConditional(Extraction):
             return
         names = [
             *conditions.of_question(test, self.dialect),
-            *(conditions.of_consequence(arm.body.statements) if arm else ()),
+            *(conditions.of_consequence(arm, routine) if arm else ()),
         ]
         if not (any(names) or self.is_forced or isinstance(routine.parents[test], Arm | While)):
             # A placeholder stands for the whole test on its line.

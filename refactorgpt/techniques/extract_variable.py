@@ -141,7 +141,7 @@ class ExtractVariable(Technique):
 
     def _condition(self, arm: Arm, routine: Routine) -> Iterator[Offer]:
         assert isinstance(arm.test, Logical)
-        names = [*conditions.of_question(arm.test, self.dialect), *conditions.of_consequence(arm.body.statements)]
+        names = [*conditions.of_question(arm.test, self.dialect), *conditions.of_consequence(arm, routine)]
         yield from self._named([arm.test], routine, names, "has too many parts to take in")
         is_about_one_value = len({each.left.key for each in find(Compare, arm.test)}) == 1
         for part in () if is_about_one_value and not self.is_forced else arm.test.operands:

@@ -19,7 +19,7 @@ from refactorgpt.code.comments import (
 from refactorgpt.code.complexity import nesting
 from refactorgpt.code.conditions import dispatch_of, is_awkward, negate, tested_values
 from refactorgpt.code.editing import Changes, refill, rewrite, substitute
-from refactorgpt.code.expressions import Call, Global, Literal, Local, Logical, Member
+from refactorgpt.code.expressions import Call, Literal, Local, Logical
 from refactorgpt.code.nodes import Node, find, same
 from refactorgpt.code.routine import Routine
 from refactorgpt.code.statements import (
@@ -34,10 +34,10 @@ from refactorgpt.code.statements import (
     Return,
     Statement,
     Throw,
+    Try,
     While,
     assigned,
     blocks_of,
-    called,
     leaves,
     length_of,
     lone_arm,
@@ -45,6 +45,7 @@ from refactorgpt.code.statements import (
     statements_in,
 )
 from refactorgpt.code.variables import mentions, reads, writes
+from refactorgpt.smells import measures
 from refactorgpt.techniques.base import Lesson, Move, Offer, Technique, Wishes
 from refactorgpt.techniques.support.folding import edited, folded
 
@@ -138,7 +139,7 @@ class GuardClauses(Technique):
         rest, last = opened(statement.otherwise), statement.arms[-1]
         if not rest:
             return ()
-        if all(leaves(arm.body.statements) for arm in statement.arms):
+        if all(leaves(arm.body.statements) or measures.ends_the_program(arm.body.statements) for arm in statement.arms):
             slack = 0 if statement.arms[1:] else 1
             is_main_work = length_of(rest) > max(1, *(length_of(arm.body.statements) - slack for arm in statement.arms))
             refuses = len(statement.arms) == 1 and isinstance(last.body.statements[-1], Throw)
@@ -192,7 +193,7 @@ class GuardClauses(Technique):
                 and not self.is_forced
             ):
                 return None
-            special = special if _ends_the_program(special) else (*special, ending)
+            special = special if measures.ends_the_program(special) else (*special, ending)
         elif length_of(special) > LONGEST_GUARD or not self._is_longer(main, special):
             return None
         test = negate(arm.test, self.dialect)
@@ -211,14 +212,16 @@ class GuardClauses(Technique):
 
     def _as_chain(self, statement: If) -> If | None:
         """Where nothing leaves: with the short special case first, the test inside the other becomes its `else if`."""
-        arm, special = statement.arms[0], statement.otherwise
+        *earlier, arm = statement.arms
+        special = statement.otherwise
         inner, test = sole(arm.body), negate(arm.test, self.dialect)
-        if statement.arms[1:] or not special or not isinstance(inner, If) or not inner.otherwise or is_awkward(test):
+        if not special or not isinstance(inner, If) or not inner.otherwise or is_awkward(test):
             return None
         if length_of(special.statements) > 2 or comments_inside(statement) or any(map(blocks_of, special.statements)):
             return None
         first = Arm(test, refill(arm.body, special.statements))
-        return If((first, *inner.arms), inner.otherwise)
+        is_a_ladder = any(shape(each.test) == shape(arm.test) for each in earlier)
+        return None if is_a_ladder else If((*earlier, first, *inner.arms), inner.otherwise)
 
     def _is_longer(self, main: Sequence[Statement], special: Sequence[Statement]) -> bool:
         refuses = isinstance(special[-1], Throw) and not any(isinstance(each, Throw) for each in main)
@@ -242,6 +245,13 @@ class GuardClauses(Technique):
             # Inside one of two branches, a guard would leave the work half flattened.
             is_inside = any(isinstance(each, If) and each.otherwise for each in routine.holders(statement))
             return Return() if self.is_forced or not is_inside else None
+        attempt = routine.holder(routine.block_of(statement))
+        if (
+            isinstance(attempt, Try)
+            and statement in attempt.body.statements[-1:]
+            and not (attempt.otherwise or attempt.final)
+        ):
+            rest = routine.following(attempt)
         is_plain = len(rest) == 1 and isinstance(rest[0], Return) and isinstance(rest[0].value, Local | Literal | None)
         if not is_plain or not isinstance(rest[0], Return) or comments_in(rest[0]):
             return None
@@ -299,17 +309,10 @@ def _outline(arm: Arm) -> tuple[int, list[type]]:
 
 def _is_work(statements: Sequence[Statement]) -> bool:
     """It is one of two ways to do the job, and not a case that is only reported or counted."""
-    return any(isinstance(each, Assign) and find(Call, each.value) for each in statements)
+    return any(isinstance(each, Assign) and (find(Call, each.value) or each.size > LARGEST_SKIP) for each in statements)
 
 
 def _ends_the_loop(statement: If, routine: Routine) -> bool:
     """It asks about what the loop's own test asks, so a `continue` would promise a turn that may not come."""
     loop = routine.loop_around(statement)
     return isinstance(loop, While) and not reads(loop.test).isdisjoint(reads(statement.arms[0].test))
-
-
-def _ends_the_program(statements: Sequence[Statement]) -> bool:
-    match called(statements[-1]) if statements else None:
-        case Call(function=Member(owner=Global(name="sys" | "System"), name="exit")):
-            return True
-    return False

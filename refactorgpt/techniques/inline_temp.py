@@ -48,7 +48,7 @@ class InlineTemp(Technique):
                 yield from self._copy(setting, name, routine)
             user = rest[0]
             found = [use for use in uses(name, user) if use not in user.targets]
-            is_last_use = assigned(user) == name or not routine.is_read_after(user, name)
+            is_last_use = isinstance(user, Return) or assigned(user) == name or not routine.is_read_after(user, name)
             if (
                 len(found) == 1
                 and is_last_use
@@ -76,6 +76,7 @@ class InlineTemp(Technique):
             return not around.operator and len(routine.settings(use.name)) == 1
         is_whole = isinstance(around, Arm | Assign) or isinstance(value, Text | Literal) or value.size <= 8
         is_input = bool(effect_of(value) & (Effect.ASKS | Effect.WRITES)) and not isinstance(around, Assign)
+        is_input = is_input and not _reports_success(setting, around)
         is_alone = len(routine.settings(use.name)) == 1
         return (
             bool(EMPTY.fullmatch(use.name))
@@ -123,6 +124,8 @@ class InlineTemp(Technique):
                 not is_numeric and value.type and "<>" not in getattr(value, "written", "")
             ):
                 return value
+        if _reports_success(setting, routine.parents[use]):
+            return value
         converted = self.dialect.converted(value, type)
         return value if converted is value else None
 
@@ -147,6 +150,13 @@ class InlineTemp(Technique):
             changes = {use: replace(other, origin=None) for use in uses(name, *rest)}
             why = f"In {routine.label}, `{name}` only copies `{other.name}`."
             yield Move(routine, [setting], why, {**changes, **remove(setting)})
+
+
+def _reports_success(setting: Assign, around: Node) -> bool:
+    """A `boolean` from code that is not here, which is all of a test. A getter may be generic, and need its type."""
+    call = setting.value
+    is_an_order = isinstance(call, Call) and call.is_foreign and not call.name.startswith("get")
+    return is_an_order and setting.target.type == "bool" and isinstance(around, Arm)
 
 
 def _has_a_twin(setting: Assign, around: Node, routine: Routine) -> bool:

@@ -30,6 +30,8 @@ from refactorgpt.techniques.support import holes
 MOST_VALUES = 2
 LEAST_SHARED = 8
 LEAST_SHARED_BY_TWO = 16
+LEAST_SHARED_AT_A_COST = 48
+"""Where a sentence must be cut, or several variables declared."""
 LARGEST_IN_PLACE = 14
 EXAMPLE = """\
 def announce(name, mark):
@@ -153,7 +155,11 @@ class MergeBranches(Technique):
             words.split(each.name)[0] in (*words.ORDINALS, "text", "number") for each in names.values()
         ):
             return ()
-        if len(runs) == 2 and size_of(likeness.pattern) < LEAST_SHARED_BY_TWO:
+        is_declared = not self.dialect.tests_any_value and bool(likeness.holes[1:])
+        is_costly = is_declared or any(hole.is_words for hole in likeness.holes)
+        if len(runs) == 2 and size_of(likeness.pattern) < (
+            LEAST_SHARED_AT_A_COST if is_costly else LEAST_SHARED_BY_TWO
+        ):
             return ()
         changes: dict[Node, tuple[Statement, ...]] = {}
         for at, run in enumerate(runs):

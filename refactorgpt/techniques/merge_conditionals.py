@@ -3,17 +3,19 @@ from dataclasses import replace
 from itertools import product
 
 from refactorgpt.code.clones import shape
-from refactorgpt.code.comments import attached, bare, comments_in, said, stripped
-from refactorgpt.code.conditions import Bound, bound_of, join, negate, operands, tested_values
+from refactorgpt.code.comments import attached, bare, comments_in, comments_inside, said, stripped
+from refactorgpt.code.conditions import Bound, bound_of, chosen, join, negate, operands, tested_values
 from refactorgpt.code.editing import rewrite
 from refactorgpt.code.effects import is_harmless, is_pure
 from refactorgpt.code.expressions import WHOLE, Compare, Expression, Local
 from refactorgpt.code.nodes import same, same_run
 from refactorgpt.code.routine import Routine
-from refactorgpt.code.statements import Arm, Block, If, leaves, lone_arm, sole
+from refactorgpt.code.statements import Arm, Assign, Block, If, leaves, lone_arm, sole
 from refactorgpt.code.variables import reads, writes, writes_of
 from refactorgpt.techniques.base import Lesson, Move, Offer, Technique
 
+LARGEST_MIXED = 20
+"""Tokens of two tests that are still easy to read with both `and` and `or` between their parts."""
 WIDEST = 80
 """In letters, without its margin. Two short exits read better than one long one."""
 EXAMPLE = """\
@@ -45,6 +47,7 @@ class MergeConditionals(Technique):
                 (self._chained, "an `else` holds nothing but the next test"),
                 (self._nested, "one test stands right inside another"),
                 (self._alike, "several tests lead to the same code"),
+                (self._halves, "two tests differ only in the answer to their last question"),
                 (self._ruled_out, "a test asks what an earlier one has settled"),
             ):
                 if new := change(statement):
@@ -94,7 +97,8 @@ class MergeConditionals(Technique):
     def _alike(self, statement: If) -> If | None:
         arms = statement.arms
         for at, (first, second) in enumerate(zip(arms, arms[1:], strict=False)):  # noqa: RUF007
-            if _are_rungs(first.test, second.test):
+            is_mixed = any(operands(each.test, "and")[1:] for each in (first, second))
+            if _are_rungs(first.test, second.test) or (is_mixed and first.test.size + second.test.size > LARGEST_MIXED):
                 continue
             if _can_be_one(first, second) and comments_in(first.body) == comments_in(second.body):
                 return replace(
@@ -102,6 +106,27 @@ class MergeConditionals(Technique):
                     arms=(*arms[:at], Arm(join("or", [first.test, second.test]), first.body), *arms[at + 2 :]),
                 )
         return None
+
+    def _halves(self, statement: If) -> If | None:
+        """`a and b`, then `a and not b`, where each only sets the same thing. All such pairs of a chain, or none."""
+        arms, joined = statement.arms, []
+        for first, second in zip(arms[::2], arms[1::2], strict=False):
+            (*ours, asked), (*theirs, opposite) = operands(first.test, "and"), operands(second.test, "and")
+            then, otherwise = sole(first.body), sole(second.body)
+            if not isinstance(then, Assign) or not isinstance(otherwise, Assign) or then.operator or otherwise.operator:
+                return None
+            is_a_pair = ours and same_run(ours, theirs) and same(negate(asked, self.dialect), opposite)
+            is_one_place = same(then.target, otherwise.target) and is_pure(first.test, then.target)
+            if (
+                not is_a_pair
+                or not is_one_place
+                or not self.dialect.can_choose(then.value, otherwise.value, then.target.type)
+            ):
+                return None
+            setting = replace(then, value=chosen(asked, then.value, otherwise.value, then.target.type), origin=None)
+            joined.append(Arm(join("and", ours), replace(first.body, statements=(setting,))))
+        is_plain = not comments_inside(statement) and all(each.body.size <= LARGEST_MIXED for each in joined)
+        return replace(statement, arms=tuple(joined)) if is_plain and 2 * len(joined) == len(arms) else None
 
     def _ruled_out(self, statement: If) -> If | None:
         arms, last = list(statement.arms), statement.arms[-1]
@@ -135,7 +160,7 @@ class MergeConditionals(Technique):
         first, second = lone_arm(statement), lone_arm(following)
         if first and second and leaves(first.body.statements) and _can_be_one(first, second):
             new = If((Arm(join("or", [first.test, second.test]), first.body),))
-            if not comments_in(following) and routine.fits(new, statement, WIDEST):
+            if not comments_in(following) and not comments_inside(statement) and routine.fits(new, statement, WIDEST):
                 why = f"In {routine.label}, two tests in a row lead to the same exit."
                 yield Move(routine, [statement, following], why, rewrite([statement, following], new))
         elif not following.otherwise and self._exclude_each_other(statement.arms, following.arms, routine):

@@ -1,5 +1,6 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from os.path import commonprefix
 
 from refactorgpt.code.dialect import Constant, Words
 from refactorgpt.code.expressions import Binary, Global, Literal, Text
@@ -11,6 +12,7 @@ from refactorgpt.smells import measures
 from refactorgpt.techniques.base import Lesson, Move, Offer, Phase, Technique
 
 LEAST_MESSAGES = 3
+LEAST_SHARED_START = 12
 COUNTERS = [(word,) for word in ("count", "counter", "cnt", "loop", "idx", "choice", "option", "input")]
 EMPTY = frozenset({"tmp", "temp", "input", "remaining", "current", "counter"})
 EXAMPLE = """\
@@ -51,6 +53,8 @@ class NameConstant(Technique):
         names = [each for each in constants.of_text(places) if each]
         is_message = bool(names) and names[0][-1] in ("message", "prompt") and not self.is_forced
         if is_message and (len(places) < LEAST_MESSAGES or _has_a_nameless_peer(places, texts)):
+            return
+        if not is_message and not self.is_forced and _has_a_bare_sibling(places, texts):
             return
         is_a_piece = any(isinstance(routine.parents[each], Text) for routine, each in places)
         if places[1:] and (not is_a_piece or (bool(names) and names[0][-1] == "directory")):
@@ -94,6 +98,13 @@ def _has_a_nameless_peer(places: Sequence[Place], texts: Sequence[Sequence[Place
     own = set(constants.of_text(places))
     others = (each for each in peers if each is not places and constants.role_of(*each[0]))
     return any(own.issuperset(filter(None, constants.of_text(each))) for each in others)
+
+
+def _has_a_bare_sibling(places: Sequence[Place], texts: Sequence[Sequence[Place]]) -> bool:
+    """Another path or address starts as it does, and stands once, so that it would get no name."""
+    own = str(places[0][1].value)
+    others = (str(each[0][1].value) for each in texts if not each[1:])
+    return any(len(commonprefix([own, other])) >= LEAST_SHARED_START for other in others)
 
 
 def _has_bare_relatives(own: Sequence[Place], thing: Words, places: Sequence[Place]) -> bool:

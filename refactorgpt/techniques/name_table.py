@@ -31,18 +31,17 @@ class NameTable(Technique):
     order = 15
 
     def look_at(self, routine: Routine) -> Iterator[Offer]:
-        for setting in measures.fixed_tables(routine):
-            old = assigned(setting)
-            name = self.new_constant([words.split(old)]) if not comments_in(setting) else None
-            if name:
-                use = Global(name, type=setting.target.type)
-                changes = remove(setting) | dict.fromkeys(routine.readings(old), use)
-                why = f"{routine.label} builds the fixed table `{old}` on every call. It is now `{name}`."
-                yield Move(
-                    routine,
-                    [setting],
-                    why,
-                    changes,
-                    constants=[Constant(use, setting.value, (routine.function,))],
-                    names=[name],
-                )
+        """All of a function's or none."""
+        settings = measures.fixed_tables(routine)
+        names = [self.preferred("_".join(words.split(assigned(each))).upper()) for each in settings]
+        are_free = all(name.isidentifier() and name not in self.program.names for name in names)
+        if not settings or not are_free or len(set(names)) < len(names) or any(map(comments_in, settings)):
+            return
+        changes, constants = dict(remove(*settings)), []
+        for setting, name in zip(settings, names, strict=True):
+            use = Global(name, type=setting.target.type)
+            changes |= dict.fromkeys(routine.readings(assigned(setting)), use)
+            constants.append(Constant(use, setting.value, (routine.function,)))
+        listed = ", ".join(f"`{assigned(each)}` is now `{name}`" for each, name in zip(settings, names, strict=True))
+        why = f"{routine.label} holds fixed data among its statements. {listed}."
+        yield Move(routine, settings, why, changes, constants=constants, names=names)

@@ -6,7 +6,7 @@ from refactorgpt.code.comments import attached, comments_in, is_blank, opened, s
 from refactorgpt.code.conditions import is_awkward, negate
 from refactorgpt.code.editing import remove, rewrite
 from refactorgpt.code.effects import changed_container, is_harmless
-from refactorgpt.code.expressions import Call, Global, Local, Member, is_local
+from refactorgpt.code.expressions import Call, Compare, Global, Local, Member, Not, is_literal, is_local
 from refactorgpt.code.nodes import find, same
 from refactorgpt.code.routine import Routine
 from refactorgpt.code.statements import (
@@ -17,6 +17,7 @@ from refactorgpt.code.statements import (
     Declare,
     Definition,
     Evaluate,
+    ForEach,
     Handler,
     If,
     Import,
@@ -31,6 +32,7 @@ from refactorgpt.code.statements import (
     called,
     leaves,
     length_of,
+    lone_arm,
     sole,
 )
 from refactorgpt.naming import words
@@ -71,6 +73,7 @@ class RemoveDeadCode(Technique):
                 yield Move(routine, [statement], why, rewrite([statement], *opened(statement.body)))
             elif isinstance(statement, If):
                 yield from self._empty_branches(statement, routine)
+                yield from self._idle_guard(statement, routine)
             elif (
                 isinstance(statement, Jump)
                 and (rest := routine.following(statement))
@@ -128,6 +131,23 @@ class RemoveDeadCode(Technique):
                 if routine.is_last_in(statement, routine.body) and not is_in_a_case:
                     return f"{routine.label} ends here anyway."
         return ""
+
+    def _idle_guard(self, statement: If, routine: Routine) -> Iterator[Offer]:
+        arm = lone_arm(statement)
+        loop = sole(arm.body) if arm else None
+        if not arm or not isinstance(loop, ForEach) or loop.otherwise or not isinstance(loop.source, Local):
+            return
+        whole = loop.source
+        match arm.test:
+            case Not(operand=Call(name="isEmpty", owner=asked, is_foreign=False)):
+                is_idle = same(asked, whole) and whole.type.startswith("java.util.")
+            case Compare(left=size, operator=">" | "!=", right=zero) if is_literal(zero, 0):
+                is_idle = same(self.dialect.measured(size), whole) and whole.name in routine.private
+            case _:
+                is_idle = same(arm.test, whole) and whole.name in routine.private and whole.type.startswith("list")
+        if is_idle:
+            why = f"In {routine.label}, a loop over `{whole.name}` does nothing anyway when that is empty."
+            yield Move(routine, [statement], why, rewrite([statement], *opened(arm.body)))
 
     def _empty_branches(self, statement: If, routine: Routine) -> Iterator[Offer]:
         last, otherwise = statement.arms[-1], statement.otherwise

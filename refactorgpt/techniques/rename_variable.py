@@ -8,9 +8,11 @@ from refactorgpt.code.dialect import Words
 from refactorgpt.code.editing import renaming, substitute
 from refactorgpt.code.effects import effect_of
 from refactorgpt.code.expressions import Call, Index, Local, is_local, words_of
+from refactorgpt.code.loops import is_private
 from refactorgpt.code.nodes import Effect, Node
 from refactorgpt.code.routine import Routine
 from refactorgpt.code.statements import Assign, Statement, assigned
+from refactorgpt.code.variables import uses, writes
 from refactorgpt.naming import values, words
 from refactorgpt.smells import measures
 from refactorgpt.techniques.base import Lesson, Move, Offer, Phase, Technique
@@ -45,6 +47,7 @@ class RenameVariable(Technique):
     order = 30
 
     def look_at(self, routine: Routine) -> Iterator[Offer]:
+        yield from self._items(routine)
         vague = [
             name
             for name in measures.vague_variables(routine)
@@ -68,6 +71,17 @@ class RenameVariable(Technique):
                 self.is_forced or not (self._would_leave_a_twin(group[0], routine) or _would_crowd(names, routine))
             ):
                 yield self._renamed(names, routine)
+
+    def _items(self, routine: Routine) -> Iterator[Offer]:
+        """After what each loop walks over."""
+        for loop, item, source in measures.lettered_items(routine):
+            old, thing = item.name, words.singular(values.of_thing(source))
+            is_apart = is_private(item, loop, routine) and routine.is_own(old) and old not in writes(loop.body)
+            new = self.new_local([thing], routine) if words.says_something(thing) else None
+            if new and is_apart and not _is_spoken_of(old, routine):
+                why = f"In {routine.label}, `{old}` is one of {self.quote(source)}, and is now `{new}`."
+                changes = {**renaming(uses(old, item, loop.body), new), **self._in_new_functions({old: new}, routine)}
+                yield Move(routine, [loop], why, changes, names=[new])
 
     def _would_leave_a_twin(self, name: str, routine: Routine) -> bool:
         """Another function has a variable of this name and type, for which it has no better word."""

@@ -6,7 +6,7 @@ from refactorgpt.code.comments import comments_in, gap, prose, said
 from refactorgpt.code.dialect import Words
 from refactorgpt.code.editing import renaming, substitute, substitute_in
 from refactorgpt.code.effects import is_fixed, is_harmless
-from refactorgpt.code.expressions import Global, Local, is_local, words_of
+from refactorgpt.code.expressions import Call, Global, Local, is_local, words_of
 from refactorgpt.code.flow import needs
 from refactorgpt.code.nodes import find, size_of
 from refactorgpt.code.routine import Routine
@@ -22,7 +22,7 @@ from refactorgpt.code.statements import (
     is_docstring,
     length_of,
 )
-from refactorgpt.code.variables import in_order, mentions_of, uses
+from refactorgpt.code.variables import in_order, mentions_of, uses, writes_of
 from refactorgpt.naming import functions, values, words
 from refactorgpt.naming.job import Job
 from refactorgpt.smells import jobs, measures
@@ -170,11 +170,19 @@ class ShareCode(Extraction):
         kept = (mentions_of(likeness.pattern) - renamed.keys()) | set(renamed.values())
         alias = _alias(likeness, inputs)
         given = {hole: replace(each, name=renamed.get(each.name, each.name)) for hole, each in alias.items()}
+        if any(
+            each.name in {result.name for result in outputs} - writes_of(likeness.pattern[1:])
+            for each in alias.values()
+        ):
+            return "it would hand back a value just as it got it"
         names = holes.named(likeness, self, outer | kept, may_be_plain=True, given=given)
         if names is None:
             return "a value in which the copies differ has no type or name that could be written"
         if not self.is_forced and _are_only_wording([each.name for each in names.values()]):
             return "the copies are alike only in their form"
+        plain = {*renamed.values(), *(each.name for each in names.values())} & {"value", "text"}
+        if plain and not self.is_forced and any(each.is_foreign for each in find(Call, *likeness.pattern)):
+            return f"code that is not here knows what `{min(plain)}` stands for, and this code does not say"
         pattern = _without_differing_comments(likeness.filled([names[hole] for hole in likeness.holes]), regions)
         changes = {
             use: new
@@ -187,7 +195,10 @@ class ShareCode(Extraction):
         )
         parameters, additions = [*taken, *names.values()], Additions()
         types = [each.type for each in results] if regions[0].exit is Exit.FALLS else regions[0].results
-        candidates = self._names(regions, pattern, [words.stem(each.name) for each in results], parameters)
+        said_of_all = [
+            _of_all(new.name, likeness.variables.get(old.name, ())) for old, new in zip(outputs, results, strict=True)
+        ]
+        candidates = self._names(regions, pattern, said_of_all, parameters)
         helper = self.add(additions, host, candidates, parameters, types, regions[0].as_body(pattern, results))
         if isinstance(helper, str):
             return helper
@@ -247,6 +258,13 @@ class ShareCode(Extraction):
         is_all_of_each = all(map(_is_all_of_its_function, regions))
         if is_all_of_each and len(set(hosts)) == len(hosts):
             yield from functions.of_namesakes([words.stem(host.name) for host in hosts], job, hosts[0].function.result)
+
+
+def _of_all(name: str, namesakes: Sequence[str]) -> Words:
+    """`bookTitle` and `bookAuthor` start alike, and neither is a book."""
+    own = words.stem(name)
+    rests = [each[len(own) :] for each in map(words.stem, namesakes) if each[: len(own)] == own]
+    return () if len({rest for rest in rests if words.says_something(rest)}) > 1 else own
 
 
 def _item_of(region: Region) -> Words:

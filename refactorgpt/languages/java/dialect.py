@@ -361,7 +361,7 @@ class JavaDialect(Dialect):
             generics=host.generics if is_generic else "",
             throws=tuple(throws),
             is_private=True,
-            above=draft.comment,
+            above=(f"/** {draft.summary} */",) if draft.summary else draft.comment,
         )
         target = Global(name, needs_instance=not is_static)
         return Helper(function, host, Call(target, draft.parameters, callee, type="" if result == "void" else result))

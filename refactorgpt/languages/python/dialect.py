@@ -47,6 +47,7 @@ from refactorgpt.code.statements import (
     Function,
     Loop,
     Module,
+    Other,
     Parameter,
     Statement,
     called,
@@ -281,8 +282,12 @@ class PythonDialect(Dialect):
         names = tuple(each.name for each in parameters)
         callee = Callee(name, parameters=names, is_own=True, effect=effects_of(draft.statements))
         modifiers = ("classmethod",) if "classmethod" in host.modifiers or host.name in OF_THE_CLASS else ()
+        docstring = [Other("docstring", f'"""{draft.summary}"""')] if draft.summary else []
         function = Function(
-            name, Block(draft.statements), callee, tuple(Parameter(each.name, each.type) for each in parameters)
+            name,
+            Block((*docstring, *draft.statements)),
+            callee,
+            tuple(Parameter(each.name, each.type) for each in parameters),
         )
         function = replace(
             function, receiver=host.receiver, modifiers=modifiers, is_private=is_private, above=draft.comment

@@ -67,7 +67,10 @@ def with_constant(module: Module, constant: Constant, blank_lines: int) -> Modul
         at += 1
     follows_a_constant = at > 0 and isinstance(statements[at - 1], Assign)
     below = blank_lines if isinstance(statements[at], Definition) else 1
-    return inserted(module, at, new, 0 if follows_a_constant and is_constant(statements[at - 1]) else 1, below)
+    is_in_a_row = (
+        follows_a_constant and is_constant(statements[at - 1]) and "\n" not in (words_of(constant.value) or "")
+    )
+    return inserted(module, at, new, 0 if is_in_a_row else 1, below)
 
 
 def inserted(module: Module, at: int, new: Statement, above: int, below: int) -> Module:

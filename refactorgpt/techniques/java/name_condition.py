@@ -91,7 +91,7 @@ class NameCondition(DecomposeConditional):
                 ]
                 yield from self._asked(routine, run, run.test, names, count)
         if isinstance(arm.test, Logical):
-            names = list(conditions.of_consequence(arm.body.statements))
+            names = list(conditions.of_consequence(arm, routine))
             yield from self._asked(routine, Run(arm.test, 0, len(arm.test.operands)), arm.test, names, count)
 
     def _asked(

@@ -65,7 +65,7 @@ class UseLibraryCall(Technique):
     def look_at(self, routine: Routine) -> Iterator[Offer]:
         found: dict[Expression, Expression | None] = {old: self._test(old) for old in routine.all(Compare)}
         found |= {old: self._call(old) for old in routine.all(Call)}
-        found |= {old: _text(old) for old in routine.all(Text)}
+        found |= {old: _text(old) for old in routine.all(Text) if len(set(routine.lines(old))) == 1}
         found |= {old: new for old in routine.all(New) if (new := _made(old)) and not self._minds_identity(old.type)}
         found |= {old: _without_null_test(old) or _as_range(old) or _among_letters(old) for old in routine.all(Logical)}
         found |= {old: _parsed(old) for old in measures.boxed_and_unboxed(routine)}

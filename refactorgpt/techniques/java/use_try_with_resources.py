@@ -207,7 +207,7 @@ def _managed(openings: Sequence[Assign], old: Sequence[Statement], body: Block, 
     declared = {declared_by(each) for each in body.statements}
     if not all(each.declared for each in openings) or names & writes(body) or mentions_of(later) & (names | declared):
         return None
-    if any(_is_wrapped(name, body) for name in names):
+    if any(_is_wrapped(name, body) or _is_closed_in(name, body) for name in names):
         return None
     new = Try(body, resources=tuple(_as_resource(each, each.declared) for each in openings), effect=Effect.UNKNOWN)
     holder = routine.holder(routine.block_of(openings[0]))
@@ -243,7 +243,12 @@ def _closed_finally(opening: Assign, routine: Routine) -> Changes | None:
     # It is now closed before a handler runs, and not after.
     if not _only_closes(attempt.final.statements[:-1]) or (attempt.handlers and not _is_own(opening.value, resources)):
         return None
-    new = _with(attempt, (_as_resource(opening, start.declared),), routine.following(opening))
+    body = routine.following(opening)
+    if body[1:] and _closes(body[-1], name) and not comments_in(body[-1]) and _is_own(opening.value, resources):
+        body = trimmed(body[:-1])
+    if _is_closed_in(name, *body):
+        return None
+    new = _with(attempt, (_as_resource(opening, start.declared),), body)
     left = attempt.final.statements[:-1]
     new = replace(new, final=refill(attempt.final, left) if left else None)
     changes = {**remove(start), **rewrite([attempt], *settings, new)}
@@ -295,6 +300,10 @@ def _is_wrapped(name: str, body: Block) -> bool:
     """Another resource is made of it, and is left to its own devices."""
     made = (each for each in body.statements if isinstance(each, Assign) and CLOSEABLE.fullmatch(each.target.type))
     return any(name in mentions(each.value) and not ONLY_READS.fullmatch(each.target.type) for each in made)
+
+
+def _is_closed_in(name: str, *code: Node) -> bool:
+    return any(each.name == "close" and is_local(each.owner, name) for each in find(Call, *code))
 
 
 def _only_closes(statements: Sequence[Statement]) -> bool:

@@ -1,7 +1,8 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from refactorgpt.code.editing import put_for
+from refactorgpt.code.comments import comments_inside
+from refactorgpt.code.editing import put_for, rewrite
 from refactorgpt.code.effects import commutes, effect_of, is_pure
 from refactorgpt.code.expressions import (
     Call,
@@ -14,14 +15,15 @@ from refactorgpt.code.expressions import (
     Pair,
     call,
     is_call,
+    method,
 )
 from refactorgpt.code.loops import only_runs
 from refactorgpt.code.nodes import Effect, find, same
 from refactorgpt.code.routine import Routine
-from refactorgpt.code.statements import Assign, Statement, assigned, called
-from refactorgpt.code.variables import mentions, uses
+from refactorgpt.code.statements import Assign, Evaluate, Statement, assigned, called
+from refactorgpt.code.variables import mentions, mentions_of, uses
 from refactorgpt.domain.snippet import Language
-from refactorgpt.languages.python.hazards import COPIES
+from refactorgpt.languages.python.hazards import COPIES, LOOKS
 from refactorgpt.techniques.base import Lesson, Move, Offer, Technique
 from refactorgpt.techniques.support.reductions import Reduction, reductions
 
@@ -58,6 +60,8 @@ class UseComprehension(Technique):
             inner = next((other for other in reductions(routine) if each.actions == (other.loop,)), None)
             filled, kind, element = _filling(_one_action(inner or each)) or (None, "", None)
             start = each.start_of(filled)
+            if element and not inner and not (start and _empty_kind(start.value)):
+                yield from self._extended(each, filled, element)
             if (
                 not start
                 or not element
@@ -67,7 +71,7 @@ class UseComprehension(Technique):
                 continue
             value = each.generator(element, kind)
             if inner:
-                if each.test or inner.test or mentions(start.target) & mentions(inner.loop.source):
+                if (each.test and inner.test) or mentions(start.target) & mentions(inner.loop.source):
                     continue
                 value = _nested(value, inner.generator(element, kind))
             elif not each.test and same(element, each.loop.target) and kind not in routine.variables:
@@ -78,6 +82,20 @@ class UseComprehension(Technique):
             only_prints = effect_of(element) & Effect.PRINTS and not effect_of(element) & Effect.ASKS
             if is_simple and only_runs(element) and not only_prints and (changes := each.assigning(start, value)):
                 yield Move(routine, [each.loop], f"In {routine.label}, a loop only fills `{assigned(start)}`.", changes)
+
+    def _extended(self, each: Reduction, filled: Expression | None, element: Expression) -> Iterator[Offer]:
+        """For a list that has items already. If the loop fails half-way, `extend` too has added those before."""
+        routine, loop = each.routine, each.loop
+        if not isinstance(filled, Local) or filled.name not in routine.private or not filled.type.startswith("list"):
+            return
+        is_apart = filled.name not in mentions_of([loop.source, element, *filter(None, [each.test])])
+        is_alone = not any(called(other) and filled.name in mentions(other) for other in routine.preceding(loop)[-1:])
+        new = Evaluate(method(filled, "extend", each.generator(element), effect=LOOKS | Effect.WRITES))
+        is_plain = only_runs(element) and not effect_of(element) & Effect.ACTS and not isinstance(element, Pair)
+        if is_apart and is_alone and is_plain and not comments_inside(loop) and routine.fits(new, loop):
+            yield Move(
+                routine, [loop], f"In {routine.label}, a loop only adds to `{filled.name}`.", rewrite([loop], new)
+            )
 
 
 def _one_action(each: Reduction) -> Statement | None:

@@ -17,13 +17,14 @@ from refactorgpt.code.expressions import (
     is_literal,
     literal,
 )
-from refactorgpt.code.loops import Indexed, indexed, may_alter, may_resize, starting
+from refactorgpt.code.loops import Indexed, indexed, is_private, may_alter, may_resize, starting
 from refactorgpt.code.nodes import same
 from refactorgpt.code.routine import Routine
 from refactorgpt.code.statements import Assign, Continue, ForEach, assigned, escapes_of
 from refactorgpt.code.variables import mentions_of
 from refactorgpt.domain.snippet import Language
 from refactorgpt.languages.python.hazards import COPIES
+from refactorgpt.smells import measures
 from refactorgpt.techniques.base import Lesson, Move, Offer, Technique
 from refactorgpt.techniques.support.items import named_items
 
@@ -58,6 +59,14 @@ class UseEnumerate(Technique):
                     yield from self._numbered(loop, walk, routine)
                 elif not loop.otherwise and not self.dialect.count_of(loop):
                     yield from self._counted_by_hand(loop, routine)
+                    yield from self._from_one(loop, routine)
+
+    def _from_one(self, loop: ForEach, routine: Routine) -> Iterator[Offer]:
+        sums = measures.shifted_positions(loop, routine)
+        if sums and isinstance(loop.source, Call) and is_private(sums[0].left, loop, routine):
+            changes: dict[Expression, Expression] = {each: replace(each.left, origin=None) for each in sums}
+            changes[loop.source] = _enumerated(loop.source.arguments[0], 1)
+            yield Move(routine, [loop], f"In {routine.label}, a position is only used with 1 added.", changes)
 
     def _numbered(self, loop: ForEach, walk: Indexed, routine: Routine) -> Iterator[Offer]:
         others = walk.other_uses(loop)

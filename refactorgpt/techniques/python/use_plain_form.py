@@ -1,6 +1,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from refactorgpt.code.conditions import MIRRORED
 from refactorgpt.code.dialect import Dialect
 from refactorgpt.code.editing import rewrite
 from refactorgpt.code.effects import is_harmless, is_pure
@@ -32,6 +33,7 @@ from refactorgpt.code.statements import Assign, Evaluate, Statement, assigned
 from refactorgpt.code.variables import mentions_of, reads, writes
 from refactorgpt.domain.snippet import Language
 from refactorgpt.languages.python.hazards import LOOKS
+from refactorgpt.smells import measures
 from refactorgpt.techniques.base import Lesson, Move, Offer, Technique
 
 NOT_FOUND: dict[tuple[str, object], bool] = {
@@ -75,6 +77,7 @@ class UsePlainForm(Technique):
         found |= {
             each: _membership(each) or _found(each, self.dialect) or _emptiness(each) for each in routine.all(Compare)
         }
+        found |= {each: _turned(each) for each in measures.backward_tests(routine)}
         found |= {each: _one_text(each, routine) for each in routine.all(Binary)}
         found |= {each: _from_the_end(each, self.dialect) for each in routine.all(Index)}
         for old, new in found.items():
@@ -102,6 +105,10 @@ def _unconverted(conversion: Call, routine: Routine) -> Expression | None:
     match conversion.arguments:
         case [Call(arguments=[Call() as made]) as copy] if is_call(conversion, "len") and is_call(copy, "list"):
             return replace(conversion, arguments=(made,)) if is_call(made, "set", "sorted") else None
+        case [Call(name="split" | "splitlines", owner=Expression(is_foreign=False)) as made] if is_call(
+            conversion, "list"
+        ):
+            return made
         case [shown] if is_call(conversion, "str") and _is_made_text_anyway(conversion, routine):
             return None if isinstance(shown, Keyword | Form | Lambda | Choice) else shown
     inner = (
@@ -111,6 +118,12 @@ def _unconverted(conversion: Call, routine: Routine) -> Expression | None:
     )
     giver = {"str": ("input", "str"), "int": ("int", "len"), "float": ("float",)}.get(conversion.name, ())
     return inner if is_call(inner, *giver) and not {conversion.name, *giver} & routine.variables else None
+
+
+def _turned(test: Compare) -> Expression:
+    return replace(
+        test, left=test.right, operator=MIRRORED.get(test.operator, test.operator), right=test.left, origin=None
+    )
 
 
 def _membership(test: Compare) -> Expression | None:

@@ -1,10 +1,11 @@
 """What the techniques that make a function share: its name, and the call that takes the place of its statements."""
 
+import re
 import string
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
-from refactorgpt.code.comments import attached, comments_in, gap, said
+from refactorgpt.code.comments import attached, bare, comments_in, gap, prose, said
 from refactorgpt.code.dialect import Draft, Helper, Words
 from refactorgpt.code.editing import Changes, renaming, substitute_in
 from refactorgpt.code.expressions import Call, Global, Local, is_local, words_of
@@ -17,6 +18,9 @@ from refactorgpt.naming import words
 from refactorgpt.techniques.base import LONGEST_NAME, Move, Technique
 from refactorgpt.techniques.support.regions import Region
 
+PLAIN_HEADING = re.compile(r"[\w ,.:'-]+")
+"""It can stand in a docstring or in Javadoc as it is."""
+
 
 @dataclass
 class Additions:
@@ -25,6 +29,8 @@ class Additions:
     helpers: list[Helper] = field(default_factory=list)
     unnamed: list[str] = field(default_factory=list)
     changes: dict[Node, Node | tuple[Statement, ...]] = field(default_factory=dict)
+    headings: list[str] = field(default_factory=list)
+    """The comments that now document one of them."""
 
     @property
     def names(self) -> list[str]:
@@ -37,7 +43,9 @@ class Additions:
 
     def move(self, routine: Routine, place: Sequence[Node], why: str, more: Changes | None = None) -> Move:
         changes = {**self.changes, **(more or {})}
-        return Move(routine, place, why, changes, self.helpers, names=self.names, unnamed=self.unnamed)
+        return Move(
+            routine, place, why, changes, self.helpers, names=self.names, unnamed=self.unnamed, drops=self.headings
+        )
 
 
 class Extraction(Technique):
@@ -58,10 +66,12 @@ class Extraction(Technique):
             name = self._name(_plain_names(routine), routine, additions) or name
         if not self._is_free(name, additions):
             return f"the name `{name}` is taken"
-        helper = self.dialect.helper(
-            Draft(name, routine.function, routine.owner, tuple(parameters), tuple(results), tuple(body), comment)
-        )
+        draft = Draft(name, routine.function, routine.owner, tuple(parameters), tuple(results), tuple(body), comment)
+        if PLAIN_HEADING.fullmatch(summary := prose(comment)):
+            draft = replace(draft, comment=(), summary=summary.rstrip(":"))
+        helper = self.dialect.helper(draft)
         if isinstance(helper, Helper):
+            additions.headings += map(bare, comment if draft.summary else ())
             additions.helpers.append(helper)
             additions.unnamed += [name] if name == placeholder else []
         return helper
