@@ -5,6 +5,7 @@ import threading
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Self
 
 from refactorgpt import techniques
@@ -19,6 +20,7 @@ from refactorgpt.domain.run import Run
 from refactorgpt.domain.snippet import Form, Language, Rename, Request, Snippet
 from refactorgpt.domain.verdict import Verdict
 from refactorgpt.languages.intake import DoesNotCompile
+from refactorgpt.languages.java.compiler import Surroundings
 from refactorgpt.languages.java.toolchain import JavaToolchain
 from refactorgpt.languages.python.toolchain import PythonToolchain
 from refactorgpt.languages.toolchain import Toolchain
@@ -47,6 +49,7 @@ class Order:
     lines: tuple[int, int] | None = None
     rejected: Sequence[str] = ()
     renames: Mapping[str, str] | None = None
+    pure: Sequence[str] = ()
 
 
 class Product:
@@ -58,6 +61,8 @@ class Product:
         self.sandbox = best_sandbox(settings.sandbox)
         self.python = PythonToolchain(self.sandbox, settings.limits, settings.python)
         self.java = JavaToolchain(self.sandbox, settings.limits, settings.cache_dir, settings.java_home)
+        folders = tuple(filter(Path.is_dir, settings.classpath))
+        self.java.surroundings = Surroundings(folders, tuple(filter(Path.is_file, settings.classpath)))
         self.java.foresees_trees = not only_reads
         self.toolchains: dict[Language, Toolchain] = {Language.PYTHON: self.python, Language.JAVA: self.java}
 
@@ -87,6 +92,7 @@ class Product:
             order.lines,
             tuple(order.rejected),
             tuple(Rename(*pair) for pair in (order.renames or {}).items()),
+            tuple(order.pure),
             attempt.form if attempt else Form(),
         )
 
@@ -104,10 +110,7 @@ class Product:
             return as_pasted.verdict(judge.check(attempt, request.may_remove), request, attempt)
 
     def checker(self, request: Request) -> Checker:
-        snippet = request.snippet
-        return Checker(
-            self.toolchains[snippet.language], snippet.code, request.stdin, request.examples, self.settings.checker_seed
-        )
+        return Checker.of(request, self.toolchains[request.snippet.language], self.settings.checker_seed)
 
     def warm_up(self) -> None:
         """Start the compiler and a sandbox now, so that the first paste waits for neither."""

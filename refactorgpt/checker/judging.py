@@ -9,30 +9,45 @@ from refactorgpt.checker.changes import touched_lines
 from refactorgpt.checker.hearing import Hearing, is_named
 from refactorgpt.checker.java.program import ExamplesDoNotCompile, JavaProgram
 from refactorgpt.checker.probe import Probe
-from refactorgpt.checker.program import Program
+from refactorgpt.checker.program import Program, Terms
 from refactorgpt.checker.python.program import PythonProgram
 from refactorgpt.checker.reference import Reference
 from refactorgpt.checker.trial import Trial
+from refactorgpt.domain.caching import cached
 from refactorgpt.domain.errors import Refused
 from refactorgpt.domain.metrics import Curve
 from refactorgpt.domain.run import Bug
+from refactorgpt.domain.snippet import Problem, Request
 from refactorgpt.domain.verdict import Counterexample, Judgement, Verdict
+from refactorgpt.languages.java.compiler import CompilerError
+from refactorgpt.languages.java.stand_ins import Cast
 from refactorgpt.languages.java.toolchain import JavaToolchain
 from refactorgpt.languages.python.toolchain import PythonToolchain
 from refactorgpt.languages.toolchain import Toolchain
+
+FLOW_ERRORS = tuple(f"compiler.err.{code}" for code in ("var.might", "missing.ret", "unreachable", "cant.ref.non"))
+"""They hold whatever the missing types are."""
 
 
 class Checker:
     """Checks any number of versions against one original. Use it from one thread, and close it."""
 
-    def __init__(self, toolchain: Toolchain, original: str, stdin: str = "", examples: str = "", seed: int = 0) -> None:
+    def __init__(
+        self, toolchain: Toolchain, original: str, stdin: str = "", terms: Terms | None = None, seed: int = 0
+    ) -> None:
         self._seed = seed
         self._toolchain = toolchain
         self._original = original
         self._stdin = stdin
-        self._examples = examples
-        self._reference: Reference | None = None
+        self._terms = terms or Terms()
+        self._references: dict[Cast | None, Reference] = {}
         self._verdicts: dict[tuple[str, frozenset[str], Toolchain], Verdict] = {}
+
+    @classmethod
+    def of(cls, request: Request, toolchain: Toolchain, seed: int) -> Self:
+        pure = tuple(name.removesuffix("()").rpartition(".")[2] for name in request.pure)
+        terms = Terms(request.examples, request.snippet.is_cut, pure)
+        return cls(toolchain, request.snippet.code, request.stdin, terms, seed)
 
     def check(self, candidate: str, may_remove: Collection[str] = (), within: Toolchain | None = None) -> Verdict:
         """`within` is for a candidate that comes with changes to other files of its project."""
@@ -43,23 +58,27 @@ class Checker:
 
     def tests(self, file_name: str) -> tuple[str, str]:
         """The name and text of a test file that holds the inputs tried so far, and passes on the original."""
-        if obstacle := self._toolchain.obstacle(self._original):
-            raise Refused("cannot_run", f"No tests can be made, since the original cannot run here. {obstacle}")
-        if not self._started().corpus:
+        if hindrance := self._toolchain.hindrance(self._original):
+            raise Refused("cannot_run", f"No tests can be made, since the original cannot run by itself. {hindrance}")
+        if not self._reference(self._cast).corpus:
             self.check(self._original)
-        return export.write_tests(self._started(), file_name)
+        return export.write_tests(self._reference(self._cast), file_name)
 
     def growth(self, candidate: str) -> list[Curve]:
         """Call it after `check`, whose inputs it starts from."""
-        return growth.curves(self._started(), self._program(candidate))
+        reference = self._reference(self._cast)
+        return [] if reference.program.habits.stands_in else growth.curves(reference, self._program(candidate, None))
 
     def crashes(self) -> list[Bug]:
         """Those of the original that are likely bugs. Call it last, so that it can draw on every input tried."""
-        return [] if self._toolchain.obstacle(self._original) else crashes.likely_bugs(self._started())
+        if self._toolchain.hindrance(self._original) or (self._cast and self._cast.problem):
+            return []
+        reference = self._reference(self._cast)
+        return [] if reference.program.stood_in else crashes.likely_bugs(reference)
 
     def close(self) -> None:
-        if self._reference:
-            self._reference.probe.close()
+        for reference in self._references.values():
+            reference.probe.close()
 
     def __enter__(self) -> Self:
         return self
@@ -68,43 +87,70 @@ class Checker:
         self.close()
 
     def _check(self, code: str, may_remove: frozenset[str], toolchain: Toolchain) -> Verdict:
-        obstacle = self._toolchain.obstacle(self._original)
-        if problem := toolchain.problem(code) or (None if obstacle else toolchain.unresolved(code)):
-            return _different(
-                "The new version does not compile.", Counterexample("(compiling it)", "compiles", str(problem))
-            )
-        if obstacle:
+        if obstacle := self._toolchain.obstacle(self._original):
             return Verdict(Judgement.INCONCLUSIVE, f"The original cannot run here. {obstacle}")
-        if obstacle := toolchain.obstacle(code):
-            return Verdict(Judgement.INCONCLUSIVE, f"The new version cannot run here. {obstacle}")
-        reference = self._started()
-        candidate = self._program(code, toolchain)
+        is_complete = not self._toolchain.unresolved(self._original)
+        if problem := toolchain.problem(code) or (toolchain.unresolved(code) if is_complete else None):
+            return _uncompiled(problem)
+        cast = self._cast
+        if cast and cast.problem:
+            return _unfit("original", cast.problem)
+        if cast and (cast := cast.with_version(code)).problem:
+            is_certain = cast.problem.code.startswith(FLOW_ERRORS)
+            return _uncompiled(cast.problem.problem) if is_certain else _unfit("new version", cast.problem)
+        reference = self._reference(cast)
+        candidate = self._program(code, cast, toolchain)
+        if lacking := [name for name in candidate.modules if not reference.program.stood_in]:
+            reason = f"Only the new version uses {', '.join(lacking)}, which is not here or leads outside."
+            return Verdict(Judgement.INCONCLUSIVE, reason)
         losses = reference.program.losses(candidate)
         for name, loss in losses.items():
             if not is_named(name, may_remove):
-                return _different(f"Code that uses `{name}` no longer compiles.", loss)
+                return _different(f"`{name}` is no longer what its users expect.", loss)
         try:
             probe = Probe(toolchain, candidate, reference.program)
         except ExamplesDoNotCompile as error:
             return _different(
-                "Your examples no longer compile.", Counterexample(self._examples, "compiles", error.message)
+                "Your examples no longer compile.", Counterexample(self._terms.examples, "compiles", error.message)
             )
         with probe:
             return Hearing(Trial(reference, candidate, probe), may_remove, list(losses)).verdict()
 
-    def _started(self) -> Reference:
-        self._reference = self._reference or Reference(
-            self._toolchain, self._program(self._original), self._stdin, self._seed
-        )
-        return self._reference
+    @cached
+    def _cast(self) -> Cast | None:
+        """Java's stand-ins are written before a run, and Python's are made during it."""
+        toolchain, is_cut = self._toolchain, self._terms.is_cut
+        if isinstance(toolchain, JavaToolchain) and (is_cut or toolchain.stand_ins(self._original)):
+            return toolchain.cast(self._original, is_cut)
+        return None
 
-    def _program(self, code: str, within: Toolchain | None = None) -> Program:
+    def _reference(self, cast: Cast | None) -> Reference:
+        """A version that needs other stand-ins is compared with the original beside those."""
+        if cast not in self._references:
+            self._references[cast] = Reference(
+                self._toolchain, self._program(self._original, cast), self._stdin, self._seed
+            )
+        return self._references[cast]
+
+    def _program(self, code: str, cast: Cast | None, within: Toolchain | None = None) -> Program:
         toolchain, planting = within or self._toolchain, touched_lines(self._original, code)
         if isinstance(toolchain, JavaToolchain):
-            return JavaProgram(toolchain, code, self._examples, planting)
+            return JavaProgram(toolchain, code, self._terms, planting, cast)
         assert isinstance(toolchain, PythonToolchain)
-        return PythonProgram(toolchain, code, self._examples, planting)
+        return PythonProgram(toolchain, code, self._terms, planting)
 
 
 def _different(reason: str, counterexample: Counterexample) -> Verdict:
     return Verdict(Judgement.DIFFERENT, reason, counterexample=counterexample)
+
+
+def _uncompiled(problem: Problem) -> Verdict:
+    return _different("The new version does not compile.", Counterexample("(compiling it)", "compiles", str(problem)))
+
+
+def _unfit(version: str, error: CompilerError) -> Verdict:
+    problem = replace(error.problem, line=None) if error.file else error.problem
+    remedy = "Paste the missing code too, or name it in REFACTORGPT_CLASSPATH."
+    return Verdict(
+        Judgement.INCONCLUSIVE, f"No stand-ins were found with which the {version} compiles ({problem}). {remedy}"
+    )

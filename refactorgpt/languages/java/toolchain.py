@@ -1,9 +1,11 @@
 import copy
 import functools
+import os
 import re
 import threading
 from collections.abc import Sequence
 from contextlib import AbstractContextManager, nullcontext, suppress
+from dataclasses import replace
 from pathlib import Path
 
 from refactorgpt.code.program import Program
@@ -13,6 +15,7 @@ from refactorgpt.domain.metrics import Metrics
 from refactorgpt.domain.run import Bug
 from refactorgpt.domain.snippet import Language, Problem
 from refactorgpt.languages.java import lexer, metrics
+from refactorgpt.languages.java.stand_ins import Cast, cast_for, lacks
 from refactorgpt.languages.java.compiler import LEAN_JVM, MOST_DEPTH, Compilation, Compiler, CompilerError, Surroundings
 from refactorgpt.languages.java.dialect import read_program
 from refactorgpt.languages.java.jdk import find_jdk
@@ -23,7 +26,11 @@ from refactorgpt.sandbox import Confined, Job, Sandbox
 NO_JDK = "No JDK was found. Run `refactorgpt doctor --install` to fetch one."
 UNRESOLVED = ("compiler.err.doesnt.exist", "compiler.err.cant.resolve")
 # What follows from a class that is missing, and says nothing of the code itself.
-KNOCK_ON = ("compiler.err.method.does.not.override", "compiler.err.import.static", "compiler.err.static.imp.only")
+KNOCK_ON = re.compile(
+    r"does\.not\.override|import\.static|static\.imp\.only|ref\.ambiguous|not\.encl\.class|cant\.apply\.diamond"
+    r"|var\.not\.initialized\.in\.default"
+)
+WRAPPER = re.compile(r"^public class (Main|Snippet) \{$", re.MULTILINE)
 LINTS = {
     "compiler.warn.div.zero": "This divides by zero.",
     "compiler.warn.empty.if": "A stray `;` ends this `if`, so the code after it always runs.",
@@ -84,8 +91,8 @@ class JavaToolchain(Toolchain):
 
     def problem(self, code: str) -> Problem | None:
         errors = self.compile(code, self.foresees_trees).errors if self.available else ()
-        excused = (*UNRESOLVED, *KNOCK_ON) if any(map(_is_unresolved, errors)) else ()
-        return next((error.problem for error in errors if not error.code.startswith(excused)), None)
+        is_partial = any(map(_is_unresolved, errors)) or bool(WRAPPER.search(code) and "void main" not in code)
+        return next((error.problem for error in errors if not (is_partial and _follows_from_a_lack(error, code))), None)
 
     def unresolved(self, code: str) -> Problem | None:
         return next((error.problem for error in self.compile(code).errors), None)
@@ -101,17 +108,19 @@ class JavaToolchain(Toolchain):
         return [Bug((line, line), why) for line, why in found if why and not re.search(r"(?i)fall", lines[line - 2])]
 
     def obstacle(self, code: str) -> str | None:
-        if not self.available:
-            return NO_JDK
-        errors = self.compile(code).errors
-        if not errors:
-            return None
-        missing = re.findall(r"(?:package|symbol: \w+) ([\w.$]+)", " ".join(e.problem.message for e in errors))
-        names = ", ".join(list(dict.fromkeys(missing))[:4])
-        return (
-            f"It uses {names}, which neither the paste nor the JDK holds ({errors[0].problem}). "
-            "Paste the missing code too, or correct the name."
-        )
+        return None if self.available else NO_JDK
+
+    def stand_ins(self, code: str) -> tuple[str, ...]:
+        compilation = self.compile(code)
+        names = lacks(compilation.tree) if compilation.tree else ()
+        return names or ("the rest of its project",) * bool(compilation.errors)
+
+    def cast(self, code: str, is_cut: bool) -> Cast:
+        """Its `problem` says if it could not be made."""
+        return cast_for(lambda text, beside: self.beside(*beside).compile(text), code, is_cut)
+
+    def beside(self, *sources: str) -> "JavaToolchain":
+        return self.within(replace(self.surroundings, beside=(*self.surroundings.beside, *sources)))
 
     def structure(self, code: str) -> Metrics:
         if self.available:
@@ -139,22 +148,30 @@ class JavaToolchain(Toolchain):
         if self._compiler:
             self._compiler.close()
 
-    def job(self, *command: str, readable: Sequence[Path] = (), limits: Limits | None = None) -> Job:
+    def job(
+        self, *command: str, readable: Sequence[Path] = (), limits: Limits | None = None, libraries: Sequence[Path] = ()
+    ) -> Job:
         jdk, jar, limits = self.compiler.jdk, self.compiler.jar, limits or self.limits
         # The rest of the limit is for the JVM itself.
         heap = (f"-Xmx{limits.memory_mb // 2}m", "-Xms16m")
-        argv = (jdk.tool("java"), *LEAN_JVM, *heap, *PROPERTIES, *SETTINGS, "-cp", str(jar), *command)
+        path = os.pathsep.join(map(str, (jar, *libraries)))
+        argv = (jdk.tool("java"), *LEAN_JVM, *heap, *PROPERTIES, *SETTINGS, "-cp", path, *command)
         return Job(
             argv, limits, (*jdk.readable, jar.parent, *readable, *self.surroundings.folders, *self.surroundings.jars)
         )
 
     def _measuring_guest(self, code: str) -> AbstractContextManager[Confined | None]:
         may_run = "main" in code and self.available
-        return self.sandbox.start(self.job("refactorgpt.guest.Measure")) if may_run else nullcontext()
+        libraries = (*self.surroundings.folders, *self.surroundings.jars)
+        return (
+            self.sandbox.start(self.job("refactorgpt.guest.Measure", libraries=libraries)) if may_run else nullcontext()
+        )
 
     def _packed(self, code: str) -> bytes | None:
         entry = (main_class(self.tree(code)) or "").encode()
-        return len(entry).to_bytes(2) + entry + (self.compile(code).classes or b"") if entry else None
+        if not entry:
+            return None
+        return len(entry).to_bytes(2) + entry + _after_folders(self.surroundings.folders, self.compile(code).classes)
 
 
 def is_main(node: Node) -> bool:
@@ -174,5 +191,26 @@ def main_class(tree: Node) -> str | None:
     return min(owners, key=lambda owner: "public" not in owner.flags).binary if owners else None
 
 
+def _after_folders(folders: Sequence[Path], classes: bytes | None) -> bytes:
+    """One bundle, since only classes that are loaded together share a package. Of two namesakes the later counts."""
+    count, entries = int.from_bytes((classes or b"")[:4]), []
+    for folder in reversed(folders):
+        for path in (each for each in folder.rglob("*.class") if each.is_file() and not each.is_symlink()):
+            name, content = ".".join(path.relative_to(folder).with_suffix("").parts).encode(), path.read_bytes()
+            entries.append(len(name).to_bytes(2) + name + len(content).to_bytes(4) + content)
+    return b"".join([(count + len(entries)).to_bytes(4), *entries, (classes or b"")[4:]])
+
+
 def _is_unresolved(error: CompilerError) -> bool:
     return error.code.startswith(UNRESOLVED)
+
+
+def _follows_from_a_lack(error: CompilerError, code: str) -> bool:
+    """The paste's own class may have overloads and supertypes that were not pasted."""
+    if _is_unresolved(error) or KNOCK_ON.search(error.code):
+        return True
+    own = "|".join(re.findall(r"\bclass (\w+)", code))
+    named = code[slice(*error.span)]
+    is_delegating = "cant.apply" in error.code and named.startswith(("super", "this"))
+    names_it = re.search(rf"(in class|found:|method|constructor|:|;) +([\w.]+\.)?({own})\b", error.wording)
+    return is_delegating or bool(names_it and re.search("cant.apply|prob.found.req|foreach|incomparable", error.code))
