@@ -108,7 +108,12 @@ class GuardClauses(Technique):
                         routine.body: _with_its_start_below(folded(edited(routine, changes), returned), returned[0])
                     }
                 yield Move(routine, [statement], why, {**changes, **twins})
-            elif new := self._without_else(statement, routine) or self._unchained(statement):
+            elif new := self._without_else(statement, routine):
+                last = len(statement.arms) - 1
+                yield Move(
+                    routine, [statement], why, rewrite([statement], *new[:last], *_set_apart(new[last:], routine))
+                )
+            elif new := self._unchained(statement):
                 yield Move(routine, [statement], why, rewrite([statement], *_set_apart(new, routine)))
             elif chain := self._as_chain(statement):
                 yield Move(routine, [statement], why, rewrite([statement], chain))
