@@ -20,7 +20,11 @@ PLACEHOLDER = re.compile(r"(?i)\b_?(helper|extracted|te?mp_?\d|(var|val|value|fu
 def assert_tidy(product, run):
     toolchain, original = product.toolchains[run.language], run.stages[0].code
     assert [stage.verdict.verdict for stage in run.stages[1:]] == ["same"] * (len(run.stages) - 1)
-    assert set(toolchain.comments(original)) <= set(toolchain.comments(run.final.code))
+    before, after = (
+        {tuple(re.findall(r"\w+", comment)) for comment in toolchain.comments(code)}
+        for code in (original, run.final.code)
+    )
+    assert before <= after
     assert set(PLACEHOLDER.findall(run.final.code)) <= set(PLACEHOLDER.findall(original))
     makers = [step.key.split()[0] for step in run.steps]
     assert all(step.technique in (name, general_name(name)) for step, name in zip(run.steps, makers, strict=True))

@@ -13,7 +13,7 @@ from refactorgpt.languages.python import syntax
 IDIOMS = (
     "C400 C401 C402 C403 C404 C405 C406 C408 C409 C410 C411 C413 C414 C415 C416 C417 C419 E401 E703 E713 E714 F541 "
     "F841 FURB105 FURB129 PERF102 PIE808 PIE810 PLR1716 RET501 RUF005 SIM101 SIM117 SIM118 SIM910 TRY201 UP004 UP008 "
-    "UP015 UP018 UP025 UP028 UP030 UP032 UP034 UP039"
+    "UP018 UP025 UP028 UP030 UP032 UP034 UP039"
 ).split()
 """Rules whose fixes are proposed. The engine has its own for those that it must also make after another move."""
 BUGS = (

@@ -4,7 +4,17 @@ import re
 from collections.abc import Callable
 
 from refactorgpt.code.effects import is_harmless, is_pure
-from refactorgpt.code.expressions import Binary, Call, Collection, Comprehension, Expression, Keyword, is_call, words_of
+from refactorgpt.code.expressions import (
+    Binary,
+    Call,
+    Collection,
+    Comprehension,
+    Expression,
+    Keyword,
+    Member,
+    is_call,
+    words_of,
+)
 from refactorgpt.code.iterators import may_run_out
 from refactorgpt.code.nodes import Node, find
 from refactorgpt.code.program import Program
@@ -111,7 +121,7 @@ def _asks_for_texts(node: Node, routine: Routine) -> bool:
 def _asks_a_dictionary(node: Node, routine: Routine) -> bool:
     """Only that is sure to give its keys when it is looped over."""
     dialect = routine.dialect
-    asked = [each.owner for each in find(Call, node) if each.name in ("keys", "items") and each.owner]
+    asked = [each.owner for each in find(Member, node) if each.name in ("keys", "items")]
     has_arrays = getattr(dialect, "has_arrays", False)
     return not any(
         each.is_foreign or dialect.may_be_own(each, "keys", "items") or (has_arrays and not each.type) for each in asked
