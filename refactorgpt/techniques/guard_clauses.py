@@ -19,7 +19,7 @@ from refactorgpt.code.comments import (
 from refactorgpt.code.complexity import nesting
 from refactorgpt.code.conditions import dispatch_of, is_awkward, negate, tested_values
 from refactorgpt.code.editing import Changes, refill, rewrite, substitute
-from refactorgpt.code.expressions import Call, Literal, Local, Logical
+from refactorgpt.code.expressions import Call, Literal, Local, Logical, is_literal
 from refactorgpt.code.nodes import Node, find, same
 from refactorgpt.code.routine import Routine
 from refactorgpt.code.statements import (
@@ -148,9 +148,7 @@ class GuardClauses(Technique):
             slack = 0 if statement.arms[1:] else 1
             is_main_work = length_of(rest) > max(1, *(length_of(arm.body.statements) - slack for arm in statement.arms))
             refuses = len(statement.arms) == 1 and isinstance(last.body.statements[-1], Throw)
-            follows_a_guard = any(
-                leaves(arm.body.statements) for each in routine.preceding(statement) if (arm := lone_arm(each))
-            )
+            follows_a_guard = _follows_a_guard(statement, routine)
             # Inside one of two branches, it is one of three outcomes that read best side by side.
             is_one_of_three = isinstance(outer := routine.holder(routine.block_of(statement)), If) and outer.otherwise
             is_free = isinstance(last.body.statements[-1], Break) or not is_one_of_three
@@ -190,8 +188,11 @@ class GuardClauses(Technique):
                 return None
         elif not leaves(special):
             ending = self._exit(statement, routine)
-            if not ending or not self._is_special(special, main):
+            if not ending or not self._is_special(special, main, _follows_a_guard(statement, routine)):
                 return None
+            if leaves(main) and isinstance(ending, Return) and ending.value:
+                # Only the special case reached the `return` below.
+                old += rest
             if (
                 isinstance(ending, Continue)
                 and (_is_work(special) or _ends_the_loop(statement, routine))
@@ -230,15 +231,17 @@ class GuardClauses(Technique):
 
     def _is_longer(self, main: Sequence[Statement], special: Sequence[Statement]) -> bool:
         refuses = isinstance(special[-1], Throw) and not any(isinstance(each, Throw) for each in main)
+        gives_nothing = isinstance(special[0], Return) and is_literal(special[0].value, None)
         return (
-            length_of(main) > length_of(special) + 1
+            length_of(main) > length_of(special) + (0 if gives_nothing else 1)
             or refuses
             or (any(map(blocks_of, main)) and not any(map(blocks_of, special)))
         )
 
-    def _is_special(self, special: Sequence[Statement], main: Sequence[Statement]) -> bool:
+    def _is_special(self, special: Sequence[Statement], main: Sequence[Statement], is_next: bool = False) -> bool:
+        """With `is_next`, it would be one more in a row of guards."""
         is_short = length_of(special) < LONGEST_GUARD and not any(map(blocks_of, special))
-        is_nested = any(map(nesting, main)) and length_of(main) >= LEAST_MAIN_WORK
+        is_nested = ((is_next and bool(special)) or any(map(nesting, main))) and length_of(main) >= LEAST_MAIN_WORK
         return is_short and (self.is_forced or is_nested)
 
     def _exit(self, statement: If, routine: Routine) -> Jump | None:
@@ -262,6 +265,10 @@ class GuardClauses(Technique):
             return None
         # A value can only go straight into its `return` if no other code sees the variable.
         return replace(stripped(rest[0])) if all(map(routine.is_own, reads(rest[0]) & writes(statement))) else None
+
+
+def _follows_a_guard(statement: If, routine: Routine) -> bool:
+    return any(leaves(arm.body.statements) for each in routine.preceding(statement) if (arm := lone_arm(each)))
 
 
 def _one_by_one(statement: If) -> list[If]:

@@ -139,6 +139,7 @@ class InlineTemp(Technique):
             or re.fullmatch(rf"(?i)(te?mp)?_?{other.name}_?(te?mp|\d)?", name)
             or not setting.origin
             or not routine.function.origin
+            or _is_left_over(name, routine)
         )
         if (
             is_steady
@@ -150,6 +151,12 @@ class InlineTemp(Technique):
             changes = {use: replace(other, origin=None) for use in uses(name, *rest)}
             why = f"In {routine.label}, `{name}` only copies `{other.name}`."
             yield Move(routine, [setting], why, {**changes, **remove(setting)})
+
+
+def _is_left_over(name: str, routine: Routine) -> bool:
+    """It was set in several places, and other moves have taken all but one away."""
+    read = routine.function.origin.node if routine.function.origin else None
+    return len(routine.settings(name)) == 1 < sum(assigned(each) == name for each in (read.nodes if read else ()))
 
 
 def _reports_success(setting: Assign, around: Node) -> bool:

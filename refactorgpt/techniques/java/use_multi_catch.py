@@ -74,7 +74,10 @@ def _joined(first: Handler, second: Handler, routine: Routine) -> Handler | None
         return None
     types = list(zip((*first.caught, *second.caught), (*first.lineages, *second.lineages), strict=True))
     names = {lineage[0] for _, lineage in types if lineage}
-    if not all(first.lineages):
+    is_covered = second.caught == ("Exception",) and all(each.endswith("Exception") for each in first.caught)
+    if is_covered:
+        types = types[-1:]
+    elif not all(first.lineages):
         # A class that is not here may extend one of the others, and then cannot stand beside it.
         return None
     kept = [(written, lineage) for written, lineage in types if names.isdisjoint(lineage[1:])]
