@@ -8,6 +8,7 @@ from refactorgpt.code.nodes import Node, find
 from refactorgpt.code.program import Program
 from refactorgpt.code.statements import Assign, Evaluate, Function, Return, assigned
 from refactorgpt.naming import words
+from refactorgpt.naming.job import is_logging
 from refactorgpt.techniques.base import Move
 
 QUIETING = "@SuppressWarnings"
@@ -21,6 +22,8 @@ def veto(move: Move | None, before: Program, after: Program, is_forced: bool) ->
         return f"the comment `{lost[0][:40]}` would be lost"
     if after.text.count(QUIETING) < before.text.count(QUIETING):
         return f"a `{QUIETING}` would be lost"
+    if fault := next(_faults_of_calls(move, after) if move else iter(()), None):
+        return fault
     reasons = _of_move(move, after) if move and not is_forced else iter(())
     return next(reasons, None)
 
@@ -36,6 +39,12 @@ def lost_comments(before: Program, text: str, dropped: Collection[str] = ()) -> 
         for line in before.dialect.__dict__["comments"]
         if line not in text and line in before.text and line not in first_lines
     ]
+
+
+def _faults_of_calls(move: Move, after: Program) -> Iterator[str]:
+    for helper in move.helpers:
+        for user, call in after.calls_of(helper.function):
+            yield from filter(None, [after.dialect.fault_of_call(call, helper.function, user.function)])
 
 
 def _of_move(move: Move, after: Program) -> Iterator[str]:
@@ -62,7 +71,8 @@ def _only_copies(setting: Assign, move: Move, after: Program) -> bool:
 
 def wraps_one_call(function: Function) -> bool:
     value = None
-    match [each for each in function.body.statements if not (assigned(each) and isinstance(each.children[0], Local))]:
+    work = (each for each in function.body.statements if not is_logging(each) or not function.body.statements[1:])
+    match [each for each in work if not (assigned(each) and isinstance(each.children[0], Local))]:
         case [Return(value=made) | Evaluate(value=made)]:
             value = made
         case [Assign(value=made) as setting, Return(value=result)] if is_local(result, assigned(setting)):

@@ -19,7 +19,7 @@ from refactorgpt.code.comments import (
 from refactorgpt.code.complexity import nesting
 from refactorgpt.code.conditions import dispatch_of, is_awkward, negate, tested_values
 from refactorgpt.code.editing import Changes, refill, rewrite, substitute
-from refactorgpt.code.expressions import Call, Global, Literal, Local, Logical, Member
+from refactorgpt.code.expressions import Call, Literal, Local, Logical, is_literal
 from refactorgpt.code.nodes import Node, find, same
 from refactorgpt.code.routine import Routine
 from refactorgpt.code.statements import (
@@ -34,10 +34,10 @@ from refactorgpt.code.statements import (
     Return,
     Statement,
     Throw,
+    Try,
     While,
     assigned,
     blocks_of,
-    called,
     leaves,
     length_of,
     lone_arm,
@@ -45,6 +45,7 @@ from refactorgpt.code.statements import (
     statements_in,
 )
 from refactorgpt.code.variables import mentions, reads, writes
+from refactorgpt.smells import measures
 from refactorgpt.techniques.base import Lesson, Move, Offer, Technique, Wishes
 from refactorgpt.techniques.support.folding import edited, folded
 
@@ -107,7 +108,12 @@ class GuardClauses(Technique):
                         routine.body: _with_its_start_below(folded(edited(routine, changes), returned), returned[0])
                     }
                 yield Move(routine, [statement], why, {**changes, **twins})
-            elif new := self._without_else(statement, routine) or self._unchained(statement):
+            elif new := self._without_else(statement, routine):
+                last = len(statement.arms) - 1
+                yield Move(
+                    routine, [statement], why, rewrite([statement], *new[:last], *_set_apart(new[last:], routine))
+                )
+            elif new := self._unchained(statement):
                 yield Move(routine, [statement], why, rewrite([statement], *_set_apart(new, routine)))
             elif chain := self._as_chain(statement):
                 yield Move(routine, [statement], why, rewrite([statement], chain))
@@ -138,13 +144,11 @@ class GuardClauses(Technique):
         rest, last = opened(statement.otherwise), statement.arms[-1]
         if not rest:
             return ()
-        if all(leaves(arm.body.statements) for arm in statement.arms):
+        if all(leaves(arm.body.statements) or measures.ends_the_program(arm.body.statements) for arm in statement.arms):
             slack = 0 if statement.arms[1:] else 1
             is_main_work = length_of(rest) > max(1, *(length_of(arm.body.statements) - slack for arm in statement.arms))
             refuses = len(statement.arms) == 1 and isinstance(last.body.statements[-1], Throw)
-            follows_a_guard = any(
-                leaves(arm.body.statements) for each in routine.preceding(statement) if (arm := lone_arm(each))
-            )
+            follows_a_guard = _follows_a_guard(statement, routine)
             # Inside one of two branches, it is one of three outcomes that read best side by side.
             is_one_of_three = isinstance(outer := routine.holder(routine.block_of(statement)), If) and outer.otherwise
             is_free = isinstance(last.body.statements[-1], Break) or not is_one_of_three
@@ -184,15 +188,18 @@ class GuardClauses(Technique):
                 return None
         elif not leaves(special):
             ending = self._exit(statement, routine)
-            if not ending or not self._is_special(special, main):
+            if not ending or not self._is_special(special, main, _follows_a_guard(statement, routine)):
                 return None
+            if leaves(main) and isinstance(ending, Return) and ending.value:
+                # Only the special case reached the `return` below.
+                old += rest
             if (
                 isinstance(ending, Continue)
                 and (_is_work(special) or _ends_the_loop(statement, routine))
                 and not self.is_forced
             ):
                 return None
-            special = special if _ends_the_program(special) else (*special, ending)
+            special = special if measures.ends_the_program(special) else (*special, ending)
         elif length_of(special) > LONGEST_GUARD or not self._is_longer(main, special):
             return None
         test = negate(arm.test, self.dialect)
@@ -211,26 +218,30 @@ class GuardClauses(Technique):
 
     def _as_chain(self, statement: If) -> If | None:
         """Where nothing leaves: with the short special case first, the test inside the other becomes its `else if`."""
-        arm, special = statement.arms[0], statement.otherwise
+        *earlier, arm = statement.arms
+        special = statement.otherwise
         inner, test = sole(arm.body), negate(arm.test, self.dialect)
-        if statement.arms[1:] or not special or not isinstance(inner, If) or not inner.otherwise or is_awkward(test):
+        if not special or not isinstance(inner, If) or not inner.otherwise or is_awkward(test):
             return None
         if length_of(special.statements) > 2 or comments_inside(statement) or any(map(blocks_of, special.statements)):
             return None
         first = Arm(test, refill(arm.body, special.statements))
-        return If((first, *inner.arms), inner.otherwise)
+        is_a_ladder = any(shape(each.test) == shape(arm.test) for each in earlier)
+        return None if is_a_ladder else If((*earlier, first, *inner.arms), inner.otherwise)
 
     def _is_longer(self, main: Sequence[Statement], special: Sequence[Statement]) -> bool:
         refuses = isinstance(special[-1], Throw) and not any(isinstance(each, Throw) for each in main)
+        gives_nothing = isinstance(special[0], Return) and is_literal(special[0].value, None)
         return (
-            length_of(main) > length_of(special) + 1
+            length_of(main) > length_of(special) + (0 if gives_nothing else 1)
             or refuses
             or (any(map(blocks_of, main)) and not any(map(blocks_of, special)))
         )
 
-    def _is_special(self, special: Sequence[Statement], main: Sequence[Statement]) -> bool:
+    def _is_special(self, special: Sequence[Statement], main: Sequence[Statement], is_next: bool = False) -> bool:
+        """With `is_next`, it would be one more in a row of guards."""
         is_short = length_of(special) < LONGEST_GUARD and not any(map(blocks_of, special))
-        is_nested = any(map(nesting, main)) and length_of(main) >= LEAST_MAIN_WORK
+        is_nested = ((is_next and bool(special)) or any(map(nesting, main))) and length_of(main) >= LEAST_MAIN_WORK
         return is_short and (self.is_forced or is_nested)
 
     def _exit(self, statement: If, routine: Routine) -> Jump | None:
@@ -242,11 +253,22 @@ class GuardClauses(Technique):
             # Inside one of two branches, a guard would leave the work half flattened.
             is_inside = any(isinstance(each, If) and each.otherwise for each in routine.holders(statement))
             return Return() if self.is_forced or not is_inside else None
+        attempt = routine.holder(routine.block_of(statement))
+        if (
+            isinstance(attempt, Try)
+            and statement in attempt.body.statements[-1:]
+            and not (attempt.otherwise or attempt.final)
+        ):
+            rest = routine.following(attempt)
         is_plain = len(rest) == 1 and isinstance(rest[0], Return) and isinstance(rest[0].value, Local | Literal | None)
         if not is_plain or not isinstance(rest[0], Return) or comments_in(rest[0]):
             return None
         # A value can only go straight into its `return` if no other code sees the variable.
         return replace(stripped(rest[0])) if all(map(routine.is_own, reads(rest[0]) & writes(statement))) else None
+
+
+def _follows_a_guard(statement: If, routine: Routine) -> bool:
+    return any(leaves(arm.body.statements) for each in routine.preceding(statement) if (arm := lone_arm(each)))
 
 
 def _one_by_one(statement: If) -> list[If]:
@@ -299,17 +321,10 @@ def _outline(arm: Arm) -> tuple[int, list[type]]:
 
 def _is_work(statements: Sequence[Statement]) -> bool:
     """It is one of two ways to do the job, and not a case that is only reported or counted."""
-    return any(isinstance(each, Assign) and find(Call, each.value) for each in statements)
+    return any(isinstance(each, Assign) and (find(Call, each.value) or each.size > LARGEST_SKIP) for each in statements)
 
 
 def _ends_the_loop(statement: If, routine: Routine) -> bool:
     """It asks about what the loop's own test asks, so a `continue` would promise a turn that may not come."""
     loop = routine.loop_around(statement)
     return isinstance(loop, While) and not reads(loop.test).isdisjoint(reads(statement.arms[0].test))
-
-
-def _ends_the_program(statements: Sequence[Statement]) -> bool:
-    match called(statements[-1]) if statements else None:
-        case Call(function=Member(owner=Global(name="sys" | "System"), name="exit")):
-            return True
-    return False
