@@ -17,10 +17,11 @@ class FixerAgent:
         Where most of the code cannot run here, so little would be left that the whole proposal serves better.
         """
         is_mostly_hindered = bool(verdict.hindrance) and verdict.coverage.before < 0.5
-        is_partly_checked = bool(verdict.unreached.before or verdict.unreached.after) and all(
-            s.key for s in failed.steps
+        is_partly_checked = bool(verdict.unreached.before or verdict.unreached.after)
+        is_the_engines = all(step.key for step in failed.steps)
+        return verdict.different or (
+            is_the_engines and (verdict.blames_a_step or (is_partly_checked and not is_mostly_hindered))
         )
-        return verdict.different or (is_partly_checked and not is_mostly_hindered)
 
     def fix(self, base: str, failed: Proposal, verdict: Verdict) -> Proposal | None:
         return self.backend.repair(base, failed, verdict)

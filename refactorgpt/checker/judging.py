@@ -96,8 +96,13 @@ class Checker:
         if cast and cast.problem:
             return _unfit("original", cast.problem)
         if cast and (cast := cast.with_version(code)).problem:
+            unfit = _unfit("new version", cast.problem)
             is_certain = cast.problem.code.startswith(FLOW_ERRORS)
-            return _uncompiled(cast.problem.problem) if is_certain else _unfit("new version", cast.problem)
+            return (
+                _uncompiled(cast.problem.problem)
+                if is_certain
+                else replace(unfit, doubtful=True, hindrance=unfit.reason)
+            )
         reference = self._reference(cast)
         candidate = self._program(code, cast, toolchain)
         if lacking := [name for name in candidate.modules if not reference.program.stood_in]:

@@ -11,8 +11,8 @@ from refactorgpt.checker.probe import Probe
 from refactorgpt.checker.program import Program
 from refactorgpt.checker.reference import WRITTEN_STEPS, Reference
 from refactorgpt.checker.shrinking import shrink
-from refactorgpt.domain.caching import cached
 from refactorgpt.checker.structure.comparing import Structure
+from refactorgpt.domain.caching import cached
 
 PATIENCE = 100
 """How many times the usual steps an input gets before it is called a hang."""

@@ -62,6 +62,11 @@ def _parser() -> Parser:
         "--export-tests", metavar="FOLDER", help="write the inputs there, as tests for pytest or JUnit 5"
     )
 
+    for command in (refactor, verify):
+        command.add_argument(
+            "--assume-pure", metavar="NAME", action="append", default=[], help="a missing method that changes nothing"
+        )
+
     metrics = commands.add_parser("metrics", help="run and measure a file")
     metrics.add_argument("file", metavar="FILE")
 

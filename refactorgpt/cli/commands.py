@@ -61,7 +61,13 @@ def _on_files(settings: Settings, options: Namespace) -> int:
 
 def _refactor(product: Product, options: Namespace, file: files.File, notes: list[str]) -> int:
     order = Order(
-        file.text, options.language, file.name, options.backend, options.technique, renames=dict(options.name)
+        file.text,
+        options.language,
+        file.name,
+        options.backend,
+        options.technique,
+        renames=dict(options.name),
+        pure=options.assume_pure,
     )
     request = product.request(
         replace(order, stdin=files.text_of(options.stdin), examples=files.text_of(options.examples))
@@ -99,7 +105,13 @@ def _refactor(product: Product, options: Namespace, file: files.File, notes: lis
 
 def _verify(product: Product, options: Namespace, before: files.File, after: files.File) -> int:
     order = Order(
-        before.text, options.language, before.name, "rules", attempt=after.text, may_remove=options.allow_removing
+        before.text,
+        options.language,
+        before.name,
+        "rules",
+        attempt=after.text,
+        may_remove=options.allow_removing,
+        pure=options.assume_pure,
     )
     request = product.request(
         replace(order, stdin=files.text_of(options.stdin), examples=files.text_of(options.examples))

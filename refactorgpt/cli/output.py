@@ -125,6 +125,7 @@ def _with_flags(suggestion: Finding) -> str:
 
 def verdict_lines(verdict: Verdict) -> Iterator[str]:
     yield f"{verdict.verdict}: {verdict.reason}"
+    yield from filter(None, [verdict.stand_ins])
     if example := verdict.counterexample:
         yield from (
             "",

@@ -93,6 +93,11 @@ class Verdict:
         return name_stand_ins(self.stood_in)
 
     @property
+    def blames_a_step(self) -> bool:
+        """The doubt is about something that the new version does, and may go if a step is dropped."""
+        return bool(self.getter or (self.doubtful and self.hindrance))
+
+    @property
     def same(self) -> bool:
         return self.verdict is Judgement.SAME
 

@@ -20,7 +20,7 @@ def from_json(body: Any, code: str = "code") -> Order:
     if not isinstance(body, dict):
         raise Refused("bad_request", "Send a JSON object, with the header Content-Type: application/json.")
     given: dict[str, Any] = {name: text_in(body, name) for name in TEXTS if body.get(name) not in (None, "")}
-    return Order(text_in(body, code), **given)
+    return Order(text_in(body, code), **given, pure=names_in(body, "assume_pure"))
 
 
 def text_in(body: Mapping[str, Any], name: str) -> str:
@@ -63,6 +63,7 @@ def again(request: Request) -> Order:
         lines=request.lines,
         rejected=request.rejected,
         renames=renames,
+        pure=request.pure,
     )
 
 

@@ -77,7 +77,7 @@ class RulesBackend(Backend):
                 f"{'it' if len(lines) == 1 else 'them'} were dropped."
             )
             return True
-        if not verdict.different and not verdict.unreached.after and not verdict.unreached.before:
+        if not (verdict.different or verdict.blames_a_step or verdict.unreached.after or verdict.unreached.before):
             return False
         codes = versions(base, failed.steps)
 

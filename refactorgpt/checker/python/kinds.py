@@ -104,7 +104,10 @@ class Kinds:
     def guesses(self, layers: Layers, usage: Shape, first: Kind) -> list[Kind]:
         """Other kinds to try where the code says little."""
         stranger = [stand_in(name) for name in usage.root.names[:1] if self._stands_in]
-        if any(map(self._types, layers)) or STAND_IN in (first.name, *(part.name for part in first.parts[:1] if first.tag is Tag.UNION)):
+        if any(map(self._types, layers)) or STAND_IN in (
+            first.name,
+            *(part.name for part in first.parts[:1] if first.tag is Tag.UNION),
+        ):
             return []
         if {"int", "number", "str", "callable"} & set(+usage.root.votes):
             return stranger

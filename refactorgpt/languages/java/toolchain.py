@@ -15,10 +15,10 @@ from refactorgpt.domain.metrics import Metrics
 from refactorgpt.domain.run import Bug
 from refactorgpt.domain.snippet import Language, Problem
 from refactorgpt.languages.java import lexer, metrics
-from refactorgpt.languages.java.stand_ins import Cast, cast_for, lacks
 from refactorgpt.languages.java.compiler import LEAN_JVM, MOST_DEPTH, Compilation, Compiler, CompilerError, Surroundings
 from refactorgpt.languages.java.dialect import read_program
 from refactorgpt.languages.java.jdk import find_jdk
+from refactorgpt.languages.java.stand_ins import Cast, cast_for, lacks
 from refactorgpt.languages.java.tree import Node
 from refactorgpt.languages.toolchain import Toolchain
 from refactorgpt.sandbox import Confined, Job, Sandbox

@@ -34,7 +34,7 @@ HOMES = {
     "copy": "deepcopy",
     "contextlib": "contextmanager asynccontextmanager suppress",
     "dataclasses": "dataclass",
-    "typing": "cast",
+    "typing": "cast Any Optional Union List Dict Set Tuple Callable Iterable Iterator Sequence Mapping",
     "time": "sleep",
 }
 """Where the usual names come from, which a function that was cut from its file no longer says."""

@@ -44,7 +44,9 @@ class Cast:
         other._model, other._patchers = copy.deepcopy(self._model), dict(self._patchers)
         other._settle([code, self._original])
         known = self._own_members()
-        if guessed := [key for key, is_static in other._own_members().items() if is_static and not known.get(key, True)]:
+        if guessed := [
+            key for key, is_static in other._own_members().items() if is_static and not known.get(key, True)
+        ]:
             other.problem = CompilerError("", Problem(f"nothing shows that `{guessed[0][1]}` is static"))
         return other
 

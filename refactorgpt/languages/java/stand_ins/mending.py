@@ -35,9 +35,9 @@ class Mender:
         text = re.sub(r"capture#\d+ of ", "", error.wording)
         mismatches = [(model.plain(given), model.plain(wanted)) for given, wanted in MISMATCH.findall(text)]
         mismatches = [pair for pair in mismatches if not pair[1].endswith("Quietly")]
-        if node.kind in ("LAMBDA_EXPRESSION", "MEMBER_REFERENCE") and self._function(node, text):
-            return
-        if code.startswith("cant.resolve") and (start := node.get("expression")):
+        if named := re.search(r"([\w.$]+)(?:<.*>)? is not a functional interface", text):
+            self._function(named[1], node)
+        elif code.startswith("cant.resolve") and (start := node.get("expression")):
             self._withdraw(start.bare)
         elif code == "except.already.caught" and (stub := model.foreign(text.split()[1])):
             stub.parent = "java.lang.Exception"
@@ -52,7 +52,10 @@ class Mender:
                 self._operand(self._slot(side), "<nulltype>" in text)
         elif conforms := re.search(r"exist so that (\S+?)(<.*>)? conforms to (Unknown_\d+)", text):
             held = ",".join(model.slot().name for _ in arguments_of(conforms[2] or ""))
-            self._unify(conforms[3], re.sub(r"(Array|Linked|Hash|Tree)+(?=List|Set|Map)", "", conforms[1]) + f"<{held}>" * bool(held))
+            self._unify(
+                conforms[3],
+                re.sub(r"(Array|Linked|Hash|Tree)+(?=List|Set|Map)", "", conforms[1]) + f"<{held}>" * bool(held),
+            )
         elif mismatches:
             self._choose(mismatches, node)
         elif "inference variable" in text:
@@ -64,14 +67,12 @@ class Mender:
         elif slot and slot.bound and not slot.is_firm:
             slot.bound, slot.is_opaque = "int", True
 
-    def _function(self, given: Node, text: str) -> bool:
-        model = self._model
-        if named := re.search(r"([\w.$]+)(?:<.*>)? is not a functional interface", text):
-            stub = model.foreign(named[1])
-            if stub and stub.may_be_an_interface and not stub.function:
-                stub.kind, stub.function = "interface", self._round.members.function_for(given, "")
-            return True
-        return False
+    def _function(self, name: str, node: Node) -> None:
+        stub = self._model.foreign(name)
+        near = (node.parent if node.role == "methodSelect" and node.parent else node).walk()
+        given = next((each for each in near if each.kind in ("LAMBDA_EXPRESSION", "MEMBER_REFERENCE")), None)
+        if stub and given and stub.may_be_an_interface and not stub.function:
+            stub.kind, stub.function = "interface", self._round.members.function_for(given, "")
 
     def _choose(self, mismatches: list[tuple[str, str]], node: Node) -> None:
         """Where several overloads do not apply, each gives a mismatch."""

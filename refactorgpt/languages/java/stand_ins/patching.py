@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from refactorgpt.languages.java.compiler import Compilation
 from refactorgpt.languages.java.stand_ins import writing
 from refactorgpt.languages.java.stand_ins.model import Model
-from refactorgpt.languages.java.tree import CLASSES, Node, Symbol
+from refactorgpt.languages.java.tree import CLASSES, PRIMITIVES, Node, Symbol
 
 OUTSIDE = re.compile(
     r"java\.(sql\.(?!Date|Time|Types)|net\.(?!URI$|URL(En|De)coder)|rmi\.|applet\.|util\.logging\.Logger"
@@ -116,7 +116,10 @@ class Patcher:
             return False
         is_annotated = any(part.all("annotations") for each in (field, owner) for part in each.all("modifiers"))
         is_foreign = any(is_missing(each) or each.symbol in self.hidden for each in field["type"].walk())
-        return is_annotated or is_foreign or "final" in symbol.flags or bool(self._pasted)
+        others = (m for m in owner.all("members") if not (m.symbol and m.symbol.name.startswith("set")))
+        assigned = (each["variable"].symbol for m in others for each in m.walk() if each.kind == "ASSIGNMENT")
+        is_left_null = symbol.type not in PRIMITIVES and symbol not in assigned
+        return is_left_null or is_annotated or is_foreign or "final" in symbol.flags or bool(self._pasted)
 
     def _blank(self, start: int, end: int) -> Edit:
         return start, end, re.sub(r"[^\n]", " ", self.code[start:end])

@@ -69,7 +69,9 @@ def _type(stub: Stub, model: Model) -> str:
         members.setdefault((NEW, ()), Member(NEW, ()))
         lines.append(f"public {name}({RUNTIME}.Quietly quietly) {{ {_quiet_start(stub, model)} }}")
         if not any(each.startswith("java.") and each.endswith(("Exception", "Error")) for each in model.lineage(name)):
-            lines.append(f"public {STRING} toString() {{ return {RUNTIME}.{'textOf' if stub.is_shown else 'nameOf'}(this); }}")
+            lines.append(
+                f"public {STRING} toString() {{ return {RUNTIME}.{'textOf' if stub.is_shown else 'nameOf'}(this); }}"
+            )
             lines.append(f"public boolean equals({OBJECT} other) {{ return {RUNTIME}.areEqual(this, other); }}")
     for each in interfaces:
         if method := WRITTEN_METHODS.get(erased(each)):
