@@ -61,8 +61,9 @@ class Generator:
         self._begin([routine, *self._methods[routine.receiver]] if routine.receiver else [routine])
         has_state = routine.receiver or routine.returns or self._habits.has_state
         before, after = (random.choice((0, 1, 2, 3, 5, 8)), random.choice((0, 1, 2, 3))) if has_state else (0, 0)
-        # One call says much where stand-ins hold the state, and costs much.
-        alone = alone or (self._habits.stands_in and random.random() < 0.7)
+        if self._habits.stands_in and (not self._habits.remembers or random.random() < 0.6):
+            # One call says much where stand-ins hold the state, and costs much.
+            alone, before = True, 0
         calls: list[Call] = []
         if not alone and routine not in self.costly and random.random() < 0.25:
             self._link(routine, calls)
@@ -83,7 +84,7 @@ class Generator:
             else:
                 self._add(self._neighbour(routine) if turn else routine, calls)
         case = Case(seed=self._seed(), luck=self._luck()).with_calls(calls)
-        if case.calls and has_state and not alone:
+        if case.calls and has_state and not alone and not self._habits.stands_in:
             case = self._lengthened(case)
         if self.loading.text:
             case = replace(case, typed=self.loading.typed)
@@ -100,7 +101,8 @@ class Generator:
             return self.answered(case, seen, random.randrange(len(seen.prompts)) if random.random() < 0.7 else None)
         if self._habits.varies and random.random() < 0.2:
             return replace(case, seed=self._seed())
-        if case.calls and (not places or random.random() < (0.45 if len(case.calls) > 1 else 0.12)):
+        chance = 0.45 if len(case.calls) > 1 and not self._habits.stands_in else 0.12
+        if case.calls and (not places or random.random() < chance):
             return self._tied(self._vary_calls(case), 0.1)
         if not places:
             return self.script()
@@ -163,7 +165,11 @@ class Generator:
         at, roll = random.randrange(len(calls)), random.random()
         call = calls[at]
         self._values.objects = {c.binds: c.routine.returns for c in calls[: at + 1] if c.binds and c.routine.returns}
-        if roll < 0.25 or not (call.routine.receiver or call.routine.returns or self._habits.has_state):
+        if (
+            roll < 0.25
+            or not self._habits.remembers
+            or not (call.routine.receiver or call.routine.returns or self._habits.has_state)
+        ):
             self._values.objects.pop(call.binds or 0, None)
             fresh = self._values.arguments(call.routine)
             mixed = tuple(random.choice(pair) for pair in zip(call.arguments, fresh, strict=True))

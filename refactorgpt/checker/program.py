@@ -71,6 +71,8 @@ class Habits:
     """It may use files, processes or the network."""
     files: tuple[str, ...] = ()
     stands_in: bool = False
+    remembers: bool = True
+    """Unless stand-ins hold all of its state, an earlier call may matter to a later one."""
 
     def __or__(self, other: "Habits") -> "Habits":
         merged: dict[str, Any] = {name: mine or getattr(other, name) for name, mine in vars(self).items()}

@@ -34,6 +34,7 @@ NEW_ANSWERS = 10
 MOST_NUDGES = 600
 MOST_RECASTS = 160
 TURNS_PER_ANSWER = 4
+MOST_CALLS_ON_STAND_INS = 6
 Comparison = tuple[int, int]
 """The side, and the comparison's number there."""
 
@@ -59,6 +60,8 @@ class Search:
             *self._generator.routines,
             *[None] * bool(habits.has_script and has_inputs),
         ]
+        self._thrift = 2 if habits.stands_in else 1
+        """Stand-ins' answers are turned one by one, so that less is left to chance."""
         self._focus: dict[Routine | None, None] = {}
         functions = {
             p.sites[n].function for p, changed in zip(trial.programs, trial.changed, strict=True) for n in changed
@@ -93,7 +96,7 @@ class Search:
             batch, first = (first[:size], first[size:]) if first else (self._batch(size), [])
             if found := self._try(batch):
                 return found
-            if not first and self._drawn >= BEFORE_CHECKLIST and not has_listed:
+            if not first and self._drawn >= BEFORE_CHECKLIST // self._thrift and not has_listed:
                 first, has_listed = self._checklist(), True
             first = first if self._has_means() else []
             # Costly inputs go in small batches, so that the budget is not overrun by much.
@@ -138,22 +141,28 @@ class Search:
                 if is_near and call.routine not in self._generator.costly:
                     best.setdefault(call.routine, replace(entry.case, calls=entry.case.calls[: at + 1]))
         generator = self._generator
-        return list(islice(checklist(list(best.values()), generator.scalars, generator.sequences), MOST_CHECKLIST))
+        listed = checklist(list(best.values()), generator.scalars, generator.sequences)
+        if self._trial.programs[0].habits.stands_in:
+            listed = (case for case in listed if len(case.calls) <= MOST_CALLS_ON_STAND_INS)
+        return list(islice(listed, MOST_CHECKLIST // self._thrift))
 
     def _has_means(self) -> bool:
         allowed = WORK * self._trial.programs[0].steps * (1 + any(self._trial.unreached))
         return bool(self._targets) and not self._trial.exhausted and self._trial.work < allowed
 
     def _goes_on(self) -> bool:
-        if not self._has_means() or self._drawn >= MOST_INPUTS + 3 * len(self._targets):
+        if not self._has_means() or self._drawn >= MOST_INPUTS // self._thrift + 3 * len(self._targets):
             return False
         if self._trial.structure.is_the_same:
-            return self._drawn < PROVEN_INPUTS and self._trial.work < PROVEN_WORK * self._trial.programs[0].steps
-        least = LEAST_INPUTS + INPUTS_PER_ROUTINE * min(len(self._focus), 12)
+            return (
+                self._drawn < PROVEN_INPUTS // self._thrift
+                and self._trial.work < PROVEN_WORK * self._trial.programs[0].steps
+            )
+        least = (LEAST_INPUTS + INPUTS_PER_ROUTINE * min(len(self._focus), 12)) // self._thrift
         if self._trial.programs[0].habits.reads_input and self._near[0] - self._trial.runs[0].keys():
             # What a menu's other entries do may decide what the changed one sees.
             least += MORE_FOR_MENUS
-        if self._drawn < least or self._drawn - self._last_news < QUIET_INPUTS or self._first_turns:
+        if self._drawn < least or self._drawn - self._last_news < QUIET_INPUTS // self._thrift or self._first_turns:
             return True
         if not self._has_settled:
             self._has_settled = True
@@ -259,7 +268,7 @@ class Search:
         if is_new_line and result.before.prompts and case.typed is None:
             # A new prompt is where the dialogue has most to learn.
             self._nudges.extendleft(generator.answered(case, result.before) for _ in range(NEW_ANSWERS))
-        if is_new_line and len(case.calls) > 1:
+        if is_new_line and len(case.calls) > 1 and self._trial.programs[0].habits.remembers:
             self._nudges.append(generator.sequences.questioned(case))
 
     def _turn_answers(self, case: Case) -> None:

@@ -15,7 +15,7 @@ import tracing
 
 MOST_ACTS = 150
 STEPS_PER_CALL = 40
-LONGEST_PATH = 200
+LONGEST_PATH = 140
 Json = dict[str, Any]
 
 
@@ -91,4 +91,4 @@ def _matches(pattern: str, name: str) -> bool:
 def shortened(path: str) -> str:
     if len(path) <= LONGEST_PATH:
         return path
-    return f"{path[: LONGEST_PATH // 2]}...{zlib.crc32(path.encode(errors='replace')):x}...{path[-40:]}"
+    return f"{path[: LONGEST_PATH // 2]}...{zlib.crc32(path.encode(errors='replace')):x}...{path[-35:]}"

@@ -65,7 +65,9 @@ class JavaProgram(Program):
         self.constants = constants_in([node for node in self._unit.walk() if node.kind != "VARIABLE"])
         self.constants = [value for value in self.constants if not isinstance(value, float) or math.isfinite(value)]
         self.constants += [math.nan] * ("isNaN" in code) + [math.inf] * bool(re.search("isInfinite|isFinite", code))
-        self.habits = replace(_habits(self._unit, self.constants, bool(self._main)), stands_in=bool(cast))
+        self.habits = _habits(self._unit, self.constants, bool(self._main))
+        if cast:
+            self.habits = replace(self.habits, stands_in=True, remembers=stand_ins.remembers(self._unit, cast.types))
         self._copy, self._classes = self._instrument(faults(code, self._unit, planting))
         self.sites = self._copy.sites
         self.faults = [Fault(fault.line, fault.what) for fault in self._copy.faults]
@@ -92,7 +94,7 @@ class JavaProgram(Program):
         ]
         setup = {"lines": [(site.first, site.last) for site in self.sites], "comparisons": self._copy.comparisons}
         setup |= {"fields": original._surface.shown, "state": state, "main": original._main or self._main}
-        setup["stateless"] = not self.habits.has_state and not (self._cast and self._cast.has_state)
+        setup["stateless"] = not self.habits.has_state
         setup["missing"] = self._stand_ins(self._cast, original) if self._cast else None
         around = self._toolchain.surroundings
         setup |= {"folders": list(map(str, around.folders)), "jars": list(map(str, around.jars))}

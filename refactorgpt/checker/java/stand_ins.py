@@ -1,10 +1,10 @@
 """What the guest's stand-ins must know of a Java program, and what can be compared without a run."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from refactorgpt.domain.verdict import Counterexample
 from refactorgpt.languages.java import lexer, symbols
-from refactorgpt.languages.java.tree import CLASSES, Node
+from refactorgpt.languages.java.tree import CLASSES, PRIMITIVES, Node
 
 FAILURE = "java.lang.RuntimeException"
 TEST_FOR_NULL = {"ofNullable", "isNull", "nonNull", "requireNonNull", "requireNonNullElse"}
@@ -20,6 +20,19 @@ def guards(code: str, unit: Node) -> list[tuple[int, int, list[str]]]:
         first, last = (code.count("\n", 0, at) + 1 for at in (node.start, node["block"].end))
         found.append((first, last, [*(n for n in names if not n.endswith((".Exception", ".Throwable"))), FAILURE]))
     return found
+
+
+def remembers(unit: Node, written: Collection[str]) -> bool:
+    """Whether a call can leave something for the next in the program's own fields."""
+    fields = (node.symbol for node in unit.walk() if node.kind == "VARIABLE" and node.role == "members")
+    assigned = {
+        part.symbol
+        for node in unit.walk()
+        if node.kind.endswith(("ASSIGNMENT", "CREMENT")) and not _is_in_a_constructor(node)
+        for part in node.children[:1]
+    }
+    fixed = (*PRIMITIVES, "java.lang.String", *written)
+    return any(field in assigned or field.type.partition("<")[0] not in fixed for field in fields if field)
 
 
 def nullable_members(unit: Node) -> list[str]:
@@ -48,6 +61,11 @@ def changed_marks(before: tuple[str, Node], after: tuple[str, Node]) -> dict[str
         for name, marks in old.items()
         if new.get(name, marks) != marks
     }
+
+
+def _is_in_a_constructor(node: Node) -> bool:
+    around = next((each for each in node.ancestors() if each.kind in ("METHOD", "LAMBDA_EXPRESSION")), None)
+    return bool(around and around.symbol and around.symbol.kind == "CONSTRUCTOR")
 
 
 def _sources(node: Node) -> Iterator[str]:

@@ -115,7 +115,7 @@ class Kinds:
         numbers, pair = Kind(Tag.SEQUENCE, "list", [number]), Kind(Tag.TUPLE, "tuple", [text, number])
         lists = [Kind(Tag.SEQUENCE, "list", [item]) for item in (text, numbers, pair)]
         others = [numbers] if first.tag is not Tag.SEQUENCE else []
-        return [*stranger, *others, text, *lists, Kind(Tag.MAPPING, "dict", [pair])]
+        return [*others, text, *lists[:1], *stranger, *lists[1:], Kind(Tag.MAPPING, "dict", [pair])]
 
     def spread_letters(self, shape: Shape) -> None:
         """If this is a text, then what is compared with its items is a letter."""

@@ -55,7 +55,9 @@ class PythonProgram(Program):
         ]
         self.modules = self._missing.modules
         self.stood_in = stand_ins.stood_in(self._tree, self._missing, self._classes)
-        self.habits = replace(habits_of(self._tree), stands_in=bool(self.stood_in or self._missing.imports))
+        self.habits = habits_of(self._tree)
+        if self.stood_in or self._missing.imports:
+            self.habits = replace(self.habits, stands_in=True, remembers=stand_ins.remembers(self._tree, self._missing))
         self._planting = sorted(planting)
         self.faults = [Fault(fault.line, fault.what) for fault in guest_planting.faults(self._tree, set(planting))]
 

@@ -18,6 +18,7 @@ FILES = "files that are not here"
 ARGUMENTS = "objects of classes that are not here"
 WALKS_FOLDERS = {"listdir", "scandir", "walk", "glob", "rglob", "iterdir", "shutil", "environ", "getenv"}
 PATH = re.compile(r"[\w~.:/\\ -]*\w\.[a-z]{2,5}")
+REMEMBER = {"lru_cache", "cache", "defaultdict", "OrderedDict", "Counter", "deque", "count", "cycle", "open"}
 MOST_LIKELY = 6
 SORTS = ("text", "float", "int", "bool", "numeral", "constant", "number", "key")
 """Where an answer was taken for several, the first of these wins."""
@@ -38,6 +39,19 @@ def holds_methods_alone(tree: ast.Module, missing: Missing) -> bool:
     functions = [node for node in tree.body if isinstance(node, syntax.Definition)]
     has_nothing_else = len(functions) == len(tree.body)
     return bool(missing.receivers) or (has_nothing_else and all(each.name.startswith("_") for each in functions))
+
+
+def remembers(tree: ast.Module, missing: Missing) -> bool:
+    """Whether a call can leave something for the next in the program's own variables."""
+    nodes = list(ast.walk(tree))
+    defaults = (each for node in nodes if isinstance(node, ast.arguments) for each in node.defaults)
+    values = (each.value for each in tree.body if isinstance(each, ast.Assign | ast.AnnAssign))
+    words = {getattr(node, "id", None) or getattr(node, "attr", "") for node in nodes}
+    return (
+        any(isinstance(node, ast.ClassDef | ast.Global | ast.Nonlocal) for node in nodes)
+        or any(isinstance(each, ast.List | ast.Dict | ast.Set) for each in (*defaults, *values))
+        or not REMEMBER.isdisjoint(words - set(missing.names))
+    )
 
 
 def sorts_of(rehearsals: Iterable[Observation]) -> dict[str, dict[str, Any]]:

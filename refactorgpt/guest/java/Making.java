@@ -68,8 +68,7 @@ final class Making {
     }
 
     Class<?> find(String type) {
-        String erased = type.replaceAll("<.*>", "").replaceFirst("^\\? (extends|super) ", "").trim();
-        return scene.program.find(erased, (String) scene.setup.get("package"));
+        return scene.program.find(type, (String) scene.setup.get("package"));
     }
 
     /** Gives each field that a written type declares, or each of the paste's own class, an answer. */
@@ -85,6 +84,12 @@ final class Making {
             }
         } finally {
             depth--;
+        }
+    }
+
+    void renew(List<Field> staticFields) {
+        for (Field field : staticFields) {
+            set(field, null, field(null, field, true));
         }
     }
 
@@ -131,8 +136,9 @@ final class Making {
         return type.getClassLoader() instanceof Program && scene.lists("written", shortName(type));
     }
 
-    private String shortName(Class<?> type) {
-        return type.getClassLoader() instanceof Program ? type.getName().replaceFirst(".*\\.", "").replace('$', '.') : type.getName();
+    private static String shortName(Class<?> type) {
+        String name = type.getName();
+        return type.getClassLoader() instanceof Program ? name.substring(name.lastIndexOf('.') + 1).replace('$', '.') : name;
     }
 
     private Object choose(String types, String path) {
@@ -144,7 +150,9 @@ final class Making {
         List<String> options = new ArrayList<>(List.of(""));
         options.addAll(kind.isEnum() ? List.of() : constants);
         options.addAll(subtypes);
-        roots.forEach((root, value) -> options.addAll(scene.lists("compared", known) && kind.isInstance(value) ? List.of(root) : List.of()));
+        if (scene.lists("compared", known)) {
+            roots.keySet().stream().filter(root -> kind.isInstance(roots.get(root))).forEach(options::add);
+        }
         String chosen = options.size() > 1 ? scene.answers.choice(path + " ", options) : "";
         if (roots.containsKey(chosen)) {
             return roots.get(chosen);

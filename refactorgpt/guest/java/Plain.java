@@ -1,7 +1,7 @@
 package refactorgpt.guest;
 
 import java.lang.reflect.Field;
-import java.lang.reflect.Modifier;
+import java.lang.reflect.Method;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.net.URI;
@@ -31,6 +31,9 @@ import java.util.stream.Stream;
 /** Answers of the JDK's types that hold no stand-ins. */
 final class Plain {
     private static final long DAY_MS = 86_400_000;
+
+    private static Object unsafe;
+    private static Method allocate;
 
     private Plain() {}
 
@@ -80,15 +83,17 @@ final class Plain {
     /** An object whose constructor has not run. Null for an abstract class. */
     static Object blank(Class<?> kind) {
         try {
-            Field instance = Class.forName("sun.misc.Unsafe").getDeclaredField("theUnsafe");
-            instance.setAccessible(true);
-            boolean isReal = !(kind.getClassLoader() instanceof Program);
-            if (isReal && Throwable.class.isAssignableFrom(kind)) {
-                return kind.getConstructor(String.class).newInstance("failed");
+            if (!(kind.getClassLoader() instanceof Program)) {
+                return Throwable.class.isAssignableFrom(kind)
+                        ? kind.getConstructor(String.class).newInstance("failed") : kind.getConstructor().newInstance();
             }
-            return Modifier.isAbstract(kind.getModifiers()) ? null
-                    : isReal ? kind.getConstructor().newInstance()
-                    : instance.getType().getMethod("allocateInstance", Class.class).invoke(instance.get(null), kind);
+            if (allocate == null) {
+                Field instance = Class.forName("sun.misc.Unsafe").getDeclaredField("theUnsafe");
+                instance.setAccessible(true);
+                unsafe = instance.get(null);
+                allocate = instance.getType().getMethod("allocateInstance", Class.class);
+            }
+            return allocate.invoke(unsafe, kind);
         } catch (ReflectiveOperationException unmade) {
             return null;
         }

@@ -57,11 +57,12 @@ public final class Probe {
         Trace.start(steps, (Long) input.getOrDefault("fault", -1L));
         Held.restart((Long) input.get("seed"));
         surroundings.prepare((String) input.get("stdin"), (Boolean) input.get("terminal"), Json.list(input.get("files")));
-        if (program == null || !(Boolean) setup.get("stateless")) {
+        boolean isStateless = (Boolean) setup.get("stateless");
+        if (program == null || !isStateless) {
             program = new Program(classes);
         }
         if (setup.get("missing") != null) {
-            StandIns.start(new Scene(Json.map(setup.get("missing")), input, program, surroundings::printed));
+            StandIns.start(new Scene(Json.map(setup.get("missing")), input, program, surroundings::printed), isStateless);
         }
         Visit visit = new Visit(program, setup, surroundings);
         Map<String, Object> answer = new HashMap<>();

@@ -69,11 +69,21 @@ final class Program extends ClassLoader {
     Class<?> find(String name, String home) {
         return found.computeIfAbsent(name, unknown -> {
             try {
-                return Members.type(home.isEmpty() || Character.isLowerCase(name.charAt(0)) ? name : home + "." + name, this);
+                String erased = name.contains("<") ? name.substring(0, name.indexOf('<')) + name.substring(name.lastIndexOf('>') + 1) : name;
+                erased = erased.startsWith("?") ? erased.substring(erased.lastIndexOf(' ') + 1) : erased;
+                return Members.type(home.isEmpty() || Character.isLowerCase(erased.charAt(0)) ? erased : home + "." + erased, this);
             } catch (ClassNotFoundException variable) {
                 return Object.class;
             }
         });
+    }
+
+    void initialise(Class<?> type) {
+        try {
+            Class.forName(type.getName(), true, this);
+        } catch (ClassNotFoundException impossible) {
+            throw new IllegalStateException(impossible);
+        }
     }
 
     private byte[] bytesOf(String name) throws ClassNotFoundException {

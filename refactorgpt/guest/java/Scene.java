@@ -15,7 +15,7 @@ import java.util.function.Supplier;
 final class Scene {
     private static final int MOST_ACTS = 150;
     private static final int STEPS_PER_CALL = 300;
-    private static final int LONGEST_PATH = 200;
+    private static final int LONGEST_PATH = 140;
 
     final Map<String, Object> setup;
     final Answers answers;
@@ -58,7 +58,7 @@ final class Scene {
 
     static String shortened(String path) {
         return path.length() <= LONGEST_PATH ? path : path.substring(0, LONGEST_PATH / 2) + "..."
-                + Integer.toHexString(path.hashCode()) + "..." + path.substring(path.length() - 40);
+                + Integer.toHexString(path.hashCode()) + "..." + path.substring(path.length() - 35);
     }
 
     boolean lists(String fact, String name) {

@@ -13,8 +13,10 @@ import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.StringJoiner;
 import java.util.regex.Pattern;
 
@@ -23,7 +25,10 @@ public final class StandIns {
     private static final int MOST_CALLBACK_DEPTH = 2;
     private static final Pattern KEEPS_HANDLERS =
             Pattern.compile("(?i)listener|handler|callback|^on|setOn|^post|later|schedule|subscribe|register|^observe");
-    private static final Pattern LOG = Pattern.compile("(?i)log(ger)?(\\(.*\\))?$");
+    private static final Pattern LOG = Pattern.compile("(?i)([\\w.]*[._t])?log(ger)?(\\(.*\\))?");
+    private static final Pattern CONSTANT = Pattern.compile("(.*\\.)?[A-Z][A-Z_0-9]*");
+    private static final List<Field> STATIC_FIELDS = new ArrayList<>();
+    private static final Map<String, Boolean> GETTERS = new HashMap<>();
 
     static Scene scene;
     static Making making;
@@ -36,10 +41,20 @@ public final class StandIns {
 
     private StandIns() {}
 
-    static void start(Scene next) {
+    /** Classes that {@code areKept} from input to input get new answers in their static fields. */
+    static void start(Scene next, boolean areKept) {
+        boolean isNew = scene == null || scene.program != next.program;
         scene = next;
         making = new Making(next);
         getters = getters != null ? getters : Pattern.compile((String) next.setup.get("getters"));
+        if (isNew) {
+            STATIC_FIELDS.clear();
+            for (String name : areKept ? Json.<String>list(next.setup.get("holders")) : List.<String>of()) {
+                next.program.initialise(making.find(name));
+            }
+        } else {
+            making.renew(STATIC_FIELDS);
+        }
     }
 
     /** Lets a {@code catch} of a checked exception compile, where only a stand-in throws it. */
@@ -58,7 +73,7 @@ public final class StandIns {
         String suffix = name.replace('$', '.') + listed(given);
         String owner = scene.pathOf(receiver);
         String path;
-        boolean isAGetter = scene.lists("pure", name) || getters.matcher(name).matches();
+        boolean isAGetter = scene.lists("pure", name) || GETTERS.computeIfAbsent(name, word -> getters.matcher(word).matches());
         if (isAGetter) {
             scene.look(name, within(owner, suffix));
             path = within(scene.now(receiver), suffix);
@@ -67,7 +82,7 @@ public final class StandIns {
             path = scene.turn(Scene.shortened(within(owner, suffix)));
             age(receiver instanceof Class ? null : receiver, given);
         }
-        if (!LOG.matcher(owner).find()) {
+        if (!LOG.matcher(owner).matches()) {
             fail(path);
         }
         give(name, given);
@@ -95,6 +110,9 @@ public final class StandIns {
         try {
             Field field = owner.getDeclaredField(name);
             field.setAccessible(true);
+            if (holder == null) {
+                STATIC_FIELDS.add(field);
+            }
             return (T) making.field(holder, field, !scene.lists("injected", name));
         } catch (NoSuchFieldException impossible) {
             throw new IllegalStateException(impossible);
@@ -139,7 +157,7 @@ public final class StandIns {
         }
         String[] paths = {scene.pathOf(one), scene.pathOf(other)};
         Arrays.sort(paths);
-        boolean hasAConstant = Arrays.stream(paths).anyMatch(path -> path.matches("(.*\\.)?[A-Z][A-Z_0-9]*"));
+        boolean hasAConstant = CONSTANT.matcher(paths[0]).matches() || CONSTANT.matcher(paths[1]).matches();
         return !hasAConstant && scene.answers.truth("is", paths[0] + ".equals(" + paths[1] + ")", 0.3);
     }
 
@@ -168,7 +186,11 @@ public final class StandIns {
         if (receiver != null) {
             scene.age(receiver);
         }
-        Arrays.stream(given).filter(scene.paths::containsKey).forEach(scene::age);
+        for (Object value : given) {
+            if (scene.paths.containsKey(value)) {
+                scene.age(value);
+            }
+        }
     }
 
     /** So that an object's size, its emptiness and its items agree. */
@@ -206,7 +228,10 @@ public final class StandIns {
 
     /** A function that has no public name is known by what it does when it is called. */
     private static void give(String taker, Object[] given) {
-        for (Object function : Arrays.stream(given).filter(StandIns::isAFunction).toList()) {
+        for (Object function : given) {
+            if (!isAFunction(function)) {
+                continue;
+            }
             if (KEEPS_HANDLERS.matcher(taker).find()) {
                 scene.later.add(() -> callBack(function));
             } else {

@@ -9,7 +9,7 @@ from refactorgpt.languages.java.compiler import Compilation, CompilerError
 from refactorgpt.languages.java.stand_ins import files, naming_types, writing
 from refactorgpt.languages.java.stand_ins.inferring import Round
 from refactorgpt.languages.java.stand_ins.mending import Mender
-from refactorgpt.languages.java.stand_ins.model import FIELD, Model
+from refactorgpt.languages.java.stand_ins.model import FIELD, Member, Model
 from refactorgpt.languages.java.stand_ins.patching import OUTSIDE, Patched, Patcher, is_missing, outside_classes
 from refactorgpt.languages.java.tree import Node
 
@@ -61,24 +61,22 @@ class Cast:
         return [start + name for name, stub in self._model.stubs.items() if not stub.is_own]
 
     @property
-    def has_state(self) -> bool:
-        """Whether a static field holds an answer, so that each input needs the classes loaded anew."""
-        return "StandIns.field(null" in "".join(self._texts([self._original]))
-
-    @property
     def facts(self) -> dict[str, Any]:
         """What the guest needs to answer well."""
         model = self._model
         constants: dict[str, list[str]] = {}
         for stub in model.stubs.values():
             for member in stub.members.values():
-                if member.shape is FIELD and member.is_static and member.result and member.name.isupper():
+                if _is_a_static_field(member) and member.result and member.name.isupper():
                     constants.setdefault(model.plain(member.result.name), []).append(f"{stub.name}.{member.name}")
         subtypes = {name: stub.subtypes for name, stub in model.stubs.items() if stub.subtypes}
         return {
             "package": model.package,
             "constants": {name: found for name, found in constants.items() if model.foreign(name)},
             "subtypes": subtypes | {"java.lang.Object": model.tested},
+            "holders": [
+                name for name, stub in model.stubs.items() if any(map(_is_a_static_field, stub.members.values()))
+            ],
             "compared": [name for name, stub in model.stubs.items() if stub.is_compared],
             "written": [name for name, stub in model.stubs.items() if not stub.is_own],
         }
@@ -158,6 +156,10 @@ def lacks(unit: Node) -> tuple[str, ...]:
     names = dict.fromkeys(n.name for n in nodes if (is_missing(n) or n.symbol in outside) and not _is_a_mark(n))
     ordered = sorted(names, key=lambda name: name.isupper() or not name[0].isupper())
     return (*ordered, *["files that are not here"] * files.reads_a_far_file(unit))
+
+
+def _is_a_static_field(member: Member) -> bool:
+    return member.shape is FIELD and member.is_static
 
 
 def _is_a_mark(node: Node) -> bool:

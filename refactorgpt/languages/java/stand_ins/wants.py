@@ -55,7 +55,7 @@ class Wants:
         self._model = model
         self._type_of = type_of
 
-    def of(self, node: Node) -> Want | None:  # noqa: C901
+    def of(self, node: Node) -> Want | None:
         around, role = node.parent, node.role
         if not around:
             return None
