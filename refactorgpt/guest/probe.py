@@ -269,7 +269,8 @@ def _definitions(tree: ast.Module, flags: int) -> CodeType:
             kept.append(statement)
         elif isinstance(statement, instrument.DEFINITIONS):
             kept.append(statement)
-    return compile(ast.Module(kept, []), hosting.FILENAME, "exec", flags, dont_inherit=True)
+    code: CodeType = compile(ast.Module(kept, []), hosting.FILENAME, "exec", flags, dont_inherit=True)
+    return code
 
 
 @functools.lru_cache(maxsize=4096)

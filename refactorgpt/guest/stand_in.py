@@ -67,7 +67,7 @@ class StandIn(str):
         return iter(_of(self).items())
 
     def __reversed__(self) -> Iterator[Any]:
-        return reversed(_of(self).items())
+        return iter(_of(self).items()[::-1])
 
     def __next__(self) -> Any:
         return _of(self).call("__next__", (), {})
@@ -152,9 +152,9 @@ def _derived(me: Standing, path: str, other: object = None) -> Any:
 
 
 def _number(me: Standing, value: object) -> float:
-    is_a_number = isinstance(value, int | float)
-    number: float = value if is_a_number else me.scene.answers.number(standing.describe(me.scene, value))
-    return number
+    if isinstance(value, int | float):
+        return value
+    return int(me.scene.answers.number(standing.describe(me.scene, value)))
 
 
 def _note_meeting(me: Standing, other: object) -> None:

@@ -94,9 +94,15 @@ public final class StandIns {
 
     public static synchronized void made(Object object, String type, Object[] given) {
         String call = "new " + type + listed(given);
+        boolean isExtended = !object.getClass().getName().replace('$', '.').endsWith(type);
+        if (isExtended && given.length == 0) {
+            // It may be an anonymous class, for which a lambda would do as well.
+            making.fill(object, false);
+            return;
+        }
         scene.act("calls `" + call + "`");
         String path = scene.turn(Scene.shortened(call));
-        if (object.getClass().getName().replace('$', '.').endsWith(type)) {
+        if (!isExtended) {
             scene.paths.put(object, path);
         }
         making.fill(object, false);
@@ -177,7 +183,9 @@ public final class StandIns {
     private static String listed(Object[] given) {
         StringJoiner texts = new StringJoiner(", ", "(", ")");
         for (Object value : given) {
-            texts.add(isAFunction(value) ? "a function" : scene.describe(value));
+            // The real parameter's type would widen a whole number.
+            boolean isWhole = value instanceof Long || value instanceof Short || value instanceof Byte;
+            texts.add(isAFunction(value) ? "a function" : isWhole ? value.toString() : scene.describe(value));
         }
         return texts.toString();
     }
