@@ -146,7 +146,7 @@ class Kinds:
         element = erased.replace("[]", "")
         return (
             erased
-            if "." in element or element in (*BITS, *TAGS, *self._classes)
+            if "." in element or element in (*BITS, *TAGS, *self._classes, *(self.stood_in or ()))
             else erased.replace(element, INTEGER, 1)
         )
 

@@ -37,8 +37,9 @@ def remembers(unit: Node, written: Collection[str]) -> bool:
 
 def nullable_members(unit: Node) -> list[str]:
     """The methods and fields whose values the code tests for null, at once or in a variable."""
-    variables = symbols.nullable_symbols(unit)
-    tested: list[Node] = []
+    careful = [given for node in unit.walk() if _is_careful(node) for given in node.all("arguments")[:1]]
+    variables = symbols.nullable_symbols(unit) | {each.bare.symbol for each in careful if each.bare.symbol}
+    tested = list(careful)
     for node in unit.walk():
         if node.kind in ("EQUAL_TO", "NOT_EQUAL_TO") and any(side.kind == "NULL_LITERAL" for side in node.children):
             tested += node.children
@@ -48,7 +49,6 @@ def nullable_members(unit: Node) -> list[str]:
             tested += node.all("expression")
         elif node.kind == "METHOD_INVOCATION" and node.symbol:
             given = node.all("arguments")
-            tested += given[:1] if node.symbol.name in TEST_FOR_NULL else []
             tested += (each for each, taken in zip(given, node.symbol.members, strict=False) if taken in variables)
     return sorted({name for node in tested for name in _sources(node)})
 
@@ -66,6 +66,15 @@ def changed_marks(before: tuple[str, Node], after: tuple[str, Node]) -> dict[str
 def _is_in_a_constructor(node: Node) -> bool:
     around = next((each for each in node.ancestors() if each.kind in ("METHOD", "LAMBDA_EXPRESSION")), None)
     return bool(around and around.symbol and around.symbol.kind == "CONSTRUCTOR")
+
+
+def _is_careful(node: Node) -> bool:
+    """A call that takes a null on purpose, as `"yes".equals(answer)` does."""
+    if node.kind != "METHOD_INVOCATION":
+        return False
+    select = node["methodSelect"]
+    is_turned = select.name.startswith("equals") and any(each.is_constant for each in select.all("expression"))
+    return is_turned or select.name in TEST_FOR_NULL
 
 
 def _sources(node: Node) -> Iterator[str]:

@@ -10,10 +10,12 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 
 /** The streams and files around a program, made new for each input. */
 final class Surroundings {
     private static final int PROMPT = 300;
+    private static final Pattern FRAMES = Pattern.compile("(?m)^\\t+(at .*|\\.\\.\\. \\d+ more)\\n");
 
     Typing stdin;
     private final Written stdout = new Written();
@@ -80,7 +82,9 @@ final class Surroundings {
 
     private static void take(String aspect, ByteArrayOutputStream written, Map<String, Object> seen) {
         if (written.size() > 0) {
-            seen.put(aspect, Describer.shorten(written.toString(StandardCharsets.UTF_8)));
+            // The host drops stack traces too, but cannot where a long text is known by its checksum.
+            String text = written.toString(StandardCharsets.UTF_8);
+            seen.put(aspect, Describer.shorten(text.contains("\tat ") ? FRAMES.matcher(text).replaceAll("") : text));
             written.reset();
         }
     }
