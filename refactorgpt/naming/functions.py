@@ -35,6 +35,7 @@ from refactorgpt.code.statements import (
     Return,
     Statement,
     Try,
+    assigned,
     called,
     lone_arm,
     sole,
@@ -93,12 +94,23 @@ def of_heading(heading: str, job: Job) -> Iterator[Words]:
         order = linked if linked[2:] and linked[1] not in ("of", "from") else order
         order = ("calculate", *order[2:]) if order[:2] == ("work", "out") else order
         yield order if order[1:] and is_true_of(order, job) else ()
-    elif 0 < len(said) <= 3 and not (len(said) == 1 and said[0].endswith("ing") and not job.only_shows):
+    elif (
+        0 < len(said) <= 3
+        and not _is_a_sentence(phrase)
+        and not (len(said) == 1 and said[0].endswith("ing") and not job.only_shows)
+    ):
         yield from of_noun(said, job)
     elif not said:
         yield from _of_long_heading(heading, job)
     if (numbered := NUMBERED.match(heading)) and not job.outputs and not job.is_a_guard:
         yield ("run", numbered[1].lower(), numbered[2])
+
+
+def _is_a_sentence(heading: str) -> bool:
+    """As "no rows supplied" and "deals with the rest" are. Without its small words it would say something else."""
+    said = words.all_words(heading)
+    has_a_verb = said[1:2] == ("with",) or not {"no", "not", "is", "are", "was", "has", "have"}.isdisjoint(said)
+    return has_a_verb or bool(said[1:] and re.search(r"[^e]ed$", said[-1]))
 
 
 def _of_long_heading(heading: str, job: Job) -> Iterator[Words]:
@@ -179,6 +191,7 @@ def _is_a_noun(result: Words) -> bool:
     """One short word is most often a scrap of one, and `warned` says what has happened and not what is worked out."""
     if (
         result[:1] == ("new",)
+        or (result[1:] and len(result[0]) == 1 and result[0] not in "xyz")
         or result in (("label",), ("builder",), ("buffer",), ("string", "builder"))
         or words.singular(result) in values.ROLE_WORDS
     ):
@@ -370,7 +383,9 @@ def _verb_for_result(job: Job) -> str:
     is_a_position = job.outputs[:1] and job.outputs[0][-1:] in (("index",), ("position",))
     if searches or is_a_position or _picks_items(job) or (calls & {"index", "indexOf"} and types == {"int"}):
         return "find"
-    if types <= NUMBERS and types:
+    made = [each for each in job.statements if isinstance(each, Assign) and isinstance(each.value, New)]
+    is_an_object = any(words.stem(assigned(each)) in job.outputs for each in made)
+    if types <= NUMBERS and types and not is_an_object:
         return "calculate"
     if any(each.name[:1].isupper() for each in find(Call, *results[:1])):
         return "create"

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from refactorgpt.code.dialect import Dialect, Words
 from refactorgpt.code.effects import changed_container, effect_of, effects_of, root_of
-from refactorgpt.code.expressions import Call, Expression, Global, Index, Literal, Local
+from refactorgpt.code.expressions import Call, Expression, Form, Global, Index, Literal, Local
 from refactorgpt.code.nodes import Effect, find
 from refactorgpt.code.statements import (
     Assign,
@@ -94,7 +94,8 @@ class Job:
     @cached
     def actions(self) -> list[Statement]:
         """The statements that change something which it has not made itself, other than a log."""
-        own = writes_of(self.statements)
+        fetched = (assigned(each) for each in self.all if isinstance(each, Assign) and _is_fetched(each.value))
+        own = writes_of(self.statements).difference(fetched)
         return [
             each
             for each in self.all
@@ -174,6 +175,12 @@ def _acts(statement: Assign | Evaluate, own: frozenset[str]) -> bool:
     owner = root_of(call) if call else None
     is_own = isinstance(owner, Local) and owner.name in own
     return bool(effect_of(statement) & Effect.WRITES) and not is_logging(statement) and not is_own
+
+
+def _is_fetched(value: Expression) -> bool:
+    """From code that is not here, which may keep it too."""
+    inner = value.operands[0] if isinstance(value, Form) and value.kind == "cast" else value
+    return isinstance(inner, Call) and inner.is_foreign and words.stem(inner.name)[:1] in (("get",), ("find",))
 
 
 def _gives_an_order_abroad(statement: Assign | Evaluate | Return) -> bool:

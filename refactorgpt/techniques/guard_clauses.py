@@ -1,7 +1,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from refactorgpt.code.clones import shape
 from refactorgpt.code.comments import (
@@ -38,6 +38,7 @@ from refactorgpt.code.statements import (
     While,
     assigned,
     blocks_of,
+    branches,
     leaves,
     length_of,
     lone_arm,
@@ -247,12 +248,13 @@ class GuardClauses(Technique):
     def _exit(self, statement: If, routine: Routine) -> Jump | None:
         """A statement that does all that would follow this one."""
         loop, rest = routine.loop_around(statement), routine.following(statement)
+        # Inside one of several branches, a guard would leave the work half flattened.
+        around = list(takewhile(lambda each: each is not loop, routine.holders(statement)))
+        is_inside = not self.is_forced and any(isinstance(each, If) and branches(each)[1:] for each in around)
         if loop and routine.is_last_in(statement, loop.body):
-            return Continue()
+            return None if is_inside else Continue()
         if routine.gives_nothing and routine.is_last_in(statement, routine.body):
-            # Inside one of two branches, a guard would leave the work half flattened.
-            is_inside = any(isinstance(each, If) and each.otherwise for each in routine.holders(statement))
-            return Return() if self.is_forced or not is_inside else None
+            return None if is_inside else Return()
         attempt = routine.holder(routine.block_of(statement))
         if (
             isinstance(attempt, Try)

@@ -78,7 +78,7 @@ class RemoveAssignmentsToParameters(Technique):
         if {"remaining", "left", "current", *words.PREPOSITIONS} & set(own) and not self.is_forced:
             return
         operators = {each.operator or getattr(each.value, "operator", "") for each in settings}
-        loops = any(map(routine.loop_around, settings))
+        loops = any(routine.loop_around(routine.statement_of(each)) for each in settings)
         if loops and operators & {"-", "//", "/", "%"} and (own or not operators & {"+", "*"}) and "*" not in operators:
             yield ("remaining", *own)
         if len(settings) == 1 and not isinstance(settings[0].value, Binary):

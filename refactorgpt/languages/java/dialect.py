@@ -89,7 +89,8 @@ class JavaDialect(Dialect):
         identifiers = frozenset(match[0] for match in lexer.lex(source.code) if match["word"])
         self.tree = unit
         self.names = types.TypeNames(source.code, unit, identifiers)
-        spans = [(each.origin.start, each.origin.stop) for each in find(Class, module) if each.origin]
+        classes = (each.origin for each in find(Class, module) if each.origin)
+        spans = [(each.start, each.stop or each.end) for each in classes]
         self.style = _style(source, module)
         printer = JavaPrinter(source, self.style, self.names, spans)
         has_main = any(each.name == "main" for each in find(Function, module))
