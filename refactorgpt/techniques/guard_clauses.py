@@ -31,6 +31,7 @@ from refactorgpt.code.statements import (
     If,
     Jump,
     Layout,
+    Other,
     Return,
     Statement,
     Throw,
@@ -242,6 +243,7 @@ class GuardClauses(Technique):
     def _is_special(self, special: Sequence[Statement], main: Sequence[Statement], is_next: bool = False) -> bool:
         """With `is_next`, it would be one more in a row of guards."""
         is_short = length_of(special) < LONGEST_GUARD and not any(map(blocks_of, special))
+        is_short = is_short and not any(isinstance(each, Other) and each.kind == "pass" for each in special)
         is_nested = ((is_next and bool(special)) or any(map(nesting, main))) and length_of(main) >= LEAST_MAIN_WORK
         return is_short and (self.is_forced or is_nested)
 

@@ -8,7 +8,7 @@ from refactorgpt.code.editing import renaming, substitute, substitute_in
 from refactorgpt.code.effects import is_fixed, is_harmless
 from refactorgpt.code.expressions import Call, Global, Local, is_local, words_of
 from refactorgpt.code.flow import needs
-from refactorgpt.code.nodes import find, size_of
+from refactorgpt.code.nodes import Effect, find, size_of
 from refactorgpt.code.routine import Routine
 from refactorgpt.code.statements import (
     Assign,
@@ -181,7 +181,7 @@ class ShareCode(Extraction):
         if not self.is_forced and _are_only_wording([each.name for each in names.values()]):
             return "the copies are alike only in their form"
         plain = {*renamed.values(), *(each.name for each in names.values())} & {"value", "text"}
-        if plain and not self.is_forced and any(each.is_foreign for each in find(Call, *likeness.pattern)):
+        if plain and not self.is_forced and any(map(_runs_unseen_code, find(Call, *likeness.pattern))):
             return f"code that is not here knows what `{min(plain)}` stands for, and this code does not say"
         pattern = _without_differing_comments(likeness.filled([names[hole] for hole in likeness.holes]), regions)
         changes = {
@@ -258,6 +258,11 @@ class ShareCode(Extraction):
         is_all_of_each = all(map(_is_all_of_its_function, regions))
         if is_all_of_each and len(set(hosts)) == len(hosts):
             yield from functions.of_namesakes([words.stem(host.name) for host in hosts], job, hosts[0].function.result)
+
+
+def _runs_unseen_code(call: Call) -> bool:
+    is_a_method = call.owner is not None and not call.owner.type and not call.callee
+    return call.is_foreign or (is_a_method and call.effect is Effect.UNKNOWN)
 
 
 def _of_all(name: str, namesakes: Sequence[str]) -> Words:

@@ -161,6 +161,8 @@ def _as_piece(operand: Expression) -> Expression | None:
     if isinstance(operand, Call) and is_call(operand, "str") and len(operand.arguments) == 1:
         inner = operand.arguments[0]
         return None if getattr(inner, "kind", "") == "starred" else inner
+    if isinstance(operand, Call) and is_call(operand, "repr") and len(operand.arguments) == 1:
+        return _field("%r", operand.arguments[0])
     return operand if operand.type == "str" else None
 
 
