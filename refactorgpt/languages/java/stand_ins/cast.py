@@ -6,7 +6,7 @@ from typing import Any
 
 from refactorgpt.domain.snippet import Problem
 from refactorgpt.languages.java.compiler import Compilation, CompilerError
-from refactorgpt.languages.java.stand_ins import naming_types, writing
+from refactorgpt.languages.java.stand_ins import files, naming_types, writing
 from refactorgpt.languages.java.stand_ins.inferring import Round
 from refactorgpt.languages.java.stand_ins.mending import Mender
 from refactorgpt.languages.java.stand_ins.model import FIELD, Model
@@ -44,7 +44,9 @@ class Cast:
         other._model, other._patchers = copy.deepcopy(self._model), dict(self._patchers)
         other._settle([code, self._original])
         known = self._own_members()
-        if guessed := [key for key, is_static in other._own_members().items() if is_static and not known.get(key, True)]:
+        if guessed := [
+            key for key, is_static in other._own_members().items() if is_static and not known.get(key, True)
+        ]:
             other.problem = CompilerError("", Problem(f"nothing shows that `{guessed[0][1]}` is static"))
         return other
 
@@ -154,7 +156,8 @@ def lacks(unit: Node) -> tuple[str, ...]:
     outside = outside_classes(unit)
     nodes = (node for top in unit.all("typeDecls") for node in top.walk() if node.kind == "IDENTIFIER")
     names = dict.fromkeys(n.name for n in nodes if (is_missing(n) or n.symbol in outside) and not _is_a_mark(n))
-    return tuple(sorted(names, key=lambda name: name.isupper() or not name[0].isupper()))
+    ordered = sorted(names, key=lambda name: name.isupper() or not name[0].isupper())
+    return (*ordered, *["files that are not here"] * files.reads_a_far_file(unit))
 
 
 def _is_a_mark(node: Node) -> bool:
