@@ -71,7 +71,8 @@ def shown_nouns(job: Job, parameters: Sequence[Words]) -> Iterator[Words]:
     if sum(1 for text in texts for line in text.split("\n") if re.match(r"\s*\W?\w\W{1,3}\s*[A-Za-z]{3}", line)) > 2:
         yield ("menu",)
     loops = [each for each in job.statements if isinstance(each, Loop)]
-    if len(loops) == 1 and len(parameters) == 1 and words.says_something(parameters[0]):
+    shows_items = len(loops) == 1 and any(job.dialect.printed(each) is not None for each in loops[0].nodes)
+    if shows_items and len(parameters) == 1 and words.says_something(parameters[0]):
         yield parameters[0]
     if len(loops) == 1 and len(job.statements) <= 3 and (walked := _walked(loops[0], job)) in parameters:
         yield walked if words.says_something(walked) else ()
@@ -112,6 +113,9 @@ def _of_shown_values(job: Job, parameters: Sequence[Words]) -> Iterator[Words]:
         yield ("duration",)
     elif len(worked_out) == len(with_values) == 1 and not any(isinstance(each, Loop) for each in job.all):
         yield worked_out[0] if words.says_something(worked_out[0]) else ()
+    elif len(worked_out) == len(with_values) == 1 and job.dialect.printed(job.statements[-1]) == with_values[0]:
+        # What a loop has worked out is shown below it, and not what the loop was given.
+        yield values.of_label(words_of(pieces_of(with_values[0][0])[0]) or "", "")
     elif ("message",) in parameters and given and not any(isinstance(each, Loop) for each in job.all):
         yield ("result",)
     elif len(given) == 1 and len(with_values) <= 2 and len(worked_out) <= 1:
