@@ -55,7 +55,9 @@ class PythonProgram(Program):
         ]
         self.modules = self._missing.modules
         self.stood_in = stand_ins.stood_in(self._tree, self._missing, self._classes)
-        self.habits = replace(habits_of(self._tree), stands_in=bool(self.stood_in or self._missing.imports))
+        self.habits = habits_of(self._tree)
+        if self.stood_in or self._missing.imports:
+            self.habits = replace(self.habits, stands_in=True, remembers=stand_ins.remembers(self._tree, self._missing))
         self._planting = sorted(planting)
         self.faults = [Fault(fault.line, fault.what) for fault in guest_planting.faults(self._tree, set(planting))]
 
@@ -146,7 +148,7 @@ class PythonProgram(Program):
             "imports": [*missing.imports, *version._missing.imports * self._is_cut],
             "public": self._public,
             "texts": [each for each in self.constants if isinstance(each, str) and len(each) < 40],
-            "positions": [0, 1, 2, 3, *(n.value for n in subscripts if type(getattr(n, "value", None)) is int)],
+            "positions": [0, 1, 2, 3, *(n.value for n in subscripts if isinstance(n, ast.Constant) and type(n.value) is int)],
             "getters": GETTERS,
             "pure": self._terms.pure,
         }
