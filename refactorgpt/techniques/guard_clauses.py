@@ -1,7 +1,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from refactorgpt.code.clones import shape
 from refactorgpt.code.comments import (
@@ -31,6 +31,7 @@ from refactorgpt.code.statements import (
     If,
     Jump,
     Layout,
+    Other,
     Return,
     Statement,
     Throw,
@@ -38,6 +39,7 @@ from refactorgpt.code.statements import (
     While,
     assigned,
     blocks_of,
+    branches,
     leaves,
     length_of,
     lone_arm,
@@ -241,18 +243,20 @@ class GuardClauses(Technique):
     def _is_special(self, special: Sequence[Statement], main: Sequence[Statement], is_next: bool = False) -> bool:
         """With `is_next`, it would be one more in a row of guards."""
         is_short = length_of(special) < LONGEST_GUARD and not any(map(blocks_of, special))
+        is_short = is_short and not any(isinstance(each, Other) and each.kind == "pass" for each in special)
         is_nested = ((is_next and bool(special)) or any(map(nesting, main))) and length_of(main) >= LEAST_MAIN_WORK
         return is_short and (self.is_forced or is_nested)
 
     def _exit(self, statement: If, routine: Routine) -> Jump | None:
         """A statement that does all that would follow this one."""
         loop, rest = routine.loop_around(statement), routine.following(statement)
+        # Inside one of several branches, a guard would leave the work half flattened.
+        around = list(takewhile(lambda each: each is not loop, routine.holders(statement)))
+        is_inside = not self.is_forced and any(isinstance(each, If) and branches(each)[1:] for each in around)
         if loop and routine.is_last_in(statement, loop.body):
-            return Continue()
+            return None if is_inside else Continue()
         if routine.gives_nothing and routine.is_last_in(statement, routine.body):
-            # Inside one of two branches, a guard would leave the work half flattened.
-            is_inside = any(isinstance(each, If) and each.otherwise for each in routine.holders(statement))
-            return Return() if self.is_forced or not is_inside else None
+            return None if is_inside else Return()
         attempt = routine.holder(routine.block_of(statement))
         if (
             isinstance(attempt, Try)
