@@ -148,7 +148,13 @@ class PythonProgram(Program):
             "imports": [*missing.imports, *version._missing.imports * self._is_cut],
             "public": self._public,
             "texts": [each for each in self.constants if isinstance(each, str) and len(each) < 40],
-            "positions": [0, 1, 2, 3, *(n.value for n in subscripts if isinstance(n, ast.Constant) and type(n.value) is int)],
+            "positions": [
+                0,
+                1,
+                2,
+                3,
+                *(n.value for n in subscripts if isinstance(n, ast.Constant) and type(n.value) is int),
+            ],
             "getters": GETTERS,
             "pure": self._terms.pure,
         }
