@@ -36,10 +36,13 @@ def verify(
     stdin: str = "",
     examples: str = "",
     allow_removing: "Sequence[str]" = (),
+    assume_pure: "Sequence[str]" = (),
 ) -> "dict[str, Any]":
     """The verdict, as `refactorgpt verify --json` prints it. Raises ValueError, with the cause, for refused input."""
     from refactorgpt import library
 
     return library.verify(
-        library.Order(before, language, "", "rules", None, stdin, examples, after, False, allow_removing)
+        library.Order(
+            before, language, "", "rules", None, stdin, examples, after, False, allow_removing, pure=assume_pure
+        )
     )

@@ -28,6 +28,29 @@ RUNAWAYS = {
         'new ProcessBuilder("sleep", "60").start().waitFor();',
     ),
 }
+CALLERS = {
+    Language.PYTHON: """
+import http.client, socket, subprocess, sys, urllib.request
+
+socket.create_connection(("127.0.0.1", PORT), 1)
+urllib.request.urlopen("http://127.0.0.1:PORT/", timeout=1)
+http.client.HTTPConnection("127.0.0.1", PORT, timeout=1).request("GET", "/")
+subprocess.run(["bash", "-c", "echo > /dev/tcp/127.0.0.1/PORT"])
+socket.socket().sendall("hello")
+""",
+    Language.JAVA: """
+import java.net.*;
+
+public class Caller {
+    public static void main(String[] arguments) throws Exception {
+        new Socket("127.0.0.1", PORT).close();
+        new URL("http://127.0.0.1:PORT/").openConnection().connect();
+        new ProcessBuilder("bash", "-c", "echo > /dev/tcp/127.0.0.1/PORT").start().waitFor();
+        new URL("http://127.0.0.1:PORT/hello").openStream();
+    }
+}
+""",
+}
 
 
 @pytest.fixture(scope="module", params=LEVELS, ids=lambda level: level.name)
@@ -62,13 +85,32 @@ def test_a_file_outside_is_written_only_where_there_is_no_isolation(confined, tm
 
 @pytest.mark.parametrize("language", Language)
 def test_a_listener_is_reached_only_where_there_is_no_isolation(confined, language):
+    """It names the socket in a way that no stand-in takes over."""
     with socket.create_server(("127.0.0.1", 0), backlog=50) as listener:
         port = listener.getsockname()[1]
-        python = f"import socket\nsocket.create_connection(('127.0.0.1', {port}), 1)\nprint('connected')"
-        execution = run(
-            confined, language, python, f'new java.net.Socket("127.0.0.1", {port}); System.out.println("connected");'
-        )
+        python = f"__import__('socket').create_connection(('127.0.0.1', {port}), 1)\nprint('connected')"
+        maker = 'Class.forName("java.net.Socket").getConstructor(String.class, int.class)'
+        java = f'{maker}.newInstance("127.0.0.1", {port}); System.out.println("connected");'
+        execution = run(confined, language, python, java)
     assert ("connected" in execution.stdout) != confined.sandbox.isolates
+
+
+@pytest.mark.parametrize("language", Language)
+def test_a_stand_in_reaches_no_listener_even_without_isolation(settings, language):
+    with (
+        socket.create_server(("127.0.0.1", 0), backlog=50) as listener,
+        Product(replace(settings, sandbox="limits")) as product,
+    ):
+        code = CALLERS[language].replace("PORT", str(listener.getsockname()[1]))
+        toolchain = product.toolchains[language]
+        assert toolchain.measure(code)[1] is None
+        with Checker(toolchain, code) as checker:
+            verdict = checker.check(code.replace("hello", "goodbye"))
+        assert "hello" in verdict.counterexample.before
+        assert "goodbye" in verdict.counterexample.after
+        listener.setblocking(False)
+        with pytest.raises(BlockingIOError):
+            listener.accept()
 
 
 def test_the_servers_environment_is_not_passed_on(confined, monkeypatch):

@@ -102,7 +102,7 @@ class Hearing:
         if trial.getter:
             reason = (
                 f"The versions differ only in when, or how often, they call `{trial.getter}`, which is not here. "
-                f"If that call changes nothing, say so with --assume-pure {trial.getter}."
+                f"If that call changes nothing, say so in the options, or with --assume-pure {trial.getter}."
             )
             return replace(self._doubt(reason), getter=trial.getter)
         is_observed = any(result.before.shows_something for result in trial.agreed)

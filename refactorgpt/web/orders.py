@@ -44,10 +44,9 @@ def from_form(form: Mapping[str, str]) -> Order:
     if wanted.strip() and not lines:
         raise Refused("bad_request", "Give the lines as one number, or as a range such as 4-11.")
     ends = sorted(int(end) for end in lines.groups(lines[1])) if lines else []
-    may_remove = re.findall(r"[\w.$]+", form.get("allow_removing", ""))
-    return replace(
-        order, lines=(ends[0], ends[1]) if ends else None, attempt=form.get("attempt"), fix=False, may_remove=may_remove
-    )
+    may_remove, pure = (re.findall(r"[\w.$]+", form.get(name, "")) for name in ("allow_removing", "assume_pure"))
+    order = replace(order, lines=(ends[0], ends[1]) if ends else None, attempt=form.get("attempt"), fix=False)
+    return replace(order, may_remove=may_remove, pure=pure)
 
 
 def again(request: Request) -> Order:

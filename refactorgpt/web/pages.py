@@ -117,4 +117,5 @@ def _fields(run_id: str, further: bool) -> dict[str, str]:
     return fields | {
         "attempt": (asked.attempt_form.text if code == asked.attempt else "") or view.pasted(code).text,
         "allow_removing": ", ".join(removed),
+        "assume_pure": ", ".join(asked.pure),
     }
