@@ -57,15 +57,14 @@ def test_newer_syntax_is_not_taken_for_python_2(product):
         product.snippet("try:\n    int('a')\nexcept TypeError, ValueError:\n    pass\n")
 
 
-def test_code_that_imports_a_missing_package_is_still_analysed(refactor):
+def test_code_that_imports_a_missing_package_is_checked_with_a_stand_in(refactor):
     run = refactor(
         "import not_installed\n\n\ndef load(path):\n    result = not_installed.read(path)\n    return result\n"
     )
-    assert run.outcome == "unverified"
-    assert "return not_installed.read(path)" in run.proposal.code
-    assert run.final.stage == 0
+    assert run.outcome == "refactored"
+    assert "return not_installed.read(path)" in run.final.code
     assert run.stages[0].execution is None
-    assert "REFACTORGPT_PYTHON" in run.stages[1].verdict.reason
+    assert run.stages[1].verdict.stood_in == ("not_installed",)
 
 
 @settings(max_examples=150, derandomize=True, deadline=None, database=None)

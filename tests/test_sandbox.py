@@ -1,3 +1,5 @@
+"""Programs here name sockets, processes and files in ways that no stand-in takes over, unless that is the point."""
+
 import socket
 from dataclasses import replace
 
@@ -25,7 +27,7 @@ RUNAWAYS = {
     ),
     Limit.PROCESSES: (
         "import os, time\nfor _ in range(3): os.fork()\ntime.sleep(60)",
-        'new ProcessBuilder("sleep", "60").start().waitFor();',
+        'Runtime.class.getMethod("exec", String.class).invoke(Runtime.getRuntime(), "sleep 60"); Thread.sleep(60000);',
     ),
 }
 CALLERS = {
@@ -71,7 +73,7 @@ def run(product, language, python, java):
 
 @pytest.mark.parametrize("language", Language)
 def test_a_file_outside_is_read_only_where_there_is_no_isolation(confined, language, tmp_path):
-    secret = tmp_path / "secret.txt"
+    secret = tmp_path / "secret"
     secret.write_text("swordfish")
     java = f'System.out.println(java.nio.file.Files.readString(java.nio.file.Path.of("{secret}")));'
     execution = run(confined, language, f"print(open({str(secret)!r}).read())", java)
@@ -85,7 +87,6 @@ def test_a_file_outside_is_written_only_where_there_is_no_isolation(confined, tm
 
 @pytest.mark.parametrize("language", Language)
 def test_a_listener_is_reached_only_where_there_is_no_isolation(confined, language):
-    """It names the socket in a way that no stand-in takes over."""
     with socket.create_server(("127.0.0.1", 0), backlog=50) as listener:
         port = listener.getsockname()[1]
         python = f"__import__('socket').create_connection(('127.0.0.1', {port}), 1)\nprint('connected')"

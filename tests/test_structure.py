@@ -11,6 +11,7 @@ import pytest
 
 from benchmarks.mutants import mutants
 from refactorgpt.checker.java.program import JavaProgram
+from refactorgpt.checker.program import Terms
 from refactorgpt.checker.python.program import PythonProgram
 from refactorgpt.checker.structure.comparing import Structure
 from refactorgpt.domain.snippet import Language
@@ -57,7 +58,7 @@ def has_the_form_of(product):
     def compare(language, before, after):
         toolchain = product.toolchains[Language(language)]
         kind = JavaProgram if language == "java" else PythonProgram
-        return Structure.of(kind(toolchain, before, ""), kind(toolchain, after, "")).is_the_same
+        return Structure.of(kind(toolchain, before, Terms()), kind(toolchain, after, Terms())).is_the_same
 
     return compare
 

@@ -46,7 +46,12 @@ class JavaProgram(Program):
     steps = 200_000
 
     def __init__(
-        self, toolchain: JavaToolchain, code: str, terms: Terms, planting: Collection[int], cast: Cast | None
+        self,
+        toolchain: JavaToolchain,
+        code: str,
+        terms: Terms,
+        planting: Collection[int] = (),
+        cast: Cast | None = None,
     ) -> None:
         """`planting` has the lines in which to plant faults."""
         self.stood_in = toolchain.stand_ins(code) if cast else ()
