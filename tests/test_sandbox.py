@@ -27,7 +27,9 @@ RUNAWAYS = {
     ),
     Limit.PROCESSES: (
         "import os, time\nfor _ in range(3): os.fork()\ntime.sleep(60)",
-        'Runtime.class.getMethod("exec", String.class).invoke(Runtime.getRuntime(), "sleep 60"); Thread.sleep(60000);',
+        'try { Runtime.class.getMethod("exec", String.class).invoke(Runtime.getRuntime(), "sleep 60"); } '
+        "catch (java.lang.reflect.InvocationTargetException e) { throw (Exception) e.getCause(); } "
+        "Thread.sleep(60000);",
     ),
 }
 CALLERS = {

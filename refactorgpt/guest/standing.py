@@ -15,6 +15,8 @@ TEXT_METHODS = frozenset(
     "casefold isdigit isalpha isalnum isspace islower isupper zfill ljust rjust removeprefix removesuffix".split()
 )
 MAYBE_TEXT_METHODS = {"replace", "format", "encode", "title", "find", "rfind", "count", "index", "join"}
+FIELDS = {"format", "title", "count", "index"}
+"""Read and not called, these are no sign of a text."""
 PREDICATE = re.compile(r"_*(is|has|can|should)(_|[A-Z])")
 KEEPS_HANDLERS = re.compile(
     r"command|callback|handler|listener|target|bind|connect|register|subscribe|schedule|trace|protocol|\b(on|after)"
@@ -74,7 +76,7 @@ class Standing:
         return self.scene.answers.size(self.now) if self.is_true() else 0
 
     def attribute(self, name: str) -> Any:
-        self.note("object")
+        self.note("text" if name in TEXT_METHODS else "sized" if name in MAYBE_TEXT_METHODS - FIELDS else "object")
         if f".{name}" in self._written:
             return self._written[f".{name}"]
         if self.path in ("self", "cls") and (manner := self.scene.setup["methods"].get(name)):
@@ -121,6 +123,8 @@ class Standing:
     def call(self, name: str, given: Sequence[object], named: dict[str, object], is_pure: bool = False) -> Any:
         """Of its method with this name, or of itself if the name is empty."""
         at, word = self.scene, name or self.name
+        if name in ("startswith", "endswith") and len(given) == 1 and isinstance(given[0], tuple):
+            return any(self.call(name, [each], named) for each in given[0])
         is_textual = name in TEXT_METHODS or name in MAYBE_TEXT_METHODS
         first = given[0] if given and type(given[0]) is str else None
         self.note(

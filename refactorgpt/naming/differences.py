@@ -86,6 +86,8 @@ def _of_kind(hole: Hole, paths: Sequence[Sequence[Node]], dialect: Dialect) -> I
     """They say only what sort of value it is."""
     texts = [words_of(value) or "" for value in hole.values]
     is_plural = all(words.singular(of_thing(value)) for value in hole.values)
+    if all(re.fullmatch("[A-Za-z]", each) for each in texts):
+        yield ("letter",)
     if all(re.fullmatch(r"[A-Za-z_][\w-]*", each) for each in texts):
         yield ("name",)
     if all(re.search(r"[a-z] [a-z]+ [a-z]", each, re.IGNORECASE) for each in texts):

@@ -205,8 +205,9 @@ def of_turn(item: Words, job: Job) -> Iterator[Words]:
         (call := called(each)) and changed_container(call) for each in job.actions
     )
     is_named = words.says_something(item) and item not in (("item",), ("entry",), ("element",))
-    if is_named and not job.is_a_guard and not job.outputs and not only_collects:
-        yield ("print" if job.only_shows else job.verb or "process", *item)
+    verb = "print" if job.only_shows else job.verb
+    if verb and is_named and not job.is_a_guard and not job.outputs and not only_collects:
+        yield (verb, *item)
 
 
 def of_namesakes(hosts: Sequence[Words], job: Job, result: str) -> Iterator[Words]:
@@ -298,7 +299,9 @@ def _of_result(job: Job, result: Words, is_given: bool) -> Words:
     """With `is_given`, it only changes a value that it was handed."""
     if is_given:
         calls = {each.name for each in job.calls}
-        return ("normalize", *result) if calls & TIDYING and calls <= TIDYING | LOOKING else ()
+        tidied = (each.value for each in job.all if isinstance(each, Assign) and words.stem(assigned(each)) == result)
+        is_tidied = any(call.name in TIDYING for value in tidied for call in find(Call, value))
+        return ("normalize", *result) if is_tidied and calls <= TIDYING | LOOKING else ()
     if any("random" in words.stem(each.name) or each.name == "randint" for each in job.calls):
         return ("generate", *result) if result not in values.ROLE_WORDS else ("random", *result)
     if result[-1] in ("count", "counter") and any(isinstance(each, Loop) for each in job.all):

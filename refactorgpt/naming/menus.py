@@ -16,6 +16,8 @@ from refactorgpt.naming.job import Job
 
 LABEL = r"(?P<label>[A-Za-z][A-Za-z '/-]*?)"
 OPERATIONS = {"+": "addition", "-": "subtraction", "*": "multiplication", "/": "division", "%": "remainder"}
+ANSWERS = ("yes", "no", "true", "false")
+"""They say nothing of what follows."""
 END = r"(?=\s*(?:$|[,;.:!?(|\[]|\d|\bor\b|\bpress\b|\benter\b)|\s{2,}|\t)"
 
 
@@ -24,9 +26,10 @@ def label_of(entry: Entry, dispatch: Dispatch, routine: Routine, program: Progra
     keys = [key for value in entry.values if (key := _key_of(value))]
     lines = (line for text in _shown_before(dispatch, routine, program) for line in text.split("\n"))
     shown = next((label for line in lines for key in keys if (label := _entry_in(line, key))), "")
-    named = (" ".join(words.split(key)) for key in keys if len(key) > 2 and key not in ("yes", "true", "false"))
+    named = (" ".join(words.split(key)) for key in keys if len(key) > 2)
     operations = (OPERATIONS.get(key) for key in keys if any(each.operator == key for each in find(Binary, entry.body)))
     label, remark = shown or next(filter(None, (*named, *operations)), ""), _remark(entry)
+    label = "" if label.lower() in ANSWERS else label
     said, remarked = words.gist(label), words.gist(remark)
     return remark if not label or (_is_an_order(remarked) and not _is_an_order(said)) else label
 

@@ -1,8 +1,8 @@
 """Finds the statements whose indentation hides which block they belong to."""
 
-from refactorgpt.code.nodes import per_node
+from refactorgpt.code.nodes import Node, per_node
 from refactorgpt.code.routine import Routine
-from refactorgpt.code.statements import Case, Statement
+from refactorgpt.code.statements import Case, Switch
 
 TAB_WIDTHS = (2, 4, 8)
 LEAST_STRAYS = 2
@@ -10,7 +10,7 @@ LEAST_STRAYS = 2
 
 
 @per_node
-def strays(routine: Routine) -> list[Statement]:
+def strays(routine: Routine) -> list[Node]:
     """At every usual width of a tab. A function that is written anew has none."""
     origin = routine.function.origin
     if routine.is_script or not origin or origin.node is not routine.function:
@@ -19,17 +19,20 @@ def strays(routine: Routine) -> list[Statement]:
     return found if len(found) >= LEAST_STRAYS else []
 
 
-def _strays(routine: Routine, tab_width: int) -> list[Statement]:
+def _strays(routine: Routine, tab_width: int) -> list[Node]:
     source = routine.dialect.source
 
-    def margin(statement: Statement) -> int:
+    def margin(statement: Node) -> int:
         assert statement.origin
         return len(source.margin(statement.origin.start).expandtabs(tab_width))
 
-    found = []
+    found: list[Node] = []
     for block in routine.blocks:
         starts = [each for each in block.statements if each.origin and source.starts_line(each.origin.start)]
         if starts and not isinstance(routine.parents[block], Case):
             is_outside = margin(starts[0]) <= margin(routine.holder(block) or routine.function)
             found += [each for each in starts if is_outside or margin(each) != margin(starts[0])]
+    for switch in routine.all(Switch):
+        labels = [each for each in switch.cases if each.origin and source.starts_line(each.origin.start)]
+        found += [each for each in labels if margin(each) != margin(labels[0])]
     return found

@@ -55,7 +55,7 @@ class CompoundAssignment(Technique):
             case Text(pieces=[first, *rest]) if same(first, target) and first.type == "str" and rest:
                 is_whole = len(rest) == 1 and not self.dialect.tests_any_value
                 return "+", rest[0] if is_whole else text(*rest)
-            case Binary(left=left, operator=operator, right=right) if same(left, target):
+            case Binary(left=left, operator=operator, right=right) if same(left, target) and not same(right, target):
                 is_a_template = operator == "%" and (left.type == "str" or isinstance(right, Collection))
                 if not left.type and _is_a_running_figure(assignment, routine):
                     assignment = replace(assignment, value=Binary(replace(left, type="number"), operator, right))

@@ -5,6 +5,7 @@ from itertools import pairwise, takewhile
 from refactorgpt.code.clones import shape
 from refactorgpt.code.comments import gap, said
 from refactorgpt.code.dialect import Words
+from refactorgpt.code.effects import changed_container
 from refactorgpt.code.expressions import Local
 from refactorgpt.code.routine import Routine
 from refactorgpt.code.statements import (
@@ -17,6 +18,7 @@ from refactorgpt.code.statements import (
     Loop,
     Statement,
     blocks_of,
+    called,
     is_docstring,
     length_of,
     sole,
@@ -31,7 +33,7 @@ from refactorgpt.techniques.support.regions import Region
 
 LEAST_PART = 4
 LEAST_PLAINLY_NAMED = 10
-"""A name such as `process_row` says little, so the part must be large enough to be worth it."""
+"""A name such as `print_row` says little, so the part must be large enough to be worth it."""
 FEW_PARAMETERS = 3
 LEAST_LIKENESS = 0.6
 """The share of their parts that two blocks have in common, if a reader takes them for twins."""
@@ -156,8 +158,14 @@ class ExtractMethod(Extraction):
 
     def _of_work(self, region: Region) -> Iterator[Words]:
         # A variable that is passed in only to be handed back shows that the part has no job of its own.
-        if not {each.name for each in region.inputs} & region.needed_after:
+        if not {each.name for each in region.inputs} & region.needed_after and not self._only_begins(region):
             yield from functions.of_work(region.job, [words.stem(each.name) for each in region.inputs])
+
+    def _only_begins(self, region: Region) -> bool:
+        """The next statement goes on filling what it makes, so it cannot be named after that."""
+        call = called(next(iter(region.routine.following(region.statements[-1])), None))
+        filled = changed_container(call) if call and call.name in ("append", "add", "extend", "addAll") else None
+        return isinstance(filled, Local) and filled.name in region.needed_after and not self.is_forced
 
     def _of_item(self, region: Region, job: Job) -> Iterator[Words]:
         """`pick_order`, for what `pick_orders` does with each."""

@@ -146,6 +146,9 @@ class GuardClauses(Technique):
         rest, last = opened(statement.otherwise), statement.arms[-1]
         if not rest:
             return ()
+        if any(isinstance(each, While) for arm in statement.arms for each in arm.body.statements[-1:]):
+            # That an endless loop never falls through is not plain to see.
+            return ()
         if all(leaves(arm.body.statements) or measures.ends_the_program(arm.body.statements) for arm in statement.arms):
             slack = 0 if statement.arms[1:] else 1
             is_main_work = length_of(rest) > max(1, *(length_of(arm.body.statements) - slack for arm in statement.arms))
@@ -229,7 +232,10 @@ class GuardClauses(Technique):
             return None
         first = Arm(test, refill(arm.body, special.statements))
         is_a_ladder = any(shape(each.test) == shape(arm.test) for each in earlier)
-        return None if is_a_ladder else If((*earlier, first, *inner.arms), inner.otherwise)
+        # Turned round, a test that picks a case by its value would leave that case without its heading.
+        picked = tested_values(arm.test, self.dialect)
+        picks_a_case = picked is not None and any(each.type == "str" for each in picked[1])
+        return None if is_a_ladder or picks_a_case else If((*earlier, first, *inner.arms), inner.otherwise)
 
     def _is_longer(self, main: Sequence[Statement], special: Sequence[Statement]) -> bool:
         refuses = isinstance(special[-1], Throw) and not any(isinstance(each, Throw) for each in main)

@@ -65,7 +65,7 @@ class InlineTemp(Technique):
         if isinstance(user, Return | Throw) and around is user:
             return not comments_in(user) and not _is_one_of_a_kind(setting, routine)
         if assigned(user) == use.name:
-            if attached(setting) and gap(user.above):
+            if (attached(setting) and gap(user.above)) or not is_blank(setting.after):
                 # The comment speaks of the first step alone.
                 return False
             is_converted = isinstance(around, Call) and around.name in CONVERSIONS and routine.parents[around] is user

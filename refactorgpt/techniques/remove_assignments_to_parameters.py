@@ -3,7 +3,7 @@ from dataclasses import replace
 
 from refactorgpt.code.dialect import Words
 from refactorgpt.code.editing import renaming
-from refactorgpt.code.expressions import Binary, Local
+from refactorgpt.code.expressions import NUMBERS, Binary, Local, is_local
 from refactorgpt.code.routine import Routine
 from refactorgpt.code.statements import Assign, assigned
 from refactorgpt.code.variables import uses, writes
@@ -61,6 +61,9 @@ class RemoveAssignmentsToParameters(Technique):
         changes = renaming(uses(name, *routine.following(first)), new)
         if isinstance(first, Assign) and assigned(first) == name and name not in writes(first.value):
             changes[first] = (replace(first, target=variable, origin=None),)
+        elif isinstance(first, Assign) and is_local(first.target, name) and self._is_arithmetic(first):
+            start = Binary(Local(name, type=variable.type), first.operator, first.value, type=variable.type)
+            changes[first] = (Assign(variable, start, above=first.above, after=first.after),)
         else:
             changes |= renaming(uses(name, first), new)
             changes[first] = (
@@ -72,6 +75,11 @@ class RemoveAssignmentsToParameters(Technique):
             "changes."
         )
         yield Move(routine, [first], why, changes, names=[new])
+
+    def _is_arithmetic(self, update: Assign) -> bool:
+        """Written out, it needs no cast and changes no list in place."""
+        types = {update.target.type, update.value.type}
+        return bool(update.operator) and (types <= {"int"} or (update.target.type == "double" and types <= NUMBERS))
 
     def _names(self, name: str, settings: Sequence[Assign], routine: Routine) -> Iterator[Words]:
         own = () if words.is_vague(name) else words.stem(name)

@@ -119,6 +119,8 @@ class ReturnEarly(Technique):
             # One early exit among branches that go on to the end would only make them unlike.
             ways = sum(1 for body in blocks_of(statement) if body.statements)
             exits = exits if (len(exits) >= ways - 1 and len(exits) != 1) or ways == 1 else []
+            # A value that is added to on one way reads best with one `return`.
+            exits = [] if ways == 1 and any(carried[0] in reads(each) for each in exits) else exits
         elif lone_arm(statement) and isinstance(tail[0], If):
             exits += _last_settings(statement, carried[0])
         settled = [

@@ -70,6 +70,9 @@ class UseSwitch(Technique):
                 yield self.refuse(routine, old, "a `break` in it would leave only the switch")
                 continue
             is_terse = not any(entry.body.layout.is_braced or leaves(entry.statements) for entry in entries)
+            if any(isinstance(each, Switch) for each in routine.holders(old[0])) and not self.is_forced:
+                # The two levels of cases and breaks could not be told apart.
+                continue
             if is_terse and not (self.dialect.is_modern or self.is_forced):
                 # With a `break` for each branch, it would be half as long again.
                 continue

@@ -2,6 +2,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
+from refactorgpt.code.expressions import Call, words_of
 from refactorgpt.code.printer import widest
 from refactorgpt.code.source import Edit, splice
 from refactorgpt.domain.snippet import Language
@@ -45,6 +46,8 @@ class UseIdiom(Technique):
                     yield Refusal(each.lines, doubt)
                 else:
                     by_rule[each.rule].append(each)
+        if formats := self._in_whole_functions(by_rule.pop("UP032", [])):
+            by_rule["UP032"] = formats
         for rule, lints in by_rule.items():
             edits: list[Edit] = []
             for each in lints:
@@ -54,6 +57,16 @@ class UseIdiom(Technique):
             yield Rewrite(
                 lints[0].lines, f"{lints[0].message.rstrip('.')}{more} (Ruff's {rule}).", rule, splice(code, edits)
             )
+
+    def _in_whole_functions(self, lints: list[Lint]) -> list[Lint]:
+        """All of a function's calls of `format` or none, since two styles side by side read worse than the old one."""
+        kept = []
+        for routine in self.program.routines:
+            calls = (each for each in routine.all(Call) if each.name == "format" and words_of(each.owner) is not None)
+            spans = [each.origin for each in calls if each.origin]
+            own = [each for each in lints if any(span.start <= each.start + 1 <= span.end for span in spans)]
+            kept += own if len(own) >= len(spans) else []
+        return [each for each in lints if each in kept]
 
     def _is_plain(self, lint: Lint, code: str) -> bool:
         source = self.dialect.source

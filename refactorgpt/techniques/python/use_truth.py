@@ -1,12 +1,20 @@
 from collections.abc import Iterator
 
 from refactorgpt.code.conditions import is_only_tested
-from refactorgpt.code.expressions import Compare, Literal, Not
+from refactorgpt.code.expressions import Call, Compare, Expression, Not, is_literal
 from refactorgpt.code.routine import Routine
 from refactorgpt.domain.snippet import Language
 from refactorgpt.techniques.base import Lesson, Move, Offer, Technique
 
-MEANS_EMPTY = {("==", 0): True, ("<", 1): True, ("<=", 0): True, ("!=", 0): False, (">", 0): False, (">=", 1): False}
+SIZED = ("str", "list", "set", "dict", "tuple")
+MEANS_EMPTY = {
+    ("==", 0): True,
+    ("<", 1): True,
+    ("<=", 0): True,
+    ("!=", 0): False,
+    (">", 0): False,
+    (">=", 1): False,
+}
 EXAMPLE = """\
 def first(names: list[str]):
     if len(names) == 0:
@@ -31,14 +39,16 @@ class UseTruth(Technique):
     order = 76
 
     def look_at(self, routine: Routine) -> Iterator[Offer]:
-        for test in routine.all(Compare):
-            whole = self.dialect.measured(test.left)
-            is_empty = MEANS_EMPTY.get((test.operator, test.right.value)) if isinstance(test.right, Literal) else None  # type: ignore[arg-type]
-            if (
-                whole
-                and whole.type.startswith(("str", "list", "set", "dict", "tuple"))
-                and is_empty is not None
-                and (is_empty or is_only_tested(test, routine))
-            ):
+        for test, length, is_empty in self._tests(routine):
+            whole = self.dialect.measured(length)
+            if whole and whole.type.startswith(SIZED) and (is_empty or is_only_tested(test, routine)):
                 new = Not(whole) if is_empty else whole
                 yield Move(routine, [test], f"{self.quote(test)} says no more than {self.quote(new)}.", {test: new})
+
+    def _tests(self, routine: Routine) -> Iterator[tuple[Expression, Expression, bool]]:
+        """Each with what may be a length, and whether it asks for none."""
+        for test in routine.all(Compare):
+            for (operator, size), is_empty in MEANS_EMPTY.items():
+                if test.operator == operator and is_literal(test.right, size):
+                    yield test, test.left, is_empty
+        yield from ((call, call, False) for call in routine.all(Call))

@@ -77,10 +77,11 @@ class Mender:
     def _choose(self, mismatches: list[tuple[str, str]], node: Node) -> None:
         """Where several overloads do not apply, each gives a mismatch."""
 
-        def rank(pair: tuple[str, str]) -> tuple[bool, bool, int]:
-            wanted = erased(pair[1])
+        def rank(pair: tuple[str, str]) -> tuple[bool, bool, bool, int]:
+            wanted, stub = erased(pair[1]), self._model.stub(pair[0])
             place = PREFERRED.index(wanted) if wanted in PREFERRED else len(PREFERRED)
-            return not UNKNOWN.search(pair[0]), not self._model.stub(pair[0]), place
+            lacks_its_members = bool(stub and stub.members) and wanted in (STRING, *NUMBERS)
+            return not UNKNOWN.search(pair[0]), not stub, lacks_its_members, place
 
         given, wanted = min(mismatches, key=rank)
         call = node.parent if node.role == "methodSelect" else node

@@ -31,6 +31,11 @@ LIKELY = (
         "replaceFirst isBlank toCharArray concat compareToIgnoreCase codePointAt intern regionMatches length",
         "equals isEmpty contains indexOf lastIndexOf replace matches getBytes toString hashCode compareTo chars",
     ),
+    (
+        "java.io.File",
+        "getCanonicalPath getAbsolutePath getAbsoluteFile getParentFile listFiles mkdir mkdirs createNewFile",
+        "getName getPath getParent exists isFile isDirectory length delete list toPath toURI lastModified toString",
+    ),
     ("java.util.Optional<{}>", "orElse orElseThrow orElseGet isPresent ifPresent ifPresentOrElse", "get isEmpty map"),
     (
         "java.util.Map<{},{}>",
