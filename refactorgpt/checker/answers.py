@@ -89,7 +89,7 @@ def story(sides: Iterable[Observation]) -> list[str]:
 
 
 def _clause(question: str, value: Any) -> str:
-    verb, _, subject = question.partition(" ")
+    verb, _, subject = question.rstrip().partition(" ")
     gives = f"`{subject}` {'gives' if re.search(r'[)](#[0-9]+)?$', subject) else 'is'}"
     if verb in ("is", "reads"):
         return f"{gives} {str(value).lower() if isinstance(value, bool) else repr(value)}"

@@ -8,6 +8,7 @@ from random import Random
 
 from refactorgpt.checker import patterns, samples
 from refactorgpt.checker.inputs import LINE, Kind
+from refactorgpt.checker.program import DATA_FILE
 
 WORDS = ("a", "b", "c", "ab", "tea", "Ada", "milk", "Bob", "apple", "x", "red", "Zoe", "level", "the")
 ODD_TEXTS = (
@@ -198,6 +199,8 @@ class Scalars:
     def answer(self, prompt: str, taken: Sequence[str]) -> str:
         """To a prompt that has taken these."""
         random, roll, options = self._random, self._random.random(), samples.options_in(prompt)
+        if "file" in prompt.lower()[-60:] and random.random() < 0.5:
+            return DATA_FILE
         if options and roll < 0.3:
             option = samples.filled(random.choice(options), random)
             return random.choice((option, option, option.lower(), option.upper()))

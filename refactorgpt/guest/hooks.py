@@ -28,6 +28,7 @@ class Hooks:
             id(hasattr): self._has,
             id(getattr): self._get,
             id(type): self.type,
+            id(str): _text,
             id(int): functools.partial(_converted, int),
             id(float): functools.partial(_converted, float),
         }
@@ -197,3 +198,9 @@ def _converted(kind: Callable[..., Any], *given: Any, **named: Any) -> Any:
         missing.note("numeral")
         return missing.scene.answers.number(missing.path, is_whole=kind is int)
     return kind(*given, **named)
+
+
+def _text(*given: Any, **named: Any) -> Any:
+    """With an encoding, it decodes."""
+    missing = behind(given[0]) if given[1:] or (given and named) else None
+    return missing.call("decode", given[1:], named, is_pure=True) if missing else str(*given, **named)

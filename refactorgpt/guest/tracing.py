@@ -12,6 +12,8 @@ PAIRS_PER_COMPARISON = 4
 MOST_PAIRS = 120
 MOST_ENDS = 3
 MOST_PAUSES = 5000
+STEPS_PER_RETRY = 200
+"""So that a loop which waits for a file that is not here ends by its steps, long before the clock."""
 RAISE = opcode.opmap["RAISE_VARARGS"]
 
 
@@ -94,12 +96,14 @@ class Trace:
         # The sandbox makes these happen, so a line that met one was not really tried.
         if isinstance(error, OSError | ImportError) and not is_own(error):
             self.forget(error)
+            self.charge(STEPS_PER_RETRY)
 
     def forget(self, error: BaseException) -> None:
         """Take back one visit to each site that an error cut short."""
         lines, traceback = set(), error.__traceback__
         while traceback:
-            if traceback.tb_frame.f_code.co_filename == hosting.FILENAME:
+            code = traceback.tb_frame.f_code
+            if code.co_filename == hosting.FILENAME and code.co_code[traceback.tb_lasti] != RAISE:
                 lines.add(traceback.tb_lineno)
             traceback = traceback.tb_next
         for site, (first, last) in enumerate(self._lines):

@@ -19,6 +19,9 @@ from refactorgpt.languages.java.tree import CLASSES, COMPARISONS, PRIMITIVES, No
 ACCESS = ("private", "", "protected", "public")
 WIDENING = ("byte", "short", "int", "long", "float", "double")
 
+BOUNDS = ("java.lang.Appendable", "java.lang.CharSequence")
+"""Of a type variable, which no number would do for."""
+
 
 class Surface:
     def __init__(self, unit: Node, neighbours: Sequence[Node], stood_in: Collection[str] | None) -> None:
@@ -134,7 +137,7 @@ class Surface:
         if any(word in variable.name.lower() for word in ("file", "path")):
             likely = [*likely, DATA_FILE]
         bound = variable.lineage[0]
-        is_bounded = "." not in variable.type and (bound in self.classes or bound in (self.kinds.stood_in or ()))
+        is_bounded = "." not in variable.type and bound in (*self.classes, *(self.kinds.stood_in or ()), *BOUNDS)
         kind = self.kinds.named(
             variable.name, bound if is_bounded and "<" not in variable.type else variable.type, likely
         )

@@ -91,6 +91,9 @@ class Kinds:
                 if set(tested) - set(types)
                 else types
             )
+            if tested and not depth and not self._is_whole and set(types) <= set(tested):
+                # The test is there because something else may come.
+                types = [*types * 3, *[name for name in ("int", "str") if name not in tested][:1]]
         if self._stands_in and self._is_foreign(types, layers, used):
             kind = stand_in(used.names[0] if used.names else "item", 3 if depth else 1)
             return optional(kind) if any("none?" in shape.marks for shape in (*layers, used)) else kind

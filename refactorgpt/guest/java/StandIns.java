@@ -73,7 +73,10 @@ public final class StandIns {
         String suffix = name.replace('$', '.') + listed(given);
         String owner = scene.pathOf(receiver);
         String path;
-        boolean isAGetter = scene.lists("pure", name) || GETTERS.computeIfAbsent(name, word -> getters.matcher(word).matches());
+        // A call such as `Validate.isTrue(x)` is made for what it does, since nothing uses its answer.
+        boolean mayOnlyAnswer = !type.isEmpty() || given.length == 0;
+        boolean isAGetter = scene.lists("pure", name)
+                || mayOnlyAnswer && GETTERS.computeIfAbsent(name, word -> getters.matcher(word).matches());
         if (isAGetter) {
             scene.look(name, within(owner, suffix));
             path = within(scene.now(receiver), suffix);
@@ -87,7 +90,7 @@ public final class StandIns {
         }
         give(name, given);
         Object size = given.length == 0 ? bySize(receiver, name, type) : null;
-        Object result = size != null ? size : making.answer(typeFor(type, given), name, path);
+        Object result = size != null || type.isEmpty() ? size : making.answer(typeFor(type, given), name, path);
         lastResult = isAGetter ? null : result;
         return (T) result;
     }
@@ -216,7 +219,7 @@ public final class StandIns {
                 return named.getName();
             }
         }
-        return types.isEmpty() ? "java.lang.Object" : types;
+        return types;
     }
 
     @SuppressWarnings("unchecked")

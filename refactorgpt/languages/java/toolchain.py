@@ -213,4 +213,12 @@ def _follows_from_a_lack(error: CompilerError, code: str) -> bool:
     named = code[slice(*error.span)]
     is_delegating = "cant.apply" in error.code and named.startswith(("super", "this"))
     names_it = re.search(rf"(in class|found:|method|constructor|:|;) +([\w.]+\.)?({own})\b", error.wording)
+    if re.search("cant.apply|prob.found.req", error.code) and _may_call_an_overload(error, code):
+        return True
     return is_delegating or bool(names_it and re.search("cant.apply|prob.found.req|foreach|incomparable", error.code))
+
+
+def _may_call_an_overload(error: CompilerError, code: str) -> bool:
+    line = code.split("\n")[(error.problem.line or 1) - 1]
+    methods = re.findall(r"[\w>\]] +(?!if\b)(\w+) *\([^()]*\)[\w\s,]*\{", code)
+    return bool("extends" in code or WRAPPER.search(code)) and any(f"{name}(" in line for name in methods)

@@ -184,9 +184,10 @@ class PythonRules:
         name: Hashable = callee.constant.value if callee.constant and callee.constant.type == "function" else ""
         if name in QUIET:
             return _as(op, Nature.EMITS, QUIET[str(name)])
-        if op.name == ("call", "") and name in ("str", "bool"):
+        takes_one = op.name == ("call", "") and len(arguments) == 1
+        if takes_one and name in ("str", "bool"):
             return self(terms, SHOWN if name == "str" else TRUTH, arguments, heap)
-        if op.name == ("call", "") and name == "len":
+        if takes_one and name == "len":
             return self._length(terms, arguments[0], heap)
         if name in ("list", "dict", "set") and not arguments:
             return terms.apply(new(frozenset([str(name)]), ()), (), heap)

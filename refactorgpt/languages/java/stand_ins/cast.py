@@ -1,6 +1,7 @@
 """Compiles a paste again and again, and fills in what javac misses, until it compiles."""
 
 import copy
+import re
 from collections.abc import Callable, Collection, Sequence
 from typing import Any
 
@@ -10,10 +11,12 @@ from refactorgpt.languages.java.stand_ins import files, naming_types, writing
 from refactorgpt.languages.java.stand_ins.inferring import Round
 from refactorgpt.languages.java.stand_ins.mending import Mender
 from refactorgpt.languages.java.stand_ins.model import FIELD, Member, Model
-from refactorgpt.languages.java.stand_ins.patching import OUTSIDE, Patched, Patcher, is_missing, outside_classes
-from refactorgpt.languages.java.tree import Node
+from refactorgpt.languages.java.stand_ins.patching import OUTSIDE, Hides, Patched, Patcher, is_missing, outside_classes
+from refactorgpt.languages.java.tree import Node, Symbol
 
 MOST_ROUNDS = 16
+NAMESAKE = re.compile(r"location: (?:class|interface|variable \w+ of type) ((?:javax?|org)\.(?!lang\.[A-Z])[\w.]+)")
+"""A class of the JDK that lacks a member which is used on it. The imports that were cut off named another."""
 Compile = Callable[[str, tuple[str, ...]], Compilation]
 """Takes the code, and the other files."""
 
@@ -21,7 +24,7 @@ Compile = Callable[[str, tuple[str, ...]], Compilation]
 class Cast:
     """The stand-ins for one or two versions of a paste."""
 
-    def __init__(self, compile_: Compile, original: str, is_cut: bool, hides: bool) -> None:
+    def __init__(self, compile_: Compile, original: str, is_cut: bool, hides: Hides) -> None:
         bare = compile_(original, ()).tree
         assert bare
         package = next((original[n.start : n.end] for top in bare.all("package") for n in top.all("packageName")), "")
@@ -144,9 +147,15 @@ class Cast:
 
 def cast_for(compile_: Compile, code: str, is_cut: bool) -> Cast:
     """Where the JDK's own classes cannot be stood in for, they are left to the sandbox."""
-    cast = Cast(compile_, code, is_cut, hides=True)
+    cast = Cast(compile_, code, is_cut, outside_classes)
     bare = compile_(code, ()).tree
-    return Cast(compile_, code, is_cut, hides=False) if cast.problem and bare and outside_classes(bare) else cast
+    if cast.problem and is_cut and (namesake := NAMESAKE.search(cast.problem.wording)):
+        return Cast(compile_, code, is_cut, lambda unit: outside_classes(unit) | _called(namesake[1], unit))
+    return Cast(compile_, code, is_cut, lambda unit: set()) if cast.problem and bare and outside_classes(bare) else cast
+
+
+def _called(name: str, unit: Node) -> set[Symbol]:
+    return {node.symbol for node in unit.walk() if node.symbol and node.symbol.qualified == name}
 
 
 def lacks(unit: Node) -> tuple[str, ...]:

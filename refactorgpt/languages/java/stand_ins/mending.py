@@ -37,7 +37,7 @@ class Mender:
         mismatches = [pair for pair in mismatches if not pair[1].endswith("Quietly")]
         if named := re.search(r"([\w.$]+)(?:<.*>)? is not a functional interface", text):
             self._function(named[1], node)
-        elif code.startswith("cant.resolve") and (start := node.get("expression")):
+        elif code.startswith(("cant.resolve", "cant.deref")) and (start := node.get("expression")):
             self._withdraw(start.bare)
         elif code == "except.already.caught" and (stub := model.foreign(text.split()[1])):
             stub.parent = "java.lang.Exception"
@@ -56,6 +56,8 @@ class Mender:
                 conforms[3],
                 re.sub(r"(Array|Linked|Hash|Tree)+(?=List|Set|Map)", "", conforms[1]) + f"<{held}>" * bool(held),
             )
+        elif conforms := re.search(r"exist so that ([\w.]+)\S* conforms to ([\w.]+)", text):
+            model.extend(model.plain(conforms[1]), model.plain(conforms[2]))
         elif mismatches:
             self._choose(mismatches, node)
         elif "inference variable" in text:
@@ -81,7 +83,8 @@ class Mender:
             wanted, stub = erased(pair[1]), self._model.stub(pair[0])
             place = PREFERRED.index(wanted) if wanted in PREFERRED else len(PREFERRED)
             lacks_its_members = bool(stub and stub.members) and wanted in (STRING, *NUMBERS)
-            return not UNKNOWN.search(pair[0]), not stub, lacks_its_members, place
+            is_unlike = lacks_its_members or pair[0].endswith("[]") != wanted.endswith("[]")
+            return not UNKNOWN.search(pair[0]), not stub, is_unlike, place
 
         given, wanted = min(mismatches, key=rank)
         call = node.parent if node.role == "methodSelect" else node
@@ -120,10 +123,13 @@ class Mender:
         if filled and filled.bound and (given in NUMBERS or not filled.is_firm):
             model.bind(filled, given)
             return True
+        if node.bare.kind == "PLUS" and wanted == STRING:
+            return sum(self._rebind(side, given, wanted) for side in node.bare.children) > 0
         if not slot or not slot.bound:
             return False
         one, other = UNBOXED.get(given, given), UNBOXED.get(wanted, wanted)
-        if not slot.is_firm or (one in NUMBERS and other in NUMBERS) or given == OBJECT:
+        are_alike = (one in NUMBERS and other in NUMBERS) or (given.endswith("[]") and wanted.endswith("[]"))
+        if not slot.is_firm or are_alike or given == OBJECT:
             slot.others = []
             model.bind(slot, _loosened(wanted, model))
             return True

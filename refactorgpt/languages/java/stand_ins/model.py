@@ -11,6 +11,8 @@ UNBOXED = {box: name for name, box in BOXES.items()}
 NUMBERS = ("byte", "short", "char", "int", "long", "float", "double")
 UNKNOWN = re.compile(r"\bUnknown_\d+\b")
 NEW = "<init>"
+ABOVE = "Above_"
+"""Starts the name of a class that a class of the paste is made to extend."""
 FIELD = None
 Shape = tuple[int | None, ...] | None
 """For each argument, how many parameters it has if it is a lambda. A field has none, and ANY takes any arguments."""
@@ -68,6 +70,8 @@ class Stub:
     function: Function | None = None
     subtypes: list[str] = field(default_factory=list)
     """Those that the code tests it for."""
+    abstract: list[tuple[str, str, list[str]]] = field(default_factory=list)
+    """Of a class of the paste: the result, name and parameter types of each method that a subclass must have."""
     is_compared: bool = False
     is_shown: bool = False
     """The code asks it for its text."""
@@ -75,7 +79,8 @@ class Stub:
     @property
     def may_be_an_interface(self) -> bool:
         needs_a_class = (m.name == NEW or (m.shape is FIELD and not m.is_static) for m in self.members.values())
-        return self.kind == "interface" or (self.kind == "class" and not self.parent and not any(needs_a_class))
+        is_free = not self.parent and not self.name.startswith(ABOVE) and not any(needs_a_class)
+        return self.kind == "interface" or (self.kind == "class" and is_free)
 
 
 @dataclass
@@ -132,12 +137,14 @@ class Model:
     def extend(self, name: str, above: str) -> None:
         """Makes the one a subtype of the other, if that can be."""
         stub, parent = self.stubs.get(name), self.stubs.get(erased(above))
-        if not stub or erased(above) in self.lineage(name) or name in self.lineage(erased(above)):
+        is_below = name in self.lineage(erased(above)) or above.startswith(f"{name}.")
+        if not stub or erased(above) in (OBJECT, *self.lineage(name)) or is_below:
             return
         declared = next((each for each in self.own.get(name, ()) if self._is_a_class(each)), "")
         if stub.is_own:
             if not declared and not stub.parent:
-                stub.parent = self.stubs.setdefault(f"Above_{len(self.stubs)}", Stub(f"Above_{len(self.stubs)}")).name
+                stub.parent = f"{ABOVE}{len(self.stubs)}"
+                self.stubs[stub.parent] = Stub(stub.parent)
             self.extend(erased(declared or stub.parent), above)
         elif not parent or parent.is_own:
             self._extend_a_known_type(stub, above)
@@ -162,6 +169,8 @@ class Model:
             stub.interfaces.append(above)
         elif self._is_a_class(above) and not stub.parent and stub.kind == "class":
             stub.parent = above
+        elif self.stub(above) and not self._is_a_class(above) and not stub.may_be_an_interface:
+            stub.interfaces.append(above)
         elif stub.may_be_an_interface:
             stub.kind = "interface"
             stub.interfaces.append(above)
@@ -186,6 +195,8 @@ WRITTEN_METHODS = {
     "java.lang.AutoCloseable": "close",
     "java.io.Closeable": "close",
     "java.lang.Comparable": "compareTo",
+    "java.util.Comparator": "compare",
+    "java.lang.Runnable": "run",
     "java.io.Serializable": "",
 }
 """The JDK's interfaces that a class can be made to implement, each with its method."""

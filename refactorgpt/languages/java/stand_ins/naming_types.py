@@ -21,6 +21,10 @@ def note_own_classes(unit: Node, code: str, model: Model) -> None:
             model.stubs.setdefault(name, Stub(name, is_own=True, kind=node.kind.lower()))
             above = node.all("extendsClause", "implementsClause")
             model.own[name] = [model.plain(each.type) or type_name(each, code) for each in above]
+            methods = (each for each in node.symbol.members if each.kind == "METHOD" and "abstract" in each.flags)
+            model.stubs[name].abstract = [
+                (method.type, method.name, [each.type for each in method.members]) for method in methods
+            ]
             model.unwritable.update([name] * (not node.symbol.visible))
 
 

@@ -1,7 +1,7 @@
 """Changes the text of a paste so that it compiles beside its stand-ins. Every line keeps its number."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
 
 from refactorgpt.languages.java.compiler import Compilation
@@ -16,6 +16,8 @@ OUTSIDE = re.compile(
 )
 ROOTS = {"com", "org", "net", "io", "javax", "java", "jakarta", "android", "androidx", "edu"}
 Edit = tuple[int, int, str]
+Hides = Callable[[Node], set[Symbol]]
+"""Gives the classes of the JDK that count as missing in a tree."""
 
 
 @dataclass(frozen=True)
@@ -26,12 +28,12 @@ class Patched:
 
 
 class Patcher:
-    def __init__(self, code: str, bare: Compilation, hides: bool, pasted: Collection[str]) -> None:
-        """With `hides`, the JDK's classes that lead outside count as missing. `pasted` methods count as public."""
+    def __init__(self, code: str, bare: Compilation, hides: Hides, pasted: Collection[str]) -> None:
+        """`pasted` methods count as public."""
         assert bare.tree
         self.code = code
         self.unit = bare.tree
-        self.hidden = outside_classes(self.unit) if hides else set()
+        self.hidden = hides(self.unit)
         self.imported: dict[str, str] = {}
         """The full name of each missing thing that it imports."""
         self._failing = [error.span[0] for error in bare.errors]

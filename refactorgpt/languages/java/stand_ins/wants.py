@@ -78,7 +78,7 @@ class Wants:
             declared = around.get("type")
             return Want(declared.type) if declared and declared.type and declared.start >= 0 else None
         if kind == "ASSIGNMENT":
-            return Want(other, role == "expression") if other else None
+            return Want(self._opened(other, around), role == "expression") if other else None
         if kind == "RETURN":
             owner = next(each for each in around.ancestors() if each.kind in ("METHOD", "LAMBDA_EXPRESSION"))
             return Want(owner.symbol.type) if owner.kind == "METHOD" and owner.symbol and owner.symbol.type else None
@@ -107,6 +107,12 @@ class Wants:
         calls = [each.parent for each in selections if each.parent and each.name in ("equals", "contains")]
         is_text = any(self._type_of(given) == STRING for call in calls for given in call.all("arguments"))
         return STRING if is_text and "equals" in names and names <= set(LIKELY[0][2].split()) else None
+
+    def _opened(self, type_: str, assignment: Node) -> str:
+        """`new HashMap<>()` says nothing of what it will hold."""
+        made = assignment["expression"].get("identifier")
+        is_a_diamond = made and made.kind == "PARAMETERIZED_TYPE" and not made.all("typeArguments")
+        return re.sub(re.escape(OBJECT), lambda _: self._model.slot().name, type_) if is_a_diamond else type_
 
     def _operand(self, node: Node, around: Node, kind: str, other: str) -> Want | None:
         number = UNBOXED.get(other, other)
@@ -158,6 +164,8 @@ class Wants:
         if select.name == "equals" and owner.name == "Objects":
             others = (self._type_of(each) for each in call.all("arguments") if each is not node)
             return next((Want(other, False) for other in others if other.startswith("java.")), None)
+        if select.name == "toArray" and (whole := self.of(call)) and whole.type.endswith("[]"):
+            return whole
         is_by_place = "List" in held and select.name in ("get", "remove")
         if select.name in SEEK and held.startswith("java.util.") and node is call["arguments"] and not is_by_place:
             return next((Want(item, False) for item in arguments_of(held)), None)

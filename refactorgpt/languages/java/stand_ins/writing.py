@@ -14,6 +14,7 @@ from refactorgpt.languages.java.stand_ins.model import (
     WRITTEN_METHODS,
     Member,
     Model,
+    Slot,
     Stub,
     arguments_of,
     erased,
@@ -56,7 +57,7 @@ def _type(stub: Stub, model: Model) -> str:
     interfaces = list({erased(each): model.plain(each) for each in stub.interfaces}.values())
     if UNKNOWN.match(name) and stub.kind == "class" and not stub.parent and not stub.subtypes:
         interfaces = list(dict.fromkeys([*interfaces, "java.lang.Comparable"]))
-    interfaces = [f"{erased(each)}<{OBJECT}>" if "Comparable" in erased(each) else each for each in interfaces]
+    interfaces = [f"{erased(each)}<{OBJECT}>" if "Compara" in erased(each) else each for each in interfaces]
     head = f"public {'static ' * ('.' in stub.name)}{stub.kind} {name}{parameters * (stub.kind != 'enum')}"
     head += f" extends {stub.parent}" * bool(stub.parent and stub.kind == "class")
     head += f" {'extends' if is_an_interface else 'implements'} {', '.join(interfaces)}" * bool(interfaces)
@@ -75,11 +76,12 @@ def _type(stub: Stub, model: Model) -> str:
             lines.append(f"public boolean equals({OBJECT} other) {{ return {RUNTIME}.areEqual(this, other); }}")
     for each in interfaces:
         if method := WRITTEN_METHODS.get(erased(each)):
-            members.pop((method, (None,) * (method == "compareTo")), None)
+            members.pop((method, (None,) * {"compareTo": 1, "compare": 2}.get(method, 0)), None)
             lines.append("default " * is_an_interface + _written_method(method, each))
-    if function := stub.function:
-        taken = ", ".join(f"{_usable(model.plain(slot.name))} p{at}" for at, slot in enumerate(function.taken))
-        lines.append(f"{'void' if function.is_void else OBJECT} apply$({taken});")
+    above = (model.stubs[each] for each in model.lineage(stub.name) if each in model.stubs and stub.kind == "class")
+    lines += (_overriding(*method, model) for each in above for method in (*each.abstract, *_functions(each, model)))
+    for result, method, taken in _functions(stub, model):
+        lines.append(f"{result} {method}({', '.join(f'{each} p{at}' for at, each in enumerate(taken))});")
     lines += (_member(member, stub, model, is_an_interface) for member in members.values())
     inner = (other for other in model.stubs.values() if other.name.rpartition(".")[0] == stub.name)
     return "\n".join([f"{head} {{", *lines, *(_type(other, model) for other in inner if not other.is_own), "}"])
@@ -120,10 +122,27 @@ def _field(member: Member, stub: Stub, start: str, result: str, is_in_an_interfa
 def _written_method(name: str, interface: str) -> str:
     if name == "compareTo":
         return f"public int compareTo({OBJECT} other) {{ return {RUNTIME}.compare(this, other); }}"
-    if name == "close":
-        return f'public void close() {{ {RUNTIME}.call(this, "close", "", new {OBJECT}[0]); }}'
+    if name == "compare":
+        call = f'{RUNTIME}.call(this, "compare", "int", new {OBJECT}[] {{one, other}})'
+        return f"public int compare({OBJECT} one, {OBJECT} other) {{ return {call}; }}"
+    if name in ("close", "run"):
+        return f'public void {name}() {{ {RUNTIME}.call(this, "{name}", "", new {OBJECT}[0]); }}'
     item = (arguments_of(interface) or [OBJECT])[0]
     return f'public java.util.Iterator<{item}> iterator() {{ return {RUNTIME}.itemsOf(this, "{item}"); }}'
+
+
+def _functions(stub: Stub, model: Model) -> list[tuple[str, str, list[str]]]:
+    """The method that a lambda stands for, if there is one."""
+    if not (function := stub.function):
+        return []
+    taken = [_usable(model.plain(slot.name)) for slot in function.taken]
+    return [("void" if function.is_void else OBJECT, "apply$", taken)]
+
+
+def _overriding(result: str, name: str, taken: list[str], model: Model) -> str:
+    member = Member(name, (None,) * len(taken), taken=taken, is_void=result == "void")
+    member.result = None if member.is_void else Slot(result or OBJECT)
+    return _member(member, Stub(""), model, False)
 
 
 def _quiet_start(stub: Stub, model: Model) -> str:
