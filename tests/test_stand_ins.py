@@ -1,10 +1,35 @@
 """Code from work: a method without its class, or a file without its packages."""
 
+import tomllib
+
 import pytest
 
 from refactorgpt.wiring import Order
 from tests.support import CASES, cases, text_of
 
+MISSING_JAVA = tomllib.loads((CASES / "missing_java.toml").read_text(encoding="utf-8"))
+EDITS = {
+    "a-text-that-is-decoded": ("def body(mail):\n    return str(mail.payload(), 'utf-8')\n", "8", "16", "different"),
+    "an-error-that-is-raised-again": (
+        "def save(self):\n    try:\n        self.write()\n    except Exception as e:\n        raise e\n",
+        " as e:\n        raise e",
+        ":\n        raise",
+        "same",
+    ),
+    "two-starts-in-one-test": (
+        "def skips(self):\n    name = self.name()\n    return name.startswith('_') or name.startswith('.')\n",
+        "'_') or name.startswith('.')",
+        "('_', '.'))",
+        "same",
+    ),
+    "what-fails-a-test-of-its-type": (
+        "def is_tag(self, tag):\n    if isinstance(tag, str):\n        return tag.lower() in self.tags\n    return 0\n",
+        "return 0",
+        "return 1",
+        "different",
+    ),
+    "a-check-that-is-named-like-a-getter": ("void add(int n) { Validate.isTrue(n > 0); }", ">", "<", "different"),
+}
 ASKS_TWICE = {
     "python": (
         "def label(self):\n    if self.order.get_total() > 5:\n        return self.order.get_total()\n    return 0\n",
@@ -38,6 +63,19 @@ def test_a_fragment_gets_its_verdict(verify, folder, case):
     assert verdict.verdict == case["verdict"], verdict.reason
     assert "stand-ins" in verdict.grounds
     assert verdict.stood_in
+
+
+@pytest.mark.parametrize(("before", "old", "new", "expected"), EDITS.values(), ids=EDITS)
+def test_an_edit_gets_its_verdict(verify, before, old, new, expected):
+    verdict = verify(before, before.replace(old, new))
+    assert verdict.verdict == expected, verdict
+    assert verdict.inputs
+
+
+@pytest.mark.parametrize("paste", MISSING_JAVA.values(), ids=MISSING_JAVA)
+def test_stand_ins_are_found_with_which_java_compiles(product, paste):
+    snippet = product.snippet(paste, "java")
+    assert product.java.cast(snippet.code, snippet.is_cut).problem is None
 
 
 @pytest.mark.parametrize(("before", "after", "getter"), ASKS_TWICE.values(), ids=ASKS_TWICE)

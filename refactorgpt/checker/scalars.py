@@ -59,6 +59,7 @@ TELLING = {
 # These agree with their relatives until the text that they look for occurs twice.
 SEEKING = "strip lstrip rstrip removeprefix removesuffix replace replaceFirst rfind rindex rsplit lastIndexOf"
 FRAMES = {"endswith", "endsWith", "removesuffix"}
+READ_LINES = {"StringReader", "StringIO", "splitlines", "lines"}
 TAME = 12
 ODD = 0.9
 """From this scale on, most of an input's values are edge cases."""
@@ -93,7 +94,7 @@ class Scalars:
         self._telling = itertools.cycle(telling) if telling else None
         self._terms = [text for text in texts if re.fullmatch(r"\S{1,12}", text)] or list(WORDS)
         marks = [text for text in texts if len(text) <= 3 and not any(map(str.isalnum, text))]
-        self._separators = [" ", *marks, *marks]
+        self._separators = [" ", *marks, *marks, *["\n"] * bool(READ_LINES & words)]
         letters = "".join(text for text in texts if len(text) == 1)
         self._alphabets = [text for text in (letters, letters, *texts) if len(text) > 1 and " " not in text[1:-1]]
         self._alphabets += [letters + "a1 "] * bool(letters)

@@ -68,6 +68,8 @@ def _of_requirement(job: Job) -> Words:
     faults = [_fault(part, job) for arm in arms for part in operands(arm.test, "or")]
     if len({subject.key if subject else None for subject, _ in faults}) > 1 or not faults[0][0]:
         return ()
+    if isinstance(subject := faults[0][0], Call | Member):
+        return ("require", *thing) if (thing := values.of_thing(subject)) else ()
     return ("require", "non", "empty" if any(kind == "empty" for _, kind in faults) else "null")
 
 

@@ -12,6 +12,7 @@ from refactorgpt.code.statements import (
     Assign,
     Block,
     Evaluate,
+    ForEach,
     Return,
     Statement,
     Throw,
@@ -19,7 +20,7 @@ from refactorgpt.code.statements import (
     called,
     statements_in,
 )
-from refactorgpt.code.variables import writes_of
+from refactorgpt.code.variables import mentions, writes_of
 from refactorgpt.domain.caching import cached
 from refactorgpt.naming import values, words
 
@@ -95,7 +96,8 @@ class Job:
     def actions(self) -> list[Statement]:
         """The statements that change something which it has not made itself, other than a log."""
         fetched = (assigned(each) for each in self.all if isinstance(each, Assign) and _is_fetched(each.value))
-        own = writes_of(self.statements).difference(fetched)
+        items = (name for each in self.all if isinstance(each, ForEach) for name in mentions(each.target))
+        own = writes_of(self.statements).difference(fetched, items)
         return [
             each
             for each in self.all

@@ -6,7 +6,7 @@ from refactorgpt.code.comments import comments_inside, stripped
 from refactorgpt.code.conditions import chosen, truth
 from refactorgpt.code.editing import rewrite
 from refactorgpt.code.effects import is_harmless, is_pure, moves_target
-from refactorgpt.code.expressions import Choice, Expression, Lambda, Literal, Logical, Store
+from refactorgpt.code.expressions import Call, Choice, Expression, Lambda, Literal, Logical, Store
 from refactorgpt.code.loops import starting
 from refactorgpt.code.nodes import Node, find, same
 from refactorgpt.code.routine import Routine
@@ -91,7 +91,11 @@ class ConditionalExpression(Technique):
         )
         is_simple = is_simple and sum(map(measures.operations, choice.children)) <= MOST_OPERATIONS
         is_boolean = truth(first) is not None or truth(second) is not None
-        is_plain = is_simple and not is_boolean and choice.size <= largest and not _suspends(choice)
+        small, large = sorted((first, second), key=lambda each: each.size)
+        says_it_twice = bool(find(Call, small)) and any(same(small, each) for each in large.nodes)
+        is_plain = (
+            is_simple and not is_boolean and not says_it_twice and choice.size <= largest and not _suspends(choice)
+        )
         return choice if is_plain and self.dialect.can_choose(first, second, wanted) else None
 
     def _ends_a_chain(self, statement: If, routine: Routine) -> bool:

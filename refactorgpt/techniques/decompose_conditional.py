@@ -1,10 +1,11 @@
 from collections.abc import Iterator
 
+from refactorgpt.code.clones import shape
 from refactorgpt.code.effects import is_pure
 from refactorgpt.code.expressions import Expression, Lambda, Logical
 from refactorgpt.code.nodes import find
 from refactorgpt.code.routine import Routine
-from refactorgpt.code.statements import Arm, Return, While
+from refactorgpt.code.statements import Arm, If, Return, While
 from refactorgpt.code.variables import reads
 from refactorgpt.naming import conditions
 from refactorgpt.smells import measures
@@ -64,6 +65,10 @@ class DecomposeConditional(Extraction):
             *conditions.of_question(test, self.dialect),
             *(conditions.of_consequence(arm, routine) if arm else ()),
         ]
+        chain = routine.parents[arm] if arm else None
+        if isinstance(chain, If) and sum(shape(each.test) == shape(test) for each in chain.arms) > 1:
+            # One rung of a ladder reads best like the others.
+            names = []
         if not (any(names) or self.is_forced or isinstance(routine.parents[test], Arm | While)):
             # A placeholder stands for the whole test on its line.
             return

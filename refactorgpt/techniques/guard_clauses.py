@@ -40,6 +40,7 @@ from refactorgpt.code.statements import (
     assigned,
     blocks_of,
     branches,
+    called,
     leaves,
     length_of,
     lone_arm,
@@ -47,6 +48,7 @@ from refactorgpt.code.statements import (
     statements_in,
 )
 from refactorgpt.code.variables import mentions, reads, writes
+from refactorgpt.naming.job import is_logging
 from refactorgpt.smells import measures
 from refactorgpt.techniques.base import Lesson, Move, Offer, Technique, Wishes
 from refactorgpt.techniques.support.folding import edited, folded
@@ -163,7 +165,7 @@ class GuardClauses(Technique):
         ending = self._exit(statement, routine)
         if len(statement.arms) > 1 or not ending or not self._is_special(last.body.statements, rest):
             return ()
-        if isinstance(ending, Continue) and _is_work(last.body.statements) and not self.is_forced:
+        if isinstance(ending, Continue) and self._is_work(last.body.statements) and not self.is_forced:
             return ()
         guard = replace(last, body=refill(_braced(last.body), [*last.body.statements, ending]))
         return (If((guard,)), *rest)
@@ -200,12 +202,12 @@ class GuardClauses(Technique):
                 old += rest
             if (
                 isinstance(ending, Continue)
-                and (_is_work(special) or _ends_the_loop(statement, routine))
+                and (self._is_work(special) or _ends_the_loop(statement, routine))
                 and not self.is_forced
             ):
                 return None
             special = special if measures.ends_the_program(special) else (*special, ending)
-        elif length_of(special) > LONGEST_GUARD or not self._is_longer(main, special):
+        elif length_of(special) > LONGEST_GUARD or not (self._is_longer(main, special) or _goes_on(statement, routine)):
             return None
         test = negate(arm.test, self.dialect)
         only_skips = (
@@ -236,6 +238,13 @@ class GuardClauses(Technique):
         picked = tested_values(arm.test, self.dialect)
         picks_a_case = picked is not None and any(each.type == "str" for each in picked[1])
         return None if is_a_ladder or picks_a_case else If((*earlier, first, *inner.arms), inner.otherwise)
+
+    def _is_work(self, statements: Sequence[Statement]) -> bool:
+        """It is one of two ways to do the job, and not a case that is only reported or counted."""
+        calls = [each for each in statements if called(each) and not is_logging(each)]
+        return sum(self.dialect.printed(each) is None for each in calls) > 1 or any(
+            isinstance(each, Assign) and (find(Call, each.value) or each.size > LARGEST_SKIP) for each in statements
+        )
 
     def _is_longer(self, main: Sequence[Statement], special: Sequence[Statement]) -> bool:
         refuses = isinstance(special[-1], Throw) and not any(isinstance(each, Throw) for each in main)
@@ -279,6 +288,12 @@ class GuardClauses(Technique):
 
 def _follows_a_guard(statement: If, routine: Routine) -> bool:
     return any(leaves(arm.body.statements) for each in routine.preceding(statement) if (arm := lone_arm(each)))
+
+
+def _goes_on(statement: If, routine: Routine) -> bool:
+    """Its `else` is one more guard of the function, and its body only a step of the work below."""
+    is_a_step = bool(routine.following(statement)) and not leaves(statement.arms[0].body.statements)
+    return is_a_step and _follows_a_guard(statement, routine)
 
 
 def _one_by_one(statement: If) -> list[If]:
@@ -327,11 +342,6 @@ def _is_one_of_a_series(statement: If, routine: Routine) -> bool:
 
 def _outline(arm: Arm) -> tuple[int, list[type]]:
     return shape(arm.test), [type(each) for each in statements_in(arm.body.statements)]
-
-
-def _is_work(statements: Sequence[Statement]) -> bool:
-    """It is one of two ways to do the job, and not a case that is only reported or counted."""
-    return any(isinstance(each, Assign) and (find(Call, each.value) or each.size > LARGEST_SKIP) for each in statements)
 
 
 def _ends_the_loop(statement: If, routine: Routine) -> bool:

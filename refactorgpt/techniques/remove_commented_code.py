@@ -1,3 +1,4 @@
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -41,7 +42,9 @@ class RemoveCommentedCode(Technique):
                 is_first = statement in routine.statements and not routine.preceding(statement)
                 above = above if not is_first or gap(statement.above) else above[len(gap(above)) :]
                 changes[statement] = replace(statement, above=above, below=below[: len(below) - len(gap(below[::-1]))])
-        if changes and (self.is_forced or not any(map(self._leaves_some, self.routines))):
+        idle = {name for name in routine.variables - routine.parameters if not routine.readings(name)}
+        explains = not idle.isdisjoint(re.findall(r"\w+", " ".join(lines)))
+        if changes and (self.is_forced or not (explains or any(map(self._leaves_some, self.routines)))):
             why = f"In {routine.label}, {len(lines)} of the comment lines are only statements that no longer run."
             yield Move(routine, list(changes), why, changes, drops=[bare(line) for line in lines])
 

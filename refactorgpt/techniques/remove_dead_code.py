@@ -156,7 +156,8 @@ class RemoveDeadCode(Technique):
         goes_on = isinstance(only, Continue) and not only.name and loop and routine.is_last_in(statement, loop.body)
         if otherwise and (goes_on or not otherwise.statements) and not comments_in(otherwise):
             yield Move(routine, [statement], why, {statement: replace(statement, otherwise=None)})
-        elif otherwise and not last.body.statements and not comments_in(last.body):
+        # In a chain, an empty branch says that its case is known.
+        elif otherwise and not statement.arms[1:] and not last.body.statements and not comments_in(last.body):
             test = negate(last.test, self.dialect)
             body = replace(otherwise, layout=replace(otherwise.layout, lead=last.body.layout.lead))
             if not is_awkward(test) and not leaves(otherwise.statements[:-1]):

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from refactorgpt.code.comments import gap, stripped
+from refactorgpt.code.comments import attached, stripped
 from refactorgpt.code.editing import rebuilt
 from refactorgpt.code.expressions import Collection, Global, Lambda, Local
 from refactorgpt.code.flow import needs
@@ -18,6 +18,7 @@ from refactorgpt.code.statements import (
     ForEach,
     Function,
     Handler,
+    Lines,
     Statement,
     Switch,
     Try,
@@ -128,8 +129,13 @@ def _with_declaration(statement: Statement, name: str, written: Writer) -> list[
             else statement.value
         )
         return [replace(statement, declared=written(variable), value=value)]
-    declaration = Declare(Local(name, type=variable.type), written(variable), above=gap(statement.above))
+    declaration = Declare(Local(name, type=variable.type), written(variable), above=_apart(statement))
     return [declaration, replace(statement, above=statement.above[len(declaration.above) :])]
+
+
+def _apart(statement: Statement) -> Lines:
+    """What stands above it, and does not speak of it."""
+    return statement.above[: len(statement.above) - len(attached(statement))]
 
 
 def _redeclared(statement: Statement, name: str) -> Statement:

@@ -48,6 +48,7 @@ class DeclareWhereSet(Technique):
                 and routine.is_own(variable.name)
                 and not is_explained
                 and "@" not in declaration.declared
+                and ("final" not in declaration.declared.split() or len(routine.settings(variable.name)) == 1)
             ):
                 # Whatever is left undeclared is declared anew, as late as it can be.
                 why = f"In {routine.label}, `{variable.name}` is declared away from where it gets its value."

@@ -237,7 +237,8 @@ def _closed_finally(opening: Assign, routine: Routine) -> Changes | None:
     ):
         return None
     others = [*attempt.handlers, *attempt.final.statements[:-1], *routine.following(attempt)]
-    if name in mentions_of(others) or len(routine.settings(name)) > 2 or comments_in(start) or comments_in(opening):
+    is_commented = any(map(comments_in, (start, opening, closing)))
+    if name in mentions_of(others) or len(routine.settings(name)) > 2 or is_commented:
         return None
     resources = {assigned(each) for each in attempt.resources}
     # It is now closed before a handler runs, and not after.

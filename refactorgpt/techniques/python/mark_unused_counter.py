@@ -1,8 +1,11 @@
 from collections.abc import Iterator
+from dataclasses import replace
 
 from refactorgpt.code.editing import renaming
-from refactorgpt.code.expressions import Global
+from refactorgpt.code.expressions import Binary, Call, Expression, Global, is_literal
+from refactorgpt.code.nodes import Node
 from refactorgpt.code.routine import Routine
+from refactorgpt.code.statements import ForEach
 from refactorgpt.code.variables import reads_of
 from refactorgpt.domain.snippet import Language
 from refactorgpt.smells import measures
@@ -34,4 +37,16 @@ class MarkUnusedCounter(Technique):
         mentioned = (each.name for other in self.program.routines for each in other.all(Global))
         if counters and "_" not in reads_of(routine.statements) and "_" not in mentioned:
             why = f"In {routine.label}, nothing reads `{counters[0].name}`, and `_` says so."
-            yield Move(routine, counters, why, renaming(counters, "_"))
+            changes = renaming(counters, "_")
+            for counting in (each.source for each in routine.all(ForEach) if each.target in counters):
+                changes |= _from_zero(counting)
+            yield Move(routine, counters, why, changes)
+
+
+def _from_zero(counting: Expression) -> dict[Node, Node]:
+    """`range(1, n + 1)` goes round as often as `range(n)`."""
+    match counting:
+        case Call(name="range", arguments=[start, Binary(left=count, operator="+", right=step)]):
+            if is_literal(start, 1) and is_literal(step, 1) and count.type == "int":
+                return {counting: replace(counting, arguments=(count,))}
+    return {}

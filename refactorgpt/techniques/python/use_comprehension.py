@@ -67,6 +67,7 @@ class UseComprehension(Technique):
                 or not element
                 or _empty_kind(start.value) != kind
                 or mentions(element) & mentions(start.target)
+                or _has_a_twin(each.loop, routine)
             ):
                 continue
             value = each.generator(element, kind)
@@ -96,6 +97,13 @@ class UseComprehension(Technique):
             yield Move(
                 routine, [loop], f"In {routine.label}, a loop only adds to `{filled.name}`.", rewrite([loop], new)
             )
+
+
+def _has_a_twin(loop: Statement, routine: Routine) -> bool:
+    """The next loop goes on filling it in the same way, and would stay as it is."""
+    filled = {each.owner.key for each in find(Call, loop) if each.name in ADDERS and each.owner}
+    others = (each for each in routine.following(loop)[:1] if type(each) is type(loop))
+    return any(each.name in ADDERS and each.owner and each.owner.key in filled for each in find(Call, *others))
 
 
 def _one_action(each: Reduction) -> Statement | None:

@@ -79,5 +79,7 @@ class UseIdiom(Technique):
         # `dict(size=1)` is a matter of taste.
         is_sure = is_sure and not (lint.rule == "C408" and "=" in code[lint.edits[0].start : lint.edits[0].end])
         # A call that loses its lines would leave its brackets behind on theirs.
-        is_sure = is_sure and (lint.rule != "UP032" or lint.lines[0] == lint.lines[1])
+        leaves_brackets = not code[lint.edits[-1].end : end].strip() and code[end:].lstrip().startswith((")", "]"))
+        leaves_brackets = leaves_brackets and lint.lines[0] < lint.lines[1] and not source.starts_line(lint.start)
+        is_sure = is_sure and not (lint.rule == "UP032" and leaves_brackets)
         return is_sure and widest(after) <= max(widest(before), self.dialect.printer.style.width)

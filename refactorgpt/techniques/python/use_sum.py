@@ -1,6 +1,6 @@
 from collections.abc import Iterator
 
-from refactorgpt.code.expressions import Compare, Expression, Literal, call, is_literal, method
+from refactorgpt.code.expressions import Compare, Expression, Literal, call, is_literal, method, words_of
 from refactorgpt.code.loops import only_runs
 from refactorgpt.code.nodes import same
 from refactorgpt.code.routine import Routine
@@ -78,4 +78,8 @@ class UseSum(Technique):
                 and isinstance(test.right, Literal)
             ):
                 return method(source, "count", test.right, type="int")
+        letter = words_of(test.right) if isinstance(test, Compare) and test.operator == "==" else None
+        is_of_letters = is_literal(term, 1) and source.type == "str" and len(letter or "") == 1
+        if is_of_letters and isinstance(test, Compare) and same(test.left, each.loop.target):
+            return method(source, "count", test.right, type="int")
         return call("sum", each.generator(term), type=term.type)
