@@ -1,15 +1,22 @@
-"""Programs for the benchmarks, made from the samples."""
+"""Programs for the benchmarks, made from the samples and the test cases."""
 
 import itertools
 import re
 from collections.abc import Iterator
+from pathlib import Path
 from random import Random
 
 from refactorgpt import gallery
 
+FRAGMENTS = Path(__file__).parent.parent / "tests" / "cases" / "fragments"
+
 
 def originals(language: str) -> list[str]:
     return [sample.original for sample in gallery.samples() if sample.language == language]
+
+
+def fragments(language: str) -> list[str]:
+    return [path.read_text(encoding="utf-8") for path in sorted(FRAGMENTS.glob(f"{language}/*/before.*"))]
 
 
 def marked(code: str, mark: object) -> str:

@@ -69,6 +69,20 @@ def runs(product: Product) -> Iterator[Line]:
         )
 
 
+def fragments(product: Product) -> Iterator[Line]:
+    """Whole runs of code that needs stand-ins."""
+    times: dict[str, list[float]] = {"python": [], "java": []}
+    yards = []
+    with serving() as server:
+        _warm(server)
+        for language, found in times.items():
+            for code, sample in zip(snippets.fragments(language), snippets.originals("java"), strict=False):
+                yards.append(_y(product, sample))
+                found.append(timed(_run, server, code))
+    for (language, found), most in zip(times.items(), (1.5, 3), strict=True):
+        yield _ratio(f"a whole {language} run with stand-ins, median, in Y", median(found), median(yards), most)
+
+
 def sizes(_: Product) -> Iterator[Line]:
     """The memory is what the server and its sandboxes take at their peak, above the server at rest."""
     for language in ("python", "java"):
@@ -152,7 +166,7 @@ def _peak(server: Server, code: str) -> float:
 
 
 PARTS: dict[str, Callable[[Product], Iterator[Line]]] = {
-    part.__name__: part for part in (versions, runs, sizes, start, memory)
+    part.__name__: part for part in (versions, runs, fragments, sizes, start, memory)
 }
 
 
