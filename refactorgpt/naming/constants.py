@@ -120,7 +120,7 @@ def _as_it_stands(message: str) -> Words:
     said = tuple(word for word in words.all_words(first) if word not in UNSAID)
     is_whole = "n't" not in first.partition(".")[0] and all(word.isalpha() and len(word) > 1 for word in said)
     is_a_headline = (
-        (1 if "," in first else 0) < len(said) <= MOST_WORDS
+        (1 if "," in first or first != message else 0) < len(said) <= MOST_WORDS
         and said[0] not in words.FILLERS
         and said[-1] not in words.FILLERS
     )

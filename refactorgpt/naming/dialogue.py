@@ -30,6 +30,8 @@ from refactorgpt.naming.job import PARSERS, Job
 
 
 def of_asking(job: Job, result: Words) -> Iterator[Words]:
+    if job.throws and not any(isinstance(each, Loop) for each in job.all):
+        return
     if job.actions or len(job.outputs) != 1:
         yield _of_answers(job) if job.outputs[1:] else ()
         return
@@ -72,6 +74,7 @@ def shown_nouns(job: Job, parameters: Sequence[Words]) -> Iterator[Words]:
         yield ("menu",)
     loops = [each for each in job.statements if isinstance(each, Loop)]
     shows_items = len(loops) == 1 and any(job.dialect.printed(each) is not None for each in loops[0].nodes)
+    parameters = [() if each in (("values",), ("items",)) else each for each in parameters]
     if shows_items and len(parameters) == 1 and words.says_something(parameters[0]):
         yield parameters[0]
     if len(loops) == 1 and len(job.statements) <= 3 and (walked := _walked(loops[0], job)) in parameters:

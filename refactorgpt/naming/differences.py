@@ -22,7 +22,7 @@ from refactorgpt.code.expressions import (
     words_of,
 )
 from refactorgpt.code.nodes import Effect, Node
-from refactorgpt.code.statements import Block, Evaluate, For, Return, Statement, assigned
+from refactorgpt.code.statements import Assign, Block, Evaluate, For, Return, Statement, assigned
 from refactorgpt.code.variables import uses
 from refactorgpt.naming import words
 from refactorgpt.naming.values import noun_in, of_thing, of_use
@@ -37,6 +37,7 @@ WELL_KNOWN = {
     "operator": "+ - * / %",
 }
 """Sets of words that have a name in any subject."""
+ENDS = {"between": "minimum", "and": "maximum"}
 ROLES = {
     "getenv": ("variable", "name"),
     **dict.fromkeys("open exists isdir isfile listdir makedirs mkdir".split(), ("path",)),
@@ -180,7 +181,7 @@ def _of_role(path: Sequence[Node], hole: Hole, dialect: Dialect) -> Iterator[Wor
             yield ("percent",)
         case Member(name="charAt") if hole.is_fixed:
             yield ("characters",)
-        case Binary(operator="*") if hole.type in NUMBERS and all(isinstance(value, Literal) for value in hole.values):
+        case Binary(operator="*") | Assign(operator="*") if hole.type in NUMBERS and hole.is_fixed:
             yield ("factor",)
         case Text(pieces=pieces) if hole.is_words or (hole.is_fixed and hole.type == "int"):
             yield from _of_words(pieces, pieces.index(place), hole)
@@ -202,7 +203,9 @@ def _of_words(pieces: Sequence[Expression], at: int, hole: Hole) -> Iterator[Wor
     before = words_of(pieces[at - 1]) if at else None
     after = words_of(pieces[at + 1]) if at + 1 < len(pieces) else None
     lead = re.search(r"([A-Za-z]{3,}) #?$", before or "")
-    if hole.type == "int":
+    if hole.type == "int" and lead and lead[1] in ENDS:
+        yield (ENDS[lead[1]],)
+    elif hole.type == "int":
         yield (*noun_in(lead[1]), "number") if lead else ("number",)
     elif at > 1 and before == " " and not after and all(len(str(words_of(each))) <= 3 for each in hole.values):
         yield ("unit",)

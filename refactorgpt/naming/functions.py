@@ -69,7 +69,7 @@ def is_true_of(name: Words, job: Job) -> bool:
         may_report = verb in TRANSFORM and not (job.asks or job.actions) and 2 * len(job.shown) < len(job.all)
         return (job.only_works_out or may_report) and bool(job.outputs)
     if verb in ("check", "validate", "verify"):
-        return not job.asks
+        return not job.asks and not (job.actions and job.outputs)
     return not job.asks or not verb.startswith(("init", "create", "make", "set"))
 
 
@@ -194,6 +194,7 @@ def _is_a_noun(result: Words) -> bool:
         or (result[1:] and len(result[0]) == 1 and result[0] not in "xyz")
         or result in (("label",), ("builder",), ("buffer",), ("string", "builder"))
         or words.singular(result) in values.ROLE_WORDS
+        or set(result) <= {"data", "json", "info"}
     ):
         return False
     return len(result) != 1 or (len(result[0]) > 3 and not re.search(r"[^e]ed$", result[0]) and result[0] != "delta")

@@ -27,6 +27,8 @@ def label_of(entry: Entry, dispatch: Dispatch, routine: Routine, program: Progra
     lines = (line for text in _shown_before(dispatch, routine, program) for line in text.split("\n"))
     shown = next((label for line in lines for key in keys if (label := _entry_in(line, key))), "")
     named = (" ".join(words.split(key)) for key in keys if len(key) > 2)
+    # An entry for two different words cannot be named after one of them.
+    named = (each for each in named if len({key[0].lower() for key in keys if key[0].isalpha()}) == 1)
     operations = (OPERATIONS.get(key) for key in keys if any(each.operator == key for each in find(Binary, entry.body)))
     label, remark = shown or next(filter(None, (*named, *operations)), ""), _remark(entry)
     label = "" if label.lower() in ANSWERS else label

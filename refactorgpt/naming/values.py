@@ -35,7 +35,7 @@ YES_OR_NO = frozenset("do does did would will are is can shall should have want"
 GETTERS = ("get", "find", "fetch", "read", "load", "create", "build", "compute", "calculate", "parse", "make")
 NOT_NOUNS = frozenset(
     "not no yes too very just only again more less than been got get here there was chosen selected "
-    "sure ready continue proceed correct done another plus minus times equals".split()
+    "sure ready continue proceed correct done another plus minus times equals won wins lost left".split()
 )
 BEFORE_A_NOUN = (words.FILLERS | words.BREAKS | {"chosen", "selected", "entered"}) - {"of", "first", "next"}
 RELATIONS = frozenset(

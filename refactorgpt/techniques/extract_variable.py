@@ -3,6 +3,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from refactorgpt.code.dialect import Words
+from refactorgpt.code.editing import substitute
 from refactorgpt.code.effects import MUTATORS, commutes, is_pure, makes_an_object, runs_later
 from refactorgpt.code.expressions import (
     NUMBERS,
@@ -18,11 +19,12 @@ from refactorgpt.code.expressions import (
     Logical,
     Not,
     Pair,
+    is_local,
 )
 from refactorgpt.code.iterators import drains
 from refactorgpt.code.nodes import Node, find
 from refactorgpt.code.routine import Routine
-from refactorgpt.code.statements import Arm, Assign, Block, Loop, Statement, blocks_of
+from refactorgpt.code.statements import Arm, Assign, Block, Loop, Statement, assigned, blocks_of
 from refactorgpt.code.variables import SCOPES, mentions, own_names
 from refactorgpt.naming import conditions, values, words
 from refactorgpt.smells import measures
@@ -112,6 +114,11 @@ class ExtractVariable(Technique):
             yield self.refuse(routine, span, f"the value of {self.quote(found[0])} may change between its copies")
         elif _may_be_a_new_collection(found[0]) and sum(_is_kept(each, routine) for each in same) > 1:
             yield self.refuse(routine, span, f"{self.quote(found[0])} may make a collection, and each copy its own")
+        elif len(same) == len(found) and (setting := _only_tidied(found, first, routine)):
+            why = f"In {routine.label}, `{assigned(setting)}` is only ever used as {self.quote(found[0])}."
+            tidied = substitute(found[0], {find(Local, found[0])[0]: setting.value})
+            changes: dict[Node, Node] = {each: replace(setting.target, origin=None) for each in found}
+            yield Move(routine, [setting], why, {**changes, setting: replace(setting, value=tidied)})
         elif same[1:] and (len(same) == len(found) or self.is_forced):
             yield from self._named(same, routine, self._names(same, routine), f"is worked out {len(same)} times")
 
@@ -170,6 +177,19 @@ class ExtractVariable(Technique):
         why = f"In {routine.label}, {self.quote(value)} {fault}. `{name}` names it."
         if name not in routine.variables:
             yield Move(routine, [statement], why, changes, names=[name], unnamed=[name] if name == placeholder else [])
+
+
+def _only_tidied(found: Sequence[Expression], first: Statement, routine: Routine) -> Assign | None:
+    """The setting, right above, of a text that is read only by these like calls. It can be tidied there."""
+    setting, value = next(iter(routine.preceding(first)[-1:]), None), found[0]
+    name = assigned(setting)
+    if not isinstance(setting, Assign) or not isinstance(value, Call) or not is_local(value.owner, name):
+        return None
+    is_alone = routine.is_own(name) and len(routine.readings(name)) == len(found) and len(routine.settings(name)) == 1
+    is_first = not isinstance(first, Loop) and commutes(value, value, first, routine.private)
+    is_in_the_head = not any(isinstance(each, Block) for each in _between(value, first, routine))
+    is_plain = value.name in values.PARTICIPLES and not value.arguments and setting.value.type == "str"
+    return setting if is_alone and is_first and is_in_the_head and is_plain else None
 
 
 def _may_be_a_new_collection(value: Expression) -> bool:

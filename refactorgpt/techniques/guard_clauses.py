@@ -209,6 +209,10 @@ class GuardClauses(Technique):
             special = special if measures.ends_the_program(special) else (*special, ending)
         elif length_of(special) > LONGEST_GUARD or not (self._is_longer(main, special) or _goes_on(statement, routine)):
             return None
+        holder = routine.holder(routine.block_of(statement))
+        if length_of(main) == 1 and isinstance(holder, If) and holder.arms[1:] and not self.is_forced:
+            # Two short ways inside one case of many read best side by side.
+            return None
         test = negate(arm.test, self.dialect)
         only_skips = (
             isinstance(special[-1], Continue)
@@ -341,7 +345,9 @@ def _is_one_of_a_series(statement: If, routine: Routine) -> bool:
 
 
 def _outline(arm: Arm) -> tuple[int, list[type]]:
-    return shape(arm.test), [type(each) for each in statements_in(arm.body.statements)]
+    """Long bodies that are built alike are twins, whatever their tests."""
+    kinds: list[type] = [type(each) for each in statements_in(arm.body.statements)]
+    return 0 if len(kinds) > LEAST_MAIN_WORK else shape(arm.test), kinds
 
 
 def _ends_the_loop(statement: If, routine: Routine) -> bool:

@@ -14,7 +14,7 @@ from refactorgpt.techniques.base import Lesson, Move, Offer, Phase, Technique
 LEAST_MESSAGES = 3
 LEAST_SHARED_START = 12
 COUNTERS = [(word,) for word in ("count", "counter", "cnt", "loop", "idx", "choice", "option", "input")]
-EMPTY = frozenset({"tmp", "temp", "input", "remaining", "current", "counter"})
+EMPTY = frozenset({"tmp", "temp", "input", "remaining", "current", "counter", "string", "str", *words.PREPOSITIONS})
 EXAMPLE = """\
 def result(mark):
     if mark >= 40:

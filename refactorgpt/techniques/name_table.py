@@ -3,7 +3,7 @@ from collections.abc import Iterator
 from refactorgpt.code.comments import comments_in
 from refactorgpt.code.dialect import Constant
 from refactorgpt.code.editing import remove
-from refactorgpt.code.expressions import Global
+from refactorgpt.code.expressions import Global, words_of
 from refactorgpt.code.routine import Routine
 from refactorgpt.code.statements import assigned
 from refactorgpt.naming import words
@@ -35,7 +35,11 @@ class NameTable(Technique):
         settings = measures.fixed_tables(routine)
         names = [self.preferred("_".join(words.split(assigned(each))).upper()) for each in settings]
         are_free = all(name.isidentifier() and name not in self.program.names for name in names)
-        if not settings or not are_free or len(set(names)) < len(names) or any(map(comments_in, settings)):
+        # A word such as `attr` does for a local, and says too little at the top of a file.
+        stems = [words.stem(assigned(each)) for each in settings if not words_of(each.value)]
+        are_telling = self.is_forced or all(stem[1:] or words.singular(stem) or len(stem[0]) > 6 for stem in stems)
+        are_fit = are_free and are_telling and len(set(names)) == len(names)
+        if not settings or not are_fit or any(map(comments_in, settings)):
             return
         changes, constants = dict(remove(*settings)), []
         for setting, name in zip(settings, names, strict=True):

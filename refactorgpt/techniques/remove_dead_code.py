@@ -31,15 +31,12 @@ from refactorgpt.code.statements import (
     assigned,
     called,
     leaves,
-    length_of,
     lone_arm,
     sole,
 )
 from refactorgpt.naming import words
 from refactorgpt.techniques.base import Lesson, Move, Offer, Technique
 
-MOST_UNREACHABLE = 2
-"""More statements than this that cannot run were meant to run, and are reported as a likely bug."""
 EXAMPLE = """\
 def perimeter(width, height):
     area = width * height
@@ -77,7 +74,7 @@ class RemoveDeadCode(Technique):
             elif (
                 isinstance(statement, Jump)
                 and (rest := routine.following(statement))
-                and (self.is_forced or length_of(rest) <= MOST_UNREACHABLE)
+                and (self.is_forced or all(map(_does_no_work, rest)))
                 and not any(map(comments_in, rest))
             ):
                 yield Move(routine, rest, f"In {routine.label}, nothing can reach these lines.", remove(*rest))
@@ -163,6 +160,11 @@ class RemoveDeadCode(Technique):
             if not is_awkward(test) and not leaves(otherwise.statements[:-1]):
                 arms = (*statement.arms[:-1], Arm(test, body))
                 yield Move(routine, [statement], why, {statement: replace(statement, arms=arms, otherwise=None)})
+
+
+def _does_no_work(statement: Statement) -> bool:
+    """Work that cannot run was meant to, and is reported as a likely bug."""
+    return isinstance(statement, Jump | Other) and not find(Call, statement) and not find(Local, statement)
 
 
 def _is_set_again(statement: Assign, routine: Routine) -> bool:

@@ -67,6 +67,8 @@ class RenameVariable(Technique):
             for name in group:
                 if new := self.new_local(self._evidence(name, routine), routine, names.values()):
                     names[name] = new
+            if not self.is_forced and all(_only_spells_out(*pair) for pair in names.items()):
+                continue
             if len(names) == len(group) and (
                 self.is_forced or not (self._would_leave_a_twin(group[0], routine) or _would_crowd(names, routine))
             ):
@@ -120,6 +122,9 @@ class RenameVariable(Technique):
             if isinstance(each, Assign) and isinstance(each.value, Call)
         ]
         found = set(filter(words.says_something, made if len(made) == len(settings) and any(made) else uses))
+        # `declaredMethod` says no more than its type does.
+        kinds = {words.stem(each.declared)[-1:] for each in settings if isinstance(each, Assign)}
+        found = {each for each in found if each not in TYPE_WORDS and not (each[1:] and each[-1:] in kinds)}
         if not found and self.is_forced:
             found = set(filter(words.says_something, values.of_variable(routine.uses(name), routine)))
         is_counter = any(isinstance(each, Assign) and each not in routine.statements for each in settings)
@@ -166,6 +171,11 @@ class RenameVariable(Technique):
             changes,
             names=list(names.values()),
         )
+
+
+def _only_spells_out(old: str, new: str) -> bool:
+    """As `first_number` does for `num1`."""
+    return len(stem := old.rstrip("0123456789")) > 2 and words.stem(new)[-1].startswith(stem)
 
 
 def _would_crowd(names: dict[str, str], routine: Routine) -> bool:

@@ -121,6 +121,7 @@ class ReturnEarly(Technique):
             exits = exits if (len(exits) >= ways - 1 and len(exits) != 1) or ways == 1 else []
             # A value that is added to on one way reads best with one `return`.
             exits = [] if ways == 1 and any(carried[0] in reads(each) for each in exits) else exits
+            exits = [] if _keeps_its_start(statement, carried[0], routine) else exits
         elif lone_arm(statement) and isinstance(tail[0], If):
             exits += _last_settings(statement, carried[0])
         settled = [
@@ -158,6 +159,13 @@ def _is_carried(name: str, tail: Sequence[Statement], routine: Routine) -> bool:
         return isinstance(value, Local) and value.name == name
     is_a_flag = all(isinstance(each, Assign) and truth(each.value) is not None for each in routine.settings(name))
     return isinstance(first, If) and name in reads(first.arms[0].test) - routine.parameters and is_a_flag
+
+
+def _keeps_its_start(statement: Statement, name: str, routine: Routine) -> bool:
+    """Where no branch is taken, a first value that is no literal is returned, and so the variable would stay."""
+    starts = [each for each in routine.preceding(statement) if assigned(each) == name]
+    is_open = isinstance(statement, If) and not statement.otherwise
+    return is_open and any(not isinstance(each.children[0], Literal | Local) for each in starts[-1:])
 
 
 def _last_settings(statement: Statement, name: str) -> list[Statement]:

@@ -67,6 +67,7 @@ class NameDimensions(Technique):
                 is_named = (
                     words.says_something(thing) and len({values.of_thing(each.target) for each, _ in arrays}) == 1
                 )
+                is_named = is_named and thing != ("array",)
                 one = words.singular(thing) if not sizes[1:] else ()
                 nouns = [(*one, "count") if one else (*thing, "size")] if is_named else []
             made = {size for _, each in arrays for size in each}

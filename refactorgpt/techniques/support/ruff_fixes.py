@@ -11,6 +11,7 @@ from refactorgpt.code.expressions import (
     Comprehension,
     Expression,
     Keyword,
+    Logical,
     Member,
     is_call,
     words_of,
@@ -29,7 +30,7 @@ WITHOUT_TIES = ("int", "str")
 
 
 def doubt(lint: Lint, program: Program) -> str | None:
-    """Why its fix may change what the code does."""
+    """Why its fix may change what the code does, or leave it half done."""
     if lint.rule not in CONDITIONS:
         return None
     holds, reason = CONDITIONS[lint.rule]
@@ -141,6 +142,10 @@ def _leaves_the_file_alone(node: Node, routine: Routine) -> bool:
     )
 
 
+def _is_the_whole_test(node: Node, routine: Routine) -> bool:
+    return isinstance(node, Logical) and len(node.operands) == 2
+
+
 CONDITIONS: dict[str, tuple[Callable[[Node, Routine], bool], str]] = {
     "C413": (_keeps_ties, "equal items would come in another order"),
     "C414": (_keeps_ties, "equal items would come in another order"),
@@ -150,6 +155,7 @@ CONDITIONS: dict[str, tuple[Callable[[Node, Routine], bool], str]] = {
     "FURB129": (_leaves_the_file_alone, "other code may notice how far the file has been read"),
     "PERF102": (_asks_a_dictionary, "it may be no dictionary"),
     "PIE810": (_asks_for_texts, "one of the alternatives may be a tuple"),
+    "PLR1716": (_is_the_whole_test, "only a part of the test would be chained"),
     "RUF005": (_adds_like_collections, "one side may be of a kind that `+` refuses, or treats in its own way"),
     "SIM118": (_asks_a_dictionary, "it may be no dictionary"),
     "UP028": (_yields_a_collection, "`yield from` would close an iterator, and pass it what is sent"),

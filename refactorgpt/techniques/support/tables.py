@@ -80,6 +80,7 @@ def names_for(table: Table, routine: Routine) -> Iterator[Words]:
     key = values.of_thing(subject) if isinstance(subject, Name | Member) or values.of_thing(subject) else ()
     # A table for `p1_points` serves `p2_points` as well.
     key = tuple(word for word in key if word.isalpha()) if words.says_something(key) else ()
+    key = key[key.index("of") + 1 :] if "of" in key else key
     only = likeness.pattern[0] if len(likeness.pattern) == 1 and len(likeness.holes) == 1 else None
     is_whole = isinstance(only, Assign | Return) and only.value is likeness.holes[0].places[0]
     own = words.stem(routine.name)

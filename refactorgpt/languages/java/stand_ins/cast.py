@@ -9,7 +9,7 @@ from refactorgpt.domain.snippet import Problem
 from refactorgpt.languages.java.compiler import Compilation, CompilerError
 from refactorgpt.languages.java.stand_ins import files, naming_types, writing
 from refactorgpt.languages.java.stand_ins.inferring import Round
-from refactorgpt.languages.java.stand_ins.mending import Mender
+from refactorgpt.languages.java.stand_ins.mending import Mender, complete
 from refactorgpt.languages.java.stand_ins.model import FIELD, Member, Model
 from refactorgpt.languages.java.stand_ins.patching import OUTSIDE, Hides, Patched, Patcher, is_missing, outside_classes
 from refactorgpt.languages.java.tree import Node, Symbol
@@ -130,6 +130,8 @@ class Cast:
     def _round(self, code: str) -> CompilerError | None:
         patched, compilation = self._compiled(code)
         unit, errors = compilation.tree, compilation.errors
+        for error in (each for each in errors if each.file):
+            complete(self._model, error)
         if unit:
             by_span = {(node.start, node.end): node for node in unit.walk() if node.kind != "EXPRESSION_STATEMENT"}
             placed = [(each, by_span[each.span]) for each in errors if not each.file and each.span in by_span]

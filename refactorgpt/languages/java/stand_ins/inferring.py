@@ -123,6 +123,9 @@ class Round:
                 model.extend(erased(tested), stub.name)
             known = stub.subtypes if stub else model.tested if whole == OBJECT else []
             known += [tested] * (tested not in known and erased(tested) != erased(whole))
+        elif node.kind == "MEMBER_REFERENCE" and (member := self.used.get(node)) and member.result:
+            if (wanted := _next_receiver(node)) and model.foreign(wanted) and not member.result.bound:
+                model.bind(member.result, wanted, is_firm=False)
         elif node.kind in EQUALITIES and all(stubs := [model.foreign(self.type_of(each)) for each in node.children]):
             for each in filter(None, stubs):
                 each.is_compared = True
@@ -181,3 +184,12 @@ class Round:
                     member.result = member.result or model.slot()
                     if not member.result.is_firm:
                         model.bind(member.result, method.type)
+
+
+def _next_receiver(reference: Node) -> str:
+    """`Money`, for the first reference of `map(Product::getPrice).map(Money::getValue)`."""
+    call = reference.parent
+    select = call.parent if call and call.kind == "METHOD_INVOCATION" and call["methodSelect"].name == "map" else None
+    given = select.parent.all("arguments") if select and select.parent and wants.is_called(select) else ()
+    starts = (each["qualifierExpression"] for each in given if each.kind == "MEMBER_REFERENCE")
+    return next((each.type for each in starts if each.symbol and each.symbol.kind in CLASSES), "")

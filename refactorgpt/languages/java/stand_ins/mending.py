@@ -21,6 +21,8 @@ from refactorgpt.languages.java.tree import Node
 
 MISMATCH = re.compile(r"(?m)(?:: |; |^\s*)((?:capture#\d+ of )?[\w.$?<][^:;\n]*?) cannot be converted to ([^\n]*?)\)*$")
 BOUNDS = re.compile(r"(?:equality constraints|upper bounds|lower bounds): (.*?)\)*$", re.MULTILINE)
+LACKING = re.compile(r"(\S+) is not abstract and does not override abstract method (\w+)\((.*)\) in")
+UNFIT = re.compile(r"(\w+)\(\S*\) in (\S+) cannot implement .* is not compatible with (\S+)")
 PREFERRED = (STRING, "int", "long", "double", "java.lang.CharSequence", "java.util.Collection", "java.util.List")
 """Among overloads."""
 
@@ -193,6 +195,18 @@ class Mender:
         while slot and slot.bound in self._model.slots:
             slot = self._model.slots[slot.bound or ""]
         return slot
+
+
+def complete(model: Model, error: CompilerError) -> None:
+    """Gives a written class the method that its interface asks for. It gives nothing until javac objects."""
+    text = " ".join(error.wording.split())
+    if (lacking := LACKING.match(text)) and (stub := model.foreign(lacking[1])):
+        taken = [each if "." in each or each[0].islower() else OBJECT for each in arguments_of(f"<{lacking[3]}>")]
+        is_new = all(method[1:] != (lacking[2], list(map(erased, taken))) for method in stub.abstract)
+        stub.abstract += [("void", lacking[2], list(map(erased, taken)))] * is_new
+    elif (unfit := UNFIT.match(text)) and (stub := model.foreign(unfit[2])):
+        result = erased(unfit[3]) if "." in unfit[3] or unfit[3][0].islower() else OBJECT
+        stub.abstract = [(result if each[1] == unfit[1] else each[0], *each[1:]) for each in stub.abstract]
 
 
 def _loosened(wanted: str, model: Model) -> str:

@@ -10,6 +10,7 @@ BOXES |= {"int": "java.lang.Integer", "char": "java.lang.Character"}
 UNBOXED = {box: name for name, box in BOXES.items()}
 NUMBERS = ("byte", "short", "char", "int", "long", "float", "double")
 UNKNOWN = re.compile(r"\bUnknown_\d+\b")
+SMALL_INTERFACE = re.compile(r"(Listener|Handler|Factory|Filter|able|ator|CharSequence)$|^java\.util\.function\.")
 NEW = "<init>"
 ABOVE = "Above_"
 """Starts the name of a class that a class of the paste is made to extend."""
@@ -71,7 +72,7 @@ class Stub:
     subtypes: list[str] = field(default_factory=list)
     """Those that the code tests it for."""
     abstract: list[tuple[str, str, list[str]]] = field(default_factory=list)
-    """Of a class of the paste: the result, name and parameter types of each method that a subclass must have."""
+    """The result, name and parameter types of each method that a written class of this type must have."""
     is_compared: bool = False
     is_shown: bool = False
     """The code asks it for its text."""
@@ -169,11 +170,11 @@ class Model:
             stub.interfaces.append(above)
         elif self._is_a_class(above) and not stub.parent and stub.kind == "class":
             stub.parent = above
-        elif self.stub(above) and not self._is_a_class(above) and not stub.may_be_an_interface:
-            stub.interfaces.append(above)
         elif stub.may_be_an_interface:
             stub.kind = "interface"
             stub.interfaces.append(above)
+        elif (self.stub(above) and not self._is_a_class(above)) or SMALL_INTERFACE.search(erased(above)):
+            stub.interfaces.append(erased(above))
 
     def _is_a_class(self, text: str) -> bool:
         return (stub := self.stubs.get(erased(text))) is not None and stub.kind == "class"
@@ -195,8 +196,6 @@ WRITTEN_METHODS = {
     "java.lang.AutoCloseable": "close",
     "java.io.Closeable": "close",
     "java.lang.Comparable": "compareTo",
-    "java.util.Comparator": "compare",
-    "java.lang.Runnable": "run",
     "java.io.Serializable": "",
 }
 """The JDK's interfaces that a class can be made to implement, each with its method."""

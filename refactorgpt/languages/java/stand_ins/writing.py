@@ -57,7 +57,7 @@ def _type(stub: Stub, model: Model) -> str:
     interfaces = list({erased(each): model.plain(each) for each in stub.interfaces}.values())
     if UNKNOWN.match(name) and stub.kind == "class" and not stub.parent and not stub.subtypes:
         interfaces = list(dict.fromkeys([*interfaces, "java.lang.Comparable"]))
-    interfaces = [f"{erased(each)}<{OBJECT}>" if "Compara" in erased(each) else each for each in interfaces]
+    interfaces = [f"{erased(each)}<{OBJECT}>" if "Comparable" in erased(each) else each for each in interfaces]
     head = f"public {'static ' * ('.' in stub.name)}{stub.kind} {name}{parameters * (stub.kind != 'enum')}"
     head += f" extends {stub.parent}" * bool(stub.parent and stub.kind == "class")
     head += f" {'extends' if is_an_interface else 'implements'} {', '.join(interfaces)}" * bool(interfaces)
@@ -74,9 +74,11 @@ def _type(stub: Stub, model: Model) -> str:
                 f"public {STRING} toString() {{ return {RUNTIME}.{'textOf' if stub.is_shown else 'nameOf'}(this); }}"
             )
             lines.append(f"public boolean equals({OBJECT} other) {{ return {RUNTIME}.areEqual(this, other); }}")
+    for _, method, taken in stub.abstract:
+        members.pop((method, (None,) * len(taken)), None)
     for each in interfaces:
         if method := WRITTEN_METHODS.get(erased(each)):
-            members.pop((method, (None,) * {"compareTo": 1, "compare": 2}.get(method, 0)), None)
+            members.pop((method, (None,) * (method == "compareTo")), None)
             lines.append("default " * is_an_interface + _written_method(method, each))
     above = (model.stubs[each] for each in model.lineage(stub.name) if each in model.stubs and stub.kind == "class")
     lines += (_overriding(*method, model) for each in above for method in (*each.abstract, *_functions(each, model)))
@@ -122,11 +124,8 @@ def _field(member: Member, stub: Stub, start: str, result: str, is_in_an_interfa
 def _written_method(name: str, interface: str) -> str:
     if name == "compareTo":
         return f"public int compareTo({OBJECT} other) {{ return {RUNTIME}.compare(this, other); }}"
-    if name == "compare":
-        call = f'{RUNTIME}.call(this, "compare", "int", new {OBJECT}[] {{one, other}})'
-        return f"public int compare({OBJECT} one, {OBJECT} other) {{ return {call}; }}"
-    if name in ("close", "run"):
-        return f'public void {name}() {{ {RUNTIME}.call(this, "{name}", "", new {OBJECT}[0]); }}'
+    if name == "close":
+        return f'public void close() {{ {RUNTIME}.call(this, "close", "", new {OBJECT}[0]); }}'
     item = (arguments_of(interface) or [OBJECT])[0]
     return f'public java.util.Iterator<{item}> iterator() {{ return {RUNTIME}.itemsOf(this, "{item}"); }}'
 
