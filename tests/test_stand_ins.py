@@ -28,6 +28,18 @@ EDITS = {
         "return 1",
         "different",
     ),
+    "a-helper-of-a-decorated-method": (
+        "    @cached\n    def _total(self):\n        return self.price() * 2\n",
+        "self.price() * 2\n",
+        "self._twice()\n\n    def _twice(self):\n        return self.price() * 2\n",
+        "same",
+    ),
+    "an-object-that-shows-its-address": (
+        f"def start(self):\n    self.{'watch' * 30}(threading.Event()).join()\n    return 1\n",
+        "return 1",
+        "return 2 - 1",
+        "same",
+    ),
     "a-check-that-is-named-like-a-getter": ("void add(int n) { Validate.isTrue(n > 0); }", ">", "<", "different"),
 }
 ASKS_TWICE = {

@@ -6,11 +6,12 @@ from refactorgpt.code.comments import is_end_mark
 from refactorgpt.code.expressions import NUMBERS, Binary, Call, Literal, Local, Name, New, Text, is_local
 from refactorgpt.code.nodes import Node, find
 from refactorgpt.code.program import Program
-from refactorgpt.code.statements import Assign, Evaluate, Function, Return, assigned
+from refactorgpt.code.statements import Assign, Evaluate, Function, Return, assigned, length_of
 from refactorgpt.naming import words
 from refactorgpt.naming.job import is_logging
 from refactorgpt.techniques.base import Move
 
+LEAST_UNSURE = 4
 QUIETING = "@SuppressWarnings"
 LEAST_CALL, LEAST_BARE_CALL = 10, 16
 """Tokens of a call that is worth a function of its own. A bare one only passes values on."""
@@ -51,6 +52,10 @@ def _of_move(move: Move, after: Program) -> Iterator[str]:
     for helper in move.helpers:
         if wraps_one_call(helper.function):
             yield f"`{helper.function.name}` would only wrap one call"
+        body = helper.function.body
+        is_unsure = helper.function.throws and any(each.is_foreign for each in find(Call, body))
+        if is_unsure and length_of(body.statements) < LEAST_UNSURE:
+            yield f"`{helper.function.name}` is too short for a `throws` that it may not need"
     for name in move.names:
         if sum(1 for word in words.split(name) if word in ("or", "and")) > 1:
             yield f"`{name}` would only spell out its own body"

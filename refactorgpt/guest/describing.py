@@ -1,6 +1,7 @@
 """Writes down what a caller can see of a Python value. Two values behave the same if their texts are equal."""
 
 import itertools
+import re
 import sys
 import zlib
 from collections import deque
@@ -12,6 +13,7 @@ import tracing
 
 SCALARS = {int, float, str, bool, bytes, complex, type(None), range}
 PREFIX = 40
+ADDRESS = re.compile(r" at 0x[0-9a-f]+")
 MOST_DEPTH = 60
 LONGEST = 20_000
 MOST_ITEMS = 200_000
@@ -124,7 +126,7 @@ class Describer:
             return f"{kind.__name__}({self._text(value.tolist(), depth)}, {getattr(value, 'dtype', '')})"
         if hasattr(kind, "getvalue"):
             return f"{kind.__name__}({self._attempt(value.getvalue, depth)})"
-        return repr(value)
+        return ADDRESS.sub("", repr(value))
 
     def _instance(self, value: Any, depth: int) -> str:
         kind = type(value)

@@ -255,10 +255,12 @@ def _call_back(at: scene.Scene, function: Any) -> None:
     if Standing._callbacks >= MOST_CALLBACK_DEPTH:
         return
     parameters = inspect.signature(function).parameters.values()
-    count = sum(each.default is each.empty and each.kind <= each.POSITIONAL_OR_KEYWORD for each in parameters)
+    plain = (each for each in parameters if each.kind <= each.POSITIONAL_OR_KEYWORD)
+    needed = [each.name for each in plain if each.default is each.empty]
+    names = [name if name in ("self", "cls") else f"given{place}" for place, name in enumerate(needed, 1)]
     Standing._callbacks += 1
     try:
-        result = function(*(answer(at, f"given{place}", f"given{place}") for place in range(1, count + 1)))
+        result = function(*(answer(at, name, name) for name in names))
         at.act(f"gives a function that returns {describe(at, describing.finished(result))}")
     except Exception as error:
         at.act(f"gives a function that raises {describing.name_of(type(error))}")

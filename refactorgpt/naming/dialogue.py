@@ -65,7 +65,8 @@ def _of_answers(job: Job) -> Words:
     nouns = [values.of_prompt(prompt) for prompt in job.prompts]
     shared = words.shared(nouns) if nouns else ()
     is_numeric = all(PARSERS.get(getattr(each.value, "name", "")) in NUMBERS for each in settings)
-    return ("read", *words.plural(shared)) if shared else ("read", "numbers") if is_numeric else ()
+    # Where a prompt says what it asks for, "numbers" would hide that.
+    return ("read", *words.plural(shared)) if shared else ("read", "numbers") if is_numeric and not any(nouns) else ()
 
 
 def shown_nouns(job: Job, parameters: Sequence[Words]) -> Iterator[Words]:

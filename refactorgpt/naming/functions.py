@@ -36,6 +36,7 @@ from refactorgpt.code.statements import (
     Statement,
     Try,
     assigned,
+    blocks_of,
     called,
     lone_arm,
     sole,
@@ -322,7 +323,9 @@ def _of_results(job: Job) -> Iterator[Words]:
     shared = words.shared(job.outputs)
     if shared[1:] and all(each[-1] == shared[-1] for each in job.outputs):
         yield (_verb_for_result(job), *words.plural(shared))
-    if len(job.outputs) == 2 and all(len(each) == 1 and words.says_something(each) for each in job.outputs):
+    # Two results that are worked out one after the other need not belong together.
+    is_one_job = any(map(blocks_of, job.statements)) and len(job.outputs) == 2
+    if is_one_job and all(len(each) == 1 and words.says_something(each) for each in job.outputs):
         yield (_verb_for_result(job), *job.outputs[0], "and", *job.outputs[1])
 
 
@@ -359,7 +362,8 @@ def _of_action(job: Job) -> Iterator[Words]:
         if words.says_something(each) and each not in values.ROLE_WORDS
     ]
     if verb[1:] and verb[0] in words.VERBS and call.owner:
-        yield verb
+        key = words_of(call.arguments[0]) if call.arguments else None
+        yield (verb[0], *words.stem(key), *verb[1:]) if key and key.isidentifier() else verb
     elif len(verb) == 1 and verb[0] in words.VERBS and len(things) == 1:
         is_repeated = any(isinstance(each, Loop) for each in job.all)
         things = [words.plural(things[0])] if is_repeated else things
@@ -398,9 +402,8 @@ def _verb_for_result(job: Job) -> str:
     if find(New, *job.statements) or (types == {"str"} and is_put_together) or calls & {"append", "add"}:
         return "build"
     is_remote = any(each.effect & Effect.WRITES and isinstance(each.function, Member) for each in job.calls)
-    return (
-        "get" if is_remote or not any(is_call(each, "sum", "len", "min", "max") for each in job.calls) else "calculate"
-    )
+    counts = any(is_call(each, "sum", "len", "min", "max") for each in find(Call, *given))
+    return "calculate" if counts and not is_remote else "get"
 
 
 def _picks_items(job: Job) -> bool:

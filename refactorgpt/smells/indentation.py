@@ -1,5 +1,7 @@
 """Finds the statements whose indentation hides which block they belong to."""
 
+from statistics import mode
+
 from refactorgpt.code.nodes import Node, per_node
 from refactorgpt.code.routine import Routine
 from refactorgpt.code.statements import Case, Switch
@@ -30,8 +32,9 @@ def _strays(routine: Routine, tab_width: int) -> list[Node]:
     for block in routine.blocks:
         starts = [each for each in block.statements if each.origin and source.starts_line(each.origin.start)]
         if starts and not isinstance(routine.parents[block], Case):
-            is_outside = margin(starts[0]) <= margin(routine.holder(block) or routine.function)
-            found += [each for each in starts if is_outside or margin(each) != margin(starts[0])]
+            usual = min(margin(starts[0]), mode(map(margin, starts)))
+            is_outside = usual <= margin(routine.holder(block) or routine.function)
+            found += [each for each in starts if is_outside or margin(each) != usual]
     for switch in routine.all(Switch):
         labels = [each for each in switch.cases if each.origin and source.starts_line(each.origin.start)]
         found += [each for each in labels if margin(each) != margin(labels[0])]

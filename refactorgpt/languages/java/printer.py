@@ -233,7 +233,9 @@ class JavaPrinter(Printer):
         opening = self.style.opening if layout.opening is None else layout.opening
         is_plain = "\n" not in inner and not any(blocks_of(each) or each.after for each in body.statements)
         if layout.is_inline and is_plain and not layout.tail and widest(f"{header} {{ {inner} }}") <= self._room:
-            return f"{header}{opening}{{ {inner.strip()} }}" if inner else f"{header}{opening}{{}}"
+            first = body.statements[0].origin if body.statements else None
+            pad = "" if not inner or (first and self.source.code[first.start - 1] == "{") else " "
+            return f"{header}{opening}{{{pad}{inner.strip()}{pad}}}"
         nested = [inner if keeps_margins else self.nest(inner)] if inner or layout.tail else []
         is_early = layout.is_note_early and opening == "\n"
         start = f"{header}{layout.note}\n{{" if is_early else f"{header}{opening}{{{layout.note}"

@@ -73,6 +73,7 @@ class UseSwitch(Technique):
             if any(isinstance(each, Switch) for each in routine.holders(old[0])) and not self.is_forced:
                 # The two levels of cases and breaks could not be told apart.
                 continue
+            is_terse = is_terse or any(entry.values[1:] and said([entry.body.layout.note]) for entry in entries)
             if is_terse and not (self.dialect.is_modern or self.is_forced):
                 # With a `break` for each branch, it would be half as long again.
                 continue

@@ -74,8 +74,8 @@ def _type(stub: Stub, model: Model) -> str:
                 f"public {STRING} toString() {{ return {RUNTIME}.{'textOf' if stub.is_shown else 'nameOf'}(this); }}"
             )
             lines.append(f"public boolean equals({OBJECT} other) {{ return {RUNTIME}.areEqual(this, other); }}")
-    for _, method, taken in stub.abstract:
-        members.pop((method, (None,) * len(taken)), None)
+    for _, overridden, taken in stub.abstract:
+        members.pop((overridden, (None,) * len(taken)), None)
     for each in interfaces:
         if method := WRITTEN_METHODS.get(erased(each)):
             members.pop((method, (None,) * (method == "compareTo")), None)
