@@ -40,6 +40,24 @@ EDITS = {
         "return 2 - 1",
         "same",
     ),
+    "an-option-by-keyword": (
+        "def handle(self, **options):\n    if options['all']:\n        self.load(1)\n",
+        "load(1)",
+        "load(2)",
+        "different",
+    ),
+    "options-that-are-passed-on": (
+        "def save(self, **rest):\n    self.store(**rest)\n",
+        "store(**rest)",
+        "store()",
+        "different",
+    ),
+    "fields-that-are-only-compared": (
+        "boolean like(Option o) { return Objects.equals(name, o.name) && Objects.equals(mark, o.mark); }",
+        "&&",
+        "||",
+        "different",
+    ),
     "a-check-that-is-named-like-a-getter": ("void add(int n) { Validate.isTrue(n > 0); }", ">", "<", "different"),
 }
 ASKS_TWICE = {

@@ -10,6 +10,7 @@ Step = dict[str, Any]
 # Tracebacks, addresses and line numbers tell how the code is laid out, not what it does.
 LAYOUT = re.compile(
     r"Traceback \(most recent call last\):\n(?: .*\n)+|^\s+(?:at \S+\(.*\)|\.\.\. \d+ more)\n"
+    r"|^  File .*, in .*\n(?:    .*\n)*"
     r"|(?<= at )0x[0-9a-f]+|\$\$Lambda[$/][\w/$]+|(?<=program\.py:)\d+|(?<=program\.py\", line )\d+|"
     r"(?<=Main\.java:)\d+|(?<=@)(7e[0-9a-f]{2})\1",
     re.MULTILINE,

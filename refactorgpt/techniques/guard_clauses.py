@@ -19,7 +19,7 @@ from refactorgpt.code.comments import (
 from refactorgpt.code.complexity import nesting
 from refactorgpt.code.conditions import dispatch_of, is_awkward, negate, tested_values, truth
 from refactorgpt.code.editing import Changes, refill, rewrite, substitute
-from refactorgpt.code.expressions import Call, Compare, Literal, Local, Logical, is_literal
+from refactorgpt.code.expressions import Call, Compare, Literal, Local, Logical, Not, Store, is_literal
 from refactorgpt.code.nodes import Node, find, same
 from refactorgpt.code.routine import Routine
 from refactorgpt.code.statements import (
@@ -220,7 +220,8 @@ class GuardClauses(Technique):
             and (arm.test.operator == "or" or test.size > LARGEST_SKIP or bool(statement.otherwise))
         )
         denies_a_truth = any(each.operator == "!=" and truth(each.right) is not None for each in find(Compare, test))
-        if not main or ((is_awkward(test) or only_skips or denies_a_truth) and not self.is_forced):
+        is_clumsy = is_awkward(test) or denies_a_truth or (isinstance(test, Not) and isinstance(test.operand, Store))
+        if not main or ((is_clumsy or only_skips) and not self.is_forced):
             return None
         body = refill(Block((), Layout(opening=arm.body.layout.opening)), special)
         if (heading := attached(statement)) and not attached(main[0]) and not ABOUT_THE_TEST.match(prose(heading)):

@@ -1,6 +1,7 @@
 """What a caller can call in a Python snippet, and with which kinds of value."""
 
 import ast
+import keyword
 import math
 import re
 from collections.abc import Iterator, Sequence
@@ -57,6 +58,7 @@ class Surface:
     ) -> None:
         self.objects = {name: Kind(Tag.OBJECT, name) for name in classes}
         self._classes = classes
+        self._stands_in = stands_in
         self._kinds = Kinds(classes, self.objects, is_whole, stands_in)
         self._usage = Usage(tree, classes)
         self._aliases: dict[str, ast.expr | ast.ClassDef] = {
@@ -177,9 +179,23 @@ class Surface:
             at = sum(parameter.by_position for parameter in routine.parameters)
             routine.parameters[at:at] = [Parameter("", kind, optional=True) for _ in range(3)]
             routine.sure = False
+        if signature.kwarg:
+            routine.parameters += self._options(signature.kwarg, definition, routine)
         result = hints.Hints(self._aliases, routine.owner).read(definition.returns)
         routine.returns = next((self.objects[name] for name in result.votes if self._has_methods(name)), None)
         return routine
+
+    def _options(self, rest: ast.arg, definition: Definition, routine: Routine) -> list[Parameter]:
+        """For `**options`: those that the code asks for, and one more where it may be passed on to missing code."""
+        asked, used = _keys_of(rest.arg, definition), self._usage.parameter(rest)
+        asked |= {"extra": False} if self._stands_in else {}
+        taken = {*(each.name for each in routine.parameters), "self", "cls"}
+        routine.sure &= not asked
+        return [
+            Parameter(key, self._kinds.of([Shape()], [used.part(("field", key))]), not is_needed, False, True)
+            for key, is_needed in asked.items()
+            if key.isidentifier() and not keyword.iskeyword(key) and key not in taken
+        ]
 
     def _parameter(
         self, node: ast.arg | ast.AnnAssign, name: str, value: ast.expr | None, known: Class | None, routine: Routine
@@ -195,6 +211,20 @@ class Surface:
 
     def _has_methods(self, name: str) -> bool:
         return name in self._classes and not self._classes[name].members
+
+
+def _keys_of(name: str, definition: Definition) -> dict[str, bool]:
+    """The texts by which it looks into this dictionary, each with whether it takes that key for granted."""
+    keys: dict[str, bool] = {}
+    for node in ast.walk(definition):
+        match node:
+            case ast.Subscript(value=ast.Name(id=owner), slice=ast.Constant(value=str(key))) if owner == name:
+                keys.setdefault(key, isinstance(node.ctx, ast.Load))
+            case ast.Compare(left=ast.Constant(value=str(key)), comparators=[ast.Name(id=owner)]) if owner == name:
+                keys[key] = False
+            case ast.Call(func=ast.Attribute(value=ast.Name(id=owner)), args=[ast.Constant(value=str(key)), *_]):
+                keys |= {key: False} if owner == name else {}
+    return keys
 
 
 def _lend(declared: Shape, used: Shape) -> None:

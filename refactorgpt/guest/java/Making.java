@@ -39,6 +39,16 @@ final class Making {
     /** Stands for an object of which only the name is known. */
     private record Anything(String path) {
         @Override
+        public boolean equals(Object other) {
+            return StandIns.areEqual(this, other);
+        }
+
+        @Override
+        public int hashCode() {
+            return 1;
+        }
+
+        @Override
         public String toString() {
             return path;
         }

@@ -202,7 +202,7 @@ def _after_folders(folders: Sequence[Path], classes: bytes | None) -> bytes:
 
 
 def _is_unresolved(error: CompilerError) -> bool:
-    return error.code.startswith(UNRESOLVED)
+    return error.code.startswith(UNRESOLVED) or ("invalid.mref" in error.code and "cannot find" in error.wording)
 
 
 def _follows_from_a_lack(error: CompilerError, code: str) -> bool:

@@ -349,12 +349,7 @@ def _introspection(scope: ast.AST) -> str:
     for node in syntax.own_nodes(scope):
         if isinstance(node, ast.Call):
             name = getattr(node.func, "id", None) or getattr(node.func, "attr", "")
-            is_typed_in = (
-                bool(node.args) and ast.unparse(node.args[0]).startswith("input(") if name == "eval" else False
-            )
-            sees_names = not node.args or (
-                name in ("eval", "exec") and isinstance(node.func, ast.Name) and not is_typed_in
-            )
+            sees_names = not node.args or name in ("eval", "exec")
             if name in hazards.INTROSPECTION and sees_names and (isinstance(node.func, ast.Name) or "frame" in name):
                 return f"it calls `{name}`, which can see the names of its variables"
     return ""

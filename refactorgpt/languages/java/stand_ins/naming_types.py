@@ -51,7 +51,7 @@ def _name(node: Node, model: Model, patcher: Patcher) -> str:
         return node.name
     if owner.kind not in ("IDENTIFIER", "MEMBER_SELECT"):
         return ""
-    outer = _name(owner, model, patcher) if owner.name[0].isupper() else ""
+    outer = _name(owner, model, patcher) if owner.name[0].isupper() or _leads_to_a_label(owner) else ""
     if outer and outer not in model.stubs and is_missing(owner):
         model.stubs[outer] = Stub(outer)
     return f"{outer}.{node.name}" if model.foreign(outer) else ""
@@ -66,7 +66,16 @@ def _is_a_type(node: Node, patcher: Patcher) -> bool:
     is_imported_as_one = bool(re.fullmatch(r"([a-z]\w*\.)+[A-Z]\w*", imported))
     is_made = around is not None and around.name == NEW
     looks_like_one = node.name[0].isupper() and (not node.name.isupper() or is_imported_as_one or is_made)
-    return is_a_qualifier and looks_like_one
+    call = around.parent if around and around.role == "methodSelect" else None
+    # `Namespace.equals(text)` asks a constant whose import was cut off.
+    is_asked = call is not None and call["methodSelect"].name.startswith("equals") and len(call.all("arguments")) == 1
+    return is_a_qualifier and ((looks_like_one and not is_asked) or _leads_to_a_label(node))
+
+
+def _leads_to_a_label(node: Node) -> bool:
+    """Only a type's field can be a constant, as in `case R.id.home`."""
+    around = next(each for each in node.ancestors() if each.kind != "MEMBER_SELECT")
+    return "CASE" in around.kind
 
 
 def _is_in_an_annotation(node: Node) -> bool:

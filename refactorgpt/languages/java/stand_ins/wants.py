@@ -159,7 +159,7 @@ class Wants:
         if not select or not owner:
             return None
         held = self._type_of(owner)
-        if select.name in ("equals", "equalsIgnoreCase") and held.startswith("java."):
+        if select.name in ("equals", "equalsIgnoreCase") and held.startswith("java.") and not call.all("arguments")[1:]:
             return Want(held, False)
         if select.name == "equals" and owner.name == "Objects":
             others = (self._type_of(each) for each in call.all("arguments") if each is not node)
