@@ -130,7 +130,7 @@ def test_it_is_handed_over_with_static_metrics_alone(refactor, name):
     assert run.outcome == "refactored"
     assert "result" not in run.final.as_pasted
     assert (stage.metrics.time_ms, stage.metrics.peak_memory_kb) == (None, None)
-    assert stage.metrics.loc > 0
+    assert stage.metrics.loc == len([line for line in run.final.as_pasted.splitlines() if line.strip()])
 
 
 def test_a_method_works_when_it_is_pasted_back(refactor, verify):

@@ -50,12 +50,13 @@ def outward(run: Run, request: Request) -> Run:
 
 
 def stage(made: Stage, request: Request) -> Stage:
-    came = reverse.original(request.snippet)
+    came, version = reverse.original(request.snippet), reverse.version(request, made.code)
     return replace(
         made,
+        metrics=made.metrics and replace(made.metrics, loc=sum(1 for row in version.text.split("\n") if row.strip())),
         steps=tuple(replace(step, why=in_words(step.why, came)) for step in made.steps),
         verdict=made.verdict and verdict(made.verdict, request, made.code),
-        execution=made.execution and _execution(made.execution, made.code, reverse.version(request, made.code)),
+        execution=made.execution and _execution(made.execution, made.code, version),
     )
 
 
