@@ -2,8 +2,9 @@
 
 import math
 import os
+import re
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -35,6 +36,31 @@ class ModelSettings:
     def destination(self) -> str:
         """The host that receives the code, without any credentials that the URL holds."""
         return urlsplit(self.base_url).netloc.rpartition("@")[2]
+
+    @property
+    def is_openai(self) -> bool:
+        """Also at a regional address, such as eu.api.openai.com."""
+        return f".{urlsplit(self.base_url).hostname}".endswith(".api.openai.com")
+
+    @classmethod
+    def at(cls, url: str, name: str | None, api_key: str) -> "ModelSettings":
+        """With what is usual at that address. Raises Refused."""
+        try:
+            parts = urlsplit(url)
+            is_sound = parts.scheme in ("http", "https") and bool(parts.hostname) and parts.port != 0
+        except ValueError:
+            is_sound = False
+        if not is_sound or not re.fullmatch(r"\S+", url):
+            raise Refused(
+                "bad_setting",
+                "The model's address (OPENAI_BASE_URL) must start with http:// or https://, and name a host.",
+            )
+        if not re.fullmatch("[!-~]*", api_key):
+            raise Refused("bad_setting", "The key (OPENAI_API_KEY) holds a space, or a character that no key has.")
+        model = cls(url.rstrip("/"), name or None, api_key)
+        if model.is_openai:
+            return replace(model, name=name or OPENAI_DEFAULT_MODEL, context_tokens=OPENAI_CONTEXT)
+        return model
 
 
 @dataclass(frozen=True)
@@ -79,7 +105,7 @@ class Settings:
     classpath: tuple[Path, ...] = ()
     sandbox: str | None = None
     limits: Limits = field(default_factory=Limits)
-    refine_passes: int = 1
+    refine_passes: int = 3
     fixer_rounds: int = 3
     checker_seed: int = 0
     analyzes: bool = True
@@ -97,7 +123,7 @@ class Settings:
     @property
     def decisive(self) -> str:
         """All that a run's result depends on, besides its request."""
-        model = self.model and (self.model.destination, self.model.name, self.model.max_tokens)
+        model = self.model and (self.model.base_url, self.model.name, self.model.max_tokens)
         counts = self.refine_passes, self.fixer_rounds, self.checker_seed
         return repr((self.python, self.java_home, self.classpath, self.sandbox, self.limits, *counts, model))
 
@@ -174,17 +200,12 @@ def _model(env: Mapping[str, str]) -> ModelSettings | None:
     key, url = env.get("OPENAI_API_KEY", ""), env.get("OPENAI_BASE_URL")
     if not key and not url:
         return None
-    if url and not url.lower().startswith(("http://", "https://")):
-        raise Refused("bad_setting", "OPENAI_BASE_URL must start with http:// or https://.")
-    is_openai = (url or OPENAI_URL) == OPENAI_URL
-    usual_context = OPENAI_CONTEXT if is_openai else ModelSettings.context_tokens
-    return ModelSettings(
-        base_url=url or OPENAI_URL,
-        name=env.get("REFACTORGPT_MODEL") or (OPENAI_DEFAULT_MODEL if is_openai else None),
-        api_key=key,
+    usual = ModelSettings.at(url or OPENAI_URL, env.get("REFACTORGPT_MODEL"), key)
+    return replace(
+        usual,
         timeout_seconds=_seconds(env, "REFACTORGPT_MODEL_TIMEOUT", ModelSettings.timeout_seconds),
         max_tokens=_count(env, "REFACTORGPT_MODEL_MAX_TOKENS", 0) or None,
-        context_tokens=_count(env, "REFACTORGPT_MODEL_CONTEXT", usual_context, least=1024),
+        context_tokens=_count(env, "REFACTORGPT_MODEL_CONTEXT", usual.context_tokens, least=1024),
     )
 
 

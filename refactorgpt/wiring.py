@@ -11,6 +11,7 @@ from typing import Self
 from refactorgpt import techniques
 from refactorgpt.agents import AnalyzerAgent
 from refactorgpt.backends.base import Backend, Brief
+from refactorgpt.backends.model import reading, replies
 from refactorgpt.backends.rules.backend import RulesBackend
 from refactorgpt.checker import Checker
 from refactorgpt.config import Settings
@@ -30,6 +31,7 @@ from refactorgpt.sandbox import best_sandbox
 
 MOST_STDIN = 200_000
 MOST_EXAMPLES = 50_000
+MOST_REPLY = 1_000_000
 
 
 @dataclass(frozen=True)
@@ -50,6 +52,7 @@ class Order:
     rejected: Sequence[str] = ()
     renames: Mapping[str, str] | None = None
     pure: Sequence[str] = ()
+    reply: str | None = None
 
 
 class Product:
@@ -71,9 +74,9 @@ class Product:
         hint = next((known for known in Language if file_name.lower().endswith(known.suffix)), None)
         return AnalyzerAgent.read(text, self.toolchains, Language(language) if language else None, hint)
 
-    def request(self, order: Order) -> Request:
+    def request(self, order: Order, settings: Settings | None = None) -> Request:
         """Raises Refused, with the cause, for an order that cannot be carried out."""
-        backend = backend_name(self.settings, order.backend)
+        backend = backend_name(settings or self.settings, order.backend)
         _require_one_of("technique", order.technique, list(techniques.for_snippets()))
         for name in (order.renames or {}).values():
             if not re.fullmatch(r"[A-Za-z_]\w{0,35}", name, re.ASCII):
@@ -94,13 +97,15 @@ class Product:
             tuple(Rename(*pair) for pair in (order.renames or {}).items()),
             tuple(order.pure),
             attempt.form if attempt else Form(),
+            None if order.reply is None else self._reply(order.reply, snippet),
         )
 
     def execute(
         self, run: Run, request: Request, publish: Publish = lambda run: None, settings: Settings | None = None
     ) -> Run:
-        toolchain, backend = self.toolchains[request.snippet.language], self._backend(request.backend)
-        work = SnippetRun(run, as_pasted.inward(request), toolchain, backend, settings or self.settings)
+        settings = settings or self.settings
+        toolchain, backend = self.toolchains[request.snippet.language], _backend(settings, request.backend)
+        work = SnippetRun(run, as_pasted.inward(request), toolchain, backend, settings)
         return as_pasted.outward(work.execute(lambda run: publish(as_pasted.outward(run, request))), request)
 
     def verify(self, request: Request, checker: Checker | None = None) -> Verdict:
@@ -134,15 +139,24 @@ class Product:
             # That is for the verdict to say.
             return error.snippet
 
-    def _backend(self, name: str) -> Callable[[Brief], Backend]:
-        model = self.settings.model
-        if name == "rules" or not model:
-            return RulesBackend
-        # Importing the openai client takes longer than a whole run of the engine.
-        from refactorgpt.backends.hybrid import HybridBackend
-        from refactorgpt.backends.model.backend import ModelBackend
+    def _reply(self, text: str, snippet: Snippet) -> str:
+        reply = replies.without_reasoning(_text("reply", text, MOST_REPLY))
+        if not reading.version_in(reply, snippet.code, self.toolchains[snippet.language]):
+            label = snippet.language.label
+            raise Refused("no_code", f"The reply holds no {label} code. Paste the chat's whole answer.")
+        return reply
 
-        return lambda brief: HybridBackend(brief, model) if name == "hybrid" else ModelBackend(brief, model)
+
+def _backend(settings: Settings, name: str) -> Callable[[Brief], Backend]:
+    """Raises Refused where the run was ordered on a machine that has a model, and this one has none."""
+    model = settings.model
+    if backend_name(settings, name) == "rules" or not model:
+        return RulesBackend
+    # Importing the openai client takes longer than a whole run of the engine.
+    from refactorgpt.backends.hybrid import HybridBackend
+    from refactorgpt.backends.model.backend import ModelBackend
+
+    return lambda brief: HybridBackend(brief, model) if name == "hybrid" else ModelBackend(brief, model)
 
 
 def backend_name(settings: Settings, wanted: str | None) -> str:

@@ -32,4 +32,6 @@ class AnalyzerAgent:
         toolchain = self.backend.brief.toolchain
         read = [*find_bugs(toolchain.program(code)), *toolchain.lint(code)] if toolchain.available else []
         by_line = {bug.lines[0]: bug for bug in [*reversed(read), *crashes]}
-        return [by_line[line] for line in sorted(by_line)[:MOST_BUGS]]
+        shown = [by_line[line] for line in sorted(by_line)[:MOST_BUGS]]
+        opinions = {bug.lines[0]: bug for bug in self.backend.brief.bugs if bug.lines[0] not in by_line}
+        return [*shown, *(opinions[line] for line in sorted(opinions))]

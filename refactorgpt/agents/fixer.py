@@ -12,15 +12,15 @@ class FixerAgent:
     backend: Backend
 
     def can_help(self, failed: Proposal, verdict: Verdict) -> bool:
-        """Where only some of the engine's steps could not be checked, those can be dropped.
+        """Where only some of the steps could not be checked, those can be dropped.
 
         Where most of the code cannot run here, so little would be left that the whole proposal serves better.
         """
         is_mostly_hindered = bool(verdict.hindrance) and verdict.coverage.before < 0.5
         is_partly_checked = bool(verdict.unreached.before or verdict.unreached.after)
-        is_the_engines = all(step.key for step in failed.steps)
+        is_the_users = any(step.backend == "user" for step in failed.steps)
         return verdict.different or (
-            is_the_engines and (verdict.blames_a_step or (is_partly_checked and not is_mostly_hindered))
+            not is_the_users and (verdict.blames_a_step or (is_partly_checked and not is_mostly_hindered))
         )
 
     def fix(self, base: str, failed: Proposal, verdict: Verdict) -> Proposal | None:

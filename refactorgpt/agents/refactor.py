@@ -18,5 +18,5 @@ class RefactorAgent:
             return None
         proposal = self.backend.rewrite(code, wanted)
         if proposal is None and not self.backend.polishes_anything:
-            self.backend.brief.note("Refactor gave back the code as it was, which is not a refactoring.")
+            self.backend.brief.note("The model gave back no code, or the code as it was, which is not a refactoring.")
         return proposal

@@ -2,6 +2,7 @@ from dataclasses import dataclass
 
 from refactorgpt.backends.base import Backend
 from refactorgpt.domain.run import Proposal
+from refactorgpt.engine.score import score
 
 MOST_GROWTH = 1.25
 FREE_LINES = 3
@@ -19,6 +20,13 @@ class RefineAgent:
             self.backend.brief.note("Refine's version was dropped: it was longer, and no simpler.")
             return None
         return proposal
+
+    def goes_on(self, code: str, polished: Proposal) -> bool:
+        """Whether one more pass is likely to pay. The engine does all that it can in one."""
+        toolchain = self.backend.brief.toolchain
+        if all(step.key for step in polished.steps) or toolchain.problem(polished.code):
+            return False
+        return score(toolchain.program(polished.code)) < score(toolchain.program(code))
 
     def _only_adds_bulk(self, code: str, polished: str) -> bool:
         toolchain = self.backend.brief.toolchain

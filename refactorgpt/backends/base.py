@@ -1,11 +1,12 @@
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import ClassVar
 
-from refactorgpt.domain.run import Exchange, Finding, Proposal
+from refactorgpt.domain.run import Bug, Exchange, Finding, Proposal
 from refactorgpt.domain.snippet import Request
 from refactorgpt.domain.verdict import Verdict
+from refactorgpt.engine.score import is_worse
 from refactorgpt.languages.toolchain import Toolchain
 
 
@@ -19,6 +20,7 @@ class Brief:
     """Lets a repair be tried out. Only the pipeline accepts a version."""
     notes: list[str] = field(default_factory=list)
     exchanges: list[Exchange] = field(default_factory=list)
+    bugs: list[Bug] = field(default_factory=list)
 
     @property
     def original(self) -> str:
@@ -26,6 +28,14 @@ class Brief:
 
     def note(self, text: str) -> None:
         self.notes += [text] * (text not in self.notes)
+
+
+@dataclass(frozen=True)
+class Inputs:
+    """What a model offers the checker. It is as untrusted as the user's code."""
+
+    calls: str
+    stdin: str
 
 
 class Backend(ABC):
@@ -51,3 +61,18 @@ class Backend(ABC):
     @abstractmethod
     def repair(self, base: str, failed: Proposal, verdict: Verdict) -> Proposal | None:
         """`base` is the code that the failed proposal was made from."""
+
+    def objection(self, version: Proposal) -> str | None:
+        """Why the version is not worth handing over, even if it behaves the same."""
+        toolchain = self.brief.toolchain
+        if self.brief.request.technique or not is_worse(*map(toolchain.program, (version.code, self.brief.original))):
+            return None
+        return "it is harder to read than the original"
+
+    def suggest_inputs(self, version: Proposal, verdict: Verdict) -> Inputs | None:
+        """For the lines that the verdict says were not reached, or not tested well."""
+        return None
+
+    def rivals(self, result: str) -> Iterator["Backend"]:
+        """Those that may start again from the original, and do better than `result`. The first that does, wins."""
+        return iter(())

@@ -1,22 +1,17 @@
-"""The engine lists the legal moves and edits. The model chooses and names, and rewrites only what the engine cannot."""
+"""The engine's result is the floor. The model may do better, by rewriting freely or by naming its suggestions."""
 
-import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from refactorgpt.backends.base import Brief
+from refactorgpt.backends.base import Backend, Brief, Inputs
+from refactorgpt.backends.model import naming
 from refactorgpt.backends.model.backend import ModelBackend
-from refactorgpt.backends.model.prompting import fenced, list_of, prompt
 from refactorgpt.backends.rules.backend import RulesBackend
-from refactorgpt.code import complexity
 from refactorgpt.config import ModelSettings
-from refactorgpt.domain.run import Finding, Proposal, Step
+from refactorgpt.domain.errors import BackendFailed
+from refactorgpt.domain.run import Finding, Proposal
 from refactorgpt.domain.verdict import Verdict
-from refactorgpt.engine.engine import Engine
-from refactorgpt.naming import words
-from refactorgpt.techniques import title
-
-MOST_STEPS = 20
+from refactorgpt.engine.weighing import is_worth_more
 
 
 class HybridBackend(RulesBackend):
@@ -24,56 +19,93 @@ class HybridBackend(RulesBackend):
 
     def __init__(self, brief: Brief, settings: ModelSettings) -> None:
         super().__init__(brief)
+        self._settings = settings
         self._model = ModelBackend(brief, settings)
-        self._is_free = False
+        self._findings: list[Finding] = []
+        self._failure: BackendFailed | None = None
 
     def find(self, code: str) -> list[Finding]:
-        findings = super().find(code)
-        functions = (routine.function for routine in self.brief.toolchain.program(code).routines)
-        is_tangled = any(complexity.cognitive(function) > complexity.TOO_COMPLEX for function in functions)
-        has_no_step = all(finding.is_advice for finding in findings)
-        self._is_free = has_no_step and (is_tangled or self.brief.request.technique is not None)
-        return self._model.find(code) if self._is_free else findings
+        self._findings = super().find(code)
+        return self._findings
+
+    def suggest_inputs(self, version: Proposal, verdict: Verdict) -> Inputs | None:
+        """The floor must not depend on the model, so a failure waits until it stands."""
+        if verdict.same or self._failure:
+            return None
+        try:
+            return self._model.suggest_inputs(version, verdict)
+        except BackendFailed as error:
+            self._failure = error
+            return None
+
+    def rivals(self, result: str) -> Iterator[Backend]:
+        request, original = self.brief.request, self.brief.original
+        if self._failure:
+            raise self._failure
+        # A user who has chosen among the engine's steps has the last word.
+        if request.rejected or request.renames:
+            return
+        if not request.technique or result == original:
+            yield FreeRewrite(self.brief, self._settings, self._findings, result)
+        plan = self.engine.plan(original).whole
+        made_up = plan.steps if plan and request.technique else ()
+        if names := naming.names_for(self._model, self._findings, made_up):
+            yield NamedSuggestions(self, names, result)
+
+
+class FreeRewrite(ModelBackend):
+    def __init__(self, brief: Brief, settings: ModelSettings, findings: Sequence[Finding], floor: str) -> None:
+        super().__init__(brief, settings)
+        self._hints = [finding for finding in findings if not finding.is_advice]
+        self._hints += [replace(each, why=naming.without_plea(each)) for each in findings if each.is_advice]
+        self._floor = self._draft = floor
 
     def rewrite(self, code: str, findings: Sequence[Finding]) -> Proposal | None:
-        if self._is_free:
-            return self._model.rewrite(code, findings)
-        plan = super().rewrite(code, findings)
-        # A user who has chosen among the steps has the last word.
-        if not plan or self.brief.request.rejected or self.brief.request.renames:
-            return plan
-        self.engine = consult(self._model, self.engine, code, plan.steps)
-        return super().rewrite(code, findings)
+        return super().rewrite(code, self._hints)
 
-    def repair(self, base: str, failed: Proposal, verdict: Verdict) -> Proposal | None:
-        is_the_engines = all(step.key for step in failed.steps)
-        return super().repair(base, failed, verdict) if is_the_engines else self._model.repair(base, failed, verdict)
-
-
-def consult(model: ModelBackend, engine: Engine, code: str, planned: Sequence[Step]) -> Engine:
-    """The engine without the steps that the model turns down, and with the names that it prefers."""
-    brief, steps = model.brief, planned[:MOST_STEPS]
-    listed = "\n".join(f"{number}. {step.why}" for number, step in enumerate(steps, 1))
-    text = prompt("choose", code=fenced(code, brief.request.snippet.language), steps=listed)
-    schema = list_of("steps", len(steps), number={"type": "integer"}, keep={"type": "boolean"}, name={"type": "string"})
-    renames = dict(engine.renames)
-    for record in model.ask_for_records("choose", text, "steps", schema):
-        number, name = record.get("number"), str(record.get("name") or "")
-        if not isinstance(number, int) or not 0 < number <= len(steps):
-            continue
-        step = steps[number - 1]
-        if record.get("keep") is False and not brief.request.technique:
-            engine.limits.rejected.add(step.key)
-            brief.note(f"The model turned down a step of {title(step.technique)}. Its reason was: {step.why}")
-        elif len(step.names) == 1 and _is_usable(name, step):
-            renames[step.names[0]] = name
-    return replace(engine, renames=renames)
+    def objection(self, version: Proposal) -> str | None:
+        toolchain, original = self.brief.toolchain, self.brief.original
+        if technique := self.brief.request.technique:
+            is_used = any(step.technique == technique for step in version.steps)
+            return None if is_used else "it does not use the technique that was asked for"
+        other = "the original" if self._floor == original else "the engine's"
+        new, floor, old = map(toolchain.program, (version.code, self._floor, original))
+        if (
+            self._floor != original
+            and _lines(version.code) <= _lines(self._floor) | _lines(original)
+            and not self._reader.is_explained
+        ):
+            return "it adds nothing to the engine's"
+        has_lost_comments = 2 * len(toolchain.comments(version.code)) < len(toolchain.comments(self._floor))
+        if has_lost_comments and not self._reader.is_explained and len(new.routines) <= len(old.routines):
+            return "it drops most of the comments without a word"
+        return (
+            None if is_worth_more(new, floor, old, self._reader.is_explained) else f"it is harder to read than {other}"
+        )
 
 
-def _is_usable(name: str, step: Step) -> bool:
-    repeats_the_question = set(words.split(name)) <= {*step.technique.split("_"), "name", "new"}
-    return (
-        bool(re.fullmatch(r"[A-Za-z_]\w{2,35}", name, re.ASCII))
-        and not words.is_vague(name)
-        and not repeats_the_question
-    )
+class NamedSuggestions(RulesBackend):
+    """The engine again, with the model's names and all that its first run has learnt."""
+
+    name = "hybrid"
+
+    def __init__(self, first: HybridBackend, names: dict[str, str], floor: str) -> None:
+        super().__init__(first.brief)
+        self.engine = replace(first.engine, renames=names)
+        self._names = names
+        self._floor = floor
+
+    def rewrite(self, code: str, findings: Sequence[Finding]) -> Proposal | None:
+        whole = self.engine.plan(code).whole
+        is_named = whole and whole.code != self._floor and any(name in whole.code for name in self._names.values())
+        return self._proposal(code) if is_named else None
+
+    def polish(self, code: str) -> Proposal | None:
+        return None
+
+    def _proposal(self, code: str) -> Proposal | None:
+        return self.engine.plan(code).whole
+
+
+def _lines(code: str) -> set[str]:
+    return {"".join(line.split()) for line in code.split("\n")}

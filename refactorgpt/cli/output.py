@@ -115,7 +115,12 @@ def say_of_places(heading: str, remarks: Sequence[tuple[tuple[int, int], str]]) 
 
 
 def _with_input(bug: Bug) -> str:
-    return "\n".join([bug.why, *(f"      {line}" for line in bug.input.splitlines())])
+    return "\n".join(
+        [
+            f"In the model's opinion: {bug.why}" if bug.is_opinion else bug.why,
+            *(f"      {line}" for line in bug.input.splitlines()),
+        ]
+    )
 
 
 def _with_flags(suggestion: Finding) -> str:

@@ -60,6 +60,8 @@ class Bug:
     why: str
     input: str = ""
     """One on which the original crashes there."""
+    is_opinion: bool = False
+    """A model says so, and nothing has shown it."""
 
 
 @dataclass(frozen=True)

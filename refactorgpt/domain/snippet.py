@@ -108,3 +108,5 @@ class Request:
     pure: tuple[str, ...] = ()
     """Calls of missing code for which the user vouches that they change nothing."""
     attempt_form: Form = field(default_factory=Form)
+    reply: str | None = None
+    """What the user's own chat answered. It takes the place of the agents' work."""

@@ -16,7 +16,7 @@ from dataclasses import dataclass, field, replace
 from typing import NoReturn
 
 from refactorgpt.config import Settings
-from refactorgpt.domain.errors import Busy, StoreUnavailable
+from refactorgpt.domain.errors import Busy, Refused, StoreUnavailable
 from refactorgpt.domain.run import Failure, Run, Status
 from refactorgpt.jobs import claims
 from refactorgpt.jobs.logs import log, start_logging
@@ -92,7 +92,7 @@ class Worker:
         except (_Lost, StoreUnavailable):
             log.info("let go")
             return
-        except Busy as error:
+        except (Busy, Refused) as error:
             run = _failed(job.run, error.code, error.message)
         except Exception as error:
             log.exception("broke")

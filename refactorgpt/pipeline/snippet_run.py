@@ -1,24 +1,51 @@
 """Takes one snippet through the four agents."""
 
-from collections.abc import Callable
-from dataclasses import replace
+from collections.abc import Callable, Sequence
+from contextlib import closing
+from dataclasses import dataclass, replace
 from typing import Any
 
 from refactorgpt.agents import AnalyzerAgent, FixerAgent, RefactorAgent, RefineAgent
 from refactorgpt.backends import labelling
-from refactorgpt.backends.base import Backend, Brief
-from refactorgpt.checker import Checker
+from refactorgpt.backends.base import Backend, Brief, Inputs
+from refactorgpt.backends.model import reading
 from refactorgpt.config import Settings
 from refactorgpt.domain.errors import BackendFailed, ProductError
-from refactorgpt.domain.run import Agent, Failure, Outcome, Proposal, Run, Stage, StageName, Status, Step, Version
+from refactorgpt.domain.run import (
+    Agent,
+    Failure,
+    Finding,
+    Outcome,
+    Proposal,
+    Run,
+    Stage,
+    StageName,
+    Status,
+    Step,
+    Version,
+)
 from refactorgpt.domain.snippet import Request
 from refactorgpt.domain.verdict import Judgement, Verdict
-from refactorgpt.engine.score import is_worse
 from refactorgpt.languages.toolchain import Toolchain
+from refactorgpt.pipeline import fitting
 from refactorgpt.pipeline.attempts import attempt
+from refactorgpt.pipeline.judge import Judge
 
 Publish = Callable[[Run], None]
 """Is given the run whenever there is more to see. It may raise to stop the run."""
+
+
+@dataclass(frozen=True)
+class _Standing:
+    """How far one backend's versions have come. The numbers are those of stages, and 0 is the original."""
+
+    removed: frozenset[str]
+    """The public names that may be gone."""
+    accepted: int = 0
+    unchecked: int = 0
+    """It is offered if none is accepted."""
+    is_rejected: bool = False
+    """The last one changed behaviour."""
 
 
 class SnippetRun:
@@ -29,101 +56,173 @@ class SnippetRun:
         self._request = request
         self._toolchain = toolchain
         self._settings = settings
-        self._checker = Checker.of(request, toolchain, settings.checker_seed)
-        self._brief = Brief(request, toolchain, self._judge, list(run.notes))
+        self._judge = Judge(request, toolchain, settings.checker_seed)
+        self._brief = Brief(request, toolchain, self._check, list(run.notes))
         self._backend = backend(self._brief)
         self._publish: Publish = lambda run: None
-        self._accepted = 0
-        self._unchecked = 0
-        """The stage that is offered if none is accepted."""
-        self._removed = set(request.may_remove)
+        self._best = _Standing(frozenset(request.may_remove))
 
     def execute(self, publish: Publish) -> Run:
         self._publish = publish
         self._update(status=Status.RUNNING, sandbox=self._toolchain.sandbox.name, stages=(), agent=Agent.ANALYZER)
         try:
-            with self._checker:
+            with closing(self._judge):
                 self._add(Stage(StageName.ORIGINAL, self._brief.original))
                 self._work()
                 self._report_bugs()
         except ProductError as error:
-            if not isinstance(error, BackendFailed) or not self._accepted:
-                return self._finish(Status.FAILED, error=Failure(error.code, error.message))
-            self._brief.note(f"Refine was left out. {error.message}")
+            return self._finish(Status.FAILED, error=Failure(error.code, error.message))
         return self._finish(Status.DONE, **self._outcome())
 
     def _work(self) -> None:
-        code, backend, request = self._brief.original, self._backend, self._request
+        backend, request = self._backend, self._request
         if request.attempt is not None:
-            self._try(StageName.REFACTORED, self._of_user(request.attempt), 0)
-            return
-        findings = AnalyzerAgent(backend).analyze(code) if self._settings.analyzes else None
-        self._update(findings=tuple(findings or ()), agent=Agent.REFINE if findings == [] else Agent.REFACTOR)
-        if proposal := RefactorAgent(backend).refactor(code, findings):
-            self._try(StageName.REFACTORED, proposal, 0)
-        is_left_alone = not proposal and backend.polishes_anything and not request.technique
-        goes_on = self._accepted or is_left_alone or (self._unchecked and backend.polishes_anything)
-        for _ in range(self._settings.refine_passes if goes_on else 0):
+            self._try(backend, StageName.REFACTORED, self._of_user(request.attempt), 0)
+        elif request.reply is not None:
+            self._check_reply(request.reply)
+        else:
+            findings = AnalyzerAgent(backend).analyze(self._brief.original) if self._settings.analyzes else None
+            self._update(findings=tuple(findings or ()))
+            self._refactor(backend, findings)
+            self._let_rivals_try()
+            self._look_again()
+
+    def _refactor(self, backend: Backend, findings: Sequence[Finding] | None) -> None:
+        self._update(agent=Agent.REFINE if findings == [] else Agent.REFACTOR)
+        if proposal := RefactorAgent(backend).refactor(self._brief.original, findings):
+            self._try(backend, StageName.REFACTORED, proposal, 0)
+        is_left_alone = not proposal and backend.polishes_anything and not self._request.technique
+        if self._best.accepted or is_left_alone or (self._best.unchecked and backend.polishes_anything):
+            try:
+                self._refine(backend)
+            except BackendFailed as error:
+                self._brief.note(f"Refine was left out. {error.message}")
+
+    def _refine(self, backend: Backend) -> None:
+        """Goes round again while that pays."""
+        for _ in range(self._settings.refine_passes):
             self._update(agent=Agent.REFINE)
-            base = self._accepted or self._unchecked
-            polished = RefineAgent(backend).refine(self._run.stages[base].code)
-            if not polished or not self._try(StageName.REFINED, polished, base):
+            base, refiner = self._best.accepted or self._best.unchecked, RefineAgent(backend)
+            code = self._run.stages[base].code
+            polished = refiner.refine(code)
+            if not polished or not self._try(backend, StageName.REFINED, polished, base):
+                break
+            if not refiner.goes_on(code, polished):
                 break
 
+    def _let_rivals_try(self) -> None:
+        """Each starts from the original. What stands already is kept, unless one of them does better."""
+        floor = self._best
+        try:
+            for rival in self._backend.rivals(self._run.stages[floor.accepted].code):
+                self._best = _Standing(frozenset(self._request.may_remove))
+                self._refactor(rival, None)
+                if self._best.accepted:
+                    return
+                if self._best.is_rejected:
+                    self._brief.note("The model's version changed behaviour, and was dropped.")
+                elif self._best.unchecked and floor.accepted:
+                    self._brief.note("The model's version could not be checked, so the engine's is handed over.")
+                elif self._best.unchecked:
+                    floor = self._best
+        except BackendFailed as error:
+            self._brief.note(f"The model gave no answer, so this is the engine's work alone. {error.message}")
+        self._best = floor
+
+    def _look_again(self) -> None:
+        """A version must also pass on the inputs that a model gave after it was accepted."""
+        while at := self._best.accepted:
+            stages = list(self._run.stages)
+            verdict = self._judge.check(stages[at].code, self._best.removed)
+            if verdict.same:
+                break
+            stages[at] = replace(stages[at], verdict=verdict)
+            self._brief.note("A version that had passed was dropped: it did not pass on the model's inputs.")
+            self._best = replace(self._best, accepted=stages[at].base or 0)
+            self._update(stages=tuple(stages))
+
+    def _check_reply(self, reply: str) -> None:
+        original = self._brief.original
+        self._brief.bugs += reading.bugs_in(reply, original)
+        code = reading.version_in(reply, original, self._toolchain)
+        if proposal := reading.Reader(self._brief, "chat").proposal(original, code, reading.claims_in(reply, original)):
+            self._try(self._backend, StageName.REFACTORED, proposal, 0)
+        else:
+            self._brief.note("The code in the reply differs from yours in layout and comments at most.")
+
     def _report_bugs(self) -> None:
-        bugs = AnalyzerAgent(self._backend).bugs(self._brief.original, self._checker.crashes())
+        bugs = AnalyzerAgent(self._backend).bugs(self._brief.original, self._judge.checker.crashes())
         self._update(bugs=tuple(bugs))
 
-    def _try(self, name: StageName, proposal: Proposal, base: int) -> bool:
-        fixer = FixerAgent(self._backend)
+    def _try(self, backend: Backend, name: StageName, proposal: Proposal, base: int) -> bool:
+        fixer = FixerAgent(backend)
 
         def gate(version: Proposal, repairs: int) -> Verdict:
-            verdict = self._judge(version)
-            is_timed = verdict.same and any(step.may_change_cost for step in version.steps)
-            growth = tuple(self._checker.growth(version.code)) if is_timed else ()
-            self._add(
-                Stage(
-                    StageName.FIXED if repairs else name,
-                    version.code,
-                    version.steps,
-                    verdict=verdict,
-                    base=base,
-                    growth=growth,
-                )
-            )
-            if verdict.verdict is Judgement.INCONCLUSIVE and base == self._unchecked and not self._is_worse(version):
-                self._unchecked = len(self._run.stages) - 1
-            return verdict
+            return self._gate(backend, StageName.FIXED if repairs else name, version, base)
 
         def repair(failed: Proposal, verdict: Verdict) -> Proposal | None:
-            if not self._request.fix or base != self._accepted or not fixer.can_help(failed, verdict):
+            if not self._request.fix or base != self._best.accepted or not fixer.can_help(failed, verdict):
                 return None
             self._update(agent=Agent.FIXER, fixer_calls=self._run.fixer_calls + 1)
             return fixer.fix(self._run.stages[base].code, failed, verdict)
 
+        # To check and repair a rival's version that would lose anyway costs time and tokens.
+        if backend is not self._backend and self._is_dropped(backend, proposal):
+            return False
         passed = attempt(proposal, gate, repair, self._settings.fixer_rounds)
         slower = [curve.function for curve in self._run.stages[-1].growth if curve.is_worse]
-        if slower and self._request.attempt is None:
+        if slower and not self._is_the_users:
             self._brief.note(f"A version was dropped: it behaves the same, but the cost of `{slower[0]}` grows faster.")
             return False
-        if passed and self._is_worse(passed):
-            self._brief.note("A version was dropped: it behaves the same, but is harder to read than the original.")
+        if not passed or self._is_dropped(backend, passed):
             return False
-        if passed:
-            self._accepted = len(self._run.stages) - 1
-            self._removed.update(passed.removes)
-        return passed is not None
+        self._best = replace(self._best, accepted=len(self._run.stages) - 1, removed=self._removed_by(passed))
+        return True
 
-    def _is_worse(self, version: Proposal) -> bool:
-        """What the user wrote or asked for is not weighed."""
-        if self._request.attempt is not None or self._request.technique:
-            return False
-        return is_worse(self._toolchain.program(version.code), self._toolchain.program(self._brief.original))
+    def _gate(self, backend: Backend, name: StageName, version: Proposal, base: int) -> Verdict:
+        verdict = self._check(version)
+        if not self._is_the_users and self._judge.wants_inputs(verdict):
+            self._judge.add(self._inputs(backend, version, verdict), version.code, self._removed_by(version))
+            verdict = self._check(version)
+        is_timed = verdict.same and any(step.may_change_cost for step in version.steps)
+        growth = tuple(self._judge.checker.growth(version.code)) if is_timed else ()
+        self._add(Stage(name, version.code, version.steps, verdict=verdict, base=base, growth=growth))
+        self._best = replace(self._best, is_rejected=verdict.different)
+        is_unchecked = verdict.verdict is Judgement.INCONCLUSIVE and base == self._best.unchecked
+        if is_unchecked and not self._objection(backend, version):
+            self._best = replace(self._best, unchecked=len(self._run.stages) - 1)
+        return verdict
 
-    def _judge(self, proposal: Proposal) -> Verdict:
+    def _inputs(self, backend: Backend, version: Proposal, verdict: Verdict) -> Inputs | None:
+        try:
+            return backend.suggest_inputs(version, verdict)
+        except BackendFailed as error:
+            self._brief.note(f"The model gave the checker no inputs. {error.message}")
+            return None
+
+    def _is_dropped(self, backend: Backend, version: Proposal) -> bool:
+        if objection := self._objection(backend, version):
+            whose = "A version" if all(step.key for step in version.steps) else "The model's version"
+            self._brief.note(f"{whose} was dropped: {objection}.")
+        return objection is not None
+
+    def _objection(self, backend: Backend, version: Proposal) -> str | None:
+        return None if self._is_the_users or self._toolchain.problem(version.code) else backend.objection(version)
+
+    @property
+    def _is_the_users(self) -> bool:
+        """What the user brought is checked, and not weighed."""
+        return self._request.attempt is not None or self._request.reply is not None
+
+    def _check(self, proposal: Proposal) -> Verdict:
         """Always against the original, never against the stage before."""
         self._publish(self._run)
-        return self._checker.check(proposal.code, self._removed.union(proposal.removes))
+        is_a_models = self._request.attempt is None and not all(step.key for step in proposal.steps)
+        misfit = fitting.misfit(self._request.snippet, proposal.code, self._toolchain) if is_a_models else None
+        return misfit or self._judge.check(proposal.code, self._removed_by(proposal))
+
+    def _removed_by(self, proposal: Proposal) -> frozenset[str]:
+        return self._best.removed.union(proposal.removes)
 
     def _of_user(self, code: str) -> Proposal:
         toolchain = self._toolchain
@@ -146,13 +245,14 @@ class SnippetRun:
 
     def _outcome(self) -> dict[str, Any]:
         stages = self._run.stages
-        final = Version(self._accepted, stages[self._accepted].code)
-        is_rejected = not self._accepted and stages[-1].verdict is not None and stages[-1].verdict.different
-        if self._accepted and final.code != stages[0].code:
+        best = self._best
+        final = Version(best.accepted, stages[best.accepted].code)
+        if best.accepted and final.code != stages[0].code:
             return {"outcome": Outcome.REFACTORED, "final": final}
-        if self._unchecked:
-            proposal = Version(self._unchecked, stages[self._unchecked].code)
+        if best.unchecked:
+            proposal = Version(best.unchecked, stages[best.unchecked].code)
             return {"outcome": Outcome.UNVERIFIED, "final": final, "proposal": proposal}
+        is_rejected = best.is_rejected and not best.accepted
         return {"outcome": Outcome.REJECTED if is_rejected else Outcome.UNCHANGED, "final": final}
 
     def _finish(self, status: Status, **fields: Any) -> Run:

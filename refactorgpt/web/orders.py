@@ -45,8 +45,9 @@ def from_form(form: Mapping[str, str]) -> Order:
         raise Refused("bad_request", "Give the lines as one number, or as a range such as 4-11.")
     ends = sorted(int(end) for end in lines.groups(lines[1])) if lines else []
     may_remove, pure = (re.findall(r"[\w.$]+", form.get(name, "")) for name in ("allow_removing", "assume_pure"))
-    order = replace(order, lines=(ends[0], ends[1]) if ends else None, attempt=form.get("attempt"), fix=False)
-    return replace(order, may_remove=may_remove, pure=pure)
+    order = replace(order, lines=(ends[0], ends[1]) if ends else None, attempt=form.get("attempt"))
+    # A student sees the verdict on their own attempt before any repair.
+    return replace(order, may_remove=may_remove, pure=pure, fix=order.attempt is None)
 
 
 def again(request: Request) -> Order:

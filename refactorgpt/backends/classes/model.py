@@ -4,16 +4,17 @@ from collections.abc import Sequence
 
 from refactorgpt import techniques
 from refactorgpt.backends.classes.brief import ClassBrief
+from refactorgpt.backends.classes.choosing import consult
 from refactorgpt.backends.classes.context import TOOLS, Context
 from refactorgpt.backends.classes.rules import ClassRules
-from refactorgpt.backends.hybrid import consult
 from refactorgpt.backends.model import replies
-from refactorgpt.backends.model.backend import ModelBackend, finding_fields, findings_in, numbered
-from refactorgpt.backends.model.prompting import list_of, prompt
+from refactorgpt.backends.model.backend import ModelBackend, finding_fields, findings_in
+from refactorgpt.backends.model.prompting import list_of, numbered, prompt
 from refactorgpt.config import ModelSettings
 from refactorgpt.domain.errors import BackendFailed
 from refactorgpt.domain.run import Finding, Proposal, estimate_tokens
 from refactorgpt.domain.snippet import Language
+from refactorgpt.domain.verdict import Verdict
 
 MOST_FINDINGS = 6
 MOST_QUESTIONS = 3
@@ -35,7 +36,7 @@ class ClassModel(ModelBackend):
 
     def find(self, code: str) -> list[Finding]:
         # A repair holds the original, the failed version and the reply.
-        self._room(3 * estimate_tokens(code))
+        self._room(3 * estimate_tokens(code) + INSTRUCTION_TOKENS)
         general = [
             kind for kind in techniques.discovered().values() if not kind.case_of and kind.language != Language.PYTHON
         ]
@@ -65,9 +66,17 @@ class ClassModel(ModelBackend):
             answers[:0] = [self._context.answer(str(q.get("tool")), str(q.get("argument"))[:200]) for q in asked]
         return found
 
-    def _complete(self, task: str, code: str) -> str:
+    def repair(self, base: str, failed: Proposal, verdict: Verdict) -> Proposal | None:
+        return super().repair(base, failed, verdict) if verdict.counterexample else None
+
+    def _ask(self, purpose: str, task: str, code: str) -> str:
         level = " ".join(self.brief.workspace.module_of(self.brief.path).compiler_options[2:4])
-        return prompt("surroundings", task=task, level=level, context=self._fitted(estimate_tokens(task + code)))
+        context = self._fitted(estimate_tokens(task + code))
+        return super()._ask(purpose, prompt("surroundings", task=task, level=level, context=context), code)
+
+    def _version_in(self, reply: str, shown: str) -> str:
+        """It is a whole file, which only the project's compiler can judge."""
+        return replies.code_in(reply, shown)
 
     def _fitted(self, used: int, answers: Sequence[str] = ()) -> str:
         room = min(self._room(used), MOST_CONTEXT_TOKENS)

@@ -1,24 +1,23 @@
+"""A language model as a backend, through any server that speaks OpenAI's API."""
+
 import re
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
-from refactorgpt.backends import labelling
-from refactorgpt.backends.base import Backend, Brief
-from refactorgpt.backends.model import replies
+from refactorgpt.backends.base import Backend, Brief, Inputs
+from refactorgpt.backends.model import inputs, layout, reading, replies, tasks
 from refactorgpt.backends.model.client import Client
-from refactorgpt.backends.model.prompting import fenced, list_of, prompt
+from refactorgpt.backends.model.prompting import fenced, list_of, numbered, prompt
 from refactorgpt.config import ModelSettings
 from refactorgpt.domain.errors import BackendFailed
 from refactorgpt.domain.run import Finding, Proposal, Step
 from refactorgpt.domain.verdict import Verdict
+from refactorgpt.engine.weighing import is_worth_more
 from refactorgpt.techniques import for_snippets, title
 
-MOST_FINDINGS = 3
-OFFERED = (
-    "extract_method extract_variable inline_method inline_temp replace_temp_with_query split_temporary_variable "
-    "remove_assignments_to_parameters replace_method_with_method_object substitute_algorithm"
-).split()
-"""The techniques that any model knows by name."""
+MOST_FINDINGS = 12
+FAILS = re.compile(r"\b(raises|throws)\b")
 
 
 class ModelBackend(Backend):
@@ -29,18 +28,25 @@ class ModelBackend(Backend):
         super().__init__(brief)
         self._client = Client(settings, brief.exchanges)
         self._language = brief.request.snippet.language
+        self._system = tasks.system(self._language)
+        self._reader = reading.Reader(brief, self.name)
         self._findings: Sequence[Finding] = ()
+        self._claims: Sequence[Finding] = ()
+        self._draft: str | None = None
 
     def find(self, code: str) -> list[Finding]:
         request = self.brief.request
-        offered = {name: for_snippets()[name].smell for name in ([request.technique] if request.technique else OFFERED)}
-        wishes = [f"The user asks for {request.technique}: say where it fits best."] * bool(request.technique)
-        wishes += [f"Look only at lines {request.lines[0]} to {request.lines[1]}."] if request.lines else []
+        offered, wishes = tasks.offered(self._language), []
+        if request.technique:
+            offered = {request.technique: for_snippets()[request.technique].smell}
+            wishes.append(f"The user asks for {request.technique}: say where it fits best.")
+        if request.lines:
+            wishes.append(f"Look only at lines {request.lines[0]} to {request.lines[1]}.")
         text = prompt(
             "find",
             code=numbered(code),
             techniques="\n".join(f"- {name}: {smell}" for name, smell in offered.items()),
-            request=" ".join(wishes) or f"Name at most {MOST_FINDINGS}.",
+            request=" ".join(wishes) or "Name all that are worth making.",
         )
         schema = list_of("findings", MOST_FINDINGS, **finding_fields(list(offered)))
         found = findings_in(self.ask_for_records("find", text, "findings", schema), offered, code)
@@ -50,24 +56,41 @@ class ModelBackend(Backend):
 
     def rewrite(self, code: str, findings: Sequence[Finding]) -> Proposal | None:
         self._findings = findings
-        wanted = "\n".join(f"- {title(f.technique)} on lines {f.lines[0]} to {f.lines[1]}: {f.why}" for f in findings)
-        return self._proposal(code, self._ask_for_code("rewrite", code, findings=wanted or "- What it needs most."))
+        task = tasks.rewrite(self.brief.request, self.brief.toolchain.runtime, code, findings, self._draft)
+        reply = self._ask("rewrite", task, code)
+        self.brief.bugs += reading.bugs_in(reply, code)
+        self._claims = reading.claims_in(reply, code)
+        return self._reader.proposal(code, self._version_in(reply, code), self._claims, findings)
 
     def polish(self, code: str) -> Proposal | None:
-        self._findings = ()
-        return self._proposal(code, self._ask_for_code("polish", code), counts_comments=True)
+        reply = self._ask("polish", prompt("polish", code=numbered(code), **self._terms()), code)
+        self._findings, self._claims = (), reading.claims_in(reply, code)
+        polished, toolchain = self._version_in(reply, code), self.brief.toolchain
+        if proposal := self._reader.proposal(code, polished, self._claims):
+            return proposal
+        if polished and len(toolchain.comments(polished)) > len(toolchain.comments(code)):
+            step = Step("add_comments", "Comments were added.", self.name)
+            return Proposal(layout.as_before(code, polished, toolchain), (step,))
+        return None
 
     def repair(self, base: str, failed: Proposal, verdict: Verdict) -> Proposal | None:
-        example = verdict.counterexample
-        if not example:
+        original = self.brief.original
+        parts = {"original": numbered(original), "code": fenced(failed.code, self._language), **self._terms()}
+        reply = self._ask("repair", prompt("repair", evidence=tasks.evidence(verdict), **parts), failed.code)
+        if base == original:
+            self._claims = reading.claims_in(reply, original) or self._claims
+        self._tell_what_came_back(reply, verdict)
+        return self._reader.proposal(base, self._version_in(reply, failed.code), self._claims, self._findings)
+
+    def objection(self, version: Proposal) -> str | None:
+        new, original = map(self.brief.toolchain.program, (version.code, self.brief.original))
+        if is_worth_more(new, original, original, self._reader.is_explained):
             return None
-        evidence = fenced(
-            f"Input:\n{example.call}\n\nThe original:\n{example.before}\n\nThe refactoring:\n{example.after}"
-        )
-        original = fenced(self.brief.original, self._language)
-        return self._proposal(
-            base, self._ask_for_code("repair", failed.code, original=original, reason=verdict.reason, evidence=evidence)
-        )
+        return super().objection(version)
+
+    def suggest_inputs(self, version: Proposal, verdict: Verdict) -> Inputs | None:
+        task = inputs.task(self.brief.request.snippet, version.code, verdict)
+        return inputs.usable_in(self._client.ask("inputs", self._system, task, inputs.SCHEMA))
 
     def ask_for_records(self, purpose: str, text: str, name: str, schema: dict[str, Any]) -> list[dict[str, Any]]:
         for _ in range(2):
@@ -76,46 +99,29 @@ class ModelBackend(Backend):
                 return records
         raise BackendFailed("bad_reply", "The model was asked twice for JSON, and answered with something else.")
 
-    @property
-    def _system(self) -> str:
-        return prompt("system", language=self._language.label)
+    def _terms(self) -> dict[str, str]:
+        rules = tasks.rules(self.brief.request, self.brief.toolchain.runtime)
+        return {"rules": rules, "answer": tasks.answer(self._language)}
 
-    def _ask_for_code(self, purpose: str, code: str, **parts: str) -> str:
-        task = prompt(purpose, code=fenced(code, self._language), **parts)
-        return replies.code_in(self._client.ask(purpose, self._system, self._complete(task, code)), code)
+    def _ask(self, purpose: str, task: str, code: str) -> str:
+        """The reply will be about as long as `code`."""
+        return self._client.ask(purpose, self._system, task)
 
-    def _complete(self, task: str, code: str) -> str:
-        """The whole prompt for a task whose reply is about as long as `code`."""
-        return task
+    def _version_in(self, reply: str, shown: str) -> str:
+        return reading.version_in(reply, shown, self.brief.toolchain)
 
-    def _proposal(self, before: str, after: str, counts_comments: bool = False) -> Proposal | None:
-        toolchain = self.brief.toolchain
-        if toolchain.problem(after):
-            return Proposal(after, (Step(labelling.UNKNOWN, "The model's version does not compile.", self.name),))
-        old, new = toolchain.program(before), toolchain.program(after)
-        if toolchain.without_prose(before) == toolchain.without_prose(after):
-            is_commented = counts_comments and len(toolchain.comments(after)) > len(toolchain.comments(before))
-            return Proposal(after, (Step("add_comments", "Comments were added.", self.name),)) if is_commented else None
-        reasons = {finding.technique: finding.why for finding in reversed(self._findings)}
-        labels = labelling.recognise(old, new)
-        labels = [name for name in labels if name in reasons] or labels[:1] or [labelling.UNKNOWN]
-        steps = tuple(
-            Step(
-                name,
-                reasons.get(name, "This is what comparing the two versions shows."),
-                self.name,
-                may_change_cost=True,
+    def _tell_what_came_back(self, reply: str, verdict: Verdict) -> None:
+        """A version that differs may have mended a bug, which its repair puts back."""
+        example, known = verdict.counterexample, {bug.lines for bug in self.brief.bugs}
+        if not example:
+            return
+        new = [bug for bug in reading.bugs_in(reply, self.brief.original) if bug.lines not in known]
+        self.brief.bugs += [replace(bug, why=f"{bug.why} The Fixer was asked to put this back.") for bug in new]
+        if example.call.strip() and FAILS.search(example.before) and not FAILS.search(example.after):
+            self.brief.note(
+                "The original fails on an input on which the model's version did not. That may be a bug, and the "
+                f"Fixer was asked to put it back: `{example.call.strip().splitlines()[-1][:200]}`."
             )
-            for name in labels
-        )
-        may_remove = "inline_method" in labels and (
-            old.dialect.is_whole_program or self.brief.request.technique == "inline_method"
-        )
-        return Proposal(after, steps, labelling.inlined(old, new) if may_remove else ())
-
-
-def numbered(code: str) -> str:
-    return fenced("\n".join(f"{number:>3} {line}" for number, line in enumerate(code.rstrip("\n").split("\n"), 1)))
 
 
 def finding_fields(techniques: Sequence[str]) -> dict[str, dict[str, Any]]:
@@ -130,18 +136,9 @@ def finding_fields(techniques: Sequence[str]) -> dict[str, dict[str, Any]]:
 
 def findings_in(records: Sequence[dict[str, Any]], offered: Mapping[str, str], code: str) -> list[Finding]:
     """`offered` has each technique's smell, for a finding that gives no reason."""
-    found, length = {}, code.rstrip("\n").count("\n") + 1
+    found = {}
     for record in records:
-        technique = re.sub(r"\W+", "_", str(record.get("technique")).strip().lower())
-        first, last = sorted(
-            (_line(record.get("first_line"), 1, length), _line(record.get("last_line"), length, length))
-        )
+        technique, lines = replies.technique_in(record), replies.lines_in(record, code)
         if technique in offered:
-            found[technique, first, last] = Finding(
-                technique, (first, last), str(record.get("why") or offered[technique])[:400]
-            )
+            found[technique, lines] = Finding(technique, lines, replies.reason_in(record) or offered[technique])
     return list(found.values())
-
-
-def _line(value: object, default: int, last: int) -> int:
-    return min(max(value, 1), last) if isinstance(value, int) else default

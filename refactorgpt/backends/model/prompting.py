@@ -19,6 +19,10 @@ def fenced(text: str, language: str = "") -> str:
     return f"{fence}{language}\n{text.rstrip()}\n{fence}"
 
 
+def numbered(code: str) -> str:
+    return fenced("\n".join(f"{number:>3} {line}" for number, line in enumerate(code.rstrip("\n").split("\n"), 1)))
+
+
 def list_of(name: str, most: int, /, **fields: dict[str, Any]) -> dict[str, Any]:
     """A schema in the strict form that OpenAI asks for. Without `most`, a small model may never end the list."""
     record = {"type": "object", "properties": fields, "required": list(fields), "additionalProperties": False}
