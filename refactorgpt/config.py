@@ -100,6 +100,9 @@ class Settings:
     data_dir: Path
     cache_dir: Path
     model: ModelSettings | None = None
+    model_timeout: float = ModelSettings.timeout_seconds
+    model_max_tokens: int | None = None
+    """These two also hold for a model that is chosen in the page."""
     python: str | None = None
     java_home: Path | None = None
     classpath: tuple[Path, ...] = ()
@@ -133,10 +136,14 @@ class Settings:
         sandbox = env.get("REFACTORGPT_SANDBOX")
         if sandbox not in (None, *SANDBOX_LEVELS):
             raise _bad("REFACTORGPT_SANDBOX", sandbox, "one of " + ", ".join(SANDBOX_LEVELS))
+        timeout = _seconds(env, "REFACTORGPT_MODEL_TIMEOUT", ModelSettings.timeout_seconds)
+        max_tokens = _count(env, "REFACTORGPT_MODEL_MAX_TOKENS", 0) or None
         return cls(
             data_dir=_folder(env, "REFACTORGPT_DATA_DIR") or platformdirs.user_data_path("refactorgpt"),
             cache_dir=_folder(env, "REFACTORGPT_CACHE_DIR") or platformdirs.user_cache_path("refactorgpt"),
-            model=_model(env),
+            model=_model(env, timeout, max_tokens),
+            model_timeout=timeout,
+            model_max_tokens=max_tokens,
             python=env.get("REFACTORGPT_PYTHON"),
             java_home=_folder(env, "REFACTORGPT_JAVA_HOME"),
             classpath=_classpath(env.get("REFACTORGPT_CLASSPATH", "")),
@@ -196,17 +203,13 @@ def _url(env: Mapping[str, str], name: str, *schemes: str) -> str | None:
     return env.get(name)
 
 
-def _model(env: Mapping[str, str]) -> ModelSettings | None:
+def _model(env: Mapping[str, str], timeout: float, max_tokens: int | None) -> ModelSettings | None:
     key, url = env.get("OPENAI_API_KEY", ""), env.get("OPENAI_BASE_URL")
     if not key and not url:
         return None
     usual = ModelSettings.at(url or OPENAI_URL, env.get("REFACTORGPT_MODEL"), key)
-    return replace(
-        usual,
-        timeout_seconds=_seconds(env, "REFACTORGPT_MODEL_TIMEOUT", ModelSettings.timeout_seconds),
-        max_tokens=_count(env, "REFACTORGPT_MODEL_MAX_TOKENS", 0) or None,
-        context_tokens=_count(env, "REFACTORGPT_MODEL_CONTEXT", usual.context_tokens, least=1024),
-    )
+    context = _count(env, "REFACTORGPT_MODEL_CONTEXT", usual.context_tokens, least=1024)
+    return replace(usual, timeout_seconds=timeout, max_tokens=max_tokens, context_tokens=context)
 
 
 def _classpath(text: str) -> tuple[Path, ...]:

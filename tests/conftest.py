@@ -16,7 +16,7 @@ from refactorgpt.languages.toolchain import Toolchain
 from refactorgpt.web import create_app
 from refactorgpt.wiring import Order, Product
 from tests.scripted_model import KEY, ScriptedModel
-from tests.support import need
+from tests.support import SMELLY, need
 
 
 @pytest.hookimpl(optionalhook=True)
@@ -35,11 +35,12 @@ def pytest_collection_modifyitems(config, items):
 
 
 @pytest.fixture(scope="session", autouse=True)
-def _no_real_model():
+def _no_real_model(tmp_path_factory):
     """Nor a real database: the tests must never touch a server that the developer's settings name."""
     server = ("MODEL", "DATABASE_URL", "BROKER_URL", "PASSCODE", "API_TOKEN", "RETENTION_DAYS")
     for name in ("OPENAI_API_KEY", "OPENAI_BASE_URL", *(f"REFACTORGPT_{name}" for name in server)):
         os.environ.pop(name, None)
+    os.environ["XDG_CONFIG_HOME"] = str(tmp_path_factory.mktemp("config"))
 
 
 @pytest.fixture(scope="session")
@@ -102,6 +103,17 @@ def model():
 def with_model(settings, model):
     with Product(replace(settings, model=ModelSettings(model.url, "scripted", KEY, timeout_seconds=2))) as made:
         yield made
+
+
+@pytest.fixture
+def ask(refactor, model, with_model):
+    """A run whose model gives these replies."""
+
+    def run(*script, code=SMELLY, backend="model", **options):
+        model.replies += script
+        return refactor(code, using=with_model, backend=backend, **options)
+
+    return run
 
 
 @pytest.fixture(scope="session")

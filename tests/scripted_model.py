@@ -25,8 +25,18 @@ def says(content, finish_reason="stop", prompt_tokens=900, **message):
     return Reply({"choices": [choice], "usage": {"prompt_tokens": prompt_tokens, "completion_tokens": 7}})
 
 
-def writes(code):
-    return says(f"Here it is:\n\n```\n{code}```\n\nIt is shorter now.")
+def writes(code, changes=(), bugs=()):
+    """A change is a technique, two lines and a reason. A bug is a line and a reason."""
+    listed = {
+        "changes": [dict(zip(("technique", "first_line", "last_line", "why"), each, strict=True)) for each in changes],
+        "bugs": [{"first_line": line, "last_line": line, "why": why} for line, why in bugs],
+    }
+    account = f"```json\n{json.dumps(listed)}\n```\n" if changes or bugs else ""
+    return says(f"Here it is:\n\n```\n{code}```\n\n{account}It is shorter now.")
+
+
+def approves():
+    return says("Nothing to change.")
 
 
 def finds(*techniques):
@@ -44,6 +54,7 @@ class ScriptedModel(ThreadingHTTPServer):
         self.url = f"http://127.0.0.1:{self.server_port}/v1"
         self.replies = []
         self.requests = []
+        self.keys = []
         self.closing = threading.Event()
 
     def __enter__(self):
@@ -58,9 +69,12 @@ class ScriptedModel(ThreadingHTTPServer):
 
 class _Handler(BaseHTTPRequestHandler):
     def do_GET(self):
-        self._send(Reply({"object": "list", "data": [{"id": "listed-model", "object": "model"}]}))
+        self.server.keys.append(self.headers["Authorization"].removeprefix("Bearer "))
+        listed = [{"id": name, "object": "model"} for name in ("nomic-embed-text:latest", "listed-model")]
+        self._send(Reply({"object": "list", "data": listed}))
 
     def do_POST(self):
+        self.server.keys.append(self.headers["Authorization"].removeprefix("Bearer "))
         self.server.requests.append(json.loads(self.rfile.read(int(self.headers["Content-Length"]))))
         reply = self.server.replies.pop(0) if self.server.replies else fails(418, "the script has run out")
         if reply.hangs:

@@ -134,3 +134,10 @@ def test_a_projects_report_is_not_for_the_class(make_app):
 def test_it_is_not_shared_without_isolation(make_app):
     with pytest.raises(Refused, match="real sandbox"):
         make_app(IDLE, sandbox="limits")
+
+
+def test_on_a_shared_server_nobody_can_choose_the_model(make_app):
+    token = "t" * 20
+    client = make_app({"REFACTORGPT_API_TOKEN": token}).test_client()
+    answer = client.get("/model", headers={"Authorization": f"Bearer {token}"})
+    assert (answer.status_code, "only whoever runs it" in answer.text) == (403, True)

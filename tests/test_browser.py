@@ -9,7 +9,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from refactorgpt import gallery
-from tests.scripted_model import says, writes
+from tests.scripted_model import KEY, ScriptedModel, approves, fails, finds, says, writes
 from tests.support import BROKEN, ROOT, SMELLY, TIDY, need, serving
 from tests.test_checker import LOCKED
 from tests.test_engine import TWO
@@ -80,9 +80,7 @@ def press(page, name):
 
 
 def result(page):
-    page.get_by_role("button", name="Copy the result").click()
-    expect(page.get_by_role("button", name="Copied")).to_be_visible()
-    return page.evaluate("navigator.clipboard.readText()")
+    return copied(page, "Copy the result")
 
 
 def download(page, label):
@@ -306,6 +304,83 @@ def test_a_models_text_stays_text(page, model, tmp_path):
         finished(page)
         expect(page.locator(".steps p").first).to_have_text(f"{HOSTILE} {HOSTILE}")
         expect(page.locator("img, main script")).to_have_count(0)
+
+
+def copied(page, name):
+    page.get_by_role("button", name=name).click()
+    expect(page.get_by_role("button", name="Copied")).to_be_visible()
+    return page.evaluate("navigator.clipboard.readText()")
+
+
+def reply_with(page, text):
+    page.get_by_label("The chat's reply").fill(text)
+    press(page, "Check the reply")
+    return finished(page)
+
+
+def test_the_users_own_chat_gets_a_prompt_and_its_reply_is_checked(page):
+    submit(page, SMELLY)
+    finished(page)
+    page.get_by_text("Ask your own chat").click()
+    task = copied(page, "Copy the prompt")
+    assert "result = width * height" in task and "Inline Temp, lines 2 to" in task
+    reply_with(page, "Sorry, no.")
+    expect(page.get_by_role("alert")).to_contain_text("The reply holds no Python code")
+    expect(page.get_by_label("The chat's reply")).to_have_value("Sorry, no.")
+    assert reply_with(page, f"Sure! Here it is:\n\n```python\n{BROKEN}```\nAnything else?").startswith("Rejected")
+    assert page.locator(".counterexample .call pre").first.inner_text() in copied(page, "Copy the counterexample")
+    assert reply_with(page, f"You are right. Here is the fixed code:\n\n{TIDY}\nIt multiplies now.").startswith(
+        "Refactored"
+    )
+    assert result(page) == TIDY
+
+
+def choose_model(page, url, address, key):
+    page.goto(f"{url}/model")
+    page.get_by_label("Address").first.fill(address)
+    page.get_by_label("Key").fill(key)
+    press(page, "Try it and save")
+
+
+def test_a_model_that_is_chosen_in_the_page_repairs_and_its_key_goes_nowhere_else(page, model, tmp_path, capfd):
+    with serving(tmp_path) as (url, _), ScriptedModel() as other:
+        page.goto(f"{url}/model")
+        page.get_by_label("Provider").select_option("Ollama")
+        expect(page.get_by_label("Address").first).to_have_value("http://127.0.0.1:11434/v1")
+        model.replies += [fails(403, "Not for this project"), says("OK")]
+        choose_model(page, url, model.url, KEY)
+        expect(page.get_by_role("alert")).to_contain_text("Not for this project")
+        choose_model(page, url, model.url, KEY)
+        expect(page.get_by_role("status")).to_contain_text("listed-model answers")
+        assert KEY not in page.content()
+
+        model.replies += [finds("inline_temp"), writes(BROKEN), writes(TIDY), approves()]
+        page.goto(url)
+        page.get_by_label("Backend").select_option("model")
+        type_in(page, SMELLY)
+        press(page, "Refactor")
+        finished(page)
+        assert (result(page), model.replies) == (TIDY, [])
+
+        model.replies.append(writes(TIDY))
+        page.goto(f"{url}/check")
+        type_in(page, SMELLY)
+        type_in(page, BROKEN, 1)
+        with page.expect_navigation():
+            page.keyboard.press("Control+Enter")
+        assert finished(page) == "The two versions differ"
+        press(page, "Ask the model")
+        assert "the Fixer repaired it" in finished(page)
+        assert result(page) == TIDY
+
+        other.replies.append(says("OK"))
+        choose_model(page, url, other.url, "")
+        assert (set(model.keys), set(other.keys)) == ({KEY}, {"none"})
+        press(page, "Forget the model")
+        page.goto(url)
+        expect(page.locator("#destination")).to_have_text("Your code stays on this machine.")
+    assert not any(KEY.encode() in path.read_bytes() for path in tmp_path.rglob("*") if path.is_file())
+    assert KEY not in capfd.readouterr().err
 
 
 def test_the_theme_is_kept_and_print_shows_all_of_the_code(page):

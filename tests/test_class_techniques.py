@@ -294,13 +294,14 @@ def test_the_public_api_changes_only_with_permission(workspace_of):
 
 def test_under_hybrid_the_model_names_and_vetoes_the_engines_moves(workspace_of, model):
     workspace, code = workspace_of(), source(SHIPPING)
-    choices = [{"number": 1, "keep": True, "name": "ALLOWANCE_GRAMS"}, {"number": 2, "keep": False, "name": ""}]
+    choices = [{"number": 1, "keep": True, "name": "ALLOWANCE_GRAMS"}, {"number": 2, "keep": False, "why": "No."}]
     model.replies.append(says(json.dumps({"steps": choices})))
     toolchain, request = Codebase(workspace).toolchain(SHIPPING), Request(Snippet(code, Language.JAVA))
     brief = ClassBrief(request, toolchain, pytest.fail, workspace=workspace, path=SHIPPING, options=Options())
     backend = ClassHybrid(brief, ModelSettings(model.url, "scripted"))
     proposal = backend.rewrite(code, backend.find(code))
     assert all(name in proposal.code for name in ("grams - ALLOWANCE_GRAMS", "baseCents", "surchargeFor"))
+    assert brief.notes[0].startswith("The engine proposed") and brief.notes[0].endswith("turned it down, and said: No.")
 
 
 def test_the_context_is_fitted_to_the_window_and_a_tool_reads_only_the_project(workspace_of):

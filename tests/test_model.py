@@ -1,28 +1,25 @@
 import json
+import time
 from dataclasses import replace
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import given, settings, strategies
 
 from refactorgpt.backends.model import replies
-from refactorgpt.backends.model.prompting import fenced
+from refactorgpt.backends.model.client import Client
+from refactorgpt.backends.model.prompting import fenced, numbered
+from refactorgpt.config import ModelSettings, Settings
 from refactorgpt.domain.documents import to_document
 from refactorgpt.domain.errors import Refused
-from refactorgpt.wiring import Product
-from tests.scripted_model import KEY, Reply, fails, finds, says, writes
+from refactorgpt.domain.run import Run
+from refactorgpt.wiring import Order, Product
+from tests.scripted_model import KEY, Reply, approves, fails, finds, says, writes
 from tests.support import BROKEN, SMELLY, TIDY
 
 FOUND = finds("inline_temp")
 AT_ONCE = {"retry-after-ms": "1"}
-
-
-@pytest.fixture
-def ask(refactor, model, with_model):
-    def run(*script, code=SMELLY, backend="model", **options):
-        model.replies += script
-        return refactor(code, using=with_model, backend=backend, **options)
-
-    return run
+pytestmark = pytest.mark.usefixtures("unmeasured")
 
 
 def test_a_rewrite_is_checked_and_recorded(ask, model):
@@ -34,7 +31,7 @@ def test_a_rewrite_is_checked_and_recorded(ask, model):
         ("rewrite", 900, 7),
         ("polish", 900, 7),
     ]
-    assert SMELLY in run.exchanges[1].prompt
+    assert numbered(SMELLY) in run.exchanges[1].prompt
     assert TIDY in run.exchanges[1].reply
     assert not any("temperature" in request for request in model.requests)
 
@@ -107,19 +104,21 @@ def test_refine_may_add_a_comment_but_not_bulk(ask):
     assert "dropped" in run.notes[0]
 
 
-def test_refine_makes_more_passes_by_a_setting(ask, with_model):
-    with_model.settings = replace(with_model.settings, refine_passes=2)
-    run = ask(FOUND, writes(TIDY), writes("# One.\n" + TIDY), writes("# One.\n# Two.\n" + TIDY))
+def test_refine_goes_round_again_only_while_that_pays(ask):
+    worse = SMELLY.replace("    return", "    unused = 1\n    spare = 2\n    return")
+    less = worse.replace("    spare = 2\n", "")
+    run = ask(FOUND, writes(less), writes(SMELLY), writes("# In metres.\n" + SMELLY), code=worse)
     assert [stage.name for stage in run.stages] == ["original", "refactored", "refined", "refined"]
+    assert (len(run.exchanges), run.notes) == (4, ())
 
 
 @pytest.mark.parametrize(
     ("script", "code"),
     [
         ([says("```\ndef area(", "length")], "reply_cut_off"),
-        ([says("")] * 3, "empty_reply"),
-        ([says(None)] * 3, "empty_reply"),
-        ([says("<think>Let me see")] * 3, "empty_reply"),
+        ([says("")], "empty_reply"),
+        ([says(None)], "empty_reply"),
+        ([says("<think>Let me see")], "empty_reply"),
         ([says(None, refusal="I will not.")], "model_refused"),
         ([says("", "content_filter")], "model_refused"),
         ([fails(429, headers=AT_ONCE, type="requests")] * 3, "rate_limited"),
@@ -127,6 +126,8 @@ def test_refine_makes_more_passes_by_a_setting(ask, with_model):
         ([fails(429, type="insufficient_quota", code="credit_balance_exhausted")], "quota_spent"),
         ([Reply("", hangs=True)], "model_timeout"),
         ([fails(401, f"Incorrect API key: {KEY}")], "bad_key"),
+        ([fails(429, "Request too large for a model: limit 30000", type="tokens")], "request_too_large"),
+        ([fails(403, "This project does not have access to that model")], "model_forbidden"),
         ([fails(404, "no such model")], "model_unknown"),
         ([fails(400, type="exceed_context_size_error")], "context_too_small"),
         ([fails(500, "Context size has been exceeded")], "context_too_small"),
@@ -144,7 +145,7 @@ def test_a_fault_fails_the_run_with_its_cause_after_no_more_tries_than_help(ask,
     assert KEY not in json.dumps(to_document(run))
 
 
-@pytest.mark.parametrize("fault", [says(""), fails(429, headers=AT_ONCE), fails(502, headers=AT_ONCE)])
+@pytest.mark.parametrize("fault", [fails(429, headers=AT_ONCE), fails(502, headers=AT_ONCE)])
 def test_a_passing_fault_is_tried_again(ask, fault):
     assert ask(FOUND, fault, writes(TIDY), writes(TIDY)).outcome == "refactored"
 
@@ -184,29 +185,57 @@ def test_the_model_backend_is_refused_without_a_model(refactor):
         refactor(SMELLY, backend="model")
 
 
-def test_hybrid_lets_the_model_choose_and_name_while_the_engine_edits(ask):
-    code = (
-        SMELLY
-        + "\n\ndef label(year):\n    if year % 4 == 0 and (year % 100 != 0 or year % 400 == 0):\n"
-        + "        return 'extended'\n    return 'common'\n"
-    )
-    answer = {"steps": [{"number": 1, "keep": False, "name": ""}, {"number": 2, "keep": True, "name": "is_leap_year"}]}
-    run = ask(says(json.dumps(answer)), code=code, backend=None)
-    assert run.backend == "hybrid"
-    assert run.final.code.startswith(SMELLY)
-    assert "    if is_leap_year:\n" in run.final.code
+def test_a_waiting_run_fails_where_its_worker_has_no_model(with_model, product):
+    request = with_model.request(Order(SMELLY, backend="model"))
+    with pytest.raises(Refused, match="needs a model"):
+        product.execute(Run.queued(request), request)
 
 
-def test_hybrid_lets_the_model_rewrite_what_the_engine_cannot(ask):
-    before = "def double(n: int):\n    return n + n\n"
-    run = ask(
-        finds("substitute_algorithm"),
-        writes(before.replace("n + n", "2 * n")),
-        code=before,
-        backend="hybrid",
-        technique="substitute_algorithm",
+@pytest.mark.parametrize("status", [403, 429])
+def test_a_refusal_is_given_in_the_servers_words(ask, status):
+    assert "Request too large, we say" in ask(fails(status, "Request too large, we say")).error.message
+
+
+def test_the_wait_that_a_server_asks_for_is_kept_to(ask, monkeypatch):
+    waits = []
+    monkeypatch.setattr("openai._base_client.time", SimpleNamespace(**vars(time) | {"sleep": waits.append}))
+    slowly = fails(429, headers={"retry-after": "60"})
+    assert ask(slowly, slowly, finds(), code=TIDY).outcome == "unchanged"
+    assert waits == pytest.approx([60, 60], abs=5)
+
+
+def test_a_server_that_wants_the_newer_limit_gets_it(model):
+    model.replies += [fails(400, "'max_tokens' is not supported. Use 'max_completion_tokens'."), says("a"), says("b")]
+    client = Client(ModelSettings(model.url, "scripted", max_tokens=99), [])
+    assert [client.ask("", "", "") for _ in range(2)] == ["a", "b"]
+    assert [request.get("max_completion_tokens") for request in model.requests] == [None, 99, 99]
+
+
+def test_a_passing_500_does_not_turn_structured_output_off(model):
+    model.replies += [*[fails(500, headers=AT_ONCE)] * 3, says("a"), says("b")]
+    client = Client(ModelSettings(model.url, "scripted"), [])
+    assert [client.ask("", "", "", {"type": "object"}) for _ in range(2)] == ["a", "b"]
+    assert ["response_format" in request for request in model.requests] == [True, True, True, False, True]
+
+
+@pytest.mark.parametrize("url", ["https://api.openai.com/v1/", "https://eu.api.openai.com/v1"])
+def test_openai_is_known_however_its_address_is_written(url):
+    usual, model = (
+        Settings.from_environment({"OPENAI_API_KEY": KEY, **more}).model for more in ({}, {"OPENAI_BASE_URL": url})
     )
-    assert (run.outcome, run.steps[0].backend) == ("refactored", "model")
+    assert (model.name, model.context_tokens) == (usual.name, usual.context_tokens)
+    assert not ModelSettings("https://api.openai.com.example/v1", None).is_openai
+
+
+@pytest.mark.parametrize("start", ["<think>", ""])
+def test_a_draft_in_the_reasoning_is_not_the_answer(ask, start):
+    reply = says(f"{start}A draft:\n```\n{BROKEN}# and longer\n```\nNo.\n</think>\n\n```\n{TIDY}```")
+    assert [stage.code for stage in ask(FOUND, reply, approves()).stages] == [SMELLY, TIDY]
+
+
+def test_a_tag_in_the_code_is_not_the_end_of_reasoning():
+    reply = "```\n# Cuts at </think>\nprint(1)\n```"
+    assert replies.without_reasoning(reply) == reply
 
 
 @pytest.mark.parametrize(

@@ -56,8 +56,7 @@ class HybridBackend(RulesBackend):
 class FreeRewrite(ModelBackend):
     def __init__(self, brief: Brief, settings: ModelSettings, findings: Sequence[Finding], floor: str) -> None:
         super().__init__(brief, settings)
-        self._hints = [finding for finding in findings if not finding.is_advice]
-        self._hints += [replace(each, why=naming.without_plea(each)) for each in findings if each.is_advice]
+        self._hints = findings
         self._floor = self._draft = floor
 
     def rewrite(self, code: str, findings: Sequence[Finding]) -> Proposal | None:

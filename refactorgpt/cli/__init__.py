@@ -114,6 +114,7 @@ def _parser() -> Parser:
     serve.add_argument("--host", default="127.0.0.1", help="any but a loopback address needs a passcode or a token")
     serve.add_argument("--port", type=int, default=None, help="default: 8000, or any free port if that is taken")
 
+    commands.add_parser("mcp", help="offer verify and refactor to a coding agent, over standard input and output")
     commands.add_parser("worker", help="carry out runs for a server that shares this store")
     for name, text in (("backup", "copy the store to a new file"), ("restore", "add a backup's contents to the store")):
         commands.add_parser(name, help=text).add_argument("file", metavar="FILE")

@@ -20,7 +20,7 @@ from refactorgpt.pipeline import as_pasted
 from refactorgpt.wiring import Order, Product
 
 EXIT_STATUS = {Judgement.SAME: 0, Judgement.DIFFERENT: 1, Judgement.INCONCLUSIVE: 3}
-ELSEWHERE = {"evaluate": "evaluating", "project": "projects"} | dict.fromkeys(
+ELSEWHERE = {"evaluate": "evaluating", "project": "projects", "mcp": "mcp_server"} | dict.fromkeys(
     ("serve", "worker", "backup", "restore"), "operating"
 )
 """The commands whose modules take long to import."""

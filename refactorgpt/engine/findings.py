@@ -8,6 +8,7 @@ from refactorgpt.smells.advice import advise
 
 MOST_FINDINGS = 12
 MOST_SUGGESTIONS = 3
+PLEA = "Nothing in the code names"
 
 
 def findings_of(plan: Plan, engine: Engine) -> list[Finding]:
@@ -41,9 +42,7 @@ def of_steps(plan: Plan) -> list[Finding]:
 def _as_suggestion(finding: Finding) -> Finding:
     lacks = "it" if len(finding.placeholders) == 1 else "them"
     wanted = ", ".join(f"`{name}`" for name in finding.placeholders)
-    return replace(
-        finding, why=f"{finding.why} Nothing in the code names {wanted}, so this waits until you name {lacks}."
-    )
+    return replace(finding, why=f"{finding.why} {PLEA} {wanted}, so this waits until you name {lacks}.")
 
 
 def _is_said(advice: Finding, suggestions: list[tuple[float, Finding]]) -> bool:

@@ -11,14 +11,14 @@ log = logging.getLogger("refactorgpt")
 class Formatter(logging.Formatter):
     def __init__(self, secrets: Sequence[str]) -> None:
         super().__init__("%(asctime)s %(levelname)s %(process)d %(about)s%(message)s")
-        self._secrets = secrets
+        self.secrets = secrets
         self.run_id: str | None = None
         """In a worker, the run that every line is about."""
 
     def format(self, record: logging.LogRecord) -> str:
         record.about = f"run={self.run_id} " if self.run_id else ""
         text = super().format(record)
-        for secret in self._secrets:
+        for secret in self.secrets:
             text = text.replace(secret, "[secret]")
         return text
 

@@ -5,7 +5,7 @@ import json
 
 from filelock import FileLock
 
-from refactorgpt import __version__
+from refactorgpt import __version__, chosen_model
 from refactorgpt.config import Settings
 from refactorgpt.domain.documents import to_document
 from refactorgpt.domain.errors import Refused
@@ -40,7 +40,7 @@ class Node:
     def submit(self, request: Request, owner: str) -> Run:
         if request.backend != "rules":
             self.admission.ask_for_tokens(owner)
-        work = json.dumps([__version__, self._settings.decisive, to_document(request)])
+        work = json.dumps([__version__, chosen_model.applied(self._settings).decisive, to_document(request)])
         run = self.queue.add(request, owner, hashlib.sha256(work.encode()).hexdigest())
         log.info("run=%s accepted%s", run.id, ", and an identical run has done the work" * run.reused)
         if not run.finished and not (self._keeper.is_on_duty and self._crew.wake()) and self._broker:

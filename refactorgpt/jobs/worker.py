@@ -15,6 +15,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import NoReturn
 
+from refactorgpt import chosen_model
 from refactorgpt.config import Settings
 from refactorgpt.domain.errors import Busy, Refused, StoreUnavailable
 from refactorgpt.domain.run import Failure, Run, Status
@@ -85,10 +86,12 @@ class Worker:
 
     def _carry_out(self, job: _Job) -> None:
         log.info("started")
+        settings = chosen_model.applied(self._settings)
+        self._formatter.secrets = settings.secrets
         try:
             if job.stored.request.backend != "rules":
                 self._admission.ask_for_tokens(job.stored.owner)
-            run = self._product.execute(job.run, job.stored.request, lambda run: self._publish(job, run))
+            run = self._product.execute(job.run, job.stored.request, lambda run: self._publish(job, run), settings)
         except (_Lost, StoreUnavailable):
             log.info("let go")
             return

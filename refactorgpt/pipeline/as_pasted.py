@@ -22,16 +22,21 @@ PLACEHOLDER = re.compile(r"(?<=^line)\d+")
 
 def inward(request: Request) -> Request:
     came = reverse.original(request.snippet)
-    lines = request.lines
-    if lines and request.snippet.form.code:
-        rows = [row for row, number in came.number_of.items() if lines[0] <= number <= lines[1]]
-        beyond = request.snippet.code.count("\n") + 1
-        lines = (min(rows), max(rows)) if rows else (beyond, beyond)
+    lines = request.lines and rows_of(request.lines, request.snippet)
     renames = tuple(
         replace(rename, old=PLACEHOLDER.sub(lambda number: str(_row(int(number[0]), came)), rename.old))
         for rename in request.renames
     )
     return replace(request, lines=lines, renames=renames)
+
+
+def rows_of(lines: tuple[int, int], snippet: Snippet) -> tuple[int, int]:
+    """Where these lines of the paste are in the snippet's code."""
+    if not snippet.form.code:
+        return lines
+    rows = [row for row, number in reverse.original(snippet).number_of.items() if lines[0] <= number <= lines[1]]
+    beyond = snippet.code.count("\n") + 1
+    return (min(rows), max(rows)) if rows else (beyond, beyond)
 
 
 def outward(run: Run, request: Request) -> Run:

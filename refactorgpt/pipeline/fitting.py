@@ -1,8 +1,12 @@
 """Whether a version that a model wrote would still work in the file that its paste came from."""
 
+import re
+
 from refactorgpt.domain.snippet import Snippet
 from refactorgpt.domain.verdict import Counterexample, Judgement, Verdict
 from refactorgpt.languages.toolchain import Toolchain
+
+TOP_LEVEL = re.compile(r"(?m)^(?:(?:async def|def|class) (\w+)|(\w+) *[:=])")
 
 
 def misfit(snippet: Snippet, code: str, toolchain: Toolchain) -> Verdict | None:
@@ -10,15 +14,21 @@ def misfit(snippet: Snippet, code: str, toolchain: Toolchain) -> Verdict | None:
     if toolchain.problem(code) or toolchain.obstacle(snippet.code):
         return None
     had = toolchain.stand_ins(snippet.code)
-    old, new = toolchain.program(snippet.code), toolchain.program(code)
     if had and (guessed := [name for name in toolchain.stand_ins(code) if name.partition(".")[0] not in snippet.code]):
         return _different(f"It uses `{guessed[0]}`, which the original does not, and which may not exist.")
-    if snippet.is_cut:
-        known = {name for routine in old.routines for name in (routine.name, *routine.variables)}
-        free = [routine.name for routine in new.routines[:-1] if not routine.owner and not routine.is_inner]
-        if outside := [name for name in (*free, *sorted(new.routines[-1].variables)) if name not in known | old.names]:
-            return _different(f"`{outside[0]}` stands outside the class, and the paste is only a part of that class.")
+    if snippet.is_cut and (bare := _bare_members(code, toolchain) - _bare_members(snippet.code, toolchain)):
+        return _different(f"`{min(bare)}` becomes a member of the class, and cannot be used by its bare name.")
     return None
+
+
+def _bare_members(code: str, toolchain: Toolchain) -> set[str]:
+    """Methods without their class stand at the top level, where a bare name finds them. In their class it does not."""
+    members = {"".join(names) for names in TOP_LEVEL.findall(code)}
+    tokens = ["", *toolchain.tokens(code), ""]
+    uses = zip(tokens, tokens[1:], tokens[2:], strict=False)
+    return {
+        name for before, name, after in uses if name in members and before not in (".", "def", "class") and after != "="
+    }
 
 
 def _different(fault: str) -> Verdict:

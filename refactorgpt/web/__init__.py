@@ -7,7 +7,19 @@ from flask import Flask
 from refactorgpt import resources
 from refactorgpt.config import Settings
 from refactorgpt.jobs.logs import start_logging
-from refactorgpt.web import access, api, downloads, errors, guards, learning, operations, pages, reports, templating
+from refactorgpt.web import (
+    access,
+    api,
+    downloads,
+    errors,
+    guards,
+    learning,
+    model_page,
+    operations,
+    pages,
+    reports,
+    templating,
+)
 from refactorgpt.web.services import Services
 
 MOST_REQUEST_BYTES = 8 << 20
@@ -23,6 +35,6 @@ def create_app(settings: Settings | None = None, is_warm: bool = True) -> Flask:
     atexit.register(services.close)
     for part in (guards, errors, templating):
         part.install(app)
-    for blueprint in (access.bp, api.bp, pages.bp, downloads.bp, learning.bp, reports.bp, operations.bp):
-        app.register_blueprint(blueprint)
+    for module in (access, api, pages, model_page, downloads, learning, reports, operations):
+        app.register_blueprint(module.bp)
     return app

@@ -66,6 +66,16 @@ def fix(run_id: str) -> ResponseReturnValue:
     return _go(replace(orders.again(stored_run(run_id).request), backend=request.form.get("backend", "rules")))
 
 
+@bp.post("/runs/<run_id>/reply")
+def check_reply(run_id: str) -> ResponseReturnValue:
+    reply = request.form.get("reply", "")
+    order = replace(orders.again(stored_run(run_id).request), backend="rules", attempt=None, reply=reply, fix=False)
+    try:
+        return _go(order)
+    except ProductError as error:
+        return render_template("run.html", view=_view(run_id), reply=reply, error=error.message), *status_of(error)
+
+
 @bp.post("/runs/<run_id>/cancel")
 def cancel(run_id: str) -> ResponseReturnValue:
     services().store.cancel(own_run(run_id).run.id)

@@ -11,7 +11,7 @@ from refactorgpt.domain.verdict import Counterexample, Verdict
 from refactorgpt.languages.intake import reverse
 from refactorgpt.store import Stored
 from refactorgpt.techniques import title
-from refactorgpt.web import listing
+from refactorgpt.web import chat, listing
 
 HEADLINE = {
     "cognitive_max": "Hardest function (cognitive)",
@@ -61,6 +61,7 @@ class RunView:
         self.run = run = stored.run
         self.request = stored.request
         self.owner = stored.owner
+        self._stored = stored
         self.revision = stored.revision
         version = run.proposal or run.final
         self.index = version.stage if version and version.stage else len(run.stages) - 1
@@ -77,18 +78,31 @@ class RunView:
     def is_attempt(self) -> bool:
         return self.request.attempt is not None
 
+    @property
+    def is_reply(self) -> bool:
+        return self.request.reply is not None
+
+    def chat_task(self) -> str:
+        return chat.task(self._stored)
+
+    def chat_objection(self) -> str:
+        return chat.objection(self.verdict) if self.is_reply and self.verdict and not self.verdict.same else ""
+
     def name(self, index: int) -> str:
         stages = self.run.stages
         if self.is_attempt and stages[index].name is StageName.REFACTORED:
             return "Attempt"
+        if self.is_reply and stages[index].name is StageName.REFACTORED:
+            return "Your chat's"
         alike = [at for at, stage in enumerate(stages) if stage.name is stages[index].name]
         return stages[index].name.capitalize() + (f" {alike.index(index) + 1}" if len(alike) > 1 else "")
 
     def agents(self) -> Iterator[tuple[str, str]]:
         """Each with its state: working, done, waiting or idle."""
         run = self.run
-        worked = {MAKERS.get(stage.name) for stage in run.stages[1 + self.is_attempt :]}
-        worked |= {Agent.ANALYZER} if run.stages and not self.is_attempt and run.status is not Status.FAILED else set()
+        is_brought = self.is_attempt or self.is_reply
+        worked = {MAKERS.get(stage.name) for stage in run.stages[2 if is_brought else 1 :]}
+        worked |= {Agent.ANALYZER} if run.stages and not is_brought and run.status is not Status.FAILED else set()
         for agent in Agent:
             resting = "done" if agent in worked else "idle" if run.finished else "waiting"
             yield agent.capitalize(), "working" if agent is run.agent else resting

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 
 from flask import Flask, abort, current_app, g, request
 
+from refactorgpt import chosen_model
 from refactorgpt.config import Settings
 from refactorgpt.domain.run import Run
 from refactorgpt.jobs.node import Node, require_isolation
@@ -53,10 +54,11 @@ def services() -> Services:
 
 
 def start(order: Order) -> Run:
+    settings = chosen_model.applied(services().settings)
     with services().pastes.passage():
         # A refusal should not have to wait for the code to be read.
         services().node.admission.ask(g.owner)
-        return services().node.submit(services().product.request(order), g.owner)
+        return services().node.submit(services().product.request(order, settings), g.owner)
 
 
 @contextmanager

@@ -4,7 +4,7 @@ from typing import Any
 
 from flask import Flask, g
 
-from refactorgpt import resources, techniques
+from refactorgpt import chosen_model, resources, techniques
 from refactorgpt.domain import metrics
 from refactorgpt.reporting.html import FILTERS
 from refactorgpt.web import guards, listing, presenting
@@ -30,7 +30,7 @@ def _surroundings() -> dict[str, Any]:
     editor = EDITOR if (resources.STATIC / EDITOR).exists() else None
     return {
         "sandbox": product.sandbox,
-        "model": product.settings.model,
+        "model": chosen_model.applied(product.settings).model,
         "is_shared": product.settings.server.is_shared,
         "owner": g.get("owner"),
         "editor": editor,

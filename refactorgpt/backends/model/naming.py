@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from refactorgpt.backends.model.backend import ModelBackend
 from refactorgpt.backends.model.prompting import fenced, list_of, numbered, prompt
+from refactorgpt.backends.model.tasks import without_plea
 from refactorgpt.domain.run import Finding, Step
 from refactorgpt.naming import words
 
@@ -34,11 +35,6 @@ def names_for(model: ModelBackend, findings: Sequence[Finding], steps: Sequence[
             if is_usable(name, technique) and name not in (old, *re.findall(r"\w+", code), *names.values()):
                 names[old] = name
     return names
-
-
-def without_plea(finding: Finding) -> str:
-    """Its reason, without the sentence that asks the user for a name."""
-    return finding.why.partition(" Nothing in the code names ")[0]
 
 
 def is_usable(name: str, technique: str) -> bool:

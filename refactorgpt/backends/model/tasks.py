@@ -7,6 +7,7 @@ from refactorgpt.checker.changes import name_lines
 from refactorgpt.domain.run import Finding
 from refactorgpt.domain.snippet import Language, Request
 from refactorgpt.domain.verdict import Verdict
+from refactorgpt.engine.findings import PLEA
 from refactorgpt.techniques import for_snippets, title
 
 
@@ -43,12 +44,19 @@ def answer(language: Language) -> str:
 def rewrite(request: Request, runtime: str, code: str, findings: Sequence[Finding], draft: str | None) -> str:
     """`draft` is the engine's result."""
     language = request.snippet.language
-    listed = "\n".join(f"- {title(f.technique)}, lines {f.lines[0]} to {f.lines[1]}: {f.why}" for f in findings)
+    listed = "\n".join(
+        f"- {title(f.technique)}, lines {f.lines[0]} to {f.lines[1]}: {without_plea(f)}" for f in findings
+    )
     hints = [prompt("hints", findings=listed)] if findings else []
     if draft and draft != code:
         hints.append(prompt("draft", code=fenced(draft, language)))
     parts = {"hints": "\n\n".join(hints), "rules": rules(request, runtime), "answer": answer(language)}
     return prompt("rewrite", code=numbered(code), **parts)
+
+
+def without_plea(finding: Finding) -> str:
+    """Its reason, without the sentence that asks the user for a name."""
+    return finding.why.partition(f" {PLEA}")[0]
 
 
 def evidence(verdict: Verdict) -> str:
