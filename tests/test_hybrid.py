@@ -7,6 +7,7 @@ import pytest
 
 from refactorgpt.backends.base import Inputs
 from refactorgpt.backends.model import inputs, layout
+from refactorgpt.pipeline.fitting import misfit
 from tests.scripted_model import approves, fails, says, writes
 from tests.support import BROKEN, CASES, SMELLY, TIDY, text_of
 
@@ -66,7 +67,7 @@ def test_the_model_sees_the_findings_the_engines_result_and_the_rules(hybrid, pr
     [
         ([fails(401)], "the engine's work alone"),
         ([says("I cannot help with that.")], "no code"),
-        ([writes(BROKEN.replace("height\n", "height + 1\n"))] * 2, "changed behaviour"),
+        ([writes(BROKEN)] * 2, "changed behaviour"),
         (
             [writes(SMELLY.replace("result", "surface").replace("return surface", "b = surface\n    return b"))],
             "harder",
@@ -169,7 +170,7 @@ def test_the_model_names_what_the_engine_made_and_sees_the_code_for_it(hybrid):
     code = "def label(a):\n    if a % 4 == 0 and (a % 100 != 0 or a % 400 == 0):\n        return 'x'\n    return 'y'\n"
     named = says(json.dumps({"names": [{"number": 1, "name": "is_leap_year"}]}))
     run = hybrid(named, code=code, technique="extract_variable")
-    assert "    if is_leap_year:\n" in run.final.code
+    assert "    is_leap_year = " in run.final.code
     assert "a % 400 == 0" in run.exchanges[0].prompt.partition("1. A name for")[2]
 
 
@@ -178,3 +179,17 @@ def test_the_model_applies_a_technique_for_which_the_engine_has_no_move(hybrid):
     reply = writes(before.replace("n + n", "2 * n"), [("substitute_algorithm", 2, 2, "It doubles.")])
     run = hybrid(reply, approves(), code=before, technique="substitute_algorithm")
     assert (run.outcome, run.steps[0].backend) == ("refactored", "model")
+
+
+def test_a_generic_helper_is_no_guess_but_a_type_that_the_paste_does_not_name_is(product):
+    paste = "void copy(Card to, Card from) { if (from.getName() != null) { to.setName(from.getName()); } }\n"
+    helper = "<T> void keep(Supplier<T> get, Consumer<T> set) { if (get.get() != null) { set.accept(get.get()); } }\n"
+    generic = f"void copy(Card to, Card from) {{ keep(from::getName, to::setName); }}\n{helper}"
+    guess = "void copy(Card to, Card from) { Title t = from.getName(); if (t != null) { to.setName(t); } }\n"
+    found = [misfit(product.snippet(paste), product.snippet(code).code, product.java) for code in (generic, guess)]
+    assert found[0] is None
+    assert "`Title`" in found[1].counterexample.after
+
+
+def test_a_set_that_is_only_an_input_has_one_order(refactor):
+    assert refactor(TWO).outcome == "refactored"

@@ -273,9 +273,19 @@ def _definitions(tree: ast.Module, flags: int) -> CodeType:
     return code
 
 
+def _with_sets_in_order(text: str, mode: str) -> Any:
+    """The compiler makes one constant of `{'a', 'b', 'c'}`, whose order depends on what the process has seen before."""
+    tree = ast.parse(text, hosting.EXAMPLE, mode)
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Set):
+            node.elts = [ast.Starred(ast.Tuple(node.elts, ast.Load()), ast.Load())]
+    return ast.fix_missing_locations(tree)
+
+
 @functools.lru_cache(maxsize=4096)
 def _compiled(text: str, mode: str) -> CodeType:
-    code: CodeType = compile(text, hosting.EXAMPLE, mode, dont_inherit=True)
+    source = _with_sets_in_order(text, mode) if "{" in text else text
+    code: CodeType = compile(source, hosting.EXAMPLE, mode, dont_inherit=True)
     return code
 
 

@@ -13,8 +13,12 @@ def misfit(snippet: Snippet, code: str, toolchain: Toolchain) -> Verdict | None:
     """The checker cannot see this: there, the code has its class to itself, and stand-ins for whatever it names."""
     if toolchain.problem(code) or toolchain.obstacle(snippet.code):
         return None
-    had = toolchain.stand_ins(snippet.code)
-    if had and (guessed := [name for name in toolchain.stand_ins(code) if name.partition(".")[0] not in snippet.code]):
+    own = {routine.name for routine in toolchain.program(code).routines}
+    missing = [name for name in toolchain.stand_ins(code) if name not in own]
+    guessed = [
+        name for name in missing if name.partition(".")[0].isidentifier() and name.partition(".")[0] not in snippet.code
+    ]
+    if guessed and toolchain.stand_ins(snippet.code):
         return _different(f"It uses `{guessed[0]}`, which the original does not, and which may not exist.")
     if snippet.is_cut and (bare := _bare_members(code, toolchain) - _bare_members(snippet.code, toolchain)):
         return _different(f"`{min(bare)}` becomes a member of the class, and cannot be used by its bare name.")

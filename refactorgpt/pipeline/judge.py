@@ -36,7 +36,8 @@ class Judge:
 
     def wants_inputs(self, verdict: Verdict) -> bool:
         has_gaps = bool(verdict.unreached.before or verdict.unreached.after or verdict.unnoticed)
-        return has_gaps and not verdict.different and not verdict.doubtful and self._asks < MOST_ASKS
+        is_hopeless = verdict.different or verdict.doubtful or bool(verdict.hindrance)
+        return has_gaps and not is_hopeless and self._asks < MOST_ASKS
 
     def add(self, inputs: Inputs | None, code: str, may_remove: Collection[str]) -> None:
         """Calls that do not compile are left out. `code` is the version that they were made for."""

@@ -26,7 +26,7 @@ def rules(request: Request, runtime: str) -> str:
     snippet = request.snippet
     found = [prompt("rules", runtime=runtime), prompt(f"rules-{snippet.language}")]
     if snippet.is_cut or snippet.form.shaping.wrapper:
-        found.append(prompt("rules-cut"))
+        found.append(prompt(f"rules-cut-{snippet.language}"))
     if request.technique:
         found.append(f"- The user asks for {title(request.technique)} alone. Use no other technique.")
     if request.lines:

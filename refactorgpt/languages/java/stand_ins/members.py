@@ -13,6 +13,7 @@ OF_EVERY_OBJECT = {"toString", "equals", "hashCode", "getClass", "notify", "noti
 OF_EVERY_ENUM = {"name", "ordinal", "values", "valueOf", "compareTo"}
 OF_EVERY_ERROR = {"getMessage", "getLocalizedMessage", "getCause", "printStackTrace", "getStackTrace", "initCause"}
 TAKES_ACTIONS = re.compile(r"(?i)each|listener|^on|^run|^post|later|subscribe|ifPresent|accept|^add|^set|schedule")
+FACTORY = re.compile(r"(from|of|valueOf|parse|create)([A-Z]\w*)?")
 ACCESSOR = re.compile(r"(get|is|set)([A-Z]\w*)")
 Known = Mapping[tuple[str, int], str]
 """What a method of this name and arity gives, where its class is here and only leads outside."""
@@ -142,6 +143,8 @@ class Members:
         """Whether `Type::name` is likely to name a method of that type's objects."""
         unit, start = [*reference.ancestors()][-1], reference["qualifierExpression"]
         is_declared = any(each.role in TYPE_ROLES and each.symbol is start.symbol for each in unit.walk())
+        if FACTORY.fullmatch(reference.name):
+            return False
         return is_declared or bool(ACCESSOR.fullmatch(reference.name) and not start.name.endswith(("s", "Util")))
 
 
