@@ -57,7 +57,7 @@ def test_a_good_rewrite_is_handed_over_whole(hybrid, case):
 
 def test_the_model_sees_the_findings_the_engines_result_and_the_rules(hybrid, product):
     asked = hybrid(writes(BETTER), approves(), code=TWO).exchanges[0].prompt
-    for part in ("  2     result =", "Inline Temp, lines 2 to", "    return width * height", "You may rename"):
+    for part in ("  2     result =", "Inline Temp, lines 2 to", "+    return width * height", "You may rename"):
         assert part in asked
     assert product.python.runtime in asked
 
@@ -109,6 +109,11 @@ def test_a_good_name_does_not_go_in_silence(hybrid):
     ("before", "after", "expected"),
     [
         ("a=1\nb='x'\nc = a\n", 'a = 1\nb = "x"\nc = b\n', "a=1\nb='x'\nc = b\n"),
+        (
+            "def f():\n    a=1\n\ndef g():\n    b=2\n    c = 'x'\n",
+            'def f():\n    a = 1\n\ndef g():\n    b = 2\n    c = "x"\n    d = 3\n',
+            "def f():\n    a=1\n\ndef g():\n    b = 2\n    c = 'x'\n    d = 3\n",
+        ),
         ("if a:\n\tb = 1\n", "if a:\n    b = 2\n", "if a:\n\tb = 2\n"),
         ("a = 1\nb = 'x y'\n", "a = 1\nb = 'xy'\n", "a = 1\nb = 'xy'\n"),
     ],

@@ -1,6 +1,7 @@
 from dataclasses import dataclass
 
 from refactorgpt.backends.base import Backend
+from refactorgpt.code.program import Program
 from refactorgpt.domain.run import Proposal
 from refactorgpt.engine.score import score
 
@@ -32,6 +33,13 @@ class RefineAgent:
         toolchain = self.backend.brief.toolchain
         if toolchain.problem(polished):
             return False
+        if _longest(toolchain.program(polished)) < _longest(toolchain.program(code)):
+            return False
         old, new = toolchain.structure(code), toolchain.structure(polished)
         is_bulky = new.functions > old.functions or new.loc > max(old.loc * MOST_GROWTH, old.loc + FREE_LINES)
         return is_bulky and new.cognitive_total >= old.cognitive_total
+
+
+def _longest(program: Program) -> int:
+    """The statements of its longest function."""
+    return max((len(routine.statements) for routine in program.routines[:-1]), default=0)

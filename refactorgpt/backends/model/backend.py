@@ -63,7 +63,7 @@ class ModelBackend(Backend):
         return self._reader.proposal(code, self._version_in(reply, code), self._claims, findings)
 
     def polish(self, code: str) -> Proposal | None:
-        reply = self._ask("polish", prompt("polish", code=numbered(code), **self._terms()), code)
+        reply = self._ask("polish", prompt("polish", code=numbered(code), aims=prompt("aims"), **self._terms()), code)
         self._findings, self._claims = (), reading.claims_in(reply, code)
         polished, toolchain = self._version_in(reply, code), self.brief.toolchain
         if proposal := self._reader.proposal(code, polished, self._claims):

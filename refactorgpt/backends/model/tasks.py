@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from refactorgpt.backends.model.prompting import fenced, numbered, prompt
 from refactorgpt.checker.changes import name_lines
+from refactorgpt.domain.patches import unified_diff
 from refactorgpt.domain.run import Finding
 from refactorgpt.domain.snippet import Language, Request
 from refactorgpt.domain.verdict import Verdict
@@ -49,9 +50,9 @@ def rewrite(request: Request, runtime: str, code: str, findings: Sequence[Findin
     )
     hints = [prompt("hints", findings=listed)] if findings else []
     if draft and draft != code:
-        hints.append(prompt("draft", code=fenced(draft, language)))
+        hints.append(prompt("draft", edits=fenced(unified_diff(code, draft, "code"), "diff")))
     parts = {"hints": "\n\n".join(hints), "rules": rules(request, runtime), "answer": answer(language)}
-    return prompt("rewrite", code=numbered(code), **parts)
+    return prompt("rewrite", code=numbered(code), aims=prompt("aims"), **parts)
 
 
 def without_plea(finding: Finding) -> str:
