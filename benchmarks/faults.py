@@ -86,7 +86,7 @@ CLUSTER_FAULTS = (restart_redis, restart_postgres)
 
 def suffer(server: Server, fault: Callable[[Server], None], times: int) -> Tally:
     random, tally, user = Random(0), Tally(), server.users[0]
-    backend = "hybrid" if fault is let_the_model_hang else "rules"
+    backend = "model" if fault is let_the_model_hang else "rules"
     seen = {}
     for turn in range(times):
         codes = [random.choice(snippets.originals(language)) for language in ("java", "python", "python")]

@@ -406,7 +406,7 @@ def test_every_page_is_accessible_and_fits(page, scheme, width):
     page.goto("/")
     press(page, "above its guard")
     finished(page)
-    for url in (*urls, page.url, "/", "/check", "/history", "/techniques", "/techniques/inline_temp"):
+    for url in (*urls, page.url, "/", "/check", "/model", "/history", "/techniques", "/techniques/inline_temp"):
         policy = page.goto(url).headers["content-security-policy"]
         assert not re.search(r"unsafe|\*", policy)
         if url in ("/", "/check"):
