@@ -33,6 +33,7 @@ class ModelBackend(Backend):
         self._findings: Sequence[Finding] = ()
         self._claims: Sequence[Finding] = ()
         self._draft: str | None = None
+        self._has_left_lines_alone = False
 
     def find(self, code: str) -> list[Finding]:
         request = self.brief.request
@@ -63,6 +64,9 @@ class ModelBackend(Backend):
         return self._reader.proposal(code, self._version_in(reply, code), self._claims, findings)
 
     def polish(self, code: str) -> Proposal | None:
+        # It would only change again what it had to put back.
+        if self._has_left_lines_alone:
+            return None
         reply = self._ask("polish", prompt("polish", code=numbered(code), aims=prompt("aims"), **self._terms()), code)
         self._findings, self._claims = (), reading.claims_in(reply, code)
         polished, toolchain = self._version_in(reply, code), self.brief.toolchain
@@ -79,6 +83,7 @@ class ModelBackend(Backend):
         reply = self._ask("repair", prompt("repair", evidence=tasks.evidence(verdict), **parts), failed.code)
         if base == original:
             self._claims = reading.claims_in(reply, original) or self._claims
+        self._has_left_lines_alone |= not verdict.different
         self._tell_what_came_back(reply, verdict)
         return self._reader.proposal(base, self._version_in(reply, failed.code), self._claims, self._findings)
 
