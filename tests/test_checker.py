@@ -279,3 +279,12 @@ def test_what_leaves_its_lock_is_never_the_same_and_a_change_within_it_may_be(ve
     assert verdict.verdict == "inconclusive"
     assert "Jar.add" in verdict.reason
     assert verify(before, before.replace(*staying.split("=>")).replace("coins", "cents")).same
+
+
+def test_logging_can_tell_the_held_time(verify):
+    before = (
+        "import logging\n\n\ndef stamp():\n"
+        "    return logging.Formatter('%(asctime)s', '%Y').format(logging.makeLogRecord({})).isdigit()\n"
+    )
+    example = verify(before, before.replace("return ", "return not ")).counterexample
+    assert (example.before, example.after) == ("True", "False")

@@ -198,3 +198,8 @@ def test_a_generic_helper_is_no_guess_but_a_type_that_the_paste_does_not_name_is
 
 def test_a_set_that_is_only_an_input_has_one_order(refactor):
     assert refactor(TWO).outcome == "refactored"
+
+
+def test_the_engines_result_with_docstrings_added_does_not_replace_it(hybrid):
+    run = hybrid(writes(TIDY.replace(":\n", ':\n    """Calculates the area."""\n')))
+    assert (run.final.code, run.notes) == (TIDY, ("The model's version was dropped: it adds nothing to the engine's.",))

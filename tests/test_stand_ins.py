@@ -139,3 +139,8 @@ def test_a_method_works_when_it_is_pasted_back(refactor, verify):
     assert result.count("    def ") > 1
     whole = "class Weather:\n{}\nWeather().summary([21, 26, 27, 3, 50])\n"
     assert verify(whole.format(paste), whole.format(result)).same
+
+
+def test_a_main_guard_does_not_change_what_stand_ins_answer(verify):
+    before = "import depot\n\n\ndef show():\n    print(depot.draw())\n\n\nshow()\n"
+    assert verify(before, before.replace("\nshow()", '\nif __name__ == "__main__":\n    show()')).same

@@ -7,10 +7,14 @@ from refactorgpt.backends.base import Backend, Brief, Inputs
 from refactorgpt.backends.model import naming
 from refactorgpt.backends.model.backend import ModelBackend
 from refactorgpt.backends.rules.backend import RulesBackend
+from refactorgpt.code.nodes import Node, find
+from refactorgpt.code.program import Program
+from refactorgpt.code.statements import Arm, Block, is_docstring
 from refactorgpt.config import ModelSettings
 from refactorgpt.domain.errors import BackendFailed
 from refactorgpt.domain.run import Finding, Proposal
 from refactorgpt.domain.verdict import Verdict
+from refactorgpt.engine.vetoes import lost_comments
 from refactorgpt.engine.weighing import is_worth_more
 
 
@@ -67,20 +71,15 @@ class FreeRewrite(ModelBackend):
         if technique := self.brief.request.technique:
             is_used = any(step.technique == technique for step in version.steps)
             return None if is_used else "it does not use the technique that was asked for"
-        other = "the original" if self._floor == original else "the engine's"
         new, floor, old = map(toolchain.program, (version.code, self._floor, original))
-        if (
-            self._floor != original
-            and _lines(version.code) <= _lines(self._floor) | _lines(original)
-            and not self._reader.is_explained
-        ):
+        is_explained = self._reader.is_explained
+        if not is_explained and _statements(new) <= _statements(floor) | _statements(old) and self._floor != original:
             return "it adds nothing to the engine's"
-        has_lost_comments = 2 * len(toolchain.comments(version.code)) < len(toolchain.comments(self._floor))
-        if has_lost_comments and not self._reader.is_explained and len(new.routines) <= len(old.routines):
-            return "it drops most of the comments without a word"
-        return (
-            None if is_worth_more(new, floor, old, self._reader.is_explained) else f"it is harder to read than {other}"
-        )
+        if not is_explained and len(new.routines) <= len(floor.routines) and lost_comments(floor, version.code):
+            return "it drops comments without a word"
+        if is_worth_more(new, floor, old, is_explained):
+            return None
+        return "it is harder to read than the " + ("original" if self._floor == original else "engine's")
 
 
 class NamedSuggestions(RulesBackend):
@@ -106,5 +105,11 @@ class NamedSuggestions(RulesBackend):
         return self.engine.plan(code).whole
 
 
-def _lines(code: str) -> set[str]:
-    return {"".join(line.split()) for line in code.split("\n")}
+def _statements(program: Program) -> set[object]:
+    """The simple ones, since one that holds others changes with any of them, and the tests of its branches."""
+    parts = (part for routine in program.routines for part in (*routine.statements, *routine.all(Arm)))
+    return {part.test.key if isinstance(part, Arm) else part.key for part in parts if _is_simple(part)}
+
+
+def _is_simple(part: Node) -> bool:
+    return isinstance(part, Arm) or not (is_docstring(part) or find(Block, part))

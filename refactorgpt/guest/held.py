@@ -49,7 +49,8 @@ class World:
             patches[name] = lambda at=None, real=getattr(time, name): real(self.now if at is None else at)  # noqa: B008
         patches["asctime"] = lambda at=None, real=time.asctime: real(at or time.localtime())
         patches["strftime"] = lambda form, at=None, real=time.strftime: real(form, at or time.localtime())
-        vars(time).update(patches)
+        # `logging` keeps `localtime` in a class, where a plain function would be given `self`.
+        vars(time).update({name: staticmethod(patch) for name, patch in patches.items()})
 
     def _hold_dates(self) -> None:
         import datetime

@@ -128,6 +128,8 @@ class Visit:
             else:
                 # The calls get all of the input, whether or not a script without a guard has read from it.
                 probe.surroundings.rewind()
+                if self._scene:
+                    self._scene.rewind()
             reusable = probe.setup["stateless"] and not case["script"] and "raises" not in loading
             probe.loaded = self._scope if reusable else None
         module = probe.loaded or self._scope

@@ -63,6 +63,11 @@ class Scene:
         self._turns[call] += 1
         return call + f"#{self._turns[call]}" * (self._turns[call] > 1)
 
+    def rewind(self) -> None:
+        """A call gets the same answers, whether or not a script without a guard has run before it."""
+        self._turns.clear()
+        self._acts = 0
+
     def take_events(self) -> list[str]:
         events, self._events = self._events, []
         return events
