@@ -75,7 +75,8 @@ class FreeRewrite(ModelBackend):
         is_explained = self._reader.is_explained
         if not is_explained and _statements(new) <= _statements(floor) | _statements(old) and self._floor != original:
             return "it adds nothing to the engine's"
-        if not is_explained and len(new.routines) <= len(floor.routines) and lost_comments(floor, version.code):
+        # A new function may have taken the place of a comment that headed a section.
+        if not is_explained and len(new.routines) <= len(old.routines) and lost_comments(floor, version.code):
             return "it drops comments without a word"
         if is_worth_more(new, floor, old, is_explained):
             return None
