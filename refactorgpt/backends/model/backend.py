@@ -122,10 +122,11 @@ class ModelBackend(Backend):
             return
         new = [bug for bug in reading.bugs_in(reply, self.brief.original) if bug.lines not in known]
         self.brief.bugs += [replace(bug, why=f"{bug.why} The Fixer was asked to put this back.") for bug in new]
-        if example.call.strip() and FAILS.search(example.before) and not FAILS.search(example.after):
+        calls = [line for line in example.call.splitlines() if line.strip() and not line.startswith(("#", "//"))]
+        if calls and FAILS.search(example.before) and not FAILS.search(example.after):
             self.brief.note(
                 "The original fails on an input on which the model's version did not. That may be a bug, and the "
-                f"Fixer was asked to put it back: `{example.call.strip().splitlines()[-1][:200]}`."
+                f"Fixer was asked to put it back: `{calls[-1][:200]}`."
             )
 
 
