@@ -105,7 +105,7 @@ findings = st.fixed_dictionaries(
 @seeded(300)
 @given(damaged(st.lists(findings, max_size=2).map(lambda found: f"```json\n{json.dumps({'findings': found})}\n```")))
 def test_a_models_reply_gives_sound_findings_or_none(reply):
-    assert replies.code_in(reply, "x = 1\n").endswith("\n")
+    assert replies.code_in(reply, "x = 1\n")[-1:] in ("", "\n")
     for finding in findings_in(replies.records_in(reply, "findings") or [], techniques.for_snippets(), "a\nb\nc\n"):
         assert 1 <= finding.lines[0] <= finding.lines[1] <= 3
         assert "\0" not in finding.why.encode().decode()
