@@ -37,12 +37,10 @@ def verify(
     examples: str = "",
     allow_removing: "Sequence[str]" = (),
     assume_pure: "Sequence[str]" = (),
+    allow_renaming: bool = False,
 ) -> "dict[str, Any]":
     """The verdict, as `refactorgpt verify --json` prints it. Raises ValueError, with the cause, for refused input."""
     from refactorgpt import library
 
-    return library.verify(
-        library.Order(
-            before, language, "", "rules", None, stdin, examples, after, False, allow_removing, pure=assume_pure
-        )
-    )
+    terms: dict[str, Any] = {"may_remove": allow_removing, "pure": assume_pure, "may_rename": allow_renaming}
+    return library.verify(library.Order(before, language, "", "rules", None, stdin, examples, after, False, **terms))

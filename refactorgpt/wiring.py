@@ -53,6 +53,7 @@ class Order:
     renames: Mapping[str, str] | None = None
     pure: Sequence[str] = ()
     reply: str | None = None
+    may_rename: bool = False
 
 
 class Product:
@@ -98,6 +99,7 @@ class Product:
             tuple(order.pure),
             attempt.form if attempt else Form(),
             None if order.reply is None else self._reply(order.reply, snippet),
+            order.may_rename,
         )
 
     def execute(

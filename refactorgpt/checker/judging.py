@@ -1,10 +1,11 @@
 """Decides whether a version behaves as the original does. docs/checker.md gives the rules."""
 
+import re
 from collections.abc import Collection
 from dataclasses import replace
 from typing import Self
 
-from refactorgpt.checker import crashes, export, growth
+from refactorgpt.checker import crashes, export, growth, renames
 from refactorgpt.checker.changes import touched_lines
 from refactorgpt.checker.hearing import Hearing, is_named
 from refactorgpt.checker.java.program import ExamplesDoNotCompile, JavaProgram
@@ -13,11 +14,12 @@ from refactorgpt.checker.program import Program, Terms
 from refactorgpt.checker.python.program import PythonProgram
 from refactorgpt.checker.reference import Reference
 from refactorgpt.checker.trial import Trial
+from refactorgpt.code.declared import Sort
 from refactorgpt.domain.caching import cached
 from refactorgpt.domain.errors import Refused
 from refactorgpt.domain.metrics import Curve
 from refactorgpt.domain.run import Bug
-from refactorgpt.domain.snippet import Problem, Request
+from refactorgpt.domain.snippet import Problem, Rename, Request
 from refactorgpt.domain.verdict import Counterexample, Judgement, Verdict
 from refactorgpt.languages.java.compiler import CompilerError
 from refactorgpt.languages.java.stand_ins import Cast
@@ -41,19 +43,22 @@ class Checker:
         self._stdin = stdin
         self._terms = terms or Terms()
         self._references: dict[Cast | None, Reference] = {}
+        self._renamed: dict[str, Checker] = {}
         self._verdicts: dict[tuple[str, frozenset[str], Toolchain], Verdict] = {}
 
     @classmethod
     def of(cls, request: Request, toolchain: Toolchain, seed: int) -> Self:
         pure = tuple(name.removesuffix("()").rpartition(".")[2] for name in request.pure)
-        terms = Terms(request.examples, request.snippet.is_cut, pure)
+        terms = Terms(request.examples, request.snippet.is_cut, pure, request.may_rename)
         return cls(toolchain, request.snippet.code, request.stdin, terms, seed)
 
     def check(self, candidate: str, may_remove: Collection[str] = (), within: Toolchain | None = None) -> Verdict:
         """`within` is for a candidate that comes with changes to other files of its project."""
         key = (candidate, frozenset(may_remove), within or self._toolchain)
         if key not in self._verdicts:
-            self._verdicts[key] = replace(self._check(*key), runtime=self._toolchain.runtime)
+            self._verdicts[key] = replace(
+                self._under_new_names(*key) or self._check(*key), runtime=self._toolchain.runtime
+            )
         return self._verdicts[key]
 
     def tests(self, file_name: str) -> tuple[str, str]:
@@ -79,12 +84,38 @@ class Checker:
     def close(self) -> None:
         for reference in self._references.values():
             reference.probe.close()
+        for checker in self._renamed.values():
+            checker.close()
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+    def _under_new_names(self, code: str, may_remove: frozenset[str], toolchain: Toolchain) -> Verdict | None:
+        """None where no public name has a successor."""
+        if not self._terms.may_rename or toolchain.obstacle(self._original) or toolchain.problem(code):
+            return None
+        renaming = renames.of_public_names(self._original, code, may_remove, toolchain)
+        if not renaming.pairs:
+            return None
+        if renaming.code not in self._renamed:
+            terms = replace(self._terms, examples=renaming.in_text(self._terms.examples), may_rename=False)
+            self._renamed[renaming.code] = Checker(toolchain, renaming.code, self._stdin, terms, self._seed)
+        verdict = self._renamed[renaming.code].check(code, {*may_remove, *map(renaming.in_text, may_remove)})
+        shown = [pair for pair in renaming.pairs if pair.old.is_shown or pair.new.is_shown]
+        if verdict.same and (shown or any(pair.old.sort is Sort.CLASS for pair in renaming.pairs)):
+            direct = self._check(code, may_remove.union(pair.old.name for pair in renaming.pairs), toolchain)
+            if direct.counterexample and _prints_a_new_name(direct.counterexample, renaming):
+                verdict = direct
+            elif shown:
+                reason = (
+                    f"No input told the versions apart. But the program or a library may read the name of "
+                    f"`{shown[0].old.label}` as it runs, so a new name may show. Keep the old one to be sure."
+                )
+                verdict = replace(verdict, verdict=Judgement.INCONCLUSIVE, reason=reason, doubtful=True)
+        return replace(verdict, renamed=tuple(Rename(pair.old.label, pair.new.label) for pair in renaming.pairs))
 
     def _check(self, code: str, may_remove: frozenset[str], toolchain: Toolchain) -> Verdict:
         if obstacle := self._toolchain.obstacle(self._original):
@@ -147,6 +178,13 @@ class Checker:
 
 def _different(reason: str, counterexample: Counterexample) -> Verdict:
     return Verdict(Judgement.DIFFERENT, reason, counterexample=counterexample)
+
+
+def _prints_a_new_name(example: Counterexample, renaming: renames.Renaming) -> bool:
+    """On an input that names nothing that was renamed."""
+    called, printed = (set(re.findall(r"\w+", text)) for text in (example.call, example.after))
+    is_fair = all(pair.old.name not in called for pair in renaming.pairs)
+    return is_fair and example.after.startswith("prints") and any(pair.new.name in printed for pair in renaming.pairs)
 
 
 def _uncompiled(problem: Problem) -> Verdict:

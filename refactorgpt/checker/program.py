@@ -55,6 +55,7 @@ class Terms:
     """It holds methods alone, and each counts as public."""
     pure: tuple[str, ...] = ()
     """The names of calls that the user vouches for: they only answer."""
+    may_rename: bool = False
 
 
 @dataclass(frozen=True)

@@ -59,6 +59,9 @@ def _parser() -> Parser:
         "--allow-removing", metavar="NAME", action="append", default=[], help="a public name that may be gone"
     )
     verify.add_argument(
+        "--allow-renaming", action="store_true", help="compare a public name with its successor, and list the pairs"
+    )
+    verify.add_argument(
         "--export-tests", metavar="FOLDER", help="write the inputs there, as tests for pytest or JUnit 5"
     )
 

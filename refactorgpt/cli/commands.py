@@ -111,6 +111,7 @@ def _verify(product: Product, options: Namespace, before: files.File, after: fil
         "rules",
         attempt=after.text,
         may_remove=options.allow_removing,
+        may_rename=options.allow_renaming,
         pure=options.assume_pure,
     )
     request = product.request(

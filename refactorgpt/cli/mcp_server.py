@@ -20,7 +20,17 @@ except ModuleNotFoundError as error:
     raise Refused("no_mcp", "`refactorgpt mcp` needs an extra: pip install 'refactorgpt[mcp]'") from error
 
 Language = Literal["python", "java"]
-OF_A_VERDICT = ("verdict", "reason", "counterexample", "inputs", "unreached", "unnoticed", "stood_in", "removed")
+OF_A_VERDICT = (
+    "verdict",
+    "reason",
+    "counterexample",
+    "inputs",
+    "unreached",
+    "unnoticed",
+    "stood_in",
+    "removed",
+    "renamed",
+)
 """An agent pays for each token that it reads, so it gets only what it can act on."""
 
 
@@ -39,15 +49,21 @@ class Tools:
         examples: str = "",
         allow_removing: tuple[str, ...] = (),
         assume_pure: tuple[str, ...] = (),
+        allow_renaming: bool = False,
     ) -> dict[str, Any]:
         """Check that a refactoring of Python or Java kept its behaviour, by running both versions in a sandbox.
 
         `before` and `after` are source text: a whole file, or methods cut from a class. Missing code is stood in for.
         The verdict is `same`, `different` with a counterexample, or `inconclusive`. If lines were not reached, give
         `examples` (calls, one to a line) or `stdin`. `allow_removing` lists public names that may be gone, and
-        `assume_pure` missing methods that change nothing.
+        `assume_pure` missing methods that change nothing. `allow_renaming` compares a public name with its successor.
         """
-        terms: dict[str, Any] = {"stdin": stdin, "examples": examples, "pure": assume_pure}
+        terms: dict[str, Any] = {
+            "stdin": stdin,
+            "examples": examples,
+            "pure": assume_pure,
+            "may_rename": allow_renaming,
+        }
         order = Order(before, language, backend="rules", attempt=after, may_remove=allow_removing, **terms)
         with _as_tool_error():
             return _verdict(self._product.verify(self._product.request(order)))

@@ -131,6 +131,9 @@ def _with_flags(suggestion: Finding) -> str:
 def verdict_lines(verdict: Verdict) -> Iterator[str]:
     yield f"{verdict.verdict}: {verdict.reason}"
     yield from filter(None, [verdict.stand_ins])
+    if verdict.renamed:
+        yield "Renamed, so that callers elsewhere need the new names too:"
+        yield from (f"    {each.old} is now {each.new}" for each in verdict.renamed)
     if example := verdict.counterexample:
         yield from (
             "",

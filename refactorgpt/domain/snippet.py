@@ -110,3 +110,5 @@ class Request:
     attempt_form: Form = field(default_factory=Form)
     reply: str | None = None
     """What the user's own chat answered. It takes the place of the agents' work."""
+    may_rename: bool = False
+    """Whether a public name of an attempt is compared with its predecessor."""

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 
+from refactorgpt.domain.snippet import Rename
+
 MOST_NAMED = 6
 
 
@@ -87,6 +89,8 @@ class Verdict:
     """What is missing here or leads outside, and was replaced by stand-ins."""
     getter: str = ""
     """The call that the user can vouch for, where the versions differ in nothing else."""
+    renamed: tuple[Rename, ...] = ()
+    """Public names that were compared with their successors. Callers elsewhere need the new ones too."""
 
     @property
     def stand_ins(self) -> str:

@@ -5,6 +5,7 @@ from contextlib import AbstractContextManager
 from dataclasses import replace
 from typing import ClassVar
 
+from refactorgpt.code.declared import Declared
 from refactorgpt.code.program import Program
 from refactorgpt.domain.execution import Execution, Limits
 from refactorgpt.domain.metrics import Metrics
@@ -81,6 +82,10 @@ class Toolchain(ABC):
     @abstractmethod
     def program(self, code: str) -> Program:
         """The code as the techniques see it, with the means to write more in its style."""
+
+    @abstractmethod
+    def declared(self, code: str) -> list[Declared]:
+        """In an order that does not depend on their names. An owner stands before what it holds."""
 
     @abstractmethod
     def _measuring_guest(self, code: str) -> AbstractContextManager[Confined | None]:

@@ -19,9 +19,7 @@ def create_run() -> ResponseReturnValue:
     body = _body()
     order = orders.from_json(body)
     if body and body.get("attempt") is not None:
-        order = replace(
-            order, attempt=orders.text_in(body, "attempt"), may_remove=orders.names_in(body, "allow_removing")
-        )
+        order = orders.with_attempt(order, body, "attempt")
     return _accepted(start(order))
 
 
@@ -72,8 +70,7 @@ def verify() -> ResponseReturnValue:
     order = orders.from_json(body, "before")
     assert isinstance(body, dict)
     with checking():
-        after, may_remove = orders.text_in(body, "after"), orders.names_in(body, "allow_removing")
-        checked = product.request(replace(order, backend="rules", attempt=after, may_remove=may_remove))
+        checked = product.request(replace(orders.with_attempt(order, body, "after"), backend="rules"))
         return to_document(product.verify(checked))
 
 

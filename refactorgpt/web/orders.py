@@ -23,6 +23,15 @@ def from_json(body: Any, code: str = "code") -> Order:
     return Order(text_in(body, code), **given, pure=names_in(body, "assume_pure"))
 
 
+def with_attempt(order: Order, body: Mapping[str, Any], attempt: str) -> Order:
+    """`attempt` names the field that holds it."""
+    may_rename = body.get("allow_renaming") or False
+    if not isinstance(may_rename, bool):
+        raise Refused("bad_request", "`allow_renaming` must be true or false.")
+    may_remove = names_in(body, "allow_removing")
+    return replace(order, attempt=text_in(body, attempt), may_remove=may_remove, may_rename=may_rename)
+
+
 def text_in(body: Mapping[str, Any], name: str) -> str:
     if not isinstance(body.get(name), str):
         raise Refused("bad_request", f"`{name}` must be a string." if name in body else f"`{name}` is missing.")

@@ -8,6 +8,7 @@ from contextlib import AbstractContextManager, nullcontext, suppress
 from dataclasses import replace
 from pathlib import Path
 
+from refactorgpt.code.declared import Declared
 from refactorgpt.code.program import Program
 from refactorgpt.domain.errors import ToolFailed
 from refactorgpt.domain.execution import Limits
@@ -16,6 +17,7 @@ from refactorgpt.domain.run import Bug
 from refactorgpt.domain.snippet import Language, Problem
 from refactorgpt.languages.java import lexer, metrics
 from refactorgpt.languages.java.compiler import LEAN_JVM, MOST_DEPTH, Compilation, Compiler, CompilerError, Surroundings
+from refactorgpt.languages.java.declared import declared_in
 from refactorgpt.languages.java.dialect import read_program
 from refactorgpt.languages.java.jdk import find_jdk
 from refactorgpt.languages.java.stand_ins import Cast, cast_for, lacks
@@ -134,6 +136,9 @@ class JavaToolchain(Toolchain):
 
     def comments(self, code: str) -> list[str]:
         return [match[0] for match in lexer.comments(code)]
+
+    def declared(self, code: str) -> list[Declared]:
+        return declared_in(code, self.tree(code))
 
     def program(self, code: str) -> Program:
         return _program(code, self.tree(code))

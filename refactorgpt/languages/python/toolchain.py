@@ -7,6 +7,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from refactorgpt import resources
+from refactorgpt.code.declared import Declared
 from refactorgpt.code.program import Program
 from refactorgpt.domain.errors import ToolFailed
 from refactorgpt.domain.execution import Limits
@@ -14,6 +15,7 @@ from refactorgpt.domain.metrics import Metrics
 from refactorgpt.domain.run import Bug
 from refactorgpt.domain.snippet import Language, Problem
 from refactorgpt.languages.python import linting, metrics, syntax
+from refactorgpt.languages.python.declared import declared_in
 from refactorgpt.languages.python.dialect import read_program
 from refactorgpt.languages.python.interpreter import Interpreter, named_interpreter, own_interpreter
 from refactorgpt.languages.python.missing import Missing, missing_in
@@ -80,6 +82,9 @@ class PythonToolchain(Toolchain):
         docstrings = [node for node in ast.walk(syntax.parse(code)) if syntax.is_docstring(node)]
         remarks = [token.string for token in syntax.lex(code) if token.type == tokenize.COMMENT]
         return remarks + [ast.unparse(node) for node in docstrings]
+
+    def declared(self, code: str) -> list[Declared]:
+        return declared_in(code)
 
     def program(self, code: str) -> Program:
         return _program(code)
