@@ -3,6 +3,7 @@ import tomllib
 import pytest
 
 from refactorgpt import techniques
+from refactorgpt.domain.snippet import Language
 from tests.support import CASES
 
 pytestmark = pytest.mark.usefixtures("unmeasured", "short_search")
@@ -31,8 +32,16 @@ def test_a_technique_rewrites_or_says_why_not(refactor, technique, case):
     assert all(line in lines for line in case["after"].splitlines()), run.stages[1].code
 
 
-@pytest.mark.parametrize("technique", techniques.for_snippets())
-def test_every_technique_has_a_lesson_whose_example_it_refactors(refactor, technique):
-    run = refactor(techniques.discovered()[technique].lesson.example, technique=technique)
-    assert run.outcome == "refactored", run.notes
+@pytest.mark.parametrize(
+    ("technique", "language"),
+    [
+        (name, language)
+        for name, kind in techniques.for_snippets().items()
+        for language in Language
+        if kind.language in (None, language)
+    ],
+)
+def test_every_technique_has_a_lesson_whose_example_it_refactors(refactor, technique, language):
+    run = refactor(techniques.discovered()[technique].examples()[language], technique=technique)
+    assert (run.language, run.outcome) == (language, "refactored"), run.notes
     assert run.steps[0].technique == technique

@@ -26,6 +26,24 @@ def warn(line, words):
         print("blocked")
     print("done")
 """
+IN_JAVA = """\
+class Filter {
+    static void warn(String line, String[] words) {
+        boolean found = false;
+        for (String word : words) {
+            System.out.println("trying " + word);
+            if (line.contains(word)) {
+                found = true;
+                break;
+            }
+        }
+        if (found) {
+            System.out.println("blocked");
+        }
+        System.out.println("done");
+    }
+}
+"""
 
 
 class ActWhereFound(Technique):
@@ -36,6 +54,7 @@ class ActWhereFound(Technique):
         ("Move what depends on the flag to the place where it is set, before the `break`.", "Delete the flag."),
         "When there is also something to do if nothing was found, or the action is long.",
         EXAMPLE,
+        IN_JAVA,
     )
     case_of = "remove_flag"
     order = 66

@@ -34,6 +34,8 @@ class Lesson:
     when_not: str
     example: str = ""
     """Code that calls for it. One that needs a project has none."""
+    in_java: str = ""
+    """The same lesson in Java, for a technique of both languages."""
 
 
 @dataclass(frozen=True)
@@ -114,6 +116,15 @@ class Technique:
         self.is_forced = wishes.is_forced
         self.spent = wishes.spent
         self._renames = wishes.renames
+
+    @classmethod
+    def examples(cls) -> dict[Language, str]:
+        """The lesson's example in each language that it works in. One that needs a project has none."""
+        if cls.needs_a_project:
+            return {}
+        if cls.language:
+            return {cls.language: cls.lesson.example}
+        return {Language.PYTHON: cls.lesson.example, Language.JAVA: cls.lesson.in_java}
 
     @property
     def routines(self) -> list[Routine]:

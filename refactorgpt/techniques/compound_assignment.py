@@ -18,6 +18,18 @@ def steps_to_one(number):
         steps = steps + 1
     return steps
 """
+IN_JAVA = """\
+class Digits {
+    static int digitSum(int number) {
+        int sum = 0;
+        while (number > 0) {
+            sum = sum + number % 10;
+            number = number / 10;
+        }
+        return sum;
+    }
+}
+"""
 
 
 class CompoundAssignment(Technique):
@@ -28,6 +40,7 @@ class CompoundAssignment(Technique):
         ("Check that the variable is the left operand of the last operation.", "Write the operator before the `=`."),
         "When it may hold a list or an array, which `+=` changes for everyone who holds it.",
         EXAMPLE,
+        IN_JAVA,
     )
     order = 20
 

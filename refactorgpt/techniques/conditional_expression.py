@@ -29,6 +29,17 @@ def greeting(hour, name):
         word = "Hello"
     return f"{word}, {name}"
 """
+IN_JAVA = """\
+class Greeter {
+    static String greeting(int hour) {
+        if (hour < 12) {
+            return "Good morning";
+        } else {
+            return "Good afternoon";
+        }
+    }
+}
+"""
 
 
 class ConditionalExpression(Technique):
@@ -39,6 +50,7 @@ class ConditionalExpression(Technique):
         ("Check that each branch does nothing else.", "Write the assignment once, with the choice as its value."),
         "When it would not fit on a line, would nest, or would convert one of the values to the other's type.",
         EXAMPLE,
+        IN_JAVA,
     )
     order = 60
 

@@ -21,6 +21,16 @@ def entry(age, height, has_adult):
         return "refused"
     return "welcome"
 """
+IN_JAVA = """\
+class Fairground {
+    static String entry(int age, int height, boolean hasAdult) {
+        if (height < 110 || height > 200 || age < 5 || (age < 8 && !hasAdult)) {
+            return "refused";
+        }
+        return "welcome";
+    }
+}
+"""
 
 
 class DecomposeConditional(Extraction):
@@ -34,6 +44,7 @@ class DecomposeConditional(Extraction):
         ),
         "When the condition has an effect, or a name could only spell it out.",
         EXAMPLE,
+        IN_JAVA,
     )
     phase = Phase.DIVIDE
     order = 30

@@ -30,6 +30,27 @@ def close_day(orders, send_reminders):
         print(len(late), "reminders")
     print("Closed")
 """
+IN_JAVA = """\
+class Library {
+    static void closeDay(int[] loans, boolean sendReminders) {
+        System.out.println(loans.length + " loans");
+        if (sendReminders) {
+            int sent = 0;
+            for (int days : loans) {
+                if (days > 30) {
+                    System.out.println("Last reminder after " + days + " days");
+                    sent++;
+                } else if (days > 14) {
+                    System.out.println("Reminder after " + days + " days");
+                    sent++;
+                }
+            }
+            System.out.println(sent + " reminders");
+        }
+        System.out.println("Closed");
+    }
+}
+"""
 
 
 class ExtractBranch(Extraction):
@@ -40,6 +61,7 @@ class ExtractBranch(Extraction):
         ("Read from the test what the branch is for.", "Move its statements to a function of that name."),
         "When it shares many variables with the code around it.",
         EXAMPLE,
+        IN_JAVA,
     )
     case_of = "extract_method"
     phase = Phase.DIVIDE

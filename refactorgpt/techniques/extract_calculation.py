@@ -21,6 +21,26 @@ else:
     postage = 150 + weight // 10
 print("Postage:", postage)
 """
+IN_JAVA = """\
+import java.util.Scanner;
+
+class PostOffice {
+    public static void main(String[] args) {
+        Scanner in = new Scanner(System.in);
+        System.out.print("Weight: ");
+        int weight = in.nextInt();
+        int postage = 85;
+        if (weight >= 2000) {
+            postage = 150 + weight / 10;
+        } else if (weight >= 500) {
+            postage = 240;
+        } else if (weight >= 100) {
+            postage = 150;
+        }
+        System.out.println("Postage: " + postage);
+    }
+}
+"""
 
 
 class ExtractCalculation(Extraction):
@@ -34,6 +54,7 @@ class ExtractCalculation(Extraction):
         ),
         "When they also print or ask, or need many values.",
         EXAMPLE,
+        IN_JAVA,
     )
     case_of = "extract_method"
     phase = Phase.DIVIDE

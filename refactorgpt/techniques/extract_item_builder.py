@@ -28,6 +28,27 @@ def shelve(books):
         labels.append(f"{title} ({book['year']})")
     return labels
 """
+IN_JAVA = """\
+import java.util.ArrayList;
+import java.util.List;
+
+class Shelf {
+    static List<String> shelve(List<String> titles) {
+        List<String> labels = new ArrayList<>();
+        for (String title : titles) {
+            String text = title.trim();
+            if (text.startsWith("The ")) {
+                text = text.substring(4) + ", The";
+            }
+            if (text.length() > 20) {
+                text = text.substring(0, 17) + "...";
+            }
+            labels.add("[" + text + "]");
+        }
+        return labels;
+    }
+}
+"""
 
 
 class ExtractItemBuilder(Extraction):
@@ -38,6 +59,7 @@ class ExtractItemBuilder(Extraction):
         ("Move all that makes one item into a function that returns it.", "Let the loop only add what that gives."),
         "When one turn depends on what an earlier one has set, or some turns add nothing.",
         EXAMPLE,
+        IN_JAVA,
     )
     case_of = "extract_method"
     phase = Phase.DIVIDE

@@ -33,6 +33,38 @@ def bank():
 
 bank()
 """
+IN_JAVA = """\
+import java.util.Scanner;
+
+class Bank {
+    public static void main(String[] args) {
+        Scanner in = new Scanner(System.in);
+        int balance = 0;
+        while (true) {
+            System.out.println("1. Deposit  2. Withdraw  3. Quit");
+            int choice = in.nextInt();
+            if (choice == 1) {
+                System.out.print("Amount: ");
+                int amount = in.nextInt();
+                if (amount > 0) {
+                    balance += amount;
+                }
+                System.out.println("Paid in. You have " + balance);
+            } else if (choice == 2) {
+                System.out.print("Amount: ");
+                int amount = in.nextInt();
+                if (amount > balance) {
+                    System.out.println("Too much");
+                } else {
+                    balance -= amount;
+                }
+            } else if (choice == 3) {
+                break;
+            }
+        }
+    }
+}
+"""
 
 
 class ExtractMenuEntries(Extraction):
@@ -47,6 +79,7 @@ class ExtractMenuEntries(Extraction):
         ),
         "When one long entry cannot move. A menu with some entries inside and some outside reads worse than either.",
         EXAMPLE,
+        IN_JAVA,
     )
     case_of = "extract_method"
     phase = Phase.DIVIDE

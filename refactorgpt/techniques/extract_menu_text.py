@@ -22,6 +22,23 @@ def order():
     print("That makes", price)
     return price
 """
+IN_JAVA = """\
+import java.util.Scanner;
+
+class Cafe {
+    public static void main(String[] args) {
+        Scanner in = new Scanner(System.in);
+        System.out.println("1. Tea");
+        System.out.println("2. Coffee");
+        System.out.println("3. Juice");
+        System.out.println("4. Nothing");
+        int choice = in.nextInt();
+        int price = choice == 4 ? 0 : 2;
+        System.out.println("You chose " + choice);
+        System.out.println("That makes " + price);
+    }
+}
+"""
 
 
 class ExtractMenuText(Extraction):
@@ -32,6 +49,7 @@ class ExtractMenuText(Extraction):
         ("Move the lines that print the menu into a function.", "Call it in their place."),
         "When the function does little else.",
         EXAMPLE,
+        IN_JAVA,
     )
     case_of = "extract_method"
     phase = Phase.DIVIDE

@@ -54,6 +54,27 @@ def print_pass(name, zones):
     print(f"Zones 1 to {zones}")
     print(f"Fare: {fare} cents")
 """
+IN_JAVA = """\
+class TravelPass {
+    static void print(String name, int zones) {
+        // Print the heading.
+        System.out.println("TRAVEL PASS");
+        System.out.println("===========");
+        System.out.println("Holder: " + name);
+
+        // Calculate the fare.
+        int fare = 200;
+        if (zones > 2) {
+            fare += (zones - 2) * 90;
+        }
+
+        // Print the price.
+        System.out.println("Zones 1 to " + zones);
+        System.out.println("Fare: " + fare + " cents");
+        System.out.println("Valid for one day");
+    }
+}
+"""
 
 
 class ExtractMethod(Extraction):
@@ -70,6 +91,7 @@ class ExtractMethod(Extraction):
         "When no name says more than the lines do, when it would need many parameters, or when the lines jump out of "
         "a loop.",
         EXAMPLE,
+        IN_JAVA,
     )
     phase = Phase.DIVIDE
     order = 20

@@ -31,6 +31,32 @@ def ship(name, street, weights):
     print(len(weights), "parcels")
     return label.copies
 """
+IN_JAVA = """\
+import java.util.Properties;
+
+class Mailer {
+    static void send(String host, String user, String[] addresses) {
+        Properties properties = new Properties();
+        properties.setProperty("host", host);
+        properties.setProperty("user", user);
+        properties.setProperty("port", "587");
+        properties.setProperty("encoding", "UTF-8");
+        properties.setProperty("timeout", "30");
+        properties.setProperty("retries", "3");
+        System.out.println("Sending with " + properties);
+        int sent = 0;
+        for (String address : addresses) {
+            if (address.contains("@")) {
+                System.out.println("Sent to " + address);
+                sent++;
+            } else {
+                System.out.println("Skipped " + address);
+            }
+        }
+        System.out.println(sent + " sent");
+    }
+}
+"""
 
 
 class ExtractSetUp(Extraction):
@@ -44,6 +70,7 @@ class ExtractSetUp(Extraction):
         ),
         "When filling it in needs most of the function's variables.",
         EXAMPLE,
+        IN_JAVA,
     )
     case_of = "extract_method"
     phase = Phase.DIVIDE

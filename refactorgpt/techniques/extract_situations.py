@@ -30,6 +30,32 @@ def fare(zones, passes, age):
             price = zones - passes
     return price
 """
+IN_JAVA = """\
+class League {
+    static int award(int score, int rivalScore, boolean isAway) {
+        int points = 2;
+        if (score > rivalScore) {
+            if (score - rivalScore > 20) {
+                points = 6;
+            } else if (isAway) {
+                points = 5;
+            } else {
+                points = 4;
+            }
+        }
+        if (score < rivalScore) {
+            if (rivalScore - score > 20) {
+                points = -1;
+            } else if (isAway) {
+                points = 1;
+            } else {
+                points = 0;
+            }
+        }
+        return points;
+    }
+}
+"""
 
 
 class ExtractSituations(Extraction):
@@ -40,6 +66,7 @@ class ExtractSituations(Extraction):
         ("Move what is done in each situation into a function that returns the value.", "Leave the tests behind."),
         "When the situations share variables other than that value.",
         EXAMPLE,
+        IN_JAVA,
     )
     case_of = "extract_method"
     phase = Phase.DIVIDE

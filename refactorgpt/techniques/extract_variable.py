@@ -41,6 +41,19 @@ def route(address):
         return "local"
     return address.strip().lower()
 """
+IN_JAVA = """\
+class Mail {
+    static String route(String address) {
+        if (address.trim().toLowerCase().isEmpty()) {
+            return "bounce";
+        }
+        if (address.trim().toLowerCase().endsWith(".org")) {
+            return "local";
+        }
+        return address.trim().toLowerCase();
+    }
+}
+"""
 
 
 class ExtractVariable(Technique):
@@ -56,6 +69,7 @@ class ExtractVariable(Technique):
         "When something guards the expression. Moved above `count > 0 and`, a division by `count` fails where it did "
         "not.",
         EXAMPLE,
+        IN_JAVA,
     )
     phase = Phase.SHARE
     order = 60

@@ -21,6 +21,26 @@ def shelf_for(kind):
     elif kind == "flour":
         print("Keep it dry")
 """
+IN_JAVA = """\
+class Pantry {
+    static void advise(String food) {
+        switch (food) {
+            case "milk":
+                System.out.println("Keep it cool");
+                break;
+            case "rice":
+                System.out.println("Keep it dry");
+                break;
+            case "cream":
+                System.out.println("Keep it cool");
+                break;
+            case "flour":
+                System.out.println("Keep it dry");
+                break;
+        }
+    }
+}
+"""
 
 
 class GroupCases(Technique):
@@ -31,6 +51,7 @@ class GroupCases(Technique):
         ("Check that no value belongs to two cases.", "List the values of like cases together, above one copy."),
         "When the cases are alike by chance, and will change apart.",
         EXAMPLE,
+        IN_JAVA,
     )
     case_of = "merge_conditionals"
     phase = Phase.SHARE

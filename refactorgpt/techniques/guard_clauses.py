@@ -70,6 +70,23 @@ def pay(balance: int, amount: int):
     else:
         return 'invalid'
 """
+IN_JAVA = """\
+class Till {
+    static String pay(int balance, int amount) {
+        if (amount > 0) {
+            if (amount <= balance) {
+                int left = balance - amount;
+                System.out.println("You have " + left + " left");
+                return "paid";
+            } else {
+                return "refused";
+            }
+        } else {
+            return "invalid";
+        }
+    }
+}
+"""
 
 
 class GuardClauses(Technique):
@@ -84,6 +101,7 @@ class GuardClauses(Technique):
         ),
         "When both branches are equally ordinary, or the test cannot be turned round plainly.",
         EXAMPLE,
+        IN_JAVA,
     )
     order = 70
     reshapes = True

@@ -32,6 +32,19 @@ def ship(weight, log):
         print("post")
         log.append(weight)
 """
+IN_JAVA = """\
+class Depot {
+    static void ship(int weight) {
+        if (weight > 20) {
+            System.out.println("By freight");
+            System.out.println("Sent " + weight + " kg");
+        } else {
+            System.out.println("By post");
+            System.out.println("Sent " + weight + " kg");
+        }
+    }
+}
+"""
 
 
 class HoistSharedCode(Technique):
@@ -45,6 +58,7 @@ class HoistSharedCode(Technique):
         ),
         "When the shared code would change what the test sees, or a branch is missing.",
         EXAMPLE,
+        IN_JAVA,
     )
     order = 45
 

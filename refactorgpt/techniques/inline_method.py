@@ -40,6 +40,17 @@ def _add(a, b):
 def with_tip(bill, percent):
     return _add(bill, bill * percent // 100)
 """
+IN_JAVA = """\
+class Diner {
+    static int withTip(int bill, int percent) {
+        return add(bill, bill * percent / 100);
+    }
+
+    private static int add(int a, int b) {
+        return a + b;
+    }
+}
+"""
 
 
 class InlineMethod(Technique):
@@ -54,6 +65,7 @@ class InlineMethod(Technique):
         ),
         "When an argument would be worked out twice or out of order, or when the name says why and the body only how.",
         EXAMPLE,
+        IN_JAVA,
     )
     order = 5
 

@@ -22,6 +22,14 @@ def area(width, height):
     result = width * height
     return result
 """
+IN_JAVA = """\
+class Rectangle {
+    static int area(int width, int height) {
+        int result = width * height;
+        return result;
+    }
+}
+"""
 
 
 class InlineTemp(Technique):
@@ -35,6 +43,7 @@ class InlineTemp(Technique):
         ),
         "When its name explains the value, or its type converts it.",
         EXAMPLE,
+        IN_JAVA,
     )
     order = 22
     clears_up = True

@@ -42,6 +42,19 @@ def announce(name, mark):
     else:
         print(name, "has", mark, "and the grade is F")
 """
+IN_JAVA = """\
+class Exam {
+    static void announce(String name, int mark) {
+        if (mark >= 70) {
+            System.out.println(name + " has " + mark + " and the grade is A");
+        } else if (mark >= 50) {
+            System.out.println(name + " has " + mark + " and the grade is B");
+        } else {
+            System.out.println(name + " has " + mark + " and the grade is F");
+        }
+    }
+}
+"""
 
 
 class MergeBranches(Technique):
@@ -52,6 +65,7 @@ class MergeBranches(Technique):
         ("Let each branch only pick its values.", "Write what they all did once, below the choice."),
         "When some case does nothing, or the branches have little in common.",
         EXAMPLE,
+        IN_JAVA,
     )
     phase = Phase.SHARE
     order = 25

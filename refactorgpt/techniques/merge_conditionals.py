@@ -24,6 +24,17 @@ def announce(items):
         if items[0] > 3:
             print("big")
 """
+IN_JAVA = """\
+class Greeter {
+    static void greet(String name) {
+        if (name != null) {
+            if (!name.isEmpty()) {
+                System.out.println("Hello, " + name);
+            }
+        }
+    }
+}
+"""
 
 
 class MergeConditionals(Technique):
@@ -38,6 +49,7 @@ class MergeConditionals(Technique):
         ),
         "When an `else` belongs to only one of the tests.",
         EXAMPLE,
+        IN_JAVA,
     )
     order = 30
 

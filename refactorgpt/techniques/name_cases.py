@@ -27,6 +27,23 @@ def verdict(home, away, minute):
         said = "Away win"
     return said
 """
+IN_JAVA = """\
+class Match {
+    static String verdict(int home, int away, int minute) {
+        String said = "Playing";
+        if (minute >= 90 && home == away) {
+            said = "Draw";
+        }
+        if (minute >= 90 && home > away) {
+            said = "Home win";
+        }
+        if (minute >= 90 && away > home) {
+            said = "Away win";
+        }
+        return said;
+    }
+}
+"""
 
 
 class NameCases(Extraction):
@@ -37,6 +54,7 @@ class NameCases(Extraction):
         ("Move each test into a function that is named after its answer.", "Call those in the place of the tests."),
         "When the tests are only ranges of one value, which read best side by side.",
         EXAMPLE,
+        IN_JAVA,
     )
     case_of = "decompose_conditional"
     phase = Phase.DIVIDE

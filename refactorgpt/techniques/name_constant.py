@@ -25,6 +25,20 @@ def result(mark):
 def resit_fee(mark):
     return 25 if mark < 40 else 0
 """
+IN_JAVA = """\
+class Exam {
+    static String result(int mark) {
+        if (mark >= 40) {
+            return "pass";
+        }
+        return "fail";
+    }
+
+    static int resitFee(int mark) {
+        return mark < 40 ? 25 : 0;
+    }
+}
+"""
 
 
 class NameConstant(Technique):
@@ -35,6 +49,7 @@ class NameConstant(Technique):
         ("Find the places where the literal means the same.", "Name it for that meaning, and use the name in each."),
         "When equal values mean different things, or when no name would say more than the value does.",
         EXAMPLE,
+        IN_JAVA,
     )
     phase = Phase.REFINE
     order = 20

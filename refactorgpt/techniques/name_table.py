@@ -15,6 +15,14 @@ def weekday(number):
     day_names = ["Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"]
     return day_names[number % 7]
 """
+IN_JAVA = """\
+class Week {
+    static String weekday(int number) {
+        String[] dayNames = {"Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"};
+        return dayNames[number % 7];
+    }
+}
+"""
 
 
 class NameTable(Technique):
@@ -25,6 +33,7 @@ class NameTable(Technique):
         ("Check that the table is only looked into.", "Move it out of the function, under its own name in capitals."),
         "When anything changes it, or it is handed to code that might.",
         EXAMPLE,
+        IN_JAVA,
     )
     case_of = "name_constant"
     phase = Phase.REFINE

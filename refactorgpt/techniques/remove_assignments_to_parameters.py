@@ -19,6 +19,19 @@ def sale_price(price, quantity, is_member):
         price -= 50
     return price * quantity
 """
+IN_JAVA = """\
+class Shop {
+    static int salePrice(int price, int quantity, boolean isMember) {
+        if (quantity >= 10) {
+            price -= price / 10;
+        }
+        if (isMember) {
+            price -= 50;
+        }
+        return price * quantity;
+    }
+}
+"""
 
 
 class RemoveAssignmentsToParameters(Technique):
@@ -32,6 +45,7 @@ class RemoveAssignmentsToParameters(Technique):
         ),
         "When the parameter is only tidied or given a default once, which is idiom.",
         EXAMPLE,
+        IN_JAVA,
     )
     phase = Phase.DIVIDE
     order = 40

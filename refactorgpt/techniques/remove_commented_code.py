@@ -15,6 +15,15 @@ def mean(values):
     # print(total)
     return total / len(values)
 """
+IN_JAVA = """\
+class Marks {
+    static double mean(int first, int second) {
+        int total = first + second;
+        // System.out.println(total);
+        return total / 2.0;
+    }
+}
+"""
 
 
 class RemoveCommentedCode(Technique):
@@ -28,6 +37,7 @@ class RemoveCommentedCode(Technique):
         ),
         "When words beside it say why it is kept.",
         EXAMPLE,
+        IN_JAVA,
     )
     case_of = "remove_dead_code"
     phase = Phase.REFINE

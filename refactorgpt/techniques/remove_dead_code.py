@@ -42,6 +42,14 @@ def perimeter(width, height):
     area = width * height
     return 2 * (width + height)
 """
+IN_JAVA = """\
+class Rectangle {
+    static int perimeter(int width, int height) {
+        int area = width * height;
+        return 2 * (width + height);
+    }
+}
+"""
 
 
 class RemoveDeadCode(Technique):
@@ -56,6 +64,7 @@ class RemoveDeadCode(Technique):
         ),
         "When a comment speaks of it, or when so much cannot run that it was surely meant to.",
         EXAMPLE,
+        IN_JAVA,
     )
     order = 10
     clears_up = True

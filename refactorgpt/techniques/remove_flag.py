@@ -42,6 +42,21 @@ def first_gap(seats):
             position += 1
     return position
 """
+IN_JAVA = """\
+class Lift {
+    static int load(int[] weights, int limit) {
+        int total = 0;
+        boolean isFull = false;
+        for (int i = 0; i < weights.length && !isFull; i++) {
+            total += weights[i];
+            if (total >= limit) {
+                isFull = true;
+            }
+        }
+        return total;
+    }
+}
+"""
 
 
 class RemoveFlag(Technique):
@@ -56,6 +71,7 @@ class RemoveFlag(Technique):
         ),
         "When the rest of the turn still has work to do, or a `break` would only leave a `switch`.",
         EXAMPLE,
+        IN_JAVA,
     )
     order = 40
     opens_up = True

@@ -15,6 +15,16 @@ import sys
 def hypotenuse(a, b):
     return math.sqrt(a * a + b * b)
 """
+IN_JAVA = """\
+import java.util.List;
+import java.util.Scanner;
+
+class Queue {
+    static String next(List<String> names) {
+        return names.isEmpty() ? "nobody" : names.get(0);
+    }
+}
+"""
 
 
 class RemoveUnusedImports(Technique):
@@ -25,6 +35,7 @@ class RemoveUnusedImports(Technique):
         ("Look for the name in the code, its examples and its quoted hints.", "If it is nowhere, delete its import."),
         "When importing it may act, as a package that registers itself does, or when the file only passes names on.",
         EXAMPLE,
+        IN_JAVA,
     )
     case_of = "remove_dead_code"
     order = 90

@@ -28,6 +28,20 @@ def fence():
 
 fence()
 """
+IN_JAVA = """\
+import java.util.Scanner;
+
+class Fence {
+    public static void main(String[] args) {
+        Scanner in = new Scanner(System.in);
+        System.out.print("Width: ");
+        int w = in.nextInt();
+        System.out.print("Height: ");
+        int h = in.nextInt();
+        System.out.println(2 * (w + h));
+    }
+}
+"""
 
 
 class RenameVariable(Technique):
@@ -42,6 +56,7 @@ class RenameVariable(Technique):
         "When a comment or a prompt uses the old name, or when only some of a group of like variables could be "
         "renamed.",
         EXAMPLE,
+        IN_JAVA,
     )
     phase = Phase.REFINE
     order = 30

@@ -39,6 +39,26 @@ def settle(orders, budget):
         skipped -= 1
     return spent, skipped
 """
+IN_JAVA = """\
+class Basket {
+    static int total(int[] prices, int[] vouchers) {
+        int subtotal = 0;
+        int discount = 0;
+        for (int price : prices) {
+            subtotal += price;
+            if (price > 100) {
+                discount += price / 10;
+            }
+        }
+        for (int voucher : vouchers) {
+            if (discount + voucher <= subtotal / 2) {
+                discount += voucher;
+            }
+        }
+        return subtotal - discount;
+    }
+}
+"""
 
 
 class ReplaceMethodWithMethodObject(Technique):
@@ -55,6 +75,7 @@ class ReplaceMethodWithMethodObject(Technique):
         ),
         "When plain functions would do, with a few parameters and one result each.",
         EXAMPLE,
+        IN_JAVA,
     )
     phase = Phase.DIVIDE
     order = 95

@@ -30,6 +30,27 @@ class Carpet:
         area = self.width * self.length
         return f"{area} sq m"
 """
+IN_JAVA = """\
+class Carpet {
+    private final int width;
+    private final int length;
+
+    Carpet(int width, int length) {
+        this.width = width;
+        this.length = length;
+    }
+
+    int price() {
+        int area = width * length;
+        return area * 12;
+    }
+
+    String label() {
+        int area = width * length;
+        return area + " sq m";
+    }
+}
+"""
 
 
 class ReplaceTempWithQuery(Extraction):
@@ -44,6 +65,7 @@ class ReplaceTempWithQuery(Extraction):
         ),
         "When what it depends on changes while the variable is in use, or when asking again in a loop would cost more.",
         EXAMPLE,
+        IN_JAVA,
     )
     phase = Phase.SHARE
     order = 28

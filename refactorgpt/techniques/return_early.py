@@ -50,6 +50,20 @@ def first_negative(numbers):
             break
     return found
 """
+IN_JAVA = """\
+class Weather {
+    static int firstFrostyDay(int[] temperatures) {
+        int found = -1;
+        for (int day = 0; day < temperatures.length; day++) {
+            if (temperatures[day] < 0) {
+                found = day;
+                break;
+            }
+        }
+        return found;
+    }
+}
+"""
 
 
 class ReturnEarly(Technique):
@@ -64,6 +78,7 @@ class ReturnEarly(Technique):
         ),
         "When the code at the end is long, and would have to stand twice.",
         EXAMPLE,
+        IN_JAVA,
     )
     order = 65
     opens_up = True

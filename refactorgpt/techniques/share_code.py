@@ -51,6 +51,21 @@ def report(maths, physics):
     print("  passed:", len([m for m in physics if m >= 40]))
     print("  best:", max(physics))
 """
+IN_JAVA = """\
+class School {
+    static void report(int[] mathsMarks, int[] physicsMarks) {
+        int mathsTotal = 0;
+        for (int mark : mathsMarks) {
+            mathsTotal += mark;
+        }
+        int physicsTotal = 0;
+        for (int mark : physicsMarks) {
+            physicsTotal += mark;
+        }
+        System.out.println("Maths: " + mathsTotal + ", physics: " + physicsTotal);
+    }
+}
+"""
 
 
 class ShareCode(Extraction):
@@ -65,6 +80,7 @@ class ShareCode(Extraction):
         ),
         "When the copies are alike by chance, and would not change together.",
         EXAMPLE,
+        IN_JAVA,
     )
     case_of = "extract_method"
     phase = Phase.SHARE

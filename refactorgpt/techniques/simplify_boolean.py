@@ -13,6 +13,16 @@ def fee(age):
         return 0
     return 5 + age
 """
+IN_JAVA = """\
+class Museum {
+    static int fee(int rooms, boolean isMember) {
+        if (isMember == true) {
+            return 0;
+        }
+        return 5 + rooms;
+    }
+}
+"""
 
 
 class SimplifyBoolean(Technique):
@@ -23,6 +33,7 @@ class SimplifyBoolean(Technique):
         ("Check that the value is a boolean already.", "Use it as it is, or put one `not` before it."),
         "When it may be another value. In Python, `2 == True` is false although 2 counts as true.",
         EXAMPLE,
+        IN_JAVA,
     )
     order = 15
     clears_up = True

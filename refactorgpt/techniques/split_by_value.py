@@ -29,6 +29,30 @@ def fare(kind, km):
                 price += 9
     return price
 """
+IN_JAVA = """\
+class Railway {
+    static int fare(String kind, int km) {
+        int price = km;
+        if (!kind.equals("child")) {
+            if (!kind.equals("senior")) {
+                price += 4;
+            } else {
+                price += 2;
+            }
+        }
+        if (kind.equals("child")) {
+            price /= 2;
+        } else {
+            if (!kind.equals("senior")) {
+                if (km > 50) {
+                    price += 9;
+                }
+            }
+        }
+        return price;
+    }
+}
+"""
 
 
 class SplitByValue(Technique):
@@ -43,6 +67,7 @@ class SplitByValue(Technique):
         ),
         "When the subject changes on the way, or the copies would share most of their code.",
         EXAMPLE,
+        IN_JAVA,
     )
     phase = Phase.SHARE
     order = 5

@@ -19,6 +19,16 @@ def describe_plot(length, width):
     temp = length * width
     print("Lawn:", temp)
 """
+IN_JAVA = """\
+class Garden {
+    static void describe(int length, int width) {
+        int temp = 2 * (length + width);
+        System.out.println("Perimeter: " + temp);
+        temp = length * width;
+        System.out.println("Area: " + temp);
+    }
+}
+"""
 
 
 class SplitTemporaryVariable(Technique):
@@ -32,6 +42,7 @@ class SplitTemporaryVariable(Technique):
         ),
         "When the values meet, as in a running total or in branches that join.",
         EXAMPLE,
+        IN_JAVA,
     )
     phase = Phase.DIVIDE
     order = 5

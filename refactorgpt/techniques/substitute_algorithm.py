@@ -8,6 +8,20 @@ def longest(words: list[str]):
             best = word
     return best
 """
+IN_JAVA = """\
+import java.util.List;
+
+class Essay {
+    static boolean hasLongWord(List<String> words) {
+        for (String word : words) {
+            if (word.length() > 12) {
+                return true;
+            }
+        }
+        return false;
+    }
+}
+"""
 
 
 class SubstituteAlgorithm(Technique):
@@ -24,4 +38,5 @@ class SubstituteAlgorithm(Technique):
         ),
         "When the two differ at an edge that callers may rely on, or when writing the algorithm is the exercise.",
         EXAMPLE,
+        IN_JAVA,
     )

@@ -22,6 +22,18 @@ def is_teenager(age):
             return True
     return False
 """
+IN_JAVA = """\
+class Ages {
+    static boolean isTeenager(int age) {
+        if (age >= 13) {
+            if (age <= 19) {
+                return true;
+            }
+        }
+        return false;
+    }
+}
+"""
 
 
 class UseCondition(Technique):
@@ -35,6 +47,7 @@ class UseCondition(Technique):
         ),
         "When the branches are a list of separate refusals, each of which reads well alone.",
         EXAMPLE,
+        IN_JAVA,
     )
     order = 25
 

@@ -12,6 +12,15 @@ def show(names):
     for i in range(len(names)):
         print(names[i].title())
 """
+IN_JAVA = """\
+class Register {
+    static void show(String[] names) {
+        for (int i = 0; i < names.length; i++) {
+            System.out.println(names[i].toUpperCase());
+        }
+    }
+}
+"""
 
 
 class UseForEach(Technique):
@@ -22,6 +31,7 @@ class UseForEach(Technique):
         ("Check that the index is used for nothing else.", "Name the item after its collection, and loop over that."),
         "When the loop stores into the collection, or may change its length.",
         EXAMPLE,
+        IN_JAVA,
     )
     case_of = "substitute_algorithm"
     order = 48

@@ -20,6 +20,17 @@ def countdown(steps: int):
         print(steps - step)
         step += 1
 """
+IN_JAVA = """\
+class TimesTable {
+    static void show(int number) {
+        int row = 1;
+        while (row <= 10) {
+            System.out.println(row + " x " + number + " = " + row * number);
+            row++;
+        }
+    }
+}
+"""
 
 
 class UseForLoop(Technique):
@@ -30,6 +41,7 @@ class UseForLoop(Technique):
         ("Find where the counter starts, where it is tested and where it steps.", "Put the three in one header."),
         "When a `continue` skips the step, the limit moves, or later code needs the counter.",
         EXAMPLE,
+        IN_JAVA,
     )
     order = 32
 

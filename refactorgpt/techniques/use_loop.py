@@ -39,6 +39,17 @@ def busiest(a, b, c, d):
     visits[d - 1] += 1
     return visits.index(max(visits)) + 1
 """
+IN_JAVA = """\
+class Shop {
+    static void showWeek(int[] sales) {
+        System.out.println("Day 1: " + sales[0]);
+        System.out.println("Day 2: " + sales[1]);
+        System.out.println("Day 3: " + sales[2]);
+        System.out.println("Day 4: " + sales[3]);
+        System.out.println("Day 5: " + sales[4]);
+    }
+}
+"""
 
 
 class UseLoop(Technique):
@@ -49,6 +60,7 @@ class UseLoop(Technique):
         ("List the values in which the copies differ.", "Write the statements once, in a loop over that list."),
         "When the copies fill variables that later code tells apart, or have nothing in common but that they print.",
         EXAMPLE,
+        IN_JAVA,
     )
     phase = Phase.SHARE
     order = 10

@@ -18,6 +18,21 @@ def digits(number: int):
         count += 1
     return count
 """
+IN_JAVA = """\
+class Digits {
+    static int digitCount(int number) {
+        int count = 1;
+        while (true) {
+            if (number < 10) {
+                break;
+            }
+            number /= 10;
+            count++;
+        }
+        return count;
+    }
+}
+"""
 
 
 class UseLoopCondition(Technique):
@@ -28,6 +43,7 @@ class UseLoopCondition(Technique):
         ("Turn the leading test round.", "Make it the loop's own, and delete the `break`."),
         "When something must run before the test, such as reading the value that it asks about.",
         EXAMPLE,
+        IN_JAVA,
     )
     order = 35
 

@@ -18,6 +18,17 @@ def parking_fee(hours):
         fee = 18
     return fee + 1
 """
+IN_JAVA = """\
+class CarPark {
+    static void charge(int hours) {
+        int fee = hours * 3;
+        if (fee > 18) {
+            fee = 18;
+        }
+        System.out.println("To pay: " + fee);
+    }
+}
+"""
 
 
 class UseMinMax(Technique):
@@ -28,6 +39,7 @@ class UseMinMax(Technique):
         ("Find the two values that are compared.", "Put first the one that wins a tie."),
         "When the values may be fractions in Java, whose `Math.max` treats NaN and the two zeros differently.",
         EXAMPLE,
+        IN_JAVA,
     )
     order = 55
 

@@ -23,6 +23,23 @@ def ranked(points):
                 rows[j], rows[j + 1] = rows[j + 1], rows[j]
     return rows
 """
+IN_JAVA = """\
+class Race {
+    static int[] fastestFirst(int[] laps) {
+        int[] times = laps.clone();
+        for (int i = 0; i < times.length; i++) {
+            for (int j = 0; j < times.length - 1 - i; j++) {
+                if (times[j] > times[j + 1]) {
+                    int slower = times[j];
+                    times[j] = times[j + 1];
+                    times[j + 1] = slower;
+                }
+            }
+        }
+        return times;
+    }
+}
+"""
 
 
 class UseSort(Technique):
@@ -34,6 +51,7 @@ class UseSort(Technique):
         "When the hand-written sort does not keep equal items in order, and they can be told apart. Or when it is "
         "the exercise.",
         EXAMPLE,
+        IN_JAVA,
     )
     case_of = "substitute_algorithm"
     order = 12
