@@ -26,6 +26,10 @@ class Pitfall:
     id: str
     language: str
     title: str
+    fault: str
+    """What is wrong with it, in a sentence."""
+    lessons: list[str]
+    """The techniques whose pages link to it."""
     original: str
     attempt: str
 
@@ -40,3 +44,7 @@ def samples() -> list[Sample]:
 def pitfalls() -> list[Pitfall]:
     tables = tomllib.loads((resources.DATASETS / "pitfalls.toml").read_text(encoding="utf-8"))
     return [Pitfall(name, **fields) for name, fields in tables.items()]
+
+
+def pitfall_of(original: str, attempt: str | None) -> Pitfall | None:
+    return next((each for each in pitfalls() if (each.original, each.attempt) == (original, attempt)), None)

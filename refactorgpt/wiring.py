@@ -11,16 +11,20 @@ from typing import Self
 from refactorgpt import techniques
 from refactorgpt.agents import AnalyzerAgent
 from refactorgpt.backends.base import Backend, Brief
+from refactorgpt.backends.chosen.backend import ChosenBackend
+from refactorgpt.backends.chosen.names import fault_of, named_code
 from refactorgpt.backends.model import reading, replies
 from refactorgpt.backends.rules.backend import RulesBackend
 from refactorgpt.checker import Checker
 from refactorgpt.config import Settings
 from refactorgpt.domain.catalogue import BACKENDS
+from refactorgpt.domain.choices import Choices
 from refactorgpt.domain.errors import Refused
 from refactorgpt.domain.run import Run
 from refactorgpt.domain.snippet import Form, Language, Rename, Request, Snippet
 from refactorgpt.domain.verdict import Verdict
-from refactorgpt.languages.intake import DoesNotCompile
+from refactorgpt.domain.weave import Weave
+from refactorgpt.languages.intake import DoesNotCompile, forms
 from refactorgpt.languages.java.compiler import Surroundings
 from refactorgpt.languages.java.toolchain import JavaToolchain
 from refactorgpt.languages.python.toolchain import PythonToolchain
@@ -32,6 +36,7 @@ from refactorgpt.sandbox import best_sandbox
 MOST_STDIN = 200_000
 MOST_EXAMPLES = 50_000
 MOST_REPLY = 1_000_000
+MOST_FILE_NAME = 4096
 
 
 @dataclass(frozen=True)
@@ -54,6 +59,7 @@ class Order:
     pure: Sequence[str] = ()
     reply: str | None = None
     may_rename: bool = False
+    choices: Choices | None = None
 
 
 class Product:
@@ -79,10 +85,16 @@ class Product:
         """Raises Refused, with the cause, for an order that cannot be carried out."""
         backend = backend_name(settings or self.settings, order.backend)
         _require_one_of("technique", order.technique, list(techniques.for_snippets()))
-        for name in (order.renames or {}).values():
-            if not re.fullmatch(r"[A-Za-z_]\w{0,35}", name, re.ASCII):
-                raise Refused("bad_name", f"{name!r} cannot be a name: use up to 36 letters, digits and underscores.")
         snippet = self.snippet(order.code, order.language, order.file_name)
+        toolchain = self.toolchains[snippet.language]
+        for name in (order.renames or {}).values():
+            if fault := fault_of(name, snippet.code, toolchain):
+                raise Refused("bad_name", f"{name!r} cannot be a name. {fault}")
+        if order.lines:
+            _require_lines(order.lines, snippet)
+        if choices := order.choices:
+            weave = Weave(snippet.code, choices.steps)
+            named_code(weave, choices, weave.with_dependents(choices.dropped), toolchain)
         attempt = None if order.attempt is None else self._attempt(order.attempt, snippet.language)
         return Request(
             snippet,
@@ -99,14 +111,17 @@ class Product:
             tuple(order.pure),
             attempt.form if attempt else Form(),
             None if order.reply is None else self._reply(order.reply, snippet),
-            order.may_rename,
+            order.may_rename if attempt else _model_may_rename(order, backend, snippet, toolchain),
+            order.choices,
+            _text("file name", order.file_name, MOST_FILE_NAME),
+            order.code.startswith("\ufeff"),
         )
 
     def execute(
         self, run: Run, request: Request, publish: Publish = lambda run: None, settings: Settings | None = None
     ) -> Run:
         settings = settings or self.settings
-        toolchain, backend = self.toolchains[request.snippet.language], _backend(settings, request.backend)
+        toolchain, backend = self.toolchains[request.snippet.language], _backend(settings, request)
         work = SnippetRun(run, as_pasted.inward(request), toolchain, backend, settings)
         return as_pasted.outward(work.execute(lambda run: publish(as_pasted.outward(run, request))), request)
 
@@ -140,6 +155,8 @@ class Product:
         except DoesNotCompile as error:
             # That is for the verdict to say.
             return error.snippet
+        except Refused as error:
+            raise Refused(error.code, f"The new version cannot be used. {error.message}") from error
 
     def _reply(self, text: str, snippet: Snippet) -> str:
         reply = replies.without_reasoning(_text("reply", text, MOST_REPLY))
@@ -149,9 +166,11 @@ class Product:
         return reply
 
 
-def _backend(settings: Settings, name: str) -> Callable[[Brief], Backend]:
+def _backend(settings: Settings, request: Request) -> Callable[[Brief], Backend]:
     """Raises Refused where the run was ordered on a machine that has a model, and this one has none."""
-    model = settings.model
+    if choices := as_pasted.inward(request).choices:
+        return lambda brief: ChosenBackend(brief, choices)
+    model, name = settings.model, request.backend
     if backend_name(settings, name) == "rules" or not model:
         return RulesBackend
     # Importing the openai client takes longer than a whole run of the engine.
@@ -169,6 +188,22 @@ def backend_name(settings: Settings, wanted: str | None) -> str:
             "no_model", f"The `{backend}` backend needs a model. Set OPENAI_API_KEY or OPENAI_BASE_URL, or use `rules`."
         )
     return backend
+
+
+def _model_may_rename(order: Order, backend: str, snippet: Snippet, toolchain: Toolchain) -> bool:
+    """A whole program has no callers elsewhere. The engine renames nothing public in any case."""
+    is_a_models = backend != "rules" or order.reply is not None or order.choices is not None
+    return is_a_models and toolchain.available and toolchain.program(snippet.code).dialect.is_whole_program
+
+
+def _require_lines(lines: tuple[int, int], snippet: Snippet) -> None:
+    count = len(forms.LINE_END.split(snippet.paste.rstrip()))
+    wanted = f"line {lines[0]}" if lines[0] == lines[1] else f"lines {lines[0]} to {lines[1]}"
+    if lines[0] < 1 or lines[1] > len(forms.LINE_END.split(snippet.paste)):
+        raise Refused("bad_lines", f"You asked about {wanted}, and the paste has lines 1 to {count}.")
+    first, last = as_pasted.rows_of(lines, snippet)
+    if not "".join(snippet.code.split("\n")[first - 1 : last]).strip():
+        raise Refused("bad_lines", f"There is no code on {wanted}.")
 
 
 def _require_one_of(what: str, value: str | None, known: Sequence[str]) -> None:

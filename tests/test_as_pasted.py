@@ -6,7 +6,8 @@ import pytest
 from flask import render_template
 
 from refactorgpt.domain.documents import from_document
-from refactorgpt.domain.run import Finding, Outcome, Run, Stage, StageName, Status, Version
+from refactorgpt.domain.findings import Finding
+from refactorgpt.domain.run import Outcome, Run, Stage, StageName, Status, Version
 from refactorgpt.domain.verdict import Judgement, Lines, Verdict
 from refactorgpt.languages.intake import reverse
 from refactorgpt.pipeline import as_pasted

@@ -5,7 +5,7 @@ import pytest
 
 from refactorgpt import gallery
 from refactorgpt.code.expressions import Literal, literal
-from refactorgpt.domain.run import versions
+from refactorgpt.domain.steps import versions
 from refactorgpt.techniques import general_name
 from refactorgpt.techniques.inline_temp import InlineTemp
 from refactorgpt.wiring import Order

@@ -144,3 +144,14 @@ def test_a_method_works_when_it_is_pasted_back(refactor, verify):
 def test_a_main_guard_does_not_change_what_stand_ins_answer(verify):
     before = "import depot\n\n\ndef show():\n    print(depot.draw())\n\n\nshow()\n"
     assert verify(before, before.replace("\nshow()", '\nif __name__ == "__main__":\n    show()')).same
+
+
+def test_a_missing_driver_is_loaded_by_name_and_the_lines_after_it_are_checked(product):
+    before = (
+        'int save(String name) {\n    try {\n        Class.forName("org.depot.Driver");\n'
+        "        int count = depot.insert(name);\n        return count * 2;\n"
+        "    } catch (Exception e) {\n        return -1;\n    }\n}\n"
+    )
+    changes = (("count * 2", "count + count"), ("count * 2", "count * 3"), ("org.depot", "org.other"))
+    requests = (product.request(Order(before, attempt=before.replace(*change))) for change in changes)
+    assert [product.verify(request).verdict for request in requests] == ["same", "different", "different"]

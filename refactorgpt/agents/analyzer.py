@@ -2,7 +2,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from refactorgpt.backends.base import Backend
-from refactorgpt.domain.run import Bug, Finding
+from refactorgpt.domain.findings import Bug, Finding
 from refactorgpt.domain.snippet import Language, Snippet
 from refactorgpt.languages.intake import take_in
 from refactorgpt.languages.toolchain import Toolchain

@@ -2,7 +2,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from refactorgpt.backends.base import Backend
-from refactorgpt.domain.run import Finding, Proposal
+from refactorgpt.domain.findings import Finding
+from refactorgpt.domain.run import Proposal
 from refactorgpt.domain.verdict import Verdict
 
 

@@ -2,8 +2,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from refactorgpt.backends.base import Backend
+from refactorgpt.domain.findings import Finding
 from refactorgpt.domain.project import Smell
-from refactorgpt.domain.run import Finding
 
 
 @dataclass

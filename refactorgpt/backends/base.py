@@ -3,7 +3,8 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import ClassVar
 
-from refactorgpt.domain.run import Bug, Exchange, Finding, Proposal
+from refactorgpt.domain.findings import Bug, Finding
+from refactorgpt.domain.run import Exchange, Proposal
 from refactorgpt.domain.snippet import Request
 from refactorgpt.domain.verdict import Verdict
 from refactorgpt.engine.score import is_worse

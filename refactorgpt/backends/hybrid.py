@@ -12,7 +12,8 @@ from refactorgpt.code.program import Program
 from refactorgpt.code.statements import Arm, Block, is_docstring
 from refactorgpt.config import ModelSettings
 from refactorgpt.domain.errors import BackendFailed
-from refactorgpt.domain.run import Finding, Proposal
+from refactorgpt.domain.findings import Finding
+from refactorgpt.domain.run import Proposal
 from refactorgpt.domain.verdict import Verdict
 from refactorgpt.engine.vetoes import lost_comments
 from refactorgpt.engine.weighing import is_worth_more
@@ -46,8 +47,8 @@ class HybridBackend(RulesBackend):
         request, original = self.brief.request, self.brief.original
         if self._failure:
             raise self._failure
-        # A user who has chosen among the engine's steps has the last word.
-        if request.rejected or request.renames:
+        # A user who has named the engine's suggestions has the last word.
+        if request.renames:
             return
         if not request.technique or result == original:
             yield FreeRewrite(self.brief, self._settings, self._findings, result)

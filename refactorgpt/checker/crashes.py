@@ -8,7 +8,7 @@ from refactorgpt.checker.inputs import NUMBERS, Case, Tag
 from refactorgpt.checker.observation import Crash, Observation
 from refactorgpt.checker.reference import Reference
 from refactorgpt.checker.shrinking import shrink
-from refactorgpt.domain.run import Bug
+from refactorgpt.domain.findings import Bug
 
 LEAST_INPUTS = 40
 LEAST_AGREEING = 5

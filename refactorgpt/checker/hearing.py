@@ -11,6 +11,7 @@ from refactorgpt.checker.inputs import Case, Routine
 from refactorgpt.checker.observation import summary
 from refactorgpt.checker.search import Search
 from refactorgpt.checker.trial import Result, Trial
+from refactorgpt.domain.patches import output_diff
 from refactorgpt.domain.verdict import Counterexample, Ground, Judgement, Lines, Verdict
 
 
@@ -35,7 +36,9 @@ class Hearing:
         difference = found.difference
         assert difference
         call = self._reference.show(found.case, difference.step, (found.before, found.after))
-        example = Counterexample(call, difference.before, difference.after)
+        example = Counterexample(
+            call, difference.before, difference.after, output_diff(*difference.outputs or ("", ""))
+        )
         verdict = self._evidence(
             Judgement.DIFFERENT, "An input tells the two versions apart, and did so again when replayed."
         )

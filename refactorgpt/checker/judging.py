@@ -17,10 +17,10 @@ from refactorgpt.checker.trial import Trial
 from refactorgpt.code.declared import Sort
 from refactorgpt.domain.caching import cached
 from refactorgpt.domain.errors import Refused
+from refactorgpt.domain.findings import Bug
 from refactorgpt.domain.metrics import Curve
-from refactorgpt.domain.run import Bug
 from refactorgpt.domain.snippet import Problem, Rename, Request
-from refactorgpt.domain.verdict import Counterexample, Judgement, Verdict
+from refactorgpt.domain.verdict import COMPILING, Counterexample, Judgement, Verdict
 from refactorgpt.languages.java.compiler import CompilerError
 from refactorgpt.languages.java.stand_ins import Cast
 from refactorgpt.languages.java.toolchain import JavaToolchain
@@ -188,7 +188,7 @@ def _prints_a_new_name(example: Counterexample, renaming: renames.Renaming) -> b
 
 
 def _uncompiled(problem: Problem) -> Verdict:
-    return _different("The new version does not compile.", Counterexample("(compiling it)", "compiles", str(problem)))
+    return _different("The new version does not compile.", Counterexample(COMPILING, "compiles", str(problem)))
 
 
 def _unfit(version: str, error: CompilerError) -> Verdict:

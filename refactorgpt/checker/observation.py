@@ -130,6 +130,8 @@ class Difference:
     step: int
     before: str
     after: str
+    outputs: tuple[str, str] | None = None
+    """What each printed, where that is what differs."""
 
 
 def compare(before: Observation, after: Observation, script: bool) -> Difference | None:
@@ -150,7 +152,9 @@ def compare(before: Observation, after: Observation, script: bool) -> Difference
         for aspect, wording in WORDING.items():
             if old.get(aspect, "") != new.get(aspect, ""):
                 texts = _differing_parts(aspect, str(old.get(aspect, "")), str(new.get(aspect, "")))
-                return Difference(index, *(wording.format(t) if t else ABSENT.get(aspect, "nothing") for t in texts))
+                shown = [wording.format(text) if text else ABSENT.get(aspect, "nothing") for text in texts]
+                outputs = (str(old.get(aspect, "")), str(new.get(aspect, ""))) if aspect == "stdout" else None
+                return Difference(index, shown[0], shown[1], outputs)
     return None
 
 

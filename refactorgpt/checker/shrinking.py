@@ -24,6 +24,18 @@ def shrink(case: Case, still_show: Callable[[list[Case]], list[bool]], tries: in
     return case
 
 
+def with_ordinary_numbers(case: Case) -> Iterator[Case]:
+    """Its numbers made small, positive and unlike each other."""
+    numbers = [(path, value) for path, value in case.places() if value.kind.tag in (Tag.INT, Tag.FLOAT)]
+    for ordinary in ((1, 2, 3), (3, 2, 1), (7, 3, 10)) if numbers else ():
+        other = case
+        for (path, value), number in zip(numbers, itertools.cycle(ordinary)):
+            other = other.with_value(
+                path, replace(value, data=float(number) if value.kind.tag is Tag.FLOAT else number)
+            )
+        yield other
+
+
 def _simpler(case: Case) -> Iterator[Case]:
     yield from [replace(case, at_terminal=False)] * case.at_terminal
     yield from answers.simpler(case)

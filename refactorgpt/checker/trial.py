@@ -1,5 +1,6 @@
 """Runs inputs on the original and on one candidate, and keeps account of what they showed."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -10,7 +11,7 @@ from refactorgpt.checker.observation import LIMITS, Difference, Observation, com
 from refactorgpt.checker.probe import Probe
 from refactorgpt.checker.program import Program
 from refactorgpt.checker.reference import WRITTEN_STEPS, Reference
-from refactorgpt.checker.shrinking import shrink
+from refactorgpt.checker.shrinking import shrink, with_ordinary_numbers
 from refactorgpt.checker.structure.comparing import Structure
 from refactorgpt.domain.caching import cached
 
@@ -56,6 +57,14 @@ class Result:
         if self.is_one_sided and self.effort > 1:
             return Difference(len(self.case.calls), summary(self.before), summary(self.after))
         return compare(self.before, self.after, self.case.script) if self.counts else None
+
+    @property
+    def is_plain(self) -> bool:
+        """Both versions give ordinary answers, which differ. That tells a reader more than a corner does."""
+        difference = self.difference
+        if not difference or self.before.failed or self.after.failed:
+            return False
+        return not re.search(r"(?i)\b(nan|inf|infinity)\b", f"{difference.before} {difference.after}")
 
 
 class Trial:
@@ -155,7 +164,14 @@ class Trial:
     def shrunk(self, found: Result) -> Result:
         if found.effort > 1 or not found.case.is_generated:
             return found
-        case = shrink(found.pinned, lambda cases: [bool(result.difference) for result in self.run(cases)])
+        if not found.is_plain:
+            tried = self.run(list(with_ordinary_numbers(found.pinned)))
+            found = next((result for result in tried if result.is_plain), found)
+
+        def still_show(cases: list[Case]) -> list[bool]:
+            return [result.is_plain if found.is_plain else bool(result.difference) for result in self.run(cases)]
+
+        case = shrink(found.pinned, still_show)
         smaller = self.run([case])[0]
         return smaller if smaller.difference else found
 

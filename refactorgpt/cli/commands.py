@@ -83,7 +83,7 @@ def _refactor(product: Product, options: Namespace, file: files.File, notes: lis
         output.tell(f"Sending the code to {product.settings.model.destination}.")
     queued = Run.queued(request)
     run = product.execute(replace(queued, notes=(*file.notes, *queued.notes, *notes)), request, _Progress())
-    name = Path(file.name).name if file.name != "-" else f"program{run.language.suffix}"
+    name = file.path_in_a_patch if file.name != "-" else f"program{run.language.suffix}"
     is_changed = run.outcome is Outcome.REFACTORED and run.final is not None
     if options.json:
         output.print_json(to_document(run))
@@ -92,7 +92,7 @@ def _refactor(product: Product, options: Namespace, file: files.File, notes: lis
     elif run.error:
         output.tell(f"refactorgpt: {run.error.message}")
     elif is_changed and run.final and options.diff:
-        output.print_diff(request.snippet, run.final, name)
+        output.print_patch(reverse.diff(request.snippet, run.final.code, name, file.has_bom), file.encoding)
         if run.final.imports_to_add:
             output.tell(output.needed_imports(run.final))
     elif is_changed:

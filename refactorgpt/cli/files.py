@@ -19,7 +19,23 @@ class File:
     name: str
     content: bytes
     text: str
-    notes: tuple[str, ...]
+    encoding: str
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        return () if self.encoding == "UTF-8" else (f"Read the text as {self.encoding}.",)
+
+    @property
+    def has_bom(self) -> bool:
+        return self.content.startswith(codecs.BOM_UTF8)
+
+    @property
+    def path_in_a_patch(self) -> str:
+        """From here, or else from the top of its repository."""
+        path = Path(os.path.abspath(self.name))
+        repositories = (folder for folder in path.parents if (folder / ".git").exists())
+        top = Path.cwd() if path.is_relative_to(Path.cwd()) else next(repositories, path.parent)
+        return path.relative_to(top).as_posix()
 
 
 def read(name: str, most: int = MOST_BYTES) -> File:
@@ -30,8 +46,7 @@ def read(name: str, most: int = MOST_BYTES) -> File:
         raise Refused("cannot_read", f"{name} cannot be read: {error.strerror}.") from error
     if len(content) > most:
         raise Refused("too_large", f"{name} is larger than {most >> 20} MiB.")
-    text, notes = decoding.decode(content)
-    return File(name, content, text, tuple(notes))
+    return File(name, content, *decoding.decode(content))
 
 
 def text_of(name: str | None) -> str:
@@ -46,7 +61,7 @@ def write_back(file: File, text: str) -> None:
             raise Refused("cannot_write", f"{file.name} changed while it was being refactored, and was left as it is.")
         with tempfile.TemporaryDirectory(dir=path.parent) as folder:
             draft = Path(folder, path.name)
-            draft.write_bytes(codecs.BOM_UTF8 * file.content.startswith(codecs.BOM_UTF8) + text.encode())
+            draft.write_bytes(text.encode("utf-8-sig" if file.has_bom else "utf-8"))
             shutil.copymode(path, draft)
             os.replace(draft, path)
     except OSError as error:

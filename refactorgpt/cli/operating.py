@@ -47,7 +47,13 @@ def backup(settings: Settings, options: Namespace) -> int:
 
 
 def restore(settings: Settings, options: Namespace) -> int:
-    output.say(f"Added {_counted(backups.restore(settings, Path(options.file)))}.")
+    added, old = backups.restore(settings, Path(options.file))
+    output.say(f"Added {_counted(added)}.")
+    if old:
+        output.say(
+            f"Of those runs, {old} began more than {settings.server.retention_days} days ago, and a running server "
+            "will delete them within the hour. To keep them, raise REFACTORGPT_RETENTION_DAYS, or unset it."
+        )
     return 0
 
 

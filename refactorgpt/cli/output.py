@@ -11,8 +11,9 @@ from contextlib import contextmanager
 from refactorgpt.domain import metrics
 from refactorgpt.domain.catalogue import OUTCOMES
 from refactorgpt.domain.documents import to_document
+from refactorgpt.domain.findings import Bug, Finding
 from refactorgpt.domain.report import Report
-from refactorgpt.domain.run import Bug, Finding, Run, Stage, Version
+from refactorgpt.domain.run import Run, Stage, Version
 from refactorgpt.domain.snippet import Snippet
 from refactorgpt.domain.verdict import Verdict
 from refactorgpt.languages.intake import reverse
@@ -66,8 +67,18 @@ def print_report(report: Report, tables: Sequence[str], as_json: bool) -> None:
             say("", table.title, grid(table))
 
 
-def print_diff(snippet: Snippet, version: Version, name: str) -> None:
-    diff = reverse.diff(snippet, version.code, name)
+def print_patch(diff: str, encoding: str) -> None:
+    """For another program, it holds the bytes of the user's file."""
+    if sys.stdout.isatty():
+        print_diff(diff)
+    elif "\n".encode(encoding) == b"\n":
+        sys.stdout.buffer.write(diff.encode(encoding, "backslashreplace"))
+    else:
+        tell(f"No patch applies to a file in {encoding}. This one is for the file saved as UTF-8.")
+        sys.stdout.buffer.write(diff.encode())
+
+
+def print_diff(diff: str) -> None:
     if not sys.stdout.isatty():
         sys.stdout.write(diff)
         return
@@ -90,7 +101,7 @@ def print_run(run: Run, snippet: Snippet, name: str) -> None:
         say(f"- {title(step.technique)}: {step.why}")
     if shown and shown.stage:
         print()
-        print_diff(snippet, shown, name)
+        print_diff(reverse.diff(snippet, shown.code, name))
         if shown.imports_to_add:
             say("", needed_imports(shown))
     say_of_places("Likely bugs, which the result keeps:", [(bug.lines, _with_input(bug)) for bug in run.bugs])
@@ -139,8 +150,7 @@ def verdict_lines(verdict: Verdict) -> Iterator[str]:
             "",
             *(f"    {line}" for line in example.call.split("\n")),
             "",
-            f"before: {example.before}",
-            f"after:  {example.after}",
+            example.diff or f"before: {example.before}\nafter:  {example.after}",
         )
     elif verdict.inputs:
         yield (

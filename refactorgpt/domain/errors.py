@@ -1,5 +1,7 @@
 """The failures that reach a user. Each message names the cause and, where there is one, the remedy."""
 
+from refactorgpt.domain.choices import Naming
+
 
 class ProductError(Exception):
     def __init__(self, code: str, message: str) -> None:
@@ -34,3 +36,9 @@ class Busy(ProductError):
 
 class OverQuota(Busy):
     """The limit is this user's own."""
+
+
+class BadNames(Refused):
+    def __init__(self, faults: dict[Naming, str]) -> None:
+        super().__init__("bad_name", " ".join(dict.fromkeys(faults.values())))
+        self.faults = faults

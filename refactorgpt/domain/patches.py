@@ -1,15 +1,41 @@
+"""Diffs as text."""
+
 import difflib
-import re
+from os.path import commonprefix
+
+from refactorgpt.domain.steps import lines_in
+
+MOST_ROWS = 16
+MOST_COMPARED = 200
+WIDEST = 300
 
 
-def unified_diff(before: str, after: str, name: str, first_line: int = 1) -> str:
-    """In the form that `git apply` and `patch -p1` take. `first_line` is where both texts start in the file."""
-    old, new = ([line + "\n" for line in text.removesuffix("\n").split("\n")] for text in (before, after))
-    for lines, text in ((old, before), (new, after)):
-        lines[-1] += "" if text.endswith("\n") else "\\ No newline at end of file\n"
+def unified_diff(before: str, after: str, name: str) -> str:
+    """In the form that `git apply` and `patch -p1` take."""
+    # They take a name with spaces as ending at a tab.
+    end = "\t" if " " in name else ""
+    lines = difflib.unified_diff(lines_in(before), lines_in(after), f"a/{name}{end}", f"b/{name}{end}")
+    return "".join(line if line.endswith("\n") else f"{line}\n\\ No newline at end of file\n" for line in lines)
 
-    def moved(header: str) -> str:
-        return re.sub(r"(?<=[-+])\d+", lambda number: str(int(number[0]) + first_line - 1), header)
 
-    diff = difflib.unified_diff(old, new, f"a/{name}", f"b/{name}")
-    return "".join(moved(line) if line.startswith("@@") else line for line in diff)
+def output_diff(before: str, after: str) -> str:
+    """Empty where neither has more than a line."""
+    old, new = (lines_in(text.encode(errors="backslashreplace").decode()) for text in (before, after))
+    if max(len(old), len(new)) < 2:
+        return ""
+    first = len(commonprefix([old, new]))
+    old, new = old[first : first + MOST_COMPARED], new[first : first + MOST_COMPARED]
+    rows = []
+    for kind, a, b, c, d in difflib.SequenceMatcher(None, old, new, autojunk=False).get_opcodes():
+        sides = ((" ", old[a:b][:2]),) if kind == "equal" else (("-", old[a:b]), ("+", new[c:d]))
+        rows += [sign + _visible(line) for sign, lines in sides for line in lines[: MOST_ROWS // 2]]
+        if kind == "equal" and b - a > 2:
+            rows.append(" ...")
+    return "\n".join([f"@ From line {first + 1} of the output", *rows[:MOST_ROWS]])
+
+
+def _visible(line: str) -> str:
+    """A difference may lie in nothing but the end of a line."""
+    text = line.removesuffix("\n")
+    shown = text.rstrip(" ").ljust(len(text), "·")[:WIDEST]
+    return shown if line.endswith("\n") else f"{shown} (and no line break)"

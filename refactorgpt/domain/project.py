@@ -3,7 +3,9 @@
 from dataclasses import dataclass, field
 from enum import StrEnum
 
-from refactorgpt.domain.run import Exchange, Finding, Status, Step
+from refactorgpt.domain.findings import Finding
+from refactorgpt.domain.run import Exchange, Status
+from refactorgpt.domain.steps import Step
 
 
 @dataclass(frozen=True)

@@ -38,7 +38,9 @@ class Report:
         return next(table for table in self.tables if table.name == name)
 
 
-def shown(cell: object) -> str:
+def shown(cell: object, column: str = "") -> str:
+    if isinstance(cell, float) and column.endswith("(ms)") and abs(cell) < 1:
+        return f"{cell * 1000:.0f} µs"
     if isinstance(cell, float):
         return f"{cell:,.0f}" if abs(cell) >= 1000 else f"{cell:.2f}"
     return "-" if cell is None else f"{cell:,}" if isinstance(cell, int) else str(cell)

@@ -2,13 +2,14 @@
 
 import re
 import secrets
-from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
 from refactorgpt.domain.execution import Execution
+from refactorgpt.domain.findings import Bug, Finding
 from refactorgpt.domain.metrics import Curve, Metrics
 from refactorgpt.domain.snippet import Language, Request
+from refactorgpt.domain.steps import Step
 from refactorgpt.domain.verdict import Verdict
 
 
@@ -39,62 +40,6 @@ class StageName(StrEnum):
     REFACTORED = "refactored"
     REFINED = "refined"
     FIXED = "fixed"
-
-
-@dataclass(frozen=True)
-class Finding:
-    technique: str
-    lines: tuple[int, int]
-    why: str
-    is_advice: bool = False
-    """No step cures it."""
-    placeholders: tuple[str, ...] = ()
-    """Of a suggestion: what stands for the names that it lacks. Once each is renamed, it is made."""
-
-
-@dataclass(frozen=True)
-class Bug:
-    """A likely fault of the original, which the result keeps."""
-
-    lines: tuple[int, int]
-    why: str
-    input: str = ""
-    """One on which the original crashes there."""
-    is_opinion: bool = False
-    """A model says so, and nothing has shown it."""
-
-
-@dataclass(frozen=True)
-class Splice:
-    start: int
-    end: int
-    text: str
-
-
-@dataclass(frozen=True)
-class Step:
-    technique: str
-    why: str
-    backend: str
-    key: str = ""
-    """Names a step of the engine, so that it can be turned down."""
-    names: tuple[str, ...] = ()
-    """The names that the engine made up for it."""
-    patch: tuple[Splice, ...] = ()
-    """Turns the code before this step into the code after it."""
-    may_change_cost: bool = False
-    needs: tuple[str, ...] = ()
-    """The keys of the earlier steps that it builds on."""
-
-
-def versions(base: str, steps: Sequence[Step]) -> list[str]:
-    """The code after each of these steps."""
-    found = []
-    for step in steps:
-        for splice in reversed(step.patch):
-            base = base[: splice.start] + splice.text + base[splice.end :]
-        found.append(base)
-    return found
 
 
 @dataclass(frozen=True)

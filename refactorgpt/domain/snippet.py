@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from enum import StrEnum
 
+from refactorgpt.domain.choices import Choices
+
 
 class Language(StrEnum):
     PYTHON = "python"
@@ -103,7 +105,7 @@ class Request:
     lines: tuple[int, int] | None = None
     """The part that the user wants looked at, in lines of the paste."""
     rejected: tuple[str, ...] = ()
-    """The keys of steps that the user turned down."""
+    """The keys of steps that the user turned down in the run that this one goes on from."""
     renames: tuple[Rename, ...] = ()
     pure: tuple[str, ...] = ()
     """Calls of missing code for which the user vouches that they change nothing."""
@@ -111,4 +113,9 @@ class Request:
     reply: str | None = None
     """What the user's own chat answered. It takes the place of the agents' work."""
     may_rename: bool = False
-    """Whether a public name of an attempt is compared with its predecessor."""
+    """Whether a new version may give public things other names."""
+    choices: Choices | None = None
+    """They take the place of the agents' work."""
+    file_name: str = ""
+    """That of the user's own file, for a patch."""
+    has_bom: bool = False

@@ -7,6 +7,8 @@ from enum import StrEnum
 from refactorgpt.domain.snippet import Rename
 
 MOST_NAMED = 6
+COMPILING = "(compiling it)"
+"""The input of a counterexample for a version that does not compile."""
 
 
 class Judgement(StrEnum):
@@ -20,6 +22,8 @@ class Counterexample:
     call: str
     before: str
     after: str
+    diff: str = ""
+    """Of outputs of several lines, from the first that differs. Each line starts with `-`, `+`, a space or `@`."""
 
 
 @dataclass(frozen=True)

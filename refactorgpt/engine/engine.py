@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 
 from refactorgpt import techniques
 from refactorgpt.code.program import Program
-from refactorgpt.domain.run import Finding, Proposal
+from refactorgpt.domain.findings import Finding
+from refactorgpt.domain.run import Proposal
 from refactorgpt.engine.limits import Limits
 from refactorgpt.engine.planner import Kind, Planner, State
 from refactorgpt.engine.score import is_worse
@@ -57,6 +58,39 @@ class Engine:
             self._plans[code, only_refines, self.is_blind, frozenset(limits.rejected), frozenset(limits.frozen)] = plan
         return self._plans[key]
 
+    def make(self, code: str, suggestion: Finding, names: Sequence[str]) -> Proposal | None:
+        """That one move under these names, and the clearing up after it. `code` need not be what it was found in."""
+        start, kinds = State(self._program(code)), self._kinds(suggestion.technique)
+        clearing = [kind for kind in self._kinds() if kind.clears_up]
+
+        def planner(renames: Mapping[str, str]) -> Planner:
+            return Planner(clearing, self._read, self.limits, Wishes(renames), self._report)
+
+        def distance(state: State) -> int:
+            return sum(abs(one - other) for one, other in zip(state.lines, suggestion.lines, strict=True))
+
+        first, last = suggestion.lines
+        like = [
+            state
+            for state in planner({}).moves(start, kinds)
+            if len(_placeholders(state)) == len(names) and state.lines[0] <= last and first <= state.lines[1]
+        ]
+        if not like:
+            return None
+        nearest = min(like, key=distance)
+        naming = planner(dict(zip(_placeholders(nearest), names, strict=True)))
+        named = (
+            state for state in naming.moves(start, kinds) if isinstance(state.move, Move) and not state.move.unnamed
+        )
+        made = next((state for state in named if (state.key, state.lines) == (nearest.key, nearest.lines)), None)
+        path = naming.clear_up_after(made, kinds).path() if made else []
+        return _proposal(tell(path, self.backend, suggestion.technique))
+
+    def _kinds(self, name: str | None = None) -> list[Kind]:
+        """All for this language, or those that go by this name."""
+        kinds = techniques.called(name) if name else techniques.for_snippets().values()
+        return [kind for kind in kinds if kind.language in (None, self.toolchain.language)]
+
     def _compiling_plan(self, code: str, only_refines: bool) -> Plan:
         start = State(self._program(code))
         for _ in range(MOST_REPLANS):
@@ -84,18 +118,12 @@ class Engine:
         return added if is_worse(end.program, start.program) else set()
 
     def _planner(self) -> Planner:
-        kinds = [
-            kind for kind in techniques.for_snippets().values() if kind.language in (None, self.toolchain.language)
-        ]
-        kinds = [kind for kind in kinds if kind.clears_up] if self.forced else kinds
+        kinds = [kind for kind in self._kinds() if kind.clears_up or not self.forced]
         return Planner(kinds, self._read, self.limits, Wishes(self.renames), self._report)
 
     def _run(self, planner: Planner, start: State, only_refines: bool) -> tuple[State, State]:
         if self.forced:
-            forced = [
-                kind for kind in techniques.called(self.forced) if kind.language in (None, self.toolchain.language)
-            ]
-            middle = start if only_refines else planner.force(start, forced)
+            middle = start if only_refines else planner.force(start, self._kinds(self.forced))
             return middle, middle
         middle = start if only_refines else planner.first_moves(start) if self.is_blind else planner.restructure(start)
         return middle, planner.refine(middle)
@@ -133,10 +161,14 @@ class Engine:
 
     def _finding(self, state: State, why: str) -> Finding:
         assert state.technique
-        placeholders = tuple(state.move.unnamed) if isinstance(state.move, Move) else ()
+        placeholders = _placeholders(state)
         return Finding(
             techniques.general_name(state.technique.name), state.lines, why, bool(placeholders), placeholders
         )
+
+
+def _placeholders(state: State) -> tuple[str, ...]:
+    return tuple(state.move.unnamed) if isinstance(state.move, Move) else ()
 
 
 def _proposal(told: Sequence[Told]) -> Proposal | None:

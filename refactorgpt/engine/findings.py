@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from refactorgpt.domain.run import Finding
+from refactorgpt.domain.findings import Finding
 from refactorgpt.engine.engine import Engine, Plan
 from refactorgpt.smells.advice import advise
 
@@ -37,6 +37,11 @@ def findings_of(plan: Plan, engine: Engine) -> list[Finding]:
 
 def of_steps(plan: Plan) -> list[Finding]:
     return [finding for _, finding in _apart([pair for pair in plan.findings if not pair[1].placeholders])]
+
+
+def without_plea(finding: Finding) -> str:
+    """Its reason, without the sentence that asks the user for a name."""
+    return finding.why.partition(f" {PLEA}")[0]
 
 
 def _as_suggestion(finding: Finding) -> Finding:

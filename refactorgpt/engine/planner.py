@@ -93,6 +93,8 @@ class Planner:
     """The functions with a move that another has overtaken, and that must be offered anew."""
     _broken: set[Kind] = field(default_factory=set)
     _may_reshape: bool = True
+    _there_before: set[tuple[Kind | None, tuple[int, int]]] = field(default_factory=set)
+    """The moves that were on offer before a forced one, and so do not clear up after it."""
 
     def restructure(self, state: State) -> State:
         """Simplifies, shares and divides, until nothing changes."""
@@ -114,10 +116,20 @@ class Planner:
 
     def force(self, start: State, forced: Sequence[Kind]) -> State:
         """All moves of these techniques that pay, or else the best one, and then only the clearing up."""
+        self._leave_alone(start, forced)
         state = start
         while (best := self._best_forced(state, forced)) and (state is start or best.score < state.score - MARGIN):
             state = best
         return state if state is start else self._across(state, Phase.SIMPLIFY)
+
+    def moves(self, state: State, kinds: Sequence[Kind]) -> list[State]:
+        """All that these techniques may make, whether they pay or not."""
+        return [after for after in self._candidates(state, kinds, self.wishes) if self._is_allowed(after)]
+
+    def clear_up_after(self, state: State, asked_for: Sequence[Kind]) -> State:
+        assert state.parent
+        self._leave_alone(state.parent, asked_for)
+        return self._across(self._cleared(state, 1), Phase.SIMPLIFY)
 
     def first_moves(self, state: State) -> State:
         """Weighs nothing: the first legal move in each function."""
@@ -134,6 +146,12 @@ class Planner:
         """Those that look at one function at a time, and need no function of their own."""
         early = (kind for kind in self.techniques if kind.phase is Phase.SIMPLIFY)
         return [kind for kind in early if kind.offers is Technique.offers]
+
+    def _leave_alone(self, start: State, asked_for: Sequence[Kind]) -> None:
+        others = [kind for kind in self.techniques if kind not in asked_for]
+        known = len(self.refusals)
+        self._there_before = {(each.technique, each.lines) for each in self._candidates(start, others, self.wishes)}
+        del self.refusals[known:]
 
     def _best_forced(self, state: State, forced: Sequence[Kind]) -> State | None:
         wishes = replace(self.wishes, is_forced=True)
@@ -274,7 +292,7 @@ class Planner:
         lines = offer.lines if isinstance(offer, Rewrite) else offer.routine.lines(*offer.place)
         lines = self.limits.in_original(state.program, lines, isinstance(offer, Rewrite))
         key = _key(kind, offer, lines, kind in self._local)
-        if key in self.limits.rejected or state.count >= MOST_MOVES:
+        if key in self.limits.rejected or (kind, lines) in self._there_before or state.count >= MOST_MOVES:
             return None
         try:
             if isinstance(offer, Rewrite):

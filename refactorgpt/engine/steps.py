@@ -1,13 +1,11 @@
 """Tells the moves of a plan as steps: each with its patch, and with the earlier steps that it needs."""
 
-import difflib
 import itertools
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from os.path import commonprefix
 
-from refactorgpt.domain.run import Splice, Step
+from refactorgpt.domain.steps import Splice, Step, hunks_of, lines_in, patch_of
 from refactorgpt.engine.planner import State
 from refactorgpt.techniques.base import Move
 
@@ -51,7 +49,7 @@ class _History:
     """Knows which steps wrote each line."""
 
     def __init__(self, text: str) -> None:
-        self._lines = _split(text)
+        self._lines = lines_in(text)
         self._authors: list[frozenset[str]] = [frozenset()] * len(self._lines)
         self._brought: dict[str, set[str]] = {}
         self._took: dict[str, set[str]] = {}
@@ -60,9 +58,8 @@ class _History:
         self, key: str, text: str, names: Sequence[str], clears_up: bool
     ) -> tuple[tuple[Splice, ...], tuple[str, ...]]:
         """A step needs those whose lines it changes or whose names it uses, and those after which it clears up."""
-        new, offsets = _split(text), [0, *itertools.accumulate(map(len, self._lines))]
-        hunks = _hunks(self._lines, new)
-        patch = tuple(Splice(offsets[a], offsets[b], "".join(new[c:d])) for a, b, c, d in hunks)
+        new, patch = lines_in(text), patch_of("".join(self._lines), text)
+        hunks = hunks_of(self._lines, new)
         removed = _words(line for a, b, _, _ in hunks for line in self._lines[a:b])
         added = _words(line for _, _, c, d in hunks for line in new[c:d])
         needs = {author for a, b, _, _ in hunks for authors in self._authors[a:b] for author in authors}
@@ -76,17 +73,6 @@ class _History:
         self._took.setdefault(key, set()).update(removed)
         self._lines = new
         return patch, tuple(order)
-
-
-def _split(text: str) -> list[str]:
-    return re.findall(r"[^\n]*\n|[^\n]+", text)
-
-
-def _hunks(old: list[str], new: list[str]) -> list[tuple[int, int, int, int]]:
-    head = len(commonprefix([old, new]))
-    tail = len(commonprefix([old[head:][::-1], new[head:][::-1]]))
-    matcher = difflib.SequenceMatcher(None, old[head : len(old) - tail], new[head : len(new) - tail], autojunk=False)
-    return [(a + head, b + head, c + head, d + head) for tag, a, b, c, d in matcher.get_opcodes() if tag != "equal"]
 
 
 def _words(lines: Iterable[str]) -> set[str]:

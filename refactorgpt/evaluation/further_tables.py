@@ -110,7 +110,7 @@ def ablations(trials: Sequence[Trial]) -> Table:
             len(group),
             sum(trial.run.outcome is Outcome.REFACTORED for trial in group),
             sum(
-                trial.task.sample.technique in {general_name(step.technique) for step in trial.run.steps}
+                trial.task.sample.technique in {general_name(step.technique) for step in trial.applied}
                 for trial in group
             ),
             sum(map(_differs, group)),
@@ -142,7 +142,7 @@ def samples(trials: Sequence[Trial]) -> Table:
             title(trial.task.sample.technique),
             trial.task.sample.difficulty,
             trial.run.outcome or f"failed: {trial.run.error.message if trial.run.error else ''}",
-            ", ".join(dict.fromkeys(title(step.technique) for step in trial.run.steps)),
+            ", ".join(dict.fromkeys(title(step.technique) for step in trial.applied)),
             *(
                 getattr(stage.metrics, name, None)
                 for name in ("loc", "cognitive_max")

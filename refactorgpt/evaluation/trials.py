@@ -8,6 +8,7 @@ from refactorgpt.domain.errors import ProductError
 from refactorgpt.domain.metrics import Metrics
 from refactorgpt.domain.run import Run, Stage, StageName
 from refactorgpt.domain.snippet import Request
+from refactorgpt.domain.steps import Step
 from refactorgpt.domain.verdict import Verdict
 from refactorgpt.gallery import Sample
 from refactorgpt.wiring import Order, Product
@@ -44,6 +45,11 @@ class Trial:
     @property
     def final(self) -> Stage:
         return self.run.stages[self.run.final.stage] if self.run.final else self.original
+
+    @property
+    def applied(self) -> list[Step]:
+        """The steps of a proposal that could not be checked are not."""
+        return [] if self.run.proposal else self.run.steps
 
     @property
     def before_refine(self) -> Stage:

@@ -37,11 +37,11 @@ class Node:
         lock = FileLock(settings.data_dir / "workers.lock", thread_local=False) if is_server else None
         self._keeper = Keeper(settings, self.queue, self.runs, self._crew, lock)
 
-    def submit(self, request: Request, owner: str) -> Run:
+    def submit(self, request: Request, owner: str, may_be_repeated: bool = False) -> Run:
         if request.backend != "rules":
             self.admission.ask_for_tokens(owner)
         work = json.dumps([__version__, chosen_model.applied(self._settings).decisive, to_document(request)])
-        run = self.queue.add(request, owner, hashlib.sha256(work.encode()).hexdigest())
+        run = self.queue.add(request, owner, hashlib.sha256(work.encode()).hexdigest(), may_be_repeated)
         log.info("run=%s accepted%s", run.id, ", and an identical run has done the work" * run.reused)
         if not run.finished and not (self._keeper.is_on_duty and self._crew.wake()) and self._broker:
             self._broker.announce()

@@ -8,8 +8,8 @@ from typing import ClassVar
 from refactorgpt.code.declared import Declared
 from refactorgpt.code.program import Program
 from refactorgpt.domain.execution import Execution, Limits
+from refactorgpt.domain.findings import Bug
 from refactorgpt.domain.metrics import Metrics
-from refactorgpt.domain.run import Bug
 from refactorgpt.domain.snippet import Language, Problem
 from refactorgpt.domain.verdict import name_stand_ins
 from refactorgpt.languages import measuring

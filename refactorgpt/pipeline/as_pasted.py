@@ -5,7 +5,8 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from refactorgpt.domain.execution import Execution
-from refactorgpt.domain.run import Finding, Run, Stage, Version
+from refactorgpt.domain.findings import Finding
+from refactorgpt.domain.run import Run, Stage, Version
 from refactorgpt.domain.snippet import Form, Request, Snippet
 from refactorgpt.domain.verdict import Lines, Verdict
 from refactorgpt.languages.intake import reverse
@@ -27,7 +28,10 @@ def inward(request: Request) -> Request:
         replace(rename, old=PLACEHOLDER.sub(lambda number: str(_row(int(number[0]), came)), rename.old))
         for rename in request.renames
     )
-    return replace(request, lines=lines, renames=renames)
+    if choices := request.choices:
+        findings = tuple(replace(each, lines=rows_of(each.lines, request.snippet)) for each in choices.findings)
+        choices = replace(choices, findings=findings)
+    return replace(request, lines=lines, renames=renames, choices=choices)
 
 
 def rows_of(lines: tuple[int, int], snippet: Snippet) -> tuple[int, int]:
@@ -42,16 +46,18 @@ def rows_of(lines: tuple[int, int], snippet: Snippet) -> tuple[int, int]:
 def outward(run: Run, request: Request) -> Run:
     snippet = request.snippet
     run = replace(run, final=_version(run.final, snippet), proposal=_version(run.proposal, snippet))
-    if _is_as_it_came(request):
-        return run
-    came = reverse.original(snippet)
-    return replace(
-        run,
-        notes=tuple(in_words(note, came) for note in run.notes),
-        findings=tuple(_finding(finding, came) for finding in run.findings),
-        bugs=tuple(replace(bug, lines=_span(bug.lines, came), why=in_words(bug.why, came)) for bug in run.bugs),
-        stages=tuple(stage(each, request) for each in run.stages),
-    )
+    if not _is_as_it_came(request):
+        came = reverse.original(snippet)
+        run = replace(
+            run,
+            notes=tuple(in_words(note, came) for note in run.notes),
+            findings=tuple(_finding(finding, came) for finding in run.findings),
+            bugs=tuple(replace(bug, lines=_span(bug.lines, came), why=in_words(bug.why, came)) for bug in run.bugs),
+            stages=tuple(stage(each, request) for each in run.stages),
+        )
+    # What the user chose from is in their terms already.
+    choices = request.choices
+    return replace(run, findings=choices.findings, bugs=(*run.bugs, *choices.opinions)) if choices else run
 
 
 def stage(made: Stage, request: Request) -> Stage:
@@ -59,7 +65,9 @@ def stage(made: Stage, request: Request) -> Stage:
     return replace(
         made,
         metrics=made.metrics and replace(made.metrics, loc=sum(1 for row in version.text.split("\n") if row.strip())),
-        steps=tuple(replace(step, why=in_words(step.why, came)) for step in made.steps),
+        steps=made.steps
+        if request.choices
+        else tuple(replace(s, why=in_words(s.why, came, version)) for s in made.steps),
         verdict=made.verdict and verdict(made.verdict, request, made.code),
         execution=made.execution and _execution(made.execution, made.code, version),
     )

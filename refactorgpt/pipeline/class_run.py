@@ -14,10 +14,11 @@ from refactorgpt.agents.tester import TesterAgent
 from refactorgpt.backends.base import Backend
 from refactorgpt.backends.classes.brief import ClassBrief
 from refactorgpt.domain.errors import BackendFailed, ToolFailed
+from refactorgpt.domain.findings import Finding
 from refactorgpt.domain.project import ClassRecord, Gate, Options, Result, Round, class_name
-from refactorgpt.domain.run import Exchange, Finding, Proposal
+from refactorgpt.domain.run import Exchange, Proposal
 from refactorgpt.domain.snippet import Language, Request, Snippet
-from refactorgpt.domain.verdict import Counterexample, Judgement, Verdict
+from refactorgpt.domain.verdict import COMPILING, Counterexample, Judgement, Verdict
 from refactorgpt.pipeline.attempts import attempt
 from refactorgpt.projects.related_tests import RelatedTests
 from refactorgpt.projects.workspace import Changes, Codebase, Workspace
@@ -132,7 +133,7 @@ class ClassRun:
             compiling = time.monotonic() - started
             if built.faults:
                 outcome = Round(Gate.COMPILER, built.summary, len(built.faults))
-                evidence = Counterexample("(compiling it)", "compiles", built.summary)
+                evidence = Counterexample(COMPILING, "compiles", built.summary)
                 verdict = Verdict(Judgement.DIFFERENT, "The build rejects it.", counterexample=evidence)
             else:
                 outcome, verdict = self._tester.test(changes, built)

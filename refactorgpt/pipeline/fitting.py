@@ -1,6 +1,7 @@
 """Whether a version that a model wrote would still work in the file that its paste came from."""
 
 import re
+from collections import Counter
 
 from refactorgpt.domain.snippet import Snippet
 from refactorgpt.domain.verdict import Counterexample, Judgement, Verdict
@@ -23,6 +24,15 @@ def misfit(snippet: Snippet, code: str, toolchain: Toolchain) -> Verdict | None:
     if snippet.is_cut and (bare := _bare_members(code, toolchain) - _bare_members(snippet.code, toolchain)):
         return _different(f"`{min(bare)}` becomes a member of the class, and cannot be used by its bare name.")
     return None
+
+
+def strays(original: str, code: str, lines: tuple[int, int] | None) -> bool:
+    """Whether a line outside these is gone or changed. New lines may stand anywhere."""
+    if not lines:
+        return False
+    left = Counter(line.strip() for line in code.split("\n"))
+    outside = (line.strip() for row, line in enumerate(original.split("\n"), 1) if not lines[0] <= row <= lines[1])
+    return bool(Counter(filter(None, outside)) - left)
 
 
 def _bare_members(code: str, toolchain: Toolchain) -> set[str]:

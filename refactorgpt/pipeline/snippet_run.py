@@ -11,26 +11,17 @@ from refactorgpt.backends.base import Backend, Brief, Inputs
 from refactorgpt.backends.model import reading
 from refactorgpt.config import Settings
 from refactorgpt.domain.errors import BackendFailed, ProductError
-from refactorgpt.domain.run import (
-    Agent,
-    Failure,
-    Finding,
-    Outcome,
-    Proposal,
-    Run,
-    Stage,
-    StageName,
-    Status,
-    Step,
-    Version,
-)
+from refactorgpt.domain.findings import Finding
+from refactorgpt.domain.run import Agent, Failure, Outcome, Proposal, Run, Stage, StageName, Status, Version
 from refactorgpt.domain.snippet import Request
+from refactorgpt.domain.steps import Step
 from refactorgpt.domain.verdict import Judgement, Verdict
 from refactorgpt.languages.toolchain import Toolchain
 from refactorgpt.pipeline import fitting
 from refactorgpt.pipeline.attempts import attempt
 from refactorgpt.pipeline.judge import Judge
 
+OWN_STEP = Step(labelling.UNKNOWN, "Your own change.", "user")
 Publish = Callable[[Run], None]
 """Is given the run whenever there is more to see. It may raise to stop the run."""
 
@@ -77,9 +68,12 @@ class SnippetRun:
     def _work(self) -> None:
         backend, request = self._backend, self._request
         if request.attempt is not None:
-            self._try(backend, StageName.REFACTORED, self._of_user(request.attempt), 0)
+            self._try(backend, StageName.REFACTORED, Proposal(request.attempt, (OWN_STEP,)), 0)
         elif request.reply is not None:
             self._check_reply(request.reply)
+        elif request.choices:
+            if proposal := backend.rewrite(self._brief.original, ()):
+                self._try(backend, StageName.REFACTORED, proposal, 0)
         else:
             findings = AnalyzerAgent(backend).analyze(self._brief.original) if self._settings.analyzes else None
             self._update(findings=tuple(findings or ()))
@@ -207,12 +201,18 @@ class SnippetRun:
         return objection is not None
 
     def _objection(self, backend: Backend, version: Proposal) -> str | None:
-        return None if self._is_the_users or self._toolchain.problem(version.code) else backend.objection(version)
+        if self._is_the_users or self._toolchain.problem(version.code):
+            return None
+        is_a_models = not all(step.key for step in version.steps)
+        if is_a_models and fitting.strays(self._brief.original, version.code, self._request.lines):
+            return "it changes more than the lines that you asked about"
+        return backend.objection(version)
 
     @property
     def _is_the_users(self) -> bool:
         """What the user brought is checked, and not weighed."""
-        return self._request.attempt is not None or self._request.reply is not None
+        request = self._request
+        return request.attempt is not None or request.reply is not None or request.choices is not None
 
     def _check(self, proposal: Proposal) -> Verdict:
         """Always against the original, never against the stage before."""
@@ -223,17 +223,6 @@ class SnippetRun:
 
     def _removed_by(self, proposal: Proposal) -> frozenset[str]:
         return self._best.removed.union(proposal.removes)
-
-    def _of_user(self, code: str) -> Proposal:
-        toolchain = self._toolchain
-        labels = (
-            []
-            if toolchain.problem(code)
-            else labelling.recognise(toolchain.program(self._brief.original), toolchain.program(code))
-        )
-        return Proposal(
-            code, tuple(Step(name, "Your own change.", "user") for name in labels[:1] or [labelling.UNKNOWN])
-        )
 
     def _add(self, stage: Stage) -> None:
         if not self._toolchain.problem(stage.code):

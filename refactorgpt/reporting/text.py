@@ -28,7 +28,7 @@ def as_markdown(report: Report) -> str:
 
 def grid(table: Table) -> str:
     """A Markdown table, padded so that it can be read in a terminal too."""
-    rows = [[_escaped(shown(cell)) for cell in row] for row in (table.columns, *table.rows)]
+    rows = [[_escaped(text) for text in map(shown, row, table.columns)] for row in (table.columns, *table.rows)]
     widths = [max(3, *map(len, column)) for column in zip(*rows, strict=True)]
 
     def line(cells: Iterable[str]) -> str:

@@ -9,7 +9,7 @@ from refactorgpt.code.nodes import Node, same
 from refactorgpt.code.program import Program
 from refactorgpt.code.routine import Routine
 from refactorgpt.code.statements import Assign, If, Statement, called, leaves, length_of
-from refactorgpt.domain.run import Bug
+from refactorgpt.domain.findings import Bug
 
 CHANGE_NOTHING = frozenset("lower upper strip title replace toLowerCase toUpperCase trim substring concat".split())
 """Methods of a string, which give a new one."""

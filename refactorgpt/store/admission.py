@@ -12,7 +12,9 @@ from refactorgpt.store.database import Database
 from refactorgpt.store.models import RunRecord, SecretRecord
 from refactorgpt.store.runs import OPEN
 
-WRONG_PER_MINUTE = 60
+WRONG_PER_BROWSER = 10
+WRONG_PER_ADDRESS = 60
+"""Both in one minute."""
 QUEUE_SECONDS = 15
 
 
@@ -49,15 +51,21 @@ class Admission:
             for name, period in ((f"tokens {owner}", Period.DAY), ("tokens", Period.DAY), ("tokens", Period.EVER)):
                 counters.add(connection, name, period, tokens)
 
-    def guess(self, address: str, is_right: bool) -> None:
-        """Slows the guessing of passcodes. Past the limit a right one is refused too, or it would stand out."""
-        name = f"wrong {address[:64]}"
+    def count_guess(self, browser: str, address: str, is_right: bool) -> bool:
+        """Whether so many wrong passcodes have come from this address that its tries must be slowed.
+
+        A browser that is past its own limit is refused, with a right one too, or that would stand out.
+        """
+        minute, names = Period.MINUTE, (f"wrong {browser}", f"wrong {address[:64]}")
         with self._database.alone() as connection:
-            if counters.count(connection, name, Period.MINUTE) >= WRONG_PER_MINUTE:
+            own, everyones = (counters.count(connection, name, minute) for name in names)
+            if own >= WRONG_PER_BROWSER:
                 raise OverQuota(
-                    "too_many_tries", "Too many wrong passcodes. Try again in a minute.", Period.MINUTE.seconds_left
+                    "too_many_tries", "Too many wrong passcodes. Try again in a minute.", minute.seconds_left
                 )
-            counters.add(connection, name, Period.MINUTE, int(not is_right))
+            for name in () if is_right else names:
+                counters.add(connection, name, minute)
+        return everyones >= WRONG_PER_ADDRESS
 
     def secret_key(self) -> bytes:
         """Made once, and kept in the database so that every machine has the same."""

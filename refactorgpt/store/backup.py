@@ -9,12 +9,13 @@ from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
-from sqlalchemy import Connection, insert, select
+from sqlalchemy import Connection, false, func, insert, select
 
 from refactorgpt.config import ServerSettings, Settings
 from refactorgpt.domain.errors import Refused
 from refactorgpt.store.database import FILE, Database
-from refactorgpt.store.models import db
+from refactorgpt.store.models import RunRecord, db
+from refactorgpt.store.runs import is_past_retention
 
 BATCH = 200
 
@@ -23,6 +24,10 @@ def back_up(settings: Settings, file: Path) -> Counter[str]:
     """One moment of the store, taken while the server runs. Gives the number of rows of each table."""
     if file.exists():
         raise Refused("cannot_write", f"{file} exists, and was left as it is. Name a new file.")
+    if not settings.server.database_url and not (settings.data_dir / FILE).exists():
+        raise Refused(
+            "no_store", f"{settings.data_dir} holds no store. Set REFACTORGPT_DATA_DIR to the server's folder."
+        )
     try:
         with Database(settings) as store, tempfile.TemporaryDirectory(dir=file.absolute().parent) as folder:
             with Database(_in(settings, folder)) as copy, store.connection() as source, copy.alone() as target:
@@ -39,8 +44,11 @@ def back_up(settings: Settings, file: Path) -> Counter[str]:
     return copied
 
 
-def restore(settings: Settings, file: Path) -> Counter[str]:
-    """Adds what the store lacks, and overwrites nothing. A backup from an earlier version is migrated on the way."""
+def restore(settings: Settings, file: Path) -> tuple[Counter[str], int]:
+    """Adds what the store lacks, and overwrites nothing. A backup from an earlier version is migrated on the way.
+
+    Gives the number of rows of each table, and that of the runs among them that are past their retention.
+    """
     with tempfile.TemporaryDirectory() as folder:
         try:
             shutil.copyfile(file, Path(folder, FILE))
@@ -61,7 +69,14 @@ def restore(settings: Settings, file: Path) -> Counter[str]:
             copy.connection() as source,
             store.alone() as target,
         ):
-            return _copy(source, target)
+            days = settings.server.retention_days
+            old = (
+                select(func.count())
+                .where(is_past_retention(days) if days is not None else false())
+                .select_from(RunRecord)
+            )
+            before = target.scalar(old) or 0
+            return _copy(source, target), (target.scalar(old) or 0) - before
 
 
 def _in(settings: Settings, folder: str) -> Settings:

@@ -36,6 +36,12 @@ class RunRecord(Base):
     code: Mapped[str] = mapped_column(Text)
     request: Mapped[str] = mapped_column(Text)
     document: Mapped[str] = mapped_column(Text)
+    deleted_at: Mapped[datetime | None]
+    """Until it is erased, its owner can bring it back."""
+    searched: Mapped[str] = mapped_column(Text, server_default="")
+    """The code as a search sees it. A database's own case folding may know only ASCII."""
+    verdict: Mapped[str | None] = mapped_column(String(16))
+    """On the user's own attempt, if the run checks one."""
 
 
 class ReportRecord(Base):

@@ -19,9 +19,10 @@ from refactorgpt.store import counters
 from refactorgpt.store.admission import Admission
 from refactorgpt.store.database import Database, Rows, now
 from refactorgpt.store.models import RunRecord
-from refactorgpt.store.runs import OPEN, ORDER
+from refactorgpt.store.runs import OPEN, ORDER, as_searched
 
 REUSED_FOR = timedelta(hours=1)
+DOUBLE_CLICK = timedelta(seconds=3)
 MOST_DEATHS = 3
 BUCKETS = (0.5, 1, 2, 5, 10, 30, 120)
 """Of the histogram of runs' seconds."""
@@ -45,12 +46,18 @@ class RunQueue:
         self._database = database
         self._admission = admission
 
-    def add(self, request: Request, owner: str, fingerprint: str) -> Run:
-        """Raises Busy if there is no room. The run is done at once if an identical one was, not long ago."""
+    def add(self, request: Request, owner: str, fingerprint: str, may_be_repeated: bool = False) -> Run:
+        """Raises Busy if there is no room. The run is done at once if an identical one was, not long ago.
+
+        A request that `may_be_repeated`, as by a double click, gets the run that it has just started.
+        """
         run = Run.queued(request)
         fixed = {"id": run.id, "owner": owner, "language": run.language, "code": request.snippet.code}
         fixed |= {"fingerprint": fingerprint, "request": json.dumps(to_document(request))}
+        fixed |= {"searched": as_searched(request.snippet.code)}
         with self._database.alone() as connection:
+            if may_be_repeated and (first := _just_started(connection, owner, fingerprint)):
+                return replace(run, id=first)
             self._admission.take_within(connection, owner)
             counters.add(connection, "accepted")
             if twin := _ended_twin(connection, fingerprint, request):
@@ -147,6 +154,12 @@ def _turn(connection: Connection, owner: str) -> int:
     return int(current or 0) if own is None else int(own) + 1
 
 
+def _just_started(connection: Connection, owner: str, fingerprint: str) -> str | None:
+    own = select(RunRecord.id).where(RunRecord.owner == owner, RunRecord.fingerprint == fingerprint)
+    is_live = RunRecord.deleted_at.is_(None), RunRecord.status.in_((*OPEN, Status.DONE))
+    return connection.scalar(own.where(*is_live, RunRecord.created_at > now() - DOUBLE_CLICK).limit(1))
+
+
 def _ended_twin(connection: Connection, fingerprint: str, request: Request) -> Run | None:
     """Not one that a second try might better: a check that told nothing, or a model's failure."""
     settled = [Outcome.REFACTORED, Outcome.UNCHANGED, *[Outcome.REJECTED] * (request.backend == "rules")]
@@ -172,4 +185,6 @@ def _count_reuse(connection: Connection, runs: int) -> None:
 
 
 def _changing(run: Run) -> dict[str, Any]:
-    return {"status": run.status, "outcome": run.outcome, "document": json.dumps(to_document(run))}
+    own = (stage.verdict for stage in run.stages if any(step.backend == "user" for step in stage.steps))
+    verdict = next((each.verdict for each in own if each), None)
+    return {"status": run.status, "outcome": run.outcome, "verdict": verdict, "document": json.dumps(to_document(run))}

@@ -1,10 +1,11 @@
 import json
+from datetime import datetime
 
-from sqlalchemy import insert, select, update
+from sqlalchemy import delete, insert, select, update
 
 from refactorgpt.domain.documents import from_document, to_document
 from refactorgpt.domain.report import Report
-from refactorgpt.store.database import Database, Rows, now
+from refactorgpt.store.database import Database, now
 from refactorgpt.store.models import ReportRecord
 
 
@@ -26,6 +27,11 @@ class ReportStore:
         rows = self._database.read(select(ReportRecord.document).where(ReportRecord.id == report_id))
         return from_document(Report, json.loads(rows[0][0])) if rows else None
 
-    def latest(self, most: int) -> Rows:
-        columns = (ReportRecord.id, ReportRecord.created_at, ReportRecord.kind, ReportRecord.title)
-        return self._database.read(select(*columns).order_by(ReportRecord.created_at.desc()).limit(most))
+    def delete(self, report_id: str) -> None:
+        self._database.write(delete(ReportRecord).where(ReportRecord.id == report_id))
+
+    def latest(self, most: int) -> list[tuple[datetime, Report]]:
+        newest = select(ReportRecord.created_at, ReportRecord.document).order_by(ReportRecord.created_at.desc())
+        return [
+            (when, from_document(Report, json.loads(text))) for when, text in self._database.read(newest.limit(most))
+        ]

@@ -1,10 +1,12 @@
 """Stored runs, as their users see and manage them."""
 
 import json
+import unicodedata
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from datetime import timedelta
 
-from sqlalchemy import Connection, bindparam, delete, func, select, tuple_, update
+from sqlalchemy import ColumnElement, Connection, bindparam, delete, func, select, tuple_, update
 
 from refactorgpt.domain.documents import from_document
 from refactorgpt.domain.run import Run, Status
@@ -13,11 +15,14 @@ from refactorgpt.store import counters
 from refactorgpt.store.database import Database, Rows, now
 from refactorgpt.store.models import RunRecord
 
+UNDONE_WITHIN = timedelta(hours=1)
 OPEN = (Status.QUEUED, Status.RUNNING)
 ORDER = (RunRecord.turn, RunRecord.created_at, RunRecord.id)
 """That of the queue."""
 # Every open page keeps asking these, and building a statement takes longer than running it.
-_WHOLE = select(RunRecord.__table__).where(RunRecord.id == bindparam("id"))
+_WHOLE = select(
+    RunRecord.status, RunRecord.owner, RunRecord.revision, RunRecord.request, RunRecord.document, *ORDER
+).where(RunRecord.id == bindparam("id"), RunRecord.deleted_at.is_(None))
 _PROGRESS = select(RunRecord.revision, RunRecord.status, *ORDER).where(RunRecord.id == bindparam("id"))
 _AHEAD = select(func.count()).where(
     RunRecord.status == Status.QUEUED, tuple_(*ORDER) <= tuple_(*(bindparam(c.key, type_=c.type) for c in ORDER))
@@ -67,22 +72,36 @@ class RunStore:
     def delete(self, run_id: str) -> None:
         self._database.write(delete(RunRecord).where(RunRecord.id == run_id))
 
-    def history(self, owner: str, search: str, skip: int, most: int) -> Rows:
+    def set_deleted(self, run_id: str, owner: str, is_deleted: bool) -> bool:
+        """Deletes it so that it can be brought back, or brings it back. False if they have no such run."""
+        own = update(RunRecord).where(RunRecord.id == run_id, RunRecord.owner == owner)
+        return bool(self._database.write(own.values(deleted_at=now() if is_deleted else None)))
+
+    def history(self, owner: str, search: str, skip: int, most: int, deleted: Collection[str] = ()) -> Rows:
+        """The `deleted` ones keep their places."""
         opening = func.substr(RunRecord.code, 1, 2000).label("opening")
-        query = select(
-            RunRecord.id, RunRecord.created_at, RunRecord.language, RunRecord.status, RunRecord.outcome, opening
+        states = (RunRecord.status, RunRecord.outcome, RunRecord.verdict, RunRecord.deleted_at)
+        query = select(RunRecord.id, RunRecord.created_at, RunRecord.language, opening, *states).where(
+            RunRecord.owner == owner,
+            RunRecord.searched.contains(as_searched(search), autoescape=True),
+            RunRecord.deleted_at.is_(None) | RunRecord.id.in_(deleted),
         )
-        query = query.where(RunRecord.owner == owner, RunRecord.code.icontains(search, autoescape=True))
         return self._database.read(query.order_by(RunRecord.created_at.desc()).offset(skip).limit(most))
 
     def expire(self, days: int | None) -> int:
         """Deletes the ended runs that are older, and gives their number."""
         with self._database.alone() as connection:
             counters.forget_the_past(connection)
-        if days is None:
-            return 0
-        is_old = RunRecord.created_at < now() - timedelta(days=min(days, 100_000))
-        return self._database.write(delete(RunRecord).where(is_old, RunRecord.status.not_in(OPEN)))
+        self._database.write(delete(RunRecord).where(RunRecord.deleted_at < now() - UNDONE_WITHIN))
+        return 0 if days is None else self._database.write(delete(RunRecord).where(is_past_retention(days)))
+
+
+def is_past_retention(days: int) -> ColumnElement[bool]:
+    return (RunRecord.created_at < now() - timedelta(days=min(days, 100_000))) & RunRecord.status.not_in(OPEN)
+
+
+def as_searched(text: str) -> str:
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
 
 
 def _place(connection: Connection, status: str, *position: object) -> int | None:

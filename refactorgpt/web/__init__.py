@@ -13,6 +13,7 @@ from refactorgpt.web import (
     downloads,
     errors,
     guards,
+    history,
     learning,
     model_page,
     operations,
@@ -35,6 +36,6 @@ def create_app(settings: Settings | None = None, is_warm: bool = True) -> Flask:
     atexit.register(services.close)
     for part in (guards, errors, templating):
         part.install(app)
-    for module in (access, api, pages, model_page, downloads, learning, reports, operations):
+    for module in (access, api, pages, history, model_page, downloads, learning, reports, operations):
         app.register_blueprint(module.bp)
     return app

@@ -1,6 +1,7 @@
 """A run as files to keep."""
 
 import json
+from pathlib import PurePosixPath
 
 from flask import Blueprint, Response, abort, render_template
 from flask.typing import ResponseReturnValue
@@ -24,15 +25,19 @@ def download(run_id: str, what: str) -> ResponseReturnValue:
     if not run.final:
         abort(409, "This run has no result.")
     name = ("program" if run.language is Language.PYTHON else public_class(snippet.code)) + run.language.suffix
+    path, has_bom = stored.request.file_name or name, stored.request.has_bom
+    name = PurePosixPath(path).name or name
     if what == "source":
-        return attachment(name, run.final.as_pasted)
+        return attachment(name, ("\ufeff" if has_bom else "") + run.final.as_pasted)
     if what == "patch":
-        return attachment(f"{name}.patch", reverse.diff(snippet, run.final.code, name))
+        return attachment(f"{name}.patch", reverse.diff(snippet, run.final.code, path, has_bom))
     if what == "json":
         return attachment("run.json", json.dumps(to_document(run), indent=2), "application/json")
     if what == "tests":
         return attachment(*_tests(stored, name))
-    return attachment("report.html", render_template("report.html", view=RunView(stored), style=style()), "text/html")
+    view = RunView(stored)
+    view.folds = False
+    return attachment("report.html", render_template("report.html", view=view, style=style()), "text/html")
 
 
 def _tests(stored: Stored, name: str) -> tuple[str, str]:

@@ -1,11 +1,16 @@
 """The pages that teach: one for each technique, and the examples that run in one click."""
 
-from flask import Blueprint, abort, redirect, render_template, request, url_for
+from dataclasses import replace
+
+from flask import Blueprint, abort, render_template, request
 from flask.typing import ResponseReturnValue
 
 from refactorgpt import gallery
+from refactorgpt.domain.errors import ProductError
 from refactorgpt.techniques import for_snippets
-from refactorgpt.web.services import start
+from refactorgpt.web import forms
+from refactorgpt.web.errors import status_of
+from refactorgpt.web.pages import go
 from refactorgpt.wiring import Order
 
 bp = Blueprint("learning", __name__)
@@ -19,23 +24,27 @@ def techniques() -> ResponseReturnValue:
 @bp.get("/techniques/<name>")
 def technique(name: str) -> ResponseReturnValue:
     kind = for_snippets().get(name) or abort(404, "There is no such technique.")
-    return render_template(
-        "technique.html", name=name, kind=kind, samples=[s for s in gallery.samples() if s.technique == name]
-    )
+    samples = [sample for sample in gallery.samples() if sample.technique == name]
+    pitfalls = [pitfall for pitfall in gallery.pitfalls() if name in pitfall.lessons]
+    return render_template("technique.html", name=name, kind=kind, samples=samples, pitfalls=pitfalls)
 
 
 @bp.post("/examples")
 def run_example() -> ResponseReturnValue:
-    """Always with `rules`, so that one click never sends anything anywhere."""
-    name = request.form.get("example", "")
-    found = [Order(s.original, s.language, backend="rules") for s in gallery.samples() if s.id == name]
-    found += [
-        Order(p.original, p.language, backend="rules", attempt=p.attempt) for p in gallery.pitfalls() if p.id == name
-    ]
-    if kind := for_snippets().get(name):
-        found.append(Order(kind.lesson.example, backend="rules", technique=name))
-    return (
-        redirect(url_for("pages.show", run_id=start(found[0]).id), 303)
-        if found
-        else abort(404, "There is no such example.")
-    )
+    order = _examples().get(request.form.get("example", "")) or abort(404, "There is no such example.")
+    try:
+        # One click never sends anything anywhere.
+        return go(replace(order, backend="rules"))
+    except ProductError as error:
+        return forms.render("index.html", {}, error.message), *status_of(error)
+
+
+def _examples() -> dict[str, Order]:
+    found = {each.id: Order(each.original, each.language, technique=each.technique) for each in gallery.samples()}
+    for pitfall in gallery.pitfalls():
+        found[pitfall.id] = Order(pitfall.original, pitfall.language, attempt=pitfall.attempt, fix=False)
+    for name, kind in for_snippets().items():
+        found |= {
+            f"{name} {language}": Order(code, language, technique=name) for language, code in kind.examples().items()
+        }
+    return found

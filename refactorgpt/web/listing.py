@@ -54,12 +54,12 @@ def aligned(before: str, after: str, language: str) -> list[Row]:
     return rows
 
 
-def near_changes(rows: Sequence[Row], context: int) -> list[Row | None]:
-    """None stands for the rows that are left out."""
+def near_changes(rows: Sequence[Row], context: int, also: Sequence[int] = ()) -> list[int | None]:
+    """The places of the rows to show. None stands for those that are left out."""
     changed = [at for at, row in enumerate(rows) if any(line and line.changed for line in row)]
-    near = {at + step for at in changed for step in range(-context, context + 1)}
-    groups = itertools.groupby(enumerate(rows), key=lambda numbered: numbered[0] in near)
-    return [row for is_near, group in groups for row in ([row for _, row in group] if is_near else [None])]
+    near = {at + step for at in (*changed, *also) for step in range(-context, context + 1)}
+    groups = itertools.groupby(range(len(rows)), key=near.__contains__)
+    return [at for is_near, group in groups for at in (list(group) if is_near else [None])]
 
 
 def _pairs(old: list[str], new: list[str]) -> Iterator[tuple[int | None, int | None]]:

@@ -5,10 +5,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from werkzeug.datastructures import MultiDict
-
 from refactorgpt.domain.errors import Refused
-from refactorgpt.domain.run import Run
 from refactorgpt.domain.snippet import Request
 from refactorgpt.wiring import Order
 
@@ -48,45 +45,55 @@ def names_in(body: Mapping[str, Any], name: str) -> list[str]:
 def from_form(form: Mapping[str, str]) -> Order:
     # Every browser sends CRLF, which says nothing of the line ends that the code had.
     form = {name: text.replace("\r\n", "\n") for name, text in form.items()}
+    for name, box in (("code", "Before"), ("attempt", "After")) if "attempt" in form else ():
+        if not form.get(name, "").strip():
+            raise Refused("no_code", f"The {box} box is empty. Paste both versions.")
     order = from_json({"code": "", **{name: form[name] for name in (*TEXTS, "code") if name in form}})
-    lines = re.fullmatch(r"\s*(\d{1,6})(?:\s*-\s*(\d{1,6}))?\s*", wanted := form.get("lines", ""))
-    if wanted.strip() and not lines:
-        raise Refused("bad_request", "Give the lines as one number, or as a range such as 4-11.")
-    ends = sorted(int(end) for end in lines.groups(lines[1])) if lines else []
     may_remove, pure = (re.findall(r"[\w.$]+", form.get(name, "")) for name in ("allow_removing", "assume_pure"))
-    order = replace(order, lines=(ends[0], ends[1]) if ends else None, attempt=form.get("attempt"))
-    # A student sees the verdict on their own attempt before any repair.
-    return replace(order, may_remove=may_remove, pure=pure, fix=order.attempt is None)
+    return replace(
+        order,
+        code=_as_saved(order.code, form.get("saved_as", "")),
+        file_name=" ".join(form.get("file_name", "").split()).replace("\\", "/"),
+        lines=_lines(form.get("lines", "")),
+        attempt=form.get("attempt"),
+        may_remove=may_remove,
+        may_rename="allow_renaming" in form,
+        pure=pure,
+        rejected=[key.strip() for key in form.get("rejected", "").split(";") if key.strip()],
+        # A student sees the verdict on their own attempt before any repair.
+        fix="attempt" not in form,
+    )
+
+
+def _as_saved(code: str, saved_as: str) -> str:
+    code = code.replace("\n", "\r\n") if "crlf" in saved_as else code
+    return "\ufeff" + code.removeprefix("\ufeff") if "bom" in saved_as else code
+
+
+def _lines(wanted: str) -> tuple[int, int] | None:
+    if not wanted.strip():
+        return None
+    found = re.fullmatch(r"\s*(\d{1,6})(?:\s*(?:-|–|to)\s*(\d{1,6}))?\s*", wanted)
+    if not found:
+        raise Refused("bad_request", "Give the lines as one number, or as a range such as 4-11.")
+    first, last = sorted(int(end) for end in found.groups(found[1]))
+    return first, last
 
 
 def again(request: Request) -> Order:
     snippet = request.snippet
-    renames = {rename.old: rename.new for rename in request.renames}
-    order = Order(
-        snippet.paste, snippet.language, "", request.backend, request.technique, request.stdin, request.examples
-    )
-    return replace(
-        order,
+    return Order(
+        ("\ufeff" if request.has_bom else "") + snippet.paste,
+        snippet.language,
+        request.file_name,
+        request.backend,
+        request.technique,
+        request.stdin,
+        request.examples,
         attempt=request.attempt_form.text or request.attempt,
         may_remove=request.may_remove,
+        may_rename=request.may_rename,
         lines=request.lines,
         rejected=request.rejected,
-        renames=renames,
         pure=request.pure,
     )
-
-
-def with_choices(request: Request, run: Run, form: "MultiDict[str, str]") -> Order:
-    """The same run, without the steps that the user turned down, and with the names that they gave."""
-    order = again(request)
-    renames, rejected = dict(order.renames or {}), list(order.rejected)
-    made_up = {new: old for old, new in renames.items()}
-    for at, step in enumerate(run.steps):
-        rejected += [step.key] * (str(at) not in form.getlist("keep"))
-        for place, name in enumerate(step.names):
-            if (wanted := form.get(f"name-{at}-{place}", "").strip()) not in ("", name):
-                renames[made_up.get(name, name)] = wanted
-    for placeholder in (name for finding in run.findings for name in finding.placeholders):
-        if wanted := form.get(f"suggested-{placeholder}", "").strip():
-            renames[placeholder] = wanted
-    return replace(order, backend="rules", rejected=rejected, renames=renames)

@@ -1,18 +1,19 @@
-"""The pages that start, show and manage runs."""
+"""The pages that start and show runs."""
 
-from collections.abc import Mapping
 from dataclasses import replace
 
-from flask import Blueprint, g, redirect, render_template, request, url_for
+from flask import Blueprint, abort, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
+from werkzeug.exceptions import RequestEntityTooLarge
 
-from refactorgpt import gallery
-from refactorgpt.domain.errors import ProductError
-from refactorgpt.languages.intake import detection
-from refactorgpt.web import orders
+from refactorgpt.domain.errors import BadNames, ProductError
+from refactorgpt.languages.intake import MOST_CHARACTERS, detection
+from refactorgpt.store import Stored
+from refactorgpt.web import choosing, forms, orders
 from refactorgpt.web.errors import status_of
 from refactorgpt.web.presenting import RunView
-from refactorgpt.web.services import own_run, own_runs, services, start, stored_run
+from refactorgpt.web.services import own_run, services, start, stored_run
+from refactorgpt.web.slides import slides_of
 from refactorgpt.wiring import Order
 
 bp = Blueprint("pages", __name__)
@@ -20,21 +21,35 @@ bp = Blueprint("pages", __name__)
 
 @bp.get("/")
 def index() -> ResponseReturnValue:
-    return _form(request.args.get("from") and _fields(request.args["from"], further=True), "index.html")
+    earlier = request.args.get("from")
+    return forms.render("index.html", forms.to_go_on(stored_run(earlier)) if earlier else {})
 
 
 @bp.get("/check")
 def check() -> ResponseReturnValue:
-    return _form(request.args.get("from") and _fields(request.args["from"], further=False), "check.html")
+    earlier = request.args.get("from")
+    return forms.render("check.html", forms.to_check(stored_run(earlier)) if earlier else forms.NEW_CHECK)
 
 
 @bp.post("/runs")
 def create() -> ResponseReturnValue:
     try:
-        return _go(orders.from_form(request.form))
+        return go(orders.from_form(request.form))
     except ProductError as error:
         template = "check.html" if "attempt" in request.form else "index.html"
-        return _form(request.form, template, error.message), *status_of(error)
+        return forms.render(template, request.form, error.message), *status_of(error)
+
+
+@bp.get("/runs")
+def come_back() -> ResponseReturnValue:
+    """A refused form stands at this address."""
+    return redirect(url_for(".index"), 303)
+
+
+@bp.errorhandler(RequestEntityTooLarge)
+def refuse_unread(_: RequestEntityTooLarge) -> ResponseReturnValue:
+    message = f"That is far more than the {MOST_CHARACTERS:,} characters that code may have. Go back to get your paste."
+    return forms.render("index.html", {}, message), 413
 
 
 @bp.post("/language")
@@ -47,33 +62,35 @@ def guess_language() -> ResponseReturnValue:
 
 @bp.get("/runs/<run_id>")
 def show(run_id: str) -> ResponseReturnValue:
-    return render_template("parts/run.html" if request.args.get("part") else "run.html", view=_view(run_id))
+    view = RunView(stored_run(run_id), request.args.get("left", type=int), request.args.get("right", type=int))
+    view.folds = "whole" not in request.args
+    return render_template("parts/run.html" if request.args.get("part") else "run.html", view=view)
 
 
 @bp.get("/runs/<run_id>/present")
 def present(run_id: str) -> ResponseReturnValue:
-    return render_template("present.html", view=_view(run_id))
+    view = RunView(stored_run(run_id))
+    return render_template("present.html", view=view, slides=slides_of(view))
 
 
 @bp.post("/runs/<run_id>/choose")
 def choose(run_id: str) -> ResponseReturnValue:
     stored = stored_run(run_id)
-    return _go(orders.with_choices(stored.request, stored.run, request.form))
+    offer = choosing.offered(stored) or abort(409, "This run has no steps to choose from.")
+    choices = choosing.chosen(offer, stored.request.snippet.code, request.form)
+    return _go_on(stored, replace(orders.again(stored.request), backend="rules", choices=choices))
 
 
 @bp.post("/runs/<run_id>/fix")
 def fix(run_id: str) -> ResponseReturnValue:
-    return _go(replace(orders.again(stored_run(run_id).request), backend=request.form.get("backend", "rules")))
+    stored = stored_run(run_id)
+    return _go_on(stored, replace(orders.again(stored.request), backend=request.form.get("backend", "rules")))
 
 
 @bp.post("/runs/<run_id>/reply")
 def check_reply(run_id: str) -> ResponseReturnValue:
-    reply = request.form.get("reply", "")
-    order = replace(orders.again(stored_run(run_id).request), backend="rules", attempt=None, reply=reply, fix=False)
-    try:
-        return _go(order)
-    except ProductError as error:
-        return render_template("run.html", view=_view(run_id), reply=reply, error=error.message), *status_of(error)
+    stored, reply = stored_run(run_id), request.form.get("reply", "")
+    return _go_on(stored, replace(orders.again(stored.request), backend="rules", attempt=None, reply=reply, fix=False))
 
 
 @bp.post("/runs/<run_id>/cancel")
@@ -82,50 +99,17 @@ def cancel(run_id: str) -> ResponseReturnValue:
     return redirect(url_for(".show", run_id=run_id), 303)
 
 
-@bp.post("/runs/<run_id>/delete")
-def delete(run_id: str) -> ResponseReturnValue:
-    services().store.delete(own_run(run_id).run.id)
-    return redirect(url_for(".history"), 303)
+def go(order: Order) -> ResponseReturnValue:
+    return redirect(url_for("pages.show", run_id=start(order, may_be_repeated=True).id), 303)
 
 
-@bp.get("/history")
-def history() -> ResponseReturnValue:
-    search = request.args.get("q", "").replace("\0", "")
-    page, runs, has_more = own_runs(search) if g.owner else (1, [], False)
-    return render_template("history.html", runs=runs, search=search, page=page, has_more=has_more)
-
-
-def _go(order: Order) -> ResponseReturnValue:
-    return redirect(url_for("pages.show", run_id=start(order).id), 303)
-
-
-def _view(run_id: str) -> RunView:
-    return RunView(stored_run(run_id), request.args.get("left", type=int), request.args.get("right", type=int))
-
-
-def _form(fields: Mapping[str, str] | str | None, template: str, error: str = "") -> str:
-    return render_template(
-        template, fields=fields or {}, error=error, samples=gallery.samples(), pitfalls=gallery.pitfalls()
-    )
-
-
-def _fields(run_id: str, further: bool) -> dict[str, str]:
-    """A form that goes on from a run: with its result as the code, or as the attempt to edit."""
-    stored = stored_run(run_id)
-    asked, view = stored.request, RunView(stored)
-    fields = {
-        "language": asked.snippet.language,
-        "stdin": asked.stdin,
-        "examples": asked.examples,
-        "code": asked.snippet.paste,
-    }
-    if further:
-        final = stored.run.final
-        return fields | ({"code": final.as_pasted} if final and final.stage else {})
-    removed = view.verdict.removed if view.verdict else ()
-    code = view.shown.code if view.shown else asked.snippet.code
-    return fields | {
-        "attempt": (asked.attempt_form.text if code == asked.attempt else "") or view.pasted(code).text,
-        "allow_removing": ", ".join(removed),
-        "assume_pure": ", ".join(asked.pure),
-    }
+def _go_on(stored: Stored, order: Order) -> ResponseReturnValue:
+    """A refusal leads back to the run, with all that the user had chosen or typed."""
+    try:
+        return go(order)
+    except ProductError as error:
+        view = RunView(stored)
+        view.choices = order.choices or view.choices
+        view.faults = error.faults if isinstance(error, BadNames) else {}
+        message = "Nothing was applied, since a name cannot be used." if view.faults else error.message
+        return render_template("run.html", view=view, reply=order.reply, error=message), *status_of(error)

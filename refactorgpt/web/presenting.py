@@ -1,24 +1,31 @@
 """What the templates show of a run, worked out here so that they only lay it out."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
+from refactorgpt import gallery
 from refactorgpt.domain import metrics
+from refactorgpt.domain.caching import cached
+from refactorgpt.domain.choices import Naming
 from refactorgpt.domain.metrics import Curve
-from refactorgpt.domain.run import Agent, Stage, StageName, Status, versions
-from refactorgpt.domain.verdict import Counterexample, Verdict
+from refactorgpt.domain.run import Agent, Outcome, Stage, StageName, Status
+from refactorgpt.domain.steps import grouped
+from refactorgpt.domain.verdict import COMPILING, Verdict
 from refactorgpt.languages.intake import reverse
 from refactorgpt.store import Stored
-from refactorgpt.techniques import title
-from refactorgpt.web import chat, listing
+from refactorgpt.web import chat, choosing, listing
+from refactorgpt.web.comments import Comment, comments_on
 
 HEADLINE = {
+    "loc": "Lines",
     "cognitive_max": "Hardest function (cognitive)",
     "cognitive_total": "Cognitive, total",
-    "loc": "Lines",
     "time_ms": "Time (ms)",
 }
+MOST_UNFOLDED = 60
+CONTEXT = 3
+"""In a longer file, how many unchanged lines are shown around a change or a comment."""
 MAKERS = {StageName.REFACTORED: Agent.REFACTOR, StageName.REFINED: Agent.REFINE, StageName.FIXED: Agent.FIXER}
 
 
@@ -48,14 +55,6 @@ class Figure:
     """From the original."""
 
 
-@dataclass(frozen=True)
-class Slide:
-    title: str
-    why: str
-    rows: list[listing.Row | None]
-    counterexample: Counterexample | None = None
-
-
 class RunView:
     def __init__(self, stored: Stored, left: int | None = None, right: int | None = None) -> None:
         self.run = run = stored.run
@@ -67,8 +66,14 @@ class RunView:
         self.index = version.stage if version and version.stage else len(run.stages) - 1
         """The stage that the answer is about: the result, the unchecked proposal, or the last that failed."""
         self.shown = run.stages[self.index] if run.stages else None
-        self.left = left if left and left in range(len(run.stages)) else 0
+        first = 1 if self.is_repaired else 0
+        self.left = left if left is not None and left in range(len(run.stages)) else first
         self.right = right if right is not None and right in range(len(run.stages)) else self.index
+        self.pitfall = gallery.pitfall_of(self.request.snippet.code, self.request.attempt)
+        self.choices = choosing.offered(stored)
+        self.faults: Mapping[Naming, str] = {}
+        """Why the names that the user has just given cannot be used."""
+        self.folds = True
 
     @property
     def verdict(self) -> Verdict | None:
@@ -77,6 +82,24 @@ class RunView:
     @property
     def is_attempt(self) -> bool:
         return self.request.attempt is not None
+
+    @property
+    def is_repaired(self) -> bool:
+        return self.is_attempt and self.run.outcome is Outcome.REFACTORED and self.index > 1
+
+    @property
+    def compiler_says(self) -> str:
+        """Of a version that the user brought, and that could not be read."""
+        example = self.verdict.counterexample if self.verdict and (self.is_attempt or self.is_reply) else None
+        return example.after if example and example.call == COMPILING else ""
+
+    @cached
+    def comments(self) -> list[Comment]:
+        return comments_on(self._stored, self.choices, self.faults) if self.run.finished else []
+
+    @property
+    def step_count(self) -> int:
+        return len(grouped(self.run.steps)) if self.choices else len(self.run.steps)
 
     @property
     def is_reply(self) -> bool:
@@ -97,21 +120,28 @@ class RunView:
         alike = [at for at, stage in enumerate(stages) if stage.name is stages[index].name]
         return stages[index].name.capitalize() + (f" {alike.index(index) + 1}" if len(alike) > 1 else "")
 
+    def maker(self, index: int) -> str:
+        if not index:
+            return "As you gave it" if self.is_attempt else "Read by the Analyzer"
+        if index == 1 and (self.is_attempt or self.is_reply or self.request.choices):
+            return "With your choices" if self.request.choices else "As you gave it"
+        return f"By the {MAKERS[self.run.stages[index].name].capitalize()} agent"
+
     def agents(self) -> Iterator[tuple[str, str]]:
         """Each with its state: working, done, waiting or idle."""
         run = self.run
-        is_brought = self.is_attempt or self.is_reply
+        is_brought = self.is_attempt or self.is_reply or self.request.choices is not None
         worked = {MAKERS.get(stage.name) for stage in run.stages[2 if is_brought else 1 :]}
         worked |= {Agent.ANALYZER} if run.stages and not is_brought and run.status is not Status.FAILED else set()
         for agent in Agent:
             resting = "done" if agent in worked else "idle" if run.finished else "waiting"
             yield agent.capitalize(), "working" if agent is run.agent else resting
 
-    def changes(self) -> Iterator[tuple[str, str, str, float]]:
-        """The headline metrics that moved."""
+    def headline_figures(self) -> Iterator[tuple[str, str, str, float]]:
+        """Each with its label, before, after and the change."""
         before, after = self.run.stages[0].metrics, self.shown.metrics if self.shown else None
-        for name, label in HEADLINE.items() if before and after else ():
-            if before and after and (change := metrics.change(name, before, after)):
+        for name, label in HEADLINE.items():
+            if before and after and (change := metrics.change(name, before, after)) is not None:
                 yield label, metrics.shown(name, before), metrics.shown(name, after), change
 
     def figures(self, name: str) -> list[Figure]:
@@ -130,7 +160,18 @@ class RunView:
         return reverse.version(self.request, code)
 
     def diff(self) -> list[listing.Row]:
-        return self._aligned(self.run.stages[self.left].code, self.run.stages[self.right].code)
+        return self.aligned(self.run.stages[self.left].code, self.run.stages[self.right].code)
+
+    def review(self) -> list[tuple[listing.Row | None, list[Comment]]]:
+        """The rows of the diff, each with the comments below it. None stands for rows that are left out."""
+        rows = self.diff()
+        below: list[list[Comment]] = [[] for _ in rows]
+        for comment in self.comments:
+            below[_row_for(comment.line, rows) if self.left == 0 else -1].append(comment)
+        if not self.folds or len(rows) <= MOST_UNFOLDED:
+            return list(zip(rows, below, strict=True))
+        kept = listing.near_changes(rows, CONTEXT, [at for at, comments in enumerate(below) if comments])
+        return [(None, []) if at is None else (rows[at], below[at]) for at in kept]
 
     def reach(self, index: int, beside: int) -> dict[int, Mark]:
         """What the checker knows of each line of a stage. The original's marks come from the stage beside it."""
@@ -148,39 +189,20 @@ class RunView:
 
     def listed(self, code: str, base: str | None = None) -> list[listing.Line]:
         """With the lines marked that `base` does not have."""
-        return [right for _, right in self._aligned(code if base is None else base, code) if right]
+        return [right for _, right in self.aligned(code if base is None else base, code) if right]
 
-    def slides(self) -> Iterator[Slide]:
-        stages, path = self.run.stages, self.run.path_to(self.index) if self.run.stages else []
-        for index, stage in enumerate(stages):
-            base = stages[stage.base or 0].code
-            if stage.verdict and stage.verdict.different:
-                yield Slide(
-                    f"{self.name(index)}: it changes behaviour",
-                    stage.verdict.reason,
-                    self._rows(base, stage.code),
-                    stage.verdict.counterexample,
-                )
-            elif stage in path and all(step.patch for step in stage.steps):
-                codes = [base, *versions(base, stage.steps)]
-                yield from (
-                    Slide(title(step.technique), step.why, self._rows(*codes[at : at + 2]))
-                    for at, step in enumerate(stage.steps)
-                )
-            elif stage in path:
-                labels, reasons = (
-                    dict.fromkeys(texts)
-                    for texts in ((title(s.technique) for s in stage.steps), (s.why for s in stage.steps))
-                )
-                yield Slide(", ".join(labels), " ".join(reasons), self._rows(base, stage.code))
-
-    def _rows(self, before: str, after: str) -> list[listing.Row | None]:
-        return listing.near_changes(self._aligned(before, after), 2)
-
-    def _aligned(self, before: str, after: str) -> list[listing.Row]:
+    def aligned(self, before: str, after: str) -> list[listing.Row]:
         old, new = self.pasted(before), self.pasted(after)
         rows = listing.aligned(old.shown, new.shown, self.run.language)
         return [(_numbered(left, old), _numbered(right, new)) for left, right in rows]
+
+
+def _row_for(line: int, rows: Sequence[listing.Row]) -> int:
+    """That of this line of the original, or the last of the new lines that took its place."""
+    at = max((at for at, (old, _) in enumerate(rows) if old and 0 < old.number <= line), default=0)
+    while at + 1 < len(rows) and not rows[at + 1][0] and (new := rows[at + 1][1]) and new.html.strip():
+        at += 1
+    return at
 
 
 def _numbered(line: listing.Line | None, version: reverse.Restored) -> listing.Line | None:

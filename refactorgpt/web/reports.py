@@ -1,6 +1,6 @@
 """The reports that the command line has stored."""
 
-from flask import Blueprint, abort, render_template
+from flask import Blueprint, abort, redirect, render_template, url_for
 from flask.typing import ResponseReturnValue
 
 from refactorgpt.domain.report import Report
@@ -14,8 +14,17 @@ MOST_LISTED = 200
 
 @bp.get("")
 def index() -> ResponseReturnValue:
-    reports = [report for report in services().reports.latest(MOST_LISTED) if _may_be_shown(report.kind)]
-    return render_template("reports/list.html", reports=reports)
+    stored = services().reports.latest(MOST_LISTED)
+    reports = [(when, report) for when, report in stored if _may_be_shown(report.kind)]
+    return render_template("reports/list.html", reports=reports, hidden=len(stored) - len(reports))
+
+
+@bp.post("/<report_id>/delete")
+def delete(report_id: str) -> ResponseReturnValue:
+    if services().settings.server.is_shared:
+        abort(403, "On a shared server, reports belong to whoever runs it.")
+    services().reports.delete(_stored(report_id).id)
+    return redirect(url_for(".index"), 303)
 
 
 @bp.get("/<report_id>")
@@ -31,7 +40,9 @@ def table(report_id: str, name: str) -> ResponseReturnValue:
 
 def _stored(report_id: str) -> Report:
     report = services().reports.get(report_id) if is_id(report_id) else None
-    return report if report and _may_be_shown(report.kind) else abort(404, "There is no such report.")
+    if report and not _may_be_shown(report.kind):
+        abort(404, "This report holds a project's source code, so a shared server hides it.")
+    return report or abort(404, "There is no such report.")
 
 
 def _may_be_shown(kind: str) -> bool:

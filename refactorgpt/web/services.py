@@ -2,7 +2,7 @@
 
 import re
 import threading
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 
 from flask import Flask, abort, current_app, g, request
@@ -18,10 +18,11 @@ from refactorgpt.wiring import Order, Product
 
 PAGE_SIZE = 50
 THREADS = 128
-"""Of one server process. The three limits below add up to less, so some are always free for pages."""
+"""Of one server process. The four limits below add up to less, so some are always free for pages."""
 MOST_PASTES = 72
 MOST_STREAMS = 16
 MOST_CHECKS = 8
+MOST_GUESSES = 16
 
 
 class Services:
@@ -36,6 +37,7 @@ class Services:
         self.reports = ReportStore(self._database)
         self.secret_key = self.node.admission.secret_key()
         self.pastes, self.checks = Door(2, MOST_PASTES), Door(1, MOST_CHECKS)
+        self.guesses = Door(1, MOST_GUESSES)
         self.streams = Room(MOST_STREAMS)
         self.is_closing = False
         if is_warm:
@@ -53,12 +55,12 @@ def services() -> Services:
     return found
 
 
-def start(order: Order) -> Run:
+def start(order: Order, may_be_repeated: bool = False) -> Run:
     settings = chosen_model.applied(services().settings)
     with services().pastes.passage():
         # A refusal should not have to wait for the code to be read.
         services().node.admission.ask(g.owner)
-        return services().node.submit(services().product.request(order, settings), g.owner)
+        return services().node.submit(services().product.request(order, settings), g.owner, may_be_repeated)
 
 
 @contextmanager
@@ -84,8 +86,8 @@ def own_run(run_id: str) -> Stored:
     return stored if stored.owner == g.owner else abort(403, "This run was made by someone else.")
 
 
-def own_runs(search: str = "") -> tuple[int, Rows, bool]:
+def own_runs(search: str = "", deleted: Collection[str] = ()) -> tuple[int, Rows, bool]:
     """The number of the page that was asked for, its runs, and whether more follow."""
     page = min(max(request.args.get("page", 1, int), 1), 10**6)
-    runs = services().store.history(g.owner, search, (page - 1) * PAGE_SIZE, PAGE_SIZE + 1)
+    runs = services().store.history(g.owner, search, (page - 1) * PAGE_SIZE, PAGE_SIZE + 1, deleted)
     return page, runs[:PAGE_SIZE], len(runs) > PAGE_SIZE

@@ -1,24 +1,23 @@
-// Keeps what is typed in a form across a reload.
-
-const FIELDS = ["code", "attempt", "stdin", "examples"];
+// Keeps all that is typed or chosen in a form across a reload.
 
 export function keepDraft(form) {
   const key = `draft:${form.dataset.draft}`;
-  const fields = FIELDS.map((name) => form.elements[name]).filter(Boolean);
+  const fields = [...form.elements].filter((field) => field.name && field.type !== "hidden");
+  const property = (field) => (field.type === "checkbox" ? "checked" : "value");
   const save = () => {
     try {
-      localStorage.setItem(key, JSON.stringify(Object.fromEntries(fields.map((field) => [field.name, field.value]))));
+      const draft = Object.fromEntries(fields.map((field) => [field.name, field[property(field)]]));
+      localStorage.setItem(key, JSON.stringify(draft));
     } catch {
       // Storage is off or full. The form works without it.
     }
   };
-  if (form.elements.code.defaultValue) {
-    // What the server filled in becomes the draft, so a reload must not ask the server for it again.
+  if (form.elements.code.defaultValue || form.elements.attempt?.defaultValue) {
+    // What the server filled in becomes the draft.
     save();
-    if (location.search) history.replaceState(null, "", location.pathname);
   } else {
     const saved = read(key);
-    for (const field of fields) field.value ||= saved[field.name] ?? "";
+    for (const field of fields) field[property(field)] = saved[field.name] ?? field[property(field)];
   }
   form.addEventListener("input", save);
 }

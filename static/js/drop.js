@@ -2,7 +2,7 @@
 
 const MOST_BYTES = 4 << 20;
 
-export function takeDrops(box, onText, onRefusal) {
+export function takeDrops(box, onFile, onRefusal) {
   const hasFiles = (event) => event.dataTransfer.types.includes("Files");
   box.addEventListener("dragover", (event) => {
     if (!hasFiles(event)) return;
@@ -17,9 +17,11 @@ export function takeDrops(box, onText, onRefusal) {
     box.classList.remove("dropping");
     const files = [...event.dataTransfer.files];
     if (files.some((file) => file.size > MOST_BYTES)) return onRefusal("That file is too large to be source code.");
-    const texts = await Promise.all(files.map(async (file) => decode(new Uint8Array(await file.arrayBuffer()))));
+    const contents = await Promise.all(files.map(async (file) => new Uint8Array(await file.arrayBuffer())));
+    const texts = contents.map(decode);
     if (texts.some((text) => text.includes("\0"))) return onRefusal("That file is not text.");
-    onText(texts.join("\n"));
+    const hasBom = contents[0].slice(0, 3).join() === "239,187,191";
+    onFile({ text: texts.join("\n"), name: files.length === 1 ? files[0].name : "", hasBom });
   }, { capture: true });
 }
 

@@ -2,18 +2,23 @@
 
 import { keepDraft } from "./draft.js";
 import { takeDrops } from "./drop.js";
+import { setOption, watchOptions } from "./options.js";
 
 const READS_INPUT = /\binput\(|\bstdin\b|\bSystem\.in\b/;
 const form = document.querySelector("form[data-draft]");
 const bundle = document.getElementById("editor-bundle");
+// While lines are selected: what the field held before.
+let linesBefore = null;
 
 keepDraft(form);
+watchOptions(form);
 form.addEventListener("keydown", (event) => {
   if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey)) return;
   event.preventDefault();
   event.stopPropagation();
   form.requestSubmit();
 }, { capture: true });
+form.addEventListener("submit", refuseOversized);
 for (const box of form.querySelectorAll("[data-editor]")) setUp(box);
 
 async function setUp(box) {
@@ -29,6 +34,9 @@ async function setUp(box) {
   }
 
   textarea.addEventListener("input", () => {
+    // Lines that were selected only to be typed over are not what the user asks about.
+    if (linesBefore !== null) setOption(form.elements.lines, linesBefore);
+    linesBefore = null;
     clearTimeout(pending);
     pending = setTimeout(inspect, 250);
   });
@@ -36,20 +44,37 @@ async function setUp(box) {
     const line = (offset) => textarea.value.slice(0, offset).split("\n").length;
     pointAt(line(textarea.selectionStart), line(textarea.selectionEnd - 1), line(textarea.value.trimEnd().length));
   });
-  takeDrops(box, (text) => {
-    textarea.value = text;
+  takeDrops(box, (file) => {
+    textarea.value = file.text;
     editor?.setText(textarea.value);
     textarea.dispatchEvent(new Event("input", { bubbles: true }));
+    if (textarea.name !== "code") return;
+    setOption(form.elements.file_name, file.name);
+    setOption(form.elements.saved_as, [file.text.includes("\r\n") && "crlf", file.hasBom && "bom"].filter(Boolean).join(" "));
   }, (message) => (detected.value = message));
   inspect();
 }
 
+// A click selects nothing, and leaves the lines as they were chosen.
 function pointAt(first, last, count) {
   const field = form.elements.lines;
-  if (!field) return;
-  const isPart = last > first && last - first + 1 < count;
-  field.value = isPart ? `${first}-${last}` : "";
-  document.getElementById("selection").textContent = isPart ? `· only lines ${first}–${last}` : "";
+  if (field && last > first && last - first + 1 < count) {
+    linesBefore ??= field.value;
+    setOption(field, `${first}-${last}`);
+  } else {
+    linesBefore = null;
+  }
+}
+
+// The server reads no more than a few megabytes, and could not give such a paste back.
+function refuseOversized(event) {
+  const most = Number(form.dataset.most);
+  const length = Math.max(...[...form.querySelectorAll("textarea")].map((field) => field.value.length));
+  if (length <= 2 * most) return;
+  event.preventDefault();
+  const refusal = document.getElementById("refusal");
+  refusal.textContent = `The paste has ${length.toLocaleString("en")} characters, and the limit is ${most.toLocaleString("en")}.`;
+  refusal.hidden = false;
 }
 
 async function languageOf(code) {

@@ -1,5 +1,6 @@
 // The page of a run. The server renders it, and this keeps it up to date.
 
+import { follow, remember, showChoices } from "./choices.js";
 import { watch } from "./watch.js";
 
 const root = document.getElementById("run");
@@ -10,13 +11,16 @@ async function refresh(always = false) {
   const url = new URL(location.href);
   url.searchParams.set("part", "1");
   const response = await fetch(url);
-  if (response.status === 404) location.reload();
-  if (!response.ok) return false;
+  // The whole page says that the run is gone, or asks for the passcode and leads back here.
+  if ([401, 404].includes(response.status)) location.reload();
+  if (!response.ok) throw new Error(response.statusText);
   const fresh = document.createElement("template");
   fresh.innerHTML = await response.text();
   if (always || fresh.content.firstElementChild.dataset.revision !== state().revision) {
     const focused = document.activeElement.id;
+    const restore = remember(root);
     root.replaceChildren(fresh.content);
+    restore();
     document.getElementById(focused || "none")?.focus();
     announcer.textContent = (root.querySelector(".agents .working") ?? root.querySelector("h1")).textContent;
   }
@@ -47,15 +51,31 @@ function pointAt(link) {
   for (let line = first; line <= last; line++) document.getElementById(`L${line}`)?.classList.add("pointed");
 }
 
-root.addEventListener("click", ({ target }) => {
+function showAgain(parameters) {
+  const url = new URL(location.href);
+  for (const [name, value] of parameters) url.searchParams.set(name, value);
+  history.replaceState(null, "", url);
+  refresh(true).then(() => showGone(false), () => showGone(true));
+}
+
+function showGone(isGone) {
+  document.getElementById("gone").hidden = !isGone;
+}
+
+root.addEventListener("click", (event) => {
+  const { target } = event;
   if (target.matches("[data-copy]")) copy(target);
   if (target.matches("[data-lines]")) pointAt(target);
+  if (target.matches("[data-whole]")) {
+    event.preventDefault();
+    showAgain([["whole", "1"]]);
+  }
 });
 
-root.addEventListener("change", ({ target }) => {
-  if (!target.form?.matches("[data-compare]")) return;
-  history.replaceState(null, "", `?${new URLSearchParams(new FormData(target.form))}`);
-  refresh(true);
+root.addEventListener("input", ({ target }) => {
+  if (target.form?.matches("[data-compare]")) showAgain(new FormData(target.form));
+  if (target.name === "keep") follow(target);
+  showChoices();
 });
 
 // The stages scroll in step. A scroll that this caused must not be passed on again.
@@ -70,4 +90,7 @@ root.addEventListener("scroll", ({ target }) => {
   }
 }, { capture: true });
 
-if (state().finished !== "true") watch(root.dataset.events, () => refresh());
+// The browser puts a form's values back only after the page has loaded.
+addEventListener("pageshow", () => setTimeout(showChoices));
+root.querySelector("[aria-invalid]")?.focus();
+if (state().finished !== "true") watch(root.dataset.events, () => refresh(), showGone);

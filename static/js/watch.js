@@ -1,16 +1,24 @@
-// Calls `refresh` whenever a run has changed, until that says that the run is over.
+// Calls `refresh` whenever a run has changed, until that says that the run is over. Says when the server is gone.
 
 const POLL_MS = 1000;
 const SILENCE_MS = 2500;
+const MOST_FAILURES = 2;
 const MS_FOR_EACH_PLACE = 200;
 
-export function watch(eventsUrl, refresh) {
+export function watch(eventsUrl, refresh, showGone) {
   const events = "EventSource" in window ? new EventSource(eventsUrl) : null;
   let queue = Promise.resolve();
   let heard = { data: null, due: 0 };
+  let failures = 0;
 
   const look = () => {
-    queue = queue.then(refresh).then((isOver) => isOver && stop(), () => (heard.data = null));
+    queue = queue.then(refresh).then((isOver) => {
+      failures = 0;
+      if (isOver) stop();
+    }, () => {
+      failures += 1;
+      heard.data = null;
+    }).then(() => showGone(failures >= MOST_FAILURES));
   };
   // A proxy may hold the stream back, or the server may be restarting.
   const polling = setInterval(() => {

@@ -6,7 +6,7 @@ from dataclasses import replace
 from refactorgpt.backends.model import naming, replies
 from refactorgpt.backends.model.backend import ModelBackend
 from refactorgpt.backends.model.prompting import fenced, list_of, prompt
-from refactorgpt.domain.run import Step
+from refactorgpt.domain.steps import Step
 from refactorgpt.engine.engine import Engine
 from refactorgpt.techniques import title
 

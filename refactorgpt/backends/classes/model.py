@@ -12,7 +12,8 @@ from refactorgpt.backends.model.backend import ModelBackend, finding_fields, fin
 from refactorgpt.backends.model.prompting import list_of, numbered, prompt
 from refactorgpt.config import ModelSettings
 from refactorgpt.domain.errors import BackendFailed
-from refactorgpt.domain.run import Finding, Proposal, estimate_tokens
+from refactorgpt.domain.findings import Finding
+from refactorgpt.domain.run import Proposal, estimate_tokens
 from refactorgpt.domain.snippet import Language
 from refactorgpt.domain.verdict import Verdict
 

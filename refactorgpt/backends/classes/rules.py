@@ -9,7 +9,9 @@ from refactorgpt import techniques
 from refactorgpt.backends.base import Backend
 from refactorgpt.backends.classes.brief import ClassBrief
 from refactorgpt.backends.classes.mending import SmellEngine
-from refactorgpt.domain.run import Finding, Proposal, Step, versions
+from refactorgpt.domain.findings import Finding
+from refactorgpt.domain.run import Proposal
+from refactorgpt.domain.steps import Step, versions
 from refactorgpt.domain.verdict import Verdict
 from refactorgpt.engine.engine import Engine
 from refactorgpt.engine.findings import of_steps

@@ -11,7 +11,9 @@ from refactorgpt.backends.model.client import Client
 from refactorgpt.backends.model.prompting import fenced, list_of, numbered, prompt
 from refactorgpt.config import ModelSettings
 from refactorgpt.domain.errors import BackendFailed
-from refactorgpt.domain.run import Finding, Proposal, Step
+from refactorgpt.domain.findings import Finding
+from refactorgpt.domain.run import Proposal
+from refactorgpt.domain.steps import Step, patch_of
 from refactorgpt.domain.verdict import Verdict
 from refactorgpt.engine.weighing import is_worth_more
 from refactorgpt.techniques import for_snippets, title
@@ -67,14 +69,15 @@ class ModelBackend(Backend):
         # It would only change again what it had to put back.
         if self._has_left_lines_alone:
             return None
-        reply = self._ask("polish", prompt("polish", code=numbered(code), aims=prompt("aims"), **self._terms()), code)
+        reply = self._ask("polish", prompt("polish", code=numbered(code), **self._terms()), code)
         self._findings, self._claims = (), reading.claims_in(reply, code)
         polished, toolchain = self._version_in(reply, code), self.brief.toolchain
         if proposal := self._reader.proposal(code, polished, self._claims):
             return proposal
         if polished and len(toolchain.comments(polished)) > len(toolchain.comments(code)):
-            step = Step("add_comments", "Comments were added.", self.name)
-            return Proposal(layout.as_before(code, polished, toolchain), (step,))
+            polished = layout.as_before(code, polished, toolchain)
+            step = Step("add_comments", "Comments were added.", self.name, patch=patch_of(code, polished))
+            return Proposal(polished, (step,))
         return None
 
     def repair(self, base: str, failed: Proposal, verdict: Verdict) -> Proposal | None:

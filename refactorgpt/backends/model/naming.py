@@ -5,8 +5,9 @@ from collections.abc import Sequence
 
 from refactorgpt.backends.model.backend import ModelBackend
 from refactorgpt.backends.model.prompting import fenced, list_of, numbered, prompt
-from refactorgpt.backends.model.tasks import without_plea
-from refactorgpt.domain.run import Finding, Step
+from refactorgpt.domain.findings import Finding
+from refactorgpt.domain.steps import Step
+from refactorgpt.engine.findings import without_plea
 from refactorgpt.naming import words
 
 MOST_NAMES = 12

@@ -1,14 +1,17 @@
 """Makes a proposal of a reply, whether it came from a model's server or from the user's own chat."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from refactorgpt.backends import labelling
 from refactorgpt.backends.base import Brief
 from refactorgpt.backends.model import layout, replies
+from refactorgpt.backends.model.patches import with_patches
 from refactorgpt.backends.model.steps import account_of
 from refactorgpt.domain.errors import Refused
-from refactorgpt.domain.run import Bug, Finding, Proposal, Step
+from refactorgpt.domain.findings import Bug, Finding
+from refactorgpt.domain.run import Proposal
+from refactorgpt.domain.steps import Step
 from refactorgpt.languages.intake import DoesNotCompile, take_in
 from refactorgpt.languages.toolchain import Toolchain
 
@@ -63,4 +66,7 @@ class Reader:
         self.is_explained |= account.is_explained
         has_inlined = any(step.technique == "inline_method" for step in account.steps)
         may_remove = old.dialect.is_whole_program or self.brief.request.technique == "inline_method"
-        return Proposal(after, account.steps, labelling.inlined(old, new) if has_inlined and may_remove else ())
+        steps = with_patches(before, after, account.steps, toolchain)
+        if before != self.brief.original:
+            steps = tuple(replace(step, lines=None) for step in steps)
+        return Proposal(after, steps, labelling.inlined(old, new) if has_inlined and may_remove else ())

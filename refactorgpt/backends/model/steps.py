@@ -8,7 +8,8 @@ from dataclasses import dataclass
 from refactorgpt import techniques
 from refactorgpt.backends import labelling
 from refactorgpt.code.program import Program
-from refactorgpt.domain.run import Finding, Step
+from refactorgpt.domain.findings import Finding
+from refactorgpt.domain.steps import Step
 from refactorgpt.naming import words
 
 NEED_A_FUNCTION = ("extract_method", "replace_temp_with_query", "replace_method_with_method_object")
@@ -42,7 +43,8 @@ def account_of(old: Program, new: Program, claims: Sequence[Finding], findings: 
         remark = f"These names are gone, which the model did not say: {_listed(f'`{name}`' for name in lost)}."
         told = [*told[:-1], (told[-1][0], f"{told[-1][1]} {remark}")] if told else [("rename_variable", remark)]
     told = told or [(labelling.UNKNOWN, "This is what comparing the two versions shows.")]
-    steps = tuple(Step(name, why, by, may_change_cost=True) for name, why in dict.fromkeys(told))
+    lines = {claim.why: claim.lines for claim in reversed(confirmed)}
+    steps = tuple(Step(name, why, by, may_change_cost=True, lines=lines.get(why)) for name, why in dict.fromkeys(told))
     return Account(steps, bool(confirmed) and 2 * len(unlisted) <= len(changes))
 
 

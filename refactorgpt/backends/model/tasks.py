@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 from refactorgpt.backends.model.prompting import fenced, numbered, prompt
 from refactorgpt.checker.changes import name_lines
+from refactorgpt.domain.findings import Finding
 from refactorgpt.domain.patches import unified_diff
-from refactorgpt.domain.run import Finding
 from refactorgpt.domain.snippet import Language, Request
 from refactorgpt.domain.verdict import Verdict
-from refactorgpt.engine.findings import PLEA
+from refactorgpt.engine.findings import without_plea
 from refactorgpt.techniques import for_snippets, title
 
 
@@ -25,7 +25,10 @@ def system(language: Language) -> str:
 def rules(request: Request, runtime: str) -> str:
     """They hold for every version that is asked for."""
     snippet = request.snippet
-    found = [prompt("rules", runtime=runtime), prompt(f"rules-{snippet.language}")]
+    others = "Other names have callers elsewhere."
+    if request.may_rename:
+        others = "You may rename the rest too, but each function keeps what it takes and gives."
+    found = [prompt("rules", runtime=runtime), prompt(f"rules-{snippet.language}", others=others)]
     if snippet.is_cut or snippet.form.shaping.wrapper:
         found.append(prompt(f"rules-cut-{snippet.language}"))
     if request.technique:
@@ -52,12 +55,7 @@ def rewrite(request: Request, runtime: str, code: str, findings: Sequence[Findin
     if draft and draft != code:
         hints.append(prompt("draft", edits=fenced(unified_diff(code, draft, "code"), "diff")))
     parts = {"hints": "\n\n".join(hints), "rules": rules(request, runtime), "answer": answer(language)}
-    return prompt("rewrite", code=numbered(code), aims=prompt("aims"), **parts)
-
-
-def without_plea(finding: Finding) -> str:
-    """Its reason, without the sentence that asks the user for a name."""
-    return finding.why.partition(f" {PLEA}")[0]
+    return prompt("rewrite", code=numbered(code), **parts)
 
 
 def evidence(verdict: Verdict) -> str:

@@ -4,9 +4,11 @@ from dataclasses import replace
 
 from refactorgpt import techniques
 from refactorgpt.backends.base import Backend, Brief
-from refactorgpt.backends.rules.putting_back import put_back
+from refactorgpt.backends.rules.attempt_repair import AttemptRepair
 from refactorgpt.checker.changes import name_lines
-from refactorgpt.domain.run import Finding, Proposal, Step, versions
+from refactorgpt.domain.findings import Finding
+from refactorgpt.domain.run import Proposal
+from refactorgpt.domain.steps import versions
 from refactorgpt.domain.verdict import Verdict
 from refactorgpt.engine.engine import Engine, Plan
 from refactorgpt.engine.findings import findings_of
@@ -33,6 +35,12 @@ class RulesBackend(Backend):
         plan = self.engine.plan(code)
         if self.engine.forced and not plan.restructured:
             self.brief.note(_why_not(self.engine.forced, plan))
+        made = {name for step in plan.whole.steps for name in step.names} if plan.whole else set()
+        for old, new in self.engine.renames.items():
+            if new not in made:
+                is_taken = new in self.brief.toolchain.program(code).names
+                cause = "the code already uses that name" if is_taken else f"no step makes a `{old}`"
+                self.brief.note(f"Nothing was named `{new}`: {cause}.")
         return findings_of(plan, self.engine)
 
     def rewrite(self, code: str, findings: Sequence[Finding]) -> Proposal | None:
@@ -53,7 +61,7 @@ class RulesBackend(Backend):
 
     def repair(self, base: str, failed: Proposal, verdict: Verdict) -> Proposal | None:
         if not all(step.key for step in failed.steps):
-            return self._put_back(base, failed) if verdict.different else None
+            return AttemptRepair(self.brief, failed).repaired() if verdict.different else None
         proposal: Proposal | None = failed
         for _ in range(MOST_DROPS):
             if not proposal or verdict.same:
@@ -93,18 +101,6 @@ class RulesBackend(Backend):
             f"A step of {techniques.title(step.technique)} {fault}, and was dropped. Its reason was: {step.why}"
         )
         return True
-
-    def _put_back(self, base: str, failed: Proposal) -> Proposal | None:
-        found = put_back(base, failed.code, lambda code: self.brief.judge(replace(failed, code=code)).same)
-        if not found:
-            return None
-        code, lines = found
-        why = (
-            f"Put back {name_lines(lines)} of the original"
-            if lines
-            else "Took out the added lines that changed behaviour"
-        )
-        return Proposal(code, (Step("put_back", f"{why}, and kept the rest.", self.name),), failed.removes)
 
 
 def _why_not(name: str, plan: Plan) -> str:

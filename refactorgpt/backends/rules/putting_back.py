@@ -35,7 +35,9 @@ def put_back(original: str, attempt: str, passes: Callable[[str], bool]) -> tupl
     )
     back = _pared([piece for hunk in back for piece in _by_line(hunk)], holds)
     repaired = without(back)
-    return None if repaired.split() == original.split() else (repaired, [at + 1 for hunk in back for at in hunk.old])
+    if repaired.split() == original.split() or not passes(repaired):
+        return None
+    return repaired, [at + 1 for hunk in back for at in hunk.old]
 
 
 def _few(hunks: list[Hunk]) -> Iterator[list[Hunk]]:

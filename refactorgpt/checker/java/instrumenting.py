@@ -162,6 +162,8 @@ class Instrumented:
         owner = symbol.owner.qualified
         for name, is_read in files.named_by(node) if self._stands_in else ():
             self._wrap(name, f"{RUNTIME}.file(", f", {str(is_read).lower()})")
+        if self._stands_in and symbol.path == "java.lang.Class.forName" and len(given) == 1:
+            self._wrap(given[0], f"{RUNTIME}.className(", ")")
         if node.kind == "NEW_CLASS" and "java.lang.Throwable" in symbol.owner.lineage:
             self._wrap(node, f"{TRACE}.own(", ")")
         elif node.kind == "NEW_CLASS" and not given and owner in SEEDED:

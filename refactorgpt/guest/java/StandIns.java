@@ -60,6 +60,19 @@ public final class StandIns {
     /** Lets a {@code catch} of a checked exception compile, where only a stand-in throws it. */
     public static <E extends Throwable> void mayThrow() throws E {}
 
+    /** The name of a class that loads in place of a missing one, such as a database's driver. */
+    public static synchronized String className(String name) {
+        try {
+            Class.forName(name, false, scene.program);
+            return name;
+        } catch (ClassNotFoundException missing) {
+            String call = "Class.forName" + listed(new Object[] {name});
+            scene.act("calls `" + call + "`");
+            fail(scene.turn(Scene.shortened(call)));
+            return Object.class.getName();
+        }
+    }
+
     /** An argument that a caller gives. */
     public static Object standIn(String type, String name) {
         Object made = making.answer(type, "", name);

@@ -18,13 +18,13 @@ DECLARATION = re.compile(rb"(?:.*\n)?[ \t]*#.*?coding[:=][ \t]*([-\w.]+)")
 RUN_OF_ACCENTS = re.compile(rb"[\x80-\xff]{4}")
 
 
-def decode(raw: bytes) -> tuple[str, tuple[str, ...]]:
-    """The text, and a note if it was not UTF-8."""
+def decode(raw: bytes) -> tuple[str, str]:
+    """The text, and the name of its encoding."""
     for encoding in _candidates(raw):
         with suppress(UnicodeError, LookupError):
             text = raw.decode(encoding)
             if "\0" not in text:
-                return text.removeprefix("\ufeff"), () if encoding == "UTF-8" else (f"Read the text as {encoding}.",)
+                return text.removeprefix("\ufeff"), encoding
     raise Refused("not_text", "This is not a text file. Give the source code, not a compiled or packed form of it.")
 
 

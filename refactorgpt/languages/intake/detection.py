@@ -31,7 +31,9 @@ SIGNS = {
     ),
 }
 OTHERS = {
-    "C++": r"#include\s*<[a-z_/+]+>|#include\s*<bits|\bstd::|\bcout\s*<<|using namespace ",
+    "C++": r"#include\s*<[a-z_/+]+>|#include\s*<bits|\bstd::|\bcout\s*<<|using namespace "
+    r"|\bcin\s*>>|^\s*(public|private|protected):\s*$|\btemplate\s*<|\bnullptr\b|\b(vector|unordered_map)<"
+    r"|\w+::~?\w+\([^)]*\)[\w ]*\{|\(.*\w ?& ?\w+[,)].*\{$",
     "C": r"#include\s*[<\"]|^\s*(printf|scanf)\s*\(.*;",
     "C#": (
         r"^\s*using System\b|\bConsole\.(Write|Read)|\bvoid Main\(|\{ get;|^\s*namespace [\w.]+|"

@@ -80,9 +80,12 @@ def version(request: Request, code: str) -> Restored:
     return replace(restored, numbers=tuple(own.get(row, 0) for row in restored.rows))
 
 
-def diff(snippet: Snippet, code: str, name: str) -> str:
-    came = original(snippet)
-    return unified_diff(came.text, restore(snippet, code).text, name, came.first_number)
+def diff(snippet: Snippet, code: str, name: str, has_bom: bool = False) -> str:
+    """Of the whole paste, with any prose around the code, so that it applies to the user's own file."""
+    lines, numbers = LINE.findall(snippet.paste), [number for number in original(snippet).numbers if number]
+    above, below = "".join(lines[: min(numbers) - 1]), "".join(lines[max(numbers) :])
+    mark = "\ufeff" if has_bom else ""
+    return unified_diff(mark + snippet.paste, mark + above + restore(snippet, code).text + below, name)
 
 
 def new_imports(snippet: Snippet, code: str) -> tuple[str, ...]:

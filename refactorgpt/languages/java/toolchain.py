@@ -12,8 +12,8 @@ from refactorgpt.code.declared import Declared
 from refactorgpt.code.program import Program
 from refactorgpt.domain.errors import ToolFailed
 from refactorgpt.domain.execution import Limits
+from refactorgpt.domain.findings import Bug
 from refactorgpt.domain.metrics import Metrics
-from refactorgpt.domain.run import Bug
 from refactorgpt.domain.snippet import Language, Problem
 from refactorgpt.languages.java import lexer, metrics
 from refactorgpt.languages.java.compiler import LEAN_JVM, MOST_DEPTH, Compilation, Compiler, CompilerError, Surroundings

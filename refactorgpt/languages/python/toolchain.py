@@ -11,8 +11,8 @@ from refactorgpt.code.declared import Declared
 from refactorgpt.code.program import Program
 from refactorgpt.domain.errors import ToolFailed
 from refactorgpt.domain.execution import Limits
+from refactorgpt.domain.findings import Bug
 from refactorgpt.domain.metrics import Metrics
-from refactorgpt.domain.run import Bug
 from refactorgpt.domain.snippet import Language, Problem
 from refactorgpt.languages.python import linting, metrics, syntax
 from refactorgpt.languages.python.declared import declared_in

@@ -1,0 +1,1 @@
+"""Applies a user's choices to the steps of an earlier run."""
