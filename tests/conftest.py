@@ -1,11 +1,14 @@
 import os
+import re
 import secrets
+import shutil
 import tempfile
 from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
 
 import pytest
+from playwright.sync_api import sync_playwright
 
 from benchmarks.server import SET_UPS
 from benchmarks.services import Postgres, Redis, can_start_both
@@ -15,8 +18,12 @@ from refactorgpt.domain.run import Run
 from refactorgpt.languages.toolchain import Toolchain
 from refactorgpt.web import create_app
 from refactorgpt.wiring import Order, Product
+from tests.browsing import AXE
 from tests.scripted_model import KEY, ScriptedModel
-from tests.support import SMELLY, need
+from tests.support import SMELLY, need, serving
+
+EXPECTED_FAILURE = re.compile("status of (400|401|502)")
+"""A refusal, or a proxy whose server the test has stopped."""
 
 
 @pytest.hookimpl(optionalhook=True)
@@ -155,3 +162,41 @@ def make_app(tmp_path, set_up):
     yield make
     for app in made:
         app.extensions["refactorgpt"].close()
+
+
+@pytest.fixture(scope="module")
+def address(tmp_path_factory):
+    with serving(tmp_path_factory.mktemp("data")) as (url, _):
+        yield url
+
+
+@pytest.fixture(scope="module")
+def browser():
+    need(shutil.which("chromium") and AXE.exists(), "Chromium and the editor's bundle")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=shutil.which("chromium"))
+
+
+@pytest.fixture
+def page(browser, address):
+    """Its test also fails on a console error, or on a request that leaves the server."""
+    options = {"viewport": {"width": 1280, "height": 720}, "permissions": ["clipboard-read", "clipboard-write"]}
+    with browser.new_context(base_url=address, ignore_https_errors=True, **options) as context:
+        context.set_default_timeout(60_000)
+        page, faults = context.new_page(), []
+        page.on(
+            "console",
+            lambda message: (
+                message.type == "error" and not EXPECTED_FAILURE.search(message.text) and faults.append(message.text)
+            ),
+        )
+        page.on("pageerror", faults.append)
+        page.on(
+            "request",
+            lambda request: (
+                request.url.startswith(("http://127.0.0.1:", "https://127.0.0.1:", "file:"))
+                or faults.append(request.url)
+            ),
+        )
+        yield page
+        assert faults == []

@@ -51,9 +51,9 @@ def command(*arguments, stdin=b"", **environment):
 
 
 @contextmanager
-def serving(data_dir, start=("-m", "refactorgpt"), **environment):
+def serving(data_dir, start=("-m", "refactorgpt"), port=0, **environment):
     """The real server, in a process of its own. Gives its address and the process."""
-    argv = [sys.executable, *start, "serve", "--port", "0"]
+    argv = [sys.executable, *start, "serve", "--port", str(port)]
     environment = {**os.environ, "REFACTORGPT_DATA_DIR": str(data_dir), **environment}
     with subprocess.Popen(argv, stdout=subprocess.PIPE, text=True, cwd=ROOT, env=environment) as process:
         try:

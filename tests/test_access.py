@@ -1,5 +1,8 @@
 """A shared server: who gets in, whose turn it is, and what each may use."""
 
+from datetime import datetime
+from types import SimpleNamespace
+
 import pytest
 
 from refactorgpt.domain.errors import Refused
@@ -74,11 +77,17 @@ def test_a_passcode_lets_one_browser_in_until_it_is_changed(make_app):
     assert not comes_in(make_app(IDLE | {"REFACTORGPT_PASSCODE": "next term's"}), cookies)
 
 
-def test_guessing_is_slowed(make_app, monkeypatch):
-    monkeypatch.setattr("refactorgpt.store.admission.WRONG_PER_MINUTE", 2)
+def test_a_guesser_is_stopped_and_the_others_at_their_address_are_only_slowed(make_app, monkeypatch):
+    waits = []
+    monkeypatch.setattr("refactorgpt.store.admission.WRONG_PER_BROWSER", 2)
+    monkeypatch.setattr("refactorgpt.store.admission.WRONG_PER_ADDRESS", 2)
+    monkeypatch.setattr("refactorgpt.store.counters.now", lambda: datetime(2030, 1, 1))
+    monkeypatch.setattr("refactorgpt.web.access.time", SimpleNamespace(sleep=waits.append))
     app = make_app(IDLE)
-    answers = [student(app, "wrong guess")[1] for _ in range(6)]
-    assert {answer.status_code for answer in answers} == {401, 429}
+    guesser, _ = student(app, "wrong guess")
+    tries = ({"csrf": token(guesser, "/passcode"), "passcode": each} for each in ("wrong again", PASSCODE))
+    assert [guesser.post("/passcode", data=form).status_code for form in tries] == [401, 429]
+    assert (student(app)[1].status_code, waits) == (303, [1])
 
 
 def test_each_user_has_their_own_runs_and_limits_though_all_share_an_address(make_app):
@@ -128,7 +137,24 @@ def test_a_projects_report_is_not_for_the_class(make_app):
         app.extensions["refactorgpt"].reports.save(Report(digit * 32, kind, f"title {digit}", (), ()))
     client = script(app, ADA)
     assert [client.get(f"/reports/{digit * 32}").status_code for digit in "12"] == [404, 200]
-    assert "title 1" not in client.get("/reports").text
+    listed = client.get("/reports").text
+    assert "title 1" not in listed and "One report on a project is hidden" in listed
+
+
+def test_a_report_is_deleted_only_on_a_server_of_ones_own(make_app):
+    own = make_app({"REFACTORGPT_WORKERS": "0"})
+    own.extensions["refactorgpt"].reports.save(Report("2" * 32, "evaluation", "samples", ("Of week 3.",), ()))
+    for client, status in ((student(make_app(IDLE))[0], 403), (own.test_client(), 303)):
+        assert "Of week 3." in client.get("/reports").text
+        assert client.post(f"/reports/{'2' * 32}/delete", data={"csrf": token(client)}).status_code == status
+    assert "Of week 3." not in client.get("/reports").text
+
+
+def test_a_form_that_is_sent_twice_makes_one_run(make_app):
+    client, _ = student(make_app(IDLE))
+    form = {"csrf": token(client), "code": "x = 1"}
+    assert len({client.post("/runs", data=form).location for _ in range(2)}) == 1
+    assert len(client.get("/api/v1/runs").json["runs"]) == 1
 
 
 def test_it_is_not_shared_without_isolation(make_app):

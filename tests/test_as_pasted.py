@@ -114,7 +114,7 @@ def test_a_run_speaks_of_the_lines_of_the_paste(refactor, product):
     assert run.final.as_pasted == "    def area(self, side):\n        return side * side\n"
     assert run.findings[0].lines == (5, 6)
     assert run.stages[1].verdict.reached == Lines((4, 5, 6), (4, 5))
-    assert "@@ -4,3 +4,2 @@\n     def area" in reverse.diff(product.snippet(FENCED), run.final.code, "notes.md")
+    assert "@@ -2,6 +2,5 @@\n \n ```python\n" in reverse.diff(product.snippet(FENCED), run.final.code, "notes.md")
 
 
 def test_sentences_are_renumbered_for_their_own_version(product):

@@ -1,93 +1,18 @@
-"""The real server in a real browser. Every test also fails on a console error or a request that leaves the server."""
+"""The real server in a real browser."""
 
 import json
 import re
-import shutil
-from pathlib import Path
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
-from refactorgpt import gallery
+from tests.browsing import AXE, LEAP, copied, download, drop, finished, press, result, submit, type_in
 from tests.scripted_model import KEY, ScriptedModel, approves, fails, finds, says, writes
-from tests.support import BROKEN, ROOT, SMELLY, TIDY, need, serving
+from tests.support import BROKEN, SMELLY, TIDY, serving
 from tests.test_checker import LOCKED
 from tests.test_engine import TWO
 
-AXE = ROOT / "editor/node_modules/axe-core/axe.min.js"
-LEAP = (
-    "def days(year):\n    if year % 4 == 0 and (year % 100 != 0 or year % 400 == 0):\n        return 366\n    "
-    "return 365\n"
-)
 HOSTILE = "</textarea></pre><script>document.title='owned'</script><img src=x onerror=alert(1)>"
-expect.set_options(timeout=60_000)
-
-
-@pytest.fixture(scope="module")
-def address(tmp_path_factory):
-    with serving(tmp_path_factory.mktemp("data")) as (url, _):
-        yield url
-
-
-@pytest.fixture(scope="module")
-def browser():
-    need(shutil.which("chromium") and AXE.exists(), "Chromium and the editor's bundle")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=shutil.which("chromium"))
-
-
-@pytest.fixture
-def page(browser, address):
-    options = {"viewport": {"width": 1280, "height": 720}, "permissions": ["clipboard-read", "clipboard-write"]}
-    with browser.new_context(base_url=address, **options) as context:
-        context.set_default_timeout(60_000)
-        page, faults = context.new_page(), []
-        page.on(
-            "console",
-            lambda message: (
-                message.type == "error" and "status of 400" not in message.text and faults.append(message.text)
-            ),
-        )
-        page.on("pageerror", faults.append)
-        page.on(
-            "request",
-            lambda request: request.url.startswith(("http://127.0.0.1:", "file:")) or faults.append(request.url),
-        )
-        yield page
-        assert faults == []
-
-
-def type_in(page, code, which=0):
-    page.locator(".cm-content").nth(which).click()
-    page.keyboard.press("Control+a")
-    page.keyboard.insert_text(code)
-
-
-def submit(page, code, address="/"):
-    page.goto(address)
-    type_in(page, code)
-    page.keyboard.press("Control+Enter")
-
-
-def finished(page):
-    page.wait_for_selector("[data-finished=true]")
-    return page.locator("h1").inner_text()
-
-
-def press(page, name):
-    with page.expect_navigation():
-        page.get_by_role("button", name=name).first.click()
-
-
-def result(page):
-    return copied(page, "Copy the result")
-
-
-def download(page, label):
-    page.locator(".menu").evaluate("menu => menu.open = true")
-    with page.expect_download() as waiting:
-        page.get_by_role("link", name=label).click()
-    return Path(waiting.value.path()).read_text(encoding="utf-8")
 
 
 def test_a_paste_comes_back_with_its_stages_evidence_and_metrics(page):
@@ -118,13 +43,7 @@ def test_the_editor_names_the_language_keeps_a_draft_and_opens_the_input_box(pag
 
 def test_a_dropped_file_is_read_in_its_encoding(page):
     page.goto("/")
-    content = list("class Café { int size() { return 1; } }".encode("utf-16"))
-    files = page.evaluate_handle(
-        "bytes => { const t = new DataTransfer(); t.items.add(new File([new Uint8Array(bytes)], 'a')); return t; }",
-        content,
-    )
-    page.locator(".cm-content").wait_for()
-    page.locator(".editor").dispatch_event("drop", {"dataTransfer": files})
+    drop(page, "class Café { int size() { return 1; } }".encode("utf-16"), "a")
     expect(page.locator(".cm-content")).to_contain_text("class Café")
     expect(page.locator(".detected")).to_have_text("Java")
 
@@ -142,39 +61,6 @@ def test_the_page_works_without_javascript(browser, address):
         page.get_by_label("Your code").fill(SMELLY)
         press(page, "Refactor")
         expect(page.locator("h1")).to_have_text("Refactored in 1 step")
-
-
-def test_an_example_runs_in_one_click_and_can_be_presented(page):
-    page.goto("/")
-    press(page, "easy java: Circle sizes")
-    assert finished(page) == "Refactored in 2 steps"
-    page.get_by_role("link", name="Present").click()
-    expect(page.locator("#position")).to_have_text("1 of 4")
-    page.keyboard.press("ArrowRight")
-    expect(page.locator(".slide:visible")).to_contain_text("result is read once")
-    page.keyboard.press("End")
-    expect(page.locator(".slide:visible h1")).to_have_text("The result")
-    page.keyboard.press("Escape")
-    assert finished(page) == "Refactored in 2 steps"
-
-
-def test_a_pitfall_shows_its_counterexample_and_the_repair(page):
-    page.goto("/")
-    press(page, "moved a boundary")
-    assert "the Fixer repaired it" in finished(page)
-    expect(page.locator(".answer .counterexample pre")).to_have_text(["Baggage.fee(23000);", "0", "40"])
-    expect(page.locator(".stage h3")).to_have_text(["Original", "Attempt", "Fixed"])
-
-
-def test_a_student_checks_an_attempt_and_sends_it_to_the_fixer(page):
-    pitfall = gallery.pitfalls()[0]
-    page.goto("/check")
-    type_in(page, pitfall.original)
-    type_in(page, pitfall.attempt, 1)
-    press(page, "Check")
-    assert finished(page) == "The two versions differ"
-    press(page, "Send it to the Fixer")
-    assert "repaired" in finished(page)
 
 
 @pytest.mark.parametrize("has_events", [True, False], ids=["events", "polling"])
@@ -208,34 +94,22 @@ def test_what_was_not_checked_does_not_look_like_a_result(page):
     expect(page.get_by_label("not reached").first).to_be_visible()
 
 
-def test_steps_are_turned_down_renamed_and_edited_and_each_is_checked_again(page):
-    submit(page, f"{SMELLY}\n\n{LEAP}")
-    finished(page)
-    page.get_by_role("checkbox", name="Inline Temp").uncheck()
-    page.get_by_label("Name for").fill("is_leap")
-    press(page, "Apply my choices")
-    finished(page)
-    code = result(page)
-    assert code.startswith(SMELLY)
-    assert "    if is_leap:\n" in code
-    page.get_by_role("link", name="Refactor further").click()
-    expect(page.locator(".cm-content")).to_contain_text("is_leap")
-    page.go_back()
-    page.get_by_role("link", name="Edit and check again").click()
-    type_in(page, code.replace(SMELLY, BROKEN), 1)
-    press(page, "Check")
-    assert finished(page) == "The two versions differ"
-
-
 def test_selected_lines_point_the_analyzer(page):
     page.goto("/")
     type_in(page, TWO)
     for key in ("Control+Home", *["Shift+ArrowDown"] * 3):
         page.keyboard.press(key)
-    expect(page.locator("#selection")).to_contain_text("1–3")
+    expect(page.locator("#in-force")).to_have_text("· only lines 1-3")
+    page.locator(".cm-line").last.click()
     press(page, "Refactor")
     finished(page)
     assert result(page) == TWO.replace(SMELLY, TIDY)
+    expect(page.locator(".asked")).to_have_text("You asked about lines 1–3 alone.")
+    page.get_by_role("link", name="Refactor further").click()
+    expect(page.get_by_label("Only these lines")).to_have_value("1-2")
+    page.get_by_label("Only these lines").fill("900-950")
+    press(page, "Refactor")
+    expect(page.get_by_role("alert")).to_have_text("You asked about lines 900 to 950, and the paste has lines 1 to 7.")
 
 
 def test_stages_scroll_in_step(page):
@@ -243,27 +117,6 @@ def test_stages_scroll_in_step(page):
     finished(page)
     page.locator(".stage .listing").first.evaluate("pane => pane.scrollTop = 900")
     expect(page.locator(".stage .listing").last).not_to_have_js_property("scrollTop", 0)
-
-
-def test_a_technique_page_runs_its_example(page):
-    page.goto("/techniques")
-    page.get_by_role("link", name="Guard Clauses").click()
-    press(page, "Apply Guard Clauses")
-    assert finished(page).startswith("Refactored")
-
-
-def test_history_is_searched_and_deleted(page):
-    for code in (SMELLY, LEAP):
-        submit(page, code)
-        finished(page)
-    page.get_by_role("button", name="Copy link").click()
-    assert page.evaluate("navigator.clipboard.readText()") == page.url
-    page.goto("/history")
-    page.get_by_role("searchbox").fill("YEAR %")
-    press(page, "Search")
-    expect(page.locator(".history a")).to_have_text(["days"])
-    press(page, "Delete")
-    expect(page.locator(".history a")).to_have_text(["area"])
 
 
 def test_markup_stays_text_in_the_page_and_in_every_download(page, tmp_path):
@@ -302,14 +155,8 @@ def test_a_models_text_stays_text(page, model, tmp_path):
         type_in(page, SMELLY)
         press(page, "Refactor")
         finished(page)
-        expect(page.locator(".steps p").first).to_have_text(f"{HOSTILE} {HOSTILE}")
+        expect(page.locator(".comment p").first).to_have_text(f"{HOSTILE} {HOSTILE}")
         expect(page.locator("img, main script")).to_have_count(0)
-
-
-def copied(page, name):
-    page.get_by_role("button", name=name).click()
-    expect(page.get_by_role("button", name="Copied")).to_be_visible()
-    return page.evaluate("navigator.clipboard.readText()")
 
 
 def reply_with(page, text):
@@ -406,7 +253,17 @@ def test_every_page_is_accessible_and_fits(page, scheme, width):
     page.goto("/")
     press(page, "above its guard")
     finished(page)
-    for url in (*urls, page.url, "/", "/check", "/model", "/history", "/techniques", "/techniques/inline_temp"):
+    for url in (
+        *urls,
+        page.url,
+        "/reports",
+        "/",
+        "/check",
+        "/model",
+        "/history",
+        "/techniques",
+        "/techniques/inline_temp",
+    ):
         policy = page.goto(url).headers["content-security-policy"]
         assert not re.search(r"unsafe|\*", policy)
         if url in ("/", "/check"):

@@ -1,4 +1,5 @@
 import json
+import subprocess
 import textwrap
 
 import pytest
@@ -128,3 +129,23 @@ def test_serving_beyond_loopback_is_refused():
     done = command("serve", "--host", "0.0.0.0")
     assert done.returncode == 2
     assert b"loopback" in done.stderr
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        lambda code: code.replace("\n", "\r\n").encode("utf-8-sig"),
+        lambda code: code.rstrip().encode(),
+        lambda code: f"\n\n{code}\n\n".encode(),
+        lambda code: f"# café\n{code}".encode("cp1252"),
+        lambda code: f"My code:\n\n```python\n{code}```\n".encode(),
+    ],
+    ids=["CRLF and a BOM", "no last newline", "blank ends", "Windows-1252", "fenced"],
+)
+def test_the_diff_applies_to_the_users_own_file(tmp_path, saved):
+    file = tmp_path / "src" / "a.py"
+    file.parent.mkdir()
+    file.write_bytes(saved(SMELLY))
+    subprocess.run(["git", "init", "-q"], cwd=tmp_path, check=True)
+    subprocess.run(["git", "apply"], input=command("refactor", file, "--diff").stdout, cwd=tmp_path, check=True)
+    assert file.read_bytes() == saved(TIDY)

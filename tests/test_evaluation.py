@@ -5,6 +5,7 @@ import os
 import signal
 import subprocess
 import sys
+from dataclasses import replace
 
 import psutil
 import pytest
@@ -13,6 +14,7 @@ from refactorgpt import gallery
 from refactorgpt.domain.errors import Refused
 from refactorgpt.domain.report import Report, Table
 from refactorgpt.evaluation import dataset
+from refactorgpt.evaluation.trials import FULL, Task, Trial
 from refactorgpt.reporting.html import as_html
 from refactorgpt.reporting.text import as_csv, as_markdown
 from tests.scripted_model import fails, finds, writes
@@ -162,3 +164,13 @@ def test_it_goes_on_after_an_interruption(evaluate, tmp_path, stop):
     ids = [json.loads(line)["run"]["id"] for line in (tmp_path / "out" / "runs.jsonl").read_bytes().splitlines()]
     assert len(ids) == 16
     assert kept < set(ids)
+
+
+def test_a_proposal_that_was_not_checked_is_not_applied_and_small_times_are_in_microseconds(refactor):
+    run = refactor(SMELLY)
+    task = Task(gallery.samples()[0], "rules", FULL)
+    assert [len(Trial(task, each, 0).applied) for each in (run, replace(run, proposal=run.final))] == [1, 0]
+    table = Table("times", "Times", "", ("Sample", "Time (ms)", "Share"), (("a", 0.004, 0.5), ("b", 12.5, 0.25)))
+    report = Report("1" * 32, "evaluation", "t", (), (table,))
+    for text in (as_markdown(report), as_html(report)):
+        assert "4 µs" in text and "12.50" in text and "0.50" in text

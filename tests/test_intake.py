@@ -75,3 +75,17 @@ def test_any_text_is_refused_or_becomes_valid_code(product, pieces):
     with suppress(Refused):
         snippet = product.snippet("".join(pieces))
         assert product.toolchains[snippet.language].problem(snippet.code) is None
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "int sum(vector<int>& items) {\n    return items[0] + items[1];\n}\n",
+        "class Stack {\npublic:\n    int size() { return count; }\nprivate:\n    int count;\n};\n",
+        "void Stack::push(int item) {\n    items[count++] = item;\n}\n",
+        "int main() {\n    int n;\n    cin >> n;\n    return n;\n}\n",
+    ],
+)
+def test_cpp_without_an_include_is_named(product, code):
+    with pytest.raises(Refused, match=r"This looks like C\+\+"):
+        product.snippet(code)

@@ -2,6 +2,8 @@
 
 import json
 import shutil
+import sqlite3
+from contextlib import closing
 from dataclasses import replace
 from datetime import timedelta
 
@@ -88,6 +90,7 @@ def test_what_an_earlier_version_stored_opens_whole(make_app, set_up, tmp_path, 
     client, services = app.test_client(), app.extensions["refactorgpt"]
     client.set_cookie("refactorgpt_browser", expected["cookie"])
     assert [run["id"] for run in client.get("/api/v1/runs").json["runs"]] == list(expected["runs"])
+    assert len(services.store.history(services.store.get(min(expected["runs"])).owner, " RETURN  ", 0, 50)) > 0
     for run_id, run in expected["runs"].items():
         assert holds(client.get(f"/api/v1/runs/{run_id}").json, run)
         assert holds(to_document(services.store.get(run_id).request), expected["requests"][run_id])
@@ -95,3 +98,25 @@ def test_what_an_earlier_version_stored_opens_whole(make_app, set_up, tmp_path, 
     for report_id, report in expected["reports"].items():
         assert holds(to_document(services.reports.get(report_id)), report)
         assert client.get(f"/reports/{report_id}").status_code == 200
+
+
+def test_a_deleted_run_is_erased_after_an_hour(make_app):
+    app = make_app(IDLE)
+    store, (old, recent) = app.extensions["refactorgpt"].store, (submit(app, number) for number in range(2))
+    for run_id in (old, recent):
+        assert store.set_deleted(run_id, "", True) and not store.get(run_id)
+    with app.app_context(), db.engine.begin() as connection:
+        connection.execute(update(RunRecord).where(RunRecord.id == old).values(deleted_at=now() - timedelta(hours=2)))
+    store.expire(None)
+    assert [store.set_deleted(run_id, "", False) for run_id in (old, recent)] == [False, True]
+
+
+def test_backup_needs_a_store_and_restore_warns_of_retention(tmp_path):
+    here = {"REFACTORGPT_DATA_DIR": str(tmp_path / "data")}
+    refused = command("backup", tmp_path / "copy", **here)
+    assert (refused.returncode, b"holds no store" in refused.stderr, list(tmp_path.iterdir())) == (2, True, [])
+    with closing(sqlite3.connect(shutil.copy(STORED[0], tmp_path / "old"))) as old, old:
+        old.execute("UPDATE runs SET created_at = '2020-01-01 00:00:00.000000'")
+    assert (
+        b"more than 30 days ago" in command("restore", tmp_path / "old", REFACTORGPT_RETENTION_DAYS="30", **here).stdout
+    )

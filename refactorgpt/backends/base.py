@@ -22,6 +22,8 @@ class Brief:
     notes: list[str] = field(default_factory=list)
     exchanges: list[Exchange] = field(default_factory=list)
     bugs: list[Bug] = field(default_factory=list)
+    fails_again: Callable[[str], bool] = lambda code: False
+    """Spares a whole check for a repair that a known counterexample rules out."""
 
     @property
     def original(self) -> str:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection
+from contextlib import suppress
 from dataclasses import replace
 from typing import Self
 
@@ -60,6 +61,22 @@ class Checker:
                 self._under_new_names(*key) or self._check(*key), runtime=self._toolchain.runtime
             )
         return self._verdicts[key]
+
+    def fails_again(self, candidate: str) -> bool:
+        """Whether an input that told an earlier version apart does so here. It is quick, and no verdict."""
+        if self._renamed:
+            return any(checker.fails_again(candidate) for checker in self._renamed.values())
+        if self._toolchain.problem(candidate):
+            return False
+        cast = self._cast and self._cast.with_version(candidate)
+        fault = cast.problem if cast else self._toolchain.unresolved(candidate)
+        if fault or not (reference := self._reference(cast)).failures:
+            return False
+        program = self._program(candidate, cast)
+        with suppress(ExamplesDoNotCompile), Probe(self._toolchain, program, reference.program) as probe:
+            results = Trial(reference, program, probe).run(reference.failures)
+            return any(result.difference or (result.is_one_sided and result.after.limit) for result in results)
+        return False
 
     def tests(self, file_name: str) -> tuple[str, str]:
         """The name and text of a test file that holds the inputs tried so far, and passes on the original."""

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 
-from refactorgpt.domain.steps import Step, lines_in
+from refactorgpt.domain.steps import Step, lines_in, patch_of, versions
 
 IMPORT = re.compile(r"\s*(from \S+ )?import ")
 
@@ -54,7 +54,8 @@ class Weave:
         live = self.lines()
         rows = {offset: row for row, offset in enumerate(itertools.accumulate((len(x.text) for x in live), initial=0))}
         sizes: list[tuple[int, int]] = []
-        for splice in step.patch:
+        # A patch of an earlier release may cut through lines.
+        for splice in patch_of(code := self.code(), versions(code, [step])[0]):
             start, end = rows[splice.start], rows[splice.end]
             near = live[end - 1].near if end else 1
             gone = [line for line in live[start:end] if line.text.strip()]
@@ -64,12 +65,25 @@ class Weave:
             sizes.append((len(gone), near))
             for line in live[start:end]:
                 line.remover = at
-            place = self._all.index(live[end]) if end < len(live) else len(self._all)
+            place = self._all.index(live[end - 1]) + 1 if end else 0
+            self.needs[at].update(self._removers_among(live, start, end, lines_in(splice.text)) - {at})
             self._all[place:place] = [Line(text, near, at) for text in lines_in(splice.text)]
         if not step.patch and at:
             self.needs[at].add(at - 1)
         largest = max(sizes, key=lambda size: size[0])[1] if sizes else self.anchors[-1] if at else 1
         self.anchors.append(step.lines[1] if step.lines else largest)
+
+    def _removers_among(self, live: list[Line], start: int, end: int, new: list[str]) -> set[int]:
+        """What they deleted from a block that is now replaced, or from its edge, has nowhere to come back to."""
+        if start == end:
+            return set()
+        first, last = self._all.index(live[start]), self._all.index(live[end - 1])
+        among = self._all[first:last]
+        if [_margin(line.text) for line in live[start:end]] != list(map(_margin, new)):
+            below = self._all[last + 1 : self._all.index(live[end]) if end < len(live) else None]
+            among += self._all[self._all.index(live[start - 1]) + 1 if start else 0 : first]
+            among += [line for line in below if end == len(live) or line.remover != live[end].writer]
+        return {line.remover for line in among if line.remover is not None and line.text.strip()}
 
     def _needs_by_words(self, at: int) -> set[int]:
         """Those that wrote an import which it uses, or took away the uses of something that it then deletes."""
@@ -91,6 +105,10 @@ class Weave:
         text = "".join(line.text for line in self._all if line.remover == at)
         pattern = r"(?m)import .*?(\w+);?$|(\w+) *=(?!=)|\w (\w+)\(.*[:{]$"
         return {"".join(names) for names in re.findall(pattern, text)}
+
+
+def _margin(text: str) -> int:
+    return len(text) - len(text.lstrip())
 
 
 def _words(lines: Iterable[Line]) -> Counter[str]:

@@ -1,6 +1,7 @@
 """Makes a plan for one text, and sees to it that what it proposes compiles."""
 
 import bisect
+import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
@@ -66,18 +67,17 @@ class Engine:
         def planner(renames: Mapping[str, str]) -> Planner:
             return Planner(clearing, self._read, self.limits, Wishes(renames), self._report)
 
-        def distance(state: State) -> int:
-            return sum(abs(one - other) for one, other in zip(state.lines, suggestion.lines, strict=True))
+        def likeness(state: State) -> tuple[bool, bool, int]:
+            """Code that has moved is found by what is said of it."""
+            assert state.move
+            is_said = _without_numbers(suggestion.why).startswith(_without_numbers(state.move.why))
+            overlaps = state.lines[0] <= suggestion.lines[1] and suggestion.lines[0] <= state.lines[1]
+            return is_said, overlaps, -sum(abs(a - b) for a, b in zip(state.lines, suggestion.lines, strict=True))
 
-        first, last = suggestion.lines
-        like = [
-            state
-            for state in planner({}).moves(start, kinds)
-            if len(_placeholders(state)) == len(names) and state.lines[0] <= last and first <= state.lines[1]
-        ]
-        if not like:
+        like = [state for state in planner({}).moves(start, kinds) if len(_placeholders(state)) == len(names)]
+        nearest = max(like, key=likeness, default=None)
+        if not nearest or not any(likeness(nearest)[:2]):
             return None
-        nearest = min(like, key=distance)
         naming = planner(dict(zip(_placeholders(nearest), names, strict=True)))
         named = (
             state for state in naming.moves(start, kinds) if isinstance(state.move, Move) and not state.move.unnamed
@@ -165,6 +165,10 @@ class Engine:
         return Finding(
             techniques.general_name(state.technique.name), state.lines, why, bool(placeholders), placeholders
         )
+
+
+def _without_numbers(why: str) -> str:
+    return re.sub(r"\d+", "", why)
 
 
 def _placeholders(state: State) -> tuple[str, ...]:

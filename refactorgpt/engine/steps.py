@@ -38,9 +38,8 @@ def tell(path: Sequence[State], backend: str, forced: str | None) -> list[Told]:
         names = tuple(name for move in moves for name in move.names)
         patch, needs = history.add(first.key, states[-1].program.text, names, kind.clears_up)
         name = forced if forced and forced == kind.case_of else kind.name
-        step = Step(
-            name, first.move.why + more, backend, first.key, names, patch, any(move.is_faster for move in moves), needs
-        )
+        why = first.move.why[:1].upper() + first.move.why[1:] + more
+        step = Step(name, why, backend, first.key, names, patch, any(move.is_faster for move in moves), needs)
         found += [Told(step, first, states[-1])] if patch else []
     return found
 

@@ -48,7 +48,9 @@ class SnippetRun:
         self._toolchain = toolchain
         self._settings = settings
         self._judge = Judge(request, toolchain, settings.checker_seed)
-        self._brief = Brief(request, toolchain, self._check, list(run.notes))
+        self._brief = Brief(
+            request, toolchain, self._check, list(run.notes), fails_again=self._judge.checker.fails_again
+        )
         self._backend = backend(self._brief)
         self._publish: Publish = lambda run: None
         self._best = _Standing(frozenset(request.may_remove))

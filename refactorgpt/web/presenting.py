@@ -138,9 +138,12 @@ class RunView:
             yield agent.capitalize(), "working" if agent is run.agent else resting
 
     def headline_figures(self) -> Iterator[tuple[str, str, str, float]]:
-        """Each with its label, before, after and the change."""
+        """Each with its label, before, after and the change. The time of a run that failed says nothing."""
         before, after = self.run.stages[0].metrics, self.shown.metrics if self.shown else None
+        execution = self.run.stages[0].execution
         for name, label in HEADLINE.items():
+            if name == "time_ms" and execution and execution.exit_code:
+                continue
             if before and after and (change := metrics.change(name, before, after)) is not None:
                 yield label, metrics.shown(name, before), metrics.shown(name, after), change
 

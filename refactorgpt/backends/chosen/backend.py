@@ -52,7 +52,7 @@ class ChosenBackend(Backend):
             )
             self._dropped = self._weave.with_dependents({*self._dropped, kept[fails]})
             step = self._choices.steps[kept[fails]]
-            self.brief.note(f"{title(step.technique)} had to go too: without what you unticked, it did not pass.")
+            self.brief.note(f"{title(step.technique)} did not pass the check with your choices, and was left out.")
         proposal = self.rewrite(base, ())
         if proposal and not self.brief.judge(proposal).same:
             self.brief.note("The suggestions that you named did not pass the check, and were left out.")

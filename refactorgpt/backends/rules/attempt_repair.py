@@ -34,9 +34,8 @@ class AttemptRepair:
             code = splice(self._attempt.code, edits)
             if self._passes(code):
                 return self._proposal(code, "repair", f"{' '.join(map(self._told, edits))} Nothing else changed.")
-        if found := put_back(
-            original, self._attempt.code, lambda code: not self._lost_helpers(code) and self._passes(code)
-        ):
+        found = put_back(original, self._attempt.code, lambda code: not self._lost_helpers(code) and self._passes(code))
+        if found and found[0].split() != self._brief.original.split():
             return self._proposal(found[0], "put_back", self._told_of_lines(*found))
         helpers = ", ".join(f"`{name}`" for name in self._lost_helpers(original))
         cost = f"take away your {helpers}" if helpers else "undo all that you changed"
@@ -47,7 +46,7 @@ class AttemptRepair:
         found = slips(*(self._toolchain.program(code).dialect.source for code in (original, self._attempt.code)))
         likely = [slip.edit for slip in found if slip.evidence == 2]
         pairs = (pair for pair in itertools.combinations(likely[:MOST_TOGETHER], 2) if _are_apart(*pair))
-        tried = {repr(self._toolchain.without_prose(original))}
+        tried = {repr(self._toolchain.without_prose(self._brief.original))}
         for edits in (*([each] for each in likely), *pairs, *([slip.edit] for slip in found[len(likely) :])):
             code = splice(self._attempt.code, edits)
             if not self._toolchain.problem(code) and (plain := repr(self._toolchain.without_prose(code))) not in tried:
@@ -55,7 +54,7 @@ class AttemptRepair:
                 yield edits
 
     def _passes(self, code: str) -> bool:
-        return self._brief.judge(replace(self._attempt, code=code)).same
+        return not self._brief.fails_again(code) and self._brief.judge(replace(self._attempt, code=code)).same
 
     def _lost_helpers(self, code: str) -> list[str]:
         """The user's new functions and classes that this version lacks, or no longer uses."""

@@ -15,7 +15,7 @@ class Hunk:
 
 
 def put_back(original: str, attempt: str, passes: Callable[[str], bool]) -> tuple[str, list[int]] | None:
-    """The repaired code, and the lines of the original that are back in it. None if nothing of the attempt can stay."""
+    """The repaired code, and the lines of the original that are back in it. None if nothing passes."""
     old, new = original.split("\n"), attempt.split("\n")
     opcodes = difflib.SequenceMatcher(None, old, new, autojunk=False).get_opcodes()
     hunks = [Hunk(range(a, b), range(c, d)) for tag, a, b, c, d in opcodes if tag != "equal"]
@@ -35,9 +35,7 @@ def put_back(original: str, attempt: str, passes: Callable[[str], bool]) -> tupl
     )
     back = _pared([piece for hunk in back for piece in _by_line(hunk)], holds)
     repaired = without(back)
-    if repaired.split() == original.split() or not passes(repaired):
-        return None
-    return repaired, [at + 1 for hunk in back for at in hunk.old]
+    return (repaired, [at + 1 for hunk in back for at in hunk.old]) if passes(repaired) else None
 
 
 def _few(hunks: list[Hunk]) -> Iterator[list[Hunk]]:
@@ -49,7 +47,7 @@ def _few(hunks: list[Hunk]) -> Iterator[list[Hunk]]:
 
 
 def _pared(back: list[Hunk], holds: Callable[[list[Hunk]], bool]) -> list[Hunk]:
-    """Putting back all of these is known to pass. Leaves out each that is not needed."""
+    """Leaves out each that is not needed."""
     for hunk in list(back):
         fewer = [other for other in back if other is not hunk]
         back = fewer if fewer and holds(fewer) else back

@@ -133,6 +133,10 @@ class _Reader:
         if owner := self._class_of(node.value, scope):
             for member in self._members(node.attr, self._kin(owner)):
                 self._place(member, place)
+        elif receiver in ("self", "cls"):
+            # Methods that were cut from their class stand at the top.
+            method = list(_outwards(scope))[-1].names.get(node.attr)
+            self._place(method if method and method.sort is Sort.FUNCTION else None, place)
         elif members and not self._is_foreign(node.value, scope):
             kin = self._kin(members[0].owner.name) if members[0].owner else set()
             is_plain = node.attr not in USUAL_MEMBERS and members == self._members(node.attr, kin)
