@@ -10,6 +10,7 @@ from refactorgpt.backends.model import inputs, layout
 from refactorgpt.pipeline.fitting import misfit
 from tests.scripted_model import approves, fails, says, writes
 from tests.support import BROKEN, CASES, SMELLY, TIDY, text_of
+from tests.test_choices import UNNAMED
 
 pytestmark = pytest.mark.usefixtures("unmeasured", "short_search")
 TWO = """def area(width, height):
@@ -203,3 +204,18 @@ def test_a_set_that_is_only_an_input_has_one_order(refactor):
 def test_the_engines_result_with_docstrings_added_does_not_replace_it(hybrid):
     run = hybrid(writes(TIDY.replace(":\n", ':\n    """Calculates the area."""\n')))
     assert (run.final.code, run.notes) == (TIDY, ("The model's version was dropped: it adds nothing to the engine's.",))
+
+
+def test_a_model_that_cannot_say_what_it_changed_is_not_asked_for_names(hybrid, refactor):
+    wrong = writes(UNNAMED.replace("* 100", "* 10"))
+    run = hybrid(wrong, wrong, code=UNNAMED)
+    assert any(finding.placeholders for finding in run.findings)
+    assert "name" not in [exchange.purpose for exchange in run.exchanges]
+    assert run.final.code == refactor(UNNAMED).final.code
+
+
+@pytest.mark.parametrize(("script", "outcome"), [("print(area(2, 3))\n", "refactored"), ("", "unchanged")])
+def test_a_model_may_rename_public_things_only_in_a_whole_program(hybrid, script, outcome):
+    before = f"{TIDY}\n\n{script}".rstrip() + "\n"
+    renamed = writes(before.replace("area", "floor_area"), [("rename_variable", 1, 5, "`area` is `floor_area`.")])
+    assert hybrid(renamed, approves() if script else renamed, code=before).outcome == outcome

@@ -51,7 +51,10 @@ class HybridBackend(RulesBackend):
         if request.renames:
             return
         if not request.technique or result == original:
-            yield FreeRewrite(self.brief, self._settings, self._findings, result)
+            rewriting = FreeRewrite(self.brief, self._settings, self._findings, result)
+            yield rewriting
+            if rewriting.is_weak:
+                return
         plan = self.engine.plan(original).whole
         made_up = plan.steps if plan and request.technique else ()
         if names := naming.names_for(self._model, self._findings, made_up):
@@ -63,9 +66,17 @@ class FreeRewrite(ModelBackend):
         super().__init__(brief, settings)
         self._hints = findings
         self._floor = self._draft = floor
+        self._has_rewritten = False
+
+    @property
+    def is_weak(self) -> bool:
+        """It changed the code and could not say how. No check can show that such a model's names are true."""
+        return self._has_rewritten and not self._reader.is_explained
 
     def rewrite(self, code: str, findings: Sequence[Finding]) -> Proposal | None:
-        return super().rewrite(code, self._hints)
+        proposal = super().rewrite(code, self._hints)
+        self._has_rewritten = proposal is not None
+        return proposal
 
     def objection(self, version: Proposal) -> str | None:
         toolchain, original = self.brief.toolchain, self.brief.original

@@ -39,7 +39,8 @@ function copyTheOldWay(text) {
 
 async function copy(button) {
   const label = button.textContent;
-  const text = button.dataset.copy;
+  // Behind a proxy, only the browser knows the whole address.
+  const text = "link" in button.dataset ? new URL(button.dataset.copy, location).href : button.dataset.copy;
   const done = await (navigator.clipboard?.writeText(text).then(() => true, () => false) ?? copyTheOldWay(text));
   announcer.textContent = button.textContent = done ? "Copied" : "The browser did not allow copying";
   setTimeout(() => (button.textContent = label), 1500);
