@@ -7,6 +7,7 @@ import pytest
 
 from refactorgpt.backends.base import Inputs
 from refactorgpt.backends.model import inputs, layout
+from refactorgpt.backends.model.naming import is_usable
 from refactorgpt.pipeline.fitting import misfit
 from tests.scripted_model import approves, fails, says, writes
 from tests.support import BROKEN, CASES, SMELLY, TIDY, text_of
@@ -219,3 +220,8 @@ def test_a_model_may_rename_public_things_only_in_a_whole_program(hybrid, script
     before = f"{TIDY}\n\n{script}".rstrip() + "\n"
     renamed = writes(before.replace("area", "floor_area"), [("rename_variable", 1, 5, "`area` is `floor_area`.")])
     assert hybrid(renamed, approves() if script else renamed, code=before).outcome == outcome
+
+
+def test_a_name_that_repeats_its_placeholder_is_not_used():
+    names = ("admit_line1", "hasLine12", "line_total")
+    assert [name for name in names if is_usable(name, "extract_variable")] == ["line_total"]
