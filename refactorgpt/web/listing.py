@@ -72,8 +72,10 @@ def _pairs(old: list[str], new: list[str]) -> Iterator[tuple[int | None, int | N
 
 
 def _marks(old: str, new: str) -> tuple[Sequence[Span], Sequence[Span]]:
-    words = [list(WORD.finditer(text[:2000])) for text in (old, new)]
-    matcher = difflib.SequenceMatcher(None, WORD.findall(old[:2000]), WORD.findall(new[:2000]), autojunk=False)
+    """A change of indentation shows without one."""
+    words = [list(WORD.finditer(text[:2000], len(text) - len(text.lstrip()))) for text in (old, new)]
+    old_words, new_words = ([word[0] for word in side] for side in words)
+    matcher = difflib.SequenceMatcher(None, old_words, new_words, autojunk=False)
     changes = [opcode for opcode in matcher.get_opcodes() if opcode[0] != "equal"] if matcher.ratio() > 0.5 else []
     left = [(words[0][a].start(), words[0][b - 1].end()) for _, a, b, _, _ in changes if b > a]
     return left, [(words[1][c].start(), words[1][d - 1].end()) for _, _, _, c, d in changes if d > c]

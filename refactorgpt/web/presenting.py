@@ -1,5 +1,6 @@
 """What the templates show of a run, worked out here so that they only lay it out."""
 
+import itertools
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -23,6 +24,8 @@ HEADLINE = {
     "cognitive_total": "Cognitive, total",
     "time_ms": "Time (ms)",
 }
+FARTHEST_COMMENT = 5
+"""In rows below its line."""
 MOST_UNFOLDED = 60
 CONTEXT = 3
 """In a longer file, how many unchanged lines are shown around a change or a comment."""
@@ -201,11 +204,11 @@ class RunView:
 
 
 def _row_for(line: int, rows: Sequence[listing.Row]) -> int:
-    """That of this line of the original, or the last of the new lines that took its place."""
+    """That of this line of the original. A comment does not cut through new lines that soon end."""
     at = max((at for at, (old, _) in enumerate(rows) if old and 0 < old.number <= line), default=0)
-    while at + 1 < len(rows) and not rows[at + 1][0] and (new := rows[at + 1][1]) and new.html.strip():
-        at += 1
-    return at
+    following = itertools.takewhile(lambda row: row[1] and row[1].changed and row[1].html.strip(), rows[at + 1 :])
+    count, (old, _) = len(list(following)), rows[at]
+    return at + count if old and old.changed and count <= FARTHEST_COMMENT else at
 
 
 def _numbered(line: listing.Line | None, version: reverse.Restored) -> listing.Line | None:
