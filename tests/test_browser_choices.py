@@ -32,11 +32,16 @@ def test_a_step_goes_with_those_that_need_it_and_can_come_back_by_keyboard_alone
     whole = result(page)
     tab_to(page, page.get_by_role("checkbox", name="Step 1"))
     page.keyboard.press("Space")
+    page.keyboard.press("Space")
+    assert ticks(page) == [True] * 3
+    page.keyboard.press("Space")
+    page.reload()
     expect(page.locator("#chosen")).to_have_text("Steps 1 and 2 will go.")
     tab_to(page, page.get_by_role("button", name="Apply my choices"))
     with page.expect_navigation():
         page.keyboard.press("Enter")
     assert finished(page) == "Refactored in 1 step"
+    expect(page.locator("#compare-title")).to_be_focused()
     assert (result(page), ticks(page)) == (f"{CHAINED}\n\n{TIDY}", [False, False, True])
     page.get_by_role("checkbox", name="Step 3").uncheck()
     assert (apply(page), ticks(page)) == ("Left as it is", [False] * 3)
@@ -188,3 +193,15 @@ def test_an_oversized_paste_stays_in_the_form(page):
     page.locator("#code").evaluate("field => field.value = 'x = 1\\n'.repeat(2e6)")
     page.get_by_role("button", name="Refactor").click()
     expect(page.get_by_role("alert")).to_have_text("The paste has 12,000,000 characters, and the limit is 400,000.")
+
+
+def test_the_lines_that_were_asked_for_stay_with_their_code(page):
+    page.goto("/")
+    type_in(page, TWO)
+    page.locator(".options summary").click()
+    page.get_by_label("Only these lines").fill("6-8")
+    page.locator(".cm-content").focus()
+    for place in ("Control+Home", "Control+End"):
+        page.keyboard.press(place)
+        page.keyboard.insert_text("# one\n# two\n")
+    expect(page.get_by_label("Only these lines")).to_have_value("8-10")

@@ -103,7 +103,7 @@ def test_each_name_is_used_or_refused_with_its_cause(offer, product, refactor):
     for names, fault in (
         (["class"], "`class` is one of Python's own words."),
         (["round"], "`round` is one of Python's own words."),
-        (["2 pay"], "A name is made of letters, digits and underscores, and does not start with a digit."),
+        (["2 pay"], "A name is made of the letters A to Z, digits and underscores, and does not start with a digit."),
         (["main"], "The code already has a `main`."),
         (["credit"], "`credit` already means something else where this name is used."),
         (["pay", "pay"], "Two things cannot both be called `pay`."),
@@ -143,3 +143,26 @@ def test_a_model_may_not_change_more_than_the_lines_that_were_asked_for(ask):
     run = ask(writes(TWO.replace(SMELLY, TIDY).replace("answer", "around")), code=TWO, backend="hybrid", lines=(1, 3))
     assert run.final.code == TWO.replace(SMELLY, TIDY)
     assert run.notes == ("The model's version was dropped: it changes more than the lines that you asked about.",)
+
+
+@pytest.mark.parametrize(
+    ("code", "moved"),
+    [
+        (
+            "def bill(net: int):\n    tax = net // 5\n    print('-----')\n    print('tax', tax)\n    print('-----')\n"
+            "    print('thanks')\n    return net + tax\n",
+            "print('-----')",
+        ),
+        (
+            'int bill(int net) {\n    int tax = net / 5;\n    System.out.println("-----");\n'
+            '    System.out.println("tax " + tax);\n    System.out.println("-----");\n'
+            '    System.out.println("thanks");\n    return net + tax;\n}\n',
+            'println("-----")',
+        ),
+    ],
+    ids=["python", "java"],
+)
+def test_forced_on_selected_lines_extract_method_takes_exactly_those(refactor, code, moved):
+    run = refactor(code, technique="extract_method", lines=(3, 5))
+    host = run.final.as_pasted[run.final.as_pasted.index(" bill(") :].partition("return net + tax")[0]
+    assert (len(run.steps), moved in host, "thanks" in host) == (1, False, True)

@@ -207,7 +207,7 @@ def test_the_engines_result_with_docstrings_added_does_not_replace_it(hybrid):
     assert (run.final.code, run.notes) == (TIDY, ("The model's version was dropped: it adds nothing to the engine's.",))
 
 
-def test_a_model_that_cannot_say_what_it_changed_is_not_asked_for_names(hybrid, refactor):
+def test_a_model_whose_own_version_lost_is_not_asked_for_names(hybrid, refactor):
     wrong = writes(UNNAMED.replace("* 100", "* 10"))
     run = hybrid(wrong, wrong, code=UNNAMED)
     assert any(finding.placeholders for finding in run.findings)

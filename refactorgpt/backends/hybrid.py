@@ -53,7 +53,8 @@ class HybridBackend(RulesBackend):
         if not request.technique or result == original:
             rewriting = FreeRewrite(self.brief, self._settings, self._findings, result)
             yield rewriting
-            if rewriting.is_weak:
+            # Its own version has lost, and no check can show that its names are any better.
+            if rewriting.has_rewritten:
                 return
         plan = self.engine.plan(original).whole
         made_up = plan.steps if plan and request.technique else ()
@@ -66,16 +67,11 @@ class FreeRewrite(ModelBackend):
         super().__init__(brief, settings)
         self._hints = findings
         self._floor = self._draft = floor
-        self._has_rewritten = False
-
-    @property
-    def is_weak(self) -> bool:
-        """It changed the code and could not say how. No check can show that such a model's names are true."""
-        return self._has_rewritten and not self._reader.is_explained
+        self.has_rewritten = False
 
     def rewrite(self, code: str, findings: Sequence[Finding]) -> Proposal | None:
         proposal = super().rewrite(code, self._hints)
-        self._has_rewritten = proposal is not None
+        self.has_rewritten = proposal is not None
         return proposal
 
     def objection(self, version: Proposal) -> str | None:

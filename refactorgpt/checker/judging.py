@@ -114,7 +114,7 @@ class Checker:
         """None where no public name has a successor."""
         if not self._terms.may_rename or toolchain.obstacle(self._original) or toolchain.problem(code):
             return None
-        renaming = renames.of_public_names(self._original, code, may_remove, toolchain)
+        renaming = renames.of_public_names(self._original, code, may_remove, toolchain, self._terms.is_cut)
         if not renaming.pairs:
             return None
         if renaming.code not in self._renamed:

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 from refactorgpt.checker.hearing import is_named
 from refactorgpt.checker.successors import Successor, Version, successors
-from refactorgpt.code.declared import Declared
+from refactorgpt.code.declared import Declared, Sort
 from refactorgpt.code.source import Edit
 from refactorgpt.languages.renaming import renamed
 from refactorgpt.languages.toolchain import Toolchain
@@ -30,10 +30,14 @@ class Renaming:
         return re.sub(r"""\w+|"[^"\n]*"|'[^'\n]*'""", lambda token: names.get(token[0], token[0]), text)
 
 
-def of_public_names(original: str, candidate: str, may_remove: Collection[str], toolchain: Toolchain) -> Renaming:
+def of_public_names(
+    original: str, candidate: str, may_remove: Collection[str], toolchain: Toolchain, is_cut: bool
+) -> Renaming:
+    """Where methods were cut from their class, each counts as public."""
+
     def is_wanted(pair: Successor) -> bool:
-        may_be_gone = is_named(pair.old.label, may_remove)
-        return pair.old.is_public and pair.new.is_public and (pair.likeness >= LEAST_LIKENESS or not may_be_gone)
+        is_public = (pair.old.is_public and pair.new.is_public) or (is_cut and pair.old.sort is Sort.FUNCTION)
+        return is_public and (pair.likeness >= LEAST_LIKENESS or not is_named(pair.old.label, may_remove))
 
     return _renaming(original, candidate, toolchain, is_wanted)
 

@@ -69,7 +69,10 @@ def _within(before: Version, after: Version, owner: Declared | None, heir: Decla
     for sort in Sort:
         old, new = before.held_by(owner, sort), after.held_by(heir, sort)
         if sort is Sort.PARAMETER:
-            found = [Successor(*pair, 1) for pair in zip(old, new, strict=False)]
+            # A name that has only moved would go on working for a caller, and mean something else.
+            kept = {each.name for each in old} & {each.name for each in new}
+            pairs = zip(old, new, strict=False)
+            found = [Successor(one, other, 1) for one, other in pairs if not kept & {one.name, other.name}]
         else:
             found = _paired(before, after, old, new)
         for each in found:

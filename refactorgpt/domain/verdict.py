@@ -106,6 +106,10 @@ class Verdict:
         return bool(self.getter or (self.doubtful and self.hindrance))
 
     @property
+    def does_not_compile(self) -> bool:
+        return self.counterexample is not None and self.counterexample.call == COMPILING
+
+    @property
     def same(self) -> bool:
         return self.verdict is Judgement.SAME
 

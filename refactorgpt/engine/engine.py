@@ -119,7 +119,7 @@ class Engine:
 
     def _planner(self) -> Planner:
         kinds = [kind for kind in self._kinds() if kind.clears_up or not self.forced]
-        return Planner(kinds, self._read, self.limits, Wishes(self.renames), self._report)
+        return Planner(kinds, self._read, self.limits, Wishes(self.renames, focus=self.limits.focus), self._report)
 
     def _run(self, planner: Planner, start: State, only_refines: bool) -> tuple[State, State]:
         if self.forced:

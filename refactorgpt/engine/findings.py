@@ -51,7 +51,7 @@ def _as_suggestion(finding: Finding) -> Finding:
 
 
 def _is_said(advice: Finding, suggestions: list[tuple[float, Finding]]) -> bool:
-    return any(each.technique == advice.technique and each.lines == advice.lines for _, each in suggestions)
+    return any(each.technique == advice.technique and _overlap(each.lines, advice.lines) for _, each in suggestions)
 
 
 def _apart(found: list[tuple[float, Finding]]) -> list[tuple[float, Finding]]:

@@ -62,12 +62,12 @@ def outward(run: Run, request: Request) -> Run:
 
 def stage(made: Stage, request: Request) -> Stage:
     came, version = reverse.original(request.snippet), reverse.version(request, made.code)
+    # A repair speaks of the lines of the attempt.
+    new = version if request.attempt is None else reverse.version(request, request.attempt)
     return replace(
         made,
         metrics=made.metrics and replace(made.metrics, loc=sum(1 for row in version.text.split("\n") if row.strip())),
-        steps=made.steps
-        if request.choices
-        else tuple(replace(s, why=in_words(s.why, came, version)) for s in made.steps),
+        steps=made.steps if request.choices else tuple(replace(s, why=in_words(s.why, came, new)) for s in made.steps),
         verdict=made.verdict and verdict(made.verdict, request, made.code),
         execution=made.execution and _execution(made.execution, made.code, version),
     )

@@ -41,7 +41,7 @@ class RunRecord(Base):
     searched: Mapped[str] = mapped_column(Text, server_default="")
     """The code as a search sees it. A database's own case folding may know only ASCII."""
     verdict: Mapped[str | None] = mapped_column(String(16))
-    """On the user's own attempt, if the run checks one."""
+    """On the user's own attempt, if the run checks one; or `uncompiled`."""
 
 
 class ReportRecord(Base):

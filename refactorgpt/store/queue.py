@@ -186,5 +186,5 @@ def _count_reuse(connection: Connection, runs: int) -> None:
 
 def _changing(run: Run) -> dict[str, Any]:
     own = (stage.verdict for stage in run.stages if any(step.backend == "user" for step in stage.steps))
-    verdict = next((each.verdict for each in own if each), None)
+    verdict = next(("uncompiled" if each.does_not_compile else each.verdict for each in own if each), None)
     return {"status": run.status, "outcome": run.outcome, "verdict": verdict, "document": json.dumps(to_document(run))}

@@ -46,6 +46,8 @@ class Wishes:
     """The user asked for this technique, so it offers also what it would otherwise hold back."""
     spent: frozenset[Node] = frozenset()
     """The bodies of functions for which it has had nothing, and that need no second look."""
+    focus: tuple[int, int] | None = None
+    """The lines that the user selected."""
 
 
 @dataclass(frozen=True)
@@ -115,6 +117,7 @@ class Technique:
         self.dialect = program.dialect
         self.is_forced = wishes.is_forced
         self.spent = wishes.spent
+        self.focus = wishes.focus
         self._renames = wishes.renames
 
     @classmethod

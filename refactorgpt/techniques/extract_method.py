@@ -97,6 +97,9 @@ class ExtractMethod(Extraction):
     order = 20
 
     def look_at(self, routine: Routine) -> Iterator[Offer]:
+        if self.is_forced and self.focus and (selected := _selected(routine, self.focus)):
+            yield self._part(routine, selected)
+            return
         headed = [self._sections(routine, found) for block in routine.blocks if (found := jobs.sections_of(block))]
         yield from headed
         # The parts that an author has marked come before any that would only be cut to obey.
@@ -199,6 +202,20 @@ class ExtractMethod(Extraction):
                 yield (own[0], *words.singular(own[1:])) if words.singular(own[1:])[-1] in item else ()
             if length_of(region.statements) >= LEAST_PLAINLY_NAMED and len(region.inputs) <= FEW_PARAMETERS:
                 yield from functions.of_turn(item, job)
+
+
+def _selected(routine: Routine, lines: tuple[int, int]) -> tuple[Statement, ...]:
+    """The outermost statements within these lines, unless they are all that the function has."""
+
+    def is_within(statement: Statement) -> bool:
+        first, last = routine.lines(statement)
+        return (
+            statement.origin is not None and statement in routine.statements and lines[0] <= first <= last <= lines[1]
+        )
+
+    parts = (tuple(filter(is_within, block.statements)) for block in routine.blocks)
+    part = next(filter(None, parts), ())
+    return part if length_of(part) < len(routine.statements) else ()
 
 
 def _with_its_start(statements: tuple[Statement, ...]) -> tuple[Statement, ...]:

@@ -88,7 +88,11 @@ def _steps(stored: Stored, choices: Choices, faults: Mapping[Naming, str]) -> It
 def _suggestion(finding: Finding, made: Sequence[Step], choices: Choices, faults: Mapping[Naming, str]) -> Comment:
     names = [_field(None, name, choices, faults) for name in finding.placeholders]
     is_made = any(step.offered_as is None and names[0].value in step.names for step in made)
-    why = reworded(without_plea(finding), {name.old: name.value for name in names}) if is_made else finding.why
+    why = reworded(without_plea(finding), {name.old: name.value for name in names})
+    if not is_made:
+        sentences = re.split(r"(?<=\.) ", without_plea(finding))
+        said = [each for each in sentences if not any(f"`{name}`" in each for name in finding.placeholders)]
+        why = " ".join([*said, "The code holds no good name for it, so it waits for yours."])
     heading = title(finding.technique)
     return Comment("suggestion", finding.lines[1], heading, why, finding.lines, names, is_kept=is_made)
 

@@ -12,7 +12,7 @@ from refactorgpt.domain.choices import Naming
 from refactorgpt.domain.metrics import Curve
 from refactorgpt.domain.run import Agent, Outcome, Stage, StageName, Status
 from refactorgpt.domain.steps import grouped
-from refactorgpt.domain.verdict import COMPILING, Verdict
+from refactorgpt.domain.verdict import Verdict
 from refactorgpt.languages.intake import reverse
 from refactorgpt.store import Stored
 from refactorgpt.web import chat, choosing, listing
@@ -93,8 +93,8 @@ class RunView:
     @property
     def compiler_says(self) -> str:
         """Of a version that the user brought, and that could not be read."""
-        example = self.verdict.counterexample if self.verdict and (self.is_attempt or self.is_reply) else None
-        return example.after if example and example.call == COMPILING else ""
+        verdict = self.verdict if self.is_attempt or self.is_reply else None
+        return verdict.counterexample.after if verdict and verdict.counterexample and verdict.does_not_compile else ""
 
     @cached
     def comments(self) -> list[Comment]:
@@ -136,18 +136,18 @@ class RunView:
         is_brought = self.is_attempt or self.is_reply or self.request.choices is not None
         worked = {MAKERS.get(stage.name) for stage in run.stages[2 if is_brought else 1 :]}
         worked |= {Agent.ANALYZER} if run.stages and not is_brought and run.status is not Status.FAILED else set()
+        worked |= {Agent.FIXER} if run.fixer_calls else set()
         for agent in Agent:
             resting = "done" if agent in worked else "idle" if run.finished else "waiting"
             yield agent.capitalize(), "working" if agent is run.agent else resting
 
     def headline_figures(self) -> Iterator[tuple[str, str, str, float]]:
-        """Each with its label, before, after and the change. The time of a run that failed says nothing."""
+        """Each with its label, before, after and the change. Time counts only if it moved, in a run that ended well."""
         before, after = self.run.stages[0].metrics, self.shown.metrics if self.shown else None
         execution = self.run.stages[0].execution
-        for name, label in HEADLINE.items():
-            if name == "time_ms" and execution and execution.exit_code:
-                continue
-            if before and after and (change := metrics.change(name, before, after)) is not None:
+        for name, label in HEADLINE.items() if before and after else ():
+            change = metrics.change(name, before, after) if before and after else None
+            if change is not None and (name != "time_ms" or (change and execution and not execution.exit_code)):
                 yield label, metrics.shown(name, before), metrics.shown(name, after), change
 
     def figures(self, name: str) -> list[Figure]:
@@ -225,4 +225,6 @@ def plot(curve: Curve, times: Sequence[float]) -> str:
 def headline_of(code: str) -> str:
     """What a person would know a snippet by."""
     names = re.findall(r"(?m)^\s*(?:\w+ )*(?:def|class|enum|record) (\w+)", code)
+    if names == ["Main"]:
+        names = re.findall(r"(?m)^\s*(?:[\w<>\[\],]+ )+(?<!else )(\w+)\([^;]*\{", code) or names
     return ", ".join(names[:3]) or code.strip().split("\n")[0][:60]

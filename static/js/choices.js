@@ -3,12 +3,25 @@
 const ticks = () => [...document.querySelectorAll("#choices [name=keep]")];
 const needs = (tick) => tick.dataset.needs.split(" ").filter(Boolean);
 
+// The steps that went only because one that they need did.
+const taken = new Set();
+
 export function follow(changed) {
+  taken.delete(changed.value);
+  spread(changed);
+  const isKept = (number) => ticks().find((tick) => tick.dataset.number === number).checked;
+  for (const tick of ticks().sort((one, other) => one.dataset.number - other.dataset.number)) {
+    if (taken.has(tick.value) && needs(tick).every(isKept)) tick.checked = taken.delete(tick.value);
+  }
+}
+
+function spread(changed) {
   const related = (tick) =>
     changed.checked ? needs(changed).includes(tick.dataset.number) : needs(tick).includes(changed.dataset.number);
   for (const tick of ticks().filter((each) => related(each) && each.checked !== changed.checked)) {
     tick.checked = changed.checked;
-    follow(tick);
+    if (!tick.checked) taken.add(tick.value);
+    spread(tick);
   }
 }
 
@@ -33,16 +46,18 @@ function listed(changed, isChecked, verb) {
   return numbers.length > 0 && `Step${numbers.length > 1 ? "s" : ""} ${names} will ${verb}.`;
 }
 
-// Gives a function that puts what is typed and ticked now into the page that replaces this one.
-export function remember(root) {
-  const fields = () => [...root.querySelectorAll("#choices input:not([type=hidden]), #chat textarea")];
-  const key = (field) => (field.type === "checkbox" ? `${field.name} ${field.value}` : field.name);
-  const property = (field) => (field.type === "checkbox" ? "checked" : "value");
-  const held = new Map(fields().map((field) => [key(field), field[property(field)]]));
-  const isChatOpen = root.querySelector("#chat")?.open;
-  return () => {
-    for (const field of fields()) field[property(field)] = held.get(key(field)) ?? field[property(field)];
-    if (isChatOpen) root.querySelector("#chat").open = true;
-    showChoices();
-  };
+// What is ticked and typed outlasts a reload, and a new copy of the page, until it is applied.
+const fields = () => [...document.querySelectorAll("#choices input:not([type=hidden]), #chat textarea")];
+const key = (field) => (field.type === "checkbox" ? `${field.name} ${field.value}` : field.name);
+const property = (field) => (field.type === "checkbox" ? "checked" : "value");
+
+export function remember() {
+  const held = Object.fromEntries(fields().map((field) => [key(field), field[property(field)]]));
+  history.replaceState(held, "");
+}
+
+export function recall() {
+  for (const field of fields()) field[property(field)] = history.state?.[key(field)] ?? field[property(field)];
+  if (document.querySelector("#chat textarea")?.value) document.getElementById("chat").open = true;
+  showChoices();
 }

@@ -21,7 +21,9 @@ export function takeDrops(box, onFile, onRefusal) {
     const texts = contents.map(decode);
     if (texts.some((text) => text.includes("\0"))) return onRefusal("That file is not text.");
     const hasBom = contents[0].slice(0, 3).join() === "239,187,191";
-    onFile({ text: texts.join("\n"), name: files.length === 1 ? files[0].name : "", hasBom });
+    const text = texts.join("\n");
+    const isPlain = new TextDecoder().decode(contents[0]) === texts[0] && !(/\r\n/.test(text) && /(?<!\r)\n/.test(text));
+    onFile({ text, name: files.length === 1 ? files[0].name : "", hasBom, isPlain });
   }, { capture: true });
 }
 

@@ -2,7 +2,7 @@
 
 import { keepDraft } from "./draft.js";
 import { takeDrops } from "./drop.js";
-import { setOption, watchOptions } from "./options.js";
+import { moveLines, setOption, watchOptions } from "./options.js";
 
 const READS_INPUT = /\binput\(|\bstdin\b|\bSystem\.in\b/;
 const form = document.querySelector("form[data-draft]");
@@ -26,6 +26,7 @@ async function setUp(box) {
   const detected = box.querySelector(".detected");
   const editor = bundle ? (await import(bundle.href)).mount(textarea, pointAt) : null;
   let pending;
+  let text = textarea.value;
 
   async function inspect() {
     if (READS_INPUT.test(textarea.value)) form.querySelector(".options").open = true;
@@ -37,6 +38,8 @@ async function setUp(box) {
     // Lines that were selected only to be typed over are not what the user asks about.
     if (linesBefore !== null) setOption(form.elements.lines, linesBefore);
     linesBefore = null;
+    if (form.elements.lines) moveLines(form.elements.lines, text, textarea.value);
+    text = textarea.value;
     clearTimeout(pending);
     pending = setTimeout(inspect, 250);
   });
@@ -49,6 +52,7 @@ async function setUp(box) {
     editor?.setText(textarea.value);
     textarea.dispatchEvent(new Event("input", { bubbles: true }));
     if (textarea.name !== "code") return;
+    document.getElementById("unpatchable").hidden = file.isPlain;
     setOption(form.elements.file_name, file.name);
     setOption(form.elements.saved_as, [file.text.includes("\r\n") && "crlf", file.hasBom && "bom"].filter(Boolean).join(" "));
   }, (message) => (detected.value = message));

@@ -5,6 +5,17 @@ export function setOption(field, value) {
   field.dispatchEvent(new Event("input", { bubbles: true }));
 }
 
+// The lines that were asked for stay with their code when lines come or go.
+export function moveLines(field, before, after) {
+  const [old, now] = [before.split("\n"), after.split("\n")];
+  const range = field.value.match(/^(\d+)-(\d+)$/);
+  if (!range || old.length === now.length) return;
+  let below = 0;
+  while (below < old.length && old.at(-1 - below) === now.at(-1 - below)) below += 1;
+  const moved = (line) => (line > old.length - below ? Math.max(1, line + now.length - old.length) : line);
+  setOption(field, `${moved(Number(range[1]))}-${moved(Number(range[2]))}`);
+}
+
 export function watchOptions(form) {
   const fields = [...form.querySelectorAll("[data-brief]")];
   const show = () => {

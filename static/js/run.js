@@ -1,6 +1,6 @@
 // The page of a run. The server renders it, and this keeps it up to date.
 
-import { follow, remember, showChoices } from "./choices.js";
+import { follow, recall, remember, showChoices } from "./choices.js";
 import { watch } from "./watch.js";
 
 const root = document.getElementById("run");
@@ -18,10 +18,10 @@ async function refresh(always = false) {
   fresh.innerHTML = await response.text();
   if (always || fresh.content.firstElementChild.dataset.revision !== state().revision) {
     const focused = document.activeElement.id;
-    const restore = remember(root);
     root.replaceChildren(fresh.content);
-    restore();
+    recall();
     document.getElementById(focused || "none")?.focus();
+    if (!focused) pickUp();
     announcer.textContent = (root.querySelector(".agents .working") ?? root.querySelector("h1")).textContent;
   }
   return state().finished === "true";
@@ -55,8 +55,15 @@ function pointAt(link) {
 function showAgain(parameters) {
   const url = new URL(location.href);
   for (const [name, value] of parameters) url.searchParams.set(name, value);
-  history.replaceState(null, "", url);
+  history.replaceState(history.state, "", url);
   refresh(true).then(() => showGone(false), () => showGone(true));
+}
+
+// After choices were applied, the keyboard goes on from where they are made.
+function pickUp() {
+  const refused = root.querySelector("[aria-invalid]");
+  if (refused) refused.focus();
+  else if (location.hash === "#chosen-from") document.getElementById("compare-title")?.focus({ preventScroll: true });
 }
 
 function showGone(isGone) {
@@ -76,6 +83,7 @@ root.addEventListener("click", (event) => {
 root.addEventListener("input", ({ target }) => {
   if (target.form?.matches("[data-compare]")) showAgain(new FormData(target.form));
   if (target.name === "keep") follow(target);
+  remember();
   showChoices();
 });
 
@@ -91,7 +99,6 @@ root.addEventListener("scroll", ({ target }) => {
   }
 }, { capture: true });
 
-// The browser puts a form's values back only after the page has loaded.
-addEventListener("pageshow", () => setTimeout(showChoices));
-root.querySelector("[aria-invalid]")?.focus();
+recall();
+pickUp();
 if (state().finished !== "true") watch(root.dataset.events, () => refresh(), showGone);

@@ -42,7 +42,7 @@ def named_code(weave: Weave, choices: Choices, dropped: Collection[int], toolcha
 def fault_of(name: str, code: str, toolchain: Toolchain) -> str | None:
     """Why nothing can be called so."""
     if not re.fullmatch(r"[A-Za-z_]\w*", name, re.ASCII):
-        return "A name is made of letters, digits and underscores, and does not start with a digit."
+        return "A name is made of the letters A to Z, digits and underscores, and does not start with a digit."
     if len(name) > LONGEST_NAME:
         return f"A name may have up to {LONGEST_NAME} characters."
     if name in toolchain.program(code).dialect.reserved:

@@ -34,7 +34,7 @@ class RulesBackend(Backend):
     def find(self, code: str) -> list[Finding]:
         plan = self.engine.plan(code)
         if self.engine.forced and not plan.restructured:
-            self.brief.note(_why_not(self.engine.forced, plan))
+            self.brief.note(_why_not(self.engine.forced, plan, self.brief.request.lines))
         made = {name for step in plan.whole.steps for name in step.names} if plan.whole else set()
         for old, new in self.engine.renames.items():
             if new not in made:
@@ -103,8 +103,9 @@ class RulesBackend(Backend):
         return True
 
 
-def _why_not(name: str, plan: Plan) -> str:
+def _why_not(name: str, plan: Plan, lines: tuple[int, int] | None) -> str:
     technique = techniques.discovered()[name]
-    reasons = dict.fromkeys(f"on line {refusal.lines[0]}, {refusal.reason}" for refusal in plan.refusals)
+    refusals = (each for each in plan.refusals if not lines or lines[0] <= each.lines[0] <= lines[1])
+    reasons = dict.fromkeys(f"on line {refusal.lines[0]}, {refusal.reason}" for refusal in refusals)
     absent = f"it is for code in which {technique.smell}, and it found no such place"
     return f"{technique.title} does not apply: {'; '.join(list(reasons)[:MOST_REASONS]) or absent}."

@@ -22,6 +22,7 @@ CONFUSED = (
     ("True", "False"),
     ("true", "false"),
     ("break", "continue"),
+    ("int", "long", "double"),
     ("min", "max"),
     ("any", "all"),
     ("if", "elif"),

@@ -1,9 +1,11 @@
 """A Python snippet's classes, as a caller sees them."""
 
 import ast
+from collections.abc import Iterator
 from functools import cached_property
 
 from refactorgpt.languages.python import syntax
+from refactorgpt.languages.python.scopes import receiver_of
 from refactorgpt.languages.python.syntax import Definition
 
 
@@ -46,13 +48,7 @@ class Class:
     def attributes(self) -> list[str]:
         names = [ast.unparse(field.target) for field in self.fields]
         for known in reversed(self.lineage):
-            for node in ast.walk(known.node):
-                if (
-                    isinstance(node, ast.Attribute)
-                    and isinstance(node.ctx, ast.Store)
-                    and ast.unparse(node.value) == "self"
-                ):
-                    names.append(node.attr)
+            names += _attributes_set_in(known.node)
         return list(dict.fromkeys(names))
 
     @cached_property
@@ -85,6 +81,16 @@ class Class:
             if only_returns and len(syntax.parameters(method)) == 1 and syntax.decorators(method) <= {"property"}:
                 names.append(name if method.decorator_list else f"{name}()")
         return [name for name in dict.fromkeys(names) if not name.startswith("_")]
+
+
+def _attributes_set_in(owner: ast.ClassDef) -> Iterator[str]:
+    """A method may call its object anything."""
+    for member in owner.body:
+        receivers = {"self"}
+        if isinstance(member, Definition) and "classmethod" not in syntax.decorators(member):
+            receivers.add(receiver_of(member, is_in_class=True))
+        stored = (n for n in ast.walk(member) if isinstance(n, ast.Attribute) and isinstance(n.ctx, ast.Store))
+        yield from (node.attr for node in stored if ast.unparse(node.value) in receivers)
 
 
 def classes_of(tree: ast.Module) -> dict[str, Class]:

@@ -28,10 +28,19 @@ def declared_in(code: str, tree: Node) -> list[Declared]:
         declared.is_shown |= reflects
         named = owner if owner and symbol.kind == "CONSTRUCTOR" else declared
         named.places += [word.start() for word in words if word[0] == named.name and word.start() >= node.start][:1]
+    components = {(each.owner, each.name): each for each in found if _is_a_component(each)}
     for place, symbol in mentions.items():
-        if symbol in found and code.startswith(symbol.name, place):
+        if symbol and symbol not in found:
+            # javac writes the accessors of a record.
+            symbol = components.get((symbol.owner, symbol.name))
+        if symbol and code.startswith(symbol.name, place):
             found[symbol].places.append(place)
     return list(found.values())
+
+
+def _is_a_component(symbol: Symbol) -> bool:
+    is_in_a_record = symbol.owner is not None and symbol.owner.kind == "RECORD"
+    return is_in_a_record and symbol.kind in ("FIELD", "RECORD_COMPONENT") and not symbol.static
 
 
 def _holds(node: Node) -> bool:
@@ -40,7 +49,7 @@ def _holds(node: Node) -> bool:
 
 def _declared(node: Node, symbol: Symbol, owner: Declared | None, tree: Node) -> Declared:
     declared = Declared(_sort_of(node, symbol), symbol.name, owner, (node.start, node.end))
-    declared.is_public = symbol.kind not in LOCALS and symbol.visible
+    declared.is_public = symbol.kind not in LOCALS and (symbol.visible or _is_a_component(symbol))
     holder = symbol.owner
     is_printed = symbol.kind in ("ENUM_CONSTANT", "RECORD") or bool(holder and holder.kind == "RECORD")
     declared.is_shown = is_printed or _is_annotated(node) or bool(node.parent and _is_annotated(node.parent))

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 
 from refactorgpt.code.declared import Declared, Guess, Sort
 from refactorgpt.languages.python import syntax
-from refactorgpt.languages.python.scopes import PLAIN_DECORATORS
+from refactorgpt.languages.python.scopes import PLAIN_DECORATORS, receiver_of
 from refactorgpt.languages.python.syntax import Comprehension, Definition
 
 REFLECTION = re.compile(
@@ -90,12 +90,12 @@ class _Reader:
         is_working = sort is Sort.FIELD and not owner and not name.isupper()
         is_public = is_named_by_callers and not is_working and not syntax.is_private(name)
         declared = Declared(sort, name, owner, self._offsets.span(node))  # type: ignore[arg-type]
-        declared.is_public = is_public and name not in ("self", "cls") and (not owner or owner.is_public)
+        scope.names[name] = declared
+        declared.is_public = is_public and not _is_the_receiver(name, scope) and (not owner or owner.is_public)
         declared.is_fixed = name.endswith("__") or isinstance(node, ast.alias)
         declared.is_shown = self._reflects or any(map(self._is_inspected, (node, scope.node)))
         if isinstance(node, Definition):
             declared.shape = str(len(syntax.parameters(node)))
-        scope.names[name] = declared
         self._found.append(declared)
 
     def _is_inspected(self, node: ast.AST) -> bool:
@@ -166,7 +166,7 @@ class _Reader:
     def _class_of(self, receiver: ast.expr, scope: _Scope) -> str | None:
         """The file's own class that this is, or is plainly an object of."""
         text = ast.unparse(receiver)
-        if text in ("self", "cls", "super()"):
+        if text in ("self", "cls", "super()") or _is_the_receiver(text, scope):
             around = (each.node for each in _outwards(scope))
             return next((each.name for each in around if isinstance(each, ast.ClassDef)), None)
         values = [receiver] if isinstance(receiver, ast.Call) else self._values.get(text, [])
@@ -230,6 +230,13 @@ def _outwards(scope: _Scope | None) -> Iterator[_Scope]:
     while scope:
         yield scope
         scope = scope.parent
+
+
+def _is_the_receiver(name: str, scope: _Scope) -> bool:
+    method = next((each for each in _outwards(scope) if name in each.names), None)
+    if not method or not method.parent or not isinstance(method.node, Definition):
+        return False
+    return name == receiver_of(method.node, isinstance(method.parent.node, ast.ClassDef))
 
 
 def _meaning(name: str, scope: _Scope) -> Declared | None:
