@@ -24,7 +24,7 @@ HEADLINE = {
     "cognitive_total": "Cognitive, total",
     "time_ms": "Time (ms)",
 }
-FARTHEST_COMMENT = 5
+FARTHEST_COMMENT = 10
 """In rows below its line."""
 MOST_UNFOLDED = 60
 CONTEXT = 3
