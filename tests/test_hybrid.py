@@ -207,12 +207,16 @@ def test_the_engines_result_with_docstrings_added_does_not_replace_it(hybrid):
     assert (run.final.code, run.notes) == (TIDY, ("The model's version was dropped: it adds nothing to the engine's.",))
 
 
-def test_a_model_whose_own_version_lost_is_not_asked_for_names(hybrid, refactor):
-    wrong = writes(UNNAMED.replace("* 100", "* 10"))
-    run = hybrid(wrong, wrong, code=UNNAMED)
-    assert any(finding.placeholders for finding in run.findings)
-    assert "name" not in [exchange.purpose for exchange in run.exchanges]
-    assert run.final.code == refactor(UNNAMED).final.code
+@pytest.mark.parametrize(
+    ("reply", "is_named"),
+    [(writes(UNNAMED.replace("* 100", "* 10")), False), (writes(UNNAMED), False), (approves(), True)],
+    ids=["a wrong version", "the code as it was", "no version"],
+)
+def test_names_are_taken_only_from_a_model_that_has_not_shown_itself_weak(hybrid, reply, is_named):
+    named = says(json.dumps({"names": [{"number": 1, "name": "charge_card"}]}))
+    run = hybrid(reply, named, code=UNNAMED)
+    assert ("name" in [exchange.purpose for exchange in run.exchanges]) == is_named
+    assert ("charge_card" in run.final.code) == is_named
 
 
 @pytest.mark.parametrize(("script", "outcome"), [("print(area(2, 3))\n", "refactored"), ("", "unchanged")])

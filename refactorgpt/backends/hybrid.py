@@ -53,8 +53,8 @@ class HybridBackend(RulesBackend):
         if not request.technique or result == original:
             rewriting = FreeRewrite(self.brief, self._settings, self._findings, result)
             yield rewriting
-            # Its own version has lost, and no check can show that its names are any better.
-            if rewriting.has_rewritten:
+            # Its own version has lost or changed nothing, and no check can show that its names are any better.
+            if rewriting.gave_code:
                 return
         plan = self.engine.plan(original).whole
         made_up = plan.steps if plan and request.technique else ()
@@ -67,12 +67,10 @@ class FreeRewrite(ModelBackend):
         super().__init__(brief, settings)
         self._hints = findings
         self._floor = self._draft = floor
-        self.has_rewritten = False
+        self.gave_code = False
 
     def rewrite(self, code: str, findings: Sequence[Finding]) -> Proposal | None:
-        proposal = super().rewrite(code, self._hints)
-        self.has_rewritten = proposal is not None
-        return proposal
+        return super().rewrite(code, self._hints)
 
     def objection(self, version: Proposal) -> str | None:
         toolchain, original = self.brief.toolchain, self.brief.original
@@ -89,6 +87,11 @@ class FreeRewrite(ModelBackend):
         if is_worth_more(new, floor, old, is_explained):
             return None
         return "it is harder to read than the " + ("original" if self._floor == original else "engine's")
+
+    def _version_in(self, reply: str, shown: str) -> str:
+        version = super()._version_in(reply, shown)
+        self.gave_code |= bool(version)
+        return version
 
 
 class NamedSuggestions(RulesBackend):
