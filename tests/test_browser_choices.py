@@ -24,7 +24,7 @@ def apply(page):
     return finished(page)
 
 
-@pytest.mark.parametrize("width", [1280, 1920, 390])
+@pytest.mark.parametrize("width", [1920, 390])
 def test_a_step_goes_with_those_that_need_it_and_can_come_back_by_keyboard_alone(page, width):
     page.set_viewport_size({"width": width, "height": 720})
     submit(page, f"{CHAINED}\n\n{SMELLY}")

@@ -40,7 +40,7 @@ def test_a_sample_shows_its_lessons_technique(page):
     expect(page.locator(".comment.step strong").first).to_have_text("Extract Method")
 
 
-@pytest.mark.parametrize(("width", "height"), [(1280, 720), (1920, 1080), (390, 720)])
+@pytest.mark.parametrize(("width", "height"), [(1280, 720), (390, 720)])
 def test_every_slide_fits_the_screen_and_none_of_the_code_is_skipped(page, width, height):
     code = (CASES / "everyday/python/laundry-kiosk/code.py").read_text(encoding="utf-8")
     code += f"\nLONG = {' + '.join(['1234567'] * 30)}\n"

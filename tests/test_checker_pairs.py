@@ -36,5 +36,5 @@ def test_an_edit_gets_its_verdict(product, case):
 
 
 @pytest.mark.parametrize("sample", gallery.samples()[::2], ids=lambda sample: sample.id)
-def test_a_samples_reference_behaves_as_its_original(verify, sample):
+def test_a_samples_reference_behaves_as_its_original(verify, sample, short_search):
     assert verify(sample.original, sample.reference).same

@@ -11,11 +11,12 @@ import hypothesis
 from hypothesis import HealthCheck, given
 from hypothesis import strategies as st
 
-from refactorgpt import gallery, techniques
-from refactorgpt.backends.model import replies
+from refactorgpt import gallery
+from refactorgpt.backends.model import replies, tasks
 from refactorgpt.backends.model.backend import findings_in
 from refactorgpt.checker import observation, probe
 from refactorgpt.domain.errors import Refused
+from refactorgpt.domain.snippet import Language
 from refactorgpt.evaluation import dataset
 from refactorgpt.languages.intake import decoding
 
@@ -106,7 +107,9 @@ findings = st.fixed_dictionaries(
 @given(damaged(st.lists(findings, max_size=2).map(lambda found: f"```json\n{json.dumps({'findings': found})}\n```")))
 def test_a_models_reply_gives_sound_findings_or_none(reply):
     assert replies.code_in(reply, "x = 1\n")[-1:] in ("", "\n")
-    for finding in findings_in(replies.records_in(reply, "findings") or [], techniques.for_snippets(), "a\nb\nc\n"):
+    for finding in findings_in(
+        replies.records_in(reply, "findings") or [], tasks.offered(Language.PYTHON), "a\nb\nc\n"
+    ):
         assert 1 <= finding.lines[0] <= finding.lines[1] <= 3
         assert "\0" not in finding.why.encode().decode()
 

@@ -41,4 +41,4 @@ def names_for(model: ModelBackend, findings: Sequence[Finding], steps: Sequence[
 def is_usable(name: str, technique: str) -> bool:
     repeats_the_question = set(words.split(name)) <= {*technique.split("_"), "name", "new", "line", "function"}
     is_a_name = re.fullmatch(r"(?i)(?!\w*line_?\d)[a-z_]\w{2,35}", name, re.ASCII) is not None
-    return is_a_name and not name.isupper() and not words.is_vague(name) and not repeats_the_question
+    return is_a_name and not words.is_vague(name) and not repeats_the_question
