@@ -1,3 +1,4 @@
+import gc
 import os
 import re
 import secrets
@@ -24,6 +25,9 @@ from tests.support import SMELLY, need, serving
 
 EXPECTED_FAILURE = re.compile("status of (400|401|502)")
 """A refusal, or a proxy whose server the test has stopped."""
+
+# The engine makes millions of small nodes and few cycles, so the usual collections cost much and free little.
+gc.set_threshold(50_000, 20, 100)
 
 
 @pytest.hookimpl(optionalhook=True)

@@ -25,9 +25,11 @@ def test_a_pair_gets_its_verdict(verify, folder, case):
 
 
 @pytest.mark.parametrize("case", EDITS)
-def test_an_edit_gets_its_verdict(product, case):
+def test_an_edit_gets_its_verdict(product, case, request):
     with product.checker(product.request(Order(case["before"]))) as checker:
         for side, expected in (("wrong", "different"), ("right", "same")):
+            if side == "right":
+                request.getfixturevalue("short_search")
             old, new = case[side].split("=>")
             assert old in case["before"]
             verdict = checker.check(case["before"].replace(old, new))

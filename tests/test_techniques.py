@@ -1,9 +1,12 @@
+import os
 import tomllib
 
 import pytest
 
 from refactorgpt import techniques
 from refactorgpt.domain.snippet import Language
+from refactorgpt.engine.engine import Engine
+from refactorgpt.engine.limits import Limits
 from tests.support import CASES
 
 pytestmark = pytest.mark.usefixtures("unmeasured", "short_search")
@@ -41,7 +44,11 @@ def test_a_technique_rewrites_or_says_why_not(refactor, technique, case):
         if kind.language in (None, language)
     ],
 )
-def test_every_technique_has_a_lesson_whose_example_it_refactors(refactor, technique, language):
-    run = refactor(techniques.discovered()[technique].examples()[language], technique=technique)
-    assert (run.language, run.outcome) == (language, "refactored"), run.notes
-    assert run.steps[0].technique == technique
+def test_every_technique_has_a_lesson_whose_example_it_refactors(product, refactor, technique, language):
+    """Checking all the results takes minutes, so that is left to a run with REFACTORGPT_FUZZ."""
+    code, toolchain = techniques.discovered()[technique].examples()[language], product.toolchains[language]
+    assert product.snippet(code).language is language
+    proposal = Engine(toolchain, Limits(code), pytest.fail, forced=technique).plan(code).whole
+    assert (proposal.steps[0].technique, toolchain.problem(proposal.code)) == (technique, None)
+    if "REFACTORGPT_FUZZ" in os.environ:
+        assert refactor(code, technique=technique).outcome == "refactored"
