@@ -121,8 +121,8 @@ class Product:
         self, run: Run, request: Request, publish: Publish = lambda run: None, settings: Settings | None = None
     ) -> Run:
         settings = settings or self.settings
-        toolchain, backend = self.toolchains[request.snippet.language], _backend(settings, request)
-        work = SnippetRun(run, as_pasted.inward(request), toolchain, backend, settings)
+        toolchain, inner = self.toolchains[request.snippet.language], as_pasted.inward(request)
+        work = SnippetRun(run, inner, toolchain, _backend(settings, inner), settings)
         return as_pasted.outward(work.execute(lambda run: publish(as_pasted.outward(run, request))), request)
 
     def verify(self, request: Request, checker: Checker | None = None) -> Verdict:
@@ -168,7 +168,7 @@ class Product:
 
 def _backend(settings: Settings, request: Request) -> Callable[[Brief], Backend]:
     """Raises Refused where the run was ordered on a machine that has a model, and this one has none."""
-    if choices := as_pasted.inward(request).choices:
+    if choices := request.choices:
         return lambda brief: ChosenBackend(brief, choices)
     model, name = settings.model, request.backend
     if backend_name(settings, name) == "rules" or not model:

@@ -1,6 +1,5 @@
 """The names that a file declares, each with the places that mean it."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
@@ -42,13 +41,6 @@ class Declared:
     """The language or a library looks for it by this name."""
     is_shown: bool = False
     """The running program may be able to read its name, as it can that of an enum's constant."""
-
-    @property
-    def owners(self) -> "Iterator[Declared]":
-        owner = self.owner
-        while owner:
-            yield owner
-            owner = owner.owner
 
     @property
     def label(self) -> str:

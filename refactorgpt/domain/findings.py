@@ -24,3 +24,8 @@ class Bug:
     """One on which the original crashes there."""
     is_opinion: bool = False
     """A model says so, and nothing has shown it."""
+
+
+def overlap(first: tuple[int, int], second: tuple[int, int]) -> bool:
+    """Whether two ranges of lines share one."""
+    return first[0] <= second[1] and second[0] <= first[1]

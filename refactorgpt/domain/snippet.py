@@ -119,3 +119,8 @@ class Request:
     file_name: str = ""
     """That of the user's own file, for a patch."""
     has_bom: bool = False
+
+    @property
+    def brings_a_version(self) -> bool:
+        """The user's own, their chat's, or one that their choices make. It is checked, and not weighed."""
+        return self.attempt is not None or self.reply is not None or self.choices is not None

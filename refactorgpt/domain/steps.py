@@ -72,5 +72,9 @@ def hunks_of(old: list[str], new: list[str]) -> list[Hunk]:
 
 def patch_of(before: str, after: str) -> tuple[Splice, ...]:
     old, new = lines_in(before), lines_in(after)
+    return splices_of(old, new, hunks_of(old, new))
+
+
+def splices_of(old: list[str], new: list[str], hunks: Sequence[Hunk]) -> tuple[Splice, ...]:
     offsets = [0, *itertools.accumulate(map(len, old))]
-    return tuple(Splice(offsets[a], offsets[b], "".join(new[c:d])) for a, b, c, d in hunks_of(old, new))
+    return tuple(Splice(offsets[a], offsets[b], "".join(new[c:d])) for a, b, c, d in hunks)

@@ -1,12 +1,11 @@
 """Every line that a row of steps held, with the steps that wrote and removed it, so that any can be left out."""
 
-import itertools
 import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 
-from refactorgpt.domain.steps import Step, lines_in, patch_of, versions
+from refactorgpt.domain.steps import Step, hunks_of, lines_in, versions
 
 IMPORT = re.compile(r"\s*(from \S+ )?import ")
 
@@ -52,11 +51,10 @@ class Weave:
 
     def _add(self, at: int, step: Step) -> None:
         live = self.lines()
-        rows = {offset: row for row, offset in enumerate(itertools.accumulate((len(x.text) for x in live), initial=0))}
+        # The patch itself will not do: one of an earlier release may cut through lines.
+        new = lines_in(versions(self.code(), [step])[0])
         sizes: list[tuple[int, int]] = []
-        # A patch of an earlier release may cut through lines.
-        for splice in patch_of(code := self.code(), versions(code, [step])[0]):
-            start, end = rows[splice.start], rows[splice.end]
+        for start, end, first, last in hunks_of([line.text for line in live], new):
             near = live[end - 1].near if end else 1
             gone = [line for line in live[start:end] if line.text.strip()]
             is_inside = start > 0 and end < len(live) and live[start - 1].writer == live[end].writer
@@ -66,8 +64,8 @@ class Weave:
             for line in live[start:end]:
                 line.remover = at
             place = self._all.index(live[end - 1]) + 1 if end else 0
-            self.needs[at].update(self._removers_among(live, start, end, lines_in(splice.text)) - {at})
-            self._all[place:place] = [Line(text, near, at) for text in lines_in(splice.text)]
+            self.needs[at].update(self._removers_among(live, start, end, new[first:last]) - {at})
+            self._all[place:place] = [Line(text, near, at) for text in new[first:last]]
         if not step.patch and at:
             self.needs[at].add(at - 1)
         largest = max(sizes, key=lambda size: size[0])[1] if sizes else self.anchors[-1] if at else 1
@@ -92,11 +90,11 @@ class Weave:
         found = {line.writer for line in imports if re.findall(r"\w+", line.text)[-1] in added}
         later = range(at + 1, len(self.needs))
         vanished = _words(line for line in self._all if line.remover == at).keys() - _words(self.lines(later)).keys()
-        for earlier in range(at):
-            taken = _words(x for x in self._all if x.remover == earlier) - _words(
-                x for x in self._all if x.writer == earlier
-            )
-            if vanished.intersection(taken) & self._defined(at):
+        deleted = vanished & self._defined(at)
+        for earlier in range(at) if deleted else ():
+            removed = _words(line for line in self._all if line.remover == earlier)
+            written = _words(line for line in self._all if line.writer == earlier)
+            if deleted.intersection(removed - written):
                 found.add(earlier)
         return {earlier for earlier in found if earlier is not None and earlier < at}
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from refactorgpt import techniques
 from refactorgpt.code.program import Program
-from refactorgpt.domain.findings import Finding
+from refactorgpt.domain.findings import Finding, overlap
 from refactorgpt.domain.run import Proposal
 from refactorgpt.engine.limits import Limits
 from refactorgpt.engine.planner import Kind, Planner, State
@@ -71,7 +71,7 @@ class Engine:
             """Code that has moved is found by what is said of it."""
             assert state.move
             is_said = _without_numbers(suggestion.why).startswith(_without_numbers(state.move.why))
-            overlaps = state.lines[0] <= suggestion.lines[1] and suggestion.lines[0] <= state.lines[1]
+            overlaps = overlap(state.lines, suggestion.lines)
             return is_said, overlaps, -sum(abs(a - b) for a, b in zip(state.lines, suggestion.lines, strict=True))
 
         like = [state for state in planner({}).moves(start, kinds) if len(_placeholders(state)) == len(names)]

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from refactorgpt.domain.findings import Finding
+from refactorgpt.domain.findings import Finding, overlap
 from refactorgpt.engine.engine import Engine, Plan
 from refactorgpt.smells.advice import advise
 
@@ -24,7 +24,7 @@ def findings_of(plan: Plan, engine: Engine) -> list[Finding]:
     ]
     focus = engine.limits.focus
     left = [
-        pair for pair in left if (not focus or _overlap(pair[1].lines, focus)) and not _is_said(pair[1], suggestions)
+        pair for pair in left if (not focus or overlap(pair[1].lines, focus)) and not _is_said(pair[1], suggestions)
     ]
     ranked = [
         finding
@@ -51,17 +51,13 @@ def _as_suggestion(finding: Finding) -> Finding:
 
 
 def _is_said(advice: Finding, suggestions: list[tuple[float, Finding]]) -> bool:
-    return any(each.technique == advice.technique and _overlap(each.lines, advice.lines) for _, each in suggestions)
+    return any(each.technique == advice.technique and overlap(each.lines, advice.lines) for _, each in suggestions)
 
 
 def _apart(found: list[tuple[float, Finding]]) -> list[tuple[float, Finding]]:
     """Of those for one technique at one place, the best."""
     kept: list[tuple[float, Finding]] = []
     for gain, finding in sorted(found, key=lambda pair: -pair[0]):
-        if not any(other.technique == finding.technique and _overlap(other.lines, finding.lines) for _, other in kept):
+        if not any(other.technique == finding.technique and overlap(other.lines, finding.lines) for _, other in kept):
             kept.append((gain, finding))
     return kept
-
-
-def _overlap(first: tuple[int, int], second: tuple[int, int]) -> bool:
-    return first[0] <= second[1] and second[0] <= first[1]

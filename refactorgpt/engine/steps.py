@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from refactorgpt.domain.steps import Splice, Step, hunks_of, lines_in, patch_of
+from refactorgpt.domain.steps import Splice, Step, hunks_of, lines_in, splices_of
 from refactorgpt.engine.planner import State
 from refactorgpt.techniques.base import Move
 
@@ -57,8 +57,9 @@ class _History:
         self, key: str, text: str, names: Sequence[str], clears_up: bool
     ) -> tuple[tuple[Splice, ...], tuple[str, ...]]:
         """A step needs those whose lines it changes or whose names it uses, and those after which it clears up."""
-        new, patch = lines_in(text), patch_of("".join(self._lines), text)
+        new = lines_in(text)
         hunks = hunks_of(self._lines, new)
+        patch = splices_of(self._lines, new, hunks)
         removed = _words(line for a, b, _, _ in hunks for line in self._lines[a:b])
         added = _words(line for _, _, c, d in hunks for line in new[c:d])
         needs = {author for a, b, _, _ in hunks for authors in self._authors[a:b] for author in authors}

@@ -167,7 +167,7 @@ class SnippetRun:
             return False
         passed = attempt(proposal, gate, repair, self._settings.fixer_rounds)
         slower = [curve.function for curve in self._run.stages[-1].growth if curve.is_worse]
-        if slower and not self._is_the_users:
+        if slower and not self._request.brings_a_version:
             self._brief.note(f"A version was dropped: it behaves the same, but the cost of `{slower[0]}` grows faster.")
             return False
         if not passed or self._is_dropped(backend, passed):
@@ -177,7 +177,7 @@ class SnippetRun:
 
     def _gate(self, backend: Backend, name: StageName, version: Proposal, base: int) -> Verdict:
         verdict = self._check(version)
-        if not self._is_the_users and self._judge.wants_inputs(verdict):
+        if not self._request.brings_a_version and self._judge.wants_inputs(verdict):
             self._judge.add(self._inputs(backend, version, verdict), version.code, self._removed_by(version))
             verdict = self._check(version)
         is_timed = verdict.same and any(step.may_change_cost for step in version.steps)
@@ -203,18 +203,12 @@ class SnippetRun:
         return objection is not None
 
     def _objection(self, backend: Backend, version: Proposal) -> str | None:
-        if self._is_the_users or self._toolchain.problem(version.code):
+        if self._request.brings_a_version or self._toolchain.problem(version.code):
             return None
         is_a_models = not all(step.key for step in version.steps)
         if is_a_models and fitting.strays(self._brief.original, version.code, self._request.lines):
             return "it changes more than the lines that you asked about"
         return backend.objection(version)
-
-    @property
-    def _is_the_users(self) -> bool:
-        """What the user brought is checked, and not weighed."""
-        request = self._request
-        return request.attempt is not None or request.reply is not None or request.choices is not None
 
     def _check(self, proposal: Proposal) -> Verdict:
         """Always against the original, never against the stage before."""

@@ -126,14 +126,14 @@ class RunView:
     def maker(self, index: int) -> str:
         if not index:
             return "As you gave it" if self.is_attempt else "Read by the Analyzer"
-        if index == 1 and (self.is_attempt or self.is_reply or self.request.choices):
+        if index == 1 and self.request.brings_a_version:
             return "With your choices" if self.request.choices else "As you gave it"
         return f"By the {MAKERS[self.run.stages[index].name].capitalize()} agent"
 
     def agents(self) -> Iterator[tuple[str, str]]:
         """Each with its state: working, done, waiting or idle."""
         run = self.run
-        is_brought = self.is_attempt or self.is_reply or self.request.choices is not None
+        is_brought = self.request.brings_a_version
         worked = {MAKERS.get(stage.name) for stage in run.stages[2 if is_brought else 1 :]}
         worked |= {Agent.ANALYZER} if run.stages and not is_brought and run.status is not Status.FAILED else set()
         worked |= {Agent.FIXER} if run.fixer_calls else set()
@@ -144,9 +144,11 @@ class RunView:
     def headline_figures(self) -> Iterator[tuple[str, str, str, float]]:
         """Each with its label, before, after and the change. Time counts only if it moved, in a run that ended well."""
         before, after = self.run.stages[0].metrics, self.shown.metrics if self.shown else None
+        if not before or not after:
+            return
         execution = self.run.stages[0].execution
-        for name, label in HEADLINE.items() if before and after else ():
-            change = metrics.change(name, before, after) if before and after else None
+        for name, label in HEADLINE.items():
+            change = metrics.change(name, before, after)
             if change is not None and (name != "time_ms" or (change and execution and not execution.exit_code)):
                 yield label, metrics.shown(name, before), metrics.shown(name, after), change
 

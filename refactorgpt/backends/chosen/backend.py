@@ -60,9 +60,6 @@ class ChosenBackend(Backend):
             return self.rewrite(base, ())
         return proposal
 
-    def objection(self, version: Proposal) -> str | None:
-        return None
-
     def _holds(self, dropped: Collection[int]) -> bool:
         proposal = self._replayed(dropped)
         return not proposal.steps or self.brief.judge(proposal).same

@@ -1,6 +1,7 @@
 """The smallest repair of a user's own attempt. It keeps their names and their helpers, or says why it cannot."""
 
 import itertools
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -9,8 +10,9 @@ from refactorgpt.backends.rules.putting_back import put_back
 from refactorgpt.backends.rules.slips import slips
 from refactorgpt.checker import renames
 from refactorgpt.checker.changes import name_lines
-from refactorgpt.code.declared import Sort
+from refactorgpt.code.declared import Declared, Sort
 from refactorgpt.code.source import Edit, splice
+from refactorgpt.domain.caching import cached
 from refactorgpt.domain.run import Proposal
 from refactorgpt.domain.steps import Step
 
@@ -60,18 +62,18 @@ class AttemptRepair:
         """The user's new functions and classes that this version lacks, or no longer uses."""
         if self._toolchain.problem(code):
             return []
-        return [
-            name for name, too_few in self._new_names((Sort.FUNCTION, Sort.CLASS)) if self._uses(code, name) <= too_few
-        ]
+        mentions = self._mentions(code)
+        helpers = (each for each in self._new_names if each.sort in (Sort.FUNCTION, Sort.CLASS))
+        # Its definition, and a use if the attempt has one.
+        return [each.name for each in helpers if mentions[each.name] < min(len(each.places), 2)]
 
-    def _new_names(self, sorts: Sequence[Sort]) -> list[tuple[str, int]]:
-        """Each with the number of mentions at which it counts as lost."""
+    @cached
+    def _new_names(self) -> list[Declared]:
         known = {each.name for each in self._toolchain.declared(self._brief.original)}
-        declared = self._toolchain.declared(self._attempt.code)
-        return [(e.name, min(len(e.places), 2) - 1) for e in declared if e.sort in sorts and e.name not in known]
+        return [each for each in self._toolchain.declared(self._attempt.code) if each.name not in known]
 
-    def _uses(self, code: str, name: str) -> int:
-        return sum(len(each.places) for each in self._toolchain.declared(code) if each.name == name)
+    def _mentions(self, code: str) -> Counter[str]:
+        return Counter(each.name for each in self._toolchain.declared(code) for _ in each.places)
 
     def _told(self, edit: Edit) -> str:
         code = self._attempt.code
@@ -81,7 +83,8 @@ class AttemptRepair:
 
     def _told_of_lines(self, code: str, lines: list[int]) -> str:
         what = f"Put back {name_lines(lines)} of the original." if lines else "Took out lines that changed behaviour."
-        gone = [f"`{name}`" for name, _ in self._new_names(list(Sort)) if not self._uses(code, name)]
+        mentions = self._mentions(code)
+        gone = [f"`{each.name}`" for each in self._new_names if not mentions[each.name]]
         return f"{what} That took away your {', '.join(gone)}." if gone else f"{what} The rest is as you wrote it."
 
     def _proposal(self, code: str, technique: str, why: str) -> Proposal:

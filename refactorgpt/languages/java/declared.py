@@ -18,13 +18,15 @@ def declared_in(code: str, tree: Node) -> list[Declared]:
     }
     words = [token for token in lexer.lex(code) if token["word"] and token.start() not in mentions]
     reflects = bool(REFLECTION.search(code))
+    classes = {node.symbol.name for node in tree.walk() if node.kind in CLASSES and node.symbol}
+    methods = [node for node in tree.walk() if node.kind == "METHOD"]
     found: dict[Symbol, Declared] = {}
     for node in tree.walk():
         symbol = node.symbol
         if not symbol or not symbol.name or node.kind not in (*CLASSES, "METHOD", "VARIABLE"):
             continue
         owner = next((found[each.symbol] for each in node.ancestors() if each.symbol in found and _holds(each)), None)
-        declared = found[symbol] = _declared(node, symbol, owner, tree)
+        declared = found[symbol] = _declared(node, symbol, owner, classes, methods)
         declared.is_shown |= reflects
         named = owner if owner and symbol.kind == "CONSTRUCTOR" else declared
         named.places += [word.start() for word in words if word[0] == named.name and word.start() >= node.start][:1]
@@ -47,15 +49,15 @@ def _holds(node: Node) -> bool:
     return node.kind in (*CLASSES, "METHOD")
 
 
-def _declared(node: Node, symbol: Symbol, owner: Declared | None, tree: Node) -> Declared:
+def _declared(node: Node, symbol: Symbol, owner: Declared | None, classes: set[str], methods: list[Node]) -> Declared:
     declared = Declared(_sort_of(node, symbol), symbol.name, owner, (node.start, node.end))
     declared.is_public = symbol.kind not in LOCALS and (symbol.visible or _is_a_component(symbol))
     holder = symbol.owner
     is_printed = symbol.kind in ("ENUM_CONSTANT", "RECORD") or bool(holder and holder.kind == "RECORD")
     declared.is_shown = is_printed or _is_annotated(node) or bool(node.parent and _is_annotated(node.parent))
     if node.kind == "METHOD" and holder:
-        roots = [each for each in _methods_like(symbol, tree) if not each.value]
-        declared.shape = ", ".join("" if _is_own(each, tree) else each.type for each in symbol.members)
+        roots = [each for each in _methods_like(symbol, methods) if not each.value]
+        declared.shape = ", ".join("" if _is_own(each, classes) else each.type for each in symbol.members)
         declared.family = roots[0].symbol.key if roots and roots[0].symbol else ""
         declared.is_fixed = not roots or symbol.name in ("main", "<init>")
         # A supertype that is missing here may call it.
@@ -71,23 +73,21 @@ def _sort_of(node: Node, symbol: Symbol) -> Sort:
     return Sort.LOCAL if symbol.kind in LOCALS else Sort.FIELD
 
 
-def _methods_like(method: Symbol, tree: Node) -> list[Node]:
+def _methods_like(method: Symbol, methods: list[Node]) -> list[Node]:
     """Itself, and those of the file that it may override."""
     lineage = method.owner.lineage if method.owner else []
     return [
         node
-        for node in tree.walk()
-        if node.kind == "METHOD"
-        and (other := node.symbol)
+        for node in methods
+        if (other := node.symbol)
         and (other.name, len(other.members)) == (method.name, len(method.members))
         and (other is method or (other.owner and other.owner is not method.owner and other.owner.qualified in lineage))
     ]
 
 
-def _is_own(parameter: Symbol, tree: Node) -> bool:
+def _is_own(parameter: Symbol, classes: set[str]) -> bool:
     """Whether its type names one of the file's classes, which may be renamed too."""
-    own = {node.symbol.name for node in tree.walk() if node.kind in CLASSES and node.symbol}
-    return not own.isdisjoint(re.findall(r"\w+", parameter.type))
+    return not classes.isdisjoint(re.findall(r"\w+", parameter.type))
 
 
 def _is_annotated(node: Node) -> bool:

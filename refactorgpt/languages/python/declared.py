@@ -44,6 +44,7 @@ class _Reader:
         self._offsets = syntax.Offsets(code)
         self._tree = syntax.parse(code)
         self._reflects = bool(REFLECTION.search(code))
+        self._class_names = {each.name for each in ast.walk(self._tree) if isinstance(each, ast.ClassDef)}
         self._found: list[Declared] = []
         self._nodes: list[tuple[ast.AST, _Scope]] = []
         self._classes: dict[str, _Scope] = {}
@@ -102,9 +103,8 @@ class _Reader:
         """A decorator or a base from elsewhere may go by its names."""
         if not isinstance(node, Definition | ast.ClassDef):
             return False
-        own = {each.name for each in ast.walk(self._tree) if isinstance(each, ast.ClassDef)}
         bases = [ast.unparse(base) for base in getattr(node, "bases", ())]
-        is_derived = any(base not in own and not SILENT_BASES.fullmatch(base) for base in bases)
+        is_derived = any(base not in self._class_names and not SILENT_BASES.fullmatch(base) for base in bases)
         return is_derived or bool(syntax.decorators(node) - SILENT_DECORATORS)
 
     def _declare_attribute(self, node: ast.AST, scope: _Scope) -> None:
