@@ -10,50 +10,43 @@ from contextlib import closing
 from pathlib import Path
 
 from benchmarks.yardstick import timed
-from refactorgpt.agents.compiler import CompilerAgent
-from refactorgpt.agents.planner import PlannerAgent
-from refactorgpt.agents.tester import TesterAgent
 from refactorgpt.config import Settings
-from refactorgpt.projects.build import TESTING, Build
+from refactorgpt.domain.project import Options
+from refactorgpt.projects.agents.java_compiler import JavaCompilerAgent
+from refactorgpt.projects.agents.planner import PlannerAgent
+from refactorgpt.projects.builds.maven import MAY_FAIL, MavenBuild
 from refactorgpt.projects.git import Repository
-from refactorgpt.projects.maven import Maven
+from refactorgpt.projects.java.workspace import JavaWorkspace
 from refactorgpt.projects.related_tests import RelatedTests
-from refactorgpt.projects.workspace import Workspace
 from refactorgpt.sandbox import scratch_folder
-from refactorgpt.smells.class_smells import smells
 from refactorgpt.wiring import Product
 
 CLASSES = 10
 MAVEN_RUNS = 3
 
 
-def one_round(workspace: Workspace, tests: RelatedTests, path: str) -> float:
+def one_round(workspace: JavaWorkspace, tests: RelatedTests, path: str) -> float:
     changes = {path: workspace.read(path) + "// changed\n"}
-    with closing(TesterAgent(workspace, tests, path, print)) as tester:
-        return timed(lambda: tester.run_related(changes, CompilerAgent(workspace, False).build(changes)))
+    return timed(lambda: tests.run(JavaCompilerAgent(workspace, False).build(changes)))
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
-    repository, settings = Repository(parser.parse_args().folder), Settings.from_environment()
-    with (
-        Product(settings) as product,
-        scratch_folder() as scratch,
-        repository.worktree(scratch / "tree", repository.head) as tree,
-    ):
-        build = Build(Maven(product.java.compiler.jdk, settings.cache_dir), tree.folder)
-        suite = build.first(repository.head, scratch)
-        workspace = Workspace(tree, build.modules, product.java, scratch)
-        worst = PlannerAgent.order(smells(workspace.model))[:CLASSES]
-        with closing(RelatedTests(workspace, build, suite, scratch)) as tests:
+    repository = Repository(parser.parse_args().folder)
+    with Product(Settings.from_environment()) as product, scratch_folder() as scratch:
+        tree = repository.clone(scratch / "tree", repository.head)
+        build = MavenBuild(tree, scratch, Options(), product)
+        suite, workspace = build.first(repository.head), build.workspace()
+        worst = PlannerAgent.order(workspace.smells())[:CLASSES]
+        with closing(RelatedTests(build.runners(workspace), suite)) as tests:
             tests.vet()
             rounds = [one_round(workspace, tests, path) for path in worst]
         builds = []
         for path in worst[:MAVEN_RUNS]:
             with (tree.folder / path).open("a", encoding="utf-8") as file:
                 file.write("// changed\n")
-            builds.append(timed(build.maven.run, tree.folder, "--offline", *TESTING))
+            builds.append(timed(build.maven.run, tree.folder, "--offline", "test", MAY_FAIL))
     maven = statistics.median(builds)
     print(f"mvn test: {maven:.1f} s")
     for name, seconds in (("median", statistics.median(rounds)), ("slowest", max(rounds))):

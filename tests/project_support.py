@@ -1,9 +1,11 @@
-"""The small Maven project in cases/project, as a git repository of a user's."""
+"""Projects as git repositories of a user's, among them the small Maven one in cases/project."""
 
 import json
 import shutil
 import subprocess
+import venv
 
+from tests.scripted_model import says
 from tests.support import CASES, command, need
 
 SHIPPING = "core/src/main/java/shop/Shipping.java"
@@ -22,9 +24,31 @@ def make_shop(folder, change=lambda folder: None):
     need(shutil.which("mvn") and shutil.which("git"), "Maven and git")
     shutil.copytree(CASES / "project", folder)
     change(folder)
+    return committed(folder)
+
+
+def written(folder, files):
+    for path, content in files.items():
+        (folder / path).parent.mkdir(parents=True, exist_ok=True)
+        (folder / path).write_bytes(content.encode() if isinstance(content, str) else content)
+    return folder
+
+
+def committed(folder):
     for arguments in (["init", "--quiet"], ["add", "."], ["commit", "--quiet", "--message", "Open the shop"]):
         git(folder, *arguments)
     return folder
+
+
+def with_bare_environment(folder):
+    """It has no pytest."""
+    venv.create(folder / ".venv", symlinks=True)
+    return written(folder, {".gitignore": ".venv\n_version.py\n"})
+
+
+def plans(*techniques, questions=()):
+    found = [{"technique": name, "first_line": 9, "last_line": 12, "why": "It is plainer."} for name in techniques]
+    return says(json.dumps({"findings": found, "questions": list(questions)}))
 
 
 def source(path):

@@ -6,19 +6,19 @@ from types import SimpleNamespace
 import pytest
 
 from refactorgpt import techniques
-from refactorgpt.agents.compiler import CompilerAgent
-from refactorgpt.backends.classes.brief import ClassBrief
-from refactorgpt.backends.classes.context import Context
-from refactorgpt.backends.classes.mending import SmellEngine
-from refactorgpt.backends.classes.model import ClassHybrid
 from refactorgpt.config import ModelSettings
 from refactorgpt.domain.project import Options
-from refactorgpt.domain.run import estimate_tokens
+from refactorgpt.domain.run import Proposal, estimate_tokens
 from refactorgpt.domain.snippet import Language, Request, Snippet
 from refactorgpt.engine.limits import Limits
 from refactorgpt.languages.java.compiler import Surroundings
-from refactorgpt.projects.build import Module
-from refactorgpt.projects.workspace import Codebase, Workspace
+from refactorgpt.projects.agents.java_compiler import JavaCompilerAgent
+from refactorgpt.projects.backends.brief import FileBrief
+from refactorgpt.projects.backends.context import Context
+from refactorgpt.projects.backends.hybrid import ReviewedMoves
+from refactorgpt.projects.backends.mending import SmellEngine
+from refactorgpt.projects.java.module import Module
+from refactorgpt.projects.java.workspace import Codebase, JavaWorkspace
 from refactorgpt.techniques.base import Wishes
 from refactorgpt.techniques.support.members import ClassTechnique
 from tests.project_support import CUSTOMER, PARCEL, QUOTE, SHIPPING, source
@@ -33,8 +33,9 @@ def java(*members):
     return f"import java.util.*;\n\npublic class A {{\n{body}\n}}\n"
 
 
-def planned(product, code):
-    return SmellEngine(product.java, Limits(code), pytest.fail).plan(code).whole
+def planned(product, code, only_refines=True):
+    """Smells are mended last, and the moves before could take them away in another manner."""
+    return SmellEngine(product.java, Limits(code), pytest.fail).plan(code, only_refines).whole
 
 
 INSIDE = {
@@ -159,17 +160,24 @@ def test_a_smell_is_mended_and_behaviour_stays(product, verify, code, expected):
 @pytest.mark.parametrize(
     "member",
     [
-        "static int f(int n) {\n    int result = n / 2;\n    return result;\n}",
-        "static boolean f(int a, int b, int c) {\n    if (a > b && b > c && c > 0) {\n"
-        "        return true;\n    }\n    return false;\n}",
+        "static boolean f(int a, int b, int c) {\n    if (a > b) {\n        return false;\n    }\n"
+        "    return b > c ? a > 0 : c > 0;\n}",
         f"static String f() {{\n    return new StringBuilder().append({LONG}).reverse().toString();\n}}",
-        "static int f(int indent) {\n    if (indent >= 4) {\n"
-        "        return Math.max(indent, 4);\n    }\n    return 0;\n}",
         "static boolean f(int indent) {\n    return indent >= 4; // Parsing.CODE_INDENT\n}",
     ],
 )
 def test_what_has_no_smell_or_no_good_name_is_left_alone(product, member):
-    assert planned(product, java(member)) is None
+    assert planned(product, java(member), only_refines=False) is None
+
+
+def test_a_class_gets_what_a_paste_gets_unless_that_brings_a_smell_in(product):
+    nested = "if (a > b && b > 0) {\n        if (a < b * b) {\n            seen.add(a);\n        }\n    }"
+    code = java(
+        "static int f(int n) {\n    int result = n * n;\n    return result;\n}",
+        f"static void g(int a, int b, List<Integer> seen) {{\n    {nested}\n    seen.add(b);\n}}",
+    )
+    result = planned(product, code, only_refines=False).code
+    assert "return n * n;" in result and "if (a > b && b > 0) {" in result
 
 
 @pytest.mark.parametrize(("helper", "expected"), [("", True), ("calls++;", False)])
@@ -197,8 +205,9 @@ def test_a_part_is_named_for_its_result_only_if_it_does_nothing_else(product, he
 def workspace_of(product, tmp_path):
     """The shop's core, with some of its text replaced, compiled without Maven."""
 
-    def make(*replacements):
+    def make(*replacements, **classes):
         texts = {path: source(path) for path in (SHIPPING, PARCEL, QUOTE, CUSTOMER)}
+        texts |= {beside(name): f"package shop;\n\n{text}" for name, text in classes.items()}
         for path, old, new in replacements:
             assert old in texts[path]
             texts[path] = texts[path].replace(old, new)
@@ -207,13 +216,15 @@ def workspace_of(product, tmp_path):
             (tmp_path / path).write_text(text, encoding="utf-8")
         first, *others = texts.values()
         product.java.within(Surroundings(beside=tuple(others))).compile(first).write_classes(tmp_path / "built")
-        folders = (
-            tmp_path / name for name in ("core", "target", "core/src/main/java", "core/src/test/java", "built", "tests")
-        )
+        folders = (tmp_path / name for name in ("core", "core/src/main/java", "core/src/test/java", "built", "tests"))
         tree = SimpleNamespace(folder=tmp_path, files=lambda: list(texts))
-        return Workspace(tree, [Module(*folders, (), "utf-8", (), ())], product.java, tmp_path)
+        return JavaWorkspace(tree, [Module(*folders)], product.java, tmp_path)
 
     return make
+
+
+def beside(name):
+    return PARCEL.replace("Parcel", name)
 
 
 def moves(workspace, path, may_change_api=False):
@@ -228,7 +239,7 @@ def moves(workspace, path, may_change_api=False):
 def test_each_class_level_move_compiles_with_its_callers(workspace_of):
     workspace = workspace_of()
     found = moves(workspace, SHIPPING) | moves(workspace, CUSTOMER)
-    assert [CompilerAgent(workspace, False).build(move.changes).faults for move in found.values()] == [[]] * 5
+    assert [JavaCompilerAgent(workspace, False).build(move.changes).faults for move in found.values()] == [[]] * 5
     assert "{@link Shipping#surchargeFor(int)}" in found["rename Shipping#surcharge_for"].changes[QUOTE]
     moved = found["move_method Shipping#describe"].changes
     assert 'parcel.describe("g")' in moved[SHIPPING] and "Locale" not in moved[SHIPPING]
@@ -287,21 +298,21 @@ def test_a_move_that_could_be_noticed_is_not_offered(workspace_of, path, key, ch
 def test_the_public_api_changes_only_with_permission(workspace_of):
     workspace = workspace_of((SHIPPING, "static final int base", "public static final int base"))
     changes = moves(workspace, SHIPPING, may_change_api=True)["rename Shipping#baseCents"].changes
-    assert "must keep" in CompilerAgent(workspace, False).build(changes).summary
-    assert not CompilerAgent(workspace, True).build(changes).faults
-    assert "Quote.java, line 7" in CompilerAgent(workspace, True).build({SHIPPING: changes[SHIPPING]}).summary
+    assert "must keep" in JavaCompilerAgent(workspace, False).build(changes).summary
+    assert not JavaCompilerAgent(workspace, True).build(changes).faults
+    assert "Quote.java, line 7" in JavaCompilerAgent(workspace, True).build({SHIPPING: changes[SHIPPING]}).summary
 
 
 def test_under_hybrid_the_model_names_and_vetoes_the_engines_moves(workspace_of, model):
     workspace, code = workspace_of(), source(SHIPPING)
-    choices = [{"number": 1, "keep": True, "name": "ALLOWANCE_GRAMS"}, {"number": 2, "keep": False, "why": "No."}]
+    choices = [{"number": 1, "keep": False, "why": "No."}, {"number": 2, "keep": True, "name": "extraCents"}]
     model.replies.append(says(json.dumps({"steps": choices})))
     toolchain, request = Codebase(workspace).toolchain(SHIPPING), Request(Snippet(code, Language.JAVA))
-    brief = ClassBrief(request, toolchain, pytest.fail, workspace=workspace, path=SHIPPING, options=Options())
-    backend = ClassHybrid(brief, ModelSettings(model.url, "scripted"))
+    brief = FileBrief(request, toolchain, pytest.fail, workspace=workspace, path=SHIPPING, options=Options())
+    backend = ReviewedMoves(brief, Codebase(workspace), Proposal(code, ()), ModelSettings(model.url, "scripted"))
     proposal = backend.rewrite(code, backend.find(code))
-    assert all(name in proposal.code for name in ("grams - ALLOWANCE_GRAMS", "baseCents", "surchargeFor"))
-    assert brief.notes[0].startswith("The engine proposed") and brief.notes[0].endswith("turned it down, and said: No.")
+    assert all(name in proposal.code for name in ("baseCents", "extraCents("))
+    assert brief.notes == ["The model turned down the engine's Rename, and said: No."]
 
 
 def test_the_context_is_fitted_to_the_window_and_a_tool_reads_only_the_project(workspace_of):
@@ -311,3 +322,65 @@ def test_the_context_is_fitted_to_the_window_and_a_tool_reads_only_the_project(w
     assert "public int getGrams()" in small and "return grams;" not in small and "return grams;" in large
     assert context.answer("source", "../../etc/passwd").startswith("There is no class")
     assert context.answer("graph", "Quote") == "Quote uses: Shipping.\nIt is used by: nothing."
+
+
+def report(name, parent="", width="width", rule="'-'"):
+    return f"""public class {name}{parent} {{
+    public String heading(String title) {{
+        return ruled(title, title.length());
+    }}
+
+    private String ruled(String text, int {width}) {{
+        StringBuilder line = new StringBuilder(text).append('\\n');
+        for (int i = 0; i < {width}; i++) {{
+            line.append({rule});
+        }}
+        return line.toString();
+    }}
+}}
+"""
+
+
+@pytest.mark.parametrize(
+    ("parent", "home", "call"),
+    [("", "ReportSupport", "return ReportSupport.ruled("), (" extends Page", "Page", "return ruled(")],
+)
+def test_copies_of_a_helper_in_several_classes_become_one(workspace_of, parent, home, call):
+    workspace = workspace_of(
+        Page="public class Page {\n    int number;\n}\n",
+        SalesReport=report("SalesReport", parent),
+        StockReport=report("StockReport", parent, width="size"),
+    )
+    changes = moves(workspace, beside("SalesReport"))["share_method SalesReport#ruled"].changes
+    assert JavaCompilerAgent(workspace, False).build(changes).faults == []
+    assert "    static String ruled(String text, int width) {" in changes[beside(home)]
+    for name in ("SalesReport", "StockReport"):
+        assert call in changes[beside(name)] and "StringBuilder" not in changes[beside(name)]
+
+
+@pytest.mark.parametrize("rules", [("'-'", "'='"), ("hashCode()", "hashCode()")], ids=["unlike", "of their own class"])
+def test_helpers_that_only_look_alike_stay_apart(workspace_of, rules):
+    classes = {name: report(name, rule=rule) for name, rule in zip(("SalesReport", "StockReport"), rules, strict=True)}
+    assert moves(workspace_of(**classes), beside("SalesReport")) == {}
+
+
+TILL = "public class Till {\n    public int cents;\n\n    public void empty() {\n        cents = 0;\n    }\n}\n"
+
+
+def test_a_public_field_is_encapsulated_only_with_permission(workspace_of):
+    uses = "till.cents = n; till.cents -= n - 1; till.cents++; return till.cents;"
+    workspace = workspace_of(Till=TILL, Clerk=f"class Clerk {{ int f(Till till, int n) {{ {uses} }} }}\n")
+    assert moves(workspace, beside("Till")) == {}
+    changes = moves(workspace, beside("Till"), may_change_api=True)["encapsulate_field Till#cents"].changes
+    assert JavaCompilerAgent(workspace, True).build(changes).faults == []
+    assert "private int cents;" in changes[beside("Till")]
+    assert (
+        "till.setCents(n); till.setCents(till.getCents() - (n - 1)); till.setCents(till.getCents() + 1); "
+        "return till.getCents();"
+    ) in changes[beside("Clerk")]
+
+
+@pytest.mark.parametrize("use", ["return till.cents++;", "till.cents += 0.5; return 0;", "all[n++].cents++; return n;"])
+def test_a_field_stays_if_a_setter_would_act_otherwise(workspace_of, use):
+    workspace = workspace_of(Till=TILL, Clerk=f"class Clerk {{ int f(Till till, Till[] all, int n) {{ {use} }} }}\n")
+    assert moves(workspace, beside("Till"), may_change_api=True) == {}

@@ -2,8 +2,8 @@ from dataclasses import replace
 
 import pytest
 
-from refactorgpt.evaluation.agreement import scores
-from refactorgpt.projects.second_opinions import Mined
+from refactorgpt.projects.agreement import scores
+from refactorgpt.projects.java.analyzers import Mined
 from refactorgpt.smells import facts, qmood
 from refactorgpt.smells.class_smells import DETECTORS, smells
 from refactorgpt.smells.method_smells import KINDS

@@ -9,16 +9,23 @@ import sys
 import psutil
 import pytest
 
-from tests.project_support import CHECKOUT, CUSTOMER, PARCEL, QUOTE, SHIPPING, classes, git, make_shop, project, source
-from tests.scripted_model import KEY, says, writes
+from tests.project_support import (
+    CHECKOUT,
+    CUSTOMER,
+    PARCEL,
+    QUOTE,
+    SHIPPING,
+    classes,
+    git,
+    make_shop,
+    plans,
+    project,
+    source,
+)
+from tests.scripted_model import KEY, writes
 from tests.support import ROOT, command, eventually
 
 pytestmark = pytest.mark.usefixtures("short_lived_jvms")
-
-
-def plans(*techniques, questions=()):
-    found = [{"technique": name, "first_line": 9, "last_line": 12, "why": "It is plainer."} for name in techniques]
-    return says(json.dumps({"findings": found, "questions": list(questions)}))
 
 
 @pytest.mark.slow
@@ -46,7 +53,6 @@ def test_a_killed_run_goes_on_and_loses_and_repeats_nothing(tmp_path, make_app):
     assert sorted(subjects) == ["Refactor Checkout", "Refactor Customer", "Refactor Shipping"]
     assert git(shop, "rev-list", "HEAD..tidy").split()[-len(first) :] == first
     assert (git(shop, "status", "--porcelain", "--branch"), git(shop, "rev-parse", "HEAD")) == checkout
-    assert git(shop, "worktree", "list").count("\n") == 1
 
     made = {step["technique"] for record in done.values() for step in record["steps"]}
     assert made >= {"rename", "move_method", "parameter_object", "extract_class"}
@@ -117,25 +123,17 @@ def test_a_model_that_breaks_things_gets_only_its_sound_work_committed(tmp_path,
     assert KEY not in json.dumps(report)
 
 
-def test_a_plan_changes_nothing_and_keeps_to_its_limit(tmp_path):
-    shop = make_shop(tmp_path / "shop")
-    report = project(shop, "--plan", "--max-classes=2")
-    assert [record["result"] for record in classes(report).values()] == ["planned"] * 2
-    assert report["project"]["left"] == 3
-    assert "move_method" in [finding["technique"] for finding in classes(report)[SHIPPING]["plan"]]
-    assert git(shop, "branch").count("\n") == 1
-
-
 def test_a_project_that_does_not_build_is_refused_with_the_cause(tmp_path):
     shop = make_shop(tmp_path / "shop", lambda folder: (folder / QUOTE).write_text("package shop; class Quote { int }"))
     error = project(shop, status=2)["error"]
     assert error["code"] == "does_not_build"
     assert "Quote.java" in error["message"]
-    assert git(shop, "branch").count("\n") == git(shop, "worktree", "list").count("\n") == 1
+    assert git(shop, "branch").count("\n") == 1
 
 
 @pytest.mark.parametrize(
-    ("name", "said"), [("notes.txt", "has no pom.xml"), ("build.gradle", "Gradle"), ("pom.xml", "not committed to git")]
+    ("name", "said"),
+    [("notes.txt", "has no pom.xml and no Python"), ("build.gradle", "Gradle"), ("pom.xml", "not committed to git")],
 )
 def test_a_folder_that_is_no_project_is_refused(tmp_path, name, said):
     (tmp_path / "folder").mkdir()

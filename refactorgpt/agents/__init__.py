@@ -1,7 +1,4 @@
-"""The agents. Each is written once, and those that write or judge code for themselves are given a backend.
-
-The four for snippets are exported here. Project mode's are in planner, generator, compiler and tester.
-"""
+"""The four agents for a snippet. Each is written once, and those that write or judge code are given a backend."""
 
 from refactorgpt.agents.analyzer import AnalyzerAgent
 from refactorgpt.agents.fixer import FixerAgent

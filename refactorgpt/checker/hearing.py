@@ -14,18 +14,24 @@ from refactorgpt.checker.trial import Result, Trial
 from refactorgpt.domain.patches import output_diff
 from refactorgpt.domain.verdict import Counterexample, Ground, Judgement, Lines, Verdict
 
+SAME_FORM = "Both versions have the same normal form"
+
 
 class Hearing:
-    def __init__(self, trial: Trial, may_remove: frozenset[str], removed: list[str]) -> None:
+    def __init__(self, trial: Trial, may_remove: frozenset[str], removed: list[str], is_tested: bool) -> None:
+        self._is_tested = is_tested
         self._trial = trial
         self._reference = trial.reference
         self._may_remove = may_remove
         self._removed = removed
         self._hunt: Hunt | None = None
 
-    def verdict(self) -> Verdict:
+    def verdict(self, trusts_structure: bool) -> Verdict:
         trial = self._trial
-        found = self._surface() or self._written() or self._generated() or trial.find_hang()
+        found = self._surface()
+        if not found and trusts_structure and trial.structure.is_the_same:
+            return Verdict(Judgement.SAME, f"{SAME_FORM}.", grounds=(Ground.STRUCTURE,))
+        found = found or self._written() or self._generated() or trial.find_hang()
         if not found:
             trial.settle()
             return self._agreement()
@@ -80,11 +86,11 @@ class Hearing:
         if not self._reference.may_generate:
             return None
         routines, seeds = self._reference.callable
-        search = Search(self._trial, [routine for routine in routines if not self._is_gone(routine)])
+        search = Search(self._trial, [routine for routine in routines if not self._is_gone(routine)], self._is_tested)
         if found := search.run([case for case in (*self._reference.corpus, *seeds) if self._is_kept(case)]):
             return found
         self._trial.settle()
-        if any(self._trial.unreached) or self._trial.doubt or self._trial.getter:
+        if any(self._trial.unreached) or self._trial.doubt or self._trial.getter or self._is_tested:
             return None
         self._hunt = Hunt(self._trial, search)
         return self._hunt.run()
@@ -100,7 +106,7 @@ class Hearing:
 
     def _agreement(self) -> Verdict:
         trial = self._trial
-        if doubt := trial.doubt or self._changed_locking():
+        if doubt := self._changed_locking() or trial.doubt:
             return self._doubt(doubt)
         if trial.getter:
             reason = (
@@ -128,7 +134,7 @@ class Hearing:
         trial, hunt = self._trial, self._hunt
         is_proven = trial.structure.is_the_same
         if is_proven:
-            reason = f"Both versions have the same normal form, and no difference showed on {count}."
+            reason = f"{SAME_FORM}, and no difference showed on {count}."
         elif where := _name(verdict.proven):
             reason = (
                 f"The same behaviour on {count}. The changed parts that they did not reach have the same normal form: "

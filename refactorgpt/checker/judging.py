@@ -49,16 +49,20 @@ class Checker:
 
     @classmethod
     def of(cls, request: Request, toolchain: Toolchain, seed: int) -> Self:
-        pure = tuple(name.removesuffix("()").rpartition(".")[2] for name in request.pure)
-        terms = Terms(request.examples, request.snippet.is_cut, pure, request.may_rename)
+        terms = Terms.vouching_for(request.pure, request.examples, request.snippet.is_cut, request.may_rename)
         return cls(toolchain, request.snippet.code, request.stdin, terms, seed)
 
-    def check(self, candidate: str, may_remove: Collection[str] = (), within: Toolchain | None = None) -> Verdict:
-        """`within` is for a candidate that comes with changes to other files of its project."""
+    def check(
+        self, candidate: str, may_remove: Collection[str] = (), within: Toolchain | None = None, is_tested: bool = False
+    ) -> Verdict:
+        """`within` is for a candidate that comes with changes to other files of its project.
+
+        With `is_tested`, that project's tests reach every changed line, so the search need not go on until it does.
+        """
         key = (candidate, frozenset(may_remove), within or self._toolchain)
         if key not in self._verdicts:
             self._verdicts[key] = replace(
-                self._under_new_names(*key) or self._check(*key), runtime=self._toolchain.runtime
+                self._under_new_names(*key) or self._check(*key, is_tested), runtime=self._toolchain.runtime
             )
         return self._verdicts[key]
 
@@ -119,8 +123,8 @@ class Checker:
             return None
         if renaming.code not in self._renamed:
             terms = replace(self._terms, examples=renaming.in_text(self._terms.examples), may_rename=False)
-            self._renamed[renaming.code] = Checker(toolchain, renaming.code, self._stdin, terms, self._seed)
-        verdict = self._renamed[renaming.code].check(code, {*may_remove, *map(renaming.in_text, may_remove)})
+            self._renamed[renaming.code] = Checker(self._toolchain, renaming.code, self._stdin, terms, self._seed)
+        verdict = self._renamed[renaming.code].check(code, {*may_remove, *map(renaming.in_text, may_remove)}, toolchain)
         shown = [pair for pair in renaming.pairs if pair.old.is_shown or pair.new.is_shown]
         if verdict.same and (shown or any(pair.old.sort is Sort.CLASS for pair in renaming.pairs)):
             direct = self._check(code, may_remove.union(pair.old.name for pair in renaming.pairs), toolchain)
@@ -134,7 +138,7 @@ class Checker:
                 verdict = replace(verdict, verdict=Judgement.INCONCLUSIVE, reason=reason, doubtful=True)
         return replace(verdict, renamed=tuple(Rename(pair.old.label, pair.new.label) for pair in renaming.pairs))
 
-    def _check(self, code: str, may_remove: frozenset[str], toolchain: Toolchain) -> Verdict:
+    def _check(self, code: str, may_remove: frozenset[str], toolchain: Toolchain, is_tested: bool = False) -> Verdict:
         if obstacle := self._toolchain.obstacle(self._original):
             return Verdict(Judgement.INCONCLUSIVE, f"The original cannot run here. {obstacle}")
         is_complete = not self._toolchain.unresolved(self._original)
@@ -167,7 +171,9 @@ class Checker:
                 "Your examples no longer compile.", Counterexample(self._terms.examples, "compiles", error.message)
             )
         with probe:
-            return Hearing(Trial(reference, candidate, probe), may_remove, list(losses)).verdict()
+            hearing = Hearing(Trial(reference, candidate, probe), may_remove, list(losses), is_tested)
+            # The normal form is of one file, and says nothing of a change to another.
+            return hearing.verdict(self._terms.trusts_structure and toolchain is self._toolchain)
 
     @cached
     def _cast(self) -> Cast | None:

@@ -56,6 +56,15 @@ class Terms:
     pure: tuple[str, ...] = ()
     """The names of calls that the user vouches for: they only answer."""
     may_rename: bool = False
+    trusts_structure: bool = False
+    """The same normal form settles it, with no search. A project's own tests are run as well."""
+
+    @classmethod
+    def vouching_for(
+        cls, calls: Collection[str], examples: str = "", is_cut: bool = False, may_rename: bool = False
+    ) -> Self:
+        """`calls` are as the user wrote them."""
+        return cls(examples, is_cut, tuple(name.removesuffix("()").rpartition(".")[2] for name in calls), may_rename)
 
 
 @dataclass(frozen=True)

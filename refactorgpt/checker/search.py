@@ -8,6 +8,7 @@ from itertools import islice
 from random import Random
 
 from refactorgpt.checker import answers, nudging, recasting
+from refactorgpt.checker.callers import worth_calling
 from refactorgpt.checker.checklist import checklist
 from refactorgpt.checker.inputs import Arguments, Case, Routine
 from refactorgpt.checker.observation import Observation, sort_of
@@ -16,6 +17,7 @@ from refactorgpt.checker.trial import Result, Trial
 BATCH = 50
 SMALLEST_BATCH = 10
 PATIENCE_SECONDS = 90
+TOO_SLOW = f"The code is so slow here that the search was stopped after {PATIENCE_SECONDS} s."
 LEAST_INPUTS = 600
 MORE_FOR_MENUS = 300
 BEFORE_CHECKLIST = 200
@@ -50,14 +52,15 @@ class Entry:
 class Search:
     """Its budget is counted in inputs and steps, never in seconds, so that a busy machine changes no verdict."""
 
-    def __init__(self, trial: Trial, routines: Sequence[Routine]) -> None:
+    def __init__(self, trial: Trial, routines: Sequence[Routine], is_brief: bool = False) -> None:
         self._trial = trial
+        self._most = LEAST_INPUTS if is_brief else MOST_INPUTS
         self._random = Random(trial.reference.seed)
         self._generator = trial.reference.generator(routines, trial.programs[1:])
         habits = trial.programs[0].habits
         has_inputs = habits.reads_input or habits.reads_arguments or habits.varies or habits.files or habits.stands_in
         self._targets: list[Routine | None] = [
-            *self._generator.routines,
+            *worth_calling(self._generator.routines, trial.programs, trial.changed),
             *[None] * bool(habits.has_script and has_inputs),
         ]
         self._thrift = 2 if habits.stands_in else 1
@@ -90,7 +93,7 @@ class Search:
         has_listed = self._trial.structure.is_the_same
         while first or self._goes_on():
             if time.monotonic() > deadline:
-                self._trial.doubt = f"The code is so slow here that the search was stopped after {PATIENCE_SECONDS} s."
+                self._trial.doubt = TOO_SLOW
                 break
             work = self._trial.work
             batch, first = (first[:size], first[size:]) if first else (self._batch(size), [])
@@ -151,7 +154,7 @@ class Search:
         return bool(self._targets) and not self._trial.exhausted and self._trial.work < allowed
 
     def _goes_on(self) -> bool:
-        if not self._has_means() or self._drawn >= MOST_INPUTS // self._thrift + 3 * len(self._targets):
+        if not self._has_means() or self._drawn >= self._most // self._thrift + 3 * len(self._targets):
             return False
         if self._trial.structure.is_the_same:
             return (

@@ -20,7 +20,7 @@ class Parser(argparse.ArgumentParser):
 def main(argv: Sequence[str] | None = None) -> int:
     argv = sys.argv[1:] if argv is None else argv
     try:
-        options = _parser().parse_args(argv)
+        options = _parser(any(word.partition("=")[0] == "--git" for word in argv)).parse_args(argv)
     except UsageError as error:
         from refactorgpt.cli.output import report_error
 
@@ -30,7 +30,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     return commands.dispatch(options)
 
 
-def _parser() -> Parser:
+def _parser(has_a_revision: bool) -> Parser:
     parser = Parser(
         prog="refactorgpt", description="Refactors Python and Java, and checks the result against the original."
     )
@@ -53,8 +53,15 @@ def _parser() -> Parser:
     refactor.add_argument("--check", action="store_true", help="write nothing, and exit 1 if FILE would change")
 
     verify = commands.add_parser("verify", help="check that two versions behave the same")
-    verify.add_argument("before", metavar="BEFORE")
-    verify.add_argument("after", metavar="AFTER")
+    if has_a_revision:
+        verify.add_argument("paths", metavar="PATH", nargs="*", help="only these files and folders")
+    else:
+        verify.add_argument("before", metavar="BEFORE")
+        verify.add_argument("after", metavar="AFTER")
+        verify.set_defaults(paths=[])
+    verify.add_argument(
+        "--git", metavar="REV", help="in place of BEFORE and AFTER: each file that has changed since this revision"
+    )
     verify.add_argument(
         "--allow-removing", metavar="NAME", action="append", default=[], help="a public name that may be gone"
     )
@@ -94,13 +101,14 @@ def _parser() -> Parser:
 
     project = commands.add_parser(
         "project",
-        help="refactor a Maven project on a new branch, class by class",
-        description="Refactors a Maven project on a new branch, with one commit for each class. It runs the project's "
-        "own build and tests outside the sandbox, without the API key, so use it only on a project that you trust.",
+        help="refactor a Maven or Python project on a new branch, file by file",
+        description="Refactors a Maven or Python project on a new branch, with one commit for each class or module. It "
+        "runs the project's own build and tests outside the sandbox, without the API key, so use it only on a project "
+        "that you trust.",
     )
-    project.add_argument("folder", metavar="DIR", help="the folder of the top pom.xml, in a git repository")
+    project.add_argument("folder", metavar="DIR", help="the project's top folder, in a git repository")
     project.add_argument("--branch", metavar="NAME", default="refactorgpt", help="default: %(default)s")
-    project.add_argument("--plan", action="store_true", help="only plan, and make no branch")
+    project.add_argument("--plan", action="store_true", help="say what a run would do, and make no branch")
     project.add_argument(
         "--allow-api-changes", action="store_true", help="public members may change, with their callers"
     )

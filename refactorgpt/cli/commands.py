@@ -36,6 +36,10 @@ def dispatch(options: Namespace) -> int:
             return int(getattr(module, options.command)(settings, options))
         if options.command == "doctor":
             return _doctor(settings, options)
+        if options.command == "verify" and options.git is not None:
+            from refactorgpt.cli import commits
+
+            return EXIT_STATUS[commits.verify(settings, options)]
         return _on_files(settings, options)
     except ProductError as error:
         # For `verify`, 1 would say that the versions differ.

@@ -9,7 +9,8 @@ from refactorgpt.cli.projects import options_from
 from refactorgpt.config import Settings, cores
 from refactorgpt.domain.errors import Refused
 from refactorgpt.domain.report import Report
-from refactorgpt.evaluation import projects, snippets
+from refactorgpt.evaluation import snippets
+from refactorgpt.projects import experiments
 from refactorgpt.wiring import backend_name
 
 BUNDLED = "the bundled data set, which is model-written and model-labelled"
@@ -42,7 +43,7 @@ def evaluate(settings: Settings, options: Namespace) -> int:
 
 
 def _of_a_project(settings: Settings, options: Namespace) -> Report:
-    wanted = projects.Experiments(
+    wanted = experiments.Experiments(
         Path(options.project),
         options_from(settings, options),
         Path(options.out),
@@ -52,7 +53,7 @@ def _of_a_project(settings: Settings, options: Namespace) -> Report:
         options.model,
         options.baseline,
     )
-    return projects.evaluate(settings, wanted, output.tell)
+    return experiments.evaluate(settings, wanted, output.tell)
 
 
 def _of_snippets(settings: Settings, options: Namespace) -> Report:

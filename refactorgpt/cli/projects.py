@@ -8,7 +8,7 @@ from refactorgpt.cli import output
 from refactorgpt.config import Settings
 from refactorgpt.domain.errors import Refused
 from refactorgpt.domain.project import Options, Project
-from refactorgpt.project_mode import refactor_project
+from refactorgpt.projects.starting import refactor_project
 from refactorgpt.reporting import files
 from refactorgpt.techniques import title
 from refactorgpt.wiring import backend_name
@@ -23,7 +23,7 @@ def project(settings: Settings, arguments: Namespace) -> int:
     if arguments.out:
         with files.writing_to(Path(arguments.out)):
             files.write(report, Path(arguments.out))
-    output.print_report(report, () if options.plan_only else PRINTED, arguments.json)
+    output.print_report(report, PRINTED[:1] if options.plan_only else PRINTED, arguments.json)
     assert report.project
     if options.plan_only and not arguments.json:
         _print_plan(report.project)

@@ -1,11 +1,15 @@
 """A project run: what was asked, and all that was found and done so far."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 
 from refactorgpt.domain.findings import Finding
 from refactorgpt.domain.run import Exchange, Status
 from refactorgpt.domain.steps import Step
+
+Changes = Mapping[str, str]
+"""New texts, by path."""
 
 
 @dataclass(frozen=True)
@@ -38,7 +42,7 @@ class Design:
 
     smells: dict[str, tuple[Smell, ...]]
     properties: dict[str, float]
-    """QMOOD's eleven."""
+    """QMOOD's eleven. Python has none."""
     pmd: dict[str, dict[str, int]] | None = None
     """By file and rule."""
 
@@ -89,13 +93,14 @@ class ClassRecord:
 
 @dataclass(frozen=True)
 class Suite:
-    """One `mvn test`."""
+    """One run of all tests by the project's own build."""
 
     commit: str
     passed: tuple[str, ...]
     failed: tuple[str, ...]
     seconds: float
     builds: bool = True
+    """It is red for no other cause than the tests in `failed`."""
 
 
 @dataclass(frozen=True)
@@ -135,4 +140,6 @@ class Project:
 
 
 def class_name(path: str) -> str:
-    return path.rpartition("/")[2].removesuffix(".java")
+    """Or a module's file name, which for a package's own file has the package's too."""
+    parts = path.removesuffix(".java").split("/")
+    return "/".join(parts[-2:]) if parts[-1].startswith("__") else parts[-1]

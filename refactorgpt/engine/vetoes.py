@@ -1,5 +1,6 @@
 """What is never handed over, whatever it scores."""
 
+import re
 from collections.abc import Collection, Iterator
 
 from refactorgpt.code.comments import is_end_mark
@@ -12,6 +13,7 @@ from refactorgpt.naming.job import is_logging
 from refactorgpt.techniques.base import Move
 
 LEAST_UNSURE = 4
+TRANSLATED = re.compile(r"""\b(?:_|N_|tr|_?[np]{0,2}gettext(?:_lazy)?)\(\s*("[^"\n]*"|'[^'\n]*')""")
 QUIETING = "@SuppressWarnings"
 LEAST_CALL, LEAST_BARE_CALL = 10, 16
 """Tokens of a call that is worth a function of its own. A bare one only passes values on."""
@@ -23,10 +25,16 @@ def veto(move: Move | None, before: Program, after: Program, is_forced: bool) ->
         return f"the comment `{lost[0][:40]}` would be lost"
     if after.text.count(QUIETING) < before.text.count(QUIETING):
         return f"a `{QUIETING}` would be lost"
+    if hidden := _messages(before.text) - _messages(after.text):
+        return f"tools would no longer find {min(hidden)[:40]} for translation"
     if fault := next(_faults_of_calls(move, after) if move else iter(()), None):
         return fault
     reasons = _of_move(move, after) if move and not is_forced else iter(())
     return next(reasons, None)
+
+
+def _messages(text: str) -> set[str]:
+    return set(TRANSLATED.findall(text)) if any(mark in text for mark in ("_(", "tr(", "gettext")) else set()
 
 
 def lost_comments(before: Program, text: str, dropped: Collection[str] = ()) -> list[str]:

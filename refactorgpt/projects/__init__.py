@@ -1,1 +1,1 @@
-"""A Maven project in a git worktree: its build, its tests, its graph and its sources."""
+"""Project mode: a whole git repository, refactored file by file on a branch. docs/projects.md describes it."""

@@ -8,28 +8,26 @@ from pathlib import Path
 
 import psutil
 
-from refactorgpt.languages.java.jdk import Jdk
-
+TOOLS = Path(__file__).parent / "tools"
 PRIVATE = ("OPENAI_", "REFACTORGPT_", "GIT_")
 SHORTEST_KEY = 12
 
 
-def environment(jdk: Jdk) -> dict[str, str]:
+def environment() -> dict[str, str]:
     """The user's, which their build may need, without the model's key under any name."""
     key = os.environ.get("OPENAI_API_KEY", "").strip()
-    kept = {
+    return {
         name: value
         for name, value in os.environ.items()
         if not name.upper().startswith(PRIVATE) and not (len(key) >= SHORTEST_KEY and key in value)
     }
-    return {**kept, "JAVA_HOME": str(jdk.home)}
 
 
-def run(argv: Sequence[str], folder: Path, jdk: Jdk, seconds: float | None = None) -> tuple[bool, str]:
+def run(argv: Sequence[str], folder: Path, seconds: float | None = None, **variables: str) -> tuple[bool, str]:
     """Whether it ended well, and all that it printed."""
     pipe = subprocess.PIPE
     with subprocess.Popen(
-        argv, cwd=folder, env=environment(jdk), stdin=subprocess.DEVNULL, stdout=pipe, stderr=subprocess.STDOUT
+        argv, cwd=folder, env=environment() | variables, stdin=subprocess.DEVNULL, stdout=pipe, stderr=subprocess.STDOUT
     ) as process:
         try:
             printed, _ = process.communicate(timeout=seconds)

@@ -26,6 +26,15 @@ KINDS = (
     MAGIC_NUMBER,
     "Missing Default",
 )
+DESCRIBED = {
+    "Complex Conditional": f"an `if` whose test has {COMPLEX_CONDITIONAL} parts or more",
+    "Complex Method": f"{COMPLEX_METHOD - 1} or more of `if`, loop and `case`",
+    "Long Identifier": f"a variable of {LONG_IDENTIFIER} characters or more",
+    "Long Method": f"{LONG_METHOD} lines or more",
+    "Long Parameter List": f"{LONG_PARAMETER_LIST} or more",
+    "Long Statement": f"over {LONG_STATEMENT} characters, however it is wrapped",
+    MAGIC_NUMBER: "any in a function but 0, 1 and -1",
+}
 NUMBERS = ("INT_LITERAL", "LONG_LITERAL", "FLOAT_LITERAL", "DOUBLE_LITERAL")
 HOLDERS = ("statements", "thenStatement", "elseStatement", "statement")
 VARIABLES = ("PARAMETER", "LOCAL_VARIABLE", "FIELD")

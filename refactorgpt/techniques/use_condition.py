@@ -5,7 +5,7 @@ from refactorgpt.code.comments import comments_in, comments_inside
 from refactorgpt.code.conditions import is_awkward, is_only_tested, join, negate, truth
 from refactorgpt.code.editing import remove, rewrite
 from refactorgpt.code.effects import moves_target
-from refactorgpt.code.expressions import Expression, Logical
+from refactorgpt.code.expressions import Choice, Expression, Logical
 from refactorgpt.code.loops import starting
 from refactorgpt.code.nodes import Node, find, same
 from refactorgpt.code.routine import Routine
@@ -71,7 +71,7 @@ class UseCondition(Technique):
         if is_one_of_several:
             return
         value = self._value(run, None, _returned_by)
-        if value and (final := self._final(value, routine.function.result)):
+        if value and not find(Choice, value) and (final := self._final(value, routine.function.result)):
             yield Move(
                 routine,
                 run,

@@ -60,7 +60,7 @@ class ModelBackend(Backend):
     def rewrite(self, code: str, findings: Sequence[Finding]) -> Proposal | None:
         self._findings = findings
         task = tasks.rewrite(self.brief.request, self.brief.toolchain.runtime, code, findings, self._draft)
-        reply = self._ask("rewrite", task, code)
+        reply = self._ask("rewrite", task)
         self.brief.bugs += reading.bugs_in(reply, code)
         self._claims = reading.claims_in(reply, code)
         return self._reader.proposal(code, self._version_in(reply, code), self._claims, findings)
@@ -69,7 +69,7 @@ class ModelBackend(Backend):
         # It would only change again what it had to put back.
         if self._has_left_lines_alone:
             return None
-        reply = self._ask("polish", prompt("polish", code=numbered(code), **self._terms()), code)
+        reply = self._ask("polish", prompt("polish", code=numbered(code), **self._terms()))
         self._findings, self._claims = (), reading.claims_in(reply, code)
         polished, toolchain = self._version_in(reply, code), self.brief.toolchain
         if proposal := self._reader.proposal(code, polished, self._claims):
@@ -83,7 +83,7 @@ class ModelBackend(Backend):
     def repair(self, base: str, failed: Proposal, verdict: Verdict) -> Proposal | None:
         original = self.brief.original
         parts = {"original": numbered(original), "code": fenced(failed.code, self._language), **self._terms()}
-        reply = self._ask("repair", prompt("repair", evidence=tasks.evidence(verdict), **parts), failed.code)
+        reply = self._ask("repair", prompt("repair", evidence=tasks.evidence(verdict), **parts))
         if base == original:
             self._claims = reading.claims_in(reply, original) or self._claims
         self._has_left_lines_alone |= not verdict.different
@@ -111,8 +111,7 @@ class ModelBackend(Backend):
         rules = tasks.rules(self.brief.request, self.brief.toolchain.runtime)
         return {"rules": rules, "answer": tasks.answer(self._language)}
 
-    def _ask(self, purpose: str, task: str, code: str) -> str:
-        """The reply will be about as long as `code`."""
+    def _ask(self, purpose: str, task: str) -> str:
         return self._client.ask(purpose, self._system, task)
 
     def _version_in(self, reply: str, shown: str) -> str:

@@ -41,21 +41,24 @@ def rules(request: Request, runtime: str) -> str:
     return "\n".join(found)
 
 
-def answer(language: Language) -> str:
-    return prompt("answer", techniques=", ".join(offered(language)))
+def answer(language: Language, form: str = "the whole program in one code block, without line numbers") -> str:
+    return prompt("answer", form=form, techniques=", ".join(offered(language)))
 
 
-def rewrite(request: Request, runtime: str, code: str, findings: Sequence[Finding], draft: str | None) -> str:
+def hints(code: str, findings: Sequence[Finding], draft: str | None) -> str:
     """`draft` is the engine's result."""
-    language = request.snippet.language
     listed = "\n".join(
         f"- {title(f.technique)}, lines {f.lines[0]} to {f.lines[1]}: {without_plea(f)}" for f in findings
     )
-    hints = [prompt("hints", findings=listed)] if findings else []
+    found = [prompt("hints", findings=listed)] if findings else []
     if draft and draft != code:
-        hints.append(prompt("draft", edits=fenced(unified_diff(code, draft, "code"), "diff")))
-    parts = {"hints": "\n\n".join(hints), "rules": rules(request, runtime), "answer": answer(language)}
-    return prompt("rewrite", code=numbered(code), **parts)
+        found.append(prompt("draft", edits=fenced(unified_diff(code, draft, "code"), "diff")))
+    return "\n\n".join(found)
+
+
+def rewrite(request: Request, runtime: str, code: str, findings: Sequence[Finding], draft: str | None) -> str:
+    parts = {"rules": rules(request, runtime), "answer": answer(request.snippet.language)}
+    return prompt("rewrite", code=numbered(code), hints=hints(code, findings, draft), **parts)
 
 
 def evidence(verdict: Verdict) -> str:

@@ -20,7 +20,12 @@ MOST_FOR_ARGUMENTS = 8
 
 
 def surroundings_of(
-    toolchain: JavaToolchain, files: Sequence[Path], code: str, scratch: Path, with_state: bool
+    toolchain: JavaToolchain,
+    files: Sequence[Path],
+    code: str,
+    scratch: Path,
+    with_state: bool,
+    trusts_the_build: bool = True,
 ) -> Surroundings | None:
     """`code` is that of the first file. Sources are compiled into `scratch`."""
     given, own = toolchain.surroundings, _declared(code)
@@ -28,7 +33,7 @@ def surroundings_of(
     if not with_state and any(STATE.search(" ".join(lexer.tokens(text))) for text in near.values()):
         return None
     built = [top / name for top in upward(files[0]) for name in BUILT if is_inside(top / name, top)]
-    folder = next(filter(Path.is_dir, built), None)
+    folder = next(filter(Path.is_dir, built), None) if trusts_the_build else None
     if not folder:
         near = _compile(toolchain, code, near, files, scratch)
         folder = scratch if near else None

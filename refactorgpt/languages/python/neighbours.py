@@ -1,6 +1,7 @@
 """Makes a file's own project importable. The sandbox sees copies of the sources that it imports, and no other file."""
 
 import ast
+import copy
 import importlib.util
 import itertools
 import sys
@@ -36,6 +37,26 @@ def with_environment(interpreter: Interpreter, environment: Path) -> Interpreter
     entries = (each for each in packages.iterdir() if each.is_dir() or each.suffix in (".py", ".so"))
     names = {each.name if each.is_dir() else each.name.partition(".")[0] for each in entries}
     return _with_folder(interpreter, packages, set(filter(str.isidentifier, names)))
+
+
+def among(
+    toolchain: PythonToolchain,
+    file: Path,
+    codes: Sequence[str],
+    copies: Path,
+    environment: Path | None,
+    with_state: bool,
+) -> PythonToolchain:
+    """Another toolchain, in which these versions of the file can import their project and its packages."""
+    other = copy.copy(toolchain)
+    other.interpreter = (environment and with_environment(toolchain.interpreter, environment)) or toolchain.interpreter
+    use_neighbours(other, [file], codes, copies, with_state)
+    return other
+
+
+def imported_by(tree: ast.Module, package: str) -> list[str]:
+    """The modules that it may load."""
+    return [module for _, node in _imports(tree) for module in _modules(node, package)]
 
 
 def use_neighbours(
@@ -99,7 +120,7 @@ class _Home:
                 if source := self._source(name):
                     found.append(source)
                     package = name if source.place.stem == "__init__" else parent
-                    wanted += [module for _, node in _imports(source.tree) for module in _modules(node, package)]
+                    wanted += imported_by(source.tree, package)
         return found
 
     def _source(self, name: str) -> _Source | None:

@@ -13,10 +13,12 @@ from refactorgpt.code.statements import (
     Assign,
     Definition,
     Function,
+    If,
     Import,
     Lines,
     Module,
     Statement,
+    Try,
     is_docstring,
     lone_arm,
 )
@@ -58,7 +60,8 @@ def with_helper(module: Module, helper: Helper, blank_lines: int) -> Module:
 
 def with_constant(module: Module, constant: Constant, blank_lines: int) -> Module:
     statements, new = module.body.statements, Assign(constant.use, constant.value)
-    ahead = next((at for at, each in enumerate(statements) if isinstance(each, Definition) or not is_preamble(each)), 0)
+    ends = (at for at, each in enumerate(statements) if isinstance(each, Definition) or not is_preamble(each))
+    ahead = next((at for at in ends if not _only_imports(statements[at])), 0)
     user = next(
         at for at, each in enumerate(statements) if any(n.name == constant.use.name for n in find(Global, each))
     )
@@ -71,6 +74,11 @@ def with_constant(module: Module, constant: Constant, blank_lines: int) -> Modul
         follows_a_constant and is_constant(statements[at - 1]) and "\n" not in (words_of(constant.value) or "")
     )
     return inserted(module, at, new, 0 if is_in_a_row else 1, below)
+
+
+def _only_imports(statement: Statement) -> bool:
+    """Such as `if TYPE_CHECKING:`, or a `try` around an import."""
+    return isinstance(statement, If | Try) and bool(find(Import, statement)) and not find(Call, statement)
 
 
 def inserted(module: Module, at: int, new: Statement, above: int, below: int) -> Module:

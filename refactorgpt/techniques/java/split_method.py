@@ -38,10 +38,6 @@ LEAST_LEFT = 3
 """Decisions that must stay behind if the new method is complex itself."""
 
 
-def is_tangled(routine: Routine) -> bool:
-    return _is_complex(routine) and complexity.cognitive(routine.function) > complexity.TOO_COMPLEX
-
-
 class SplitMethod(ExtractMethod):
     name = "split_method"
     title = "Split Method"

@@ -189,8 +189,10 @@ def _swap(statements: Sequence[Statement], routine: Routine) -> Assign | None:
 
 
 def _is_made_text_anyway(value: Expression, routine: Routine) -> bool:
-    around = routine.parents[value]
-    return isinstance(around, Text) or (is_call(around, "print") and len(around.children) == 2)
+    """An f-string asks for `__format__`, which an object may answer otherwise than `__str__`."""
+    around, shown = routine.parents[value], value.children[-1]
+    is_plain = isinstance(shown, Expression) and shown.type in ("str", "int", "float", "bool")
+    return (isinstance(around, Text) and is_plain) or (is_call(around, "print") and len(around.children) == 2)
 
 
 def _flattened(outer: Call, routine: Routine) -> Expression | None:

@@ -7,12 +7,13 @@ from dataclasses import dataclass
 
 from refactorgpt.code.routine import Routine
 from refactorgpt.code.source import KEEP, Edit, splice
+from refactorgpt.domain.project import Changes
 from refactorgpt.domain.snippet import Language
 from refactorgpt.languages.java import lexer
 from refactorgpt.languages.java.dialect import JavaDialect
 from refactorgpt.languages.java.tree import Node, Symbol
-from refactorgpt.projects.workspace import Changes, Codebase
 from refactorgpt.techniques.base import Phase, Technique, Wishes
+from refactorgpt.techniques.support.codebase import Codebase
 
 NAMING = ("IDENTIFIER", "MEMBER_SELECT", "MEMBER_REFERENCE")
 # Serialization and the launcher find these by name.
@@ -50,6 +51,7 @@ class ClassTechnique(Technique):
     def __init__(self, codebase: Codebase, path: str, may_change_api: bool, wishes: Wishes) -> None:
         super().__init__(codebase.program(path), wishes)
         self.codebase = codebase
+        self.wishes = wishes
         self.path = path
         self.source = self.dialect.source
         self.may_change_api = may_change_api

@@ -1,1 +1,0 @@
-"""The three backends, as they serve one class of a project."""

@@ -1,0 +1,1 @@
+"""The three backends, as they serve one file of a project."""

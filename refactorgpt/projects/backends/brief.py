@@ -1,0 +1,12 @@
+from dataclasses import dataclass
+
+from refactorgpt.backends.base import Brief
+from refactorgpt.domain.project import Options
+from refactorgpt.projects.workspace import Workspace
+
+
+@dataclass(kw_only=True)
+class FileBrief(Brief):
+    workspace: Workspace
+    path: str
+    options: Options

@@ -1,0 +1,38 @@
+"""The engine inside one file of a project."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from refactorgpt.domain.findings import Finding
+from refactorgpt.domain.run import Proposal
+from refactorgpt.domain.snippet import Language
+from refactorgpt.domain.steps import versions
+from refactorgpt.engine.engine import Engine
+from refactorgpt.engine.findings import findings_of
+from refactorgpt.projects.backends.brief import FileBrief
+from refactorgpt.projects.backends.mending import SmellEngine
+from refactorgpt.projects.backends.stepwise import Stepwise
+
+
+class FileRules(Stepwise):
+    def __init__(self, brief: FileBrief) -> None:
+        super().__init__(brief, brief.original)
+        kind = SmellEngine if brief.workspace.language is Language.JAVA else Engine
+        self._engine = kind(brief.toolchain, self.limits, brief.note, self.name)
+
+    def find(self, code: str) -> list[Finding]:
+        return findings_of(self._engine.plan(code), self._engine)
+
+    def rewrite(self, code: str, findings: Sequence[Finding]) -> Proposal | None:
+        self._engine.is_blind = not findings
+        return self._plan()
+
+    def objection(self, version: Proposal) -> str | None:
+        """Each step has paid, or has taken a smell away."""
+        return None
+
+    def _staged(self) -> list[Proposal]:
+        plan = self._engine.plan(self._start)
+        lines = {finding.why: finding.lines for _, finding in plan.findings}
+        steps = tuple(replace(step, lines=lines.get(step.why)) for step in (plan.whole.steps if plan.whole else ()))
+        return [Proposal(text, steps[: at + 1]) for at, text in enumerate(versions(self._start, steps))]

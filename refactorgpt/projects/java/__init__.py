@@ -1,0 +1,1 @@
+"""The sources of a Java project, and the tools that read them."""

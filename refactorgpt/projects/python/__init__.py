@@ -1,0 +1,1 @@
+"""The sources of a Python project, and the environment that runs them."""

@@ -1,0 +1,58 @@
+"""Lays out the lines that a change touches as the project's settings for Ruff or Black say. Ruff does it for both."""
+
+import ast
+import subprocess
+import tomllib
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from ruff.__main__ import find_ruff_bin
+
+from refactorgpt.domain.errors import ToolFailed
+from refactorgpt.domain.steps import hunks_of, lines_in
+from refactorgpt.languages.python import syntax
+
+BLACK_WIDTH = 88
+PATIENCE_SECONDS = 10
+
+
+def pyproject(folder: Path) -> dict[str, Any]:
+    with suppress(OSError, ValueError):
+        return tomllib.loads((folder / "pyproject.toml").read_text(encoding="utf-8-sig"))
+    return {}
+
+
+def formatted(folder: Path, path: str, old: str, new: str) -> str:
+    """Only the layout changes, so what was checked still holds."""
+    options, text = _options(folder), new
+    if options is None:
+        return new
+    for _, _, start, end in reversed(hunks_of(lines_in(old), lines_in(new))):
+        if start < end:
+            command = [find_ruff_bin(), "format", "--no-cache", f"--stdin-filename={path}", *options]
+            done = subprocess.run(
+                [*command, f"--range={start + 1}-{end + 1}", "-"],
+                input=text.encode(),
+                cwd=folder,
+                capture_output=True,
+                timeout=PATIENCE_SECONDS,
+                env={},
+            )
+            if done.returncode:
+                said = " ".join(done.stderr.decode(errors="replace").split())
+                raise ToolFailed("formatter_failed", f"The formatter's settings could not be followed: {said[:300]}")
+            result = done.stdout.decode().replace("\r\n", "\n")
+            text = result if ast.dump(syntax.parse(result)) == ast.dump(syntax.parse(new)) else text
+    return text
+
+
+def _options(folder: Path) -> list[str] | None:
+    tools = pyproject(folder).get("tool", {})
+    hooks = folder / ".pre-commit-config.yaml"
+    if "black" in tools or (hooks.is_file() and b"id: black" in hooks.read_bytes()):
+        black = {name.replace("_", "-"): value for name, value in tools.get("black", {}).items()}
+        keeps_quotes = ["--config=format.quote-style='preserve'"] if black.get("skip-string-normalization") else []
+        return ["--isolated", f"--line-length={black.get('line-length', BLACK_WIDTH)}", *keeps_quotes]
+    has_settings = "ruff" in tools or any((folder / name).is_file() for name in ("ruff.toml", ".ruff.toml"))
+    return [] if has_settings else None

@@ -1,0 +1,126 @@
+"""Project mode on Python, from the command line, with real git, pytest and unittest."""
+
+import json
+import sys
+
+import pytest
+
+from refactorgpt.checker import search
+from refactorgpt.config import Settings
+from refactorgpt.domain.project import Options
+from refactorgpt.projects.starting import refactor_project
+from tests.project_support import classes, committed, git, plans, project, with_bare_environment, written
+from tests.scripted_model import says
+
+PRICES, LABELS = "src/shop/prices.py", "src/shop/labels.py"
+FILES = {
+    "src/shop/__init__.py": "from shop._version import VERSION\n",
+    "src/shop/_version.py": "VERSION = 1\n",
+    PRICES: """import math
+import os
+
+UNTOUCHED  =  'as it was'
+
+
+def total(prices):
+    amounts_with_their_tax = []
+    for price in prices:
+        amounts_with_their_tax.append(_with_tax(price) + len('ab'))
+    return sum(amounts_with_their_tax), amounts_with_their_tax
+
+
+def _with_tax(price):
+    return price * 2
+""",
+    LABELS: """from shop.prices import math
+
+
+def label(name, cents):
+    if cents > 0:
+        is_paid = True
+    else:
+        is_paid = False
+    return name, is_paid, math.floor(cents)
+""",
+    "tests/test_prices.py": """import unittest
+
+import shop.prices
+
+
+class Prices(unittest.TestCase):
+    def test_total(self):
+        self.assertEqual(shop.prices.total([1, 2]), (10, [4, 6]))
+        self.assertEqual(shop.prices._with_tax(1), 2)
+""",
+    "pyproject.toml": "[tool.black]\nline-length = 60\n",
+}
+
+
+@pytest.fixture
+def shop(tmp_path):
+    """Installed in its own environment as `pip install -e` does it."""
+    folder = with_bare_environment(written(tmp_path / "shop", FILES))
+    (next(folder.glob(".venv/lib/*/site-packages")) / "shop.pth").write_text(str(folder / "src"), encoding="utf-8")
+    return committed(folder)
+
+
+def test_each_module_gets_a_commit_as_the_plan_said(shop):
+    """The plan is made with unittest, and the run with pytest."""
+    planned = classes(project(shop, "--plan"))
+    assert git(shop, "branch").count("\n") == 1
+    report = project(shop, REFACTORGPT_PYTHON=sys.executable)
+    done = classes(report)
+    assert [planned[path]["result"] for path in (PRICES, LABELS)] == ["planned"] * 2
+    assert [each["diff"] for each in planned.values()] == [each["diff"] for each in done.values()]
+    subjects = git(shop, "log", "--format=%s", "HEAD..refactorgpt").splitlines()
+    assert sorted(subjects) == ["Refactor labels.py", "Refactor prices.py"]
+    prices = git(shop, "show", f"refactorgpt:{PRICES}")
+    assert '= [\n        _with_tax(price) + len("ab") for price in prices\n    ]' in prices
+    assert "UNTOUCHED  =  'as it was'" in prices and "import math" in prices
+    for records in (planned, done):
+        assert [records[path]["rounds"][-1]["tests"] for path in (PRICES, LABELS)] == [1, 0]
+    assert len(report["project"]["last_suite"]["passed"]) == 1
+    assert report["project"]["graph"][LABELS] == [PRICES]
+    assert git(shop, "status", "--porcelain") == ""
+
+
+def edits(first, last, text):
+    change = {"technique": "other", "first_line": first, "last_line": last, "why": "It is plainer."}
+    return says(f"Lines {first}-{last}:\n```python\n{text}\n```\n```json\n{json.dumps({'changes': [change]})}\n```")
+
+
+def test_under_hybrid_a_sound_rewrite_wins_and_the_engine_is_the_floor(shop, model):
+    body = "    taxed = [_with_tax(price) + 1 + 1 for price in prices]\n    return sum(taxed), taxed"
+    renamed = f"{body}\n\n\ndef _with_tax(price):\n    return price * 2".replace("_with_tax", "_taxed")
+    model.replies += [edits(8, 15, renamed), edits(8, 11, body.replace("+ 1 + 1", "+ 1")), edits(8, 11, body)]
+    model.replies.append(says("Lines 5-9:\n```\n    pass\n```\nLines 9-9:\n```\n    pass\n```"))
+    done = classes(project(shop, OPENAI_BASE_URL=model.url))
+    prompts = [request["messages"][-1]["content"] for request in model.requests]
+    assert "The neighbour labels.py" in prompts[0] and "Magic Number" in prompts[0]
+    assert "tests/test_prices.py uses `_with_tax`" in prompts[1]
+    assert "test_total" in prompts[2]
+    assert body in git(shop, "show", f"refactorgpt:{PRICES}")
+    assert {step["backend"] for step in done[LABELS]["steps"]} == {"hybrid"}
+    assert "overlaps another" in done[LABELS]["notes"][-1]
+
+
+def test_the_tests_decide_when_the_search_is_stopped(tmp_path, monkeypatch, model):
+    code = "def last(items):\n    for item in items:\n        found = item\n    return found\n"
+    test = "import unittest, lists\nclass T(unittest.TestCase):\n    def test(self): assert lists.last([1, 2]) == 2\n"
+    folder = committed(with_bare_environment(written(tmp_path / "lists", {"lists.py": code, "test_lists.py": test})))
+    monkeypatch.setattr(search, "PATIENCE_SECONDS", -1)
+    monkeypatch.setenv("REFACTORGPT_DATA_DIR", str(tmp_path))
+    monkeypatch.setenv("OPENAI_BASE_URL", model.url)
+    model.replies += [plans("other", "inline_temp"), edits(2, 3, "    for item in list(items):\n        found = item")]
+    (record,) = refactor_project(Settings.from_environment(), folder, "tidy", Options("model"), print).project.classes
+    assert record.result == "committed" and search.TOO_SLOW in record.notes[0]
+
+
+@pytest.mark.parametrize(
+    ("test", "said"),
+    [("import unittest, not_installed\n", "not_installed"), ("def test_nothing():\n    pass\n", "need pytest")],
+)
+def test_tests_that_cannot_run_are_refused_with_the_cause(tmp_path, test, said):
+    folder = committed(with_bare_environment(written(tmp_path / "shop", {"a.py": "A = 1\n", "test_a.py": test})))
+    error = project(folder, status=2)["error"]
+    assert error["code"] == "does_not_build" and said in error["message"] and ".venv" in error["message"]

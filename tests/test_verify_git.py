@@ -1,0 +1,93 @@
+"""`verify --git`, from the command line, on real repositories."""
+
+import json
+import os
+import subprocess
+import sys
+
+import pytest
+
+from tests.project_support import committed, git, written
+from tests.support import ROOT
+
+RATES = "def rate(grams):\n    return 3 if grams > 10 else 1\n"
+FEES = "from shop.rates import rate\n\n\ndef fee(grams: int):\n    each = rate(grams)\n    return each * grams\n"
+RATE = "package shop;\nclass Rate {\n    static int get(int grams) { return grams > 10 ? 3 : 1; }\n}\n"
+FEE = "package shop;\npublic class Fee {\n    public static int of(int grams) { return Rate.get(grams) * grams; }\n}\n"
+LOG = "_SEEN = []\n\n\ndef note(text):\n    _SEEN.append(text)\n"
+
+
+@pytest.fixture
+def shop(tmp_path):
+    files = {"shop/__init__.py": "", "shop/rates.py": RATES, "shop/fees.py": FEES, "tests/test_fees.py": "A = 1\n"}
+    return committed(written(tmp_path / "shop", {**files, "java/shop/Rate.java": RATE, "java/shop/Fee.java": FEE}))
+
+
+def verify(folder, *options):
+    argv = [sys.executable, "-m", "refactorgpt", "verify", "--git", *options]
+    return subprocess.run(argv, cwd=folder, env={**os.environ, "PYTHONPATH": str(ROOT)}, capture_output=True, text=True)
+
+
+def verdicts(folder, *options, status):
+    done = verify(folder, "HEAD", "--json", *options)
+    assert done.returncode == status, (done.stdout, done.stderr)
+    return {each["path"]: each["verdict"] for each in json.loads(done.stdout)["files"]}
+
+
+def test_a_refactoring_across_files_is_the_same(shop):
+    changes = {
+        "shop/fees.py": FEES.replace("each = rate(grams)\n    return each", "return rate(grams)").replace("\n", "\r\n"),
+        "java/shop/Rate.java": RATE.replace("get(", "perGram("),
+        "java/shop/Fee.java": FEE.replace("get(", "perGram("),
+        "tests/test_fees.py": "A = 2\n",
+    }
+    found = verdicts(written(shop, changes) / "shop", status=0)
+    assert found.pop("tests/test_fees.py") is None
+    assert [(each["verdict"], each["stood_in"]) for each in found.values()] == [("same", [])] * 3
+
+
+def test_a_fix_is_different_and_each_side_has_its_own_neighbours(shop):
+    written(shop, {"shop/rates.py": RATES.replace("> 10", ">= 10"), "shop/fees.py": FEES.replace("each", "cents")})
+    found = verdicts(shop, status=1)
+    assert found["shop/rates.py"]["counterexample"]["call"] == "rate(10)"
+    assert list(verdicts(shop, "shop/rates.py", status=1)) == ["shop/rates.py"]
+
+
+def test_a_dropped_call_of_a_neighbour_with_state_is_not_the_same(shop):
+    noting = FEES.replace("    each =", "    note('fee')\n    each =").replace(
+        "\n\n\n", "\nfrom shop.log import note\n\n\n"
+    )
+    committed(written(shop, {"shop/log.py": LOG, "shop/fees.py": noting}))
+    written(shop, {"shop/fees.py": noting.replace("    note('fee')\n", "")})
+    assert "may keep state" in verdicts(shop, status=3)["shop/fees.py"]["reason"]
+
+
+def test_each_file_gets_a_line(shop):
+    assert verify(shop, "HEAD").stdout == "No Python or Java file has changed since HEAD.\n"
+    git(written(shop, {"shop/new.py": "", "shop/fees.py": f"# In cents.\n{FEES}"}), "add", ".")
+    git(shop, "rm", "--quiet", "shop/rates.py")
+    done = verify(shop, "HEAD")
+    assert done.returncode == 3
+    assert [line.split(": ")[:2] for line in done.stdout.splitlines()] == [
+        ["shop/fees.py", "same"],
+        ["shop/new.py", "not checked"],
+        ["shop/rates.py", "inconclusive"],
+    ]
+
+
+@pytest.mark.parametrize(
+    ("options", "said"),
+    [(["v9"], "no commit 'v9'"), (["HEAD", "nowhere.py"], "no nowhere.py"), (["HEAD", "--stdin=x"], "for one file")],
+)
+def test_a_wrong_use_names_the_cause(shop, options, said):
+    done = verify(shop, *options)
+    assert done.returncode == 2 and said in done.stderr
+
+
+def test_as_a_hook_it_stops_a_commit_that_changes_behaviour(shop):
+    hook = f"#!/bin/sh\nPYTHONPATH={ROOT} exec {sys.executable} -m refactorgpt verify --git HEAD\n"
+    written(shop, {".git/hooks/pre-commit": hook, "shop/rates.py": RATES.replace("3", "4")})
+    (shop / ".git/hooks/pre-commit").chmod(0o755)
+    with pytest.raises(subprocess.CalledProcessError) as refusal:
+        git(shop, "commit", "--all", "--message", "Tidy")
+    assert b"shop/rates.py: different" in refusal.value.stderr
