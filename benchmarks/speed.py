@@ -76,7 +76,9 @@ def fragments(product: Product) -> Iterator[Line]:
     with serving() as server:
         _warm(server)
         for language, found in times.items():
-            for code, sample in zip(snippets.fragments(language), snippets.originals("java"), strict=False):
+            for code, sample in zip(
+                snippets.cases(f"fragments/{language}/*/before.*"), snippets.originals("java"), strict=False
+            ):
                 yards.append(_y(product, sample))
                 found.append(timed(_run, server, code))
     for (language, found), most in zip(times.items(), (1.5, 3), strict=True):

@@ -117,7 +117,8 @@ def test_a_model_that_breaks_things_gets_only_its_sound_work_committed(tmp_path,
     assert "addVoucher" in done[CUSTOMER]["rounds"][0]["summary"]
     assert [done[path]["result"] for path in (CUSTOMER, PARCEL)] == ["rolled back", "dropped"]
     assert "ReflectionTest" in done[PARCEL]["notes"][-1]
-    assert git(shop, "diff", "--name-only", "HEAD", "refactorgpt").split() == [CHECKOUT, QUOTE, SHIPPING]
+    assert git(shop, "diff", "--name-only", "HEAD", "refactorgpt").split() == [CHECKOUT, SHIPPING]
+    assert done[QUOTE]["notes"] == ["A version that passed was not used, since it is harder to read than the original."]
     assert "shop.ShippingTest#theKeyIsNotHere" in report["project"]["last_suite"]["passed"]
     assert "shop.ShippingTest#theKeyIsNotHere" not in report["project"]["set_aside"]
     assert KEY not in json.dumps(report)

@@ -3,6 +3,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import ClassVar
 
+from refactorgpt.domain.budget import Budget
 from refactorgpt.domain.findings import Bug, Finding
 from refactorgpt.domain.run import Exchange, Proposal
 from refactorgpt.domain.snippet import Request
@@ -24,6 +25,7 @@ class Brief:
     bugs: list[Bug] = field(default_factory=list)
     fails_again: Callable[[str], bool] = lambda code: False
     """Spares a whole check for a repair that a known counterexample rules out."""
+    budget: Budget = field(default_factory=Budget)
 
     @property
     def original(self) -> str:

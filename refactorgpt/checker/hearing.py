@@ -79,7 +79,8 @@ class Hearing:
         return None
 
     def _written(self) -> Result | None:
-        cases = [*self._reference.failures, *self._reference.written]
+        reference = self._reference
+        cases = [*reference.failures, *(case for case in reference.written if not reference.may_stall(case))]
         return self._trial.record(self._trial.run([case for case in cases if self._is_kept(case)]))
 
     def _generated(self) -> Result | None:

@@ -16,6 +16,7 @@ from refactorgpt.checker.python.program import PythonProgram
 from refactorgpt.checker.reference import Reference
 from refactorgpt.checker.trial import Trial
 from refactorgpt.code.declared import Sort
+from refactorgpt.domain.budget import Budget
 from refactorgpt.domain.caching import cached
 from refactorgpt.domain.errors import Refused
 from refactorgpt.domain.findings import Bug
@@ -36,8 +37,15 @@ class Checker:
     """Checks any number of versions against one original. Use it from one thread, and close it."""
 
     def __init__(
-        self, toolchain: Toolchain, original: str, stdin: str = "", terms: Terms | None = None, seed: int = 0
+        self,
+        toolchain: Toolchain,
+        original: str,
+        stdin: str = "",
+        terms: Terms | None = None,
+        seed: int = 0,
+        budget: Budget | None = None,
     ) -> None:
+        self._budget = budget or Budget()
         self._seed = seed
         self._toolchain = toolchain
         self._original = original
@@ -48,9 +56,9 @@ class Checker:
         self._verdicts: dict[tuple[str, frozenset[str], Toolchain], Verdict] = {}
 
     @classmethod
-    def of(cls, request: Request, toolchain: Toolchain, seed: int) -> Self:
+    def of(cls, request: Request, toolchain: Toolchain, seed: int, budget: Budget | None = None) -> Self:
         terms = Terms.vouching_for(request.pure, request.examples, request.snippet.is_cut, request.may_rename)
-        return cls(toolchain, request.snippet.code, request.stdin, terms, seed)
+        return cls(toolchain, request.snippet.code, request.stdin, terms, seed, budget)
 
     def check(
         self, candidate: str, may_remove: Collection[str] = (), within: Toolchain | None = None, is_tested: bool = False
@@ -123,7 +131,9 @@ class Checker:
             return None
         if renaming.code not in self._renamed:
             terms = replace(self._terms, examples=renaming.in_text(self._terms.examples), may_rename=False)
-            self._renamed[renaming.code] = Checker(self._toolchain, renaming.code, self._stdin, terms, self._seed)
+            self._renamed[renaming.code] = Checker(
+                self._toolchain, renaming.code, self._stdin, terms, self._seed, self._budget
+            )
         verdict = self._renamed[renaming.code].check(code, {*may_remove, *map(renaming.in_text, may_remove)}, toolchain)
         shown = [pair for pair in renaming.pairs if pair.old.is_shown or pair.new.is_shown]
         if verdict.same and (shown or any(pair.old.sort is Sort.CLASS for pair in renaming.pairs)):
@@ -173,7 +183,10 @@ class Checker:
         with probe:
             hearing = Hearing(Trial(reference, candidate, probe), may_remove, list(losses), is_tested)
             # The normal form is of one file, and says nothing of a change to another.
-            return hearing.verdict(self._terms.trusts_structure and toolchain is self._toolchain)
+            verdict = hearing.verdict(self._terms.trusts_structure and toolchain is self._toolchain)
+        if verdict.same and self._budget.is_limited:
+            reference.passed = candidate
+        return verdict
 
     @cached
     def _cast(self) -> Cast | None:
@@ -187,7 +200,7 @@ class Checker:
         """A version that needs other stand-ins is compared with the original beside those."""
         if cast not in self._references:
             self._references[cast] = Reference(
-                self._toolchain, self._program(self._original, cast), self._stdin, self._seed
+                self._toolchain, self._program(self._original, cast), self._stdin, self._seed, self._budget
             )
         return self._references[cast]
 

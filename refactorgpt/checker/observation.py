@@ -115,6 +115,16 @@ class Observation:
         return bool(self.limit) or any("raises" in step for step in self.steps)
 
     @property
+    def slept(self) -> float | None:
+        """If it was stopped since it goes on sleeping and waking: for how long it had slept."""
+        return next((step["slept"] for step in self.steps if "slept" in step), None)
+
+    @property
+    def keeps_asking(self) -> bool:
+        """It was stopped since it asks for input again each time that it finds none."""
+        return any(step.get("message") == "it asks again and again" for step in self.steps)
+
+    @property
     def shows_something(self) -> bool:
         return any(
             step.get("own")

@@ -56,6 +56,8 @@ class Terms:
     pure: tuple[str, ...] = ()
     """The names of calls that the user vouches for: they only answer."""
     may_rename: bool = False
+    tests: tuple[str, ...] = ()
+    """Calls that the project's own tests make. Each text is one input, and is written as `examples` are."""
     trusts_structure: bool = False
     """The same normal form settles it, with no search. A project's own tests are run as well."""
 

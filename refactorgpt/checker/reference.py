@@ -2,6 +2,7 @@
 
 import json
 import shlex
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from random import Random
@@ -13,6 +14,7 @@ from refactorgpt.checker.observation import Observation
 from refactorgpt.checker.probe import Probe, Request
 from refactorgpt.checker.program import Program
 from refactorgpt.checker.scalars import Scalars
+from refactorgpt.domain.budget import Budget
 from refactorgpt.domain.caching import cached
 from refactorgpt.languages.toolchain import Toolchain
 
@@ -23,10 +25,15 @@ CPU_SECONDS = 0.25
 TRIALS = 10
 MOST_GUESSES = 10
 REHEARSALS = 60
+MOST_STALLS = 3
+"""A routine that has run out of time this often is not called again."""
+WORK_OF_A_CALL, WORK_OF_A_NOTE, WORK_OF_ALL_STEPS, WORK_OF_A_STALL = 0.15, 0.01, 10, 250
+"""In the units of a Budget. A note is a site, a comparison or an answer that an input reports."""
 
 
 class Reference:
-    def __init__(self, toolchain: Toolchain, program: Program, stdin: str, seed: int) -> None:
+    def __init__(self, toolchain: Toolchain, program: Program, stdin: str, seed: int, budget: Budget) -> None:
+        self.budget = budget
         self.seed = seed
         self.toolchain = toolchain
         self.program = program
@@ -35,25 +42,29 @@ class Reference:
         """Inputs that once told a version apart. They are tried first on every later one."""
         self.corpus: list[Case] = []
         """Inputs that reached something new in an earlier check."""
+        self.passed: Program | None = None
+        """The last version of this run that was found to behave the same."""
+        self._stalled: set[Case] = set()
+        self._stalls: Counter[Routine] = Counter()
         self.plain = Case(script=True, typed=stdin)
         self._known: dict[str, Observation] = {}
         self._cases: dict[str, Case] = {}
         self._loading_work = 0
         self._never_loads = False
         """Its script does not end, so its functions are called with only its definitions loaded."""
+        self._is_too_long = False
+        """Its script does not end within the steps of a written input, so it need not be given them again."""
 
     def request(self, case: Case, effort: int = 1, watch: bool = False) -> Request:
         program, limits = self.program, self.toolchain.limits
         effort = (
             effort
-            if case.is_generated or (self._never_loads and not case.examples)
+            if case.is_generated or (self._is_too_long and not case.examples)
             else WATCHED_STEPS
             if watch
             else max(effort, WRITTEN_STEPS)
         )
-        seconds = min(
-            limits.seconds * (2 if effort > 1 else 1), CPU_SECONDS * (effort + self._loading_work // program.steps)
-        )
+        seconds = min(limits.seconds, CPU_SECONDS * (effort + self._loading_work // program.steps))
         files = program.habits.files if case.typed is None and case.stdin.data else ()
         common = {"steps": program.steps * effort + 2 * self._loading_work, "seed": case.seed, "stdin": case.text}
         common |= {"files": files, "arguments": [word.data for word in case.argv.data], "script": case.script}
@@ -96,7 +107,21 @@ class Reference:
         if beside:
             beside.send(list(requests))
         self._known.update(zip((text for text, _ in new), self.probe.receive(), strict=True))
-        return [self._known[text] for text, _ in requests]
+        found = [self._known[text] for text, _ in requests]
+        for (text, _), seen in zip(requests, found, strict=True):
+            self.budget.spend(_work_of(seen, self.program))
+            if seen.limit == "clock":
+                self._note_stall(self._cases[text], seen)
+        return found
+
+    def _note_stall(self, case: Case, seen: Observation) -> None:
+        self._stalled.add(case)
+        if case.calls:
+            routine = case.calls[min(len(seen.steps), len(case.calls) - 1)].routine
+            self._stalls[routine] += 1
+
+    def may_stall(self, case: Case) -> bool:
+        return case in self._stalled or any(self._stalls[call.routine] >= MOST_STALLS for call in case.calls)
 
     def run(self, cases: Sequence[Case], watch: bool = False) -> list[Observation]:
         return self.observe([self.request(case, watch=watch) for case in cases])
@@ -121,8 +146,9 @@ class Reference:
                     break
         elif not seen.failed and case.typed and not self.run([replace(case, typed=None)])[0].failed:
             case = replace(case, typed=None)
-        self._never_loads = bool(seen.limit)
-        self._loading_work = seen.work if seen.work > self.program.steps // 10 and not seen.limit else 0
+        self._is_too_long = bool(seen.limit)
+        self._never_loads = self._is_too_long or seen.slept is not None or seen.keeps_asking
+        self._loading_work = seen.work if seen.work > self.program.steps // 10 and not self._never_loads else 0
         return case
 
     @cached
@@ -141,7 +167,9 @@ class Reference:
     @cached
     def callable(self) -> tuple[list[Routine], list[Case]]:
         """The routines, with kinds that the original accepts, and inputs to start from."""
-        watched = self.run([*self.written, *self.program.lessons()], watch=True) if self.program.loading() else []
+        # The plain run keeps its place, which is the first.
+        cases = [Case() if self.may_stall(case) else case for case in (*self.written, *self.program.lessons())]
+        watched = self.run(cases, watch=True) if self.program.loading() else []
         routines, seeds = self.program.routines(watched)
         if self.plain.typed and self.program.habits.reads_input:
             lines = tuple(Value(LINE, line) for line in self.plain.typed.splitlines()[:200])
@@ -166,6 +194,8 @@ class Reference:
         generator = self.generator(routines, [])
         turns = max(5, REHEARSALS // max(1, len(generator.routines)))
         cases = [generator.calling(routine, alone=True) for routine in generator.routines for _ in range(turns)]
+        self.run(cases[::turns])
+        cases = [case for case in cases if not any(self._stalls[call.routine] for call in case.calls)]
         first = self.run([generator.script()])
         scripts = [generator.script() for _ in range(REHEARSALS // 2 if first[0].answers else 0)]
         return [*first, *self.run([*cases, *scripts])]
@@ -190,4 +220,15 @@ class Reference:
         generator = self.generator(routines, [])
         generator.costly.add(routine)
         cases = [generator.calling(routine, alone=True) for _ in range(TRIALS)]
+        self.run(cases[:1])
+        if self._stalls[routine]:
+            return 1
         return sum(not seen.ill for seen in self.run(cases)) / TRIALS
+
+
+def _work_of(seen: Observation, program: Program) -> float:
+    """Of one input, on both versions."""
+    stalled = WORK_OF_A_STALL if seen.limit == "clock" else 0
+    noted = len(seen.seen) + len(seen.pairs) + len(seen.answers)
+    steps = WORK_OF_ALL_STEPS * seen.work / program.steps
+    return WORK_OF_A_CALL * (1 + len(seen.steps)) + WORK_OF_A_NOTE * noted + steps + stalled

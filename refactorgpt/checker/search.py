@@ -23,8 +23,8 @@ MORE_FOR_MENUS = 300
 BEFORE_CHECKLIST = 200
 MOST_CHECKLIST = 180
 INPUTS_PER_ROUTINE = 50
-PROVEN_INPUTS = 200
-"""Enough where both versions have the same normal form."""
+PROVEN_INPUTS, PROVEN_INPUTS_IN_A_RUN = 200, 60
+"""Enough where the normal form has settled it. They would show a fault of the normal form itself."""
 QUIET_INPUTS = 150
 """The search goes on until this many inputs in a row have shown nothing new."""
 MOST_INPUTS = 3000
@@ -90,7 +90,7 @@ class Search:
     def run(self, seeds: Sequence[Case]) -> Result | None:
         first = [*seeds, *(self._fresh(target, alone=True) for _ in range(3) for target in self._targets)]
         size, deadline = SMALLEST_BATCH, time.monotonic() + PATIENCE_SECONDS
-        has_listed = self._trial.structure.is_the_same
+        has_listed = self._trial.is_settled
         while first or self._goes_on():
             if time.monotonic() > deadline:
                 self._trial.doubt = TOO_SLOW
@@ -124,6 +124,7 @@ class Search:
     def _try(self, batch: list[Case]) -> Result | None:
         self._drawn += len(batch)
         batch = [case for case in dict.fromkeys(batch) if case not in self._tried and (case.calls or case.script)]
+        batch = [case for case in batch if not self._trial.reference.may_stall(case)]
         self._tried.update(batch)
         results = self._trial.run(batch)
         found = self._trial.record(results)
@@ -156,21 +157,27 @@ class Search:
     def _goes_on(self) -> bool:
         if not self._has_means() or self._drawn >= self._most // self._thrift + 3 * len(self._targets):
             return False
-        if self._trial.structure.is_the_same:
-            return (
-                self._drawn < PROVEN_INPUTS // self._thrift
-                and self._trial.work < PROVEN_WORK * self._trial.programs[0].steps
-            )
-        least = (LEAST_INPUTS + INPUTS_PER_ROUTINE * min(len(self._focus), 12)) // self._thrift
-        if self._trial.programs[0].habits.reads_input and self._near[0] - self._trial.runs[0].keys():
-            # What a menu's other entries do may decide what the changed one sees.
-            least += MORE_FOR_MENUS
-        if self._drawn < least or self._drawn - self._last_news < QUIET_INPUTS // self._thrift or self._first_turns:
+        if self._needs_more():
             return True
+        if self._trial.structure.is_the_same or self._trial.reference.budget.is_half_spent:
+            return False
         if not self._has_settled:
             self._has_settled = True
             self._trial.settle()
         return any(self._trial.unreached)
+
+    def _needs_more(self) -> bool:
+        """Even if every changed line has been reached. A spent budget never cuts this short."""
+        trial, budget = self._trial, self._trial.reference.budget
+        if trial.is_settled:
+            enough = PROVEN_INPUTS_IN_A_RUN if budget.is_limited else PROVEN_INPUTS
+            return self._drawn < enough // self._thrift and trial.work < PROVEN_WORK * trial.programs[0].steps
+        least = (LEAST_INPUTS + INPUTS_PER_ROUTINE * min(len(self._focus), 12)) // self._thrift
+        if trial.programs[0].habits.reads_input and self._near[0] - trial.runs[0].keys():
+            # What a menu's other entries do may decide what the changed one sees.
+            least += MORE_FOR_MENUS
+        has_news = self._drawn - self._last_news < QUIET_INPUTS // self._thrift or bool(self._first_turns)
+        return self._drawn < least or (has_news and not budget.is_spent)
 
     def _batch(self, size: int) -> list[Case]:
         random = self._random
@@ -265,7 +272,7 @@ class Search:
         self._nudges.extend(self._at_boundaries(result))
         self._turn_answers(case)
         is_cheap = generator.costly.isdisjoint([call.routine for call in case.calls] or [None])
-        has_room = len(self._recasts) < 3 * self._recasts_left and not self._trial.structure.is_the_same
+        has_room = len(self._recasts) < 3 * self._recasts_left and not self._trial.is_settled
         if is_cheap and has_room and case.is_plain:
             self._recasts += recasting.recast(case, self._random)
         if is_new_line and result.before.prompts and case.typed is None:

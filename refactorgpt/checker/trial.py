@@ -44,7 +44,10 @@ class Result:
 
     @property
     def counts(self) -> bool:
-        return self.is_meant and not self.before.limit and not self.after.limit
+        """What two endless versions did can be compared only if they were stopped at the same point."""
+        cuts = self.before.slept, self.after.slept
+        is_cut_alike = None in cuts or cuts[0] == cuts[1]
+        return self.is_meant and is_cut_alike and not self.before.limit and not self.after.limit
 
     @property
     def is_one_sided(self) -> bool:
@@ -88,6 +91,12 @@ class Trial:
         self._inputs = 0
         self._settled_at = -1
         self._one_sided: list[Result] = []
+
+    @cached
+    def is_settled(self) -> bool:
+        """It has the normal form of the original, or of a version that has passed."""
+        passed = self.reference.passed
+        return self.structure.is_the_same or bool(passed and Structure.of(passed, self.programs[1]).is_the_same)
 
     @property
     def unreached(self) -> tuple[set[int], set[int]]:

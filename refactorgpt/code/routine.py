@@ -49,7 +49,7 @@ from refactorgpt.code.statements import (
     escapes_of,
     statements_in,
 )
-from refactorgpt.code.variables import own_names, reads, uses, writes
+from refactorgpt.code.variables import mentions, own_names, reads, uses, writes
 from refactorgpt.domain.caching import cached
 
 N = TypeVar("N", bound=Node)
@@ -274,8 +274,17 @@ class Routine:
         is_given = name in self.parameters or name not in own_names(self.function) or name == self.function.receiver
         return is_given or None not in self.reaching(name).before[statement]
 
+    @cached
+    def _mentioning(self) -> dict[str, list[Statement]]:
+        """For each variable, the outermost statements that mention it."""
+        found: dict[str, list[Statement]] = defaultdict(list)
+        for statement in self.body.statements:
+            for name in mentions(statement):
+                found[name].append(statement)
+        return found
+
     def uses(self, name: str) -> list[Local]:
-        return uses(name, self.body)
+        return uses(name, *self._mentioning.get(name, ()))
 
     def settings(self, name: str) -> list[Node]:
         """All that set it."""

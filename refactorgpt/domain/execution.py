@@ -22,7 +22,7 @@ class Limits:
 
     def message(self, limit: Limit) -> str:
         return {
-            Limit.TIME: f"The program was stopped at the time limit of {self.seconds:g} s. Is there an endless loop?",
+            Limit.TIME: f"The program was still running at the time limit of {self.seconds:g} s, and was stopped.",
             Limit.MEMORY: f"The program was stopped because it ran out of memory: the limit is {self.memory_mb} MiB.",
             Limit.PROCESSES: (
                 f"The program was stopped at the process limit: it may use one process and {self.threads} threads."

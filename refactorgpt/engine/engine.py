@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 
 from refactorgpt import techniques
 from refactorgpt.code.program import Program
+from refactorgpt.domain.budget import ONE_PLAN, Budget
 from refactorgpt.domain.findings import Finding, overlap
 from refactorgpt.domain.run import Proposal
 from refactorgpt.engine.limits import Limits
@@ -17,6 +18,9 @@ from refactorgpt.languages.toolchain import Toolchain
 from refactorgpt.techniques.base import Move, Refusal, Wishes
 
 MOST_REPLANS = 6
+MOST_WORK = 4 * ONE_PLAN
+"""Of one plan, where nobody is waiting for it."""
+UNFINISHED = "The code is large, so the engine stopped before it had tried every move. Refactor the result to go on."
 
 
 @dataclass(frozen=True)
@@ -49,6 +53,8 @@ class Engine:
     """The code is members of a class that is not here."""
     is_blind: bool = False
     """It has no findings to go by, and weighs nothing."""
+    budget: Budget = field(default_factory=Budget)
+    """Of the whole run, to which its plans are charged."""
     _plans: dict[tuple[object, ...], Plan] = field(default_factory=dict, init=False)
 
     def plan(self, code: str, only_refines: bool = False) -> Plan:
@@ -96,6 +102,7 @@ class Engine:
         for _ in range(MOST_REPLANS):
             planner = self._planner()
             middle, end = self._run(planner, start, only_refines)
+            self.budget.spend(planner.budget.spent)
             if partial := planner.blocked & {state.key for state in end.path()}:
                 # Like places are treated all or none.
                 self.limits.rejected |= partial
@@ -105,6 +112,8 @@ class Engine:
                 continue
             broken = self._first_broken(code, middle) or self._first_broken(code, end)
             if not broken:
+                if planner.budget.is_spent:
+                    self.note(UNFINISHED)
                 return self._told(planner, start, middle, end)
             self.limits.rejected.add(broken.key)
         return self._told(planner, start, start, start)
@@ -119,7 +128,9 @@ class Engine:
 
     def _planner(self) -> Planner:
         kinds = [kind for kind in self._kinds() if kind.clears_up or not self.forced]
-        return Planner(kinds, self._read, self.limits, Wishes(self.renames, focus=self.limits.focus), self._report)
+        wishes = Wishes(self.renames, focus=self.limits.focus)
+        budget = Budget(ONE_PLAN if self.budget.is_limited else MOST_WORK)
+        return Planner(kinds, self._read, self.limits, wishes, self._report, budget)
 
     def _run(self, planner: Planner, start: State, only_refines: bool) -> tuple[State, State]:
         if self.forced:

@@ -13,6 +13,7 @@ from refactorgpt.code.nodes import Node, size_of
 from refactorgpt.code.printer import Unwritable
 from refactorgpt.code.program import Program
 from refactorgpt.code.routine import Routine
+from refactorgpt.domain.budget import Budget
 from refactorgpt.domain.caching import cached
 from refactorgpt.engine import vetoes
 from refactorgpt.engine.limits import Limits
@@ -28,6 +29,8 @@ MOST_DEPTH = 2
 """How many moves that do not pay by themselves may follow each other."""
 LEAST_EARLY_SHARE = 30
 """Smaller copies wait until the code around them is simple, which may show them to be part of larger ones."""
+WORK_OF_WEIGHING, WORK_OF_LOOKING = 1 / 200, 1 / 8000
+"""For each token of a function that a move changes, and of one that a technique looks at."""
 Kind = type[Technique]
 
 
@@ -80,6 +83,8 @@ class Planner:
     limits: Limits
     wishes: Wishes
     on_fault: Callable[[Kind], None]
+    budget: Budget = field(default_factory=Budget)
+    """When it is spent, no more is offered, and the plan ends where it stands."""
     suggestions: dict[str, State] = field(default_factory=dict)
     """Moves that would pay, and lack a name."""
     refusals: list[Refusal] = field(default_factory=list)
@@ -205,7 +210,7 @@ class Planner:
         while any(routine.body not in spent for routine in state.program.routines):
             start, pending = state, self._candidates(state, kinds, replace(self.wishes, spent=frozenset(spent)))
             self._put_off.clear()
-            while pending:
+            while pending and (state is start or not self.budget.is_spent):
                 rivals = [after for after in pending if _touched(after) & _touched(pending[0])]
                 rivals = rivals[:1] if isinstance(pending[0].move, Rewrite) else rivals
                 pending = [after for after in pending if after not in rivals]
@@ -256,7 +261,12 @@ class Planner:
         return self._tidy(after, [each.function.callee for each in _changed(after)], depth)
 
     def _candidates(self, state: State, kinds: Iterable[Kind], wishes: Wishes) -> list[State]:
-        offers = ((kind, offer) for kind in kinds for offer in self._guarded(kind, kind(state.program, wishes).offers))
+        program = state.program
+        offers = (
+            (kind, offer)
+            for kind in kinds
+            for offer in self._guarded(kind, kind(program, wishes).offers, program.module)
+        )
         made = [
             after for kind, offer in offers if self._is_due(kind, offer) and (after := self._made(state, kind, offer))
         ]
@@ -269,11 +279,18 @@ class Planner:
     def _offers_for(self, kind: Kind, state: State, callee: Callee) -> Iterator[Offer]:
         routine = state.program.routine(callee)
         if routine and not routine.function.off_limits:
-            yield from self._guarded(kind, lambda: kind(state.program, self.wishes).look_at(routine))
+            yield from self._guarded(kind, lambda: kind(state.program, self.wishes).look_at(routine), routine.body)
 
-    def _guarded(self, kind: Kind, offers: Callable[[], Iterable[Offer]]) -> Iterator[Offer]:
+    def _guarded(self, kind: Kind, offers: Callable[[], Iterable[Offer]], place: Node) -> Iterator[Offer]:
+        if kind in self._broken or self.budget.is_spent:
+            return
+        self.budget.spend(WORK_OF_LOOKING * place.size)
         try:
-            yield from () if kind in self._broken else offers()
+            for offer in offers():
+                yield offer
+                self.budget.spend(WORK_OF_LOOKING * place.size)
+                if self.budget.is_spent:
+                    return
         except Unwritable:
             return
         except Exception:
@@ -294,6 +311,8 @@ class Planner:
         key = _key(kind, offer, lines, kind in self._local)
         if key in self.limits.rejected or (kind, lines) in self._there_before or state.count >= MOST_MOVES:
             return None
+        changed = state.program.module if isinstance(offer, Rewrite) else offer.routine.body
+        self.budget.spend(WORK_OF_WEIGHING * changed.size)
         try:
             if isinstance(offer, Rewrite):
                 program = self.read(offer.text)

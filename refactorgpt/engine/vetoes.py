@@ -1,5 +1,6 @@
 """What is never handed over, whatever it scores."""
 
+import functools
 import re
 from collections.abc import Collection, Iterator
 
@@ -33,8 +34,10 @@ def veto(move: Move | None, before: Program, after: Program, is_forced: bool) ->
     return next(reasons, None)
 
 
+@functools.lru_cache(maxsize=4)
 def _messages(text: str) -> set[str]:
-    return set(TRANSLATED.findall(text)) if any(mark in text for mark in ("_(", "tr(", "gettext")) else set()
+    may_have_any = any(mark in text for mark in ("_(", "gettext")) or text.count("tr(") > text.count("str(")
+    return set(TRANSLATED.findall(text)) if may_have_any else set()
 
 
 def lost_comments(before: Program, text: str, dropped: Collection[str] = ()) -> list[str]:

@@ -14,7 +14,7 @@ BETWEEN_CALLS = 61.5
 class World:
     """The clock stands still within a call, so it does not matter how often a version reads it."""
 
-    def __init__(self, source: str, on_sleep: Callable[[], object]) -> None:
+    def __init__(self, source: str, on_sleep: Callable[[float], object]) -> None:
         self._on_sleep = on_sleep
         self.now = START
         self._draws = 0
@@ -37,7 +37,7 @@ class World:
     def sleep(self, seconds: float) -> None:
         if seconds < 0:
             raise ValueError("sleep length must be non-negative")
-        self._on_sleep()
+        self._on_sleep(float(seconds))
         self.now += seconds
 
     def _hold_time(self) -> None:

@@ -11,8 +11,46 @@ import time
 
 import hosting
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
 MOST_RUNS = 7
 REPEAT_WITHIN_NS = 300_000_000
+MOST_SLEEP_SECONDS = 1.1
+MOST_ENDS = 20
+"""How often a program may find that its input has ended, and ask again."""
+
+
+class Lookout:
+    """Ends a program that would only go on waiting, in a way that no `except` can catch."""
+
+    def __init__(self, source: str, text: bytes, stop: "Callable[[str], None]") -> None:
+        self._stop = stop
+        self._asks_left = len(text.splitlines()) + MOST_ENDS
+        self._real_sleep = time.sleep
+        self._slept = self._awake_at = 0.0
+        self.is_on = True
+        if "sleep" in source:
+            vars(time)["sleep"] = self._sleep
+        if "input" in source:
+            sys.addaudithook(self._audit)
+
+    def _sleep(self, seconds: float) -> None:
+        """One long pause is sat out. Those of several threads count once where they overlap."""
+        now, is_first = time.monotonic(), not self._awake_at
+        if isinstance(seconds, int | float) and now + seconds > self._awake_at:
+            self._slept += now + seconds - max(now, self._awake_at)
+            self._awake_at = now + seconds
+        if self.is_on and not is_first and self._slept > MOST_SLEEP_SECONDS:
+            self._stop("pauses")
+        self._real_sleep(seconds)
+
+    def _audit(self, event: str, _: object) -> None:
+        if event == "builtins.input" and self.is_on:
+            self._asks_left -= 1
+            if self._asks_left < 0:
+                self._stop("asks")
 
 
 def run_once(source: str, stdin: hosting.StandardInput, text: bytes) -> "tuple[int, BaseException | None]":
@@ -79,7 +117,14 @@ def main() -> None:
     def tell(name: str, value: object) -> None:
         os.write(figures, f"\n{mark} {name} {value}\n".encode(errors="replace"))
 
+    def stop(cause: str) -> None:
+        flush()
+        tell("stopped", cause)
+        os._exit(1)
+
+    lookout = Lookout(source, text, stop)
     spent, failure = run_once(source, stdin, text)
+    lookout.is_on = False
     memory = peak_memory_kb()
     status = report_failure(failure, source)
     flush()

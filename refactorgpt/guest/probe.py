@@ -171,9 +171,11 @@ class Visit:
             seen["exits"] = hosting.exit_status(request)
         except Ended as request:
             seen["exits"] = request.args[0]
-        except tracing.GoesOn:
+        except tracing.GoesOn as stop:
             seen.clear()
             seen.update(raises=GOES_ON, message="")
+            if stop.args:
+                seen["slept"] = stop.args[0]
         except tracing.KeepsAsking:
             seen.update(raises="EOFError", own=True, message="it asks again and again")
             self.answer["ill"] = True

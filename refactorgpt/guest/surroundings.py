@@ -86,6 +86,9 @@ class Surroundings:
                 file.write(content)
         if decimal := sys.modules.get("decimal"):
             decimal.setcontext(decimal.DefaultContext.copy())
+        if warnings := sys.modules.get("warnings"):
+            # Or a warning would be shown for the first input that causes it, and for no other.
+            warnings._filters_mutated()
         if logging := sys.modules.get("logging"):
             for logger in (logging.root, *logging.root.manager.loggerDict.values()):
                 getattr(logger, "handlers", []).clear()

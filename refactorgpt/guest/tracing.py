@@ -26,7 +26,7 @@ class KeepsAsking(BaseException):
 
 
 class GoesOn(BaseException):
-    """Stops a program that calls stand-ins for ever. What it did until then is compared."""
+    """Stops a program that calls stand-ins, or sleeps and wakes, for ever. What it did until then is compared."""
 
 
 class Trace:
@@ -43,7 +43,7 @@ class Trace:
     def start(self, steps: int, fault: int = -1) -> None:
         self.cut_short: dict[int, str] = {}
         self._ends: set[BaseException] = set()
-        self._pauses = 0
+        self._pauses, self._slept = 0, 0.0
         self.steps_left = steps
         self.seen = [0] * len(self._lines)
         self.pairs: list[tuple[int, object, object]] = []
@@ -61,12 +61,17 @@ class Trace:
         self.steps_left -= steps - 1
         self.step()
 
-    def pause(self) -> None:
+    def pause(self, seconds: float) -> None:
         """A program that goes on sleeping is meant never to end, and need not be given all of its steps."""
         self._pauses += 1
-        if self._pauses > MOST_PAUSES:
+        if self._pauses <= MOST_PAUSES:
+            self._slept += seconds
+        elif (threading := sys.modules.get("threading")) and threading.active_count() > 1:
+            # Where the other threads stand by now is chance.
             self.steps_left = 0
             self.step()
+        else:
+            raise GoesOn(self._slept)
 
     def hit(self, site: int) -> None:
         self.seen[site] += 1

@@ -16,6 +16,11 @@ LIMIT_ERRORS = (
     (Limit.DISK, re.compile(r"No space left on device|File too large")),
 )
 END_OF_INPUT = re.compile(r"EOFError|NoSuchElementException(: No line found|$)")
+STOPPED = {
+    "pauses": "The program keeps pausing, so it was stopped after a second of that, and is not timed.",
+    "asks": "The program kept asking for input after that had ended, and was stopped. Supply its standard input.",
+}
+"""By the cause for which the guest itself ended it."""
 
 
 @dataclass(frozen=True)
@@ -39,9 +44,13 @@ def measure(guest: Confined, program: bytes, stdin: str) -> Measured:
     if not told and stderr.startswith(("bwrap: ", "the kernel refused")):
         raise ToolFailed("sandbox_failed", f"The sandbox could not start the program: {stderr.strip()}")
     # A limit that only the silent repeats hit is not the program's.
-    limit = None if told.get("exit") == "0" else finished.limit or _limit_in(told.get("error", ""))
+    limit = None if told.get("exit") == "0" else finished.limit or _limit_in(told.get("error", ""), stderr)
     exit_code = int(told["exit"]) if told.get("exit", "").isdecimal() else finished.exit_code
     message = guest.limits.message(limit) if limit else _explain(told.get("error"))
+    if limit in (Limit.TIME, Limit.OUTPUT) and "wants" in told:
+        message = STOPPED["asks"]
+    elif told.get("stopped") in STOPPED:
+        limit, message = Limit.TIME, STOPPED[told["stopped"]]
     execution = Execution(as_text(finished.stdout), stderr, exit_code, limit, message)
     times = [int(value) / 1e6 for name, value in figures if name == "time" and value.isdecimal()]
     if limit or not times:
@@ -64,7 +73,10 @@ def _memory(told: dict[str, str], finished: Finished) -> int | None:
     return (int(figure) if figure.isdecimal() else 0) or finished.sampled_memory_kb or None
 
 
-def _limit_in(error: str) -> Limit | None:
+def _limit_in(error: str, stderr: str) -> Limit | None:
+    # A pool of processes first makes a semaphore, for which the sandbox has no place.
+    if error.startswith(("OSError", "PermissionError")) and "multiprocessing" in stderr:
+        return Limit.PROCESSES
     return next((limit for limit, pattern in LIMIT_ERRORS if pattern.search(error)), None)
 
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from refactorgpt.backends.base import Inputs
 from refactorgpt.checker import Checker
+from refactorgpt.domain.budget import Budget
 from refactorgpt.domain.errors import Refused
 from refactorgpt.domain.snippet import Request
 from refactorgpt.domain.verdict import Verdict
@@ -14,8 +15,9 @@ MOST_ASKS = 2
 
 
 class Judge:
-    def __init__(self, request: Request, toolchain: Toolchain, seed: int) -> None:
-        self.checker = Checker.of(request, toolchain, seed)
+    def __init__(self, request: Request, toolchain: Toolchain, seed: int, budget: Budget) -> None:
+        self.checker = Checker.of(request, toolchain, seed, budget)
+        self._budget = budget
         self._request = request
         self._toolchain = toolchain
         self._seed = seed
@@ -46,7 +48,7 @@ class Judge:
             return
         for calls in dict.fromkeys((inputs.calls, "") if inputs.stdin else (inputs.calls,)):
             request = replace(self._request, examples=calls, stdin=inputs.stdin)
-            checker = Checker.of(request, self._toolchain, self._seed)
+            checker = Checker.of(request, self._toolchain, self._seed, self._budget)
             self._aided.append(checker)
             try:
                 example = checker.check(code, may_remove).counterexample

@@ -10,6 +10,7 @@ from refactorgpt.backends import labelling
 from refactorgpt.backends.base import Backend, Brief, Inputs
 from refactorgpt.backends.model import reading
 from refactorgpt.config import Settings
+from refactorgpt.domain.budget import ONE_RUN, WITH_A_MODEL, Budget
 from refactorgpt.domain.errors import BackendFailed, ProductError
 from refactorgpt.domain.findings import Finding
 from refactorgpt.domain.run import Agent, Failure, Outcome, Proposal, Run, Stage, StageName, Status, Version
@@ -20,6 +21,7 @@ from refactorgpt.languages.toolchain import Toolchain
 from refactorgpt.pipeline import fitting
 from refactorgpt.pipeline.attempts import attempt
 from refactorgpt.pipeline.judge import Judge
+from refactorgpt.pipeline.timing import Timer
 
 OWN_STEP = Step(labelling.UNKNOWN, "Your own change.", "user")
 Publish = Callable[[Run], None]
@@ -47,9 +49,16 @@ class SnippetRun:
         self._request = request
         self._toolchain = toolchain
         self._settings = settings
-        self._judge = Judge(request, toolchain, settings.checker_seed)
+        self._budget = Budget(ONE_RUN if request.backend == "rules" and not request.brings_a_version else WITH_A_MODEL)
+        self._judge = Judge(request, toolchain, settings.checker_seed, self._budget)
+        self._timer = Timer(toolchain, request.stdin)
         self._brief = Brief(
-            request, toolchain, self._check, list(run.notes), fails_again=self._judge.checker.fails_again
+            request,
+            toolchain,
+            self._check,
+            list(run.notes),
+            fails_again=self._judge.checker.fails_again,
+            budget=self._budget,
         )
         self._backend = backend(self._brief)
         self._publish: Publish = lambda run: None
@@ -60,12 +69,27 @@ class SnippetRun:
         self._update(status=Status.RUNNING, sandbox=self._toolchain.sandbox.name, stages=(), agent=Agent.ANALYZER)
         try:
             with closing(self._judge):
-                self._add(Stage(StageName.ORIGINAL, self._brief.original))
+                self._begin()
                 self._work()
+                self._time_the_result()
                 self._report_bugs()
         except ProductError as error:
             return self._finish(Status.FAILED, error=Failure(error.code, error.message))
         return self._finish(Status.DONE, **self._outcome())
+
+    def _begin(self) -> None:
+        original = self._timer.original(Stage(StageName.ORIGINAL, self._brief.original))
+        if hindrance := self._toolchain.hindrance(original.code):
+            self._brief.note(hindrance)
+        self._update(stages=(original,))
+
+    def _time_the_result(self) -> None:
+        stages = list(self._run.stages)
+        if at := self._best.accepted:
+            stages[at] = self._timer.result(stages[at])
+        if stages[1:] and self._timer.note:
+            self._brief.note(self._timer.note)
+        self._update(stages=tuple(stages))
 
     def _work(self) -> None:
         backend, request = self._backend, self._request
@@ -97,6 +121,9 @@ class SnippetRun:
     def _refine(self, backend: Backend) -> None:
         """Goes round again while that pays."""
         for _ in range(self._settings.refine_passes):
+            if self._budget.is_spent:
+                self._brief.note("The work that one run may do was spent, so Refine was left out.")
+                break
             self._update(agent=Agent.REFINE)
             base, refiner = self._best.accepted or self._best.unchecked, RefineAgent(backend)
             code = self._run.stages[base].code
@@ -182,7 +209,8 @@ class SnippetRun:
             verdict = self._check(version)
         is_timed = verdict.same and any(step.may_change_cost for step in version.steps)
         growth = tuple(self._judge.checker.growth(version.code)) if is_timed else ()
-        self._add(Stage(name, version.code, version.steps, verdict=verdict, base=base, growth=growth))
+        stage = self._timer.later(Stage(name, version.code, version.steps, verdict=verdict, base=base, growth=growth))
+        self._update(stages=(*self._run.stages, stage))
         self._best = replace(self._best, is_rejected=verdict.different)
         is_unchecked = verdict.verdict is Judgement.INCONCLUSIVE and base == self._best.unchecked
         if is_unchecked and not self._objection(backend, version):
@@ -219,14 +247,6 @@ class SnippetRun:
 
     def _removed_by(self, proposal: Proposal) -> frozenset[str]:
         return self._best.removed.union(proposal.removes)
-
-    def _add(self, stage: Stage) -> None:
-        if not self._toolchain.problem(stage.code):
-            metrics, execution = self._toolchain.measure(stage.code, self._request.stdin)
-            stage = replace(stage, metrics=metrics, execution=execution)
-        if stage.name is StageName.ORIGINAL and (hindrance := self._toolchain.hindrance(stage.code)):
-            self._brief.note(hindrance)
-        self._update(stages=(*self._run.stages, stage))
 
     def _outcome(self) -> dict[str, Any]:
         stages = self._run.stages

@@ -16,7 +16,11 @@ from refactorgpt.languages.java.neighbours import surroundings_of
 from refactorgpt.languages.java.toolchain import JavaToolchain
 from refactorgpt.languages.python import neighbours
 from refactorgpt.languages.toolchain import Toolchain
+from refactorgpt.projects.borrowed import java as java_tests
+from refactorgpt.projects.borrowed import likeliest
+from refactorgpt.projects.borrowed import python as python_tests
 from refactorgpt.projects.git import Repository
+from refactorgpt.projects.java.local_jars import jars_for
 from refactorgpt.projects.python.environment import environment_for
 from refactorgpt.projects.workspace import LOOKS_LIKE_A_TEST
 from refactorgpt.sandbox import scratch_folder
@@ -40,6 +44,8 @@ class _Pair:
     codes: tuple[str, str]
     others: set[str]
     """The names of the other files that changed."""
+    tests: Sequence[tuple[str, str]]
+    """The files of tests in its language, each as it was and as it is."""
 
     @property
     def is_python(self) -> bool:
@@ -67,6 +73,10 @@ class CommitCheck:
         if not changed:
             return
         named = {(folder / path).resolve() for path in paths}
+        tests = repository.listed(
+            "ls-files", "--cached", "--others", "--exclude-standard", "--full-name", "-z", str(top)
+        )
+        tests = list(filter(LOOKS_LIKE_A_TEST.search, tests))
         with scratch_folder() as scratch:
             repository.clone_to(scratch / "before", commit)
             for path, mark in changed.items():
@@ -78,12 +88,16 @@ class CommitCheck:
                     yield Checked(path, _unsettled("It is gone, and code elsewhere may have used it."))
                 else:
                     others = {Path(other).stem for other in changed if other != path}
-                    yield Checked(path, self._verdict(scratch / "before" / path, top / path, others, scratch))
+                    yield Checked(path, self._verdict(path, (scratch / "before", top), others, tests, scratch))
 
-    def _verdict(self, before: Path, after: Path, others: set[str], scratch: Path) -> Verdict:
+    def _verdict(
+        self, path: str, tops: tuple[Path, Path], others: set[str], tests: Sequence[str], scratch: Path
+    ) -> Verdict:
+        before, after = (top / path for top in tops)
         try:
+            texts = [(_text(tops[0] / each), _text(tops[1] / each)) for each in tests if each.endswith(after.suffix)]
             old, new = (decoding.decode(file.read_bytes())[0].replace("\r\n", "\n") for file in (before, after))
-            return self._compare(_Pair((before, after), (old, new), others), scratch)
+            return self._compare(_Pair((before, after), (old, new), others, texts), scratch)
         except (Refused, ToolFailed) as error:
             return _unsettled(error.message)
         except OSError as error:
@@ -119,6 +133,7 @@ class CommitCheck:
             return _unsettled(f"The old version does not compile here: {problem}.")
         unused = _unused_losses(before, after, old, new, pair.files[1])
         terms = replace(self.terms, may_rename=self.terms.may_rename or bool(unused))
+        terms = replace(terms, tests=() if self.is_alone else tuple(_calls_in_tests(pair, before, after)))
         with Checker(before, old, terms=terms, seed=self.product.settings.checker_seed) as checker:
             verdict = checker.check(new, {*self.may_remove, *unused}, after)
         mentioned = pair.others.intersection(re.findall(r"\w+", old + new))
@@ -137,12 +152,33 @@ class CommitCheck:
         return (before, after) if before.missing(old).modules == after.missing(old).modules else (python, python)
 
     def _among_classes(self, pair: _Pair, scratch: Path, with_state: bool) -> tuple[Toolchain, Toolchain]:
-        java, old, found = self.product.java, pair.codes[0], []
+        plain, old, found = self.product.java, pair.codes[0], []
+        java = plain.within(replace(plain.surroundings, jars=(*plain.surroundings.jars, *jars_for(pair.files[1]))))
         for file, code in zip(pair.files, pair.codes, strict=True):
             around = surroundings_of(java, [file], code, _folder(scratch), with_state, trusts_the_build=False)
             found.append(java.within(around) if around else java)
         before, after = found
         return (before, after) if len(before.compile(old).errors) < len(java.compile(old).errors) else (java, java)
+
+
+def _calls_in_tests(pair: _Pair, before: Toolchain, after: Toolchain) -> list[str]:
+    old, new = pair.codes
+    if isinstance(before, JavaToolchain) and isinstance(after, JavaToolchain):
+        naming = [texts for texts in pair.tests if pair.files[1].stem in texts[1]] or pair.tests
+        known, now = ([test for texts in naming for test in java_tests.calls_in(texts[side])] for side in (0, 1))
+        chosen = likeliest(now, set(known), old, new, java_tests.MOST_TESTS)
+        return java_tests.compiling(java_tests.compiling(chosen, new, after), old, before)
+    if after.problem(new):
+        return []
+    defined = python_tests.defined_in(old) & python_tests.defined_in(new)
+    known, now = (
+        [test for texts in pair.tests for test in python_tests.calls_in(texts[side], defined)] for side in (0, 1)
+    )
+    return likeliest(now, set(known), old, new, python_tests.MOST_TESTS)
+
+
+def _text(file: Path) -> str:
+    return file.read_text("utf-8-sig", "replace") if file.is_file() else ""
 
 
 def _unused_losses(before: Toolchain, after: Toolchain, old: str, new: str, file: Path) -> set[str]:

@@ -81,6 +81,7 @@ def is_large(routine: Routine) -> bool:
     )
 
 
+@per_node
 def heading_of(statement: Statement) -> str:
     """The comment above it, if that is short enough for a title and is not a remark."""
     lines = prose(attached(statement) or statement.above).split("\n")
@@ -97,6 +98,7 @@ def _line_of(statement: Statement) -> str:
     return (words_of(call.arguments[0]) or "").strip() if call and is_shown else ""
 
 
+@per_node
 def _banner_of(statement: Statement) -> str:
     """What it announces, as `print("Installing the schema")` does."""
     text = _line_of(statement)
@@ -131,6 +133,7 @@ def _sections(block: Block, title_of: Callable[[Statement], str]) -> list[Sectio
     return found
 
 
+@per_node
 def _number_of(statement: Statement) -> str:
     """A heading or a printed line such as "Question 2", which covers all up to the next."""
     return next((each for each in (heading_of(statement), _line_of(statement)) if NUMBERED.match(each)), "")

@@ -1,6 +1,7 @@
 import bisect
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import takewhile
 
 from refactorgpt import techniques
 from refactorgpt.backends.base import Backend, Brief
@@ -12,7 +13,7 @@ from refactorgpt.domain.steps import versions
 from refactorgpt.domain.verdict import Verdict
 from refactorgpt.engine.engine import Engine, Plan
 from refactorgpt.engine.findings import findings_of
-from refactorgpt.engine.limits import Limits
+from refactorgpt.engine.limits import Limits, origins
 
 MOST_DROPS = 8
 MOST_REASONS = 3
@@ -27,7 +28,14 @@ class RulesBackend(Backend):
         limits = Limits(brief.original, set(request.rejected), focus=request.lines)
         renames = {rename.old: rename.new for rename in request.renames}
         self.engine = Engine(
-            brief.toolchain, limits, brief.note, self.name, renames, request.technique, request.snippet.is_cut
+            brief.toolchain,
+            limits,
+            brief.note,
+            self.name,
+            renames,
+            request.technique,
+            request.snippet.is_cut,
+            budget=brief.budget,
         )
         self._is_refining = False
 
@@ -66,11 +74,22 @@ class RulesBackend(Backend):
         for _ in range(MOST_DROPS):
             if not proposal or verdict.same:
                 break
+            if self.brief.budget.is_spent:
+                return self._part_that_holds(base, proposal, verdict)
             if not self._drop(base, proposal, verdict):
                 return None
             proposal = self._proposal(base)
             verdict = self.brief.judge(proposal) if proposal else verdict
         return proposal if proposal is not failed else None
+
+    def _part_that_holds(self, base: str, failed: Proposal, verdict: Verdict) -> Proposal | None:
+        """With no work left to plan again: the steps before the first that changes a line which was not reached."""
+        unreached, steps = set(verdict.unreached.before), failed.steps
+        texts = versions(base, steps) if unreached and not failed.removes else []
+        count = len(list(takewhile(lambda text: unreached <= set(origins(self.brief.original, text).values()), texts)))
+        left = f"{len(steps) - count} of {len(steps)} steps"
+        self.brief.note(f"The work that one run may do was spent, so {left} could not be checked and were left out.")
+        return Proposal(texts[count - 1], steps[:count]) if count else None
 
     def _drop(self, base: str, failed: Proposal, verdict: Verdict) -> bool:
         """Keeps the engine from what failed. Says whether there was anything to learn."""

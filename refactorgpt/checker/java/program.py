@@ -61,7 +61,7 @@ class JavaProgram(Program):
         self._toolchain = toolchain.beside(cast.source) if cast else toolchain
         self._cast = cast
         self._terms = terms
-        self._examples = terms.examples.strip()
+        self._examples = [text for text in (terms.examples.strip(), *terms.tests) if text]
         self._first = next((node for node in self._unit.children if node.kind in CLASSES), None)
         self._main = main_class(self._unit) or ""
         neighbours = [toolchain.tree(text) for text in toolchain.surroundings.neighbours]
@@ -111,7 +111,7 @@ class JavaProgram(Program):
 
     def examples(self) -> list[Case]:
         fields = [r for r in self._surface.routines if r.way is Way.GET and r.origin.symbol.kind == "FIELD"]
-        return [Case(examples=(self._examples,))] * bool(self._examples) + [Case((Call(field),)) for field in fields]
+        return [*(Case(examples=(text,)) for text in self._examples), *(Case((Call(field),)) for field in fields)]
 
     def routines(self, watched: Sequence[Observation]) -> tuple[list[Routine], list[Case]]:
         return self._surface.routines, []
@@ -127,7 +127,8 @@ class JavaProgram(Program):
 
     def encode(self, case: Case) -> dict[str, Any]:
         if case.examples and self._first and self._first.symbol:
-            call = {"is": "call", "way": "method", "owner": self._first.symbol.binary, "name": examples.METHOD}
+            name = examples.method_name(self._examples.index(case.examples[0]))
+            call = {"is": "call", "way": "method", "owner": self._first.symbol.binary, "name": name}
             return {"calls": [call]}
         writer = Writer(case, self._surface.kinds.binary)
         return {"calls": [writer.encode(call) for call in case.calls]}
@@ -180,7 +181,7 @@ class JavaProgram(Program):
         first = self._first
         end = first.end - 1 if first and first.end > 0 else len(self.code)
         compilation = self._toolchain.compile(
-            self._copy.text((end, ";" + examples.as_method(self._examples))), False, COPY_DEPTH
+            self._copy.text((end, ";" + examples.as_methods(self._examples))), False, COPY_DEPTH
         )
         if not compilation.classes:
             raise ExamplesDoNotCompile(

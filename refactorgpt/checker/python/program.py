@@ -40,6 +40,7 @@ class PythonProgram(Program):
         self._toolchain = toolchain
         self._tree = syntax.parse(code)
         self._from_user = examples.from_user(terms.examples)
+        self._from_tests = [case for text in terms.tests for case in examples.from_user(text)]
         self._terms = terms
         self._missing = toolchain.missing(code)
         self._is_cut = terms.is_cut or stand_ins.holds_methods_alone(self._tree, self._missing)
@@ -86,10 +87,10 @@ class PythonProgram(Program):
         return replace(job, environment={**job.environment, "PYTHONHASHSEED": str(variant)})
 
     def examples(self) -> list[Case]:
-        return [*self._from_user, *(case for case in self._doctests if not examples.is_private(case))]
+        return [*self._from_user, *(case for case in self._borrowed if not examples.is_private(case))]
 
     def lessons(self) -> list[Case]:
-        return [case for case in self._doctests if examples.is_private(case)]
+        return [case for case in self._borrowed if examples.is_private(case)]
 
     def lookups(self) -> dict[str, Case]:
         return {name: Case(examples=(name,)) for name in self._public}
@@ -160,8 +161,9 @@ class PythonProgram(Program):
         }
 
     @cached_property
-    def _doctests(self) -> list[Case]:
-        return list(examples.doctests(self._tree))
+    def _borrowed(self) -> list[Case]:
+        """The examples that were written for another purpose, and so may use private names."""
+        return [*examples.doctests(self._tree), *self._from_tests]
 
     @cached_property
     def _public(self) -> list[str]:

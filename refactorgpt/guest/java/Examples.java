@@ -31,6 +31,11 @@ public final class Examples {
         System.out.println(new Describer(fields).describe(result, "the result", true, Describer.PREFIX));
     }
 
+    /** The arguments of an assertion. */
+    public static void showAll(Object[] values) {
+        show(() -> values);
+    }
+
     public static void show(Action example) {
         show(() -> {
             example.run();

@@ -22,12 +22,15 @@ public final class Held {
     static final long BETWEEN_CALLS_MS = 61_500;
     /** In place of an exit status: it asks again each time it finds that its input has ended. */
     static final int KEEPS_ASKING = -1;
-    /** In place of an exit status: it calls stand-ins for ever. */
+    /** In place of an exit status: it calls stand-ins, or sleeps and wakes, for ever. */
     static final int GOES_ON = -2;
+    static final int MOST_PAUSES = 5000;
     private static final Map<Object, Integer> IDENTITIES = Collections.synchronizedMap(new IdentityHashMap<>());
 
     static volatile long nowMs;
     static volatile Integer exitStatus;
+    static int pauses;
+    static long sleptMs;
     private static Random shared;
     private static long seeds;
 
@@ -42,6 +45,8 @@ public final class Held {
         seeds = seed << 20;
         shared = new Random(seed());
         exitStatus = null;
+        pauses = 0;
+        sleptMs = 0;
         IDENTITIES.clear();
     }
 
@@ -101,6 +106,15 @@ public final class Held {
 
     public static void sleep(long milliseconds) throws InterruptedException {
         Thread.sleep(Math.min(milliseconds, 0));
+        if (++pauses > MOST_PAUSES) {
+            if (Thread.activeCount() == 1) {
+                stop(GOES_ON);
+            }
+            // Where the other threads stand by now is chance.
+            Trace.stepsLeft = 0;
+            Trace.step();
+        }
+        sleptMs += milliseconds;
         nowMs += milliseconds;
     }
 

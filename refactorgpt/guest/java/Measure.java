@@ -10,7 +10,9 @@ import java.io.OutputStream;
 import java.io.PrintStream;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
+import java.util.concurrent.locks.LockSupport;
 
 /**
  * Waits for a program, runs it, then repeats it in silence to time it. Standard input has a mark of 16 letters, the
@@ -20,12 +22,33 @@ import java.util.Map;
 public final class Measure extends Thread {
     private static final int MOST_RUNS = 7;
     private static final long REPEAT_WITHIN_NS = 150_000_000;
+    private static final long MOST_SLEEP_MS = 1100;
+    private static final long LOOK_EVERY_MS = 25;
 
     private final PrintStream figures =
             new PrintStream(new FileOutputStream(FileDescriptor.err), true, StandardCharsets.UTF_8);
     private final String mark;
     private volatile long started;
     private volatile boolean firstRunTold;
+
+    /** Scanner asks only once after the end, so that is all that can be told of a program that keeps asking it. */
+    private final class Input extends ByteArrayInputStream {
+        private boolean hasEnded;
+
+        Input(byte[] text) {
+            super(text);
+        }
+
+        @Override
+        public synchronized int read(byte[] into, int start, int length) {
+            int taken = super.read(into, start, length);
+            if (taken < 0 && count == 0 && !hasEnded && !firstRunTold) {
+                hasEnded = true;
+                tell("wants", "input");
+            }
+            return taken;
+        }
+    }
 
     private Measure(String mark) {
         this.mark = mark;
@@ -39,6 +62,12 @@ public final class Measure extends Thread {
         Map<String, byte[]> classes = Program.read(in);
         byte[] input = in.readAllBytes();
         Runtime.getRuntime().addShutdownHook(measure);
+        if (maySleep(classes)) {
+            ThreadGroup program = Thread.currentThread().getThreadGroup();
+            Thread lookout = new Thread(program.getParent(), () -> measure.stopWhenItKeepsPausing(program));
+            lookout.setDaemon(true);
+            lookout.start();
+        }
         Throwable failure = measure.runOnce(classes, entry, input);
         long spent = System.nanoTime() - measure.started;
         if (failure != null) {
@@ -78,8 +107,33 @@ public final class Measure extends Thread {
         }
     }
 
+    /** Without a stream, whose classes would count as the program's memory. */
+    private static boolean maySleep(Map<String, byte[]> classes) {
+        for (byte[] code : classes.values()) {
+            if (new String(code, StandardCharsets.ISO_8859_1).contains("sleep")) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private void stopWhenItKeepsPausing(ThreadGroup program) {
+        for (long slept = 0; !firstRunTold; LockSupport.parkNanos(LOOK_EVERY_MS * 1_000_000)) {
+            Thread[] threads = new Thread[program.activeCount()];
+            List<State> states = Arrays.stream(threads, 0, program.enumerate(threads)).map(Thread::getState).toList();
+            if (states.contains(State.TIMED_WAITING) && !states.contains(State.RUNNABLE)) {
+                slept += LOOK_EVERY_MS;
+            }
+            if (slept > MOST_SLEEP_MS) {
+                System.out.flush();
+                tell("stopped", "pauses");
+                Runtime.getRuntime().halt(1);
+            }
+        }
+    }
+
     private Throwable runOnce(Map<String, byte[]> classes, String className, byte[] input) {
-        System.setIn(new ByteArrayInputStream(input));
+        System.setIn(new Input(input));
         Program program = new Program(classes);
         started = System.nanoTime();
         try {

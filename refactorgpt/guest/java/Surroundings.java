@@ -15,6 +15,8 @@ import java.util.regex.Pattern;
 /** The streams and files around a program, made new for each input. */
 final class Surroundings {
     private static final int PROMPT = 300;
+    /** So that a loop which prints for ever ends by its steps, long before the clock. */
+    private static final int STEPS_PER_WRITE = 10;
     private static final Pattern FRAMES = Pattern.compile("(?m)^\\t+(at .*|\\.\\.\\. \\d+ more)\\n");
 
     Typing stdin;
@@ -42,6 +44,12 @@ final class Surroundings {
             int start = Math.max(asked, count - PROMPT);
             asked = count;
             return new String(buf, start, count - start, StandardCharsets.UTF_8);
+        }
+
+        @Override
+        public synchronized void write(byte[] bytes, int start, int length) {
+            Trace.stepsLeft -= STEPS_PER_WRITE;
+            super.write(bytes, start, length);
         }
 
         @Override

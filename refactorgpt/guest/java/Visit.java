@@ -97,6 +97,9 @@ final class Visit {
         } else if (Held.exitStatus != null && Held.exitStatus == Held.GOES_ON) {
             seen.clear();
             seen.putAll(Map.of("raises", "nothing, and goes on", "message", ""));
+            if (Held.pauses > Held.MOST_PAUSES) {
+                seen.put("slept", Held.sleptMs);
+            }
         } else if (Held.exitStatus != null) {
             seen.put("exits", Held.exitStatus);
         }

@@ -29,7 +29,7 @@ class SmellEngine(Engine):
         usual = super()._planner()
         if self.is_blind:
             return replace(usual, techniques=[*_kinds(FOR_SMELLS), *usual.techniques])
-        return _SmellPlanner(usual.techniques, usual.read, usual.limits, usual.wishes, usual.on_fault)
+        return _SmellPlanner(usual.techniques, usual.read, usual.limits, usual.wishes, usual.on_fault, usual.budget)
 
 
 @dataclass

@@ -52,7 +52,7 @@ class UseIdiom(Technique):
             edits: list[Edit] = []
             for each in lints:
                 if not any(new.start < old.end and old.start < new.end for new in each.edits for old in edits):
-                    edits += each.edits
+                    edits += [_fitted(edit, each.rule, code) for edit in each.edits]
             more = f", here and in {len(lints) - 1} more" if lints[1:] else ""
             yield Rewrite(
                 lints[0].lines, f"{lints[0].message.rstrip('.')}{more} (Ruff's {rule}).", rule, splice(code, edits)
@@ -83,3 +83,13 @@ class UseIdiom(Technique):
         leaves_brackets = leaves_brackets and lint.lines[0] < lint.lines[1] and not source.starts_line(lint.start)
         is_sure = is_sure and not (lint.rule == "UP032" and leaves_brackets)
         return is_sure and widest(after) <= max(widest(before), self.dialect.printer.style.width)
+
+
+def _fitted(edit: Edit, rule: str, code: str) -> Edit:
+    """Ruff leaves it to a formatter to take away a generator's second pair of brackets, or the line end before one."""
+    if not code.startswith(")", edit.end):
+        return edit
+    is_the_only_argument = bool(re.fullmatch(r"\w\(", code[edit.start - 2 : edit.start]))
+    if rule == "C417" and is_the_only_argument and edit.text.startswith("("):
+        return Edit(edit.start, edit.end, edit.text[1:-1])
+    return Edit(edit.start, edit.end, edit.text.rstrip()) if rule == "UP032" and "#" not in edit.text else edit

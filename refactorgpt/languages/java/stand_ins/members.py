@@ -107,7 +107,9 @@ class Members:
         return None if is_there or has_a_real_part else owner
 
     def _made_by(self, creation: Node) -> Stub | None:
-        named = creation["identifier"].get("type") or creation["identifier"]
+        if not (identifier := creation.get("identifier")):
+            return None
+        named = identifier.get("type") or identifier
         return self._model.stub(named.symbol.qualified if named.symbol else "") or self._model.foreign(named.name)
 
     def _constructor(self, use: Node, owner: Stub | None) -> Member | None:
