@@ -81,7 +81,13 @@ class Hearing:
     def _written(self) -> Result | None:
         reference = self._reference
         cases = [*reference.failures, *(case for case in reference.written if not reference.may_stall(case))]
-        return self._trial.record(self._trial.run([case for case in cases if self._is_kept(case)]))
+        results = self._trial.run([case for case in cases if self._is_kept(case)])
+        return self._trial.record(result for result in results if not self._is_an_unsteady_test(result))
+
+    def _is_an_unsteady_test(self, result: Result) -> bool:
+        """A test may time itself, which says nothing of the code."""
+        is_a_test = any(result.case.examples == test.examples for test in self._reference.program.from_tests)
+        return is_a_test and bool(result.difference) and bool(self._trial.replay(result))
 
     def _generated(self) -> Result | None:
         if not self._reference.may_generate:

@@ -106,6 +106,8 @@ class Program(ABC):
     """Those that are planted in its instrumented copy. An input can switch one on by its number."""
     stood_in: tuple[str, ...]
     """What stand-ins take the place of."""
+    from_tests: Collection[Case] = ()
+    """Those of its examples that were cut out of its project's tests."""
     modules: tuple[str, ...] = ()
     """Those that it imports as it runs, and that are not here or lead outside."""
 

@@ -1,7 +1,7 @@
 """Runs inputs on the original and on one candidate, and keeps account of what they showed."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from refactorgpt.checker import answers
@@ -132,7 +132,7 @@ class Trial:
             for (_, result), seen in pairs
         ]
 
-    def record(self, results: Sequence[Result]) -> Result | None:
+    def record(self, results: Iterable[Result]) -> Result | None:
         """The first that shows a difference."""
         for result in results:
             if result.case.is_generated:

@@ -31,6 +31,8 @@ class World:
         self._draws = seed << 20
         if random := sys.modules.get("random"):
             random.seed(seed)
+        if tempfile := sys.modules.get("tempfile"):
+            vars(tempfile)["_name_sequence"] = None
         if numbers := sys.modules.get("numpy.random"):
             numbers.seed(seed)
 

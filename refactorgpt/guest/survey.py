@@ -14,4 +14,5 @@ if __name__ == "__main__":
     # A namespace package is a bare folder, which pkgutil does not list.
     modules |= {name for folder in folders for name in os.listdir(folder) if name.isidentifier()}
     facts = {"version": platform.python_version(), "prefix": sys.prefix, "base_prefix": sys.base_prefix}
+    facts["base_executable"] = getattr(sys, "_base_executable", sys.executable)
     print(json.dumps({**facts, "path": folders, "modules": sorted(modules)}))

@@ -1,6 +1,7 @@
 """Celery on Redis. A message only says that a run waits, so one that is lost or comes twice does no harm."""
 
 import queue
+import ssl
 import threading
 from collections.abc import Callable
 
@@ -28,6 +29,9 @@ class Broker:
             worker_enable_remote_control=False,
             worker_hijack_root_logger=False,
         )
+        if url.startswith("rediss:") and "ssl_" not in url:
+            # Left to itself, kombu takes any certificate.
+            self._app.conf.broker_use_ssl = {"ssl_cert_reqs": ssl.CERT_REQUIRED, "ssl_check_hostname": True}
         self._unsent: queue.SimpleQueue[bool] = queue.SimpleQueue()
         threading.Thread(target=self._send, daemon=True).start()
 

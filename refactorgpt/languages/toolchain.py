@@ -37,6 +37,14 @@ class Toolchain(ABC):
     def problem(self, code: str) -> Problem | None:
         """The first error in the code itself. A package that is missing here is stood in for, and no problem."""
 
+    @abstractmethod
+    def newer_syntax(self, code: str) -> Problem | None:
+        """For code that has a `problem`: which later version of the language it is written in, and what would help."""
+
+    def too_deep(self, code: str) -> Problem | None:
+        """Where it is nested so deeply that it cannot be worked on, although it has no `problem`."""
+        return None
+
     def unresolved(self, code: str) -> Problem | None:
         """The first name that a compiler cannot find, which `problem` excuses."""
         return None

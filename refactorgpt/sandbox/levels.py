@@ -1,8 +1,10 @@
 """The three levels of isolation, and the choice between them. docs/sandbox.md says what each promises."""
 
+import functools
 import json
 import os
 import shutil
+import subprocess
 import sys
 from abc import ABC, abstractmethod
 from contextlib import ExitStack
@@ -64,12 +66,15 @@ class Bubblewrap(Sandbox):
     def _start(self, job: Job, cleanup: ExitStack) -> Confined:
         import resource
 
+        bwrap = shutil.which("bwrap") or "bwrap"
         options = ["--unshare-all", "--die-with-parent", "--new-session", "--cap-drop", "ALL", "--hostname", "sandbox"]
         for path in (*SYSTEM_PATHS, *map(str, job.readable)):
             options += ["--ro-bind-try", path, path]
         options += ["--proc", "/proc", "--remount-ro", "/proc", "--dev", "/dev", "--remount-ro", "/dev"]
-        options += ["--size", str(job.limits.disk_mb << 20), "--tmpfs", "/scratch", "--chdir", "/scratch"]
-        options += ["--remount-ro", "/"]
+        # Where the kernel cannot be asked to keep the disk limit, the watchdog does, and must see the folder.
+        folder = None if _can_limit_tmpfs(bwrap) else cleanup.enter_context(scratch_folder())
+        scratch = ["--bind", str(folder)] if folder else ["--size", str(job.limits.disk_mb << 20), "--tmpfs"]
+        options += [*scratch, "/scratch", "--chdir", "/scratch", "--remount-ro", "/"]
         with ExitStack() as pipes:
             inherited = []
             if seccomp.supported():
@@ -81,11 +86,12 @@ class Bubblewrap(Sandbox):
             arguments, arguments_in = _pipe(pipes)
             # bwrap waits for its options, which leaves time to set the limits that its children inherit.
             with open(arguments_in, "wb") as stream:
-                argv = [shutil.which("bwrap") or "bwrap", "--args", str(arguments), *job.argv]
+                argv = [bwrap, "--args", str(arguments), *job.argv]
                 process = Confined(
                     argv,
                     _environment(job, "/scratch"),
                     job.limits,
+                    folder=folder,
                     pass_fds=(arguments, *inherited),
                     wrappers=2,
                     can_fork=not inherited,
@@ -137,6 +143,12 @@ def best_sandbox(wanted: str | None = None) -> Sandbox:
         "sandbox_unavailable",
         f"The {wanted} sandbox does not work here: {obstacle}. Unset REFACTORGPT_SANDBOX to use the best that does.",
     )
+
+
+@functools.cache
+def _can_limit_tmpfs(bwrap: str) -> bool:
+    """From version 0.7 on."""
+    return b"--size" in subprocess.run([bwrap, "--help"], capture_output=True).stdout
 
 
 def _pipe(pipes: ExitStack) -> tuple[int, int]:

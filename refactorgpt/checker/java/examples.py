@@ -39,7 +39,7 @@ def _body(text: str) -> str:
         line[-2]: "".join(line[1:-1]).removeprefix("static") for line in lines if line[0] == "import" and line[2:]
     }
     imported.pop("*", None)
-    statements = (list(_observed(line)) for line in lines if line[0] != "import")
+    statements = (list(_observed(line)) for line in lines if line[0] not in ("import", ";"))
     return " ".join(_statement(_qualified(tokens, imported)) for tokens in statements)
 
 

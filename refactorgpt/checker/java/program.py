@@ -62,6 +62,7 @@ class JavaProgram(Program):
         self._cast = cast
         self._terms = terms
         self._examples = [text for text in (terms.examples.strip(), *terms.tests) if text]
+        self.from_tests = [Case(examples=(text,)) for text in terms.tests]
         self._first = next((node for node in self._unit.children if node.kind in CLASSES), None)
         self._main = main_class(self._unit) or ""
         neighbours = [toolchain.tree(text) for text in toolchain.surroundings.neighbours]

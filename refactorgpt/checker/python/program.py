@@ -40,7 +40,7 @@ class PythonProgram(Program):
         self._toolchain = toolchain
         self._tree = syntax.parse(code)
         self._from_user = examples.from_user(terms.examples)
-        self._from_tests = [case for text in terms.tests for case in examples.from_user(text)]
+        self.from_tests = [case for text in terms.tests for case in examples.from_user(text)]
         self._terms = terms
         self._missing = toolchain.missing(code)
         self._is_cut = terms.is_cut or stand_ins.holds_methods_alone(self._tree, self._missing)
@@ -163,7 +163,7 @@ class PythonProgram(Program):
     @cached_property
     def _borrowed(self) -> list[Case]:
         """The examples that were written for another purpose, and so may use private names."""
-        return [*examples.doctests(self._tree), *self._from_tests]
+        return [*examples.doctests(self._tree), *self.from_tests]
 
     @cached_property
     def _public(self) -> list[str]:

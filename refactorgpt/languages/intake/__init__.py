@@ -5,16 +5,14 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from refactorgpt.domain.errors import Refused
-from refactorgpt.domain.snippet import Language, Snippet
+from refactorgpt.domain.snippet import Language, Problem, Snippet
 from refactorgpt.languages.intake import characters, detection, forms, java_shape, margins, prose, python_shape, reverse
 from refactorgpt.languages.intake.paste import Paste
 from refactorgpt.languages.java.compiler import BeyondTheCompiler
 from refactorgpt.languages.java.toolchain import JavaToolchain
-from refactorgpt.languages.python import syntax
 from refactorgpt.languages.toolchain import Toolchain
 
 MOST_CHARACTERS = 400_000
-MOST_DEPTH = 120
 
 
 class DoesNotCompile(Refused):
@@ -71,16 +69,21 @@ def _open(text: str) -> Paste:
 def _refuse_faults(snippet: Snippet, toolchain: Toolchain) -> None:
     if problem := toolchain.problem(snippet.code):
         detection.refuse_other_languages(snippet.code, toolchain.language)
-        line = reverse.original(snippet).nearest(problem.line) if problem.line else None
-        where = f" on line {line}" if line else ""
+        where = _where(problem, snippet)
         if toolchain.language is Language.PYTHON and detection.is_python_2(snippet.code, problem):
             raise DoesNotCompile(
                 "python_2",
                 f"This is Python 2{where}. Convert it to Python 3 first: that can change what it does, as with 7 / 2.",
                 snippet,
             )
+        if newer := toolchain.newer_syntax(snippet.code):
+            raise Refused("newer_syntax", f"The code{_where(newer, snippet)} needs {newer.message}")
         raise DoesNotCompile("syntax_error", f"{toolchain.language.label} error{where}: {problem.message}", snippet)
     if not detection.without_prose(snippet.code).strip():
         raise Refused("no_code", "There is no code, only comments.")
-    if toolchain.language is Language.PYTHON and syntax.depth(snippet.code) > MOST_DEPTH:
-        raise Refused("too_deep", f"The code is nested more than {MOST_DEPTH} levels deep.")
+    if deep := toolchain.too_deep(snippet.code):
+        raise Refused("too_deep", f"The code{_where(deep, snippet)} is nested {deep.message}.")
+
+
+def _where(problem: Problem, snippet: Snippet) -> str:
+    return f" on line {reverse.original(snippet).nearest(problem.line)}" if problem.line else ""

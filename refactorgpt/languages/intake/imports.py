@@ -8,7 +8,7 @@ from refactorgpt.domain.snippet import Language
 from refactorgpt.languages.intake.characters import lines_inside_strings
 from refactorgpt.languages.python import syntax
 
-JAVA_IMPORT = re.compile(r"\s*import\s+(static\s+)?([\w.*]+)\s*;\s*(//.*)?")
+JAVA_IMPORT = re.compile(r"\s*import\s+(static\s+|module\s+)?([\w.*]+)\s*;\s*(//.*)?")
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,7 @@ from refactorgpt.domain.execution import Limits
 from refactorgpt.domain.findings import Bug
 from refactorgpt.domain.metrics import Metrics
 from refactorgpt.domain.snippet import Language, Problem
-from refactorgpt.languages.java import lexer, metrics
+from refactorgpt.languages.java import lexer, metrics, releases
 from refactorgpt.languages.java.compiler import LEAN_JVM, MOST_DEPTH, Compilation, Compiler, CompilerError, Surroundings
 from refactorgpt.languages.java.declared import declared_in
 from refactorgpt.languages.java.dialect import read_program
@@ -95,6 +95,14 @@ class JavaToolchain(Toolchain):
         errors = self.compile(code, self.foresees_trees).errors if self.available else ()
         is_partial = any(map(_is_unresolved, errors)) or bool(WRAPPER.search(code) and "void main" not in code)
         return next((error.problem for error in errors if not (is_partial and _follows_from_a_lack(error, code))), None)
+
+    def newer_syntax(self, code: str) -> Problem | None:
+        problem, present = self.problem(code), int(self.compiler.jdk.version.partition(".")[0])
+        release = releases.needed_release(code, problem.line, present) if problem and problem.line else None
+        if not problem or not release:
+            return None
+        remedy = f"Name a JDK {release} or later in REFACTORGPT_JAVA_HOME."
+        return Problem(f"Java {release}, and the JDK here is {present}. {remedy}", problem.line)
 
     def unresolved(self, code: str) -> Problem | None:
         return next((error.problem for error in self.compile(code).errors), None)

@@ -6,12 +6,15 @@ import platform
 import shutil
 import subprocess
 import sys
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from refactorgpt import resources
 from refactorgpt.domain.errors import ToolFailed
 from refactorgpt.guest import hosting
+
+BARE_ENVIRONMENT = {name: os.environ[name] for name in ("SYSTEMROOT",) if name in os.environ}
+"""Windows starts no Python without this one."""
 
 
 @dataclass(frozen=True)
@@ -25,11 +28,15 @@ class Interpreter:
     """More folders to import from, after the standard library."""
     package: str = ""
     """The one that the snippet belongs to."""
+    launcher: str = ""
+    """On Windows, a virtual environment's `python.exe` starts the real one as a second process, which is a breach. So
+    the real one is started, and is told of its launcher."""
 
     @property
     def environment(self) -> dict[str, str]:
-        """What `hosting.prepare` reads."""
+        """What `hosting.prepare` and Python itself read."""
         values = {hosting.PATH: os.pathsep.join(map(str, self.path)), hosting.PACKAGE: self.package}
+        values["__PYVENV_LAUNCHER__"] = self.launcher
         return {name: value for name, value in values.items() if value}
 
 
@@ -51,14 +58,19 @@ def named_interpreter(name: str) -> Interpreter:
     executable = os.path.abspath(executable)
     try:
         survey = [executable, "-I", str(resources.GUEST / "survey.py")]
-        facts = json.loads(subprocess.run(survey, capture_output=True, timeout=60, check=True, env={}).stdout)
+        facts = json.loads(
+            subprocess.run(survey, capture_output=True, timeout=60, check=True, env=BARE_ENVIRONMENT).stdout
+        )
     except (OSError, subprocess.SubprocessError, ValueError) as error:
         message = f"REFACTORGPT_PYTHON is {name!r}, but that did not answer as Python 3.11 or later does."
         raise ToolFailed("no_interpreter", message) from error
     folders = [*map(Path, facts["path"]), *_libraries(facts["base_prefix"]), Path(facts["prefix"], "pyvenv.cfg")]
-    return Interpreter(
+    found = Interpreter(
         (executable, "-s", "-B"), facts["version"], (*folders, *_hops(executable)), frozenset(facts["modules"])
     )
+    if os.name == "nt" and facts["prefix"] != facts["base_prefix"]:
+        return replace(found, command=(facts["base_executable"], "-s", "-B"), launcher=executable)
+    return found
 
 
 def _libraries(prefix: str) -> list[Path]:

@@ -2,8 +2,12 @@
 
 import functools
 import json
+import re
 import subprocess
+import sys
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from ruff.__main__ import find_ruff_bin
 
@@ -22,6 +26,9 @@ BUGS = (
     "PLW0711"
 ).split()
 PATIENCE_SECONDS = 10
+ADDED_IN = re.compile(r"added in Python 3\.(\d+)")
+NEWEST_KNOWN = 14
+"""The latest Python 3 that Ruff takes as a target."""
 
 
 @dataclass(frozen=True)
@@ -36,25 +43,13 @@ class Lint:
 
 @functools.lru_cache(maxsize=16)
 def lint(code: str) -> tuple[Lint, ...]:
-    options = [
-        "--isolated",
-        "--no-cache",
-        "--exit-zero",
-        "--ignore-noqa",
-        "--output-format=json",
-        "--target-version=py38",
-    ]
-    command = [find_ruff_bin(), "check", *options, "--line-length=120", f"--select={','.join([*IDIOMS, *BUGS])}", "-"]
-    done = subprocess.run(
-        command, input=code.encode(), capture_output=True, timeout=PATIENCE_SECONDS, env={}, check=True
-    )
     offset = syntax.Offsets(code).of_token
 
     def at(place: dict[str, int]) -> int:
         return offset((place["row"], place["column"] - 1))
 
     found = []
-    for entry in json.loads(done.stdout):
+    for entry in _check(code, "py38", [*IDIOMS, *BUGS]):
         edits = (
             Edit(at(e["location"]), at(e["end_location"]), e["content"]) for e in (entry["fix"] or {}).get("edits", ())
         )
@@ -62,6 +57,27 @@ def lint(code: str) -> tuple[Lint, ...]:
         span = at(entry["location"]), at(entry["end_location"])
         found.append(Lint(entry["code"] or "", entry["message"], lines, *span, tuple(edits)))
     return tuple(found)
+
+
+def newer_syntax(code: str) -> tuple[str, int] | None:
+    """The version that it needs and the line that shows it, if nothing else keeps this Python from reading it."""
+    found = _check(code, f"py3{min(sys.version_info.minor, NEWEST_KNOWN)}", ["E9"])
+    needs = [(ADDED_IN.search(entry["message"]), entry["location"]["row"]) for entry in found]
+    versions = [(int(added[1]), -line) for added, line in needs if added]
+    if not versions or len(versions) < len(needs):
+        return None
+    minor, line = max(versions)
+    return f"3.{minor}", -line
+
+
+def _check(code: str, version: str, rules: Sequence[str]) -> list[dict[str, Any]]:
+    options = ["--isolated", "--no-cache", "--exit-zero", "--ignore-noqa", "--output-format=json", "--line-length=120"]
+    command = [find_ruff_bin(), "check", *options, f"--target-version={version}", f"--select={','.join(rules)}", "-"]
+    done = subprocess.run(
+        command, input=code.encode(), capture_output=True, timeout=PATIENCE_SECONDS, env={}, check=True
+    )
+    found: list[dict[str, Any]] = json.loads(done.stdout)
+    return found
 
 
 def is_about_an_import(found: Lint, code: str) -> bool:

@@ -69,7 +69,9 @@ def with_constant(module: Module, constant: Constant, blank_lines: int) -> Modul
     while at < user and isinstance(statements[at], Assign) and isinstance(statements[at].children[-1], Global):
         at += 1
     follows_a_constant = at > 0 and isinstance(statements[at - 1], Assign)
-    follows_a_constant = follows_a_constant and not any(n.name.startswith("__") for n in find(Global, statements[at - 1]))
+    follows_a_constant = follows_a_constant and not any(
+        n.name.startswith("__") for n in find(Global, statements[at - 1])
+    )
     below = blank_lines if isinstance(statements[at], Definition) else 1
     is_in_a_row = (
         follows_a_constant and is_constant(statements[at - 1]) and "\n" not in (words_of(constant.value) or "")

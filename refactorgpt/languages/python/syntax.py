@@ -4,8 +4,6 @@ import ast
 import functools
 import io
 import itertools
-import re
-import sys
 import tokenize
 import warnings
 from collections.abc import Iterator
@@ -16,7 +14,6 @@ FILENAME = "program.py"
 Definition = ast.FunctionDef | ast.AsyncFunctionDef
 Comprehension = ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
 LAYOUT = {tokenize.COMMENT, tokenize.NL, tokenize.NEWLINE, tokenize.INDENT, tokenize.DEDENT, tokenize.ENDMARKER}
-TYPE_PARAMETERS = re.compile(r"\s*((async\s+)?def\s+\w+\[|class\s+\w+\[|type\s+\w+(\[.*\])?\s*=)")
 
 # Remarks on a snippet's style, such as an unknown escape, are not the server's warnings.
 warnings.filterwarnings("ignore", module=r"program(\.py)?$")
@@ -34,13 +31,10 @@ def problem(code: str) -> Problem | None:
         # The parser alone accepts a `return` outside a function. Nothing is run.
         compile(parse(code), FILENAME, "exec", dont_inherit=True)
     except SyntaxError as error:
-        if sys.version_info < (3, 12) and TYPE_PARAMETERS.match(error.text or ""):
-            return Problem("type parameters need Python 3.12, and RefactorGPT is running on 3.11", error.lineno)
-        if error.msg.startswith("multiple exception types") and not re.search(r", *[a-z]\w* *:", error.text or ""):
-            return Problem("`except A, B:` needs Python 3.14. Write `except (A, B):`", error.lineno)
         return Problem(error.msg, error.lineno)
     except (RecursionError, MemoryError):
-        return Problem("the code is nested too deeply")
+        lines = code.split("\n")
+        return Problem("the code is nested too deeply", lines.index(max(lines, key=len)) + 1)
     except ValueError as error:
         return Problem(str(error))
     return None
@@ -118,13 +112,14 @@ class Offsets:
         return self.at(node.lineno, node.col_offset), self.at(node.end_lineno or 1, node.end_col_offset or 0)
 
 
-def depth(code: str) -> int:
-    levels = 0
-    nodes: list[ast.AST] = [parse(code)]
-    while nodes:
-        nodes = [child for node in nodes for child in ast.iter_child_nodes(node)]
-        levels += 1
-    return levels
+def line_deeper_than(code: str, levels: int) -> int | None:
+    """The first line on which its tree has more levels."""
+    nodes: list[tuple[ast.AST, int]] = [(parse(code), 1)]
+    for _ in range(levels):
+        nodes = [
+            (child, getattr(child, "lineno", line)) for node, line in nodes for child in ast.iter_child_nodes(node)
+        ]
+    return min((line for _, line in nodes), default=None)
 
 
 def bound_names(scope: ast.AST) -> list[str]:

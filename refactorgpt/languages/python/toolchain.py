@@ -1,6 +1,7 @@
 import ast
 import compileall
 import functools
+import platform
 import tokenize
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -24,6 +25,7 @@ from refactorgpt.sandbox import Confined, Job, Sandbox, Standby
 
 # A set of strings iterates in hash order, so without a fixed seed a program would differ from itself.
 ENVIRONMENT = {"PYTHONHASHSEED": "0", "PYTHONUTF8": "1", "OPENBLAS_NUM_THREADS": "1", "MPLBACKEND": "Agg"}
+MOST_DEPTH = 120
 _program = functools.lru_cache(maxsize=8)(read_program)
 
 
@@ -47,6 +49,17 @@ class PythonToolchain(Toolchain):
 
     def problem(self, code: str) -> Problem | None:
         return syntax.problem(code)
+
+    def newer_syntax(self, code: str) -> Problem | None:
+        if not (found := linting.newer_syntax(code)):
+            return None
+        version, line = found
+        remedy = f"Start RefactorGPT with Python {version} or later."
+        return Problem(f"Python {version}, and this is {platform.python_version()}. {remedy}", line)
+
+    def too_deep(self, code: str) -> Problem | None:
+        line = syntax.line_deeper_than(code, MOST_DEPTH)
+        return Problem(f"more than {MOST_DEPTH} levels deep", line) if line else None
 
     def lint(self, code: str) -> list[Bug]:
         """A function that was cut from its file is expected to use names that are not there."""

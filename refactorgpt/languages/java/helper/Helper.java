@@ -4,6 +4,7 @@ import com.sun.source.tree.CompilationUnitTree;
 import com.sun.source.tree.Tree;
 import com.sun.source.util.JavacTask;
 import com.sun.source.util.TreeScanner;
+import com.sun.source.util.Trees;
 import java.io.BufferedReader;
 import java.io.File;
 import java.io.IOException;
@@ -73,8 +74,11 @@ public final class Helper {
         Map<String, Object> answer = new HashMap<>();
         CompilationUnitTree unit = task.parse().iterator().next();
         boolean parsed = errors(diagnostics, sources).isEmpty();
-        if (parsed && depth(unit) > (Long) request.get("deepest")) {
-            return Map.of("crash", "it is nested more than " + request.get("deepest") + " levels deep");
+        Tree deep = parsed ? firstBelow(unit, (Long) request.get("deepest")) : null;
+        if (deep != null) {
+            long start = Trees.instance(task).getSourcePositions().getStartPosition(unit, deep);
+            long line = unit.getLineMap().getLineNumber(Math.max(start, 0));
+            return Map.of("crash", "on line " + line + " it is nested more than " + request.get("deepest") + " levels deep");
         }
         if (parsed) {
             task.analyze();
@@ -94,18 +98,19 @@ public final class Helper {
         return answer;
     }
 
-    private static int depth(Tree root) {
-        return new TreeScanner<Integer, Void>() {
+    /** The first part of a tree that lies deeper than so many levels, or null. */
+    private static Tree firstBelow(Tree root, long levels) {
+        return new TreeScanner<Tree, Long>() {
             @Override
-            public Integer scan(Tree tree, Void unused) {
-                return tree == null ? 0 : 1 + reduce(super.scan(tree, unused), 0);
+            public Tree scan(Tree tree, Long left) {
+                return tree == null || left == 0 ? tree : super.scan(tree, left - 1);
             }
 
             @Override
-            public Integer reduce(Integer first, Integer second) {
-                return Math.max(first == null ? 0 : first, second == null ? 0 : second);
+            public Tree reduce(Tree later, Tree earlier) {
+                return earlier == null ? later : earlier;
             }
-        }.scan(root, null);
+        }.scan(root, levels);
     }
 
     /** Kept while the class path stays the same, since it holds the index of each jar. */
