@@ -78,7 +78,13 @@ def _gives_a_verdict(arm: Node) -> bool:
 def _refuses(statements: Sequence[Statement]) -> bool:
     """To return something that is worked out is only another way to go on."""
     results = [each.value for each in statements if isinstance(each, Return) and each.value]
-    return leaves(statements) and len(statements) < 3 and all(isinstance(each, Literal | Text) for each in results)
+    is_plain = all(isinstance(each, Literal) or (isinstance(each, Text) and _is_a_sentence(each)) for each in results)
+    return leaves(statements) and len(statements) < 3 and is_plain
+
+
+def _is_a_sentence(text: Text) -> bool:
+    """A value with its unit is a result, and no complaint."""
+    return any(re.search(r"[A-Za-z]{2,} [A-Za-z]{2,}", str(each.value)) for each in find(Literal, text))
 
 
 def of_text(places: Sequence[Place]) -> Iterator[Words]:

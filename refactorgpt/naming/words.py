@@ -46,6 +46,8 @@ IRREGULAR |= {
 NOT_PLURAL = re.compile(r"(ss|us|is|ics|news|series|species|alias|canvas|bias|pos|ans|res|axes|lens|cls|sys|abs|plus)$")
 ORDINALS = ("first", "second", "third", "fourth", "fifth")
 CONTAINERS = ("list", "array", "arr", "set", "lst")
+ACRONYMS = frozenset("html http https smtp jdbc grpc dhcp sftp hdfs xlsx cmyk".split())
+"""Any other word of their length that has no vowel is an abbreviation, which a new name should not spread."""
 
 
 def split(name: str) -> Words:
@@ -69,7 +71,8 @@ def is_vague(name: str) -> bool:
 
 
 def says_something(words: Words) -> bool:
-    return bool(words) and not is_vague("_".join(words)) and words[0][0].isalpha()
+    is_legible = not any(re.fullmatch("[^aeiouy\\d]{4,}", word) and word not in ACRONYMS for word in words)
+    return bool(words) and not is_vague("_".join(words)) and words[0][0].isalpha() and is_legible
 
 
 def all_words(text: str) -> Words:

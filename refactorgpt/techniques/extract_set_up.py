@@ -86,6 +86,9 @@ class ExtractSetUp(Extraction):
             if len(given) > MOST_PARAMETERS:
                 yield self.refuse(routine, run, f"it would need {len(given)} parameters")
                 return
+            if words.stem(routine.name)[1:] == words.stem(assigned(making)):
+                yield self.refuse(routine, run, f"to build it is the job of {routine.label} itself")
+                return
             if obstacle := self.extract(additions, region, _names(making)):
                 yield self.refuse(routine, run, obstacle)
                 return

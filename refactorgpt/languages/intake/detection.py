@@ -53,7 +53,7 @@ OTHERS = {
     "HTML": r"^\s*<(?i:!doctype|html|div|body|\?xml)",
     "a shell script": r"^\s*(fi|done|esac)$|^\s*echo [\"$\w]",
 }
-PYTHON_2 = re.compile(r"Missing parentheses in call to '(print|exec)'|leading zeros|exception types must be paren")
+PYTHON_2 = re.compile(r"Missing parentheses in call to '(print|exec)'|leading zeros")
 
 
 def without_prose(code: str) -> str:
@@ -106,4 +106,5 @@ def refuse_other_languages(code: str, tried: Language | None) -> None:
 
 def is_python_2(code: str, problem: Problem) -> bool:
     lines = without_prose(code)
-    return bool(PYTHON_2.search(problem.message) or re.search(r"^\s*(print [\"\w>]|raise \w+, )|\w <> ", lines, re.M))
+    statements = r"^\s*(print [\"\w>]|raise \w+, |except [\w.]+, *[a-z]\w* *:)|\w <> "
+    return bool(PYTHON_2.search(problem.message) or re.search(statements, lines, re.M))

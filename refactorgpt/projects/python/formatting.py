@@ -14,6 +14,7 @@ from refactorgpt.domain.steps import hunks_of, lines_in
 from refactorgpt.languages.python import syntax
 
 BLACK_WIDTH = 88
+KEEP_QUOTES = "--config=format.quote-style='preserve'"
 PATIENCE_SECONDS = 10
 
 
@@ -49,10 +50,16 @@ def formatted(folder: Path, path: str, old: str, new: str) -> str:
 
 def _options(folder: Path) -> list[str] | None:
     tools = pyproject(folder).get("tool", {})
-    hooks = folder / ".pre-commit-config.yaml"
-    if "black" in tools or (hooks.is_file() and b"id: black" in hooks.read_bytes()):
+    hooks, *settings = (_text(folder / name) for name in (".pre-commit-config.yaml", "ruff.toml", ".ruff.toml"))
+    if "black" in tools or "id: black" in hooks:
         black = {name.replace("_", "-"): value for name, value in tools.get("black", {}).items()}
-        keeps_quotes = ["--config=format.quote-style='preserve'"] if black.get("skip-string-normalization") else []
+        keeps_quotes = [KEEP_QUOTES] if black.get("skip-string-normalization") else []
         return ["--isolated", f"--line-length={black.get('line-length', BLACK_WIDTH)}", *keeps_quotes]
-    has_settings = "ruff" in tools or any((folder / name).is_file() for name in ("ruff.toml", ".ruff.toml"))
-    return [] if has_settings else None
+    if "format" in tools.get("ruff", {}) or "id: ruff-format" in hooks or any("[format]" in text for text in settings):
+        return []
+    # Settings that may be for the linter alone give the width, and say nothing of quotes.
+    return [KEEP_QUOTES] if "ruff" in tools or any(settings) else None
+
+
+def _text(file: Path) -> str:
+    return file.read_text("utf-8-sig", "replace") if file.is_file() else ""

@@ -20,7 +20,7 @@ from refactorgpt.code.iterators import may_run_out
 from refactorgpt.code.nodes import Node, find
 from refactorgpt.code.program import Program
 from refactorgpt.code.routine import Routine
-from refactorgpt.code.statements import ForEach, statements_in
+from refactorgpt.code.statements import ForEach, Return, is_docstring, statements_in
 from refactorgpt.code.variables import mentions
 from refactorgpt.languages.python.linting import Lint
 from refactorgpt.techniques.support.formatting import can_be_shown_at_once
@@ -142,6 +142,10 @@ def _leaves_the_file_alone(node: Node, routine: Routine) -> bool:
     )
 
 
+def _does_more(node: Node, routine: Routine) -> bool:
+    return any(not isinstance(each, Return) and not is_docstring(each) for each in routine.statements)
+
+
 def _is_the_whole_test(node: Node, routine: Routine) -> bool:
     return isinstance(node, Logical) and len(node.operands) == 2
 
@@ -156,6 +160,7 @@ CONDITIONS: dict[str, tuple[Callable[[Node, Routine], bool], str]] = {
     "PERF102": (_asks_a_dictionary, "it may be no dictionary"),
     "PIE810": (_asks_for_texts, "one of the alternatives may be a tuple"),
     "PLR1716": (_is_the_whole_test, "only a part of the test would be chained"),
+    "RET501": (_does_more, "to give None is all that the function is for"),
     "RUF005": (_adds_like_collections, "one side may be of a kind that `+` refuses, or treats in its own way"),
     "SIM118": (_asks_a_dictionary, "it may be no dictionary"),
     "UP028": (_yields_a_collection, "`yield from` would close an iterator, and pass it what is sent"),
