@@ -135,7 +135,7 @@ def breakable(set_up: str, with_a_small_disk: bool) -> Iterator[Server]:
 
 
 def faults_of(set_up: str, with_a_small_disk: bool) -> Sequence[Callable[[Server], None]]:
-    every = (*FAULTS, *CLUSTER_FAULTS * (set_up == "cluster"))
+    every = (*FAULTS, *CLUSTER_FAULTS) if set_up == "cluster" else FAULTS
     return [fault for fault in every if with_a_small_disk or fault is not fill_the_disk]
 
 

@@ -169,7 +169,7 @@ def _server(env: Mapping[str, str]) -> ServerSettings:
     tokens = _secrets(env, "REFACTORGPT_API_TOKEN", SHORTEST_TOKEN)
     usual = asdict(SHARED_QUOTAS if passcodes or tokens else Quotas())
     limits = {
-        name: _count(env, f"REFACTORGPT_{name.upper()}", most or 0, int(name == "queue"))
+        name: _count(env, f"REFACTORGPT_{name.upper()}", most or 0, 1 if name == "queue" else 0)
         for name, most in usual.items()
     }
     return ServerSettings(

@@ -32,7 +32,8 @@ class Brief:
         return self.request.snippet.code
 
     def note(self, text: str) -> None:
-        self.notes += [text] * (text not in self.notes)
+        if text not in self.notes:
+            self.notes.append(text)
 
 
 @dataclass(frozen=True)

@@ -96,7 +96,7 @@ def _clause(question: str, value: Any) -> str:
     if verb == "holds":
         return f"{gives} something {'true' if value else 'false or empty'}"
     if verb == "counts":
-        return f"`{subject}` has {max(value, 1)} item{'s' * (value > 1)}"
+        return f"`{subject}` has {max(value, 1)} item{'s' if value > 1 else ''}"
     wordings = {
         "lacks": f"{gives} nothing",
         "fails": f"`{subject}` raises {value}",

@@ -31,7 +31,7 @@ def touched_lines(before: str, after: str) -> set[int]:
     """Those of the new version that changed, that stand beside a deletion, or that a moved line crossed."""
     old, new = ([line.strip() for line in code.split("\n")] for code in (before, after))
     edits = [edit for edit in difflib.SequenceMatcher(None, old, new, False).get_opcodes() if edit[0] != "equal"]
-    found = {line for _, _, _, start, end in edits for line in range(start + (start < end), max(end, start + 1) + 1)}
+    found = {line for _, _, _, start, end in edits for line in range(min(start + 1, end), max(end, start + 1) + 1)}
     left_at = {old[at]: start for _, first, last, start, _ in edits for at in range(first, last) if len(old[at]) > 3}
     for arrival in (at for _, _, _, start, end in edits for at in range(start, end) if new[at] in left_at):
         first, last = sorted((arrival, left_at[new[arrival]]))
@@ -52,7 +52,7 @@ def name_lines(lines: Sequence[int]) -> str:
         else:
             runs.append([line])
     spans = [f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs]
-    return f"line{'s' * (len(lines) > 1)} {', '.join(spans[:8])}{' and more' * (len(spans) > 8)}"
+    return f"line{'s' if len(lines) > 1 else ''} {', '.join(spans[:8])}{' and more' if len(spans) > 8 else ''}"
 
 
 def _by_function(sites: Sequence[Site]) -> dict[str, list[int]]:

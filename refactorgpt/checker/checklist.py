@@ -95,7 +95,8 @@ def _with_telling(base: Case, scalars: Scalars) -> Iterator[Case]:
         yield odd
         for other, held in texts:
             odd = odd if other == path else odd.with_value(other, replace(held, data=scalars.sought))
-        yield from [odd] * (len(texts) > 1)
+        if len(texts) > 1:
+            yield odd
 
 
 def _arguments(base: Case) -> list[tuple[Path, Value]]:

@@ -62,7 +62,7 @@ class Dialogue:
                 self._shown[prompt], self._offered[prompt] = shown, set(re.findall(r"\w+", shown.lower()))
         if prompts:
             self._openings.setdefault(opener, prompts[0])
-        replies = [*zip(prompts[1:], seen.prompts[1:], strict=True), *[(END, "")] * (not seen.failed)]
+        replies = [*zip(prompts[1:], seen.prompts[1:], strict=True), *([(END, "")] if not seen.failed else [])]
         asked_by: dict[str, str] = {}
         for prompt, answer, (following, shown) in zip(prompts, lines, replies, strict=False):
             self._given[prompt].add(answer)
@@ -79,7 +79,8 @@ class Dialogue:
                         asked_by.get(answer) if len(answer) > 1 and not self._is_a_command(answer) else None,
                     ),
                 )
-                known += [new] * (len(known) < MOST_ANSWERS + 2 * bool(new.echo) and new not in known)
+                if len(known) < MOST_ANSWERS + (2 if new.echo else 0) and new not in known:
+                    known.append(new)
             asked_by[answer] = prompt
 
     def lines(self, opener: Hashable) -> list[str]:

@@ -53,7 +53,9 @@ def verdict_of(trial: Trial, judgement: Judgement, reason: str) -> Verdict:
 
 
 def grounds(trial: Trial, has_inputs: bool) -> tuple[Ground, ...]:
-    return (Ground.INPUTS, *[Ground.STAND_INS] * bool(trial.programs[0].stood_in)) * has_inputs
+    if not has_inputs:
+        return ()
+    return (Ground.INPUTS, Ground.STAND_INS) if trial.programs[0].stood_in else (Ground.INPUTS,)
 
 
 def hindrance(trial: Trial) -> str:
@@ -62,11 +64,11 @@ def hindrance(trial: Trial) -> str:
     if not reference.may_generate:
         return "No inputs were made up, since the code uses files or processes and this sandbox cannot contain it."
     near = [r for r in trial.void if unreached[0] & r.before.seen.keys() or unreached[1] & r.after.seen.keys()]
-    stopped = near or trial.void * (not trial.agreed)
+    stopped = near if near or trial.agreed else trial.void
     limit = next((each for result in stopped for each in (result.before.limit, result.after.limit) if each), None)
     if limit and all(result.before.limit or result.after.limit or not result.is_meant for result in stopped):
         who = "original" if any(result.before.limit for result in stopped) else "new version"
-        within = " within the steps that the checker allows" * (limit == "steps")
+        within = " within the steps that the checker allows" if limit == "steps" else ""
         return f"The {who} {LIMITS[limit]}{within} on every input that leads there, so there is no result to compare."
     functions = {trial.programs[0].sites[site].function for site in unreached[0]}
     stops = Counter(
@@ -81,7 +83,7 @@ def hindrance(trial: Trial) -> str:
         return f"Line {line} of the original fails with {error} whenever it runs here."
     if near:
         return "The inputs that lead there were of kinds that the original does not take."
-    return "The program ended its process so often that the search was stopped." * trial.exhausted
+    return "The program ended its process so often that the search was stopped." if trial.exhausted else ""
 
 
 def _varied(results: Sequence[Result], changed: set[int]) -> list[Result]:
@@ -111,10 +113,15 @@ def _is_a_limit(value: Value) -> bool:
 
 
 def _kinds_in(case: Case) -> list[str]:
-    found = ["the plain run"] * (case.script and not case.is_generated) + ["written examples"] * bool(case.examples)
-    found += ["sequences of calls"] * (len(case.calls) > 1) + ["long sequences"] * (len(case.calls) > LONG)
-    found += ["objects that refer to each other"] * case.may_have_a_cycle
-    return found + ["results that are kept or dropped"] * any(call.use is not Use.AT_ONCE for call in case.calls)
+    holds = {
+        "the plain run": case.script and not case.is_generated,
+        "written examples": case.examples,
+        "sequences of calls": len(case.calls) > 1,
+        "long sequences": len(case.calls) > LONG,
+        "objects that refer to each other": case.may_have_a_cycle,
+        "results that are kept or dropped": any(call.use is not Use.AT_ONCE for call in case.calls),
+    }
+    return [kind for kind in holds if holds[kind]]
 
 
 def _kinds_of(value: Value) -> list[str]:
@@ -124,6 +131,11 @@ def _kinds_of(value: Value) -> list[str]:
     if kind.is_callback:
         return ["callbacks that call back" if value.meddling else "callbacks"]
     containers = (word for ending, word in CONTAINERS.items() if kind.name.lower().endswith(ending))
-    found = [kind.flavour or KINDS.get(kind.tag) or next(containers, "")]
-    found += ["one object in two places"] * bool(value.shared) + ["long sequences"] * (len(value.items) > LONG)
-    return [word for word in found if word] + ["the limits of numbers"] * _is_a_limit(value)
+    own = kind.flavour or KINDS.get(kind.tag) or next(containers, "")
+    holds = {
+        own: own,
+        "one object in two places": value.shared,
+        "long sequences": len(value.items) > LONG,
+        "the limits of numbers": _is_a_limit(value),
+    }
+    return [word for word in holds if holds[word]]

@@ -68,7 +68,7 @@ class Generator:
         if not alone and routine not in self.costly and random.random() < 0.25:
             self._link(routine, calls)
         if alone or calls or (not has_state and random.random() < 0.95):
-            before, after = before * bool(routine.receiver) // 2, 0
+            before, after = (before // 2 if routine.receiver else 0), 0
         elif not has_state:
             after = 1
         elif random.random() < 0.15 and not self._habits.stands_in:

@@ -129,7 +129,7 @@ class Hearing:
                 Judgement.INCONCLUSIVE, f"Nothing was observed: no output and no result. {cause or self._remedy()}"
             )
             return replace(verdict, hindrance=cause)
-        count = f"{len(trial.agreed)} input{'s' * (len(trial.agreed) != 1)}"
+        count = f"{len(trial.agreed)} input{'s' if len(trial.agreed) != 1 else ''}"
         verdict = self._evidence(Judgement.INCONCLUSIVE, "")
         if any(trial.unreached):
             where, cause = _name(verdict.unreached), evidence.hindrance(trial)
@@ -152,13 +152,13 @@ class Hearing:
         unnoticed = hunt.unnoticed if hunt else ()
         if hunt and hunt.planted:
             noticed = hunt.planted - len(unnoticed)
-            reason += f" They noticed {noticed} of {hunt.planted} planted fault{'s' * (hunt.planted > 1)}."
+            reason += f" They noticed {noticed} of {hunt.planted} planted fault{'s' if hunt.planted > 1 else ''}."
         gone = f" Removed with permission: {', '.join(self._removed)}." if self._removed else ""
         return replace(
             verdict,
             verdict=Judgement.SAME,
             reason=f"{reason} That is evidence, not proof.{gone}",
-            grounds=verdict.grounds + (Ground.STRUCTURE,) * (is_proven or verdict.proven != Lines()),
+            grounds=verdict.grounds + ((Ground.STRUCTURE,) if is_proven or verdict.proven != Lines() else ()),
             planted=hunt.planted if hunt else 0,
             unnoticed=unnoticed,
         )

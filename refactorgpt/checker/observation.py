@@ -248,6 +248,7 @@ def _around_the_difference(old: str, new: str) -> tuple[str, str]:
     first = next((at for at, (a, b) in enumerate(zip(old, new, strict=False)) if a != b), min(len(old), len(new)))
     start = max(0, first - SHOWN // 4)
     old, new = (
-        "..." * bool(start) + text[start : start + SHOWN] + "..." * (len(text) > start + SHOWN) for text in (old, new)
+        ("..." if start else "") + text[start : start + SHOWN] + ("..." if len(text) > start + SHOWN else "")
+        for text in (old, new)
     )
     return old, new

@@ -74,5 +74,5 @@ def _odd_letters(value: Value, random: Random) -> list[object]:
     return [
         value.data[:at] + letter + value.data[at + 1 :]
         for at in starts
-        for letter in ODD_LETTERS[: 1 + 2 * (at == starts[0])]
+        for letter in ODD_LETTERS[: 1 + (2 if at == starts[0] else 0)]
     ]

@@ -96,9 +96,9 @@ class Reference:
         shown = slice(None if last_step is None else last_step + 1)
         statements = program.write(replace(case, calls=case.calls[shown], examples=case.examples[shown]))
         remark = program.remark(
-            f"with {case.text!r} as standard input{' and in each file' * bool(program.habits.files)}"
+            f"with {case.text!r} as standard input{' and in each file' if program.habits.files else ''}"
         )
-        return "\n".join([remark] * bool(case.text) + statements)
+        return "\n".join(([remark] if case.text else []) + statements)
 
     def observe(self, requests: Sequence[Request], beside: Probe | None = None) -> list[Observation]:
         """`beside` is sent the same inputs, so that it works while the original does."""
@@ -155,7 +155,7 @@ class Reference:
     def written(self) -> list[Case]:
         """The plain run, and the examples."""
         typed = self.loading.typed if self.loading else None
-        return [self.plain] * self.program.habits.has_script + [
+        return ([self.plain] if self.program.habits.has_script else []) + [
             replace(c, typed=typed) for c in self.program.examples()
         ]
 

@@ -31,7 +31,8 @@ def examples_in(prose: Iterable[str]) -> list[str]:
         found += [next(filter(None, groups)) for groups in QUOTED.findall(text)]
         found += [phrase.strip(" .:\"'`*/") for phrase in INTRODUCED.findall(text)]
         found += [word for word in COMPOUND.findall(text) if re.search(r"[\d@=]", word) or _is_a_time_format(word)]
-        found += [text] * (len(text) < 30 and _is_a_time_format(text))
+        if len(text) < 30 and _is_a_time_format(text):
+            found.append(text)
     return list(dict.fromkeys(filter(None, found)))[:MOST_EXAMPLES]
 
 

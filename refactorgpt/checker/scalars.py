@@ -94,10 +94,11 @@ class Scalars:
         self._telling = itertools.cycle(telling) if telling else None
         self._terms = [text for text in texts if re.fullmatch(r"\S{1,12}", text)] or list(WORDS)
         marks = [text for text in texts if len(text) <= 3 and not any(map(str.isalnum, text))]
-        self._separators = [" ", *marks, *marks, *["\n"] * bool(READ_LINES & words)]
+        self._separators = [" ", *marks, *marks, *(["\n"] if READ_LINES & words else [])]
         letters = "".join(text for text in texts if len(text) == 1)
         self._alphabets = [text for text in (letters, letters, *texts) if len(text) > 1 and " " not in text[1:-1]]
-        self._alphabets += [letters + "a1 "] * bool(letters)
+        if letters:
+            self._alphabets.append(letters + "a1 ")
         strings = [text for _, text in found if isinstance(text, str)]
         self._patterns = [text for text in strings if len(text) < 400 and patterns.looks_like_one(text)]
         self._examples = samples.examples_in([*remarks, *(text for text in strings if text not in self._patterns)])
@@ -159,7 +160,9 @@ class Scalars:
         if roll < 0.6:
             return random.choice(ODD_FLOATS)
         return (
-            round(random.uniform(-20 * (self.scale > 0.6), random.choice((1, 10, 100))), random.choice((1, 2, 2, 3)))
+            round(
+                random.uniform(-20 if self.scale > 0.6 else 0, random.choice((1, 10, 100))), random.choice((1, 2, 2, 3))
+            )
             + 0.0
         )
 
@@ -180,7 +183,7 @@ class Scalars:
             old = random.choice(numerals) if numerals else None
             return formed[: old.start()] + self._numeral() + formed[old.end() :] if old else self._numeral()
         if self.scale > 0.25 and random.random() < (
-            0.3 if self._patterns or self._examples else 0.15 * bool(self._tokens)
+            0.3 if self._patterns or self._examples else (0.15 if self._tokens else 0)
         ):
             return self._formed()
         near = [text for text in kind.likely if isinstance(text, str)]

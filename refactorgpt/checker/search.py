@@ -61,7 +61,7 @@ class Search:
         has_inputs = habits.reads_input or habits.reads_arguments or habits.varies or habits.files or habits.stands_in
         self._targets: list[Routine | None] = [
             *worth_calling(self._generator.routines, trial.programs, trial.changed),
-            *[None] * bool(habits.has_script and has_inputs),
+            *([None] if habits.has_script and has_inputs else []),
         ]
         self._thrift = 2 if habits.stands_in else 1
         """Stand-ins' answers are turned one by one, so that less is left to chance."""
@@ -151,7 +151,7 @@ class Search:
         return list(islice(listed, MOST_CHECKLIST // self._thrift))
 
     def _has_means(self) -> bool:
-        allowed = WORK * self._trial.programs[0].steps * (1 + any(self._trial.unreached))
+        allowed = WORK * self._trial.programs[0].steps * (2 if any(self._trial.unreached) else 1)
         return bool(self._targets) and not self._trial.exhausted and self._trial.work < allowed
 
     def _goes_on(self) -> bool:
@@ -310,7 +310,7 @@ class Search:
         is_closer = abs(gap) < best * 0.75 or (abs(gap) <= best - 1 and best < 12)
         is_worth_it = is_closer or (gap and self._random.random() < (0.05 if best else 0.01))
         is_crowded = len(self._nudges) > MOST_NUDGES and self._nudged[goal]
-        if is_worth_it and not is_crowded and self._nudged[goal] < NUDGES_PER_COMPARISON * (1 + is_closer):
+        if is_worth_it and not is_crowded and self._nudged[goal] < NUDGES_PER_COMPARISON * (2 if is_closer else 1):
             self._nudged[goal] += 1
             for varied, slope in nudging.nudges(self._ended(result.pinned), left, right, self._random):
                 self._nudges.append(varied)

@@ -112,7 +112,8 @@ def _questions(routine: Routine, given: list[Value | None]) -> list[Arguments]:
     if not routine.parameters:
         return [()]
     kind = routine.parameters[0].kind
-    taken = [each for each in (kind, *kind.variants.values(), *kind.parts * (kind.tag is Tag.UNION)) if not each.parts]
+    alternatives = kind.parts if kind.tag is Tag.UNION else ()
+    taken = [each for each in (kind, *kind.variants.values(), *alternatives) if not each.parts]
     named = [Value(each, text) for each in taken[:1] if each.tag is Tag.TEXT for text in each.likely[:3]]
     sorts = {(each.tag, each.name) for each in taken}
     keys = {value.data: value for value in (*named, *given) if value and (value.kind.tag, value.kind.name) in sorts}

@@ -37,7 +37,8 @@ def with_ordinary_numbers(case: Case) -> Iterator[Case]:
 
 
 def _simpler(case: Case) -> Iterator[Case]:
-    yield from [replace(case, at_terminal=False)] * case.at_terminal
+    if case.at_terminal:
+        yield replace(case, at_terminal=False)
     yield from answers.simpler(case)
     yield from _with_simpler_calls(case)
     yield from _with_simpler_values(case)
@@ -80,7 +81,8 @@ def _simpler_data(value: Value) -> Iterator[object]:
     if tag in (Tag.SEQUENCE, Tag.MAPPING):
         yield from _shorter(data)
     elif tag is Tag.TEXT:
-        yield from ["a"] * (len(data) > 1 or data > "a")
+        if len(data) > 1 or data > "a":
+            yield "a"
         yield from _shorter(data)
     elif tag is Tag.INT:
         yield from _nearer_zero(data)
@@ -95,7 +97,20 @@ def _nearer_zero(number: int) -> list[int]:
     size, sign = abs(number), -1 if number < 0 else 1
     rounded = [size - size % 10**digits for digits in range(1, len(str(size)))]
     sizes = sorted(
-        {0, 1, 2, 3, 10, 100, size // 1000, size // 10, size // 2, size * 3 // 4, *rounded, (size - 1) * (size < 500)}
+        {
+            0,
+            1,
+            2,
+            3,
+            10,
+            100,
+            size // 1000,
+            size // 10,
+            size // 2,
+            size * 3 // 4,
+            *rounded,
+            size - 1 if size < 500 else 0,
+        }
     )
     return [sign * smaller for smaller in sizes if 0 <= smaller < size]
 

@@ -20,6 +20,8 @@ PATIENCE = 100
 SMALL = {"steps": 10_000, "stack": 100, "memory": 100, "crash": 10_000}
 """Up to which magnitude an input is too small to excuse each limit."""
 MOST_HANGS = 4
+INPUTS_PER_STALL = 15
+"""Running out of time is not counted in steps, and costs as much as this many inputs that use all of theirs."""
 
 
 @dataclass(frozen=True)
@@ -136,9 +138,9 @@ class Trial:
         """The first that shows a difference."""
         for result in results:
             if result.case.is_generated:
-                # Running out of time is not counted in steps, and costs as much as a great many of them.
-                stalled = "clock" in (result.before.limit, result.after.limit)
-                self.work += max(result.before.work, result.after.work) + stalled * 15 * self.programs[0].steps
+                if "clock" in (result.before.limit, result.after.limit):
+                    self.work += INPUTS_PER_STALL * self.programs[0].steps
+                self.work += max(result.before.work, result.after.work)
             if result.difference:
                 return result
             if result.is_one_sided:

@@ -104,7 +104,7 @@ def _refactor(product: Product, options: Namespace, file: files.File, notes: lis
     if writes and is_changed and run.final:
         files.write_back(file, run.final.as_pasted)
         output.tell(f"Wrote {file.name}.")
-    return int(run.status is Status.FAILED or (options.check and is_changed))
+    return 1 if run.status is Status.FAILED or (options.check and is_changed) else 0
 
 
 def _verify(product: Product, options: Namespace, before: files.File, after: files.File) -> int:
@@ -158,7 +158,7 @@ def _doctor(settings: Settings, options: Namespace) -> int:
         output.print_json({"checks": [to_document(check) for check in checks]})
     else:
         output.say(*(f"{'ok ' if check.ok else 'BAD'} {check.name:<8} {check.detail}" for check in checks))
-    return int(not all(check.ok for check in checks))
+    return 0 if all(check.ok for check in checks) else 1
 
 
 class _Progress:

@@ -58,4 +58,6 @@ def restore(settings: Settings, options: Namespace) -> int:
 
 
 def _counted(rows: Counter[str]) -> str:
-    return " and ".join(f"{rows[name]} {name.removesuffix('s' * (rows[name] == 1))}" for name in ("runs", "reports"))
+    return " and ".join(
+        f"{rows[name]} {name.removesuffix('s' if rows[name] == 1 else '')}" for name in ("runs", "reports")
+    )

@@ -157,7 +157,8 @@ def verdict_lines(verdict: Verdict) -> Iterator[str]:
             f"Lines reached: {verdict.coverage.before:.0%} before, {verdict.coverage.after:.0%} after, on "
             f"{verdict.runtime}."
         )
-        yield from [f"Kinds of input tried: {', '.join(verdict.kinds)}."] * bool(verdict.kinds)
+        if verdict.kinds:
+            yield f"Kinds of input tried: {', '.join(verdict.kinds)}."
         yield from (f"No input noticed this fault, planted on line {f.line}: {f.what}." for f in verdict.unnoticed)
 
 
@@ -166,7 +167,8 @@ def table(stages: Sequence[Stage]) -> Iterator[str]:
     rows += [
         [label, *(metrics.shown(name, stage.metrics) for stage in stages)] for name, label in metrics.LABELS.items()
     ]
-    rows += [["Behaviour", *(stage.verdict.verdict if stage.verdict else "" for stage in stages)]] * (len(stages) > 1)
+    if len(stages) > 1:
+        rows.append(["Behaviour", *(stage.verdict.verdict if stage.verdict else "" for stage in stages)])
     return (f"{label:<20}" + "".join(f"{cell:>14}" for cell in cells) for label, *cells in rows)
 
 

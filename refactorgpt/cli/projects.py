@@ -29,7 +29,7 @@ def project(settings: Settings, arguments: Namespace) -> int:
         _print_plan(report.project)
     if report.project.error:
         output.tell(f"refactorgpt: {report.project.error}")
-    return int(report.project.error is not None)
+    return 0 if report.project.error is None else 1
 
 
 def options_from(

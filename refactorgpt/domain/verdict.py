@@ -120,6 +120,6 @@ class Verdict:
 
 def name_stand_ins(names: Sequence[str]) -> str:
     """One calm line."""
-    shown = [*names[:MOST_NAMED], *[f"{len(names) - MOST_NAMED} more"] * (len(names) > MOST_NAMED)]
+    shown = [*names[:MOST_NAMED], *([f"{len(names) - MOST_NAMED} more"] if len(names) > MOST_NAMED else [])]
     listed = " and ".join(filter(None, (", ".join(shown[:-1]), *shown[-1:])))
-    return f"Stand-ins took the place of {listed}." * bool(names)
+    return f"Stand-ins took the place of {listed}." if names else ""

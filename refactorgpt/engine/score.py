@@ -186,7 +186,7 @@ def _habits(routine: Routine) -> float:
         + REBUILT_TEXT * len(measures.rebuilt_texts(routine))
         + INNER_TABLE * len(measures.fixed_tables(routine))
         + DATED * len(measures.dated_forms(routine))
-        + STRAY_INDENTATION * bool(indentation.strays(routine))
+        + (STRAY_INDENTATION if indentation.strays(routine) else 0)
         + COMMENTED_CODE * len(measures.commented_code(routine))
         + BARE_LIMIT * sum(1 for number in measures.notable_literals(routine) if measures.is_limit(number, routine))
     )

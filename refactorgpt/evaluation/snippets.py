@@ -91,7 +91,8 @@ def _usable(product: Product, design: Design) -> tuple[list[Sample], list[str]]:
         except (Refused, ToolFailed) as fault:
             found.skipped[row] = fault.message
         else:
-            samples += [replace(sample, language=language.value)] * (design.language in (None, language))
+            if design.language in (None, language):
+                samples.append(replace(sample, language=language.value))
     return samples, [f"Row {row} was skipped. {why}" for row, why in sorted(found.skipped.items())]
 
 
@@ -126,6 +127,7 @@ def _report(title: str, method: tuple[str, ...], trials: Sequence[Trial]) -> Rep
     builders = (further.summary, paper.stages, paper.difficulties, paper.techniques, paper.refine, paper.fixer)
     more = (paper.equivalence, further.confusion, further.references, further.noise, further.tokens)
     tables = [build(full) for build in (*builders, *more)]
-    tables += [further.ablations(trials)] * (len(trials) > len(full))
+    if len(trials) > len(full):
+        tables.append(further.ablations(trials))
     tables += [further.samples(full), *paper.published()]
     return Report(secrets.token_hex(16), "evaluation", title, method, tuple(table for table in tables if table.rows))

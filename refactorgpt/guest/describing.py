@@ -101,7 +101,7 @@ class Describer:
             inside = "{" + ", ".join(sorted(self._text(item, depth) for item in value)) + "}" if value else "set()"
         elif isinstance(value, list | tuple | deque):
             items = ", ".join([self._text(item, depth) for item in value])
-            inside = f"({items}{',' * (len(value) == 1)})" if isinstance(value, tuple) else f"[{items}]"
+            inside = f"({items}{',' if len(value) == 1 else ''})" if isinstance(value, tuple) else f"[{items}]"
         else:
             return self._other(value, depth)
         return inside if kind in (dict, set, list, tuple) else f"{name_of(kind)}({inside})"

@@ -111,7 +111,7 @@ class Hooks:
             vars(instance).update(named)
 
         def extended(subclass: Any, /, **named: object) -> None:
-            at.act(f"defines `{self._outline(subclass)}` on `{missing.path}`" + f" with {named}" * bool(named))
+            at.act(f"defines `{self._outline(subclass)}` on `{missing.path}`" + (f" with {named}" if named else ""))
 
         def attribute(instance: object, name: str) -> Any:
             if name.startswith("__"):

@@ -61,7 +61,7 @@ class Instrumenter(ast.NodeTransformer):
         seen = ast.Subscript(ast.Name("_rg_seen", ast.Load()), ast.Constant(number), ast.Store())
         count = ast.copy_location(ast.AugAssign(seen, ast.Add(), ast.Constant(1)), node)
         if isinstance(node, DEFINITIONS):
-            at = int(_is_inert(node.body[0]) and isinstance(node.body[0], ast.Expr))
+            at = 1 if _is_inert(node.body[0]) and isinstance(node.body[0], ast.Expr) else 0
             node.body[at:at] = [count, ast.Expr(_hook("step"))]
             return node
         return [count, *self._plant(node, [node])]

@@ -115,7 +115,8 @@ def _touched(statement: ast.stmt) -> tuple[set[str], set[str]]:
         if isinstance(node, ast.Name | ast.Attribute) and getattr(node, "id", "") != "self":
             name = "print" if getattr(node, "id", "") == "input" else ast.unparse(node)
             used.add(name)
-            changed.update([name] * (name == "print" or not isinstance(node.ctx, ast.Load)))
+            if name == "print" or not isinstance(node.ctx, ast.Load):
+                changed.add(name)
         elif isinstance(node, ast.Subscript) and not isinstance(node.ctx, ast.Load):
             changed.add(ast.unparse(node.value))
         elif isinstance(node, ast.Expr) and isinstance(callee := getattr(node.value, "func", None), ast.Attribute):

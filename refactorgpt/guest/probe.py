@@ -248,7 +248,8 @@ class Visit:
             if isinstance(value, GeneratorType) and not any(value is each for _, each in self._kept):
                 value.close()
             return
-        self._spent.update([label] * (is_lazy and call["use"] == "AT_ONCE"))
+        if is_lazy and call["use"] == "AT_ONCE":
+            self._spent.add(label)
         holder = self._scope[call["receiver"]] if call["receiver"] else value if call["bind"] else None
         held_there = {} if describing.is_a_stand_in(holder) else getattr(holder, "__dict__", {})
         parts = [id(part) for part in held_there.values() if isinstance(part, list | dict | set)]

@@ -47,7 +47,7 @@ class Scene:
             raise tracing.GoesOn
         self.charge(STEPS_PER_CALL)
         printed = self._printed()
-        self._events.append(what + f", having printed {printed} bytes" * bool(printed))
+        self._events.append(what + (f", having printed {printed} bytes" if printed else ""))
 
     def look(self, name: str, call: str) -> None:
         """Records the call of a getter."""
@@ -61,7 +61,7 @@ class Scene:
     def turn(self, call: str) -> str:
         """Tells a call that acts from earlier ones like it."""
         self._turns[call] += 1
-        return call + f"#{self._turns[call]}" * (self._turns[call] > 1)
+        return call + (f"#{self._turns[call]}" if self._turns[call] > 1 else "")
 
     def rewind(self) -> None:
         """A call gets the same answers, whether or not a script without a guard has run before it."""

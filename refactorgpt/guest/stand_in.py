@@ -63,7 +63,7 @@ class StandIn(str):
         caller = sys._getframe(1)
         step, count = caller.f_code.co_code[caller.f_lasti : caller.f_lasti + 2]
         if step in (UNPACK, UNPACK_OPEN):
-            return iter([_of(self).item(index) for index in range(count + 2 * (step == UNPACK_OPEN))])
+            return iter([_of(self).item(index) for index in range(count + (2 if step == UNPACK_OPEN else 0))])
         return iter(_of(self).items())
 
     def __reversed__(self) -> Iterator[Any]:
@@ -88,7 +88,7 @@ class StandIn(str):
 
     def __exit__(self, kind: object, *_: object) -> None:
         if not _of(self).is_a_file:
-            _of(self).scene.act(f"leaves `with {_of(self).path}`" + " by an exception" * bool(kind))
+            _of(self).scene.act(f"leaves `with {_of(self).path}`" + (" by an exception" if kind else ""))
 
     async def __aenter__(self) -> Any:
         return StandIn.__enter__(self)
@@ -120,7 +120,7 @@ class StandIn(str):
     def __format__(self, form: str) -> str:
         is_numeric = form[-1:] in (*"defg%xb,",)
         value = (int(self) if form[-1] in "dxb" else float(self)) if is_numeric else None
-        return format(value, form) if is_numeric else _of(self).path + f":{form}" * bool(form)
+        return format(value, form) if is_numeric else _of(self).path + (f":{form}" if form else "")
 
     def __repr__(self) -> str:
         return _of(self).path

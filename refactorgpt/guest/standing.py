@@ -134,7 +134,7 @@ class Standing:
             return None
         texts = [describe(at, value) for value in given]
         texts += sorted(f"{key}={describe(at, value)}" for key, value in named.items())
-        suffix = f"{'.' * bool(name)}{name}({', '.join(texts)})"
+        suffix = f"{'.' if name else ''}{name}({', '.join(texts)})"
         is_pure = is_pure or name in TEXT_METHODS or self.path.startswith(("os.environ", "os.getenv"))
         is_a_getter = at.is_a_getter(word) and not (word == "get" and SERVER.search(self.pattern))
         if is_pure or is_a_getter:
@@ -153,7 +153,7 @@ class Standing:
         if is_a_getter and not named and (found := self._as_a_mapping(name, given)):
             return found[0]
         field = repr(first) if first in at.setup["texts"] and (is_a_getter or is_pure) else ""
-        result = answer(at, path, self._pattern(f"{'.' * bool(name)}{name}({field})"), name=word)
+        result = answer(at, path, self._pattern(f"{'.' if name else ''}{name}({field})"), name=word)
         if made := behind(result):
             made.owner = made.owner or self
         return result

@@ -28,7 +28,7 @@ class _Slot:
             self.stop()
             home = str(Path(refactorgpt.__file__).parent.parent)
             path = os.pathsep.join(
-                filter(None, [os.environ.get("PYTHONPATH"), *[home] * ("site-packages" not in home)])
+                filter(None, [os.environ.get("PYTHONPATH"), *([home] if "site-packages" not in home else [])])
             )
             environment = {**os.environ, "PYTHONPATH": path, "MALLOC_ARENA_MAX": "2"}
             argv, pipe = [sys.executable, "-P", "-m", "refactorgpt.jobs.worker"], subprocess.PIPE

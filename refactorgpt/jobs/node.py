@@ -42,7 +42,7 @@ class Node:
             self.admission.ask_for_tokens(owner)
         work = json.dumps([__version__, chosen_model.applied(self._settings).decisive, to_document(request)])
         run = self.queue.add(request, owner, hashlib.sha256(work.encode()).hexdigest(), may_be_repeated)
-        log.info("run=%s accepted%s", run.id, ", and an identical run has done the work" * run.reused)
+        log.info("run=%s accepted%s", run.id, ", and an identical run has done the work" if run.reused else "")
         if not run.finished and not (self._keeper.is_on_duty and self._crew.wake()) and self._broker:
             self._broker.announce()
         return run

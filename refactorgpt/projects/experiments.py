@@ -89,7 +89,7 @@ def _line_ups(settings: Settings, wanted: Experiments) -> dict[str, tuple[Settin
     if wanted.without_context:
         variants["no context"] = replace(options, has_context=False)
     variants |= {
-        f"{rounds} round{'s' * (rounds > 1)}": replace(options, rounds=rounds) for rounds in wanted.fewer_rounds
+        f"{rounds} round{'s' if rounds > 1 else ''}": replace(options, rounds=rounds) for rounds in wanted.fewer_rounds
     }
     models = {
         f", {name}": replace(settings, model=replace(settings.model, name=name))

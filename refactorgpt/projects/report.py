@@ -60,12 +60,12 @@ def _method(project: Project) -> Iterator[str]:
     yield f"{project.folder} at {project.base[:10]}, with the {project.backend} backend."
     if commits:
         yield (
-            f"{commits} commit{'s' * (commits > 1)} on the branch {project.branch}: git log -p "
+            f"{commits} commit{'s' if commits > 1 else ''} on the branch {project.branch}: git log -p "
             f"{project.base[:10]}..{project.branch}"
         )
     elif project.after:
         planned = sum(record.result is Result.PLANNED for record in project.classes)
-        yield f"A run would make {planned} commit{'s' * (planned > 1)}." if planned else "Nothing was committed."
+        yield f"A run would make {planned} commit{'s' if planned > 1 else ''}." if planned else "Nothing was committed."
     if project.status is Status.RUNNING:
         yield (
             "It has not ended: it is still running, or was stopped. The whole suite has not yet run on the last commit."

@@ -95,7 +95,7 @@ def _starting_point(
             "branch_exists", f"The branch {branch} holds other work, and was left as it is. Name another with --branch."
         )
     repository.require_room_for(branch)
-    notes = ["The changes that you have not committed were left out."] * repository.has_changes
+    notes = ["The changes that you have not committed were left out."] if repository.has_changes else []
     return Project(str(repository.folder), branch, repository.head, options.backend, notes=tuple(notes))
 
 

@@ -31,7 +31,7 @@ class Built:
     @property
     def summary(self) -> str:
         more = len(self.faults) - MOST_FAULTS_TOLD
-        return "\n".join([*self.faults[:MOST_FAULTS_TOLD], *[f"... and {more} more."] * (more > 0)])
+        return "\n".join([*self.faults[:MOST_FAULTS_TOLD], *([f"... and {more} more."] if more > 0 else [])])
 
 
 class Workspace(ABC):

@@ -116,7 +116,7 @@ class RunQueue:
                 return _end(connection, claim, run)
             changes = {
                 "status": Status.QUEUED,
-                "deaths": RunRecord.deaths + int(has_died),
+                "deaths": RunRecord.deaths + 1 if has_died else RunRecord.deaths,
                 "revision": RunRecord.revision + 1,
             }
             is_back = connection.execute(_held(claim).values(changes)).rowcount
@@ -162,7 +162,7 @@ def _just_started(connection: Connection, owner: str, fingerprint: str) -> str |
 
 def _ended_twin(connection: Connection, fingerprint: str, request: Request) -> Run | None:
     """Not one that a second try might better: a check that told nothing, or a model's failure."""
-    settled = [Outcome.REFACTORED, Outcome.UNCHANGED, *[Outcome.REJECTED] * (request.backend == "rules")]
+    settled = [Outcome.REFACTORED, Outcome.UNCHANGED, *([Outcome.REJECTED] if request.backend == "rules" else [])]
     found = select(RunRecord.document).where(RunRecord.fingerprint == fingerprint, RunRecord.outcome.in_(settled))
     document = connection.scalar(found.where(RunRecord.created_at > now() - REUSED_FOR).limit(1))
     return from_document(Run, json.loads(document)) if document else None

@@ -76,7 +76,7 @@ def _end_of(tokens: list[str], start: int, mark: str) -> int:
 
 
 def _nesting(tokens: Sequence[str]) -> int:
-    return sum(map(tokens.count, "({[")) - sum(map(tokens.count, ")}]"))
+    return sum(lexer.NESTING.get(token, 0) for token in tokens)
 
 
 def _qualified(tokens: list[str], imported: dict[str, str]) -> list[str]:

@@ -79,7 +79,7 @@ class Instrumented:
         elif node.kind == "CATCH":
             self._open(
                 node["block"].start + 1,
-                f"{TRACE}.caught({node['parameter'].name});" * (node["parameter"].name not in "_"),
+                f"{TRACE}.caught({node['parameter'].name});" if node["parameter"].name not in "_" else "",
             )
         elif self._thorough and not node.is_constant and node.start >= 0 and node.end >= 0:
             self._expression(node, place)
@@ -88,10 +88,10 @@ class Instrumented:
             guards += self._words(node, anonymous=True)
         for child in node.children:
             never = node.kind == "IF" and child.role == "thenStatement" and _is_false_constant(node["condition"].bare)
-            # What a `finally` block sees depends on what has been closed by then.
-            place_in = child.role * (child.role in BODIES) + str(len(node.all("resources"))) * (
-                child.role == "finallyBlock"
-            )
+            place_in = child.role if child.role in BODIES else ""
+            if child.role == "finallyBlock":
+                # What it sees depends on what has been closed by then.
+                place_in += str(len(node.all("resources")))
             self._visit(child, function, guards + place_in, dead or never)
 
     def _plant(self, node: Node) -> None:

@@ -41,8 +41,10 @@ class _Reader:
         self.fields = {s: node for s, node in members.items() if s.kind == "FIELD" and s.constant is None}
 
     def method(self, method: Symbol, stack: tuple[Symbol, ...]) -> Iterator[Touch]:
-        lock = [f"{method.owner.name}.class" if method.static and method.owner else "this"] * (
-            "synchronized" in method.flags
+        lock = (
+            [f"{method.owner.name}.class" if method.static and method.owner else "this"]
+            if "synchronized" in method.flags
+            else []
         )
         yield from ((True, ("lock", name)) for name in lock)
         for body in self.methods[method].all("body") if method not in stack and len(stack) < 4 else ():

@@ -34,6 +34,8 @@ OPTIONS = (
 )
 COPY_DEPTH = 10_000
 """The instrumented copy is deeper than a paste may be."""
+UNUSUAL = ((math.nan, "isNaN"), (math.inf, "isInfinite|isFinite"))
+"""Numbers that are passed only to code which asks for them."""
 FILES = re.compile(r"java\.(io\.(File\w*|RandomAccessFile|PrintWriter)|nio\.file\.\w+)$")
 OUTWARD = re.compile(r"java\.(net|sql|nio\.channels|lang\.(reflect|invoke|Process|Runtime$))|javax\.")
 
@@ -70,7 +72,7 @@ class JavaProgram(Program):
         self.code = code
         self.constants = constants_in([node for node in self._unit.walk() if node.kind != "VARIABLE"])
         self.constants = [value for value in self.constants if not isinstance(value, float) or math.isfinite(value)]
-        self.constants += [math.nan] * ("isNaN" in code) + [math.inf] * bool(re.search("isInfinite|isFinite", code))
+        self.constants += [number for number, asks in UNUSUAL if re.search(asks, code)]
         self.habits = _habits(self._unit, self.constants, bool(self._main))
         if cast:
             self.habits = replace(self.habits, stands_in=True, remembers=stand_ins.remembers(self._unit, cast.types))
@@ -169,7 +171,7 @@ class JavaProgram(Program):
         }
 
     def _instrument(self, planted: list[Planted]) -> tuple[Instrumented, bytes]:
-        for thorough, chosen in [(True, planted), *[(True, [])] * bool(planted), (False, [])]:
+        for thorough, chosen in [(True, planted), *([(True, [])] if planted else []), (False, [])]:
             copy = Instrumented(self.code, self._unit, thorough, chosen, bool(self._cast))
             compilation = self._toolchain.compile(copy.text(), False, COPY_DEPTH)
             if compilation.classes:

@@ -96,5 +96,7 @@ def _marks(code: str, unit: Node) -> dict[str, str]:
                 "".join(lexer.tokens(code[m.start : m.end])) for m in marks if m.children[0].name not in SAY_NOTHING
             )
             taken = (code[each["type"].start : each["type"].end] for each in node.all("parameters"))
-            found[node.symbol.path + f"({', '.join(taken)})" * (node.kind == "METHOD")] = " ".join(sorted(texts))
+            found[node.symbol.path + (f"({', '.join(taken)})" if node.kind == "METHOD" else "")] = " ".join(
+                sorted(texts)
+            )
     return found

@@ -71,7 +71,7 @@ class Surface:
         """For each class, what a caller can read without changing anything."""
         return {
             owner.binary: [
-                member.name + "()" * (member.kind == "METHOD")
+                member.name + ("()" if member.kind == "METHOD" else "")
                 for member in self.members(owner)
                 if not member.static and (member.kind == "FIELD" or self._is_accessor(member))
             ]
@@ -95,12 +95,14 @@ class Surface:
                 )
                 is_inherited = member.name in ("toString", "equals", "hashCode")
                 if not is_unused and not is_inherited and (fault := _fault(member, offered)):
-                    label = written(owner) + f".{member.name}" * (member.kind != "CONSTRUCTOR")
-                    types = f"({', '.join(p.type for p in member.members)})" * (
-                        member.kind in ("METHOD", "CONSTRUCTOR")
+                    label = written(owner) + (f".{member.name}" if member.kind != "CONSTRUCTOR" else "")
+                    types = (
+                        f"({', '.join(p.type for p in member.members)})"
+                        if member.kind in ("METHOD", "CONSTRUCTOR")
+                        else ""
                     )
                     lost[label] = Counterexample(
-                        "new " * (member.kind == "CONSTRUCTOR") + label + types, "compiles", fault
+                        ("new " if member.kind == "CONSTRUCTOR" else "") + label + types, "compiles", fault
                     )
         return lost
 
@@ -115,7 +117,8 @@ class Surface:
                 if "abstract" not in owner.flags and not is_inner and is_useful:
                     yield self._routine(Way.NEW, owner, member, None)
             elif member.kind != "METHOD":
-                yield from [self._routine(Way.GET, owner, member, receiver)] * member.static
+                if member.static:
+                    yield self._routine(Way.GET, owner, member, receiver)
                 is_a_link = owner.qualified in re.findall(r"[\w.$]+", member.type)
                 if (is_holder or is_a_link) and receiver and "final" not in member.flags:
                     yield replace(self._routine(Way.SET, owner, member, receiver), only_links=not is_holder)
@@ -129,7 +132,7 @@ class Surface:
         parameters = [Parameter(symbol.name, self._kind(symbol)) for symbol in taken]
         returns = self.kinds.objects.get(split(result)[0]) if not result.endswith("]") else None
         return Routine(
-            way, member.name * (way is not Way.NEW), written(owner), parameters, receiver, returns, origin=origin
+            way, "" if way is Way.NEW else member.name, written(owner), parameters, receiver, returns, origin=origin
         )
 
     def _kind(self, variable: Symbol) -> Kind:

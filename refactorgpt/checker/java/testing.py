@@ -23,7 +23,7 @@ def write_tests(
     counts: Counter[str] = Counter()
     for case, seen in observed:
         writer = Writer(case, binary)
-        lines = [f"type({quoted(case.text)});"] * bool(case.text)
+        lines = [f"type({quoted(case.text)});"] if case.text else []
         if case.script:
             words = ", ".join(quoted(word.data) for word in case.argv.data)
             lines += _step(f"{main}.main(new String[] {{{words}}})", seen.steps[0], None, is_void=True)
@@ -36,7 +36,7 @@ def write_tests(
             counts[subject] += 1
             body = textwrap.indent("\n".join(lines), " " * 8)
             tests.append(f"    @Test\n    void {subject}{counts[subject]}() throws Throwable {{\n{body}\n    }}")
-    parts = {"package": f"package {package};\n\n" * bool(package), "name": name, "tests": "\n\n".join(tests)}
+    parts = {"package": f"package {package};\n\n" if package else "", "name": name, "tests": "\n\n".join(tests)}
     return Template(FRAME.read_text(encoding="utf-8")).substitute(parts) if tests else ""
 
 

@@ -44,7 +44,7 @@ class Writer:
         declares = self.bound(call) or (call.routine.way is Way.GET and call.routine.name.lower())
         statement = f"var {declares} = {self.expression(call)};" if declares else f"{self.expression(call)};"
         lines, self._preparations = self._preparations, []
-        return [*lines, statement + f"  // {call.use.value}" * bool(call.use.value)]
+        return [*lines, statement + (f"  // {call.use.value}" if call.use.value else "")]
 
     def encode(self, call: Call) -> dict[str, Any]:
         receiver = {"is": "name", "text": self._names[call.receiver]} if call.receiver else None
@@ -103,7 +103,7 @@ class Writer:
         target = f"{receiver or _short(routine.owner)}.{routine.name}"
         if routine.way is Way.NEW:
             made = routine.origin.symbol.owner if routine.origin.symbol else None
-            return f"new {_short(routine.owner)}{'<>' * bool(made and made.generic)}({', '.join(texts)})"
+            return f"new {_short(routine.owner)}{'<>' if made and made.generic else ''}({', '.join(texts)})"
         return {Way.GET: target, Way.SET: f"{target} = {''.join(texts)}"}.get(
             routine.way, f"{target}({', '.join(texts)})"
         )
@@ -119,10 +119,10 @@ class Writer:
     def _meddling(self, action: Call | Resizing | None) -> str:
         if not isinstance(action, Resizing):
             call = self.expression(action) if action else ""
-            return f"System.out.println({call}); " if action and _is_shown(action) else f"{call}; " * bool(call)
+            return f"System.out.println({call}); " if action and _is_shown(action) else (f"{call}; " if call else "")
         whole = self._source(action.whole)
         change = f"add({whole}.get(0))" if action.grows else f"remove({whole}.size() - 1)"
-        return f"if (!{whole}.isEmpty(){f' && {whole}.size() < 8' * action.grows}) {whole}.{change}; "
+        return f"if (!{whole}.isEmpty(){f' && {whole}.size() < 8' if action.grows else ''}) {whole}.{change}; "
 
     def _made(self, value: Value) -> str:
         kind, tag = value.kind, value.kind.tag
@@ -133,7 +133,11 @@ class Writer:
                 _scalar(value), "NEGATIVE_INFINITY"
             )
         if tag in (Tag.INT, Tag.FLOAT):
-            return f"({kind.name}) " * (kind.name in ("short", "byte")) + _scalar(value) + SUFFIXES.get(kind.name, "")
+            return (
+                (f"({kind.name}) " if kind.name in ("short", "byte") else "")
+                + _scalar(value)
+                + SUFFIXES.get(kind.name, "")
+            )
         if tag is Tag.CHAR:
             return "'" + quoted(_scalar(value))[1:-1].replace("'", "\\'") + "'"
         if tag in (Tag.TEXT, Tag.CHOICE, Tag.BOOL):
@@ -152,7 +156,7 @@ class Writer:
         if kind.name.endswith("Stack") and texts:
             return f"new Stack<>() {{{{ addAll(Arrays.asList({items})); }}}}"
         is_ambiguous = len(texts) == 1 and (texts[0] == "null" or kind.parts[0].name.endswith("[]"))
-        listed = f"Collections.singletonList({items})" if is_ambiguous else f"Arrays.asList({items})" * bool(texts)
+        listed = f"Collections.singletonList({items})" if is_ambiguous else (f"Arrays.asList({items})" if texts else "")
         return f"new {_short(kind.name)}<>({listed})"
 
 
@@ -187,10 +191,12 @@ def _function(does: str, count: int, answers: str, preface: str) -> str:
     printing = f"System.out.println({first})"
     bodies = {"prints": printing, "first": "a", "compares": "String.valueOf(a).compareTo(String.valueOf(b))"}
     body = bodies.get(does, table)
-    preface += f"{printing}; " * (does == "tells")
-    preface += f"if ({first}.hashCode() % 2 == 0) throw new IllegalStateException(); " * (does == "fails")
+    if does == "tells":
+        preface += f"{printing}; "
+    if does == "fails":
+        preface += f"if ({first}.hashCode() % 2 == 0) throw new IllegalStateException(); "
     body = printing if does == "fails" and not answers else body
-    block = f"{{ {preface}{'return ' * (body != printing)}{body}; }}"
+    block = f"{{ {preface}{'return ' if body != printing else ''}{body}; }}"
     return f"({', '.join('abcdefgh'[:count])}) -> {block if preface else body}"
 
 

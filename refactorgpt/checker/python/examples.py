@@ -45,7 +45,7 @@ def from_user(text: str) -> list[Case]:
                 for m in node.body
                 if isinstance(m, ast.FunctionDef) and m.name.startswith("test")
             ]
-    return [Case(examples=(*statements, test)) for test in tests] or [Case(examples=statements)] * bool(statements)
+    return [Case(examples=(*statements, test)) for test in tests] or ([Case(examples=statements)] if statements else [])
 
 
 def is_expression(code: str) -> bool:

@@ -56,8 +56,8 @@ def constants_of(tree: ast.Module) -> list[object]:
         len(node.elts) for node in ast.walk(tree) if isinstance(node, ast.Tuple | ast.List) and len(node.elts) > 5
     ]
     text = ast.unparse(tree)
-    found += [math.nan] * bool(re.search(r"isnan|\b(\w+) != \1\b(?![.\[(])", text)) + [math.inf] * bool(
-        re.search("isinf|isfinite", text)
+    found += ([math.nan] if re.search(r"isnan|\b(\w+) != \1\b(?![.\[(])", text) else []) + (
+        [math.inf] if re.search("isinf|isfinite", text) else []
     )
     return [value for value in found if value != "__main__"]
 

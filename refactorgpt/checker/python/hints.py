@@ -65,7 +65,8 @@ class Hints:
         if name in ("Optional", "Union", "Annotated", "Final", "NotRequired", "InitVar"):
             for part in inside if name == "Union" else inside[:1]:
                 self.read(part, shape, depth)
-            shape.root.marks.update(["none?"] * (name == "Optional"))
+            if name == "Optional":
+                shape.root.marks.add("none?")
             return
         if name == "Literal":
             shape.vote("Literal").root.likely += map(ast.unparse, inside)

@@ -187,8 +187,12 @@ class Kinds:
         if votes["callable"] or votes["str"] > max(votes["int"], votes["number"] // 3):
             return ["callable" if votes["callable"] else "str"]
         if {"int", "float", "number"} & set(votes):
-            fraction = votes["float"] + 3 * any(map(NAMED_FRACTION.search, names))
-            return ["float" if fraction > max(1, votes["int"] + 3 * any(map(NAMED_WHOLE.search, names))) else "int"]
+            fraction = votes["float"] + (3 if any(map(NAMED_FRACTION.search, names)) else 0)
+            return [
+                "float"
+                if fraction > max(1, votes["int"] + (3 if any(map(NAMED_WHOLE.search, names)) else 0))
+                else "int"
+            ]
         if tested := [mark[3:] for mark in sorted(used.marks) if mark.startswith("is ") and self._is_type(mark[3:])]:
             return [*tested, "int"]
         if votes["bool"] or any(re.match("(is|has|can|should)_", name) for name in names):
@@ -308,7 +312,7 @@ def _container(used: Shape) -> str | None:
         return (
             "tuple"
             if used.group("position") and "is changed" not in used.marks
-            else "list" * bool(used.group("position"))
+            else ("list" if used.group("position") else "")
         )
     inside = _merged([item, *(used.parts[name] for name in ("value", ("position", 0)) if name in used.parts)])
     texts = [value for value in inside.likely if isinstance(value, str)]
@@ -327,7 +331,7 @@ def _record_keys(layers: Layers, used: Shape, every: Shape) -> list[str]:
     if is_declared:
         for name in used.group("field"):
             layers[0].parts.setdefault(("field", name), layers[0].parts["value"])
-    return [key + "?" * (f"has {key}" in every.marks) for key in every.group("field")]
+    return [key + ("?" if f"has {key}" in every.marks else "") for key in every.group("field")]
 
 
 def _fixed_length(name: str, layers: Layers, used: Shape) -> int:

@@ -64,7 +64,7 @@ def function(name: str, given: list[Shape], key: Apply | None) -> Shape | None: 
         first.vote("str").mark("is a letter")
         return Shape("int")
     if name in FRACTIONAL or name in ("abs", "sqrt", "log", "pow", "divmod", "hypot"):
-        first.vote("number").vote("float", 2 * (name in FRACTIONAL))
+        first.vote("number").vote("float", 2 if name in FRACTIONAL else 0)
         return first if name == "abs" else Shape("number")
     if name in ("int", "float"):
         first.mark("is converted")
@@ -112,7 +112,7 @@ def method(name: str, owner: Shape, given: list[Shape], key: Apply | None) -> Sh
             items_of(owner).join(items_of(shape))
         return owner
     if name in ("index", "count", "remove") and given:
-        items_of(owner.vote("list", 4 * (name == "remove")).mark("is sliced")).join(given[0]).mark("is compared")
+        items_of(owner.vote("list", 4 if name == "remove" else 0).mark("is sliced")).join(given[0]).mark("is compared")
         return Shape("int")
     if name in ("pop", "clear"):
         owner.vote("list", 3)

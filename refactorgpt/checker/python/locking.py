@@ -70,7 +70,8 @@ class _Reader:
         if isinstance(node, ast.Call):
             yield from self._call(node, stack)
         elif isinstance(node, ast.Attribute) and _name(node.value) == "self" and node.attr not in self._functions:
-            yield from [(False, (self._known_as(node.attr), type(node.ctx).__name__))] * (node.attr not in self._made)
+            if node.attr not in self._made:
+                yield (False, (self._known_as(node.attr), type(node.ctx).__name__))
         elif isinstance(node, ast.Name) and stack and node.id in self._shared - own - self._made:
             yield False, (self._known_as(node.id), type(node.ctx).__name__)
 

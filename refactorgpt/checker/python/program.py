@@ -145,8 +145,8 @@ class PythonProgram(Program):
         subscripts = (node.slice for node in ast.walk(self._tree) if isinstance(node, ast.Subscript))
         return {
             "names": missing.names,
-            "modules": [*missing.modules, *version._missing.modules, *BESIDE * bool(self.stood_in)],
-            "imports": [*missing.imports, *version._missing.imports * self._is_cut],
+            "modules": [*missing.modules, *version._missing.modules, *(BESIDE if self.stood_in else ())],
+            "imports": [*missing.imports, *(version._missing.imports if self._is_cut else ())],
             "public": self._public,
             "texts": [each for each in self.constants if isinstance(each, str) and len(each) < 40],
             "positions": [

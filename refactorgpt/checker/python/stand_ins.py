@@ -32,7 +32,7 @@ def stood_in(tree: ast.Module, missing: Missing, classes: dict[str, Class]) -> t
     names_a_file = "open" in words and any(PATH.fullmatch(text) and not FILE_NAME.fullmatch(text) for text in texts)
     if names_a_file or (WALKS_FOLDERS & words and {"os", "glob", "shutil", "Path"} & words):
         return (FILES,)
-    return (ARGUMENTS,) * _calls_strangers(tree, classes)
+    return (ARGUMENTS,) if _calls_strangers(tree, classes) else ()
 
 
 def holds_methods_alone(tree: ast.Module, missing: Missing) -> bool:
@@ -58,14 +58,15 @@ def sorts_of(rehearsals: Iterable[Observation]) -> dict[str, dict[str, Any]]:
     uses: dict[str, dict[str, list[Any]]] = defaultdict(dict)
     for pattern, use, constant in (each for seen in rehearsals for each in seen.uses):
         met = uses[pattern].setdefault(use, [])
-        met += [constant] * (constant is not None and constant not in met and len(met) < MOST_LIKELY)
+        if constant is not None and constant not in met and len(met) < MOST_LIKELY:
+            met.append(constant)
     return {pattern: known for pattern, found in uses.items() if pattern and (known := _sort(found))}
 
 
 def _sort(uses: dict[str, list[Any]]) -> dict[str, Any]:
     sort = next((name for name in SORTS if name in uses), "")
     if {"object", "array"} & uses.keys() or ("sized" in uses and sort not in ("text", "numeral")):
-        sort = "constant" * ("constant" in uses)
+        sort = "constant" if "constant" in uses else ""
     known = {
         "sort": {"number": "int", "key": "text"}.get(sort, sort),
         "likely": uses.get(sort),

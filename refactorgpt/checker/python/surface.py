@@ -130,7 +130,8 @@ class Surface:
         for setter in known.setters:
             routine = self._routine(Way.SET, setter, known)
             routine.receiver, routine.returns = kind, None
-            yield from [routine] * is_public(setter.name)
+            if is_public(setter.name):
+                yield routine
         is_holder = not any(name[0] != "_" for name in known.methods) and "__init__" in known.methods
         is_frozen = "NamedTuple" in known.bases or "frozen" in "".join(map(ast.unparse, known.node.decorator_list))
         for name in filter(is_public, known.attributes if not is_frozen else ()):
@@ -163,10 +164,8 @@ class Surface:
             node: value for node, value in zip(signature.kwonlyargs, signature.kw_defaults, strict=True) if value
         }
         is_operator = definition.name.startswith("__") and way is not Way.NEW
-        for node in [
-            *positional[int(bool(known) and "staticmethod" not in syntax.decorators(definition)) :],
-            *signature.kwonlyargs,
-        ]:
+        has_a_receiver = known and "staticmethod" not in syntax.decorators(definition)
+        for node in [*(positional[1:] if has_a_receiver else positional), *signature.kwonlyargs]:
             if known and is_operator and node.arg == "other" and not node.annotation and node not in self._seen:
                 self._usage.parameter(node).vote("" if self._usage.parameter(node).votes["number"] else known.name)
             parameter = self._parameter(node, node.arg, defaults.get(node), known, routine)

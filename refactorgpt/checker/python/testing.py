@@ -23,9 +23,12 @@ def write_tests(
     counts: Counter[str] = Counter()
     for case, seen in observed:
         writer = Writer(case, {*names, "program", "capsys"})
-        given = [repr(case.text)] * bool(case.text) + [f"files={list(files)}"] * bool(files and case.stdin.data)
+        given = ([repr(case.text)] if case.text else []) + (
+            [f"files={list(files)}"] if files and case.stdin.data else []
+        )
         if case.script:
-            given += [f"arguments={[word.data for word in case.argv.data]}"] * bool(case.argv.data)
+            if case.argv.data:
+                given.append(f"arguments={[word.data for word in case.argv.data]}")
             lines = list(_step(f"load({', '.join([*given, 'as_script=True'])})", seen.steps[0], ""))
         else:
             lines = [f"load({', '.join(given)})", "capsys.readouterr()"]

@@ -227,7 +227,7 @@ class Usage:
         is_whole = isinstance(operator, (ast.FloorDiv, ast.Mod, *BITWISE))
         has_fraction = any(isinstance(getattr(side, "value", 0), float) for side in (first, second))
         for side in (left, right):
-            side.vote("number").vote("int", 5 * is_whole).vote("float", 2 * has_fraction)
+            side.vote("number").vote("int", 5 if is_whole else 0).vote("float", 2 if has_fraction else 0)
         steps = isinstance(operator, ast.Add | ast.Sub) and isinstance(second, ast.Constant)
         return left if steps else Shape("number").vote("float", isinstance(operator, ast.Div))
 
@@ -251,7 +251,7 @@ class Usage:
             for item in (items_of(right.vote("searched")), *right.group("position").values()):
                 item.join(left).mark("is compared")
             if isinstance(first, ast.Constant) and isinstance(first.value, str):
-                right.mark(f"has {first.value}").vote("str", 3 * (not first.value.isidentifier()))
+                right.mark(f"has {first.value}").vote("str", 3 if not first.value.isidentifier() else 0)
 
     def _call(self, node: ast.Call) -> Shape:
         callee = node.func
@@ -303,7 +303,7 @@ class Usage:
             return self._calling(owner.part(("attribute", name)), len(given))
         owner.part(("attribute", name))
         method = (exact or own)[0].methods[name]
-        return self._own(method, given, named, skip=int("staticmethod" not in syntax.decorators(method)))
+        return self._own(method, given, named, skip=0 if "staticmethod" in syntax.decorators(method) else 1)
 
     def _own(self, definition: Definition, given: list[Shape], named: dict[str | None, Shape], skip: int) -> Shape:
         self._pass([*definition.args.posonlyargs, *definition.args.args][skip:], given, named)

@@ -64,7 +64,7 @@ class Writer:
     def statements(self, call: Call) -> list[str]:
         """With those that make the objects which it shares."""
         expression, name = self.expression(call), self.bound(call)
-        remark = f"  # {call.use.value}" * bool(call.use.value)
+        remark = f"  # {call.use.value}" if call.use.value else ""
         return [*self._prepared(), f"{name} = {expression}" if name else expression + remark]
 
     def encode(self, call: Call) -> dict[str, Any]:
@@ -123,7 +123,7 @@ class Writer:
             return f"float('{value.data}')" if tag is Tag.FLOAT and not math.isfinite(value.data) else repr(value.data)
         items = ", ".join(self._all(value.items))
         if kind.name == "tuple":
-            return f"({items}{',' * (len(value.items) == 1)})"
+            return f"({items}{',' if len(value.items) == 1 else ''})"
         if kind.name == "set" and items:
             return "{" + items + "}"
         return SEQUENCES.get(kind.name, kind.name + "([{}])").format(items)

@@ -203,7 +203,8 @@ class Graph:
         """Its nodes, from each visit to the next."""
         found: list[list[Node]] = [[]]
         for node in self.nodes:
-            found += [[]] * (node.does is Does.VISIT)
+            if node.does is Does.VISIT:
+                found.append([])
             found[-1].append(node)
         return found
 

@@ -94,7 +94,7 @@ def _split(paste: Paste) -> tuple[tuple[Line, ...], list[Part]]:
     depth = taken = 0
     for token, following in zip(tokens, [*tokens[1:], None], strict=False):
         words.append('""' if token["string"] else token[0])
-        depth += (token[0] in ("(", "{", "[")) - (token[0] in (")", "}", "]"))
+        depth += lexer.NESTING.get(token[0], 0)
         ends_its_line = following is None or "\n" in code[token.end() : following.start()]
         if depth == 0 and token[0] in (";", "}") and ends_its_line:
             end = code.count("\n", 0, token.end()) + 1

@@ -143,7 +143,7 @@ def _gap(blanks: list[int], above: int, below: int, depths: dict[int, int]) -> l
     if len(blanks) == below - above - 1:
         return blanks
     runs = [list(run) for _, run in itertools.groupby(blanks, lambda row: row - blanks.index(row))]
-    return runs[-1] if runs else [0] * (depths[above] != depths[below] and bool(depths[above]))
+    return runs[-1] if runs else ([0] if depths[above] != depths[below] and bool(depths[above]) else [])
 
 
 def _unchanged_rows(before: str, after: str) -> dict[int, int]:

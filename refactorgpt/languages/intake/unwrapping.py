@@ -38,7 +38,7 @@ def depths(code: str, shaping: Shaping) -> dict[int, int]:
 
 
 def _is_added(method: Block, name: str) -> bool:
-    return f" void {name} ( {'String [ ] args ' * (name == 'main')})" in " ".join(method.words)
+    return f" void {name} ( {'String [ ] args ' if name == 'main' else ''})" in " ".join(method.words)
 
 
 def _blocks(code: str) -> Iterator[Block]:

@@ -9,6 +9,8 @@ KEYWORDS = (
     "private protected public record return short static strictfp super switch synchronized this throw throws "
     "transient true try var void volatile while yield wait notify clone equals finalize toString hashCode"
 )
+NESTING = {"(": 1, "{": 1, "[": 1, ")": -1, "}": -1, "]": -1}
+"""What each bracket adds to the depth."""
 TOKEN = re.compile(
     r'''(?P<comment>//[^\n]*|/\*.*?\*/)
       | (?P<string>"""(?:\\.|[^\\])*?"""|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])+')

@@ -24,5 +24,5 @@ def structure(program: Program, unit: Node) -> Metrics:
 
 
 def _decisions(node: Node, code: str) -> int:
-    own = node.kind in DECISIONS or (node.kind == "CASE" and code.startswith("case", node.start))
+    own = 1 if node.kind in DECISIONS or (node.kind == "CASE" and code.startswith("case", node.start)) else 0
     return own + sum(_decisions(child, code) for child in node.children if child.kind not in CLASSES)

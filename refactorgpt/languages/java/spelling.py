@@ -40,7 +40,7 @@ def _stands_alone(array: re.Match[str]) -> bool:
     is_parameter = before.endswith(("(", ",")) and not re.search(r"\bfor\s*\($", before) and after.lstrip()[0] != "="
     depth = 0
     for letter in "" if is_parameter else after.partition(";")[0]:
-        depth += (letter in "({[") - (letter in ")}]")
+        depth += lexer.NESTING.get(letter, 0)
         if letter == "," and not depth:
             return False
     return True

@@ -123,7 +123,7 @@ class JavaToolchain(Toolchain):
     def stand_ins(self, code: str) -> tuple[str, ...]:
         compilation = self.compile(code)
         names = lacks(compilation.tree) if compilation.tree else ()
-        return names or ("the rest of its project",) * bool(compilation.errors)
+        return names or (("the rest of its project",) if compilation.errors else ())
 
     def cast(self, code: str, is_cut: bool) -> Cast:
         """Its `problem` says if it could not be made."""

@@ -153,6 +153,6 @@ def offsets(code: str) -> Callable[[int], int]:
     """Java counts UTF-16 units, and Python code points."""
     if code.isascii() or max(code) <= "\uffff":
         return int
-    units = itertools.accumulate((1 + (letter > "\uffff") for letter in code), initial=0)
+    units = itertools.accumulate((2 if letter > "\uffff" else 1 for letter in code), initial=0)
     points = {unit: point for point, unit in enumerate(units)}
     return lambda unit: points.get(unit, -1)

@@ -49,25 +49,26 @@ def _decisions(node: Any) -> int:
     if isinstance(node, METHODS):
         return 0
     labels = len(node.case) if isinstance(node, tree.SwitchStatementCase) else 0
-    return labels + (isinstance(node, DECISIONS) or bool(_operator(node))) + sum(map(_decisions, _children(node)))
+    own = 1 if isinstance(node, DECISIONS) or _operator(node) else 0
+    return labels + own + sum(map(_decisions, _children(node)))
 
 
 def _cognitive(method: Any) -> int:
     calls = (call for _, call in method.filter(tree.MethodInvocation) if not call.qualifier)
-    recursive = any(call.member == method.name and len(call.arguments) == len(method.parameters) for call in calls)
-    return recursive + sum(_cost(child, 0, None) for child in _children(method))
+    is_recursive = any(call.member == method.name and len(call.arguments) == len(method.parameters) for call in calls)
+    return (1 if is_recursive else 0) + sum(_cost(child, 0, None) for child in _children(method))
 
 
 def _cost(node: Any, depth: int, parent: Any) -> int:
-    chained = isinstance(node, tree.IfStatement) and node is getattr(parent, "else_statement", None)
     if isinstance(node, (tree.IfStatement, *NESTING)):
-        depth -= chained
+        is_chained = isinstance(node, tree.IfStatement) and node is getattr(parent, "else_statement", None)
+        own, level = (1, depth - 1) if is_chained else (1 + depth, depth)
         otherwise = getattr(node, "else_statement", None)
+        if otherwise is not None and not isinstance(otherwise, tree.IfStatement):
+            own += 1
         headers = [getattr(node, name, None) for name in ("condition", "control", "expression")]
-        inside = sum(_cost(child, depth + (child not in headers), node) for child in _children(node))
-        plain_else = otherwise is not None and not isinstance(otherwise, tree.IfStatement)
-        return 1 + (0 if chained else depth) + plain_else + inside
+        return own + sum(_cost(child, level if child in headers else level + 1, node) for child in _children(node))
     starts_a_run = _operator(node) not in (None, _operator(parent))
-    nests = isinstance(node, (tree.LambdaExpression, *METHODS))
-    jumps = bool(getattr(node, "goto", None))
-    return starts_a_run + jumps + sum(_cost(child, depth + nests, node) for child in _children(node))
+    own = 1 if starts_a_run or getattr(node, "goto", None) else 0
+    level = depth + 1 if isinstance(node, (tree.LambdaExpression, *METHODS)) else depth
+    return own + sum(_cost(child, level, node) for child in _children(node))

@@ -49,8 +49,13 @@ class Callers:
             return [(function, syntax.parameters(function))]
         else:
             methods = [each for each in self._methods["__init__"] if self._owners[each].name == call.func.id]
-        return [(each, syntax.parameters(each)["staticmethod" not in syntax.decorators(each) :]) for each in methods]
+        return [(each, _without_receiver(each)) for each in methods]
 
 
 def _name(node: ast.Name | ast.Attribute) -> str:
     return node.id if isinstance(node, ast.Name) else node.attr
+
+
+def _without_receiver(method: syntax.Definition) -> list[ast.arg]:
+    parameters = syntax.parameters(method)
+    return parameters if "staticmethod" in syntax.decorators(method) else parameters[1:]

@@ -55,7 +55,10 @@ def tokens(code: str) -> list[str]:
             found[-1] += token.string
         elif token.type not in LAYOUT:
             found.append(token.string)
-        depth += name.endswith("STRING_START") - name.endswith("STRING_END")
+        if name.endswith("STRING_START"):
+            depth += 1
+        elif name.endswith("STRING_END"):
+            depth -= 1
     return found
 
 

@@ -102,7 +102,7 @@ class TesterAgent:
 
 
 def _summary(passed: int, verdict: Verdict) -> str:
-    found = [f"{passed} related test{' passes' if passed == 1 else 's pass'}"] * bool(passed)
+    found = [f"{passed} related test{' passes' if passed == 1 else 's pass'}"] if passed else []
     if verdict.inputs:
         found.append(f"{verdict.inputs} generated inputs show no difference")
     elif Ground.STRUCTURE in verdict.grounds:

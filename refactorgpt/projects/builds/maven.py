@@ -71,7 +71,11 @@ class MavenBuild(Build):
 
     def test(self, commit: str, seconds: float, only: Sequence[str], may_fail: bool) -> Suite:
         chosen = [f"-Dtest={','.join(only)}", "-Dsurefire.failIfNoSpecifiedTests=false", "-DfailIfNoTests=false"]
-        started, goals = time.time(), ("test", *[MAY_FAIL] * may_fail, *chosen * bool(only))
+        started, goals = time.time(), ["test"]
+        if may_fail:
+            goals.append(MAY_FAIL)
+        if only:
+            goals += chosen
         passed, log = self.maven.run(self.tree.folder, *goals, seconds=seconds)
         return self._suite(commit, started, passed, log, is_strict=not may_fail)
 

@@ -108,9 +108,8 @@ def _dependency(coordinates: str) -> str:
     parts = coordinates.split(":")
     tags = zip(("groupId", "artifactId", "version", "classifier", "type"), parts, strict=False)
     alone = "<exclusions><exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion></exclusions>"
-    return (
-        f"<dependency>{''.join(f'<{tag}>{part}</{tag}>' for tag, part in tags)}{alone * (len(parts) > 3)}</dependency>"
-    )
+    named = "".join(f"<{tag}>{part}</{tag}>" for tag, part in tags)
+    return f"<dependency>{named}{alone if len(parts) > 3 else ''}</dependency>"
 
 
 def _configured(checkout: Path) -> list[str]:

@@ -83,7 +83,11 @@ class JavaWorkspace(Workspace):
     def class_folders(self, modules: Iterable[Module], with_tests: bool) -> list[Path]:
         folders = [self._committed]
         for module in modules:
-            folders += [*[module.test_classes] * with_tests, module.classes, *filter(Path.is_dir, module.dependencies)]
+            folders += [
+                *([module.test_classes] if with_tests else []),
+                module.classes,
+                *filter(Path.is_dir, module.dependencies),
+            ]
         return [folder for folder in dict.fromkeys(folders) if folder.is_dir()]
 
     def surroundings(self, paths: Sequence[str]) -> Surroundings:
@@ -93,7 +97,7 @@ class JavaWorkspace(Workspace):
         is_strict = not has_tests and self._beyond_release.isdisjoint(paths)
         level = str(modules[0].level)
         leveled = ("--release", level) if is_strict else ("-source", level, "-target", level)
-        options = ("-g", "-parameters", *leveled * bool(modules[0].level))
+        options = ("-g", "-parameters", *(leveled if modules[0].level else ()))
         return Surroundings(
             tuple(self.class_folders(modules, has_tests)), tuple(jars), options, revision=self._revision
         )

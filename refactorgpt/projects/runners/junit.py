@@ -123,5 +123,8 @@ def _launcher(jars: Sequence[Path]) -> list[str]:
     platform = found[1] if found else PLATFORM
     engine = re.sub(r"^1\.", "5.", platform)
     wanted = [f"org.junit.platform:junit-platform-launcher:{platform}"]
-    wanted += [f"org.junit.jupiter:junit-jupiter-engine:{engine}"] * ("junit-jupiter-api" in names)
-    return wanted + [f"org.junit.vintage:junit-vintage-engine:{engine}"] * (not found or "junit-vintage" in names)
+    if "junit-jupiter-api" in names:
+        wanted.append(f"org.junit.jupiter:junit-jupiter-engine:{engine}")
+    return wanted + (
+        [f"org.junit.vintage:junit-vintage-engine:{engine}"] if not found or "junit-vintage" in names else []
+    )

@@ -130,7 +130,7 @@ def run_unittest(log: Log, request: dict[str, Any]) -> int:
     result = unittest.TestSuite(wanted).run(Result())
     for test, trace in (*result.errors, *result.failures):
         log.write("failed", name_of(getattr(test, "test_case", test)), trace[-400:])
-    return int(not result.wasSuccessful())
+    return 0 if result.wasSuccessful() else 1
 
 
 def _cases(suite: unittest.TestSuite) -> Iterator[unittest.TestCase]:

@@ -119,9 +119,9 @@ class ExtractClass(ClassTechnique):
         imports = "".join(f"import {each};\n" for each in imports_for(nodes, owner.qualified.rpartition(".")[0]))
         comment = f"/** The part of {{@link {owner.name}}} that deals with {' '.join(words.split(noun))}. */"
         declared = braced(f"final class {name}", body.rstrip(), self.dialect)
-        text = header + imports + "\n" * bool(imports) + f"{comment}\n{declared}\n"
+        text = header + imports + ("\n" if imports else "") + f"{comment}\n{declared}\n"
         counts = Counter(node.kind for node in nodes)
-        fields = f" and {counts['VARIABLE']} of its fields" * bool(counts["VARIABLE"])
+        fields = f" and {counts['VARIABLE']} of its fields" if counts["VARIABLE"] else ""
         why = (
             f"`{owner.name}` is too large, and {counts['METHOD']} of its methods{fields} keep to themselves. "
             f"`{name}` now holds them."
@@ -153,7 +153,7 @@ class ExtractClass(ClassTechnique):
         if stays or outside:
             modifiers = node["modifiers"] if node.get("modifiers") else None
             after = re.compile(r"\s*").match(source.code, modifiers.end if modifiers else node.start)
-            opened = [Edit(node.start, after.end() if after else node.start, "static " * symbol.static)]
+            opened = [Edit(node.start, after.end() if after else node.start, "static " if symbol.static else "")]
         start = source.line_start(node.start) if stays else source.top(node.start)
         return excerpt(node, start, opened, source)
 

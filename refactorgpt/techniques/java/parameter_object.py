@@ -141,7 +141,7 @@ class ParameterObject(ClassTechnique):
     def _class(self, name: str, takers: Sequence[Taker]) -> str:
         dialect, flags = self.dialect, {flag for taker in takers for flag in taker.routine.function.modifiers}
         is_hidden = all(taker.routine.function.is_private for taker in takers)
-        access = "public " if flags & {"public", "protected"} else "private " * is_hidden
+        access = "public " if flags & {"public", "protected"} else ("private " if is_hidden else "")
         slots = [
             f"{dialect.names.written(types.shared(parameter.type))} {parameter.name}"
             for parameter in takers[0].parameters

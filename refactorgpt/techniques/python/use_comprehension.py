@@ -77,9 +77,8 @@ class UseComprehension(Technique):
                 value = _nested(value, inner.generator(element, kind))
             elif not each.test and same(element, each.loop.target) and kind not in routine.variables:
                 value = call(kind, each.loop.source, type=value.type, effect=COPIES)
-            is_simple = value.size <= LARGEST and len(find(Comprehension, value) + find(Choice, value)) <= 2 - bool(
-                each.test and find(Choice, value)
-            )
+            most_parts = 1 if each.test and find(Choice, value) else 2
+            is_simple = value.size <= LARGEST and len(find(Comprehension, value) + find(Choice, value)) <= most_parts
             only_prints = effect_of(element) & Effect.PRINTS and not effect_of(element) & Effect.ASKS
             if is_simple and only_runs(element) and not only_prints and (changes := each.assigning(start, value)):
                 yield Move(routine, [each.loop], f"In {routine.label}, a loop only fills `{assigned(start)}`.", changes)

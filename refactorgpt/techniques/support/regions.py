@@ -146,7 +146,7 @@ class Region:
             return False
         is_set_inside = any(name in writes(each.body) & each.pinned for each in routine.all(Function))
         settings = routine.settings(name)
-        is_set_again = len(settings) + (name in routine.parameters) > 1 or any(
+        is_set_again = len(settings) > (0 if name in routine.parameters else 1) or any(
             isinstance(around, Loop) for each in settings for around in (each, *routine.ancestors(each))
         )
         is_held = any(runs_later(use, each) for each in self.statements for use in uses(name, each))

@@ -90,14 +90,15 @@ class Expressions:
 
         def spelled(part: Node) -> Hashable:
             is_word = not part.children and not part.symbol and part.start >= 0
-            word = repr(part.value) if part.value is not None else outline.code[part.start : part.end] * is_word
+            spelling = outline.code[part.start : part.end] if is_word else ""
+            word = spelling if part.value is None else repr(part.value)
             label = outline.code[part.start : part.children[0].start] if part.kind == "LABELED_STATEMENT" else ""
             is_local = part.symbol in declared and part.kind == "VARIABLE" and part.role != "members"
             inner = [spelled(each) for each in part.children if not (is_local and each.role in ("type", "modifiers"))]
             is_super = part.name == "super"
             return (
                 part.kind,
-                part.role * (part is not node),
+                "" if part is node else part.role,
                 _without_captures(part.type),
                 word,
                 label,
@@ -293,7 +294,10 @@ class Expressions:
             return self._inline(method, [value for value, _ in given], scope)
         is_super = any(part.name == "super" for part in select.all("expression"))
         result = self.operations.call(
-            method, receiver, given, (is_super, _spread(node, method), _without_captures(select.type) * method.varargs)
+            method,
+            receiver,
+            given,
+            (is_super, _spread(node, method), _without_captures(select.type) if method.varargs else ""),
         )
         return NOTHING if method.type == "void" else result
 

@@ -143,7 +143,7 @@ class Operations:
             return self.equals(receiver, values[0])
         is_console = isinstance(receiver, Constant) and receiver.type == "console"
         if receiver and is_console and method.name in ("print", "println") and are_plain:
-            ending = constant("\n" * (method.name == "println"), STRING)
+            ending = constant("\n" if method.name == "println" else "", STRING)
             text = graph.apply(TEXT, *[self._shown(*piece) for piece in given], ending)
             return graph.apply(Op("print", Nature.EMITS), receiver, text)
         nature = Nature.ACTS

@@ -105,7 +105,9 @@ class Outline:
             self._starts[member] = None
             value = self.members[member].get("initializer") if member in self.members else None
             parts = (part for part in (value.walk() if value else ()) if not _is_only_a_type(part))
-            self._starts[member] = hash((member.type * (member.type in (*PRIMITIVES, *BOXES)), *map(self._word, parts)))
+            self._starts[member] = hash(
+                (member.type if member.type in (*PRIMITIVES, *BOXES) else "", *map(self._word, parts))
+            )
         return self._starts[member]
 
     def _word(self, part: Node) -> Hashable:

@@ -268,7 +268,9 @@ class Expressions:
             given += [constant((scope.owner, scope.functions[-1:] != scope.functions[:1]))]
         if scope.caught and self._outline.sees_errors:
             named.append(scope.caught)
-        shape = ["*" * isinstance(each, ast.Starred) for each in node.args] + [str(word.arg) for word in node.keywords]
+        shape = [("*" if isinstance(each, ast.Starred) else "") for each in node.args] + [
+            str(word.arg) for word in node.keywords
+        ]
         assert callee
         return graph.apply(Op(("call", *shape)), callee, *given, *named)
 

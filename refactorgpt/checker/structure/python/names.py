@@ -55,9 +55,11 @@ class Names:
             return found, scope.owner if name in ("super", "__class__") else ""
         variable = self._variable(name, scope) if is_at_once or name in scope.variables else None
         if not variable:
-            self.outline.cells.update([name] * (name not in scope.cells))
+            if name not in scope.cells:
+                self.outline.cells.add(name)
             return self._cell(name, scope)
-        captured += [variable] * (variable not in captured)
+        if variable not in captured:
+            captured.append(variable)
         return "captured", captured.index(variable)
 
     def imported(self, callee: ast.expr, scope: Scope) -> Constant | None:
@@ -143,5 +145,6 @@ class Names:
     def _cell(self, name: str, scope: Scope) -> Hashable:
         if name in scope.cells:
             return "inner", name
-        self.outline.cells.update([name] * (self._script is None))
+        if self._script is None:
+            self.outline.cells.add(name)
         return "global", self.outline.spelling(scope.mangled(name)), self.outline.start(name)

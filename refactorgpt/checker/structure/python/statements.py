@@ -114,7 +114,8 @@ class Statements:
             case ast.Return(value=value) if scope.result:
                 graph.leave(scope.result[1], (scope.result[0], self._value(value, scope)))
             case ast.Continue() | ast.Break() if scope.loop:
-                graph.leave(scope.loop[isinstance(node, ast.Break)])
+                next_turn, end = scope.loop
+                graph.leave(end if isinstance(node, ast.Break) else next_turn)
             case ast.Raise(exc=None) if scope.caught:
                 graph.rethrow(scope.caught)
             case ast.Raise(exc=error, cause=cause):

@@ -60,7 +60,7 @@ class Cast:
     @property
     def types(self) -> list[str]:
         """The names by which javac knows those that were written."""
-        start = f"{self._model.package}." * bool(self._model.package)
+        start = f"{self._model.package}." if self._model.package else ""
         return [start + name for name, stub in self._model.stubs.items() if not stub.is_own]
 
     @property
@@ -166,7 +166,7 @@ def lacks(unit: Node) -> tuple[str, ...]:
     nodes = (node for top in unit.all("typeDecls") for node in top.walk() if node.kind == "IDENTIFIER")
     names = dict.fromkeys(n.name for n in nodes if (is_missing(n) or n.symbol in outside) and not _is_a_mark(n))
     ordered = sorted(names, key=lambda name: name.isupper() or not name[0].isupper())
-    return (*ordered, *["files that are not here"] * files.reads_a_far_file(unit))
+    return (*ordered, *(["files that are not here"] if files.reads_a_far_file(unit) else []))
 
 
 def _is_a_static_field(member: Member) -> bool:

@@ -122,7 +122,8 @@ class Round:
             if stub := model.foreign(whole):
                 model.extend(erased(tested), stub.name)
             known = stub.subtypes if stub else model.tested if whole == OBJECT else []
-            known += [tested] * (tested not in known and erased(tested) != erased(whole))
+            if tested not in known and erased(tested) != erased(whole):
+                known.append(tested)
         elif node.kind == "MEMBER_REFERENCE" and (member := self.used.get(node)) and member.result:
             if (wanted := _next_receiver(node)) and model.foreign(wanted) and not member.result.bound:
                 model.bind(member.result, wanted, is_firm=False)

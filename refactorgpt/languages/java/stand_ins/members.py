@@ -72,7 +72,7 @@ class Members:
         if given.kind == "MEMBER_REFERENCE":
             target, start = _own_method(given), given["qualifierExpression"]
             is_unbound = self._names_a_type(start) and given.name != NEW and self._is_of_instances(given)
-            types = [each.type for each in target.members] if target else [self._type_of(start)] * is_unbound
+            types = [each.type for each in target.members] if target else ([self._type_of(start)] if is_unbound else [])
         for slot, text in zip(function.taken, types, strict=False):
             self._model.bind(slot, text)
         return function
@@ -165,7 +165,9 @@ def _arity(given: Node) -> int | None:
     given = given.bare
     if given.kind == "MEMBER_REFERENCE":
         target = _own_method(given)
-        return len(target.members) if target else int(given.name != NEW)
+        if target:
+            return len(target.members)
+        return 0 if given.name == NEW else 1
     return len(given.all("parameters")) if given.kind == "LAMBDA_EXPRESSION" else None
 
 

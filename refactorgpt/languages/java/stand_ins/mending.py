@@ -56,7 +56,7 @@ class Mender:
             held = ",".join(model.slot().name for _ in arguments_of(conforms[2] or ""))
             self._unify(
                 conforms[3],
-                re.sub(r"(Array|Linked|Hash|Tree)+(?=List|Set|Map)", "", conforms[1]) + f"<{held}>" * bool(held),
+                re.sub(r"(Array|Linked|Hash|Tree)+(?=List|Set|Map)", "", conforms[1]) + (f"<{held}>" if held else ""),
             )
         elif conforms := re.search(r"exist so that ([\w.]+)\S* conforms to ([\w.]+)", text):
             model.extend(model.plain(conforms[1]), model.plain(conforms[2]))
@@ -203,7 +203,8 @@ def complete(model: Model, error: CompilerError) -> None:
     if (lacking := LACKING.match(text)) and (stub := model.foreign(lacking[1])):
         taken = [each if "." in each or each[0].islower() else OBJECT for each in arguments_of(f"<{lacking[3]}>")]
         is_new = all(method[1:] != (lacking[2], list(map(erased, taken))) for method in stub.abstract)
-        stub.abstract += [("void", lacking[2], list(map(erased, taken)))] * is_new
+        if is_new:
+            stub.abstract.append(("void", lacking[2], list(map(erased, taken))))
     elif (unfit := UNFIT.match(text)) and (stub := model.foreign(unfit[2])):
         result = erased(unfit[3]) if "." in unfit[3] or unfit[3][0].islower() else OBJECT
         stub.abstract = [(result if each[1] == unfit[1] else each[0], *each[1:]) for each in stub.abstract]

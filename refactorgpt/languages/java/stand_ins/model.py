@@ -209,7 +209,7 @@ def arguments_of(text: str) -> list[str]:
     """Of `Map<A,List<B>>`, `A` and `List<B>`."""
     found, depth = [""], 0
     for letter in text.partition("<")[2][:-1]:
-        depth += (letter == "<") - (letter == ">")
+        depth += {"<": 1, ">": -1}.get(letter, 0)
         if letter == "," and not depth:
             found.append("")
         else:

@@ -25,7 +25,8 @@ def note_own_classes(unit: Node, code: str, model: Model) -> None:
             model.stubs[name].abstract = [
                 (method.type, method.name, [each.type for each in method.members]) for method in methods
             ]
-            model.unwritable.update([name] * (not node.symbol.visible))
+            if not node.symbol.visible:
+                model.unwritable.add(name)
 
 
 def note_missing_types(unit: Node, code: str, patcher: Patcher, model: Model) -> None:

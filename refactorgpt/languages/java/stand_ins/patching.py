@@ -47,7 +47,8 @@ class Patcher:
         for start, end, text in sorted(edits, key=lambda edit: (edit[0], edit[1] > edit[0], -edit[1])):
             if start >= at:
                 length += start - at
-                added += [(length, length + len(text))] * (start == end)
+                if start == end:
+                    added.append((length, length + len(text)))
                 pieces += [self.code[at:start], text]
                 at, length = end, length + len(text)
         return Patched("".join([*pieces, self.code[at:]]), tuple(added))

@@ -35,7 +35,7 @@ def source(model: Model) -> str:
                 texts[name] = _type(model.stubs[name], model)
                 waiting.append(texts[name])
     written = (text for name, text in texts.items() if not model.stubs[name].is_own)
-    return "\n".join([f"package {model.package};" * bool(model.package), *written])
+    return "\n".join([f"package {model.package};" if model.package else "", *written])
 
 
 def own_members(stub: Stub, model: Model, has_a_constructor: bool, is_an_interface: bool) -> str:
@@ -43,7 +43,7 @@ def own_members(stub: Stub, model: Model, has_a_constructor: bool, is_an_interfa
     members = [_member(member, stub, model, is_an_interface) for member in stub.members.values()]
     names = [name for name, shape in stub.members if name == NEW and shape]
     is_displaced = names and not has_a_constructor
-    return " ".join([*members, *[f"{_simple(stub)}() {{}}"] * bool(is_displaced)])
+    return " ".join([*members, *([f"{_simple(stub)}() {{}}"] if is_displaced else [])])
 
 
 def field_value(owner: Symbol | str | None, name: str, is_static: bool) -> str:
@@ -53,14 +53,18 @@ def field_value(owner: Symbol | str | None, name: str, is_static: bool) -> str:
 
 def _type(stub: Stub, model: Model) -> str:
     name, is_an_interface = _simple(stub), stub.kind == "interface"
-    parameters = f"<{', '.join(f'P{n}' for n in range(stub.parameters))}>" * bool(stub.parameters)
+    parameters = f"<{', '.join(f'P{n}' for n in range(stub.parameters))}>" if stub.parameters else ""
     interfaces = list({erased(each): model.plain(each) for each in stub.interfaces}.values())
     if UNKNOWN.match(name) and stub.kind == "class" and not stub.parent and not stub.subtypes:
         interfaces = list(dict.fromkeys([*interfaces, "java.lang.Comparable"]))
     interfaces = [f"{erased(each)}<{OBJECT}>" if "Comparable" in erased(each) else each for each in interfaces]
-    head = f"public {'static ' * ('.' in stub.name)}{stub.kind} {name}{parameters * (stub.kind != 'enum')}"
-    head += f" extends {stub.parent}" * bool(stub.parent and stub.kind == "class")
-    head += f" {'extends' if is_an_interface else 'implements'} {', '.join(interfaces)}" * bool(interfaces)
+    head = (
+        f"public {'static ' if '.' in stub.name else ''}{stub.kind} {name}{'' if stub.kind == 'enum' else parameters}"
+    )
+    if stub.parent and stub.kind == "class":
+        head += f" extends {stub.parent}"
+    if interfaces:
+        head += f" {'extends' if is_an_interface else 'implements'} {', '.join(interfaces)}"
     members = dict(stub.members)
     lines = []
     if stub.kind == "enum":
@@ -78,8 +82,8 @@ def _type(stub: Stub, model: Model) -> str:
         members.pop((overridden, (None,) * len(taken)), None)
     for each in interfaces:
         if method := WRITTEN_METHODS.get(erased(each)):
-            members.pop((method, (None,) * (method == "compareTo")), None)
-            lines.append("default " * is_an_interface + _written_method(method, each))
+            members.pop((method, (None,) if method == "compareTo" else ()), None)
+            lines.append(("default " if is_an_interface else "") + _written_method(method, each))
     above = (model.stubs[each] for each in model.lineage(stub.name) if each in model.stubs and stub.kind == "class")
     lines += (_overriding(*method, model) for each in above for method in (*each.abstract, *_functions(each, model)))
     for result, method, taken in _functions(stub, model):
@@ -93,7 +97,7 @@ def _member(member: Member, stub: Stub, model: Model, is_in_an_interface: bool) 
     if member.body:
         return member.body
     result = model.plain(member.result.name) if member.result else OBJECT
-    modifiers = "public " * member.is_public + "static " * member.is_static
+    modifiers = ("public " if member.is_public else "") + ("static " if member.is_static else "")
     if member.shape is FIELD:
         return _field(member, stub, modifiers + _usable(result), result, is_in_an_interface)
     taken = [model.plain(each) for each in member.taken] or [OBJECT] * len(member.shape)
@@ -106,10 +110,11 @@ def _member(member: Member, stub: Stub, model: Model, is_in_an_interface: bool) 
     others = [model.plain(each) for each in member.result.others] if member.result and member.result.others else []
     described = json.dumps("|".join(others) or (result if member.result else ""))
     call = f'{RUNTIME}.call({receiver}, "{member.name}", {described}, {given});'
-    modifiers += "default " * (is_in_an_interface and not member.is_static)
+    if is_in_an_interface and not member.is_static:
+        modifiers += "default "
     if member.is_void:
         return f"{modifiers}void {member.name}({parameters}) {{ {call} }}"
-    return f"{modifiers}{'<T> ' * (result == 'T')}{result} {member.name}({parameters}) {{ return {call} }}"
+    return f"{modifiers}{'<T> ' if result == 'T' else ''}{result} {member.name}({parameters}) {{ return {call} }}"
 
 
 def _field(member: Member, stub: Stub, start: str, result: str, is_in_an_interface: bool) -> str:
@@ -118,7 +123,8 @@ def _field(member: Member, stub: Stub, start: str, result: str, is_in_an_interfa
         number = 1 + sum(map(ord, member.name)) % 50 + 50 * list(stub.members.values()).index(member)
         return f"final {start} {member.name} = {json.dumps(member.name) if result == STRING else number};"
     is_filled = not stub.is_own and not member.is_static and not is_in_an_interface
-    return f"{start} {member.name}{f' = {field_value(stub.name, member.name, member.is_static)}' * (not is_filled)};"
+    value = "" if is_filled else f" = {field_value(stub.name, member.name, member.is_static)}"
+    return f"{start} {member.name}{value};"
 
 
 def _written_method(name: str, interface: str) -> str:
