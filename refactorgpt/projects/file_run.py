@@ -68,9 +68,12 @@ class FileRun:
             workspace=workspace,
             path=path,
             options=shared.options,
+            untested=lambda: self._tester.untested_lines(),
         )
         self._compiler = COMPILERS[workspace.language](workspace, shared.options.may_change_api)
-        self._tester = TesterAgent(workspace, shared.tests, self._compiler.build({path: self._code}), self._brief.note)
+        self._tester: TesterAgent = TesterAgent(
+            workspace, shared.tests, self._compiler.build({path: self._code}), self._brief.note
+        )
         self._examined: dict[tuple[object, ...], tuple[Round, Verdict, Built]] = {}
         self._rounds: list[Round] = []
         self._best = Proposal(self._code, ())

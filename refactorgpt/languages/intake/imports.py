@@ -24,7 +24,7 @@ def imports_of(code: str, language: Language) -> list[Import]:
 def _of_java(code: str) -> list[Import]:
     inside = lines_inside_strings(code, Language.JAVA)
     return [
-        Import(range(index + 1, index + 2), (f"import {'static ' if match[1] else ''}{match[2]};",))
+        Import(range(index + 1, index + 2), (" ".join(f"import {match[1] or ''}{match[2]};".split()),))
         for index, text in enumerate(code.split("\n"))
         if index not in inside and (match := JAVA_IMPORT.fullmatch(text))
     ]

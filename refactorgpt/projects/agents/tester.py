@@ -69,6 +69,10 @@ class TesterAgent:
         tally = replace(tally, stopped_by=None, summary=summary, tests=len(outcome.passed))
         return tally, Verdict(Judgement.SAME, summary)
 
+    def untested_lines(self) -> list[int]:
+        """Empty where no test runs the file at all, since generated inputs alone then judge it."""
+        return sorted(line for _, line in self._before.missed) if self._before.reached else []
+
     def close(self) -> None:
         for checker in self._checkers.values():
             checker.close()

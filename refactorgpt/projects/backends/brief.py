@@ -1,3 +1,4 @@
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from refactorgpt.backends.base import Brief
@@ -10,3 +11,5 @@ class FileBrief(Brief):
     workspace: Workspace
     path: str
     options: Options
+    untested: Callable[[], list[int]]
+    """The lines of the original that none of the project's tests runs."""

@@ -22,6 +22,7 @@ INSTRUCTION_TOKENS = 1200
 MOST_CONTEXT_TOKENS = 3000
 """A large window is no reason to pay for filling it."""
 MOST_QUOTED = 12
+MOST_UNTESTED = 150
 NO_CHANGE = "nothing to change"
 
 
@@ -64,6 +65,8 @@ class FileModel(ModelBackend):
         """A version with no steps says that the file is best left as it is."""
         self._findings = findings
         shown, hints = self._shown(), tasks.hints(code, findings, self._draft)
+        if untested := self.brief.untested():
+            hints += "\n\n" + prompt("untested", lines=", ".join(map(str, untested[:MOST_UNTESTED])))
         context = self._fitted(shown + hints)
         text = prompt("rewrite-file", path=self.brief.path, code=shown, hints=hints, context=context, **self._terms())
         reply = self._client.ask("rewrite", self._system, text)
@@ -103,7 +106,9 @@ class FileModel(ModelBackend):
             return None
         self._claims = reading.claims_in(reply, original) or self._claims
         for bug in reading.bugs_in(reply, original):
-            self.brief.note(f"The model sees a bug on line {bug.lines[0]}, which was kept: {bug.why}")
+            start = f"The model sees a bug on line {bug.lines[0]}, which was kept: "
+            if not any(note.startswith(start) for note in self.brief.notes):
+                self.brief.note(start + bug.why)
         return self._reader.proposal(original, version, self._claims, self._findings)
 
     def _shown(self) -> str:

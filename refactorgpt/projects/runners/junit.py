@@ -21,6 +21,8 @@ from refactorgpt.sandbox import scratch_folder
 JACOCO = ("org.jacoco:org.jacoco.agent:0.8.16:runtime", "org.jacoco:org.jacoco.cli:0.8.16:nodeps")
 PLATFORM = "1.14.4"
 """For a project that has only JUnit 4."""
+OLD_JUNIT = re.compile(r"junit(-dep)?-(3\.|4\.(\d|10|11)\.).*")
+"""The engine for JUnit 4 refuses these, and brings a later one that runs their tests."""
 
 
 class JUnit(Runner):
@@ -33,7 +35,7 @@ class JUnit(Runner):
         self._module = module
         self._mark = secrets.token_hex(8)
         self._process: subprocess.Popen[bytes] | None = None
-        jars = [entry for entry in module.dependencies if entry.is_file()]
+        jars = [entry for entry in module.dependencies if entry.is_file() and not OLD_JUNIT.fullmatch(entry.name)]
         path = os.pathsep.join(map(str, (*jars, *maven.artifacts(*_launcher(jars), *JACOCO))))
         # In a file, since a class path can be longer than a command line may be.
         self._arguments = scratch / f"{self._mark}.arguments"
@@ -125,6 +127,6 @@ def _launcher(jars: Sequence[Path]) -> list[str]:
     wanted = [f"org.junit.platform:junit-platform-launcher:{platform}"]
     if "junit-jupiter-api" in names:
         wanted.append(f"org.junit.jupiter:junit-jupiter-engine:{engine}")
-    return wanted + (
-        [f"org.junit.vintage:junit-vintage-engine:{engine}"] if not found or "junit-vintage" in names else []
-    )
+    if not found or "junit-vintage" in names:
+        wanted.append(f"org.junit.vintage:junit-vintage-engine:{engine}")
+    return wanted

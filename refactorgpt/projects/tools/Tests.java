@@ -120,7 +120,11 @@ public final class Tests implements TestExecutionListener {
             return;
         }
         ExecFileLoader executions = new ExecFileLoader();
-        executions.load(new ByteArrayInputStream(RT.getAgent().getExecutionData(true)));
+        try {
+            executions.load(new ByteArrayInputStream(RT.getAgent().getExecutionData(true)));
+        } catch (IllegalStateException notStarted) {
+            // JaCoCo starts with the first watched class that is used, so no line of one has run.
+        }
         CoverageBuilder coverage = new CoverageBuilder();
         Analyzer analyzer = new Analyzer(executions.getExecutionDataStore(), coverage);
         for (String name : watched) {
