@@ -19,7 +19,7 @@ from benchmarks.server import Server, serving
 from benchmarks.yardstick import percentile, run_quietly, timed, yardstick
 from refactorgpt.config import Settings
 from refactorgpt.doctor import hardware
-from refactorgpt.jobs.crew import IDLE_SECONDS
+from refactorgpt.jobs.pool import IDLE_SECONDS
 from refactorgpt.wiring import Product
 
 Line = tuple[str, float, float, str]

@@ -10,7 +10,7 @@ from typing import Self
 
 from refactorgpt import techniques
 from refactorgpt.agents import AnalyzerAgent
-from refactorgpt.backends.base import Backend, Brief
+from refactorgpt.backends.base import Backend, Task
 from refactorgpt.backends.chosen.backend import ChosenBackend
 from refactorgpt.backends.chosen.names import fault_of, named_code
 from refactorgpt.backends.model import reading, replies
@@ -30,13 +30,16 @@ from refactorgpt.languages.java.toolchain import JavaToolchain
 from refactorgpt.languages.python.toolchain import PythonToolchain
 from refactorgpt.languages.toolchain import Toolchain
 from refactorgpt.pipeline import as_pasted
-from refactorgpt.pipeline.snippet_run import Publish, SnippetRun
+from refactorgpt.pipeline.snippet_run import SnippetRun
+from refactorgpt.pipeline.stages import Publish, Stages
 from refactorgpt.sandbox import best_sandbox
 
 MOST_STDIN = 200_000
 MOST_EXAMPLES = 50_000
 MOST_REPLY = 1_000_000
 MOST_FILE_NAME = 4096
+COLLECT_AFTER = (50_000, 10, 10)
+"""For a process of our own. The engine makes so many small nodes that the usual collections cost a tenth of a run."""
 
 
 @dataclass(frozen=True)
@@ -122,8 +125,11 @@ class Product:
     ) -> Run:
         settings = settings or self.settings
         toolchain, inner = self.toolchains[request.snippet.language], as_pasted.inward(request)
-        work = SnippetRun(run, inner, toolchain, _backend(settings, inner), settings)
-        return as_pasted.outward(work.execute(lambda run: publish(as_pasted.outward(run, request))), request)
+        make_backend = _backend(settings, inner)
+        stages = Stages(
+            run, inner, toolchain, settings.checker_seed, lambda run: publish(as_pasted.outward(run, request))
+        )
+        return as_pasted.outward(SnippetRun(stages, make_backend(stages.task), settings).execute(), request)
 
     def verify(self, request: Request, checker: Checker | None = None) -> Verdict:
         """The verdict on the request's attempt. A checker that is given stays open."""
@@ -166,10 +172,10 @@ class Product:
         return reply
 
 
-def _backend(settings: Settings, request: Request) -> Callable[[Brief], Backend]:
+def _backend(settings: Settings, request: Request) -> Callable[[Task], Backend]:
     """Raises Refused where the run was ordered on a machine that has a model, and this one has none."""
     if choices := request.choices:
-        return lambda brief: ChosenBackend(brief, choices)
+        return lambda task: ChosenBackend(task, choices)
     model, name = settings.model, request.backend
     if backend_name(settings, name) == "rules" or not model:
         return RulesBackend
@@ -177,7 +183,7 @@ def _backend(settings: Settings, request: Request) -> Callable[[Brief], Backend]
     from refactorgpt.backends.hybrid import HybridBackend
     from refactorgpt.backends.model.backend import ModelBackend
 
-    return lambda brief: HybridBackend(brief, model) if name == "hybrid" else ModelBackend(brief, model)
+    return lambda task: HybridBackend(task, model) if name == "hybrid" else ModelBackend(task, model)
 
 
 def backend_name(settings: Settings, wanted: str | None) -> str:

@@ -18,7 +18,7 @@ from refactorgpt.config import ModelSettings, Settings
 from refactorgpt.domain.run import Run
 from refactorgpt.languages.toolchain import Toolchain
 from refactorgpt.web import create_app
-from refactorgpt.wiring import Order, Product
+from refactorgpt.wiring import COLLECT_AFTER, Order, Product
 from tests.browsing import AXE
 from tests.scripted_model import KEY, ScriptedModel
 from tests.support import SMELLY, need, serving
@@ -26,8 +26,7 @@ from tests.support import SMELLY, need, serving
 EXPECTED_FAILURE = re.compile("status of (400|401|502)")
 """A refusal, or a proxy whose server the test has stopped."""
 
-# The engine makes millions of small nodes and few cycles, so the usual collections cost much and free little.
-gc.set_threshold(50_000, 20, 100)
+gc.set_threshold(*COLLECT_AFTER)
 
 
 @pytest.hookimpl(optionalhook=True)

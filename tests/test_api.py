@@ -74,7 +74,7 @@ def test_events_end_with_the_run(client):
 def test_a_cancelled_run_stays_cancelled(client):
     location = client.post("/api/v1/runs", json={"code": SLOW}).location
     assert client.post(f"{location}/cancel").json["status"] == "cancelled"
-    client.application.extensions["refactorgpt"].node.close()
+    client.application.extensions["refactorgpt"].dispatcher.close()
     assert client.get(location).json["status"] == "cancelled"
 
 

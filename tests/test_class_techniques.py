@@ -13,10 +13,10 @@ from refactorgpt.domain.snippet import Language, Request, Snippet
 from refactorgpt.engine.limits import Limits
 from refactorgpt.languages.java.compiler import Surroundings
 from refactorgpt.projects.agents.java_compiler import JavaCompilerAgent
-from refactorgpt.projects.backends.brief import FileBrief
 from refactorgpt.projects.backends.context import Context
 from refactorgpt.projects.backends.hybrid import ReviewedMoves
-from refactorgpt.projects.backends.mending import SmellEngine
+from refactorgpt.projects.backends.smell_engine import SmellEngine
+from refactorgpt.projects.backends.task import FileTask
 from refactorgpt.projects.java.module import Module
 from refactorgpt.projects.java.workspace import Codebase, JavaWorkspace
 from refactorgpt.techniques.base import Wishes
@@ -308,11 +308,11 @@ def test_under_hybrid_the_model_names_and_vetoes_the_engines_moves(workspace_of,
     choices = [{"number": 1, "keep": False, "why": "No."}, {"number": 2, "keep": True, "name": "extraCents"}]
     model.replies.append(says(json.dumps({"steps": choices})))
     toolchain, request = Codebase(workspace).toolchain(SHIPPING), Request(Snippet(code, Language.JAVA))
-    brief = FileBrief(request, toolchain, pytest.fail, workspace=workspace, path=SHIPPING, options=Options())
-    backend = ReviewedMoves(brief, Codebase(workspace), Proposal(code, ()), ModelSettings(model.url, "scripted"))
+    task = FileTask(request, toolchain, pytest.fail, workspace=workspace, path=SHIPPING, options=Options())
+    backend = ReviewedMoves(task, Codebase(workspace), Proposal(code, ()), ModelSettings(model.url, "scripted"))
     proposal = backend.rewrite(code, backend.find(code))
     assert all(name in proposal.code for name in ("baseCents", "extraCents("))
-    assert brief.notes == ["The model turned down the engine's Rename, and said: No."]
+    assert task.log.notes == ["The model turned down the engine's Rename, and said: No."]
 
 
 def test_the_context_is_fitted_to_the_window_and_a_tool_reads_only_the_project(workspace_of):

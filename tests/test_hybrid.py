@@ -5,10 +5,10 @@ from functools import partial
 
 import pytest
 
+from refactorgpt.agents.fitting import misfit
 from refactorgpt.backends.base import Inputs
 from refactorgpt.backends.model import inputs, layout
 from refactorgpt.backends.model.naming import is_usable
-from refactorgpt.pipeline.fitting import misfit
 from tests.scripted_model import approves, fails, says, writes
 from tests.support import BROKEN, CASES, SMELLY, TIDY, text_of
 from tests.test_choices import UNNAMED

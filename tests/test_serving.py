@@ -63,7 +63,7 @@ def test_it_serves_without_what_windows_lacks(tmp_path):
         assert result(address, JAVA)["outcome"] == "refactored"
 
 
-def test_gunicorns_workers_share_one_crew_and_another_takes_it_over(tmp_path):
+def test_gunicorns_workers_share_one_pool_and_another_takes_it_over(tmp_path):
     port, environment = free_port(), {**os.environ, "REFACTORGPT_DATA_DIR": str(tmp_path)}
     argv = [sys.executable, "-m", "gunicorn", "app:app", "--workers", "3", "--no-control-socket", "--bind"]
     refused = subprocess.run([*argv, f"192.0.2.7:{port}"], cwd=ROOT, env=environment, capture_output=True, timeout=60)

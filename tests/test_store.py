@@ -41,9 +41,9 @@ def holds(document, expected):
 
 
 def test_a_silent_worker_loses_its_run_and_cannot_end_it_later(make_app, monkeypatch):
-    monkeypatch.setattr("refactorgpt.jobs.keeper.SILENCE_SECONDS", 0.3)
+    monkeypatch.setattr("refactorgpt.jobs.supervisor.SILENCE_SECONDS", 0.3)
     app = make_app(IDLE)
-    run_id, node = submit(app), app.extensions["refactorgpt"].node
+    run_id, node = submit(app), app.extensions["refactorgpt"].dispatcher
     for death in range(3):
         claim = node.queue.claim(f"another machine {death}")
         eventually(lambda: node.runs.progress(run_id).status is not Status.RUNNING)
@@ -59,7 +59,7 @@ def test_retention_deletes_only_old_runs_that_have_ended(make_app):
         store.cancel(run_id)
     with app.app_context(), db.engine.begin() as connection:
         connection.execute(update(RunRecord).where(RunRecord.id != new).values(created_at=now() - timedelta(days=31)))
-    app.extensions["refactorgpt"].node.close()
+    app.extensions["refactorgpt"].dispatcher.close()
     assert store.expire(None) == 0
     make_app(IDLE | {"REFACTORGPT_RETENTION_DAYS": "30"})
     eventually(lambda: not store.get(old))

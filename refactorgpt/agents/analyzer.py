@@ -1,3 +1,5 @@
+"""The Analyzer detects the language, and says what the code calls for, where and why, and what may be a bug."""
+
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
@@ -13,8 +15,6 @@ MOST_BUGS = 8
 
 @dataclass
 class AnalyzerAgent:
-    """Detects the language, and says which techniques the code calls for, where, and why."""
-
     backend: Backend
 
     @staticmethod
@@ -29,9 +29,9 @@ class AnalyzerAgent:
 
     def bugs(self, code: str, crashes: Sequence[Bug]) -> list[Bug]:
         """Where the code and a crash show one fault, the crash has the input."""
-        toolchain = self.backend.brief.toolchain
+        toolchain = self.backend.task.toolchain
         read = [*find_bugs(toolchain.program(code)), *toolchain.lint(code)] if toolchain.available else []
         by_line = {bug.lines[0]: bug for bug in [*reversed(read), *crashes]}
         shown = [by_line[line] for line in sorted(by_line)[:MOST_BUGS]]
-        opinions = {bug.lines[0]: bug for bug in self.backend.brief.bugs if bug.lines[0] not in by_line}
+        opinions = {bug.lines[0]: bug for bug in self.backend.task.log.bugs if bug.lines[0] not in by_line}
         return [*shown, *(opinions[line] for line in sorted(opinions))]

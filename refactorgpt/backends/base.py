@@ -13,16 +13,28 @@ from refactorgpt.languages.toolchain import Toolchain
 
 
 @dataclass
-class Brief:
-    """What a backend is given for one run, and where it leaves what the run should record."""
+class Log:
+    """What a run records besides its stages."""
+
+    notes: list[str] = field(default_factory=list)
+    exchanges: list[Exchange] = field(default_factory=list)
+    bugs: list[Bug] = field(default_factory=list)
+    """Those that a model says it sees."""
+
+    def note(self, text: str) -> None:
+        if text not in self.notes:
+            self.notes.append(text)
+
+
+@dataclass(frozen=True)
+class Task:
+    """What the agents and their backend are given for one run."""
 
     request: Request
     toolchain: Toolchain
     judge: Callable[[Proposal], Verdict]
     """Lets a repair be tried out. Only the pipeline accepts a version."""
-    notes: list[str] = field(default_factory=list)
-    exchanges: list[Exchange] = field(default_factory=list)
-    bugs: list[Bug] = field(default_factory=list)
+    log: Log = field(default_factory=Log)
     fails_again: Callable[[str], bool] = lambda code: False
     """Spares a whole check for a repair that a known counterexample rules out."""
     budget: Budget = field(default_factory=Budget)
@@ -30,10 +42,6 @@ class Brief:
     @property
     def original(self) -> str:
         return self.request.snippet.code
-
-    def note(self, text: str) -> None:
-        if text not in self.notes:
-            self.notes.append(text)
 
 
 @dataclass(frozen=True)
@@ -51,8 +59,8 @@ class Backend(ABC):
     polishes_anything: ClassVar[bool] = True
     """Whether Refine is worth asking when the Analyzer found nothing."""
 
-    def __init__(self, brief: Brief) -> None:
-        self.brief = brief
+    def __init__(self, task: Task) -> None:
+        self.task = task
 
     @abstractmethod
     def find(self, code: str) -> list[Finding]: ...
@@ -70,8 +78,8 @@ class Backend(ABC):
 
     def objection(self, version: Proposal) -> str | None:
         """Why the version is not worth handing over, even if it behaves the same."""
-        toolchain = self.brief.toolchain
-        if self.brief.request.technique or not is_worse(*map(toolchain.program, (version.code, self.brief.original))):
+        toolchain = self.task.toolchain
+        if self.task.request.technique or not is_worse(*map(toolchain.program, (version.code, self.task.original))):
             return None
         return "it is harder to read than the original"
 

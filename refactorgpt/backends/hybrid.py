@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from refactorgpt.backends.base import Backend, Brief, Inputs
+from refactorgpt.backends.base import Backend, Inputs, Task
 from refactorgpt.backends.model import naming
 from refactorgpt.backends.model.backend import ModelBackend
 from refactorgpt.backends.rules.backend import RulesBackend
@@ -22,10 +22,10 @@ from refactorgpt.engine.weighing import is_worth_more
 class HybridBackend(RulesBackend):
     name = "hybrid"
 
-    def __init__(self, brief: Brief, settings: ModelSettings) -> None:
-        super().__init__(brief)
+    def __init__(self, task: Task, settings: ModelSettings) -> None:
+        super().__init__(task)
         self._settings = settings
-        self._model = ModelBackend(brief, settings)
+        self._model = ModelBackend(task, settings)
         self._findings: list[Finding] = []
         self._failure: BackendFailed | None = None
 
@@ -44,14 +44,14 @@ class HybridBackend(RulesBackend):
             return None
 
     def rivals(self, result: str) -> Iterator[Backend]:
-        request, original = self.brief.request, self.brief.original
+        request, original = self.task.request, self.task.original
         if self._failure:
             raise self._failure
         # A user who has named the engine's suggestions has the last word.
         if request.renames:
             return
         if not request.technique or result == original:
-            rewriting = FreeRewrite(self.brief, self._settings, self._findings, result)
+            rewriting = FreeRewrite(self.task, self._settings, self._findings, result)
             yield rewriting
             # Its own version has lost or changed nothing, and no check can show that its names are any better.
             if rewriting.gave_code:
@@ -63,8 +63,8 @@ class HybridBackend(RulesBackend):
 
 
 class FreeRewrite(ModelBackend):
-    def __init__(self, brief: Brief, settings: ModelSettings, findings: Sequence[Finding], floor: str) -> None:
-        super().__init__(brief, settings)
+    def __init__(self, task: Task, settings: ModelSettings, findings: Sequence[Finding], floor: str) -> None:
+        super().__init__(task, settings)
         self._hints = findings
         self._floor = self._draft = floor
         self.gave_code = False
@@ -73,8 +73,8 @@ class FreeRewrite(ModelBackend):
         return super().rewrite(code, self._hints)
 
     def objection(self, version: Proposal) -> str | None:
-        toolchain, original = self.brief.toolchain, self.brief.original
-        if technique := self.brief.request.technique:
+        toolchain, original = self.task.toolchain, self.task.original
+        if technique := self.task.request.technique:
             is_used = any(step.technique == technique for step in version.steps)
             return None if is_used else "it does not use the technique that was asked for"
         new, floor, old = map(toolchain.program, (version.code, self._floor, original))
@@ -100,7 +100,7 @@ class NamedSuggestions(RulesBackend):
     name = "hybrid"
 
     def __init__(self, first: HybridBackend, names: dict[str, str], floor: str) -> None:
-        super().__init__(first.brief)
+        super().__init__(first.task)
         self.engine = replace(first.engine, renames=names)
         self._names = names
         self._floor = floor

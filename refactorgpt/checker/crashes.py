@@ -41,12 +41,12 @@ def _try_some(reference: Reference) -> None:
     if any(seen.limit for seen in reference.run(reference.written)) or not reference.may_generate:
         return
     routines, _ = reference.callable
-    generator, habits = reference.generator(routines, []), reference.program.habits
+    generator, traits = reference.generator(routines, []), reference.program.traits
     routines = generator.routines
     turns = range(LEAST_INPUTS // (len(routines) + 1) + 1)
     batches = [[generator.calling(routine, alone=True) for routine in routines] for _ in turns]
     for batch in batches:
-        scripts = [generator.script()] if habits.has_script and habits.reads_input else []
+        scripts = [generator.script()] if traits.has_script and traits.reads_input else []
         if any(seen.limit for seen in reference.run([*batch, *scripts])):
             return
 
@@ -77,7 +77,7 @@ def _is_sure(line: int, error: str, found: Sequence[Seen], history: Sequence[See
     passing = [
         seen for _, seen in history if own and own[0] in seen.seen and not (seen.crash and seen.crash.line == line)
     ]
-    takes_nothing = not (program.habits.reads_input or program.habits.reads_arguments or program.habits.reaches_out)
+    takes_nothing = not (program.traits.reads_input or program.traits.reads_arguments or program.traits.reaches_out)
     if takes_nothing and any(case.script for case, _ in found):
         return True
     # An index that works at first, and fails on every input in the end, is one too far.

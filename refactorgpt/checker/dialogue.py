@@ -87,10 +87,10 @@ class Dialogue:
         return self.lines_from(self._openings[opener], [])
 
     def lines_from(self, prompt: str, earlier: list[str]) -> list[str]:
-        """A user of fixed habits wins ten rounds in a row, or fails three times, which one without them seldom does."""
+        """A user of fixed traits wins ten rounds in a row, or fails three times, which one without them seldom does."""
         random, lines = self._random, list[str]()
         length, curiosity, focus = random.choice(USERS)
-        habits: dict[str, tuple[str, str]] | None = {} if focus == 1 and random.random() < 0.4 else None
+        traits: dict[str, tuple[str, str]] | None = {} if focus == 1 and random.random() < 0.4 else None
         latest: dict[str, str] = {}
         while prompt != END and len(lines) < length + 8:
             leads = self._leads.get(prompt)
@@ -110,8 +110,8 @@ class Dialogue:
                 answer = self._invent(self._shown[prompt], [each.text for sort in sorts for each in sort])
             elif not is_leaving and not self._is_a_command(answer) and random.random() < 0.35:
                 answer = random.choice(self._entered(prompt, [*earlier, *lines]) or [answer])
-            if habits is not None and not is_leaving:
-                answer, following = habits.setdefault(prompt, (answer, following))
+            if traits is not None and not is_leaving:
+                answer, following = traits.setdefault(prompt, (answer, following))
             lines.append(answer)
             latest[prompt] = answer
             prompt = following

@@ -21,7 +21,7 @@ def write_tests(reference: Reference, file_name: str) -> tuple[str, str]:
     # Other clocks, random numbers and hashes stand in for another machine. Half of those put a set of two in one order.
     for variant in range(1, 13 if "set" in program.code.lower() else 4):
         with Probe(reference.toolchain, program, program, variant) as elsewhere:
-            for seed in range(4 if program.habits.varies else 1):
+            for seed in range(4 if program.traits.varies else 1):
                 elsewhere.send([reference.request(replace(case, seed=1000 + 10 * variant + seed)) for case in steady])
                 pairs = zip(steady.items(), elsewhere.receive(), strict=True)
                 steady = {case: seen for (case, seen), again in pairs if not compare(seen, again, case.script)}

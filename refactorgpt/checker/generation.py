@@ -8,7 +8,7 @@ from refactorgpt.checker import answers, heaps
 from refactorgpt.checker.dialogue import Dialogue, prompt_of
 from refactorgpt.checker.inputs import LINE, LINES, Call, Case, Kind, Luck, Routine, Tag, Use, Value, Way
 from refactorgpt.checker.observation import Observation
-from refactorgpt.checker.program import Habits
+from refactorgpt.checker.program import Traits
 from refactorgpt.checker.scalars import Scalars
 from refactorgpt.checker.sequences import Sequences
 from refactorgpt.checker.values import Values
@@ -18,13 +18,13 @@ MOST_CALLS = 32
 
 
 class Generator:
-    def __init__(self, routines: Sequence[Routine], habits: Habits, scalars: Scalars, random: Random) -> None:
+    def __init__(self, routines: Sequence[Routine], traits: Traits, scalars: Scalars, random: Random) -> None:
         self.routines = [routine for routine in routines if not routine.only_links]
         self.costly: set[Routine | None] = set()
         """Those that ran out of steps. None stands for the script."""
         self.loading = Case()
         """Standard input that lets the program be loaded, where loading reads some."""
-        self._habits = habits
+        self._traits = traits
         self._random = random
         self._values = Values(random, scalars)
         self._dialogue = Dialogue(random, scalars.answer, scalars.commands)
@@ -35,7 +35,7 @@ class Generator:
         self._endless: set[Routine] = set()
         """Those that a callback must not call, since they call it again."""
         self.scalars = scalars
-        self.sequences = Sequences(self.routines, habits.has_state)
+        self.sequences = Sequences(self.routines, traits.has_state)
         self._methods: dict[Kind | None, list[Routine]] = {}
         for routine in self.routines:
             self._methods.setdefault(routine.receiver, []).append(routine)
@@ -59,9 +59,9 @@ class Generator:
         """An input that calls this routine, with other calls around it if they can matter."""
         random = self._random
         self._begin([routine, *self._methods[routine.receiver]] if routine.receiver else [routine])
-        has_state = routine.receiver or routine.returns or self._habits.has_state
+        has_state = routine.receiver or routine.returns or self._traits.has_state
         before, after = (random.choice((0, 1, 2, 3, 5, 8)), random.choice((0, 1, 2, 3))) if has_state else (0, 0)
-        if self._habits.stands_in and (not self._habits.remembers or random.random() < 0.6):
+        if self._traits.stands_in and (not self._traits.remembers or random.random() < 0.6):
             # One call says much where stand-ins hold the state, and costs much.
             alone, before = True, 0
         calls: list[Call] = []
@@ -71,7 +71,7 @@ class Generator:
             before, after = (before // 2 if routine.receiver else 0), 0
         elif not has_state:
             after = 1
-        elif random.random() < 0.15 and not self._habits.stands_in:
+        elif random.random() < 0.15 and not self._traits.stands_in:
             # A long walk over few values fills caches and empties stacks, which short sequences seldom do.
             before, after = WALK, 3
             self.scalars.scale /= 3
@@ -84,7 +84,7 @@ class Generator:
             else:
                 self._add(self._neighbour(routine) if turn else routine, calls)
         case = Case(seed=self._seed(), luck=self._luck()).with_calls(calls)
-        if case.calls and has_state and not alone and not self._habits.stands_in:
+        if case.calls and has_state and not alone and not self._traits.stands_in:
             case = self._lengthened(case)
         if self.loading.text:
             case = replace(case, typed=self.loading.typed)
@@ -99,9 +99,9 @@ class Generator:
         self._begin([call.routine for call in case.calls] or [None], [value for _, value in places])
         if seen and seen.prompts and case.typed is None and random.random() < 0.6:
             return self.answered(case, seen, random.randrange(len(seen.prompts)) if random.random() < 0.7 else None)
-        if self._habits.varies and random.random() < 0.2:
+        if self._traits.varies and random.random() < 0.2:
             return replace(case, seed=self._seed())
-        chance = 0.45 if len(case.calls) > 1 and not self._habits.stands_in else 0.12
+        chance = 0.45 if len(case.calls) > 1 and not self._traits.stands_in else 0.12
         if case.calls and (not places or random.random() < chance):
             return self._tied(self._vary_calls(case), 0.1)
         if not places:
@@ -139,7 +139,7 @@ class Generator:
         others = [
             other
             for other in self._methods.get(call.routine.receiver, ())
-            if other not in self._endless and other.way is Way.CALL and (call.receiver or self._habits.has_state)
+            if other not in self._endless and other.way is Way.CALL and (call.receiver or self._traits.has_state)
         ]
         if not others:
             return None
@@ -167,8 +167,8 @@ class Generator:
         self._values.objects = {c.binds: c.routine.returns for c in calls[: at + 1] if c.binds and c.routine.returns}
         if (
             roll < 0.25
-            or not self._habits.remembers
-            or not (call.routine.receiver or call.routine.returns or self._habits.has_state)
+            or not self._traits.remembers
+            or not (call.routine.receiver or call.routine.returns or self._traits.has_state)
         ):
             self._values.objects.pop(call.binds or 0, None)
             fresh = self._values.arguments(call.routine)
@@ -222,7 +222,7 @@ class Generator:
         calls.append(Call(routine, arguments, receiver, binds, random.random() < 0.1, use))
 
     def _lines(self, opener: Routine | None) -> Value:
-        if not self._habits.reads_input and not self._habits.files:
+        if not self._traits.reads_input and not self._traits.files:
             return Value(LINES, ())
         if self._dialogue.knows(opener) and self._random.random() < 0.85:
             return _as_lines(self._dialogue.lines(opener))
@@ -234,17 +234,17 @@ class Generator:
         return Value(LINES, tuple(lines))
 
     def _argv(self) -> Value:
-        count = self._random.randint(0, 3) if self._habits.reads_arguments else 0
+        count = self._random.randint(0, 3) if self._traits.reads_arguments else 0
         return Value(LINES, tuple(self._values.draw(LINE) for _ in range(count)))
 
     def _seed(self) -> int:
-        return self._random.randint(1, 999) if self._habits.varies else 1
+        return self._random.randint(1, 999) if self._traits.varies else 1
 
     def _luck(self) -> Luck | None:
-        return answers.draw_luck(self.scalars, self._random) if self._habits.stands_in else None
+        return answers.draw_luck(self.scalars, self._random) if self._traits.stands_in else None
 
     def _is_at_terminal(self) -> bool:
-        return self._habits.reads_input and self._random.random() < 0.9
+        return self._traits.reads_input and self._random.random() < 0.9
 
 
 def _opener(case: Case) -> Routine | None:

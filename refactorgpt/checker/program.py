@@ -70,7 +70,7 @@ class Terms:
 
 
 @dataclass(frozen=True)
-class Habits:
+class Traits:
     """What a program does that decides which inputs are worth making."""
 
     has_script: bool = False
@@ -86,9 +86,9 @@ class Habits:
     remembers: bool = True
     """Unless stand-ins hold all of its state, an earlier call may matter to a later one."""
 
-    def __or__(self, other: "Habits") -> "Habits":
+    def __or__(self, other: "Traits") -> "Traits":
         merged: dict[str, Any] = {name: mine or getattr(other, name) for name, mine in vars(self).items()}
-        return Habits(**merged)
+        return Traits(**merged)
 
 
 class Program(ABC):
@@ -101,7 +101,7 @@ class Program(ABC):
     constants: list[object]
     remarks: list[str]
     """Its comments and docstrings."""
-    habits: Habits
+    traits: Traits
     faults: list[Fault]
     """Those that are planted in its instrumented copy. An input can switch one on by its number."""
     stood_in: tuple[str, ...]

@@ -65,11 +65,11 @@ class Reference:
             else max(effort, WRITTEN_STEPS)
         )
         seconds = min(limits.seconds, CPU_SECONDS * (effort + self._loading_work // program.steps))
-        files = program.habits.files if case.typed is None and case.stdin.data else ()
+        files = program.traits.files if case.typed is None and case.stdin.data else ()
         common = {"steps": program.steps * effort + 2 * self._loading_work, "seed": case.seed, "stdin": case.text}
         common |= {"files": files, "arguments": [word.data for word in case.argv.data], "script": case.script}
         common |= {"terminal": case.at_terminal, "bare": self._never_loads and not case.script}
-        common |= answers.encode(case) if program.habits.stands_in else {}
+        common |= answers.encode(case) if program.traits.stands_in else {}
         encoded = {**common, "milliseconds": int(seconds * 1000), "watch": watch, **program.encode(case)}
         text = json.dumps(encoded, separators=(",", ":"))
         self._cases[text] = case
@@ -96,7 +96,7 @@ class Reference:
         shown = slice(None if last_step is None else last_step + 1)
         statements = program.write(replace(case, calls=case.calls[shown], examples=case.examples[shown]))
         remark = program.remark(
-            f"with {case.text!r} as standard input{' and in each file' if program.habits.files else ''}"
+            f"with {case.text!r} as standard input{' and in each file' if program.traits.files else ''}"
         )
         return "\n".join(([remark] if case.text else []) + statements)
 
@@ -134,7 +134,7 @@ class Reference:
             return None
         case = replace(case, typed=self.plain.typed)
         seen = self.run([case])[0]
-        if seen.failed and self.program.habits.reads_input and self.may_generate:
+        if seen.failed and self.program.traits.reads_input and self.may_generate:
             generator = self.generator([], [])
             for _ in range(6):
                 others = [replace(generator.script(), script=False) for _ in range(TRIALS)]
@@ -155,14 +155,14 @@ class Reference:
     def written(self) -> list[Case]:
         """The plain run, and the examples."""
         typed = self.loading.typed if self.loading else None
-        return ([self.plain] if self.program.habits.has_script else []) + [
+        return ([self.plain] if self.program.traits.has_script else []) + [
             replace(c, typed=typed) for c in self.program.examples()
         ]
 
     @property
     def may_generate(self) -> bool:
         """Without isolation, a made-up argument could name a real file."""
-        return self.toolchain.sandbox.isolates or not self.program.habits.reaches_out
+        return self.toolchain.sandbox.isolates or not self.program.traits.reaches_out
 
     @cached
     def callable(self) -> tuple[list[Routine], list[Case]]:
@@ -171,7 +171,7 @@ class Reference:
         cases = [Case() if self.may_stall(case) else case for case in (*self.written, *self.program.lessons())]
         watched = self.run(cases, watch=True) if self.program.loading() else []
         routines, seeds = self.program.routines(watched)
-        if self.plain.typed and self.program.habits.reads_input:
+        if self.plain.typed and self.program.traits.reads_input:
             lines = tuple(Value(LINE, line) for line in self.plain.typed.splitlines()[:200])
             seeds.append(Case(stdin=Value(LINES, lines), script=True))
         self.program.rehearse(lambda: self._rehearsal(routines))
@@ -180,12 +180,12 @@ class Reference:
         return routines, [seed if seed.script else replace(seed, typed=typed) for seed in seeds]
 
     def generator(self, routines: Sequence[Routine], others: Sequence[Program]) -> Generator:
-        habits, constants = self.program.habits, list(self.program.constants)
+        traits, constants = self.program.traits, list(self.program.constants)
         for other in others:
-            habits, constants = habits | other.habits, constants + other.constants
+            traits, constants = traits | other.traits, constants + other.constants
         versions = [program.code for program in (self.program, *others)]
         random = Random(self.seed)
-        generator = Generator(routines, habits, Scalars(random, constants, self.program.remarks, versions), random)
+        generator = Generator(routines, traits, Scalars(random, constants, self.program.remarks, versions), random)
         if routines and self.loading:
             generator.loading = self.loading
         return generator

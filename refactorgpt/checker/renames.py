@@ -7,8 +7,8 @@ import re
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
 
-from refactorgpt.checker.hearing import is_named
 from refactorgpt.checker.successors import Successor, Version, successors
+from refactorgpt.checker.version_check import is_named
 from refactorgpt.code.declared import Declared, Sort
 from refactorgpt.code.source import Edit
 from refactorgpt.languages.renaming import renamed

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from itertools import islice
 from random import Random
 
-from refactorgpt.checker import answers, nudging, recasting
+from refactorgpt.checker import answers, boundaries, recasting
 from refactorgpt.checker.callers import worth_calling
 from refactorgpt.checker.checklist import checklist
 from refactorgpt.checker.inputs import Arguments, Case, Routine
@@ -31,9 +31,9 @@ MOST_INPUTS = 3000
 WORK = 90
 """All inputs together may take this many times the steps of one."""
 PROVEN_WORK = 6
-NUDGES_PER_COMPARISON = 7
+TRIES_PER_COMPARISON = 7
 NEW_ANSWERS = 10
-MOST_NUDGES = 600
+MOST_QUEUED = 600
 MOST_RECASTS = 160
 TURNS_PER_ANSWER = 4
 MOST_CALLS_ON_STAND_INS = 6
@@ -57,13 +57,13 @@ class Search:
         self._most = LEAST_INPUTS if is_brief else MOST_INPUTS
         self._random = Random(trial.reference.seed)
         self._generator = trial.reference.generator(routines, trial.programs[1:])
-        habits = trial.programs[0].habits
-        has_inputs = habits.reads_input or habits.reads_arguments or habits.varies or habits.files or habits.stands_in
+        traits = trial.programs[0].traits
+        has_inputs = traits.reads_input or traits.reads_arguments or traits.varies or traits.files or traits.stands_in
         self._targets: list[Routine | None] = [
             *worth_calling(self._generator.routines, trial.programs, trial.changed),
-            *([None] if habits.has_script and has_inputs else []),
+            *([None] if traits.has_script and has_inputs else []),
         ]
-        self._thrift = 2 if habits.stands_in else 1
+        self._thrift = 2 if traits.stands_in else 1
         """Stand-ins' answers are turned one by one, so that less is left to chance."""
         self._focus: dict[Routine | None, None] = {}
         functions = {
@@ -74,13 +74,13 @@ class Search:
         self._features: set[tuple[object, ...]] = set()
         self._visits: Counter[tuple[int, int]] = Counter()
         self._gaps: dict[object, float] = {}
-        self._nudged: Counter[object] = Counter()
-        self._nudges: deque[Case] = deque()
+        self._boundary_tries: Counter[object] = Counter()
+        self._queued: deque[Case] = deque()
         self._turns: Counter[str] = Counter()
         self._first_turns: deque[Case] = deque()
         self._recasts: list[Case] = []
         self._recasts_left = MOST_RECASTS
-        self._slopes: dict[Case, tuple[Comparison, nudging.Slope]] = {}
+        self._slopes: dict[Case, tuple[Comparison, boundaries.Slope]] = {}
         self._tried: set[Case] = set()
         self._drawn = self._last_news = 0
         self._ending: Arguments = ()
@@ -115,8 +115,8 @@ class Search:
         for result in random.choices(results, k=count) if self._has_means() else ():
             apart = [pair[1:] for pair in result.after.pairs if pair[1] != pair[2]]
             if apart and random.random() < 0.5:
-                nudged = [case for case, _ in nudging.nudges(result.pinned, *random.choice(apart), random)]
-                batch += random.sample(nudged, min(len(nudged), 2))
+                moved = [case for case, _ in boundaries.towards(result.pinned, *random.choice(apart), random)]
+                batch += random.sample(moved, min(len(moved), 2))
             elif result.case.calls or result.case.script:
                 batch.append(self._generator.vary(result.pinned, result.before))
         return self._try(batch)
@@ -146,7 +146,7 @@ class Search:
                     best.setdefault(call.routine, replace(entry.case, calls=entry.case.calls[: at + 1]))
         generator = self._generator
         listed = checklist(list(best.values()), generator.scalars, generator.sequences)
-        if self._trial.programs[0].habits.stands_in:
+        if self._trial.programs[0].traits.stands_in:
             listed = (case for case in listed if len(case.calls) <= MOST_CALLS_ON_STAND_INS)
         return list(islice(listed, MOST_CHECKLIST // self._thrift))
 
@@ -173,7 +173,7 @@ class Search:
             enough = PROVEN_INPUTS_IN_A_RUN if budget.is_limited else PROVEN_INPUTS
             return self._drawn < enough // self._thrift and trial.work < PROVEN_WORK * trial.programs[0].steps
         least = (LEAST_INPUTS + INPUTS_PER_ROUTINE * min(len(self._focus), 12)) // self._thrift
-        if trial.programs[0].habits.reads_input and self._near[0] - trial.runs[0].keys():
+        if trial.programs[0].traits.reads_input and self._near[0] - trial.runs[0].keys():
             # What a menu's other entries do may decide what the changed one sees.
             least += MORE_FOR_MENUS
         has_news = self._drawn - self._last_news < QUIET_INPUTS // self._thrift or bool(self._first_turns)
@@ -182,7 +182,7 @@ class Search:
     def _batch(self, size: int) -> list[Case]:
         random = self._random
         batch = [self._first_turns.popleft() for _ in range(min(len(self._first_turns), size // 2))]
-        batch += [self._nudges.popleft() for _ in range(min(len(self._nudges), (size - len(batch)) // 2))]
+        batch += [self._queued.popleft() for _ in range(min(len(self._queued), (size - len(batch)) // 2))]
         random.shuffle(self._recasts)
         count = min(len(self._recasts), self._recasts_left, size // 4)
         batch += [self._recasts.pop() for _ in range(count)]
@@ -256,7 +256,7 @@ class Search:
                 if is_comparable and (near or not any(self._near)):
                     is_closer |= self._approach(result, (side, number), left, right)
                 if slope and slope[0] == (side, number) and is_comparable and not isinstance(left, str):
-                    self._nudges.extendleft(nudging.follow(result.pinned, slope[1], left - right))
+                    self._queued.extendleft(boundaries.follow(result.pinned, slope[1], left - right))
                     slope = None
         if is_new := not features <= self._features:
             self._features |= features
@@ -269,7 +269,7 @@ class Search:
     def _follow_up(self, result: Result, is_new_line: bool) -> None:
         """Queues more inputs like one that took a new way through changed code."""
         case, generator = result.pinned, self._generator
-        self._nudges.extend(self._at_boundaries(result))
+        self._queued.extend(self._at_boundaries(result))
         self._turn_answers(case)
         is_cheap = generator.costly.isdisjoint([call.routine for call in case.calls] or [None])
         has_room = len(self._recasts) < 3 * self._recasts_left and not self._trial.is_settled
@@ -277,9 +277,9 @@ class Search:
             self._recasts += recasting.recast(case, self._random)
         if is_new_line and result.before.prompts and case.typed is None:
             # A new prompt is where the dialogue has most to learn.
-            self._nudges.extendleft(generator.answered(case, result.before) for _ in range(NEW_ANSWERS))
-        if is_new_line and len(case.calls) > 1 and self._trial.programs[0].habits.remembers:
-            self._nudges.append(generator.sequences.questioned(case))
+            self._queued.extendleft(generator.answered(case, result.before) for _ in range(NEW_ANSWERS))
+        if is_new_line and len(case.calls) > 1 and self._trial.programs[0].traits.remembers:
+            self._queued.append(generator.sequences.questioned(case))
 
     def _turn_answers(self, case: Case) -> None:
         """Each change is tried at once where it is first met, and again on a few other ways."""
@@ -287,8 +287,8 @@ class Search:
             self._turns[change] += 1
             if self._turns[change] == 1:
                 self._first_turns.append(turned)
-            elif self._turns[change] <= TURNS_PER_ANSWER and len(self._nudges) < MOST_NUDGES:
-                self._nudges.append(turned)
+            elif self._turns[change] <= TURNS_PER_ANSWER and len(self._queued) < MOST_QUEUED:
+                self._queued.append(turned)
 
     def _at_boundaries(self, result: Result) -> Iterator[Case]:
         """A boundary may matter on one path only, so each new path is tried at a few, first at any that has moved."""
@@ -298,7 +298,7 @@ class Search:
         )
         moved = [pair for pair in (*before, *after) if pair not in before or pair not in after]
         for left, right in (*moved[:2], *self._random.sample(list(after), min(len(after), 2))):
-            yield from (case for case, _ in islice(nudging.nudges(result.pinned, left, right, self._random), 3))
+            yield from (case for case, _ in islice(boundaries.towards(result.pinned, left, right, self._random), 3))
 
     def _approach(self, result: Result, comparison: Comparison, left: str | float, right: str | float) -> bool:
         """Queue inputs that may flip this comparison. Says whether this one came closer than any before it."""
@@ -309,11 +309,15 @@ class Search:
         self._gaps[goal] = min(best, abs(gap))
         is_closer = abs(gap) < best * 0.75 or (abs(gap) <= best - 1 and best < 12)
         is_worth_it = is_closer or (gap and self._random.random() < (0.05 if best else 0.01))
-        is_crowded = len(self._nudges) > MOST_NUDGES and self._nudged[goal]
-        if is_worth_it and not is_crowded and self._nudged[goal] < NUDGES_PER_COMPARISON * (2 if is_closer else 1):
-            self._nudged[goal] += 1
-            for varied, slope in nudging.nudges(self._ended(result.pinned), left, right, self._random):
-                self._nudges.append(varied)
+        is_crowded = len(self._queued) > MOST_QUEUED and self._boundary_tries[goal]
+        if (
+            is_worth_it
+            and not is_crowded
+            and self._boundary_tries[goal] < TRIES_PER_COMPARISON * (2 if is_closer else 1)
+        ):
+            self._boundary_tries[goal] += 1
+            for varied, slope in boundaries.towards(self._ended(result.pinned), left, right, self._random):
+                self._queued.append(varied)
                 if slope:
                     self._slopes[varied] = (comparison, slope)
         return is_closer

@@ -1,5 +1,6 @@
 """What each command does. Each gives its exit status."""
 
+import gc
 import importlib
 import io
 import os
@@ -17,7 +18,7 @@ from refactorgpt.domain.run import Outcome, Run, Stage, StageName, Status
 from refactorgpt.domain.verdict import Judgement
 from refactorgpt.languages.intake import reverse
 from refactorgpt.pipeline import as_pasted
-from refactorgpt.wiring import Order, Product
+from refactorgpt.wiring import COLLECT_AFTER, Order, Product
 
 EXIT_STATUS = {Judgement.SAME: 0, Judgement.DIFFERENT: 1, Judgement.INCONCLUSIVE: 3}
 ELSEWHERE = {"evaluate": "evaluating", "project": "projects", "mcp": "mcp_server"} | dict.fromkeys(
@@ -29,6 +30,7 @@ ELSEWHERE = {"evaluate": "evaluating", "project": "projects", "mcp": "mcp_server
 def dispatch(options: Namespace) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
+    gc.set_threshold(*COLLECT_AFTER)
     try:
         settings = Settings.from_environment()
         if options.command in ELSEWHERE:
@@ -86,7 +88,7 @@ def _refactor(product: Product, options: Namespace, file: files.File, notes: lis
     if request.backend != "rules" and product.settings.model:
         output.tell(f"Sending the code to {product.settings.model.destination}.")
     queued = Run.queued(request)
-    run = product.execute(replace(queued, notes=(*file.notes, *queued.notes, *notes)), request, _Progress())
+    run = product.execute(replace(queued, notes=(*file.notes, *queued.notes, *notes)), request, _show_progress)
     name = file.path_in_a_patch if file.name != "-" else f"program{run.language.suffix}"
     is_changed = run.outcome is Outcome.REFACTORED and run.final is not None
     if options.json:
@@ -161,10 +163,11 @@ def _doctor(settings: Settings, options: Namespace) -> int:
     return 0 if all(check.ok for check in checks) else 1
 
 
-class _Progress:
-    """Names the agent at work, on a terminal only."""
-
-    def __call__(self, run: Run) -> None:
-        if sys.stderr.isatty():
-            sys.stderr.write(f"\r\x1b[K{run.agent.capitalize()} ..." if run.agent else "\r\x1b[K")
-            sys.stderr.flush()
+def _show_progress(run: Run) -> None:
+    """On a terminal only."""
+    if not sys.stderr.isatty():
+        return
+    has_passed = any(stage.verdict and stage.verdict.same for stage in run.stages)
+    so_far = " (one version has passed the check)" if has_passed else ""
+    sys.stderr.write(f"\r\x1b[K{run.agent.capitalize()} ...{so_far}" if run.agent else "\r\x1b[K")
+    sys.stderr.flush()

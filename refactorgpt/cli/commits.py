@@ -9,7 +9,7 @@ from refactorgpt.config import Settings
 from refactorgpt.domain.documents import to_document
 from refactorgpt.domain.errors import Refused
 from refactorgpt.domain.verdict import Judgement
-from refactorgpt.projects.commit_check import Checked, CommitCheck
+from refactorgpt.projects.commits.check import Checked, CommitCheck
 from refactorgpt.wiring import Product
 
 FOR_ONE_FILE = ("stdin", "examples", "export_tests", "language")

@@ -25,7 +25,7 @@ def used(product: Product, files: Sequence[File], options: Namespace) -> Iterato
     for file in files[1:]:
         with suppress(Refused):
             snippets.append(product.snippet(file.text, snippets[0].language))
-    use = _for_python if snippets[0].language is Language.PYTHON else _for_java
+    use = FINDERS[snippets[0].language]
     with scratch_folder() as scratch:
         yield list(use(product, paths, snippets, scratch, options.command == "metrics"))
 
@@ -73,3 +73,6 @@ def _for_java(
             yield f"Used the classes in {around.folders[0]}." if is_built else "Used the source files around it."
             return
     toolchain.surroundings = given
+
+
+FINDERS = {Language.PYTHON: _for_python, Language.JAVA: _for_java}

@@ -10,8 +10,8 @@ from pathlib import Path
 from refactorgpt.cli import output
 from refactorgpt.config import Settings
 from refactorgpt.domain.errors import Refused
+from refactorgpt.jobs.dispatcher import Dispatcher, require_isolation
 from refactorgpt.jobs.logs import start_logging
-from refactorgpt.jobs.node import Node, require_isolation
 from refactorgpt.sandbox import best_sandbox
 from refactorgpt.store import Database
 from refactorgpt.store import backup as backups
@@ -33,7 +33,7 @@ def worker(settings: Settings, _: Namespace) -> int:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with (
         Database(settings) as database,
-        closing(Node(settings, database, is_server=False)),
+        closing(Dispatcher(settings, database, is_server=False)),
         suppress(KeyboardInterrupt),
     ):
         print(f"Taking up to {settings.server.workers} runs at a time. {database.name} holds them.", flush=True)

@@ -1,37 +1,31 @@
 """Turns domain objects into JSON documents and back."""
 
-import dataclasses
 import functools
-import json
-import types
-import typing
+from collections.abc import Callable
+from types import GenericAlias
 from typing import Any, TypeVar
 
+from pydantic import ConfigDict, TypeAdapter
+
 T = TypeVar("T")
-_hints = functools.cache(typing.get_type_hints)
+_adapter: Callable[[type], TypeAdapter[Any]] = functools.cache(TypeAdapter)
 
 
 def to_document(value: Any) -> dict[str, Any]:
-    document: dict[str, Any] = json.loads(json.dumps(dataclasses.asdict(value)))
+    document: dict[str, Any] = _adapter(type(value)).dump_python(value, mode="json")
     return document
 
 
 def from_document(shape: type[T], document: dict[str, Any]) -> T:
     """Fields that the document lacks take their defaults, so documents of earlier releases still open."""
-    hints = _hints(shape)  # type: ignore[arg-type]
-    return shape(**{name: _read(hints[name], value) for name, value in document.items()})
+    found: T = _adapter(shape).validate_python(document)
+    return found
 
 
-def _read(hint: Any, value: Any) -> Any:
-    if value is None or hint is Any:
-        return value
-    origin, arguments = typing.get_origin(hint), typing.get_args(hint)
-    if origin in (types.UnionType, typing.Union):
-        return _read(arguments[0], value)
-    if origin is tuple:
-        return tuple(_read(arguments[0], item) for item in value)
-    if origin is dict:
-        return {key: _read(arguments[1], item) for key, item in value.items()}
-    if isinstance(hint, type) and dataclasses.is_dataclass(hint):
-        return from_document(hint, value)
-    return hint(value)
+def schemas_of(shape: type, reference: str) -> dict[str, Any]:
+    """The JSON Schemas of a class and of those that it holds, by name. `reference` has `{model}` for such a name."""
+    # pydantic takes no settings for a bare dataclass.
+    many: Any = GenericAlias(list, shape)
+    described = TypeAdapter(many, config=ConfigDict(use_attribute_docstrings=True))
+    schemas: dict[str, Any] = described.json_schema(ref_template=reference, mode="serialization")["$defs"]
+    return schemas

@@ -53,6 +53,11 @@ class Proposal:
     others: tuple[tuple[str, str], ...] = ()
     """In a project: the path and text of each other file that changes with it."""
 
+    @property
+    def is_the_engines(self) -> bool:
+        """Only the engine's steps have keys."""
+        return all(step.key for step in self.steps)
+
 
 @dataclass(frozen=True)
 class Stage:

@@ -121,8 +121,8 @@ def without_repetition(program: Program) -> float:
     has_gained_one = any(not routine.function.origin and not routine.owner for routine in functions)
     is_loose = loose > (2 if has_gained_one else EASY_SCRIPT if functions else EASY_LENGTH)
     dated = program.dialect.outdated_spellings + len(concrete_fields(program))
-    habits = CHANGEABLE_FIELD * len(steady_fields(program)) + DATED * dated
-    return program.module.size + sum(map(_own, program.routines)) + habits + (LOOSE_SCRIPT if is_loose else 0)
+    conventions = CHANGEABLE_FIELD * len(steady_fields(program)) + DATED * dated
+    return program.module.size + sum(map(_own, program.routines)) + conventions + (LOOSE_SCRIPT if is_loose else 0)
 
 
 def is_worse(version: Program, original: Program) -> bool:
@@ -131,7 +131,7 @@ def is_worse(version: Program, original: Program) -> bool:
 
 @per_node
 def _own(routine: Routine) -> float:
-    return _bulk(routine) + _names(routine) + _habits(routine)
+    return _bulk(routine) + _names(routine) + _small_smells(routine)
 
 
 def _bulk(routine: Routine) -> float:
@@ -165,7 +165,7 @@ def _names(routine: Routine) -> float:
     )
 
 
-def _habits(routine: Routine) -> float:
+def _small_smells(routine: Routine) -> float:
     return (
         EARLY_EXIT * sum(1 for loop in routine.each(Loop) for _ in own_jumps(loop))
         + NEEDLESS_ELSE * sum(map(measures.needless_elses, routine.all(If)))

@@ -22,7 +22,7 @@ MOST_ENDS = 20
 """How often a program may find that its input has ended, and ask again."""
 
 
-class Lookout:
+class WaitLimit:
     """Ends a program that would only go on waiting, in a way that no `except` can catch."""
 
     def __init__(self, source: str, text: bytes, stop: "Callable[[str], None]") -> None:
@@ -122,9 +122,9 @@ def main() -> None:
         tell("stopped", cause)
         os._exit(1)
 
-    lookout = Lookout(source, text, stop)
+    wait_limit = WaitLimit(source, text, stop)
     spent, failure = run_once(source, stdin, text)
-    lookout.is_on = False
+    wait_limit.is_on = False
     memory = peak_memory_kb()
     status = report_failure(failure, source)
     flush()

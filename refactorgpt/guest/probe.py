@@ -19,7 +19,7 @@ from types import CodeType, GeneratorType
 from typing import Any
 
 import describing
-import held
+import determinism
 import hooks
 import hosting
 import instrument
@@ -67,7 +67,7 @@ class Probe:
         self.definitions = functools.cache(lambda: _definitions(tree, flags))
         self.setup = setup
         self.trace = tracing.Trace(lines, instrumenter.comparisons)
-        self.world = held.World(setup["code"], self.trace.pause)
+        self.world = determinism.FixedWorld(setup["code"], self.trace.pause)
         self.surroundings = surroundings.Surroundings()
         self._time_for_imports = 2
         self.loaded: hosting.Namespace | None = None
@@ -136,7 +136,7 @@ class Visit:
         self._scope = dict(module)
         exec(_compiled(case["imports"], "exec"), self._scope)
         for number, call in enumerate(case["calls"], 1):
-            probe.world.now += held.BETWEEN_CALLS
+            probe.world.now += determinism.BETWEEN_CALLS
             seen = self._step(functools.partial(self._example if "code" in call else self._call, call, number))
             self.answer["steps"].append(seen)
             if seen.get("raises") == GOES_ON:

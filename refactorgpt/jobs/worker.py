@@ -4,6 +4,7 @@ It ends when that input closes, so it cannot outlive the process that started it
 """
 
 import errno
+import gc
 import os
 import pickle
 import queue
@@ -23,7 +24,7 @@ from refactorgpt.jobs import claims
 from refactorgpt.jobs.logs import log, start_logging
 from refactorgpt.sandbox import clear_scratch
 from refactorgpt.store import Admission, Claim, Database, RunQueue, RunStore, Stored
-from refactorgpt.wiring import Product
+from refactorgpt.wiring import COLLECT_AFTER, Product
 
 BEAT_SECONDS = 1
 MOST_RUNS = 250
@@ -179,6 +180,7 @@ def main() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     if hasattr(os, "nice"):
         os.nice(NICENESS)
+    gc.set_threshold(*COLLECT_AFTER)
     settings, is_warm = pickle.load(sys.stdin.buffer)
     Worker(settings).serve(is_warm)
 

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from contextlib import AbstractContextManager
 from dataclasses import replace
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from refactorgpt.code.declared import Declared
 from refactorgpt.code.program import Program
@@ -65,6 +65,10 @@ class Toolchain(ABC):
     def stand_ins(self, code: str) -> tuple[str, ...]:
         """What it uses that is missing here or leads outside. Such code is checked, and is not measured."""
 
+    def written_stand_ins(self, code: str, is_cut: bool) -> Any:
+        """Those that a compiler needs before a run. None where there is no need, or they are made during the run."""
+        return None
+
     def hindrance(self, code: str) -> str | None:
         """A note for code whose time and memory cannot be measured."""
         if obstacle := self.obstacle(code):
@@ -83,6 +87,10 @@ class Toolchain(ABC):
     def without_prose(self, code: str) -> object:
         """Equal for versions that differ only in layout and comments."""
         return self.tokens(code)
+
+    def file_name(self, code: str) -> str:
+        """Under which it can be saved and run."""
+        return f"program{self.language.suffix}"
 
     @abstractmethod
     def comments(self, code: str) -> list[str]: ...

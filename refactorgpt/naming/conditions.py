@@ -1,5 +1,6 @@
 """Names for tests: from what they ask, or from what they lead to."""
 
+import re
 from collections.abc import Iterator
 
 from refactorgpt.code.clones import shape
@@ -24,6 +25,8 @@ from refactorgpt.code.statements import Arm, Return, Throw, called, sole
 from refactorgpt.naming import values, words
 
 STATES = frozenset("invalid valid empty full wrong missing unknown illegal negative busy ready open free".split())
+RULE = re.compile(r"(?i)\b(must|should|shall|cannot|can't|can not|may not|expected|needs? to|has to)\b")
+"""Such a message says what ought to hold, which is the opposite of the test that leads to it."""
 CHARACTER_CLASSES = {
     "09": ("digit",),
     "AZ az": ("letter",),
@@ -107,7 +110,8 @@ def of_consequence(arm: Arm, routine: Routine) -> Iterator[Words]:
     siblings = (each for each in routine.all(Arm) if each is not arm and shape(each.test) == shape(arm.test))
     only = sole(arm.body)
     if isinstance(only, Return | Throw) and only.value:
-        said = [words.gist(text, 3) for each in only.value.nodes if (text := words_of(each))][:1]
+        texts = [text for each in only.value.nodes if (text := words_of(each))][:1]
+        said = [words.gist(text, 3) for text in texts if not RULE.search(text)]
         if said and said[0] and (STATES & set(said[0]) or said[0][-1].endswith("ed") or said[0][0] in ("over", "too")):
             yield ("is", *said[0]) if said[0][0] not in ("no", "not", "cannot") else ()
         if (

@@ -8,6 +8,7 @@ from contextlib import closing
 from dataclasses import dataclass, replace
 from typing import Any
 
+from refactorgpt.agents.attempts import attempt
 from refactorgpt.backends.base import Backend
 from refactorgpt.config import ModelSettings
 from refactorgpt.domain.errors import BackendFailed, ToolFailed
@@ -16,7 +17,6 @@ from refactorgpt.domain.project import ClassRecord, Gate, Options, Result, Round
 from refactorgpt.domain.run import Exchange, Proposal
 from refactorgpt.domain.snippet import Language, Request, Snippet
 from refactorgpt.domain.verdict import COMPILING, Counterexample, Judgement, Verdict
-from refactorgpt.pipeline.attempts import attempt
 from refactorgpt.projects.agents.compiler import CompilerAgent
 from refactorgpt.projects.agents.generator import GeneratorAgent
 from refactorgpt.projects.agents.java_compiler import JavaCompilerAgent
@@ -24,7 +24,7 @@ from refactorgpt.projects.agents.planner import PlannerAgent
 from refactorgpt.projects.agents.python_compiler import PythonCompilerAgent
 from refactorgpt.projects.agents.tester import TesterAgent
 from refactorgpt.projects.backends import choosing
-from refactorgpt.projects.backends.brief import FileBrief
+from refactorgpt.projects.backends.task import FileTask
 from refactorgpt.projects.related_tests import RelatedTests
 from refactorgpt.projects.workspace import Built, Workspace
 from refactorgpt.techniques import title
@@ -61,7 +61,7 @@ class FileRun:
         self._shared = shared
         self._path = path
         self._code = workspace.read(path)
-        self._brief = FileBrief(
+        self._task = FileTask(
             Request(Snippet(self._code, workspace.language), shared.options.backend),
             workspace.toolchain(path),
             lambda proposal: self._examine(proposal)[1],
@@ -72,7 +72,7 @@ class FileRun:
         )
         self._compiler = COMPILERS[workspace.language](workspace, shared.options.may_change_api)
         self._tester: TesterAgent = TesterAgent(
-            workspace, shared.tests, self._compiler.build({path: self._code}), self._brief.note
+            workspace, shared.tests, self._compiler.build({path: self._code}), self._task.log.note
         )
         self._examined: dict[tuple[object, ...], tuple[Round, Verdict, Built]] = {}
         self._rounds: list[Round] = []
@@ -87,26 +87,26 @@ class FileRun:
         except (BackendFailed, ToolFailed) as error:
             if error.code not in OWN_FAULTS:
                 raise
-            self._brief.note(error.message)
+            self._task.log.note(error.message)
         except (AssertionError, LookupError, ValueError, RuntimeError):
             logging.getLogger(__name__).exception("%s broke the run", self._path)
-            self._brief.note("RefactorGPT broke on this file, and did no more to it.")
+            self._task.log.note("RefactorGPT broke on this file, and did no more to it.")
         if self._rounds and all(each.stopped_by for each in self._rounds):
             result = Result.ROLLED_BACK
         record = self._commit(self._best) if self._best.steps else ClassRecord(self._path, result)
-        notes, exchanges = tuple(self._brief.notes), tuple(self._brief.exchanges)
+        notes, exchanges = tuple(self._task.log.notes), tuple(self._task.log.exchanges)
         return replace(record, rounds=tuple(self._rounds), notes=notes, exchanges=exchanges)
 
     def _work(self) -> None:
         """Each version that passes is the floor for the next."""
-        backend = choosing.inside_the_file(self._brief, self._shared.model)
+        backend = choosing.inside_the_file(self._task, self._shared.model)
         if tries := self._shared.options.samples:
             self._sample(GeneratorAgent(backend), tries)
             return
         self._try(backend)
         for rival in backend.rivals(self._best.code):
             self._try(rival)
-        if across := choosing.across_files(self._brief, self._shared.model, self._best):
+        if across := choosing.across_files(self._task, self._shared.model, self._best):
             self._try(across)
 
     def _try(self, backend: Backend) -> None:
@@ -121,13 +121,13 @@ class FileRun:
         if version and version.steps:
             version = attempt(version, self._gate, repair, 2 * self._shared.options.rounds)
         if version and (objection := backend.objection(version)):
-            self._brief.note(f"A version that passed was not used, since {objection}.")
+            self._task.log.note(f"A version that passed was not used, since {objection}.")
         elif version:
             self._best = version
 
     def _sample(self, generator: GeneratorAgent, tries: int) -> None:
         for _ in range(tries):
-            self._shared.check_budget(self._brief.exchanges)
+            self._shared.check_budget(self._task.log.exchanges)
             proposal = generator.generate(self._code, ())
             if not proposal or not proposal.steps:
                 self._rounds.append(Round(Gate.COMPILER, "The code came back as it was."))
@@ -145,13 +145,13 @@ class FileRun:
         rounds = self._rounds[start:]
         gate = rounds[-1].stopped_by
         if sum(each.stopped_by is gate for each in rounds) >= self._shared.options.rounds:
-            self._brief.note(f"The {gate} agent's rounds ran out.")
+            self._task.log.note(f"The {gate} agent's rounds ran out.")
             return False
         sizes = [(each.stopped_by is Gate.COMPILER, each.faults) for each in rounds]
         if sizes[:-PATIENCE] and min(sizes[-PATIENCE:]) >= min(sizes[:-PATIENCE]) and not is_stepwise:
-            self._brief.note(f"{PATIENCE} rounds in a row brought no improvement.")
+            self._task.log.note(f"{PATIENCE} rounds in a row brought no improvement.")
             return False
-        self._shared.check_budget(self._brief.exchanges)
+        self._shared.check_budget(self._task.log.exchanges)
         return True
 
     def _examine(self, proposal: Proposal) -> tuple[Round, Verdict, Built]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from refactorgpt.domain.project import Smell
-from refactorgpt.languages.java.tree import CLASSES, Node, Symbol
+from refactorgpt.languages.java.tree import CLASSES, JavacNode, Symbol
 from refactorgpt.smells import method_smells
 
 
@@ -56,24 +56,24 @@ class Facts:
     """Those that one method shows by itself."""
 
 
-def read(path: str, code: str, unit: Node) -> Facts:
+def read(path: str, code: str, unit: JavacNode) -> Facts:
     declared = [node for node in unit.walk() if _is_named_class(node)]
     types = tuple(_type(path, code, node) for node in declared)
     methods = (member for node in declared for member in node.all("members") if member.kind == "METHOD")
     return Facts(types, tuple(smell for method in methods for smell in method_smells.of(method, code)))
 
 
-def public_api(unit: Node) -> set[str]:
+def public_api(unit: JavacNode) -> set[str]:
     """All that code in another package can be compiled against."""
     return set(map(_declaration, filter(_is_exposed, _declared(unit))))
 
 
-def surface(unit: Node) -> dict[str, str]:
+def surface(unit: JavacNode) -> dict[str, str]:
     """The declaration and the name of all that another file of its package can be compiled against."""
     return {_declaration(symbol): symbol.name for symbol in _declared(unit) if symbol.visible}
 
 
-def _declared(unit: Node) -> Iterator[Symbol]:
+def _declared(unit: JavacNode) -> Iterator[Symbol]:
     classes = (node.symbol for node in unit.walk() if _is_named_class(node) and node.symbol)
     return (symbol for owner in classes for symbol in (owner, *owner.members))
 
@@ -92,13 +92,13 @@ def _declaration(symbol: Symbol) -> str:
     return " ".join([*symbol.flags, symbol.type, symbol.path + taken, *thrown, *value])
 
 
-def _is_named_class(node: Node) -> bool:
+def _is_named_class(node: JavacNode) -> bool:
     return (
         node.kind in CLASSES and bool(node.symbol) and all(a.kind in CLASSES or not a.parent for a in node.ancestors())
     )
 
 
-def _type(path: str, code: str, node: Node) -> Type:
+def _type(path: str, code: str, node: JavacNode) -> Type:
     symbol = node.symbol
     assert symbol
     members = [member for member in node.all("members") if member.symbol]
@@ -116,7 +116,7 @@ def _type(path: str, code: str, node: Node) -> Type:
     )
 
 
-def _method(node: Node, owner: Symbol, code: str) -> Method:
+def _method(node: JavacNode, owner: Symbol, code: str) -> Method:
     symbol, body, inner = node.symbol, node.get("body"), list(node.walk())
     assert symbol
     return Method(
@@ -131,11 +131,11 @@ def _method(node: Node, owner: Symbol, code: str) -> Method:
     )
 
 
-def _tested(test: Node) -> str:
+def _tested(test: JavacNode) -> str:
     return next((n.symbol.qualified for n in test.children[-1].walk() if n.symbol and n.symbol.qualified), "")
 
 
-def _used(node: Node) -> Iterator[str]:
+def _used(node: JavacNode) -> Iterator[str]:
     for child in node.children:
         if not _is_named_class(child):
             symbol = child.symbol

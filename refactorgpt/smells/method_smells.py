@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from refactorgpt.domain.project import Smell
 from refactorgpt.languages.java import lexer
-from refactorgpt.languages.java.tree import LOOPS, Node
+from refactorgpt.languages.java.tree import LOOPS, JavacNode
 
 COMPLEX_METHOD = 8
 LONG_METHOD = 100
@@ -40,7 +40,7 @@ HOLDERS = ("statements", "thenStatement", "elseStatement", "statement")
 VARIABLES = ("PARAMETER", "LOCAL_VARIABLE", "FIELD")
 
 
-def of(method: Node, code: str) -> Iterator[Smell]:
+def of(method: JavacNode, code: str) -> Iterator[Smell]:
     symbol = method.symbol
     assert symbol and symbol.owner
     place = symbol.owner.name if symbol.kind == "CONSTRUCTOR" else f"{symbol.owner.name}.{symbol.name}"
@@ -60,7 +60,7 @@ def of(method: Node, code: str) -> Iterator[Smell]:
     return (Smell(kind, place, code.count("\n", 0, max(node.start, 0)) + 1) for kind, node in found)
 
 
-def cyclomatic(node: Node, code: str) -> int:
+def cyclomatic(node: JavacNode, code: str) -> int:
     """Statements that decide, plus one. Operators do not count here."""
     return 1 + sum(
         inner.kind in ("IF", *LOOPS) or (inner.kind == "CASE" and code.startswith("case", inner.start))
@@ -68,7 +68,7 @@ def cyclomatic(node: Node, code: str) -> int:
     )
 
 
-def length(method: Node, code: str) -> int:
+def length(method: JavacNode, code: str) -> int:
     body = method.get("body")
     return (
         sum(1 for line in lexer.without_comments(code[body.start : body.end]).split("\n") if line.strip())
@@ -77,11 +77,11 @@ def length(method: Node, code: str) -> int:
     )
 
 
-def operands(test: Node) -> int:
+def operands(test: JavacNode) -> int:
     return 1 + sum(node.kind in ("CONDITIONAL_AND", "CONDITIONAL_OR") for node in test.walk())
 
 
-def width(statement: Node, code: str) -> int:
+def width(statement: JavacNode, code: str) -> int:
     """As if it stood on one line, up to the first block in it. Wrapping a statement does not make it shorter."""
     inner = (
         n.start for n in statement.walk() if n is not statement and (n.role in HOLDERS or n.kind in ("BLOCK", "CASE"))
@@ -90,12 +90,12 @@ def width(statement: Node, code: str) -> int:
     return len(re.sub(r" (?=[.)])|(?<=\() ", "", text))
 
 
-def is_magic(node: Node) -> bool:
+def is_magic(node: JavacNode) -> bool:
     is_listed = node.role == "initializers"
     return node.kind in NUMBERS and node.value not in (0, 1, -1) and not is_listed
 
 
-def _shown_by(node: Node, code: str) -> Iterator[str]:
+def _shown_by(node: JavacNode, code: str) -> Iterator[str]:
     if node.kind == "IF" and operands(node["condition"]) >= COMPLEX_CONDITIONAL:
         yield "Complex Conditional"
     if node.role in HOLDERS and node.kind != "BLOCK" and node.end - node.start > LONG_STATEMENT < width(node, code):
@@ -108,6 +108,6 @@ def _shown_by(node: Node, code: str) -> Iterator[str]:
         yield "Missing Default"
 
 
-def _calls_abstract(node: Node) -> bool:
+def _calls_abstract(node: JavacNode) -> bool:
     is_own_call = node.kind == "METHOD_INVOCATION" and node["methodSelect"].kind == "IDENTIFIER"
     return is_own_call and node.symbol is not None and "abstract" in node.symbol.flags

@@ -13,6 +13,7 @@ from refactorgpt.code.expressions import (
     Keyword,
     Lambda,
     Literal,
+    Local,
     Member,
     Name,
 )
@@ -87,12 +88,14 @@ class InlineMethod(Technique):
                 yield self._inlined(routine, only, only.value, calls)
 
     def _says_nothing(self, function: Function, value: Expression) -> bool:
+        if comments_in(function):
+            return False
         said = {word for each in value.nodes for word in words.split(getattr(each, "name", ""))}
         passes_on = (
             isinstance(value, Call)
             and value.callee
             and value.callee.is_own
-            and all(isinstance(each, Name) for each in value.arguments)
+            and all(isinstance(each, Local) for each in value.arguments)
         )
         return bool(passes_on) or (set(words.split(function.name)) <= SPELLING | said and value.size <= LARGEST_BODY)
 

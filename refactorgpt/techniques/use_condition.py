@@ -68,7 +68,9 @@ class UseCondition(Technique):
         if any(map(comments_in, run[1:])) or may_be_null:
             return
         yield from self._in_each_arm(statement, routine)
-        if is_one_of_several:
+        is_explained_apart = run[1:] and comments_in(statement) and truth(getattr(run[-1], "value", None)) is None
+        # Every reader knows the row of guards with which Java's `equals` begins.
+        if is_one_of_several or is_explained_apart or (routine.name == "equals" and run[2:]):
             return
         value = self._value(run, None, _returned_by)
         if value and not find(Choice, value) and (final := self._final(value, routine.function.result)):

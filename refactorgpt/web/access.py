@@ -55,8 +55,8 @@ def enter() -> ResponseReturnValue:
     )
     is_right = any(guards.matches(given, passcode) for passcode in services().settings.server.passcodes)
     try:
-        if services().node.admission.count_guess(g.owner, request.remote_addr or "", is_right):
-            with services().guesses.passage():
+        if services().dispatcher.admission.count_guess(g.owner, request.remote_addr or "", is_right):
+            with services().guesses.admitted():
                 time.sleep(SLOWED_SECONDS)
     except Busy as error:
         return _form(wanted, error.message, resends), *status_of(error)

@@ -1,12 +1,15 @@
-"""`/api/v1`. static/openapi.json describes it."""
+"""`/api/v1`. static/openapi.json describes its routes, and the classes in `domain/` their documents."""
 
+import functools
+import json
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 from flask import Blueprint, Response, current_app, request, url_for
 from flask.typing import ResponseReturnValue
 
-from refactorgpt.domain.documents import to_document
+from refactorgpt.domain.documents import schemas_of, to_document
 from refactorgpt.domain.run import Run
 from refactorgpt.web import events, orders
 from refactorgpt.web.services import checking, own_run, own_runs, services, start, stored_run
@@ -76,7 +79,14 @@ def verify() -> ResponseReturnValue:
 
 @bp.get("/openapi.json")
 def describe() -> ResponseReturnValue:
-    return current_app.send_static_file("openapi.json")
+    return _description()
+
+
+@functools.cache
+def _description() -> dict[str, Any]:
+    described: dict[str, Any] = json.loads(Path(current_app.static_folder or "", "openapi.json").read_bytes())
+    described["components"]["schemas"] |= schemas_of(Run, "#/components/schemas/{model}")
+    return described
 
 
 def _accepted(run: Run) -> ResponseReturnValue:

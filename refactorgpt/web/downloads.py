@@ -7,9 +7,7 @@ from flask import Blueprint, Response, abort, render_template
 from flask.typing import ResponseReturnValue
 
 from refactorgpt.domain.documents import to_document
-from refactorgpt.domain.snippet import Language
 from refactorgpt.languages.intake import reverse
-from refactorgpt.languages.java.lexer import public_class
 from refactorgpt.reporting.html import style
 from refactorgpt.store import Stored
 from refactorgpt.web.presenting import RunView
@@ -24,7 +22,7 @@ def download(run_id: str, what: str) -> ResponseReturnValue:
     run, snippet = stored.run, stored.request.snippet
     if not run.final:
         abort(409, "This run has no result.")
-    name = ("program" if run.language is Language.PYTHON else public_class(snippet.code)) + run.language.suffix
+    name = services().product.toolchains[run.language].file_name(snippet.code)
     path, has_bom = stored.request.file_name or name, stored.request.has_bom
     name = PurePosixPath(path).name or name
     if what == "source":

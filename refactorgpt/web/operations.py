@@ -36,7 +36,7 @@ def metrics() -> ResponseReturnValue:
 
 class _Figures(Collector):
     def collect(self) -> Iterator[Metric]:
-        figures = services().node.queue.figures()
+        figures = services().dispatcher.queue.figures()
         total = figures.totals.get
         still_open = GaugeMetricFamily("refactorgpt_runs_open", "Runs that have not ended.", labels=["status"])
         ended = CounterMetricFamily("refactorgpt_runs_ended", "Runs that have ended.", labels=["status"])

@@ -1,5 +1,6 @@
 """The pages that start and show runs."""
 
+import codecs
 from dataclasses import replace
 
 from flask import Blueprint, abort, redirect, render_template, request, url_for
@@ -7,7 +8,7 @@ from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import RequestEntityTooLarge
 
 from refactorgpt.domain.errors import BadNames, ProductError
-from refactorgpt.languages.intake import MOST_CHARACTERS, detection
+from refactorgpt.languages.intake import MOST_CHARACTERS, decoding, detection
 from refactorgpt.store import Stored
 from refactorgpt.web import choosing, forms, orders
 from refactorgpt.web.errors import status_of
@@ -58,6 +59,21 @@ def guess_language() -> ResponseReturnValue:
         return {"label": detection.detect(request.form.get("code", "")[:20_000], None).label}
     except ProductError:
         return {"label": ""}
+
+
+@bp.post("/decode")
+def decode_files() -> ResponseReturnValue:
+    """For files that are dropped on the page, so that they are read as the command reads them."""
+    contents = [file.read() for file in request.files.getlist("file")]
+    try:
+        decoded = [decoding.decode(content) for content in contents]
+    except ProductError as error:
+        return {"refusal": error.message}
+    return {
+        "text": "\n".join(text for text, _ in decoded),
+        "is_utf8": all(encoding == decoding.UTF_8 for _, encoding in decoded),
+        "has_bom": any(content.startswith(codecs.BOM_UTF8) for content in contents[:1]),
+    }
 
 
 @bp.get("/runs/<run_id>")

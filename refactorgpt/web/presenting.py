@@ -66,7 +66,7 @@ class RunView:
         self._stored = stored
         self.revision = stored.revision
         version = run.proposal or run.final
-        self.index = version.stage if version and version.stage else len(run.stages) - 1
+        self.index = version.stage if version and version.stage else self.passed_so_far or len(run.stages) - 1
         """The stage that the answer is about: the result, the unchecked proposal, or the last that failed."""
         self.shown = run.stages[self.index] if run.stages else None
         first = 1 if self.is_repaired else 0
@@ -81,6 +81,12 @@ class RunView:
     @property
     def verdict(self) -> Verdict | None:
         return self.shown.verdict if self.shown else None
+
+    @property
+    def passed_so_far(self) -> int | None:
+        """The last stage that has passed, while the run goes on."""
+        passed = (at for at, stage in enumerate(self.run.stages) if stage.verdict and stage.verdict.same)
+        return max(passed, default=None) if self.run.status is Status.RUNNING else None
 
     @property
     def is_attempt(self) -> bool:

@@ -10,10 +10,10 @@ from flask import Flask, abort, current_app, g, request
 from refactorgpt import chosen_model
 from refactorgpt.config import Settings
 from refactorgpt.domain.run import Run
-from refactorgpt.jobs.node import Node, require_isolation
+from refactorgpt.jobs.dispatcher import Dispatcher, require_isolation
 from refactorgpt.store import Database, ReportStore, Stored
 from refactorgpt.store.database import Rows
-from refactorgpt.web.doors import Door, Room
+from refactorgpt.web.concurrency import Limiter, Slots
 from refactorgpt.wiring import Order, Product
 
 PAGE_SIZE = 50
@@ -32,20 +32,20 @@ class Services:
         if settings.server.is_shared:
             require_isolation(self.product.sandbox)
         self._database = Database(settings, app)
-        self.node = Node(settings, self._database, is_server=True, is_warm=is_warm)
-        self.store = self.node.runs
+        self.dispatcher = Dispatcher(settings, self._database, is_server=True, is_warm=is_warm)
+        self.store = self.dispatcher.runs
         self.reports = ReportStore(self._database)
-        self.secret_key = self.node.admission.secret_key()
-        self.pastes, self.checks = Door(2, MOST_PASTES), Door(1, MOST_CHECKS)
-        self.guesses = Door(1, MOST_GUESSES)
-        self.streams = Room(MOST_STREAMS)
+        self.secret_key = self.dispatcher.admission.secret_key()
+        self.pastes, self.checks = Limiter(2, MOST_PASTES), Limiter(1, MOST_CHECKS)
+        self.guesses = Limiter(1, MOST_GUESSES)
+        self.streams = Slots(MOST_STREAMS)
         self.is_closing = False
         if is_warm:
             threading.Thread(target=self.product.java.warm_up, daemon=True).start()
 
     def close(self) -> None:
         self.is_closing = True
-        self.node.close()
+        self.dispatcher.close()
         self.product.close()
         self._database.close()
 
@@ -57,17 +57,17 @@ def services() -> Services:
 
 def start(order: Order, may_be_repeated: bool = False) -> Run:
     settings = chosen_model.applied(services().settings)
-    with services().pastes.passage():
+    with services().pastes.admitted():
         # A refusal should not have to wait for the code to be read.
-        services().node.admission.ask(g.owner)
-        return services().node.submit(services().product.request(order, settings), g.owner, may_be_repeated)
+        services().dispatcher.admission.ask(g.owner)
+        return services().dispatcher.submit(services().product.request(order, settings), g.owner, may_be_repeated)
 
 
 @contextmanager
 def checking() -> Iterator[None]:
     """For a request that runs the checker itself, and counts as a run."""
-    with services().checks.passage():
-        services().node.admission.take(g.owner)
+    with services().checks.admitted():
+        services().dispatcher.admission.take(g.owner)
         yield
 
 

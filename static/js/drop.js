@@ -1,8 +1,8 @@
 // Lets a file be dropped on an editor.
 
-const MOST_BYTES = 4 << 20;
+const MOST_BYTES = 2 << 20;
 
-export function takeDrops(box, onFile, onRefusal) {
+export function takeDrops(box, form, onFile, onRefusal) {
   const hasFiles = (event) => event.dataTransfer.types.includes("Files");
   box.addEventListener("dragover", (event) => {
     if (!hasFiles(event)) return;
@@ -16,22 +16,22 @@ export function takeDrops(box, onFile, onRefusal) {
     event.stopPropagation();
     box.classList.remove("dropping");
     const files = [...event.dataTransfer.files];
-    if (files.some((file) => file.size > MOST_BYTES)) return onRefusal("That file is too large to be source code.");
-    const contents = await Promise.all(files.map(async (file) => new Uint8Array(await file.arrayBuffer())));
-    const texts = contents.map(decode);
-    if (texts.some((text) => text.includes("\0"))) return onRefusal("That file is not text.");
-    const hasBom = contents[0].slice(0, 3).join() === "239,187,191";
-    const text = texts.join("\n");
-    const isPlain = new TextDecoder().decode(contents[0]) === texts[0] && !(/\r\n/.test(text) && /(?<!\r)\n/.test(text));
-    onFile({ text, name: files.length === 1 ? files[0].name : "", hasBom, isPlain });
+    const size = files.reduce((sum, file) => sum + file.size, 0);
+    if (size > MOST_BYTES) return onRefusal("That file is too large to be source code.");
+    const { refusal, text, is_utf8: isUtf8, has_bom: hasBom } = await decoded(files, form);
+    if (refusal) return onRefusal(refusal);
+    const hasMixedLineEnds = /\r\n/.test(text) && /(?<!\r)\n/.test(text);
+    onFile({ text, name: files.length === 1 ? files[0].name : "", hasBom, isPlain: isUtf8 && !hasMixedLineEnds });
   }, { capture: true });
 }
 
-function decode(bytes) {
-  const marked = { "255,254": "utf-16le", "254,255": "utf-16be" }[bytes.slice(0, 2).join()];
+async function decoded(files, form) {
+  const body = new FormData();
+  body.append("csrf", form.elements.csrf.value);
+  for (const file of files) body.append("file", file);
   try {
-    return new TextDecoder(marked ?? "utf-8", { fatal: true }).decode(bytes);
+    return await (await fetch(form.dataset.decodeUrl, { method: "POST", body })).json();
   } catch {
-    return new TextDecoder("windows-1252").decode(bytes);
+    return { refusal: "The server could not read the file. Paste its text instead." };
   }
 }

@@ -47,7 +47,7 @@ async function setUp(box) {
     const line = (offset) => textarea.value.slice(0, offset).split("\n").length;
     pointAt(line(textarea.selectionStart), line(textarea.selectionEnd - 1), line(textarea.value.trimEnd().length));
   });
-  takeDrops(box, (file) => {
+  takeDrops(box, form, (file) => {
     textarea.value = file.text;
     editor?.setText(textarea.value);
     textarea.dispatchEvent(new Event("input", { bubbles: true }));

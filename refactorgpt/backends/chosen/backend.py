@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from refactorgpt.backends import labelling
-from refactorgpt.backends.base import Backend, Brief
+from refactorgpt.backends.base import Backend, Task
 from refactorgpt.backends.chosen.names import named_code
 from refactorgpt.domain.choices import Choices
 from refactorgpt.domain.findings import Finding
@@ -23,10 +23,10 @@ from refactorgpt.techniques import title
 class ChosenBackend(Backend):
     name = "rules"
 
-    def __init__(self, brief: Brief, choices: Choices) -> None:
-        super().__init__(brief)
+    def __init__(self, task: Task, choices: Choices) -> None:
+        super().__init__(task)
         self._choices = choices
-        self._weave = Weave(brief.original, choices.steps)
+        self._weave = Weave(task.original, choices.steps)
         self._dropped = self._weave.with_dependents(choices.dropped)
         self._suggestions = [each for each in choices.findings if each.placeholders and all(self._names_for(each))]
 
@@ -52,20 +52,20 @@ class ChosenBackend(Backend):
             )
             self._dropped = self._weave.with_dependents({*self._dropped, kept[fails]})
             step = self._choices.steps[kept[fails]]
-            self.brief.note(f"{title(step.technique)} did not pass the check with your choices, and was left out.")
+            self.task.log.note(f"{title(step.technique)} did not pass the check with your choices, and was left out.")
         proposal = self.rewrite(base, ())
-        if proposal and not self.brief.judge(proposal).same:
-            self.brief.note("The suggestions that you named did not pass the check, and were left out.")
+        if proposal and not self.task.judge(proposal).same:
+            self.task.log.note("The suggestions that you named did not pass the check, and were left out.")
             self._suggestions = []
             return self.rewrite(base, ())
         return proposal
 
     def _holds(self, dropped: Collection[int]) -> bool:
         proposal = self._replayed(dropped)
-        return not proposal.steps or self.brief.judge(proposal).same
+        return not proposal.steps or self.task.judge(proposal).same
 
     def _replayed(self, dropped: Collection[int]) -> Proposal:
-        toolchain, original = self.brief.toolchain, self.brief.original
+        toolchain, original = self.task.toolchain, self.task.original
         code = named_code(self._weave, self._choices, dropped, toolchain)
         steps = tuple(self._kept(dropped, code))
         has_inlined = any(step.technique == "inline_method" for step in steps) and not toolchain.problem(code)
@@ -74,7 +74,7 @@ class ChosenBackend(Backend):
 
     def _kept(self, dropped: Collection[int], result: str) -> Iterator[Step]:
         """Each with the patch that it has now."""
-        steps, before = self._choices.steps, self.brief.original
+        steps, before = self._choices.steps, self.task.original
         texts = dict(zip(self._weave.lines(dropped), lines_in(result), strict=False))
         names = {each.old: each.new for each in self._choices.names if each.step is not None}
         kept = [at for at in range(len(steps)) if at not in dropped]
@@ -86,11 +86,11 @@ class ChosenBackend(Backend):
             before = after
 
     def _with_suggestion(self, proposal: Proposal, suggestion: Finding) -> Proposal:
-        brief, names = self.brief, self._names_for(suggestion)
-        engine = Engine(brief.toolchain, Limits(brief.original), brief.note, is_cut=brief.request.snippet.is_cut)
-        made = None if brief.toolchain.problem(proposal.code) else engine.make(proposal.code, suggestion, names)
+        task, names = self.task, self._names_for(suggestion)
+        engine = Engine(task.toolchain, Limits(task.original), task.log.note, is_cut=task.request.snippet.is_cut)
+        made = None if task.toolchain.problem(proposal.code) else engine.make(proposal.code, suggestion, names)
         if not made:
-            brief.note(f"`{names[0]}` was not made: the steps that you chose leave no such place.")
+            task.log.note(f"`{names[0]}` was not made: the steps that you chose leave no such place.")
             return proposal
         why = reworded(without_plea(suggestion), dict(zip(suggestion.placeholders, names, strict=True)))
         step = replace(made.steps[0], why=why, patch=patch_of(proposal.code, made.code))

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from refactorgpt.backends.base import Backend, Brief, Inputs
+from refactorgpt.backends.base import Backend, Inputs, Task
 from refactorgpt.backends.model import inputs, layout, reading, replies, tasks
 from refactorgpt.backends.model.client import Client
 from refactorgpt.backends.model.prompting import fenced, list_of, numbered, prompt
@@ -26,19 +26,19 @@ class ModelBackend(Backend):
     name = "model"
     polishes_anything = False
 
-    def __init__(self, brief: Brief, settings: ModelSettings) -> None:
-        super().__init__(brief)
-        self._client = Client(settings, brief.exchanges)
-        self._language = brief.request.snippet.language
+    def __init__(self, task: Task, settings: ModelSettings) -> None:
+        super().__init__(task)
+        self._client = Client(settings, task.log.exchanges)
+        self._language = task.request.snippet.language
         self._system = tasks.system(self._language)
-        self._reader = reading.Reader(brief, self.name)
+        self._reader = reading.Reader(task, self.name)
         self._findings: Sequence[Finding] = ()
         self._claims: Sequence[Finding] = ()
         self._draft: str | None = None
         self._has_left_lines_alone = False
 
     def find(self, code: str) -> list[Finding]:
-        request = self.brief.request
+        request = self.task.request
         offered, wishes = tasks.offered(self._language), []
         if request.technique:
             offered = {request.technique: for_snippets()[request.technique].smell}
@@ -54,14 +54,14 @@ class ModelBackend(Backend):
         schema = list_of("findings", MOST_FINDINGS, **finding_fields(list(offered)))
         found = findings_in(self.ask_for_records("find", text, "findings", schema), offered, code)
         if request.technique and not found:
-            self.brief.note(f"The model found no place for {title(request.technique)}.")
+            self.task.log.note(f"The model found no place for {title(request.technique)}.")
         return found
 
     def rewrite(self, code: str, findings: Sequence[Finding]) -> Proposal | None:
         self._findings = findings
-        task = tasks.rewrite(self.brief.request, self.brief.toolchain.runtime, code, findings, self._draft)
+        task = tasks.rewrite(self.task.request, self.task.toolchain.runtime, code, findings, self._draft)
         reply = self._ask("rewrite", task)
-        self.brief.bugs += reading.bugs_in(reply, code)
+        self.task.log.bugs += reading.bugs_in(reply, code)
         self._claims = reading.claims_in(reply, code)
         return self._reader.proposal(code, self._version_in(reply, code), self._claims, findings)
 
@@ -71,7 +71,7 @@ class ModelBackend(Backend):
             return None
         reply = self._ask("polish", prompt("polish", code=numbered(code), **self._terms()))
         self._findings, self._claims = (), reading.claims_in(reply, code)
-        polished, toolchain = self._version_in(reply, code), self.brief.toolchain
+        polished, toolchain = self._version_in(reply, code), self.task.toolchain
         if proposal := self._reader.proposal(code, polished, self._claims):
             return proposal
         if polished and len(toolchain.comments(polished)) > len(toolchain.comments(code)):
@@ -81,7 +81,7 @@ class ModelBackend(Backend):
         return None
 
     def repair(self, base: str, failed: Proposal, verdict: Verdict) -> Proposal | None:
-        original = self.brief.original
+        original = self.task.original
         parts = {"original": numbered(original), "code": fenced(failed.code, self._language), **self._terms()}
         reply = self._ask("repair", prompt("repair", evidence=tasks.evidence(verdict), **parts))
         if base == original:
@@ -91,13 +91,13 @@ class ModelBackend(Backend):
         return self._reader.proposal(base, self._version_in(reply, failed.code), self._claims, self._findings)
 
     def objection(self, version: Proposal) -> str | None:
-        new, original = map(self.brief.toolchain.program, (version.code, self.brief.original))
+        new, original = map(self.task.toolchain.program, (version.code, self.task.original))
         if is_worth_more(new, original, original, self._reader.is_explained):
             return None
         return super().objection(version)
 
     def suggest_inputs(self, version: Proposal, verdict: Verdict) -> Inputs | None:
-        task = inputs.task(self.brief.request.snippet, version.code, verdict)
+        task = inputs.task(self.task.request.snippet, version.code, verdict)
         return inputs.usable_in(self._client.ask("inputs", self._system, task, inputs.SCHEMA))
 
     def ask_for_records(self, purpose: str, text: str, name: str, schema: dict[str, Any]) -> list[dict[str, Any]]:
@@ -108,25 +108,25 @@ class ModelBackend(Backend):
         raise BackendFailed("bad_reply", "The model was asked twice for JSON, and answered with something else.")
 
     def _terms(self) -> dict[str, str]:
-        rules = tasks.rules(self.brief.request, self.brief.toolchain.runtime)
+        rules = tasks.rules(self.task.request, self.task.toolchain.runtime)
         return {"rules": rules, "answer": tasks.answer(self._language)}
 
     def _ask(self, purpose: str, task: str) -> str:
         return self._client.ask(purpose, self._system, task)
 
     def _version_in(self, reply: str, shown: str) -> str:
-        return reading.version_in(reply, shown, self.brief.toolchain)
+        return reading.version_in(reply, shown, self.task.toolchain)
 
     def _tell_what_came_back(self, reply: str, verdict: Verdict) -> None:
         """A version that differs may have mended a bug, which its repair puts back."""
-        example, known = verdict.counterexample, {bug.lines for bug in self.brief.bugs}
+        example, known = verdict.counterexample, {bug.lines for bug in self.task.log.bugs}
         if not example:
             return
-        new = [bug for bug in reading.bugs_in(reply, self.brief.original) if bug.lines not in known]
-        self.brief.bugs += [replace(bug, why=f"{bug.why} The Fixer was asked to put this back.") for bug in new]
+        new = [bug for bug in reading.bugs_in(reply, self.task.original) if bug.lines not in known]
+        self.task.log.bugs += [replace(bug, why=f"{bug.why} The Fixer was asked to put this back.") for bug in new]
         calls = [line for line in example.call.splitlines() if line.strip() and not line.startswith(("#", "//"))]
         if calls and FAILS.search(example.before) and not FAILS.search(example.after):
-            self.brief.note(
+            self.task.log.note(
                 "The original fails on an input on which the model's version did not. That may be a bug, and the "
                 f"Fixer was asked to put it back: `{calls[-1][:200]}`."
             )

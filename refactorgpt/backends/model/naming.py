@@ -15,7 +15,7 @@ MOST_NAMES = 12
 
 def names_for(model: ModelBackend, findings: Sequence[Finding], steps: Sequence[Step]) -> dict[str, str]:
     """For the placeholders of these findings, and in place of the names that these steps made up."""
-    code, language = model.brief.original, model.brief.request.snippet.language
+    code, language = model.task.original, model.task.request.snippet.language
     asked: list[tuple[str, str, str]] = []
     for finding in findings:
         shown = fenced("\n".join(code.split("\n")[finding.lines[0] - 1 : finding.lines[1]]), language)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from refactorgpt.backends import labelling
-from refactorgpt.backends.base import Brief
+from refactorgpt.backends.base import Task
 from refactorgpt.backends.model import layout, replies
 from refactorgpt.backends.model.patches import with_patches
 from refactorgpt.backends.model.steps import account_of
@@ -44,7 +44,7 @@ def bugs_in(reply: str, code: str) -> list[Bug]:
 
 @dataclass
 class Reader:
-    brief: Brief
+    task: Task
     author: str
     is_explained: bool = False
     """Whether a version came with a list of its changes that holds."""
@@ -53,7 +53,7 @@ class Reader:
         self, before: str, after: str, claims: Sequence[Finding], findings: Sequence[Finding] = ()
     ) -> Proposal | None:
         """None where only layout and comments differ."""
-        toolchain = self.brief.toolchain
+        toolchain = self.task.toolchain
         if not after:
             return None
         if toolchain.problem(after):
@@ -65,8 +65,8 @@ class Reader:
         account = account_of(old, new, claims, findings, self.author)
         self.is_explained |= account.is_explained
         has_inlined = any(step.technique == "inline_method" for step in account.steps)
-        may_remove = old.dialect.is_whole_program or self.brief.request.technique == "inline_method"
+        may_remove = old.dialect.is_whole_program or self.task.request.technique == "inline_method"
         steps = with_patches(before, after, account.steps, toolchain)
-        if before != self.brief.original:
+        if before != self.task.original:
             steps = tuple(replace(step, lines=None) for step in steps)
         return Proposal(after, steps, labelling.inlined(old, new) if has_inlined and may_remove else ())

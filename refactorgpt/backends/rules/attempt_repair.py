@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from refactorgpt.backends.base import Brief
-from refactorgpt.backends.rules.putting_back import put_back
+from refactorgpt.backends.base import Task
+from refactorgpt.backends.rules.reverting import put_back
 from refactorgpt.backends.rules.slips import slips
 from refactorgpt.checker import renames
 from refactorgpt.checker.changes import name_lines
@@ -22,22 +22,22 @@ MOST_TOGETHER = 5
 
 
 class AttemptRepair:
-    def __init__(self, brief: Brief, attempt: Proposal) -> None:
-        self._brief = brief
-        self._toolchain = brief.toolchain
+    def __init__(self, task: Task, attempt: Proposal) -> None:
+        self._task = task
+        self._toolchain = task.toolchain
         self._attempt = attempt
 
     def repaired(self) -> Proposal | None:
         if self._toolchain.problem(self._attempt.code):
             return self._give_up("it does not compile, and the Fixer does not guess what you meant")
         # What is put back must be in the user's names.
-        original = renames.of_all_names(self._brief.original, self._attempt.code, self._toolchain).code
+        original = renames.of_all_names(self._task.original, self._attempt.code, self._toolchain).code
         for edits in itertools.islice(self._edits(original), MOST_EDITS):
             code = splice(self._attempt.code, edits)
             if self._passes(code):
                 return self._proposal(code, "repair", f"{' '.join(map(self._told, edits))} Nothing else changed.")
         found = put_back(original, self._attempt.code, lambda code: not self._lost_helpers(code) and self._passes(code))
-        if found and found[0].split() != self._brief.original.split():
+        if found and found[0].split() != self._task.original.split():
             return self._proposal(found[0], "put_back", self._told_of_lines(*found))
         helpers = ", ".join(f"`{name}`" for name in self._lost_helpers(original))
         cost = f"take away your {helpers}" if helpers else "undo all that you changed"
@@ -48,7 +48,7 @@ class AttemptRepair:
         found = slips(*(self._toolchain.program(code).dialect.source for code in (original, self._attempt.code)))
         likely = [slip.edit for slip in found if slip.evidence == 2]
         pairs = (pair for pair in itertools.combinations(likely[:MOST_TOGETHER], 2) if _are_apart(*pair))
-        tried = {repr(self._toolchain.without_prose(self._brief.original))}
+        tried = {repr(self._toolchain.without_prose(self._task.original))}
         for edits in (*([each] for each in likely), *pairs, *([slip.edit] for slip in found[len(likely) :])):
             code = splice(self._attempt.code, edits)
             if not self._toolchain.problem(code) and (plain := repr(self._toolchain.without_prose(code))) not in tried:
@@ -56,7 +56,7 @@ class AttemptRepair:
                 yield edits
 
     def _passes(self, code: str) -> bool:
-        return not self._brief.fails_again(code) and self._brief.judge(replace(self._attempt, code=code)).same
+        return not self._task.fails_again(code) and self._task.judge(replace(self._attempt, code=code)).same
 
     def _lost_helpers(self, code: str) -> list[str]:
         """The user's new functions and classes that this version lacks, or no longer uses."""
@@ -69,7 +69,7 @@ class AttemptRepair:
 
     @cached
     def _new_names(self) -> list[Declared]:
-        known = {each.name for each in self._toolchain.declared(self._brief.original)}
+        known = {each.name for each in self._toolchain.declared(self._task.original)}
         return [each for each in self._toolchain.declared(self._attempt.code) if each.name not in known]
 
     def _mentions(self, code: str) -> Counter[str]:
@@ -91,7 +91,7 @@ class AttemptRepair:
         return Proposal(code, (Step(technique, why, "rules"),), self._attempt.removes)
 
     def _give_up(self, cause: str) -> Proposal | None:
-        self._brief.note(f"The Fixer could not repair your version: {cause}.")
+        self._task.log.note(f"The Fixer could not repair your version: {cause}.")
         return None
 
 

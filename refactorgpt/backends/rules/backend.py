@@ -4,7 +4,7 @@ from dataclasses import replace
 from itertools import takewhile
 
 from refactorgpt import techniques
-from refactorgpt.backends.base import Backend, Brief
+from refactorgpt.backends.base import Backend, Task
 from refactorgpt.backends.rules.attempt_repair import AttemptRepair
 from refactorgpt.checker.changes import name_lines
 from refactorgpt.domain.findings import Finding
@@ -22,33 +22,33 @@ MOST_REASONS = 3
 class RulesBackend(Backend):
     name = "rules"
 
-    def __init__(self, brief: Brief) -> None:
-        super().__init__(brief)
-        request = brief.request
-        limits = Limits(brief.original, set(request.rejected), focus=request.lines)
+    def __init__(self, task: Task) -> None:
+        super().__init__(task)
+        request = task.request
+        limits = Limits(task.original, set(request.rejected), focus=request.lines)
         renames = {rename.old: rename.new for rename in request.renames}
         self.engine = Engine(
-            brief.toolchain,
+            task.toolchain,
             limits,
-            brief.note,
+            task.log.note,
             self.name,
             renames,
             request.technique,
             request.snippet.is_cut,
-            budget=brief.budget,
+            budget=task.budget,
         )
         self._is_refining = False
 
     def find(self, code: str) -> list[Finding]:
         plan = self.engine.plan(code)
         if self.engine.forced and not plan.restructured:
-            self.brief.note(_why_not(self.engine.forced, plan, self.brief.request.lines))
+            self.task.log.note(_why_not(self.engine.forced, plan, self.task.request.lines))
         made = {name for step in plan.whole.steps for name in step.names} if plan.whole else set()
         for old, new in self.engine.renames.items():
             if new not in made:
-                is_taken = new in self.brief.toolchain.program(code).names
+                is_taken = new in self.task.toolchain.program(code).names
                 cause = "the code already uses that name" if is_taken else f"no step makes a `{old}`"
-                self.brief.note(f"Nothing was named `{new}`: {cause}.")
+                self.task.log.note(f"Nothing was named `{new}`: {cause}.")
         return findings_of(plan, self.engine)
 
     def rewrite(self, code: str, findings: Sequence[Finding]) -> Proposal | None:
@@ -60,35 +60,35 @@ class RulesBackend(Backend):
         return self._proposal(code)
 
     def _proposal(self, code: str) -> Proposal | None:
-        plan = self.engine.plan(self.brief.original)
+        plan = self.engine.plan(self.task.original)
         if not self._is_refining:
             return plan.restructured
-        if code == (plan.restructured.code if plan.restructured else self.brief.original):
+        if code == (plan.restructured.code if plan.restructured else self.task.original):
             return plan.refined
         return None if plan.refined and code == plan.refined.code else self.engine.plan(code, only_refines=True).refined
 
     def repair(self, base: str, failed: Proposal, verdict: Verdict) -> Proposal | None:
-        if not all(step.key for step in failed.steps):
-            return AttemptRepair(self.brief, failed).repaired() if verdict.different else None
+        if not failed.is_the_engines:
+            return AttemptRepair(self.task, failed).repaired() if verdict.different else None
         proposal: Proposal | None = failed
         for _ in range(MOST_DROPS):
             if not proposal or verdict.same:
                 break
-            if self.brief.budget.is_spent:
+            if self.task.budget.is_spent:
                 return self._part_that_holds(base, proposal, verdict)
             if not self._drop(base, proposal, verdict):
                 return None
             proposal = self._proposal(base)
-            verdict = self.brief.judge(proposal) if proposal else verdict
+            verdict = self.task.judge(proposal) if proposal else verdict
         return proposal if proposal is not failed else None
 
     def _part_that_holds(self, base: str, failed: Proposal, verdict: Verdict) -> Proposal | None:
         """With no work left to plan again: the steps before the first that changes a line which was not reached."""
         unreached, steps = set(verdict.unreached.before), failed.steps
         texts = versions(base, steps) if unreached and not failed.removes else []
-        count = len(list(takewhile(lambda text: unreached <= set(origins(self.brief.original, text).values()), texts)))
+        count = len(list(takewhile(lambda text: unreached <= set(origins(self.task.original, text).values()), texts)))
         left = f"{len(steps) - count} of {len(steps)} steps"
-        self.brief.note(f"The work that one run may do was spent, so {left} could not be checked and were left out.")
+        self.task.log.note(f"The work that one run may do was spent, so {left} could not be checked and were left out.")
         return Proposal(texts[count - 1], steps[:count]) if count else None
 
     def _drop(self, base: str, failed: Proposal, verdict: Verdict) -> bool:
@@ -97,7 +97,7 @@ class RulesBackend(Backend):
         if not verdict.different and (lines := set(verdict.unreached.before) - limits.frozen):
             limits.frozen |= lines
             where = name_lines(sorted(lines))
-            self.brief.note(
+            self.task.log.note(
                 f"{verdict.hindrance} So the steps that would change {where} were dropped."
                 if verdict.hindrance
                 else f"No input reached {where}, so the steps that would change "
@@ -109,14 +109,14 @@ class RulesBackend(Backend):
         codes = versions(base, failed.steps)
 
         def has_the_fault(code: str) -> bool:
-            found = self.brief.judge(replace(failed, code=code))
+            found = self.task.judge(replace(failed, code=code))
             return found.different if verdict.different else not found.same
 
         first = bisect.bisect_left(codes, True, hi=len(codes) - 1, key=has_the_fault)
         step = failed.steps[first]
         limits.rejected.add(step.key)
         fault = "changed behaviour" if verdict.different else "could not be checked"
-        self.brief.note(
+        self.task.log.note(
             f"A step of {techniques.title(step.technique)} {fault}, and was dropped. Its reason was: {step.why}"
         )
         return True

@@ -10,9 +10,9 @@ from refactorgpt.checker.program import Site
 from refactorgpt.languages.java import lexer
 from refactorgpt.languages.java.stand_ins import files
 from refactorgpt.languages.java.stand_ins.writing import RUNTIME
-from refactorgpt.languages.java.tree import CLASSES, COMPARISONS, LOOPS, Node, Symbol
+from refactorgpt.languages.java.tree import CLASSES, COMPARISONS, LOOPS, JavacNode, Symbol
 
-TRACE, HELD = "refactorgpt.guest.Trace", "refactorgpt.guest.Held"
+TRACE, DETERMINISM = "refactorgpt.guest.Trace", "refactorgpt.guest.Determinism"
 BODIES = ("thenStatement", "elseStatement", "statement")
 REPLACED = {
     "java.lang.Math.random": "random",
@@ -30,10 +30,10 @@ SEEDED = {"java.util.Random": "seed()", "java.util.SplittableRandom": "seed()", 
 
 
 class Instrumented:
-    def __init__(self, code: str, unit: Node, thorough: bool, faults: Sequence[Planted], stands_in: bool) -> None:
+    def __init__(self, code: str, unit: JavacNode, thorough: bool, faults: Sequence[Planted], stands_in: bool) -> None:
         """Without `thorough`, only statements are recorded, which no rule of Java's typing can object to."""
         self.sites: list[Site] = []
-        self.numbers: dict[Node, int] = {}
+        self.numbers: dict[JavacNode, int] = {}
         """Of the sites."""
         self.faults = faults
         self.comparisons = 0
@@ -55,18 +55,18 @@ class Instrumented:
         for place, _, _, text in sorted([*self._insertions, (extra[0], 1, 0, extra[1])]):
             pieces += [self._code[at:place], text]
             at = max(at, place)
-            if place in skips and text.startswith(HELD):
+            if place in skips and text.startswith(DETERMINISM):
                 at = skips[place]
                 pieces.append("\n" * self._code.count("\n", place, at))
         return "".join([*pieces, self._code[at:]])
 
-    def _visit(self, node: Node, function: str, guards: str, dead: bool) -> None:
+    def _visit(self, node: JavacNode, function: str, guards: str, dead: bool) -> None:
         if node.kind in ("MODIFIERS", "IMPORT", "ANNOTATION"):
             return
         if node.kind in CLASSES and node.symbol:
             function, guards = f"{function}/{node.symbol.name}", " ".join(node.symbol.lineage[1:])
             if _lacks_a_hash(node) and node.end > 0:
-                self._open(node.end - 1, f" public int hashCode() {{ return {HELD}.identity(this); }} ")
+                self._open(node.end - 1, f" public int hashCode() {{ return {DETERMINISM}.identity(this); }} ")
         elif node.kind == "METHOD" and node.symbol:
             method = node.symbol
             function = f"{function}.{method.name}({len(method.members)})"
@@ -94,7 +94,7 @@ class Instrumented:
                 place_in += str(len(node.all("resources")))
             self._visit(child, function, guards + place_in, dead or never)
 
-    def _plant(self, node: Node) -> None:
+    def _plant(self, node: JavacNode) -> None:
         """What follows a statement goes around all else that is written for it."""
         for number, fault in enumerate(self.faults):
             if node is fault.following:
@@ -105,7 +105,7 @@ class Instrumented:
             elif node is fault.node:
                 self._wrap(node, fault.before.replace("{on}", IS_ON.format(number), 1), fault.after)
 
-    def _statement(self, node: Node, place: tuple[str, str, bool]) -> None:
+    def _statement(self, node: JavacNode, place: tuple[str, str, bool]) -> None:
         if node.kind in LOOPS:
             self._wrap(node["statement"], f"{{{TRACE}.step();", "}")
         if node.kind == "BLOCK" or (node.parent and node.parent.kind == "LABELED_STATEMENT"):
@@ -118,7 +118,7 @@ class Instrumented:
         else:
             self._wrap(node, "{" + hit, "}")
 
-    def _expression(self, node: Node, place: tuple[str, str, bool]) -> None:
+    def _expression(self, node: JavacNode, place: tuple[str, str, bool]) -> None:
         kind = node.kind
         if kind in ("CONDITIONAL_AND", "CONDITIONAL_OR"):
             # These forms keep what the compiler knows of assigned variables and of pattern bindings.
@@ -146,15 +146,15 @@ class Instrumented:
             self._give(body, place, "yield ", "")
             self._close(self._code.index(";", body.end) + 1, "}")
 
-    def _give(self, body: Node, place: tuple[str, str, bool], word: str, end: str) -> None:
+    def _give(self, body: JavacNode, place: tuple[str, str, bool], word: str, end: str) -> None:
         self._wrap(body, f"{{{TRACE}.hit({self._site(body, place)}); {word}", end)
 
-    def _compare(self, sides: list[Node], suffix: str) -> None:
+    def _compare(self, sides: list[JavacNode], suffix: str) -> None:
         for side, hook in zip(sides, ("left", "right"), strict=True):
             self._wrap(side, f"{TRACE}.{hook}{suffix}({self.comparisons}, ", ")")
         self.comparisons += 1
 
-    def _hold(self, node: Node) -> None:
+    def _hold(self, node: JavacNode) -> None:
         """Redirects the clock and random numbers, and marks the exceptions that the program makes."""
         symbol, given = node.symbol, node.all("arguments")
         if not symbol or not symbol.owner or node.start < 0 or node.end < 0:
@@ -167,7 +167,7 @@ class Instrumented:
         if node.kind == "NEW_CLASS" and "java.lang.Throwable" in symbol.owner.lineage:
             self._wrap(node, f"{TRACE}.own(", ")")
         elif node.kind == "NEW_CLASS" and not given and owner in SEEDED:
-            self._open(node.end - 1, f"{HELD}.{SEEDED[owner]}")
+            self._open(node.end - 1, f"{DETERMINISM}.{SEEDED[owner]}")
         elif node.kind == "NEW_CLASS" and not given and owner == "java.security.SecureRandom":
             self._replace(node, "secureRandom()")
         elif node.kind == "MEMBER_REFERENCE" and symbol.path in REPLACED:
@@ -178,11 +178,13 @@ class Instrumented:
                 if self._thorough or symbol.name != "current":
                     self._replace(node["methodSelect"], REPLACED.get(symbol.path, "sleep"))
             elif owner.startswith("java.time.") and symbol.name == "now":
-                self._wrap(given[0], f"{HELD}.clock(", ")") if given else self._open(node.end - 1, f"{HELD}.clock()")
+                self._wrap(given[0], f"{DETERMINISM}.clock(", ")") if given else self._open(
+                    node.end - 1, f"{DETERMINISM}.clock()"
+                )
             elif symbol.path == "java.util.Collections.shuffle" and len(given) == 1:
-                self._open(node.end - 1, f", {HELD}.generator()")
+                self._open(node.end - 1, f", {DETERMINISM}.generator()")
 
-    def _site(self, node: Node, place: tuple[str, str, bool]) -> int:
+    def _site(self, node: JavacNode, place: tuple[str, str, bool]) -> int:
         function, guards, dead = place
         end = min((child.start for child in node.children if _is_nested(child)), default=node.end)
         first, last = (self._code.count("\n", 0, at) + 1 for at in (node.start, max(node.start, end - 1)))
@@ -190,7 +192,7 @@ class Instrumented:
         self.numbers[node] = len(self.sites) - 1
         return self.numbers[node]
 
-    def _words(self, node: Node, anonymous: bool = False) -> str:
+    def _words(self, node: JavacNode, anonymous: bool = False) -> str:
         """Its own tokens, and what its names stand for. With `anonymous`, all local variables look alike."""
         end = min((child.start for child in node.children if _is_nested(child)), default=node.end)
         start = node["statement"].end if node.kind == "DO_WHILE_LOOP" else node.start
@@ -214,7 +216,7 @@ class Instrumented:
             if node.symbol
         }
 
-    def _wrap(self, node: Node, before: str, after: str) -> None:
+    def _wrap(self, node: JavacNode, before: str, after: str) -> None:
         self._open(node.start, before)
         self._close(node.end, after)
 
@@ -225,12 +227,12 @@ class Instrumented:
     def _close(self, at: int, text: str) -> None:
         self._insertions.append((at, 0, -len(self._insertions), text))
 
-    def _replace(self, node: Node, member: str, separator: str = ".") -> None:
-        self._insertions.append((node.start, 2, 0, HELD + separator + member))
+    def _replace(self, node: JavacNode, member: str, separator: str = ".") -> None:
+        self._insertions.append((node.start, 2, 0, DETERMINISM + separator + member))
         self._removals.append((node.start, node.end))
 
 
-def _lacks_a_hash(owner: Node) -> bool:
+def _lacks_a_hash(owner: JavacNode) -> bool:
     """All identity hashes are held equal, which would hide that two equal objects of it have different ones."""
     names = {
         member.symbol.name
@@ -240,7 +242,7 @@ def _lacks_a_hash(owner: Node) -> bool:
     return owner.kind == "CLASS" and not owner.get("extendsClause") and "equals" in names and "hashCode" not in names
 
 
-def _is_statement(node: Node) -> bool:
+def _is_statement(node: JavacNode) -> bool:
     around = node.parent
     if around is None or node.kind in CLASSES or node.kind == "EMPTY_STATEMENT":
         return False
@@ -251,16 +253,16 @@ def _is_statement(node: Node) -> bool:
     return node.role in BODIES or (around.kind == "CASE" and node.role == "body" and not node.type)
 
 
-def _is_nested(node: Node) -> bool:
+def _is_nested(node: JavacNode) -> bool:
     return node.role in (*BODIES, "statements", "block", "cases", "catches") or (
         node.role == "body" and node.kind == "BLOCK"
     )
 
 
-def _is_false_constant(node: Node) -> bool:
+def _is_false_constant(node: JavacNode) -> bool:
     return node.value is False or (node.symbol is not None and node.symbol.constant is False)
 
 
-def _calls_a_constructor(statement: Node) -> bool:
+def _calls_a_constructor(statement: JavacNode) -> bool:
     call = statement.get("expression") if statement.kind == "EXPRESSION_STATEMENT" else None
     return call is not None and call.kind == "METHOD_INVOCATION" and call["methodSelect"].name in ("this", "super")

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Hashable, Iterator
 
 from refactorgpt.checker.program import Locking, Touch, in_sections
-from refactorgpt.languages.java.tree import STEPPINGS, Node, Symbol
+from refactorgpt.languages.java.tree import STEPPINGS, JavacNode, Symbol
 
 CONCURRENT = re.compile(
     r"java\.(util\.(concurrent\.(?!TimeUnit|ThreadLocalRandom)|Collections\.synchronized)"
@@ -14,7 +14,7 @@ GUARDED = ("java.lang.StringBuffer", "java.util.Vector", "java.util.Hashtable")
 """Their objects lock themselves, which matters where one is kept in a field."""
 
 
-def locking_of(unit: Node, others: Collection[str]) -> dict[str, Locking]:
+def locking_of(unit: JavacNode, others: Collection[str]) -> dict[str, Locking]:
     reader = _Reader(unit, others)
     found = {
         _title(method): in_sections(reader.method(method, ()))
@@ -33,7 +33,7 @@ def _title(method: Symbol) -> str:
 
 
 class _Reader:
-    def __init__(self, unit: Node, others: Collection[str]) -> None:
+    def __init__(self, unit: JavacNode, others: Collection[str]) -> None:
         self._others = others
         self._numbers: dict[Symbol, int] = {}
         members = {node.symbol: node for node in unit.walk() if node.role == "members" and node.symbol}
@@ -51,7 +51,7 @@ class _Reader:
             yield from self.steps(body, (*stack, method))
         yield from ((True, ("unlock", name)) for name in lock)
 
-    def steps(self, node: Node, stack: tuple[Symbol, ...]) -> Iterator[Touch]:
+    def steps(self, node: JavacNode, stack: tuple[Symbol, ...]) -> Iterator[Touch]:
         symbol = node.symbol
         if node.kind == "SYNCHRONIZED":
             lock = self._named(node["expression"].bare)
@@ -72,7 +72,7 @@ class _Reader:
             is_set = around and around.children[0] is node and (around.kind in STEPPINGS or "ASSIGNMENT" in around.kind)
             yield "volatile" in symbol.flags, (self._named(node), "volatile" in symbol.flags and bool(is_set))
 
-    def _named(self, node: Node) -> Hashable:
+    def _named(self, node: JavacNode) -> Hashable:
         """A private field that the other version lacks is known by when it is first used."""
         field = node.symbol
         if field and field in self.fields and "private" in field.flags and field.name not in self._others:

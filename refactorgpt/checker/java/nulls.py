@@ -1,13 +1,13 @@
 """Where a Java program expects null."""
 
 from refactorgpt.languages.java import symbols
-from refactorgpt.languages.java.tree import Node, Symbol
+from refactorgpt.languages.java.tree import JavacNode, Symbol
 
 TAKE_AN_ITEM = ("java.util.List.get", "java.util.ArrayList.get", "java.util.LinkedList.get")
 TEST_FOR_NULL = ("java.util.Objects.isNull", "java.util.Objects.nonNull", "java.util.Objects.requireNonNullElse")
 
 
-def nullable_names(unit: Node) -> set[str]:
+def nullable_names(unit: JavacNode) -> set[str]:
     """By name, so that a field or a helper's parameter speaks for the parameter that fills it.
 
     `a[]` is an item of `a`, and `a[][]` an item of that.
@@ -15,7 +15,7 @@ def nullable_names(unit: Node) -> set[str]:
     nullable, nodes = symbols.nullable_symbols(unit), list(unit.walk())
     sources: dict[Symbol, list[str]] = {}
 
-    def places(node: Node) -> list[str]:
+    def places(node: JavacNode) -> list[str]:
         """Where its value may have come from."""
         node = node.bare
         if node.kind == "ARRAY_ACCESS":

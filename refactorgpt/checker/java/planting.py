@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
 from refactorgpt.languages.java import lexer
-from refactorgpt.languages.java.tree import LOOPS, STEPPINGS, Node
+from refactorgpt.languages.java.tree import LOOPS, STEPPINGS, JavacNode
 
 MOST_FAULTS = 60
 IS_ON = "refactorgpt.guest.Trace.isOn({})"
@@ -17,7 +17,7 @@ MOVED = {
 }
 SIGNS = {"MINUS": "-", "DIVIDE": "/"}
 # The instrumented copy redirects these, so their text cannot be written a second time as it is.
-HELD = {
+DETERMINISM = {
     "random",
     "currentTimeMillis",
     "nanoTime",
@@ -37,10 +37,10 @@ class Planted:
 
     line: int
     what: str
-    node: Node
+    node: JavacNode
     before: str = ""
     after: str = ""
-    following: Node | None = None
+    following: JavacNode | None = None
     after_following: str = ""
 
     @property
@@ -48,7 +48,7 @@ class Planted:
         return self.node.kind in MOVED
 
 
-def faults(code: str, unit: Node, lines: Collection[int]) -> list[Planted]:
+def faults(code: str, unit: JavacNode, lines: Collection[int]) -> list[Planted]:
     found = []
     for method in (node for node in unit.walk() if node.kind == "METHOD" and node.get("body")):
         first, last = (code.count("\n", 0, at) + 1 for at in (method.start, method.end))
@@ -62,7 +62,7 @@ def faults(code: str, unit: Node, lines: Collection[int]) -> list[Planted]:
 
 
 class _Method:
-    def __init__(self, code: str, method: Node) -> None:
+    def __init__(self, code: str, method: JavacNode) -> None:
         self._code = code
         self._method = method
         nodes = list(method.walk())
@@ -77,7 +77,7 @@ class _Method:
                 yield from self._of_expression(node)
                 yield from self._of_statement(node) if not self._has_a_fixed_flow else ()
 
-    def _of_expression(self, node: Node) -> Iterator[Planted]:
+    def _of_expression(self, node: JavacNode) -> Iterator[Planted]:
         sides = node.children
         if node.kind in MOVED and all(side.type in NUMERIC for side in sides):
             yield Planted(self._line(node), MOVED[node.kind], node)
@@ -90,7 +90,7 @@ class _Method:
                 self._line(node), "the copy is the object itself", node, f"({{on}} ? {self._text(source)} : ", ")"
             )
 
-    def _of_statement(self, node: Node) -> Iterator[Planted]:
+    def _of_statement(self, node: JavacNode) -> Iterator[Planted]:
         if node.kind in ("RETURN", "THROW", "BREAK", "CONTINUE") and _may_be_passed(node):
             yield Planted(self._line(node), f"the `{node.kind.lower()}` is lost", node, "{if (!{on}) {", "}}")
         statements = node.all("statements")
@@ -104,7 +104,7 @@ class _Method:
                 what = "it runs after the next statement"
                 yield Planted(self._line(first), what, first, "if (!{on}) {", "}", second, late)
 
-    def _wanted(self, node: Node) -> str:
+    def _wanted(self, node: JavacNode) -> str:
         """The type of the place that it is put in."""
         around = node.parent
         if around and around.kind == "RETURN":
@@ -114,24 +114,24 @@ class _Method:
             return around.symbol.type
         return around.type if around and around.kind == "ASSIGNMENT" else ""
 
-    def _line(self, node: Node) -> int:
+    def _line(self, node: JavacNode) -> int:
         return self._code.count("\n", 0, node.start) + 1
 
-    def _text(self, node: Node) -> str:
+    def _text(self, node: JavacNode) -> str:
         return lexer.without_comments(self._code[node.start : node.end]).replace("\n", " ")
 
 
-def _can_be_repeated(node: Node) -> bool:
+def _can_be_repeated(node: JavacNode) -> bool:
     return not any(
         part.kind in ("NEW_CLASS", "LAMBDA_EXPRESSION", "SWITCH_EXPRESSION")
         or "PATTERN" in part.kind
-        or part.name in HELD
+        or part.name in DETERMINISM
         or (isinstance(part.value, str) and part.end - part.start > len(repr(part.value)) + 3)
         for part in node.walk()
     )
 
 
-def _may_be_passed(statement: Node) -> bool:
+def _may_be_passed(statement: JavacNode) -> bool:
     """It ends a branch beside which there is no other, so the code after it is reachable anyway."""
     branch = statement.parent if statement.role == "statements" else statement
     holder = branch.parent if branch else None
@@ -142,7 +142,7 @@ def _may_be_passed(statement: Node) -> bool:
     return bool(holder and holder.kind == "IF" and not holder.get("elseStatement") and not (is_idle and is_in_a_loop))
 
 
-def _copied(node: Node) -> Node | None:
+def _copied(node: JavacNode) -> JavacNode | None:
     path, given = node.symbol.path if node.symbol else "", node.all("arguments")
     if node.kind == "NEW_CLASS" and path.startswith("java.util.") and len(given) == 1 and not node.get("classBody"):
         return given[0]
@@ -151,13 +151,13 @@ def _copied(node: Node) -> Node | None:
     return given[0] if node.kind == "METHOD_INVOCATION" and path.endswith(".copyOf") and given else None
 
 
-def _depend(first: Node, second: Node) -> bool:
+def _depend(first: JavacNode, second: JavacNode) -> bool:
     """Whether their order is likely to matter."""
     (used, changed), (other_used, other_changed) = _touched(first), _touched(second)
     return bool(changed & other_used or other_changed & used)
 
 
-def _touched(statement: Node) -> tuple[set[str], set[str]]:
+def _touched(statement: JavacNode) -> tuple[set[str], set[str]]:
     effect = statement["expression"]
     is_store = effect.kind in STEPPINGS or effect.kind.endswith("ASSIGNMENT")
     target = (

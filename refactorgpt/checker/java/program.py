@@ -15,7 +15,7 @@ from refactorgpt.checker.java.planting import Planted, faults
 from refactorgpt.checker.java.surface import Surface, constants_in
 from refactorgpt.checker.java.writing import Writer
 from refactorgpt.checker.observation import Observation
-from refactorgpt.checker.program import DATA_FILE, FILE_NAME, Habits, Locking, Program, Terms
+from refactorgpt.checker.program import DATA_FILE, FILE_NAME, Locking, Program, Terms, Traits
 from refactorgpt.checker.structure.graph import Form
 from refactorgpt.checker.structure.java.forms import forms_of
 from refactorgpt.domain.errors import Refused, ToolFailed
@@ -23,7 +23,7 @@ from refactorgpt.domain.execution import Limits
 from refactorgpt.domain.verdict import Counterexample, Fault
 from refactorgpt.languages.java.stand_ins import Cast
 from refactorgpt.languages.java.toolchain import JavaToolchain, is_main, main_class
-from refactorgpt.languages.java.tree import CLASSES, PRIMITIVES, Node
+from refactorgpt.languages.java.tree import CLASSES, PRIMITIVES, JavacNode
 from refactorgpt.sandbox import Job
 
 # Fast throws would drop the traces that tell which line failed, and the messages would name local variables.
@@ -73,9 +73,9 @@ class JavaProgram(Program):
         self.constants = constants_in([node for node in self._unit.walk() if node.kind != "VARIABLE"])
         self.constants = [value for value in self.constants if not isinstance(value, float) or math.isfinite(value)]
         self.constants += [number for number, asks in UNUSUAL if re.search(asks, code)]
-        self.habits = _habits(self._unit, self.constants, bool(self._main))
+        self.traits = _traits(self._unit, self.constants, bool(self._main))
         if cast:
-            self.habits = replace(self.habits, stands_in=True, remembers=stand_ins.remembers(self._unit, cast.types))
+            self.traits = replace(self.traits, stands_in=True, remembers=stand_ins.remembers(self._unit, cast.types))
         self._copy, self._classes = self._instrument(faults(code, self._unit, planting))
         self.sites = self._copy.sites
         self.faults = [Fault(fault.line, fault.what) for fault in self._copy.faults]
@@ -98,11 +98,11 @@ class JavaProgram(Program):
         state = [
             writer.encode(Call(routine))
             for routine in original._surface.routines
-            if routine.way is Way.GET and routine.origin.symbol.kind == "FIELD" and original.habits.has_state
+            if routine.way is Way.GET and routine.origin.symbol.kind == "FIELD" and original.traits.has_state
         ]
         setup = {"lines": [(site.first, site.last) for site in self.sites], "comparisons": self._copy.comparisons}
         setup |= {"fields": original._surface.shown, "state": state, "main": original._main or self._main}
-        setup["stateless"] = not self.habits.has_state
+        setup["stateless"] = not self.traits.has_state
         setup["missing"] = self._stand_ins(self._cast, original) if self._cast else None
         around = self._toolchain.surroundings
         setup |= {"folders": list(map(str, around.folders)), "jars": list(map(str, around.jars))}
@@ -145,8 +145,8 @@ class JavaProgram(Program):
 
     def testable(self, cases: list[Case]) -> list[Case]:
         """JUnit keeps static state from test to test, so a program that has some gets one long test."""
-        cases = [case for case in cases if not (self.habits.files and case.stdin.data)]
-        if not self.habits.has_state:
+        cases = [case for case in cases if not (self.traits.files and case.stdin.data)]
+        if not self.traits.has_state:
             return cases
         longest = max(cases, key=lambda case: len(case.calls), default=Case())
         unbound = [call for case in cases for call in case.with_calls([c for c in case.calls if not c.binds]).calls]
@@ -193,7 +193,7 @@ class JavaProgram(Program):
         return compilation.classes
 
 
-def _habits(unit: Node, constants: list[object], has_main: bool) -> Habits:
+def _traits(unit: JavacNode, constants: list[object], has_main: bool) -> Traits:
     nodes = list(unit.walk())
     symbols = {node.symbol for node in nodes if node.symbol}
     paths = {symbol.path for symbol in symbols if not symbol.own}
@@ -201,7 +201,7 @@ def _habits(unit: Node, constants: list[object], has_main: bool) -> Habits:
     arguments = {p for node in nodes if is_main(node) and node.symbol for p in node.symbol.members}
     fields = [s for s in symbols if s.own and s.kind == "FIELD" and s.owner and (s.static or s.owner.kind == "ENUM")]
     named = [text for text in constants if isinstance(text, str) and FILE_NAME.fullmatch(text)]
-    return Habits(
+    return Traits(
         has_script=has_main,
         has_state=uses_files
         or any("final" not in s.flags or s.type not in (*PRIMITIVES, "java.lang.String") for s in fields)

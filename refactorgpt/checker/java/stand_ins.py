@@ -4,14 +4,14 @@ from collections.abc import Collection, Iterator
 
 from refactorgpt.domain.verdict import Counterexample
 from refactorgpt.languages.java import lexer, symbols
-from refactorgpt.languages.java.tree import CLASSES, PRIMITIVES, Node
+from refactorgpt.languages.java.tree import CLASSES, PRIMITIVES, JavacNode
 
 FAILURE = "java.lang.RuntimeException"
 TEST_FOR_NULL = {"ofNullable", "isNull", "nonNull", "requireNonNull", "requireNonNullElse"}
 SAY_NOTHING = {"Override", "SuppressWarnings", "FunctionalInterface"}
 
 
-def guards(code: str, unit: Node) -> list[tuple[int, int, list[str]]]:
+def guards(code: str, unit: JavacNode) -> list[tuple[int, int, list[str]]]:
     """The lines around which a `try` stands, each with the exceptions that are worth throwing there."""
     found = []
     for node in (each for each in unit.walk() if each.kind == "TRY"):
@@ -22,7 +22,7 @@ def guards(code: str, unit: Node) -> list[tuple[int, int, list[str]]]:
     return found
 
 
-def remembers(unit: Node, written: Collection[str]) -> bool:
+def remembers(unit: JavacNode, written: Collection[str]) -> bool:
     """Whether a call can leave something for the next in the program's own fields."""
     fields = (node.symbol for node in unit.walk() if node.kind == "VARIABLE" and node.role == "members")
     assigned = {
@@ -35,7 +35,7 @@ def remembers(unit: Node, written: Collection[str]) -> bool:
     return any(field in assigned or field.type.partition("<")[0] not in fixed for field in fields if field)
 
 
-def nullable_members(unit: Node) -> list[str]:
+def nullable_members(unit: JavacNode) -> list[str]:
     """The methods and fields whose values the code tests for null, at once or in a variable."""
     careful = [given for node in unit.walk() if _is_careful(node) for given in node.all("arguments")[:1]]
     variables = symbols.nullable_symbols(unit) | {each.bare.symbol for each in careful if each.bare.symbol}
@@ -53,7 +53,7 @@ def nullable_members(unit: Node) -> list[str]:
     return sorted({name for node in tested for name in _sources(node)})
 
 
-def changed_marks(before: tuple[str, Node], after: tuple[str, Node]) -> dict[str, Counterexample]:
+def changed_marks(before: tuple[str, JavacNode], after: tuple[str, JavacNode]) -> dict[str, Counterexample]:
     """The members that both versions have, and whose annotations differ."""
     old, new = _marks(*before), _marks(*after)
     return {
@@ -63,12 +63,12 @@ def changed_marks(before: tuple[str, Node], after: tuple[str, Node]) -> dict[str
     }
 
 
-def _is_in_a_constructor(node: Node) -> bool:
+def _is_in_a_constructor(node: JavacNode) -> bool:
     around = next((each for each in node.ancestors() if each.kind in ("METHOD", "LAMBDA_EXPRESSION")), None)
     return bool(around and around.symbol and around.symbol.kind == "CONSTRUCTOR")
 
 
-def _is_careful(node: Node) -> bool:
+def _is_careful(node: JavacNode) -> bool:
     """A call that takes a null on purpose, as `"yes".equals(answer)` does."""
     if node.kind != "METHOD_INVOCATION":
         return False
@@ -77,7 +77,7 @@ def _is_careful(node: Node) -> bool:
     return is_turned or select.name in TEST_FOR_NULL
 
 
-def _sources(node: Node) -> Iterator[str]:
+def _sources(node: JavacNode) -> Iterator[str]:
     node = node.bare
     if node.kind in ("TYPE_CAST", "ASSIGNMENT", "CONDITIONAL_EXPRESSION"):
         for part in node.all("expression", "trueExpression", "falseExpression"):
@@ -86,7 +86,7 @@ def _sources(node: Node) -> Iterator[str]:
         yield node.symbol.name
 
 
-def _marks(code: str, unit: Node) -> dict[str, str]:
+def _marks(code: str, unit: JavacNode) -> dict[str, str]:
     found = {}
     for node in unit.walk():
         if node.symbol and (node.kind in CLASSES or node.role == "members"):

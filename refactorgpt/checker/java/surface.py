@@ -14,7 +14,7 @@ from refactorgpt.checker.program import DATA_FILE
 from refactorgpt.domain.verdict import Counterexample
 from refactorgpt.languages.java import hazards, symbols
 from refactorgpt.languages.java.toolchain import is_main
-from refactorgpt.languages.java.tree import CLASSES, COMPARISONS, PRIMITIVES, Node, Symbol
+from refactorgpt.languages.java.tree import CLASSES, COMPARISONS, PRIMITIVES, JavacNode, Symbol
 
 ACCESS = ("private", "", "protected", "public")
 WIDENING = ("byte", "short", "int", "long", "float", "double")
@@ -24,7 +24,7 @@ BOUNDS = ("java.lang.Appendable", "java.lang.CharSequence")
 
 
 class Surface:
-    def __init__(self, unit: Node, neighbours: Sequence[Node], stood_in: Collection[str] | None) -> None:
+    def __init__(self, unit: JavacNode, neighbours: Sequence[JavacNode], stood_in: Collection[str] | None) -> None:
         """The classes of `neighbours` serve to make arguments, and are not called for their own sake."""
         self._unit = unit
         self._own = {node.symbol.qualified for node in unit.walk() if node.symbol and node.kind in CLASSES}
@@ -218,7 +218,7 @@ class Surface:
         )
 
 
-def constants_in(nodes: list[Node]) -> list[Any]:
+def constants_in(nodes: list[JavacNode]) -> list[Any]:
     found = (
         node.value if node.kind.endswith("_LITERAL") else node.symbol.constant if node.symbol else None
         for node in nodes

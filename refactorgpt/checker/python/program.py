@@ -13,10 +13,10 @@ from refactorgpt.checker.observation import Observation
 from refactorgpt.checker.program import Locking, Program, Terms
 from refactorgpt.checker.python import examples, stand_ins, testing
 from refactorgpt.checker.python.classes import classes_of
-from refactorgpt.checker.python.habits import constants_of, habits_of
 from refactorgpt.checker.python.locking import locking_of
 from refactorgpt.checker.python.sites import sites_of
 from refactorgpt.checker.python.surface import Surface, public_names
+from refactorgpt.checker.python.traits import constants_of, traits_of
 from refactorgpt.checker.python.writing import Writer
 from refactorgpt.checker.structure.graph import Form
 from refactorgpt.checker.structure.python.forms import forms_of
@@ -35,7 +35,9 @@ class PythonProgram(Program):
     steps = 20_000
     command = "python program.py"
 
-    def __init__(self, toolchain: PythonToolchain, code: str, terms: Terms, planting: Collection[int] = ()) -> None:
+    def __init__(
+        self, toolchain: PythonToolchain, code: str, terms: Terms, planting: Collection[int] = (), cast: None = None
+    ) -> None:
         """`planting` has the lines in which to plant faults."""
         self._toolchain = toolchain
         self._tree = syntax.parse(code)
@@ -56,9 +58,9 @@ class PythonProgram(Program):
         ]
         self.modules = self._missing.modules
         self.stood_in = stand_ins.stood_in(self._tree, self._missing, self._classes)
-        self.habits = habits_of(self._tree)
+        self.traits = traits_of(self._tree)
         if self.stood_in or self._missing.imports:
-            self.habits = replace(self.habits, stands_in=True, remembers=stand_ins.remembers(self._tree, self._missing))
+            self.traits = replace(self.traits, stands_in=True, remembers=stand_ins.remembers(self._tree, self._missing))
         self._planting = sorted(planting)
         self.faults = [Fault(fault.line, fault.what) for fault in guest_planting.faults(self._tree, set(planting))]
 
@@ -70,7 +72,7 @@ class PythonProgram(Program):
 
     def install(self, folder: Path, original: Self, limits: Limits, variant: int, traced: bool) -> Job:
         fields = {name: known.shown for name, known in original._classes.items() if not name.startswith("_")}
-        state = [name for name in original._public if name.isupper() and original.habits.has_state]
+        state = [name for name in original._public if name.isupper() and original.traits.has_state]
         shared = (name for node in ast.walk(original._tree) if isinstance(node, ast.Global) for name in node.names)
         state += sorted(set(shared).intersection(original._missing.names))
         setup = {
@@ -79,8 +81,8 @@ class PythonProgram(Program):
             "state": state,
             "traced": traced,
             "planting": self._planting,
-            "stateless": not self.habits.has_state and not original.habits.stands_in,
-            "missing": original._stand_ins(self) if original.habits.stands_in else None,
+            "stateless": not self.traits.has_state and not original.traits.stands_in,
+            "missing": original._stand_ins(self) if original.traits.stands_in else None,
         }
         (folder / "setup.json").write_text(json.dumps(setup), encoding="utf-8")
         job = self._toolchain.job("probe.py", str(folder / "setup.json"), readable=[folder], limits=limits)
@@ -124,7 +126,7 @@ class PythonProgram(Program):
             calls.append({"code": code, "mode": "eval" if _is_expression(code) else "exec", "use": "(" in code})
         encoded = {"calls": calls, "imports": "\n".join(writer.imports)}
         return encoded | (
-            {"sorts": self._sorts or {}, "rehearsal": self._sorts is None} if self.habits.stands_in else {}
+            {"sorts": self._sorts or {}, "rehearsal": self._sorts is None} if self.traits.stands_in else {}
         )
 
     def write(self, case: Case) -> list[str]:
@@ -137,7 +139,7 @@ class PythonProgram(Program):
 
     def write_tests(self, observed: Sequence[tuple[Case, Observation]], name: str) -> tuple[str, str]:
         stem = re.sub(r"\W", "_", Path(name).stem)
-        return f"test_{stem}.py", testing.write_tests(observed, name, self._names, self.habits.files)
+        return f"test_{stem}.py", testing.write_tests(observed, name, self._names, self.traits.files)
 
     def _stand_ins(self, version: Self) -> dict[str, Any]:
         """For the probe of this version. A name that only a new version lacks is a mistake, and gets none."""

@@ -13,7 +13,7 @@ SCALARS: dict[type, str] = {bool: "bool", int: "int", float: "float", str: "str"
 
 
 class Shape:
-    """A vote is for a type's name, or for one of the habits `number`, `iterated`, `indexed`, `searched`, `tested`.
+    """A vote is for a type's name, or for one of the traits `number`, `iterated`, `indexed`, `searched`, `tested`.
 
     A part is `item`, `key`, `value` or `result`, or a pair: a `field`, `position` or `attribute`, and which.
     """

@@ -4,14 +4,14 @@ import difflib
 from collections import Counter
 from collections.abc import Hashable, Mapping
 
-from refactorgpt.checker.structure.graph import Does, Graph, Node, Variable
+from refactorgpt.checker.structure.graph import Does, Graph, Instruction, Variable
 from refactorgpt.checker.structure.terms import NOT, UNSET, kind_of
 
 Runs = Mapping[int, int]
 """For each site that was reached, a bit for each input that reached it."""
 
 
-def anchors(graphs: tuple[Graph, Graph], runs: tuple[Runs, Runs]) -> dict[Node, Node]:
+def anchors(graphs: tuple[Graph, Graph], runs: tuple[Runs, Runs]) -> dict[Instruction, Instruction]:
     """They make the same operations, and the same inputs ran them."""
     before, after = (_statements(graph, ran) for graph, ran in zip(graphs, runs, strict=True))
     old, new = list(before), list(after)
@@ -23,7 +23,7 @@ def anchors(graphs: tuple[Graph, Graph], runs: tuple[Runs, Runs]) -> dict[Node, 
     found |= {node: single[what] for node, what in before.items() if what in single}
     copies = [Counter(node.sites for node in side) for side in (before, after)]
 
-    def ran_together(first: Node, second: Node) -> bool:
+    def ran_together(first: Instruction, second: Instruction) -> bool:
         """A helper that was put in line twice has also run for its other callers."""
         mine, theirs = runs[0][first.sites[0]], runs[1][second.sites[0]]
         return (not mine & ~theirs or copies[0][first.sites] > 1) and (
@@ -33,8 +33,8 @@ def anchors(graphs: tuple[Graph, Graph], runs: tuple[Runs, Runs]) -> dict[Node, 
     return {first: second for first, second in found.items() if ran_together(first, second)}
 
 
-def _statements(graph: Graph, runs: Runs) -> dict[Node, Hashable]:
-    found: dict[Node, list[Hashable]] = {}
+def _statements(graph: Graph, runs: Runs) -> dict[Instruction, Hashable]:
+    found: dict[Instruction, list[Hashable]] = {}
     parts: list[Hashable] = []
     for node in graph.nodes:
         if node.does is Does.VISIT:

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from refactorgpt.checker.program import Program
 from refactorgpt.checker.structure.anchors import Runs
-from refactorgpt.checker.structure.graph import Form, Graph, Node, Unsupported
+from refactorgpt.checker.structure.graph import Form, Graph, Instruction, Unsupported
 from refactorgpt.checker.structure.parts import Parts
 from refactorgpt.checker.structure.walking import are_the_same
 
@@ -33,7 +33,7 @@ class Structure:
 
     def settled(self, wanted: Sites, runs: tuple[Runs, Runs]) -> Sites:
         """Those of these unreached sites that lie in a part which is the same."""
-        doubts: dict[Hashable, Collection[Node]] = dict.fromkeys(self._same, ())
+        doubts: dict[Hashable, Collection[Instruction]] = dict.fromkeys(self._same, ())
         for key in self._pairs.keys() - self._same:
             with suppress(Unsupported, RecursionError):
                 doubts[key] = Parts(self._pairs[key], runs).in_doubt()
@@ -48,18 +48,18 @@ class Structure:
         before, after = self._sites_but(doubted)
         return before & wanted[0], after & wanted[1]
 
-    def _doubted(self, doubts: Mapping[Hashable, Collection[Node]]) -> set[Node]:
+    def _doubted(self, doubts: Mapping[Hashable, Collection[Instruction]]) -> set[Instruction]:
         graphs = (entry for form in self._forms for entry in form.graphs.items())
         return {node for key, graph in graphs for node in doubts.get(key, graph.nodes)}
 
-    def _sites_but(self, doubted: set[Node]) -> Sites:
+    def _sites_but(self, doubted: set[Instruction]) -> Sites:
         """A helper's site stands in the graph of each of its callers, and all must answer for it."""
         nodes = ([node for graph in form.graphs.values() for node in graph.nodes] for form in self._forms)
         before, after = (_sites(side) - _sites(doubted.intersection(side)) for side in nodes)
         return before, after
 
 
-def _sites(nodes: Iterable[Node]) -> set[int]:
+def _sites(nodes: Iterable[Instruction]) -> set[int]:
     return {site for node in nodes for site in node.sites}
 
 

@@ -40,22 +40,22 @@ class Does(Enum):
 
 
 @dataclass(eq=False, slots=True)
-class Node:
+class Instruction:
     does: Does = Does.NOTHING
     op: Op = RETURNS
     operands: tuple[Operand, ...] = ()
     target: Variable | None = None
     sites: tuple[int, ...] = ()
     """The one that a VISIT enters, if inputs can tell; or those inside an operation that is not taken apart."""
-    next: "Node | None" = None
-    other: "Node | None" = None
+    next: "Instruction | None" = None
+    other: "Instruction | None" = None
     """Where a test that does not hold leads, or an operation that fails."""
     index: int = 0
     private: Hashable = None
     """A private name that is used here."""
 
     @property
-    def successors(self) -> "list[Node]":
+    def successors(self) -> "list[Instruction]":
         return [node for node in (self.next, self.other) if node]
 
 
@@ -63,7 +63,7 @@ class Node:
 class Target:
     """Where a jump leads, and how many cleanups are still to run there."""
 
-    label: Node
+    label: Instruction
     depth: int
 
 
@@ -86,12 +86,12 @@ class Graph:
         self.parameters: list[tuple[Variable, Types]] = []
         self.private: Hashable = None
         """Its name, if it is private and gives a value. No input shows such a value whole."""
-        self.nodes = [Node()]
-        self._last: Node | None = self.nodes[0]
+        self.nodes = [Instruction()]
+        self._last: Instruction | None = self.nodes[0]
         self.variables: set[Variable] = set()
-        self._cleanups: list[tuple[Callable[[], None], Node]] = []
+        self._cleanups: list[tuple[Callable[[], None], Instruction]] = []
         self.thrown = self.variable()
-        self.handler = self.escape = Node(Does.EXIT, RAISES, (self.thrown,))
+        self.handler = self.escape = Instruction(Does.EXIT, RAISES, (self.thrown,))
 
     def variable(self, name: str = "") -> Variable:
         self.variables.add(made := Variable(name, 1 << len(self.variables)))
@@ -102,13 +102,13 @@ class Graph:
 
     def visit(self, site: int | None) -> None:
         if site is not None:
-            self.place(Node(Does.VISIT, sites=(site,)))
+            self.place(Instruction(Does.VISIT, sites=(site,)))
 
     def note(self, private: Hashable) -> None:
-        self.place(Node(private=private))
+        self.place(Instruction(private=private))
 
     def move(self, target: Variable, source: Operand) -> Variable:
-        self.place(Node(Does.MOVE, operands=(source,), target=target))
+        self.place(Instruction(Does.MOVE, operands=(source,), target=target))
         return target
 
     def copy(self, source: Operand) -> Variable:
@@ -116,7 +116,7 @@ class Graph:
 
     def apply(self, op: Op, *operands: Operand, sites: Iterable[int] = ()) -> Variable:
         result = self.variable()
-        self.place(Node(Does.APPLY, op, operands, result, tuple(sites), other=self.handler))
+        self.place(Instruction(Does.APPLY, op, operands, result, tuple(sites), other=self.handler))
         return result
 
     def fail(self, op: Op, *operands: Operand) -> None:
@@ -124,21 +124,21 @@ class Graph:
         self.apply(op, *operands)
         self._last = None
 
-    def test(self, value: Operand, yes: Node, no: Node) -> None:
-        self.place(Node(Does.TEST, operands=(value,), next=yes, other=no))
+    def test(self, value: Operand, yes: Instruction, no: Instruction) -> None:
+        self.place(Instruction(Does.TEST, operands=(value,), next=yes, other=no))
         self._last = None
 
-    def only_if(self, value: Operand, otherwise: Node) -> None:
-        holds = Node()
+    def only_if(self, value: Operand, otherwise: Instruction) -> None:
+        holds = Instruction()
         self.test(value, holds, otherwise)
         self.place(holds)
 
-    def jump(self, label: Node) -> None:
+    def jump(self, label: Instruction) -> None:
         if self._last:
             self._last.next = label
         self._last = None
 
-    def place(self, node: Node) -> Node:
+    def place(self, node: Instruction) -> Instruction:
         if len(self.nodes) > MOST_NODES:
             raise Unsupported
         self.jump(node)
@@ -148,12 +148,12 @@ class Graph:
         return node
 
     def finish(self, *results: Operand) -> None:
-        self.place(Node(Does.EXIT, RETURNS, results))
+        self.place(Instruction(Does.EXIT, RETURNS, results))
         self._last = None
         self.place(self.escape)
 
     def target(self) -> Target:
-        return Target(Node(), len(self._cleanups))
+        return Target(Instruction(), len(self._cleanups))
 
     def leave(self, target: Target, result: tuple[Variable, Operand] | None = None) -> None:
         """Jumps there, through each cleanup on the way. A result is set only after those, which may abandon it."""
@@ -168,23 +168,23 @@ class Graph:
         self.jump(target.label)
 
     @contextmanager
-    def catching(self, handler: Node) -> Iterator[None]:
+    def catching(self, handler: Instruction) -> Iterator[None]:
         outer, self.handler = self.handler, handler
         yield
         self.handler = outer
 
     def rethrow(self, error: Operand) -> None:
         # No site tells whether an input went this way.
-        self.place(Node(Does.VISIT))
+        self.place(Instruction(Does.VISIT))
         self.move(self.thrown, error)
         self.jump(self.handler)
 
     @contextmanager
     def cleaning_up(
-        self, cleanup: Callable[[], None], after_error: Callable[[Variable, Node], None] | None = None
+        self, cleanup: Callable[[], None], after_error: Callable[[Variable, Instruction], None] | None = None
     ) -> Iterator[None]:
         """`after_error` takes the place of `cleanup` where the code fails. It may swallow the error by a jump."""
-        failed, end = Node(), Node()
+        failed, end = Instruction(), Instruction()
         self._cleanups.append((cleanup, self.handler))
         with self.catching(failed):
             yield
@@ -192,16 +192,16 @@ class Graph:
         cleanup()
         self.jump(end)
         self.place(failed)
-        self.place(Node(Does.VISIT))
+        self.place(Instruction(Does.VISIT))
         error = self.copy(self.thrown)
         after_error(error, end) if after_error else cleanup()
         self.rethrow(error)
         self.place(end)
 
     @cached
-    def statements(self) -> list[list[Node]]:
+    def statements(self) -> list[list[Instruction]]:
         """Its nodes, from each visit to the next."""
-        found: list[list[Node]] = [[]]
+        found: list[list[Instruction]] = [[]]
         for node in self.nodes:
             if node.does is Does.VISIT:
                 found.append([])

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 
 from refactorgpt.checker.structure.anchors import Runs, anchors
-from refactorgpt.checker.structure.graph import RETURNS, Does, Graph, Node, Variable
+from refactorgpt.checker.structure.graph import RETURNS, Does, Graph, Instruction, Variable
 from refactorgpt.checker.structure.states import Places, State
 from refactorgpt.checker.structure.stepping import Stepper, Stretch
 from refactorgpt.checker.structure.terms import ANY, Nature, Op, Term, kind_of
@@ -26,7 +26,7 @@ SHOWING = {"returns", "print", "text", "shown", "format", "packed", "box", "conv
 @dataclass
 class Gap:
     exits: list[Places]
-    inside: set[Node]
+    inside: set[Instruction]
     is_lopsided: bool
     partners: dict[Variable, set[Variable]] = field(default_factory=dict)
     """For each variable, those of the other version that held the same whenever inputs came here."""
@@ -59,14 +59,14 @@ class Parts:
         self._confirmed: set[str] = set()
         """What was assumed, and then printed or returned where inputs ran."""
 
-    def in_doubt(self) -> set[Node]:
+    def in_doubt(self) -> set[Instruction]:
         """Raises Unsupported."""
         tried = Walk(self._stepper)
         departures, walked = self._follow_inputs(tried)
         doubted = {node for gap in self._gaps.values() for node in gap.inside}
         settled = [tried]
         for departure in departures:
-            walk, passed = Walk(self._stepper, settled), set[Node]()
+            walk, passed = Walk(self._stepper, settled), set[Instruction]()
             if self._holds(departure, walk, passed):
                 settled.append(walk)
                 walked |= passed
@@ -77,10 +77,10 @@ class Parts:
         untried_beyond = (_flood(doubted, lambda node: True) & self._untried) - walked
         return doubted | next_to_doubt | untried_beyond
 
-    def _follow_inputs(self, walk: Walk) -> tuple[list[State], set[Node]]:
+    def _follow_inputs(self, walk: Walk) -> tuple[list[State], set[Instruction]]:
         """The states from which a way leads that no input took, and the visits that were passed."""
         departures: dict[object, State] = {}
-        walked: set[Node] = set()
+        walked: set[Instruction] = set()
         walk.add([self._stepper.start()])
         for state in walk:
             stretch = self._stepper.stretch(state)
@@ -100,7 +100,7 @@ class Parts:
                 walk.add(self._beyond(start, self._opened(start.trimmed(self._graphs))))
         return list(departures.values()), walked
 
-    def _holds(self, departure: State, walk: Walk, passed: set[Node]) -> bool:
+    def _holds(self, departure: State, walk: Walk, passed: set[Instruction]) -> bool:
         written: set[Variable] = set()
 
         def follow(state: State) -> bool:
@@ -156,7 +156,7 @@ class Parts:
             for first in lonely:
                 del ends[first]
 
-    def _is_lopsided(self, inside: set[Node]) -> bool:
+    def _is_lopsided(self, inside: set[Instruction]) -> bool:
         has_moved = any((first in inside) != (second in inside) for first, second in self._anchors.items())
         sides = (inside.intersection(graph.nodes) for graph in self._graphs)
         before, after = (any(node.does is Does.APPLY and _may_act(node.op) for node in side) for side in sides)
@@ -198,8 +198,8 @@ class Parts:
         return found
 
 
-def _flood(starts: Iterable[Node], is_open: Callable[[Node], bool]) -> set[Node]:
-    found: set[Node] = set()
+def _flood(starts: Iterable[Instruction], is_open: Callable[[Instruction], bool]) -> set[Instruction]:
+    found: set[Instruction] = set()
     pending = list(starts)
     while pending:
         new = [node for node in pending.pop().successors if node not in found and is_open(node)]

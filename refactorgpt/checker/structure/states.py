@@ -3,13 +3,13 @@
 from collections.abc import Hashable
 from dataclasses import dataclass
 
-from refactorgpt.checker.structure.graph import Graph, Node, Variable
+from refactorgpt.checker.structure.graph import Graph, Instruction, Variable
 from refactorgpt.checker.structure.terms import UNSET, Term, Terms
 
 Values = dict[Variable, Term]
 Fact = tuple[Term, bool | None]
 """A test and how it came out; or, with None, an operation that has been made and did not fail."""
-Places = tuple[Node, Node]
+Places = tuple[Instruction, Instruction]
 
 
 @dataclass(frozen=True)

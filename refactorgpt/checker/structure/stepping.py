@@ -6,7 +6,7 @@ from collections.abc import Container
 from dataclasses import dataclass, field, replace
 from functools import partial
 
-from refactorgpt.checker.structure.graph import Does, Graph, Node, Operand, Unsupported, Variable
+from refactorgpt.checker.structure.graph import Does, Graph, Instruction, Operand, Unsupported, Variable
 from refactorgpt.checker.structure.states import Fact, Places, State, Values
 from refactorgpt.checker.structure.terms import BOOL, EQUAL, NOT, UNSET, Nature, Term, Terms, constant
 
@@ -19,14 +19,14 @@ MOST_FORKS = 8
 class Halt:
     """One version, run for as long as nothing could be noticed."""
 
-    node: Node
+    node: Instruction
     values: Values
     event: Term | None = None
     """What it does there, or tests. None if it goes round for ever."""
     is_negated: bool = False
-    visits: list[tuple[Node, Values]] = field(default_factory=list)
+    visits: list[tuple[Instruction, Values]] = field(default_factory=list)
 
-    def edge(self, outcome: bool) -> Node:
+    def edge(self, outcome: bool) -> Instruction:
         found = self.node.next if outcome != self.is_negated else self.node.other
         assert found
         return found
@@ -36,7 +36,7 @@ class Halt:
 class Stretch:
     arrivals: list[State] = field(default_factory=list)
     agrees: bool = True
-    passed: set[Node] = field(default_factory=set)
+    passed: set[Instruction] = field(default_factory=set)
     events: list[Term] = field(default_factory=list)
     first_visits: State | None = None
     """Where each version began its next statement, if both did."""
@@ -160,7 +160,7 @@ class Stepper:
         return halt
 
 
-def _is_event(term: Term, node: Node, values: Values) -> bool:
+def _is_event(term: Term, node: Instruction, values: Values) -> bool:
     """A rule may hand back a value that was made earlier, or a part of one."""
     if not term.op or term.op.nature < Nature.CHECKS:
         return False

@@ -64,9 +64,9 @@ public final class Measure extends Thread {
         Runtime.getRuntime().addShutdownHook(measure);
         if (maySleep(classes)) {
             ThreadGroup program = Thread.currentThread().getThreadGroup();
-            Thread lookout = new Thread(program.getParent(), () -> measure.stopWhenItKeepsPausing(program));
-            lookout.setDaemon(true);
-            lookout.start();
+            Thread watcher = new Thread(program.getParent(), () -> measure.stopWhenItKeepsPausing(program));
+            watcher.setDaemon(true);
+            watcher.start();
         }
         Throwable failure = measure.runOnce(classes, entry, input);
         long spent = System.nanoTime() - measure.started;

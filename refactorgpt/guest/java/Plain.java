@@ -104,6 +104,6 @@ final class Plain {
     }
 
     private static Instant moment(String path, Answers answers) {
-        return Instant.ofEpochMilli(Held.nowMs + whole(path, answers).intValue() % 10_000 * DAY_MS);
+        return Instant.ofEpochMilli(Determinism.nowMs + whole(path, answers).intValue() % 10_000 * DAY_MS);
     }
 }

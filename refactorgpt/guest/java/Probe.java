@@ -55,7 +55,7 @@ public final class Probe {
     private Map<String, Object> observe(Map<String, Object> input) throws IOException {
         long steps = (Long) input.get("steps");
         Trace.start(steps, (Long) input.getOrDefault("fault", -1L));
-        Held.restart((Long) input.get("seed"));
+        Determinism.restart((Long) input.get("seed"));
         surroundings.prepare((String) input.get("stdin"), (Boolean) input.get("terminal"), Json.list(input.get("files")));
         boolean isStateless = (Boolean) setup.get("stateless");
         if (program == null || !isStateless) {
@@ -73,7 +73,7 @@ public final class Probe {
             // It may have struck in a static initializer, which leaves the class unusable.
             program = null;
         }
-        if (Trace.stepsLeft < 0 && Held.exitStatus == null) {
+        if (Trace.stepsLeft < 0 && Determinism.exitStatus == null) {
             answer.put("limit", "steps");
         }
         surroundings.takeOutput(new HashMap<>());
@@ -87,7 +87,7 @@ public final class Probe {
                 seen.add(List.of(site, Trace.seen[site]));
             }
         }
-        long work = Held.exitStatus == null ? steps - Trace.stepsLeft : 0;
+        long work = Determinism.exitStatus == null ? steps - Trace.stepsLeft : 0;
         answer.putAll(Map.of("steps", visit.steps, "ill", visit.ill, "seen", seen, "pairs", Trace.pairs, "work", work));
         List<Object> cut = new ArrayList<>();
         Trace.cutShort.forEach((site, error) -> cut.add(List.of(site, error)));

@@ -98,7 +98,7 @@ final class Scene {
 
     void act(String what) {
         if (++acts > MOST_ACTS) {
-            Held.stop(Held.GOES_ON);
+            Determinism.stop(Determinism.GOES_ON);
         }
         charge();
         noteWrites();

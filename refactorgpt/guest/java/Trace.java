@@ -121,7 +121,7 @@ public final class Trace {
         if (thrown.getClass() == NoSuchElementException.class && Typing.hasEnded()) {
             ENDS.add(thrown);
             if (ENDS.size() > MOST_ENDS) {
-                Held.stop(Held.KEEPS_ASKING);
+                Determinism.stop(Determinism.KEEPS_ASKING);
             }
         }
         if (isEnvironmental(thrown) && !isOwn(thrown)) {

@@ -48,15 +48,15 @@ final class Visit {
         if ((Boolean) input.get("script")) {
             step(input, 0);
         }
-        for (int number = 1; number <= calls.size() && Held.exitStatus == null; number++) {
+        for (int number = 1; number <= calls.size() && Determinism.exitStatus == null; number++) {
             Map<String, Object> call = calls.get(number - 1);
-            Held.nowMs += Held.BETWEEN_CALLS_MS;
+            Determinism.nowMs += Determinism.BETWEEN_CALLS_MS;
             step(call, number);
             if (call.get("bind") != null && values.bound.get(call.get("bind")) == null) {
                 break;
             }
         }
-        if (!calls.isEmpty() && Held.exitStatus == null) {
+        if (!calls.isEmpty() && Determinism.exitStatus == null) {
             Map<String, Object> lasting = calls.size() > 1 || isLeftLazy ? kept : new LinkedHashMap<>();
             for (Map<String, Object> field : Json.<Map<String, Object>>list(setup.get("state"))) {
                 try {
@@ -83,25 +83,25 @@ final class Visit {
                 List.copyOf(StandIns.scene.later).stream().limit(MOST_HANDLERS).forEach(Runnable::run);
             }
         } catch (Trace.OutOfSteps | StackOverflowError | OutOfMemoryError stop) {
-            if (Held.exitStatus == null) {
+            if (Determinism.exitStatus == null) {
                 throw stop;
             }
         } catch (Throwable thrown) {
-            if (Held.exitStatus == null) {
+            if (Determinism.exitStatus == null) {
                 noteFailure(thrown, number == 0, seen);
             }
         }
-        if (Held.exitStatus != null && Held.exitStatus == Held.KEEPS_ASKING) {
+        if (Determinism.exitStatus != null && Determinism.exitStatus == Determinism.KEEPS_ASKING) {
             seen.putAll(Map.of("raises", "NoSuchElementException", "own", true, "message", "it asks again and again"));
             ill = true;
-        } else if (Held.exitStatus != null && Held.exitStatus == Held.GOES_ON) {
+        } else if (Determinism.exitStatus != null && Determinism.exitStatus == Determinism.GOES_ON) {
             seen.clear();
             seen.putAll(Map.of("raises", "nothing, and goes on", "message", ""));
-            if (Held.pauses > Held.MOST_PAUSES) {
-                seen.put("slept", Held.sleptMs);
+            if (Determinism.pauses > Determinism.MOST_PAUSES) {
+                seen.put("slept", Determinism.sleptMs);
             }
-        } else if (Held.exitStatus != null) {
-            seen.put("exits", Held.exitStatus);
+        } else if (Determinism.exitStatus != null) {
+            seen.put("exits", Determinism.exitStatus);
         }
         if (StandIns.scene != null) {
             StandIns.scene.later.clear();

@@ -1,18 +1,37 @@
 """Turns a paste into a Snippet, or refuses it with the cause. Code that is already valid is left as it is."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
+from typing import Any, NamedTuple
 
 from refactorgpt.domain.errors import Refused
 from refactorgpt.domain.snippet import Language, Problem, Snippet
 from refactorgpt.languages.intake import characters, detection, forms, java_shape, margins, prose, python_shape, reverse
 from refactorgpt.languages.intake.paste import Paste
 from refactorgpt.languages.java.compiler import BeyondTheCompiler
-from refactorgpt.languages.java.toolchain import JavaToolchain
 from refactorgpt.languages.toolchain import Toolchain
 
 MOST_CHARACTERS = 400_000
+
+
+class Shaper(NamedTuple):
+    """How a paste in one language becomes one whole file."""
+
+    join: Callable[[Paste], Paste]
+    complete: Callable[[Paste, Any], Paste]
+    """Is also given the language's toolchain."""
+    is_cut: Callable[[Paste], bool]
+
+
+SHAPERS = {
+    Language.JAVA: Shaper(java_shape.join_files, java_shape.complete, java_shape.is_cut),
+    Language.PYTHON: Shaper(
+        lambda paste: paste,
+        lambda paste, _: python_shape.indent_lone_method(python_shape.complete(paste)),
+        python_shape.is_cut,
+    ),
+}
 
 
 class DoesNotCompile(Refused):
@@ -42,15 +61,12 @@ def _snippet(
         language = language or detection.detect(paste.code, hint)
         paste = prose.trim(characters.tidy(paste, language), language)
     toolchain = toolchains[language or Language.PYTHON]
-    if isinstance(toolchain, JavaToolchain):
-        paste = java_shape.join_files(paste)
-        shaped = java_shape.complete(forms.counted_anew(paste), toolchain)
-    else:
-        shaped = python_shape.indent_lone_method(python_shape.complete(forms.counted_anew(paste)))
+    shaper = SHAPERS[toolchain.language]
+    paste = shaper.join(paste)
+    shaped = shaper.complete(forms.counted_anew(paste), toolchain)
     snippet = Snippet(shaped.code, toolchain.language, shaped.notes, form=forms.form_of(text, paste, shaped))
     _refuse_faults(snippet, toolchain)
-    is_cut = java_shape.is_cut if isinstance(toolchain, JavaToolchain) else python_shape.is_cut
-    return replace(snippet, is_cut=is_cut(shaped))
+    return replace(snippet, is_cut=shaper.is_cut(shaped))
 
 
 def _open(text: str) -> Paste:

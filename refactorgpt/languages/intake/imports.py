@@ -18,7 +18,7 @@ class Import:
 
 
 def imports_of(code: str, language: Language) -> list[Import]:
-    return _of_java(code) if language is Language.JAVA else _of_python(code)
+    return READERS[language](code)
 
 
 def _of_java(code: str) -> list[Import]:
@@ -38,3 +38,6 @@ def _of_python(code: str) -> list[Import]:
             statements = tuple(f"{source}import {ast.unparse(alias)}" for alias in node.names)
             found.append(Import(range(node.lineno, (node.end_lineno or node.lineno) + 1), statements))
     return found
+
+
+READERS = {Language.JAVA: _of_java, Language.PYTHON: _of_python}

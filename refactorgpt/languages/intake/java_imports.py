@@ -10,7 +10,7 @@ from refactorgpt.languages.intake.paste import Paste
 from refactorgpt.languages.java.compiler import Compilation, CompilerError
 from refactorgpt.languages.java.jdk_types import packages_by_name
 from refactorgpt.languages.java.toolchain import JavaToolchain
-from refactorgpt.languages.java.tree import CLASSES, Node
+from refactorgpt.languages.java.tree import CLASSES, JavacNode
 
 USUAL_PACKAGES = (
     *("java.util", "java.util.function", "java.util.stream", "java.util.regex", "java.util.concurrent"),
@@ -100,7 +100,7 @@ def _misfits(trial: Compilation, known: set[tuple[int, str]], chosen: list[str])
             yield from [name for name in _suspects(error, around) if name in chosen][:1]
 
 
-def _suspects(error: CompilerError, around: list[Node]) -> list[str]:
+def _suspects(error: CompilerError, around: list[JavacNode]) -> list[str]:
     """`around` has the nodes that hold the error, the innermost first."""
     if "cant.resolve" in error.code:
         return [_type_used(node) for node in around[:1]]
@@ -112,7 +112,7 @@ def _suspects(error: CompilerError, around: list[Node]) -> list[str]:
     return [name for name in sorted([*said, *used[:2]], key=_is_usual) if not UNMISTAKABLE.fullmatch(name)]
 
 
-def _type_used(node: Node) -> str:
+def _type_used(node: JavacNode) -> str:
     """The one that the node makes, names or asks for a member."""
     if node.kind == "METHOD_INVOCATION":
         return _type_used(node["methodSelect"])
@@ -141,7 +141,7 @@ def _borne_out(trial: Compilation, chosen: list[str], own: Collection[str], has_
     ]
 
 
-def _shown_by(node: Node) -> str:
+def _shown_by(node: JavacNode) -> str:
     """The type that this use could hardly be a namesake of."""
     symbol = node.symbol
     if not symbol or not symbol.type:

@@ -20,7 +20,7 @@ from refactorgpt import resources
 from refactorgpt.domain.errors import ToolFailed
 from refactorgpt.domain.snippet import Problem
 from refactorgpt.languages.java.jdk import Jdk
-from refactorgpt.languages.java.tree import Node, offsets, read_tree
+from refactorgpt.languages.java.tree import JavacNode, offsets, read_tree
 
 HELPER_SOURCES = Path(__file__).parent / "helper"
 LEAN_JVM = ("-Xshare:auto", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-XX:-UsePerfData", "-Xlog:disable")
@@ -64,7 +64,7 @@ class Surroundings:
 @dataclass(frozen=True)
 class Compilation:
     errors: tuple[CompilerError, ...]
-    tree: Node | None
+    tree: JavacNode | None
     classes: bytes | None
     """A count, then each class's name, size and bytes."""
     warnings: tuple[CompilerError, ...] = ()

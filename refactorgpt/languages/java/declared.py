@@ -4,13 +4,13 @@ import re
 
 from refactorgpt.code.declared import Declared, Sort
 from refactorgpt.languages.java import lexer
-from refactorgpt.languages.java.tree import CLASSES, LOCALS, Node, Symbol
+from refactorgpt.languages.java.tree import CLASSES, LOCALS, JavacNode, Symbol
 
 REFLECTION = re.compile(r"\b(forName|get(Simple|Canonical)Name|get(Declared)?(Method|Field)s?|ObjectOutputStream)\b")
 SILENT_ANNOTATIONS = {"Override", "SuppressWarnings", "Deprecated", "FunctionalInterface"}
 
 
-def declared_in(code: str, tree: Node) -> list[Declared]:
+def declared_in(code: str, tree: JavacNode) -> list[Declared]:
     mentions = {
         node.end - len(node.name): node.symbol
         for node in tree.walk()
@@ -45,11 +45,13 @@ def _is_a_component(symbol: Symbol) -> bool:
     return is_in_a_record and symbol.kind in ("FIELD", "RECORD_COMPONENT") and not symbol.static
 
 
-def _holds(node: Node) -> bool:
+def _holds(node: JavacNode) -> bool:
     return node.kind in (*CLASSES, "METHOD")
 
 
-def _declared(node: Node, symbol: Symbol, owner: Declared | None, classes: set[str], methods: list[Node]) -> Declared:
+def _declared(
+    node: JavacNode, symbol: Symbol, owner: Declared | None, classes: set[str], methods: list[JavacNode]
+) -> Declared:
     declared = Declared(_sort_of(node, symbol), symbol.name, owner, (node.start, node.end))
     declared.is_public = symbol.kind not in LOCALS and (symbol.visible or _is_a_component(symbol))
     holder = symbol.owner
@@ -65,7 +67,7 @@ def _declared(node: Node, symbol: Symbol, owner: Declared | None, classes: set[s
     return declared
 
 
-def _sort_of(node: Node, symbol: Symbol) -> Sort:
+def _sort_of(node: JavacNode, symbol: Symbol) -> Sort:
     if node.kind != "VARIABLE":
         return Sort.FUNCTION if node.kind == "METHOD" else Sort.CLASS
     if node.parent and node.parent.kind == "METHOD":
@@ -73,7 +75,7 @@ def _sort_of(node: Node, symbol: Symbol) -> Sort:
     return Sort.LOCAL if symbol.kind in LOCALS else Sort.FIELD
 
 
-def _methods_like(method: Symbol, methods: list[Node]) -> list[Node]:
+def _methods_like(method: Symbol, methods: list[JavacNode]) -> list[JavacNode]:
     """Itself, and those of the file that it may override."""
     lineage = method.owner.lineage if method.owner else []
     return [
@@ -90,7 +92,7 @@ def _is_own(parameter: Symbol, classes: set[str]) -> bool:
     return not classes.isdisjoint(re.findall(r"\w+", parameter.type))
 
 
-def _is_annotated(node: Node) -> bool:
+def _is_annotated(node: JavacNode) -> bool:
     modifiers = node.get("modifiers")
     marks = (each for each in modifiers.children if each.kind == "ANNOTATION") if modifiers else ()
     return any(each.children[0].name not in SILENT_ANNOTATIONS for each in marks)

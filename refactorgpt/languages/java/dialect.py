@@ -72,7 +72,7 @@ STATEMENT = re.compile(
 )
 
 
-def read_program(code: str, unit: tree.Node) -> Program:
+def read_program(code: str, unit: tree.JavacNode) -> Program:
     reader = Reader(code, unit)
     module = reader.module()
     return Program(module, JavaDialect(reader.source, unit, module, is_cut=False))
@@ -85,7 +85,7 @@ class JavaDialect(Dialect):
     tests_any_value = False
     has_tables = False
 
-    def __init__(self, source: Source, unit: tree.Node, module: Module, is_cut: bool) -> None:
+    def __init__(self, source: Source, unit: tree.JavacNode, module: Module, is_cut: bool) -> None:
         identifiers = frozenset(match[0] for match in lexer.lex(source.code) if match["word"])
         self.tree = unit
         self.names = types.TypeNames(source.code, unit, identifiers)

@@ -66,7 +66,7 @@ TYPE_ROLES = ("type", "typeArguments", "modifiers", "annotations", "deconstructo
 
 
 class ExpressionReader(ABC):
-    def __init__(self, source: Source, unit: tree.Node) -> None:
+    def __init__(self, source: Source, unit: tree.JavacNode) -> None:
         self.source = source
         self.pinned: set[str] = set()
         self.is_static, self.is_constructor = True, False
@@ -83,10 +83,10 @@ class ExpressionReader(ABC):
         """As they are written, where javac does not know them. Of a method, what it returns."""
 
     @abstractmethod
-    def inner(self, node: tree.Node) -> Node:
+    def inner(self, node: tree.JavacNode) -> Node:
         """A block, a statement or a class that stands inside an expression."""
 
-    def text(self, node: tree.Node) -> str:
+    def text(self, node: tree.JavacNode) -> str:
         return self.source.code[node.start : node.end]
 
     def callee(self, symbol: Symbol | None) -> Callee | None:
@@ -101,7 +101,7 @@ class ExpressionReader(ABC):
             self._callees[symbol] = callee
         return self._callees[symbol]
 
-    def variable(self, declaration: tree.Node) -> Name:
+    def variable(self, declaration: tree.JavacNode) -> Name:
         """The name in a declaration, which javac gives no position of its own."""
         value, symbol = declaration.get("initializer"), declaration.symbol
         names = re.compile(rf"(?<![\w$.]){re.escape(declaration.name)}(?![\w$])")
@@ -109,24 +109,24 @@ class ExpressionReader(ABC):
         found = [each.span() for each in places if not self.source.comment_spans(declaration.start, each.start())]
         return self._named(declaration.name, symbol, Origin(*found[-1]) if found else None)
 
-    def declared_type(self, declaration: tree.Node) -> str:
+    def declared_type(self, declaration: tree.JavacNode) -> str:
         """As it is written. In `int row[]`, that is on both sides of the name."""
         written, brackets = declaration.get("type") or declaration.get("returnType"), ""
         while written and written.kind == "ARRAY_TYPE":
             written, brackets = written["type"], brackets + "[]"
         return " ".join(self.text(written).split()) + brackets if written and written.start >= 0 else "var"
 
-    def optional(self, node: tree.Node | None) -> Expression | None:
+    def optional(self, node: tree.JavacNode | None) -> Expression | None:
         return self.read(node) if node else None
 
-    def read(self, node: tree.Node) -> Expression:
+    def read(self, node: tree.JavacNode) -> Expression:
         bare = node.bare
         return self._read(bare, Origin(bare.start, bare.end, None if bare is node else (node.start, node.end)))
 
-    def all(self, nodes: Iterable[tree.Node]) -> tuple[Expression, ...]:
+    def all(self, nodes: Iterable[tree.JavacNode]) -> tuple[Expression, ...]:
         return tuple(map(self.read, nodes))
 
-    def _read(self, node: tree.Node, origin: Origin) -> Expression:
+    def _read(self, node: tree.JavacNode, origin: Origin) -> Expression:
         kind = node.kind
         given: dict[str, Any] = {"origin": origin, "type": self._type(node)}
         if kind in ("IDENTIFIER", "MEMBER_SELECT"):
@@ -157,7 +157,7 @@ class ExpressionReader(ABC):
         type = self._types.get(symbol, symbol.type)
         return "" if type == "var" else types.shared(type)
 
-    def _type(self, node: tree.Node) -> str:
+    def _type(self, node: tree.JavacNode) -> str:
         """Where javac gives none, a declaration may. An argument without a type leaves the overload in doubt."""
         if types.is_known(node.type):
             return types.shared(node.type)
@@ -171,7 +171,7 @@ class ExpressionReader(ABC):
             return self.type_of(method) if sum(each.name == method.name for each in method.owner.members) == 1 else ""
         return types.shared(method.type) if hazards.has_one_result(method) else ""
 
-    def _literal(self, node: tree.Node, origin: Origin) -> Expression:
+    def _literal(self, node: tree.JavacNode, origin: Origin) -> Expression:
         kind = node.kind.removesuffix("_LITERAL").lower()
         type = {"string": "str", "boolean": "bool", "null": "None"}.get(kind, kind)
         return Literal(float(node.value) if type in ("float", "double") else node.value, origin=origin, type=type)
@@ -184,7 +184,7 @@ class ExpressionReader(ABC):
         effect = hazards.effect_of_reading(symbol)
         return Global(name, is_final, not (symbol and symbol.static), origin=origin, type=type, effect=effect)
 
-    def _name(self, node: tree.Node, given: dict[str, Any]) -> Expression:
+    def _name(self, node: tree.JavacNode, given: dict[str, Any]) -> Expression:
         symbol = node.symbol
         if node.kind == "IDENTIFIER" and node.name in ("this", "super"):
             return Global(node.name, needs_instance=True, **given)
@@ -220,12 +220,12 @@ class ExpressionReader(ABC):
         )
         return Member(owner, node.name, origin=given["origin"], type=given["type"] if is_field else "", effect=effect)
 
-    def _dereference(self, owner: tree.Node) -> Effect:
+    def _dereference(self, owner: tree.JavacNode) -> Effect:
         """A reference is taken to be null only where the snippet suggests that it can be."""
         is_named = owner.kind in ("IDENTIFIER", "MEMBER_SELECT") and owner.symbol not in self._may_be_null
         return Effect.NONE if is_named or owner.kind in ("STRING_LITERAL", "NEW_CLASS") else Effect.FAILS
 
-    def _call(self, node: tree.Node, given: dict[str, Any]) -> Expression:
+    def _call(self, node: tree.JavacNode, given: dict[str, Any]) -> Expression:
         function, callee = self.read(node["methodSelect"]), self.callee(node.symbol)
         effect = Effect.NONE if callee and callee.is_own else hazards.effect_of_call(node.symbol if callee else None)
         is_constructor = isinstance(function, Global) and function.name in ("this", "super")
@@ -235,7 +235,7 @@ class ExpressionReader(ABC):
             given["type"] = types.taken_from(function.owner.type, function.name)
         return Call(function, self.all(node.all("arguments")), callee, effect=effect, **given)
 
-    def _new(self, node: tree.Node, given: dict[str, Any]) -> Expression:
+    def _new(self, node: tree.JavacNode, given: dict[str, Any]) -> Expression:
         named, body = node["identifier"], node.get("classBody")
         if node.get("enclosingExpression"):
             return self._form(node, given | {"effect": Effect.UNKNOWN}, "other", ATOM)
@@ -249,7 +249,7 @@ class ExpressionReader(ABC):
         given["is_foreign"] = callee is None or not types.is_known(named.type)
         return New(written, arguments, members, callee, is_inner, bool(body and made and made.functional), **given)
 
-    def _binary(self, node: tree.Node, given: dict[str, Any]) -> Expression:
+    def _binary(self, node: tree.JavacNode, given: dict[str, Any]) -> Expression:
         operator = OPERATORS[node.kind]
         if operator == "+" and _is_text(node):
             pieces = self.all(_chain(node))
@@ -264,7 +264,7 @@ class ExpressionReader(ABC):
             return Compare(left, operator, right, origin=given["origin"], effect=effect)
         return Binary(left, operator, right, effect=effect, **given)
 
-    def _store(self, node: tree.Node, given: dict[str, Any]) -> Expression:
+    def _store(self, node: tree.JavacNode, given: dict[str, Any]) -> Expression:
         is_step = node.kind in STEPPINGS
         named = node["expression" if is_step else "variable"]
         target, value = self.read(named), None if is_step else self.read(node["expression"])
@@ -278,7 +278,7 @@ class ExpressionReader(ABC):
             effect |= Effect.FAILS
         return Store(target, operator, value, effect=effect, **given)
 
-    def _other(self, node: tree.Node, given: dict[str, Any]) -> Expression:
+    def _other(self, node: tree.JavacNode, given: dict[str, Any]) -> Expression:
         if node.kind == "LAMBDA_EXPRESSION":
             own = tuple(each for each in map(self.variable, node.all("parameters")) if isinstance(each, Local))
             body = node["body"]
@@ -302,7 +302,7 @@ class ExpressionReader(ABC):
             given["effect"] = Effect.FAILS
         return self._form(node, given, *FORMS.get(node.kind, ("other", ATOM)))
 
-    def _form(self, node: tree.Node, given: dict[str, Any], kind: str, precedence: int) -> Expression:
+    def _form(self, node: tree.JavacNode, given: dict[str, Any], kind: str, precedence: int) -> Expression:
         operands: list[Node] = []
         binds: list[Local] = []
         for part in node.children:
@@ -318,14 +318,14 @@ class ExpressionReader(ABC):
         return Form(kind, pieces, tuple(operands), precedence, tuple(binds), **given)
 
 
-def _is_text(node: tree.Node) -> bool:
+def _is_text(node: tree.JavacNode) -> bool:
     """Where javac knows no types, a literal tells."""
     if types.is_known(node.type):
         return node.type == "java.lang.String"
     return node.kind == "STRING_LITERAL" or (node.kind == "PLUS" and any(map(_is_text, node.children)))
 
 
-def _chain(node: tree.Node) -> list[tree.Node]:
+def _chain(node: tree.JavacNode) -> list[tree.JavacNode]:
     """The operands of `a && b && c`, or of a string that is added up."""
     operands, kind = [], node.kind
     while node.kind == kind and (kind != "PLUS" or _is_text(node)):

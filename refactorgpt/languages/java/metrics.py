@@ -5,12 +5,12 @@ from refactorgpt.code.program import Program
 from refactorgpt.domain.metrics import Metrics
 from refactorgpt.languages.figures import Complexity, summarise
 from refactorgpt.languages.java import lexer
-from refactorgpt.languages.java.tree import CLASSES, LOOPS, Node
+from refactorgpt.languages.java.tree import CLASSES, LOOPS, JavacNode
 
 DECISIONS = {"IF", "CONDITIONAL_EXPRESSION", "CATCH", "ASSERT", "CONDITIONAL_AND", "CONDITIONAL_OR", *LOOPS}
 
 
-def structure(program: Program, unit: Node) -> Metrics:
+def structure(program: Program, unit: JavacNode) -> Metrics:
     code = program.dialect.source.code
     # The cognitive complexity of a local or anonymous class's method is part of the method around it.
     outermost = (routine.function for routine in program.routines[:-1] if not routine.is_inner)
@@ -23,6 +23,6 @@ def structure(program: Program, unit: Node) -> Metrics:
     return summarise(code, len(lexer.tokens(code)), functions)
 
 
-def _decisions(node: Node, code: str) -> int:
+def _decisions(node: JavacNode, code: str) -> int:
     own = 1 if node.kind in DECISIONS or (node.kind == "CASE" and code.startswith("case", node.start)) else 0
     return own + sum(_decisions(child, code) for child in node.children if child.kind not in CLASSES)

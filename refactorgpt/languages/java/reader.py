@@ -57,7 +57,7 @@ def read_source(code: str) -> Source:
 
 
 class Reader(ExpressionReader):
-    def __init__(self, code: str, unit: tree.Node, is_cut: bool = False) -> None:
+    def __init__(self, code: str, unit: tree.JavacNode, is_cut: bool = False) -> None:
         super().__init__(read_source(code), unit)
         self.is_cut = is_cut
         self._unit = unit
@@ -86,7 +86,7 @@ class Reader(ExpressionReader):
         effects.summarise(find(Function, body))
         return Module("", body, Callee(""), off_limits="it has no statements of its own", origin=origin)
 
-    def inner(self, node: tree.Node) -> Node:
+    def inner(self, node: tree.JavacNode) -> Node:
         outer, self._trivia.at = self._trivia.at, node.start
         try:
             if node.kind == "BLOCK":
@@ -101,7 +101,7 @@ class Reader(ExpressionReader):
         finally:
             self._trivia.at = outer
 
-    def _sequence(self, nodes: Sequence[tree.Node]) -> list[Statement]:
+    def _sequence(self, nodes: Sequence[tree.JavacNode]) -> list[Statement]:
         found: list[Statement] = []
         written = (node for node in nodes if node.kind != "EMPTY_STATEMENT")
         for start, together in groupby(written, key=lambda node: node.start):
@@ -115,7 +115,7 @@ class Reader(ExpressionReader):
             found += [*statements[:-1], _followed(statements[-1], self._trivia.rest(group[-1].end))]
         return found
 
-    def _guarded(self, node: tree.Node, given: dict[str, Any]) -> Statement:
+    def _guarded(self, node: tree.JavacNode, given: dict[str, Any]) -> Statement:
         """A member that cannot be read is left alone."""
         try:
             return self._statement(node, given)
@@ -127,11 +127,11 @@ class Reader(ExpressionReader):
     def _opaque(self, start: int, end: int, given: dict[str, Any]) -> Statement:
         return Other("verbatim", str(start), origin=Origin(start, end), effect=Effect.UNKNOWN, **given)
 
-    def _span(self, node: tree.Node) -> Origin:
+    def _span(self, node: tree.JavacNode) -> Origin:
         """Without the semicolon."""
         return Origin(node.start, node.end - 1 if self.source.code[node.end - 1] in ";," else node.end)
 
-    def _declarations(self, nodes: Sequence[tree.Node], given: dict[str, Any]) -> list[Statement]:
+    def _declarations(self, nodes: Sequence[tree.JavacNode], given: dict[str, Any]) -> list[Statement]:
         found: list[Statement] = []
         for node in nodes:
             # A resource is final without saying so, and javac then places its modifiers on its type.
@@ -147,7 +147,7 @@ class Reader(ExpressionReader):
             found.append(Assign(target, value, "", declared, **own) if value else Declare(target, declared, **own))
         return found
 
-    def _statement(self, node: tree.Node, given: dict[str, Any]) -> Statement:
+    def _statement(self, node: tree.JavacNode, given: dict[str, Any]) -> Statement:
         if node.kind in COMPOUNDS and (node.kind != "METHOD" or node.get("body")):
             if node.kind == "BLOCK" and node.role == "members":
                 return self._opaque(node.start, node.end, given)
@@ -175,7 +175,7 @@ class Reader(ExpressionReader):
                 return Other(node.kind.lower(), "", self.all(node.children), effect=Effect.FAILS, **given)
         return self._opaque(node.start, node.end, {"above": given.get("above", ())})
 
-    def _compound(self, node: tree.Node, given: dict[str, Any]) -> Statement:
+    def _compound(self, node: tree.JavacNode, given: dict[str, Any]) -> Statement:
         origin = given["origin"]
         if node.kind in tree.LOOPS:
             return self._loop(node, given)
@@ -202,11 +202,11 @@ class Reader(ExpressionReader):
         label = "".join(self.source.code[node.start : origin.end].split())
         return With(label, (), self._block(node["statement"], origin.end), **given)
 
-    def _condition(self, node: tree.Node) -> Expression:
+    def _condition(self, node: tree.JavacNode) -> Expression:
         """The parentheses after `if`, `while` or `switch` are the statement's."""
         return self.read(node.children[0])
 
-    def _branching(self, node: tree.Node, given: dict[str, Any]) -> Statement:
+    def _branching(self, node: tree.JavacNode, given: dict[str, Any]) -> Statement:
         arms: list[Arm] = []
         layout = Layout()
         while True:
@@ -230,7 +230,9 @@ class Reader(ExpressionReader):
         lead = "\n" if "\n" in gap else " " if gap else ""
         return start + len(word), Layout(self._trivia.lines_to(start, self.source.margin(start)), lead)
 
-    def _block(self, node: tree.Node, start: int, layout: Layout | None = None, is_followed: bool = False) -> Block:
+    def _block(
+        self, node: tree.JavacNode, start: int, layout: Layout | None = None, is_followed: bool = False
+    ) -> Block:
         """`start` is where its header ends."""
         layout, trivia = layout or Layout(), self._trivia
         if node.kind == "BLOCK":
@@ -247,7 +249,7 @@ class Reader(ExpressionReader):
             trivia.at, statements = node.end, [replace(statements[0], after="")]
         return Block(tuple(statements), replace(layout, is_braced=False, is_inline=is_inline, note=note))
 
-    def _braced(self, nodes: Sequence[tree.Node], start: int, braces: tuple[int, int], layout: Layout) -> Block:
+    def _braced(self, nodes: Sequence[tree.JavacNode], start: int, braces: tuple[int, int], layout: Layout) -> Block:
         trivia, gap = self._trivia, self.source.code[start : braces[0]]
         trivia.at = start
         early = said(trivia.lines_to(braces[0], ""))
@@ -266,7 +268,7 @@ class Reader(ExpressionReader):
         layout = replace(layout, opening=opening, note=note, is_inline=is_inline)
         return closed(statements, tail if statements else (*early, *tail), layout)
 
-    def _loop(self, node: tree.Node, given: dict[str, Any]) -> Statement:
+    def _loop(self, node: tree.JavacNode, given: dict[str, Any]) -> Statement:
         origin, inner = given["origin"], node["statement"]
         if node.kind == "DO_WHILE_LOOP":
             body = self._block(inner, node.start + len("do"), is_followed=True)
@@ -288,7 +290,7 @@ class Reader(ExpressionReader):
             starts, test, tuple(self._in_header(node.all("update"))), body=self._block(inner, origin.end), **given
         )
 
-    def _in_header(self, nodes: Sequence[tree.Node]) -> Iterator[Statement]:
+    def _in_header(self, nodes: Sequence[tree.JavacNode]) -> Iterator[Statement]:
         for _, together in groupby(nodes, key=lambda node: node.start):
             group = list(together)
             if group[0].kind == "VARIABLE":
@@ -298,7 +300,7 @@ class Reader(ExpressionReader):
             else:
                 yield Evaluate(self.read(group[0]), origin=Origin(group[0].start, group[0].end))
 
-    def _attempt(self, node: tree.Node, given: dict[str, Any]) -> Statement:
+    def _attempt(self, node: tree.JavacNode, given: dict[str, Any]) -> Statement:
         origin, written, final = given["origin"], node.all("resources"), node.get("finallyBlock")
         origin.end = self.source.find(")", written[-1].end) + 1 if written else node.start + len("try")
         resources, clauses = tuple(self._in_header(written)), node.all("catches")
@@ -307,7 +309,7 @@ class Reader(ExpressionReader):
         last = self._block(final, *self._keyword("finally")) if final else None
         return Try(body, handlers, None, last, resources, effect=Effect.UNKNOWN if resources else Effect.NONE, **given)
 
-    def _handler(self, node: tree.Node, is_followed: bool) -> Handler:
+    def _handler(self, node: tree.JavacNode, is_followed: bool) -> Handler:
         layout, parameter = self._keyword("catch")[1], node["parameter"]
         origin = Origin(node.start, self.source.find(")", parameter.end) + 1)
         named = parameter["type"].children if parameter["type"].kind == "UNION_TYPE" else [parameter["type"]]
@@ -319,7 +321,7 @@ class Reader(ExpressionReader):
         body = self._block(node["block"], origin.end, layout, is_followed)
         return Handler(tuple(map(self.text, named)), variable, body, lineages, origin=origin)
 
-    def _switch(self, node: tree.Node, given: dict[str, Any]) -> Statement:
+    def _switch(self, node: tree.JavacNode, given: dict[str, Any]) -> Statement:
         trivia, subject, written = self._trivia, self._condition(node["expression"]), node.all("cases")
         trivia.at = given["origin"].end = node["expression"].end
         brace = self.source.find("{", trivia.at)
@@ -333,7 +335,7 @@ class Reader(ExpressionReader):
         effect = Effect.NONE if node["expression"].type in PRIMITIVES else Effect.FAILS
         return Switch(subject, cases, True, margin == self.source.margin(node.start), layout, effect=effect, **given)
 
-    def _case(self, node: tree.Node) -> Case:
+    def _case(self, node: tree.JavacNode) -> Case:
         trivia, result, statements = self._trivia, node.get("body"), node.all("statements")
         labels = [child for child in node.children if child is not result and child not in statements]
         lead = "\n" if self.source.starts_line(node.start) else " "
@@ -349,7 +351,7 @@ class Reader(ExpressionReader):
         layout = replace(layout, is_braced=False, is_inline=is_inline, note=note)
         return Case(values, Block(tuple(self._sequence(statements)), layout), is_default, origin=origin)
 
-    def _label(self, node: tree.Node) -> Expression:
+    def _label(self, node: tree.JavacNode) -> Expression:
         node = node.children[0] if node.kind == "CONSTANT_CASE_LABEL" else node
         if "PATTERN" not in node.kind:
             return self.read(node)
@@ -358,7 +360,7 @@ class Reader(ExpressionReader):
         self.pinned.update(each.name for each in binds)
         return Form("pattern", (), binds, ATOM, binds, origin=Origin(node.start, node.end))
 
-    def _class(self, node: tree.Node, given: dict[str, Any]) -> Statement:
+    def _class(self, node: tree.JavacNode, given: dict[str, Any]) -> Statement:
         if not node.symbol:
             raise Unreadable("javac does not know the class")
         heading = [child for child in node.children if child.role != "members"]
@@ -376,20 +378,23 @@ class Reader(ExpressionReader):
             token.end() for token in lexer.TOKEN.finditer(self.source.code, start, brace) if not token["comment"]
         )
 
-    def _members(self, node: tree.Node, brace: int) -> Block:
+    def _members(self, node: tree.JavacNode, brace: int) -> Block:
         members = [each for each in node.all("members") if each.start > brace]
         constants = [each for each in members if each.symbol and each.symbol.kind == "ENUM_CONSTANT"]
         if constants:
             # They are a list and not statements, and are left alone as one.
             ending = re.compile(r"\s*,?(\s*;)?").match(self.source.code, constants[-1].end)
             end = len(self.source.code[: ending.end()].rstrip()) if ending else constants[-1].end
-            members = [tree.Node("CONSTANTS", "members", constants[0].start, end, node), *members[len(constants) :]]
+            members = [
+                tree.JavacNode("CONSTANTS", "members", constants[0].start, end, node),
+                *members[len(constants) :],
+            ]
         outer = self.is_static, self.is_constructor
         body = self._braced(members, self._trivia.at, (brace, node.end), Layout())
         self.is_static, self.is_constructor = outer
         return body
 
-    def _method(self, node: tree.Node, given: dict[str, Any]) -> Statement:
+    def _method(self, node: tree.JavacNode, given: dict[str, Any]) -> Statement:
         symbol, body, callee = node.symbol, node["body"], self.callee(node.symbol)
         if not symbol or not callee:
             raise Unreadable("javac does not know the method")
@@ -414,7 +419,7 @@ class Reader(ExpressionReader):
         written = "".join(map(self.text, node.all("returnType"))) or "void"
         return Function(name, inner, callee, parameters, returns=written, result=self.type_of(symbol), **given)
 
-    def _parameter(self, node: tree.Node) -> Parameter:
+    def _parameter(self, node: tree.JavacNode) -> Parameter:
         is_final = node.symbol is not None and "final" in node.symbol.flags
         written = ("final " if is_final else "") + self.declared_type(node)
         return Parameter(node.name, self.variable(node).type, written, is_plain="..." not in self.text(node))

@@ -46,7 +46,7 @@ def _stands_alone(array: re.Match[str]) -> bool:
     return True
 
 
-def implied_modifiers(source: Source, unit: tree.Node) -> list[Edit]:
+def implied_modifiers(source: Source, unit: tree.JavacNode) -> list[Edit]:
     """Those that the methods of an interface, the constructors of an enum, and inner ones of both have anyway."""
     found = []
     for member in (each for each in unit.walk() if each.parent and each.get("modifiers")):
@@ -58,7 +58,7 @@ def implied_modifiers(source: Source, unit: tree.Node) -> list[Edit]:
     return found
 
 
-def missing_overrides(source: Source, unit: tree.Node) -> list[Edit]:
+def missing_overrides(source: Source, unit: tree.JavacNode) -> list[Edit]:
     """For the methods of named classes. An anonymous one may yet become a lambda."""
     found = []
     for method in unit.walk():

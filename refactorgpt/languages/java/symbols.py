@@ -8,11 +8,11 @@ def signature(method: Symbol) -> tuple[str, ...]:
     return (method.name, *(parameter.lineage[0] for parameter in method.members if parameter.lineage))
 
 
-def mentions(variable: Symbol, root: tree.Node) -> list[tree.Node]:
+def mentions(variable: Symbol, root: tree.JavacNode) -> list[tree.JavacNode]:
     return [node for node in root.walk() if node.kind == "IDENTIFIER" and node.symbol is variable]
 
 
-def nullable_symbols(unit: tree.Node) -> set[Symbol]:
+def nullable_symbols(unit: tree.JavacNode) -> set[Symbol]:
     """The variables that the code tests for null, sets to null, or is seen to pass null to."""
     found: list[Symbol | None] = []
     for node in unit.walk():

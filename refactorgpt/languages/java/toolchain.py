@@ -21,7 +21,7 @@ from refactorgpt.languages.java.declared import declared_in
 from refactorgpt.languages.java.dialect import read_program
 from refactorgpt.languages.java.jdk import find_jdk
 from refactorgpt.languages.java.stand_ins import Cast, cast_for, lacks
-from refactorgpt.languages.java.tree import Node
+from refactorgpt.languages.java.tree import JavacNode
 from refactorgpt.languages.toolchain import Toolchain
 from refactorgpt.sandbox import Confined, Job, Sandbox
 
@@ -86,7 +86,7 @@ class JavaToolchain(Toolchain):
     def compile(self, code: str, with_tree: bool = True, most_depth: int = MOST_DEPTH) -> Compilation:
         return self.compiler.compile(code, with_tree, self.surroundings, most_depth)
 
-    def tree(self, code: str) -> Node:
+    def tree(self, code: str) -> JavacNode:
         if tree := self.compile(code).tree:
             return tree
         raise ValueError("only code that parses has a tree")
@@ -125,8 +125,10 @@ class JavaToolchain(Toolchain):
         names = lacks(compilation.tree) if compilation.tree else ()
         return names or (("the rest of its project",) if compilation.errors else ())
 
-    def cast(self, code: str, is_cut: bool) -> Cast:
+    def written_stand_ins(self, code: str, is_cut: bool) -> Cast | None:
         """Its `problem` says if it could not be made."""
+        if not is_cut and not self.stand_ins(code):
+            return None
         return cast_for(lambda text, beside: self.beside(*beside).compile(text), code, is_cut)
 
     def beside(self, *sources: str) -> "JavaToolchain":
@@ -141,6 +143,9 @@ class JavaToolchain(Toolchain):
 
     def tokens(self, code: str) -> list[str]:
         return lexer.tokens(code)
+
+    def file_name(self, code: str) -> str:
+        return f"{lexer.public_class(code)}.java"
 
     def comments(self, code: str) -> list[str]:
         return [match[0] for match in lexer.comments(code)]
@@ -187,7 +192,7 @@ class JavaToolchain(Toolchain):
         return len(entry).to_bytes(2) + entry + _after_folders(self.surroundings.folders, self.compile(code).classes)
 
 
-def is_main(node: Node) -> bool:
+def is_main(node: JavacNode) -> bool:
     method = node.symbol
     if node.kind != "METHOD" or not method or method.name != "main" or "private" in method.flags:
         return False
@@ -198,7 +203,7 @@ def is_main(node: Node) -> bool:
     )
 
 
-def main_class(tree: Node) -> str | None:
+def main_class(tree: JavacNode) -> str | None:
     """The binary name of the class to start: a public one before any other."""
     owners = [node.symbol.owner for node in tree.walk() if is_main(node) and node.symbol and node.symbol.owner]
     return min(owners, key=lambda owner: "public" not in owner.flags).binary if owners else None

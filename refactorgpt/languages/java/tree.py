@@ -63,43 +63,43 @@ class Symbol:
 
 
 @dataclass(eq=False, repr=False, slots=True)
-class Node:
+class JavacNode:
     kind: str
     role: str
     start: int
     end: int
-    parent: "Node | None"
+    parent: "JavacNode | None"
     type: str = ""
     symbol: Symbol | None = None
     name: str = ""
     value: Any = None
     """A literal's value; for a lambda, whether it returns nothing; for a method, whether it overrides another."""
-    children: "list[Node]" = field(default_factory=list)
+    children: "list[JavacNode]" = field(default_factory=list)
 
-    def all(self, *roles: str) -> "list[Node]":
+    def all(self, *roles: str) -> "list[JavacNode]":
         return [child for child in self.children if child.role in roles]
 
-    def get(self, role: str) -> "Node | None":
+    def get(self, role: str) -> "JavacNode | None":
         return next((child for child in self.children if child.role == role), None)
 
-    def __getitem__(self, role: str) -> "Node":
+    def __getitem__(self, role: str) -> "JavacNode":
         return self.all(role)[0]
 
-    def walk(self) -> "Iterator[Node]":
+    def walk(self) -> "Iterator[JavacNode]":
         pending = [self]
         while pending:
             node = pending.pop()
             yield node
             pending.extend(reversed(node.children))
 
-    def ancestors(self) -> "Iterator[Node]":
+    def ancestors(self) -> "Iterator[JavacNode]":
         node = self
         while node.parent:
             node = node.parent
             yield node
 
     @property
-    def bare(self) -> "Node":
+    def bare(self) -> "JavacNode":
         """Without its parentheses."""
         return self.children[0].bare if self.kind == "PARENTHESIZED" else self
 
@@ -123,7 +123,7 @@ class Node:
         )
 
 
-def read_tree(code: str, root: dict[str, Any], described: list[dict[str, Any]]) -> Node:
+def read_tree(code: str, root: dict[str, Any], described: list[dict[str, Any]]) -> JavacNode:
     links = ("owner", "members", "thrown")
     symbols = [Symbol(**{key: value for key, value in entry.items() if key not in links}) for entry in described]
     for symbol, entry in zip(symbols, described, strict=True):
@@ -132,8 +132,8 @@ def read_tree(code: str, root: dict[str, Any], described: list[dict[str, Any]]) 
         symbol.thrown = [symbols[number] for number in entry.get("thrown", ()) if number is not None]
     offset = offsets(code)
 
-    def read(entry: dict[str, Any], parent: Node | None) -> Node:
-        node = Node(entry["kind"], entry["role"], offset(entry["start"]), offset(entry["end"]), parent)
+    def read(entry: dict[str, Any], parent: JavacNode | None) -> JavacNode:
+        node = JavacNode(entry["kind"], entry["role"], offset(entry["start"]), offset(entry["end"]), parent)
         node.type, node.name, node.value = entry.get("type", ""), entry.get("name", ""), entry.get("value")
         node.symbol = symbols[entry["symbol"]] if "symbol" in entry else None
         # What javac adds by itself, such as a default constructor, has no end.

@@ -75,7 +75,7 @@ def taken_from(container: str, method: str) -> str:
 
 
 class TypeNames:
-    def __init__(self, code: str, unit: tree.Node, identifiers: Names) -> None:
+    def __init__(self, code: str, unit: tree.JavacNode, identifiers: Names) -> None:
         self._identifiers = identifiers
         self._imported = set(re.findall(r"^\s*import\s+([\w.*]+)\s*;", code, re.MULTILINE))
         self._package = "".join(re.findall(r"^\s*package\s+([\w.]+)\s*;", code, re.MULTILINE)[:1])

@@ -57,9 +57,9 @@ def named_interpreter(name: str) -> Interpreter:
         raise ToolFailed("no_interpreter", f"REFACTORGPT_PYTHON is {name!r}, but there is no such program.")
     executable = os.path.abspath(executable)
     try:
-        survey = [executable, "-I", str(resources.GUEST / "survey.py")]
+        command = [executable, "-I", str(resources.GUEST / "interpreter_facts.py")]
         facts = json.loads(
-            subprocess.run(survey, capture_output=True, timeout=60, check=True, env=BARE_ENVIRONMENT).stdout
+            subprocess.run(command, capture_output=True, timeout=60, check=True, env=BARE_ENVIRONMENT).stdout
         )
     except (OSError, subprocess.SubprocessError, ValueError) as error:
         message = f"REFACTORGPT_PYTHON is {name!r}, but that did not answer as Python 3.11 or later does."

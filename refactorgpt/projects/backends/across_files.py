@@ -7,8 +7,8 @@ from refactorgpt import techniques
 from refactorgpt.domain.findings import Finding
 from refactorgpt.domain.run import Proposal
 from refactorgpt.domain.steps import Step
-from refactorgpt.projects.backends.brief import FileBrief
 from refactorgpt.projects.backends.stepwise import Stepwise
+from refactorgpt.projects.backends.task import FileTask
 from refactorgpt.projects.java.workspace import Codebase
 from refactorgpt.techniques.base import Wishes
 from refactorgpt.techniques.support.members import ClassMove, ClassTechnique
@@ -17,8 +17,8 @@ MOST_MOVES = 12
 
 
 class AcrossFiles(Stepwise):
-    def __init__(self, brief: FileBrief, codebase: Codebase, start: Proposal) -> None:
-        super().__init__(brief, start.code)
+    def __init__(self, task: FileTask, codebase: Codebase, start: Proposal) -> None:
+        super().__init__(task, start.code)
         self._codebase = codebase
         self._earlier = start.steps
         self._renames: dict[str, str] = {}
@@ -34,7 +34,7 @@ class AcrossFiles(Stepwise):
         return None
 
     def _staged(self) -> list[Proposal]:
-        path, codebase, steps = self.brief.path, self._codebase, self._earlier
+        path, codebase, steps = self.task.path, self._codebase, self._earlier
         stages = []
         for _ in range(MOST_MOVES):
             move = next(self._moves(codebase), None)
@@ -54,12 +54,12 @@ class AcrossFiles(Stepwise):
         return stages
 
     def _moves(self, codebase: Codebase) -> Iterator[ClassMove]:
-        brief = self.brief
+        task = self.task
         for technique in (kind for kind in techniques.discovered().values() if issubclass(kind, ClassTechnique)):
             try:
-                moves = technique(codebase, brief.path, brief.options.may_change_api, Wishes(self._renames)).moves()
+                moves = technique(codebase, task.path, task.options.may_change_api, Wishes(self._renames)).moves()
                 yield from (move for move in moves if move.key not in self.limits.rejected)
             except (AssertionError, LookupError, ValueError, RuntimeError):
                 # The other techniques can still help, and the record says that this one could not.
                 logging.getLogger(__name__).exception("%s broke", technique.name)
-                brief.note(f"{technique.title} broke on this class, and was left out.")
+                task.log.note(f"{technique.title} broke on this class, and was left out.")

@@ -6,8 +6,6 @@ from collections.abc import Iterable, Iterator
 from refactorgpt.backends.model.prompting import fenced
 from refactorgpt.domain.project import class_name
 from refactorgpt.domain.run import estimate_tokens
-from refactorgpt.domain.snippet import Language
-from refactorgpt.languages.java import lexer
 from refactorgpt.projects.workspace import Workspace
 from refactorgpt.smells.method_smells import DESCRIBED
 
@@ -87,7 +85,8 @@ class Context:
 
     def _bare(self, path: str) -> str:
         code = self._workspace.read(path)
-        code = lexer.without_comments(code) if self._workspace.language is Language.JAVA else code
+        for comment in self._workspace.toolchain(path).comments(code):
+            code = code.replace(comment, "", 1)
         return "\n".join(line for line in code.split("\n") if line.strip() and not line.startswith("import "))
 
     def _outline(self, path: str) -> str:

@@ -13,9 +13,9 @@ from refactorgpt.domain.project import class_name
 from refactorgpt.domain.run import Proposal
 from refactorgpt.engine.weighing import is_worth_more
 from refactorgpt.projects.backends.across_files import AcrossFiles
-from refactorgpt.projects.backends.brief import FileBrief
 from refactorgpt.projects.backends.model import FileModel
 from refactorgpt.projects.backends.rules import FileRules
+from refactorgpt.projects.backends.task import FileTask
 from refactorgpt.projects.java.workspace import Codebase
 from refactorgpt.techniques import title
 
@@ -23,23 +23,23 @@ from refactorgpt.techniques import title
 class FileHybrid(FileRules):
     name = "hybrid"
 
-    def __init__(self, brief: FileBrief, settings: ModelSettings) -> None:
-        super().__init__(brief)
+    def __init__(self, task: FileTask, settings: ModelSettings) -> None:
+        super().__init__(task)
         self._settings = settings
 
     def rivals(self, result: str) -> Iterator[Backend]:
-        yield FileRewrite(self.brief, self._settings, self.find(self.brief.original), result)
+        yield FileRewrite(self.task, self._settings, self.find(self.task.original), result)
 
 
 class FileRewrite(FileModel):
-    def __init__(self, brief: FileBrief, settings: ModelSettings, hints: Sequence[Finding], floor: str) -> None:
-        super().__init__(brief, settings)
+    def __init__(self, task: FileTask, settings: ModelSettings, hints: Sequence[Finding], floor: str) -> None:
+        super().__init__(task, settings)
         self._hints = hints
         self._floor = self._draft = floor
 
     def find(self, code: str) -> list[Finding]:
         """A file in which nothing was found costs no call."""
-        smells = self.brief.workspace.smells_in(self.brief.path, code)
+        smells = self.task.workspace.smells_in(self.task.path, code)
         return [*self._hints, *(Finding("other", (smell.line, smell.line), smell.kind) for smell in smells)]
 
     def rewrite(self, code: str, findings: Sequence[Finding]) -> Proposal | None:
@@ -50,7 +50,7 @@ class FileRewrite(FileModel):
             return None
         if not self._reader.is_explained:
             return "the model did not say what it changed"
-        new, floor, old = map(self.brief.toolchain.program, (version.code, self._floor, self.brief.original))
+        new, floor, old = map(self.task.toolchain.program, (version.code, self._floor, self.task.original))
         is_better = is_worth_more(new, floor, old, is_explained=True)
         return super().objection(version) if is_better else "it is harder to read than the engine's"
 
@@ -60,9 +60,9 @@ class ReviewedMoves(AcrossFiles):
 
     name = "hybrid"
 
-    def __init__(self, brief: FileBrief, codebase: Codebase, start: Proposal, settings: ModelSettings) -> None:
-        super().__init__(brief, codebase, start)
-        self._model = ModelBackend(brief, settings)
+    def __init__(self, task: FileTask, codebase: Codebase, start: Proposal, settings: ModelSettings) -> None:
+        super().__init__(task, codebase, start)
+        self._model = ModelBackend(task, settings)
         self._room = settings.context_tokens
 
     def rewrite(self, code: str, findings: Sequence[Finding]) -> Proposal | None:
@@ -81,13 +81,13 @@ class ReviewedMoves(AcrossFiles):
             if record.get("keep") is False:
                 self.limits.rejected.add(step.key)
                 reason = f"and said: {said}" if (said := replies.reason_in(record)) else "and gave no reason."
-                self.brief.note(f"The model turned down the engine's {title(step.technique)}, {reason}")
+                self.task.log.note(f"The model turned down the engine's {title(step.technique)}, {reason}")
             elif len(step.names) == 1 and naming.is_usable(name, step.technique):
                 self._renames[step.names[0]] = name
         return self._plan()
 
     def _diff(self, planned: Proposal) -> str:
-        before, changes = self._codebase, {self.brief.path: planned.code, **dict(planned.others)}
+        before, changes = self._codebase, {self.task.path: planned.code, **dict(planned.others)}
         return "".join(
             unified_diff(before.text(path) if before.workspace.has(path) else "", text, class_name(path))
             for path, text in changes.items()

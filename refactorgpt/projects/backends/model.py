@@ -12,8 +12,8 @@ from refactorgpt.domain.patches import unified_diff
 from refactorgpt.domain.run import Proposal, estimate_tokens
 from refactorgpt.domain.verdict import Verdict
 from refactorgpt.projects.backends import edits
-from refactorgpt.projects.backends.brief import FileBrief
 from refactorgpt.projects.backends.context import TOOLS, Context
+from refactorgpt.projects.backends.task import FileTask
 
 MOST_FINDINGS = 6
 MOST_QUESTIONS = 3
@@ -29,12 +29,12 @@ NO_CHANGE = "nothing to change"
 class FileModel(ModelBackend):
     """It rewrites one file, so it is offered no move that reaches into another."""
 
-    brief: FileBrief
+    task: FileTask
 
-    def __init__(self, brief: FileBrief, settings: ModelSettings) -> None:
-        super().__init__(brief, settings)
+    def __init__(self, task: FileTask, settings: ModelSettings) -> None:
+        super().__init__(task, settings)
         self._window = settings.context_tokens
-        self._context = Context(brief.workspace, brief.path)
+        self._context = Context(task.workspace, task.path)
 
     def find(self, code: str) -> list[Finding]:
         offered, shown = tasks.offered(self._language), self._shown()
@@ -44,7 +44,7 @@ class FileModel(ModelBackend):
             "questions", MOST_QUESTIONS, tool={"type": "string", "enum": list(TOOLS)}, argument={"type": "string"}
         )
         schema |= {"properties": schema["properties"] | questions["properties"], "required": ["findings", "questions"]}
-        for turns_left in reversed(range(TOOL_TURNS + 1 if self.brief.options.has_context else 1)):
+        for turns_left in reversed(range(TOOL_TURNS + 1 if self.task.options.has_context else 1)):
             text = prompt(
                 "plan",
                 code=shown,
@@ -65,13 +65,13 @@ class FileModel(ModelBackend):
         """A version with no steps says that the file is best left as it is."""
         self._findings = findings
         shown, hints = self._shown(), tasks.hints(code, findings, self._draft)
-        if untested := self.brief.untested():
+        if untested := self.task.untested():
             hints += "\n\n" + prompt("untested", lines=", ".join(map(str, untested[:MOST_UNTESTED])))
         context = self._fitted(shown + hints)
-        text = prompt("rewrite-file", path=self.brief.path, code=shown, hints=hints, context=context, **self._terms())
+        text = prompt("rewrite-file", path=self.task.path, code=shown, hints=hints, context=context, **self._terms())
         reply = self._client.ask("rewrite", self._system, text)
         if reply.strip().lower().startswith(NO_CHANGE):
-            self.brief.note("The model would change nothing inside this file.")
+            self.task.log.note("The model would change nothing inside this file.")
             return Proposal(code, ())
         return self._proposal_in(reply)
 
@@ -86,40 +86,40 @@ class FileModel(ModelBackend):
         return self._proposal_in(self._client.ask("repair", self._system, text))
 
     def objection(self, version: Proposal) -> str | None:
-        workspace, path = self.brief.workspace, self.brief.path
-        had, has = (len(workspace.smells_in(path, code)) for code in (self.brief.original, version.code))
+        workspace, path = self.task.workspace, self.task.path
+        had, has = (len(workspace.smells_in(path, code)) for code in (self.task.original, version.code))
         return "it has more smells than the original" if has > had else super().objection(version)
 
     def _terms(self) -> dict[str, str]:
-        level = self.brief.workspace.level_of(self.brief.path)
+        level = self.task.workspace.level_of(self.task.path)
         rules = prompt("rules", runtime=level), prompt("rules-file"), prompt(f"rules-file-{self._language}")
         answer = tasks.answer(self._language, prompt("as-edits"))
         return {"rules": "\n".join(rules), "answer": answer}
 
     def _proposal_in(self, reply: str) -> Proposal | None:
         """Some models answer with the whole file, whatever they are asked."""
-        original = self.brief.original
+        original = self.task.original
         try:
             version = edits.applied(reply, original) or replies.code_in(reply, original)
         except ValueError as error:
-            self.brief.note(f"The model's version could not be used. {error}")
+            self.task.log.note(f"The model's version could not be used. {error}")
             return None
         self._claims = reading.claims_in(reply, original) or self._claims
         for bug in reading.bugs_in(reply, original):
             start = f"The model sees a bug on line {bug.lines[0]}, which was kept: "
-            if not any(note.startswith(start) for note in self.brief.notes):
-                self.brief.note(start + bug.why)
+            if not any(note.startswith(start) for note in self.task.log.notes):
+                self.task.log.note(start + bug.why)
         return self._reader.proposal(original, version, self._claims, self._findings)
 
     def _shown(self) -> str:
         """The whole file, or else as many of its functions with a smell or a finding as leave room for the reply."""
-        code, room = self.brief.original, (self._window - INSTRUCTION_TOKENS) // 2
+        code, room = self.task.original, (self._window - INSTRUCTION_TOKENS) // 2
         if estimate_tokens(numbered(code)) <= room:
             return numbered(code)
-        smells = self.brief.workspace.smells_in(self.brief.path, code)
+        smells = self.task.workspace.smells_in(self.task.path, code)
         places = [*((smell.line, smell.line) for smell in smells), *(finding.lines for finding in self._findings)]
         shown: set[int] = set()
-        for routine in self.brief.toolchain.program(code).routines[:-1]:
+        for routine in self.task.toolchain.program(code).routines[:-1]:
             first, last = lines = routine.lines(routine.function)
             more = shown.union(range(first, last + 1))
             if any(overlap(lines, place) for place in places) and estimate_tokens(edits.excerpt(code, more)) <= room:
@@ -135,7 +135,7 @@ class FileModel(ModelBackend):
     def _fitted(self, used: str, answers: Sequence[str] = ()) -> str:
         room = (self._window - INSTRUCTION_TOKENS - estimate_tokens(used)) // 2
         wanted = MOST_CONTEXT_TOKENS + sum(map(estimate_tokens, answers))
-        return self._context.fitted(min(room, wanted), answers) if self.brief.options.has_context else ""
+        return self._context.fitted(min(room, wanted), answers) if self.task.options.has_context else ""
 
 
 def _listed(described: dict[str, str]) -> str:

@@ -9,16 +9,17 @@ from refactorgpt.domain.snippet import Language
 from refactorgpt.domain.steps import versions
 from refactorgpt.engine.engine import Engine
 from refactorgpt.engine.findings import findings_of
-from refactorgpt.projects.backends.brief import FileBrief
-from refactorgpt.projects.backends.mending import SmellEngine
+from refactorgpt.projects.backends.smell_engine import SmellEngine
 from refactorgpt.projects.backends.stepwise import Stepwise
+from refactorgpt.projects.backends.task import FileTask
+
+ENGINES = {Language.JAVA: SmellEngine, Language.PYTHON: Engine}
 
 
 class FileRules(Stepwise):
-    def __init__(self, brief: FileBrief) -> None:
-        super().__init__(brief, brief.original)
-        kind = SmellEngine if brief.workspace.language is Language.JAVA else Engine
-        self._engine = kind(brief.toolchain, self.limits, brief.note, self.name)
+    def __init__(self, task: FileTask) -> None:
+        super().__init__(task, task.original)
+        self._engine = ENGINES[task.workspace.language](task.toolchain, self.limits, task.log.note, self.name)
 
     def find(self, code: str) -> list[Finding]:
         return findings_of(self._engine.plan(code), self._engine)

@@ -10,16 +10,16 @@ from refactorgpt.checker.changes import name_lines
 from refactorgpt.domain.run import Proposal
 from refactorgpt.domain.verdict import Verdict
 from refactorgpt.engine.limits import Limits, origins
-from refactorgpt.projects.backends.brief import FileBrief
+from refactorgpt.projects.backends.task import FileTask
 
 
 class Stepwise(Backend):
     name = "rules"
-    brief: FileBrief
+    task: FileTask
 
-    def __init__(self, brief: FileBrief, start: str) -> None:
-        super().__init__(brief)
-        self.limits = Limits(brief.original)
+    def __init__(self, task: FileTask, start: str) -> None:
+        super().__init__(task)
+        self.limits = Limits(task.original)
         self._start = start
         self._stages: list[Proposal] = []
         """The last proposal after each of its steps."""
@@ -38,7 +38,7 @@ class Stepwise(Backend):
         self._drop(self._authors(verdict.unreached.after), "changed code that nothing reaches")
         proposal = self._plan()
         if proposal == failed:
-            first = bisect.bisect_left(stages, True, hi=len(stages) - 1, key=lambda p: not self.brief.judge(p).same)
+            first = bisect.bisect_left(stages, True, hi=len(stages) - 1, key=lambda p: not self.task.judge(p).same)
             self._drop([first], "failed" if verdict.different else "could not be checked")
             return self._plan()
         return proposal
@@ -51,7 +51,7 @@ class Stepwise(Backend):
         for step in (self._stages[at].steps[-1] for at in sorted(blamed)):
             self.limits.rejected.add(step.key)
             where = f" on {name_lines(range(step.lines[0], step.lines[1] + 1))}" if step.lines else ""
-            self.brief.note(f"A step of {techniques.title(step.technique)}{where} {fault}, and was dropped.")
+            self.task.log.note(f"A step of {techniques.title(step.technique)}{where} {fault}, and was dropped.")
 
     def _authors(self, lines: Sequence[int]) -> set[int]:
         """The steps that last wrote these lines of the proposal."""

@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 
 from refactorgpt.code.source import Edit, indent
-from refactorgpt.languages.java.tree import STEPPINGS, Node, Symbol
+from refactorgpt.languages.java.tree import STEPPINGS, JavacNode, Symbol
 from refactorgpt.smells.class_smells import MANY_METHODS
 from refactorgpt.techniques.base import Lesson
 from refactorgpt.techniques.support import member_text
@@ -25,7 +25,7 @@ class EncapsulateField(ClassTechnique):
     )
     order = 5
 
-    def look_at_class(self, declaration: Node, owner: Symbol) -> Iterator[ClassMove]:
+    def look_at_class(self, declaration: JavacNode, owner: Symbol) -> Iterator[ClassMove]:
         """All of its public fields or none, since one that stays would leave the class as open as it was."""
         fields = [pair for pair in members(declaration, "FIELD") if "public" in pair[1].flags and not pair[1].static]
         if not fields or not members(declaration, "METHOD") or len(owner.members) + 2 * len(fields) >= MANY_METHODS:
@@ -46,7 +46,7 @@ class EncapsulateField(ClassTechnique):
         listed = ", ".join(f"`{symbol.name}`" for _, symbol in fields)
         yield self.move(fields[0][0], f"Any class could reach into {listed}. Other classes now go through methods.")
 
-    def _encapsulate(self, field: Node, symbol: Symbol, owner: Symbol) -> list[str] | None:
+    def _encapsulate(self, field: JavacNode, symbol: Symbol, owner: Symbol) -> list[str] | None:
         """The methods that it needs. A field that no other class uses still gets a getter, for callers elsewhere."""
         mentions, suffix = self.mentions(field), symbol.name[0].upper() + symbol.name[1:]
         getter, setter = f"{'is' if symbol.type == 'boolean' else 'get'}{suffix}", f"set{suffix}"
@@ -90,7 +90,7 @@ class EncapsulateField(ClassTechnique):
         return True
 
 
-def _setting(use: Node) -> Node | None:
+def _setting(use: JavacNode) -> JavacNode | None:
     """The expression that sets the field here."""
     around = use.parent
     is_set = around and (around.kind in STEPPINGS or (around.kind.endswith("ASSIGNMENT") and use.role == "variable"))

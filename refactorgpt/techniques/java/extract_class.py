@@ -3,7 +3,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from refactorgpt.code.source import Edit, indent
-from refactorgpt.languages.java.tree import CLASSES, Node, Symbol
+from refactorgpt.languages.java.tree import CLASSES, JavacNode, Symbol
 from refactorgpt.naming import words
 from refactorgpt.smells import class_smells, facts, method_smells
 from refactorgpt.techniques.base import Lesson
@@ -30,7 +30,7 @@ class ExtractClass(ClassTechnique):
     )
     order = 4
 
-    def look_at_class(self, declaration: Node, owner: Symbol) -> Iterator[ClassMove]:
+    def look_at_class(self, declaration: JavacNode, owner: Symbol) -> Iterator[ClassMove]:
         described = next(
             t for t in facts.read(self.path, self.source.code, self.dialect.tree).types if t.name == owner.qualified
         )
@@ -61,7 +61,7 @@ class ExtractClass(ClassTechnique):
             group += [other for other in more if other not in group and other in self._nodes]
         return set(group)
 
-    def _is_worth_it(self, nodes: list[Node]) -> bool:
+    def _is_worth_it(self, nodes: list[JavacNode]) -> bool:
         methods = [node for node in nodes if node.kind == "METHOD"]
         decisions = sum(method_smells.cyclomatic(method, self.source.code) - 1 for method in methods)
         everything = sum(symbol.kind == "METHOD" for symbol in self._nodes)
@@ -93,7 +93,7 @@ class ExtractClass(ClassTechnique):
             and (not symbol.static or symbol.constant is not None)
         )
 
-    def _extract(self, declaration: Node, owner: Symbol, nodes: list[Node], noun: str) -> Iterator[ClassMove]:
+    def _extract(self, declaration: JavacNode, owner: Symbol, nodes: list[JavacNode], noun: str) -> Iterator[ClassMove]:
         name = owner.name.removesuffix("Impl") + noun[0].upper() + noun[1:]
         is_static = all(node.symbol and node.symbol.static for node in nodes)
         if self.files_with(name) or (not is_static and self._is_a_variable(noun, nodes)):
@@ -128,7 +128,7 @@ class ExtractClass(ClassTechnique):
         )
         yield self.move(nodes[0], why, [noun], {f"{self.path.removesuffix(owner.name + '.java')}{name}.java": text})
 
-    def _move_out(self, node: Node, group: list[Node], holder: str) -> str:
+    def _move_out(self, node: JavacNode, group: list[JavacNode], holder: str) -> str:
         """Its text in the new class."""
         symbol, source, edits = node.symbol, self.source, self.edits[self.path]
         assert symbol
@@ -157,14 +157,14 @@ class ExtractClass(ClassTechnique):
         start = source.line_start(node.start) if stays else source.top(node.start)
         return excerpt(node, start, opened, source)
 
-    def _owns_lines(self, node: Node) -> bool:
+    def _owns_lines(self, node: JavacNode) -> bool:
         has_one_name = (
             self.source.code[node.end - 1] != ","
             and "," not in self.source.code[node.start : name_span(node, self.source.code)[0]].rpartition(">")[2]
         )
         return has_one_name and owns_its_lines(node, self.source)
 
-    def _is_a_variable(self, name: str, leaving: list[Node]) -> bool:
+    def _is_a_variable(self, name: str, leaving: list[JavacNode]) -> bool:
         declared = (node for node in self.dialect.tree.walk() if node.kind == "VARIABLE" and node not in leaving)
         return name in self.dialect.reserved or any(node.name == name for node in declared)
 
@@ -177,17 +177,17 @@ def _is_helper(symbol: Symbol) -> bool:
     return symbol.kind == "METHOD" and symbol.static and "private" in symbol.flags
 
 
-def _is_annotated(node: Node) -> bool:
+def _is_annotated(node: JavacNode) -> bool:
     return any(modifiers.children for modifiers in node.all("modifiers"))
 
 
-def _members_named(node: Node, owner: Symbol) -> set[Symbol]:
+def _members_named(node: JavacNode, owner: Symbol) -> set[Symbol]:
     return {
         n.symbol for n in node.walk() if n.kind in NAMING and n.symbol and n.symbol.owner is owner and n.name != "this"
     }
 
 
-def _is_tied(node: Node) -> bool:
+def _is_tied(node: JavacNode) -> bool:
     """To the class that it stands in, by more than the members of its group."""
     symbol = node.symbol
     if node.kind != "IDENTIFIER" or not symbol:
@@ -198,11 +198,11 @@ def _is_tied(node: Node) -> bool:
     return symbol.own if symbol.kind in CLASSES else symbol.kind in ("FIELD", "METHOD") and not symbol.own
 
 
-def _is_on_another(mention: Node) -> bool:
+def _is_on_another(mention: JavacNode) -> bool:
     return any(child.name != "this" for child in mention.children)
 
 
-def _is_an_empty_container(value: Node) -> bool:
+def _is_an_empty_container(value: JavacNode) -> bool:
     is_new = value.kind == "NEW_CLASS" and not value.all("arguments", "classBody")
     return (
         is_new

@@ -8,7 +8,7 @@ from refactorgpt.code.routine import Routine
 from refactorgpt.code.source import Edit, indent
 from refactorgpt.code.variables import writes
 from refactorgpt.languages.java import symbols
-from refactorgpt.languages.java.tree import CLASSES, Node, Symbol
+from refactorgpt.languages.java.tree import CLASSES, JavacNode, Symbol
 from refactorgpt.smells.class_smells import MANY_METHODS
 from refactorgpt.techniques.base import Lesson
 from refactorgpt.techniques.support import member_text
@@ -31,7 +31,7 @@ class MoveMethod(ClassTechnique):
     )
     order = 2
 
-    def look_at_class(self, declaration: Node, owner: Symbol) -> Iterator[ClassMove]:
+    def look_at_class(self, declaration: JavacNode, owner: Symbol) -> Iterator[ClassMove]:
         for method, symbol, routine in self.methods(declaration):
             counts = [len(_members_used(parameter.name, routine)) for parameter in routine.function.parameters]
             if max(counts, default=0) < ENVIOUS or counts.count(max(counts)) > 1 or not _stands_alone(method):
@@ -88,11 +88,11 @@ class MoveMethod(ClassTechnique):
             path and re.search(rf"extends\s+[\w.]*\b{simple}\b|new\s+{simple}\(.*\)\s*\{{", self.codebase.text(path))
         )
 
-    def _declaration_in(self, path: str, name: str) -> Node:
+    def _declaration_in(self, path: str, name: str) -> JavacNode:
         classes = (node for node in self.dialect_of(path).tree.children if node.kind in CLASSES)
         return next(node for node in classes if node.symbol and node.symbol.qualified == name)
 
-    def _add(self, method: Node, routine: Routine, at: int, path: str, owner: Symbol) -> None:
+    def _add(self, method: JavacNode, routine: Routine, at: int, path: str, owner: Symbol) -> None:
         assert method.symbol
         parameter, source, there = method.symbol.members[at], self.source, self.dialect_of(path)
         access = "public " if "public" in method.symbol.flags else ""
@@ -123,7 +123,7 @@ class MoveMethod(ClassTechnique):
         self.edits[mention.path] += [Edit(mention.node.start, mention.node.end, called), _without(given, at)]
 
 
-def _stands_alone(method: Node) -> bool:
+def _stands_alone(method: JavacNode) -> bool:
     symbol = method.symbol
     assert symbol
     for node in method.walk():
@@ -148,7 +148,7 @@ def _can_turn(mention: Mention, at: int) -> bool:
     return not is_nested and (not at or all(node.kind == "IDENTIFIER" or node.is_constant for node in given[: at + 1]))
 
 
-def _without(items: list[Node], at: int) -> Edit:
+def _without(items: list[JavacNode], at: int) -> Edit:
     """Takes one item out of a list with commas."""
     if at + 1 < len(items):
         return Edit(items[at].start, items[at + 1].start, "")

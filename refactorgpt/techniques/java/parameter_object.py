@@ -7,7 +7,7 @@ from refactorgpt.code.routine import Routine
 from refactorgpt.code.source import Edit, indent
 from refactorgpt.code.variables import writes
 from refactorgpt.languages.java import symbols, types
-from refactorgpt.languages.java.tree import Node, Symbol
+from refactorgpt.languages.java.tree import JavacNode, Symbol
 from refactorgpt.naming import words
 from refactorgpt.smells.method_smells import LONG_PARAMETER_LIST
 from refactorgpt.techniques.base import Lesson
@@ -29,13 +29,13 @@ USUAL = {
 """What such parameters are called together."""
 
 
-Run = tuple[Node, Routine, slice]
+Run = tuple[JavacNode, Routine, slice]
 """A method, and some of its parameters in a row."""
 
 
 @dataclass(frozen=True)
 class Taker:
-    method: Node
+    method: JavacNode
     routine: Routine
     place: slice
     parameters: Sequence[Symbol]
@@ -55,7 +55,7 @@ class ParameterObject(ClassTechnique):
     )
     order = 3
 
-    def look_at_class(self, declaration: Node, owner: Symbol) -> Iterator[ClassMove]:
+    def look_at_class(self, declaration: JavacNode, owner: Symbol) -> Iterator[ClassMove]:
         for clump in self._clumps(declaration):
             takers = [taker for run in clump if (taker := self._taker(*run))]
             is_long = any(len(taker.routine.parameters) >= LONG_PARAMETER_LIST for taker in takers)
@@ -78,7 +78,7 @@ class ParameterObject(ClassTechnique):
             why = f"{listed} travel together through {len(takers)} methods. `{name}` says what they are."
             yield self.move(takers[0].method, why, [variable])
 
-    def _clumps(self, declaration: Node) -> list[list[Run]]:
+    def _clumps(self, declaration: JavacNode) -> list[list[Run]]:
         """Runs of parameters that stand in several methods, the longest first."""
         runs: dict[tuple[tuple[str, str], ...], list[Run]] = defaultdict(list)
         for method, symbol, routine in self.methods(declaration):
@@ -89,7 +89,7 @@ class ParameterObject(ClassTechnique):
         shared = [taken for taken, places in runs.items() if len(places) > 1]
         return [runs[taken] for taken in sorted(shared, key=lambda taken: (-len(runs[taken]), -len(taken)))]
 
-    def _taker(self, method: Node, routine: Routine, place: slice) -> Taker | None:
+    def _taker(self, method: JavacNode, routine: Routine, place: slice) -> Taker | None:
         assert method.symbol
         parameters = method.symbol.members[place]
         parts = (node for declared in method.all("parameters")[place] for node in declared.walk())

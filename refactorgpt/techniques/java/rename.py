@@ -4,7 +4,7 @@ from functools import cached_property
 
 from refactorgpt.code.source import Edit
 from refactorgpt.languages.java import lexer
-from refactorgpt.languages.java.tree import Node, Symbol
+from refactorgpt.languages.java.tree import JavacNode, Symbol
 from refactorgpt.naming import words
 from refactorgpt.smells.method_smells import LONG_IDENTIFIER
 from refactorgpt.techniques.base import Lesson
@@ -24,7 +24,7 @@ class Rename(ClassTechnique):
     )
     order = 1
 
-    def look_at_class(self, declaration: Node, owner: Symbol) -> Iterator[ClassMove]:
+    def look_at_class(self, declaration: JavacNode, owner: Symbol) -> Iterator[ClassMove]:
         for member, symbol in members(declaration, "METHOD", "FIELD"):
             better, reason = self._better(symbol, owner)
             mentions = self.mentions(member) if better and better != symbol.name else None

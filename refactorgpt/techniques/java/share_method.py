@@ -3,14 +3,14 @@ from collections.abc import Iterator
 
 from refactorgpt.code.source import Edit, indent
 from refactorgpt.languages.java import lexer
-from refactorgpt.languages.java.tree import CLASSES, LOCALS, Node, Symbol
+from refactorgpt.languages.java.tree import CLASSES, LOCALS, JavacNode, Symbol
 from refactorgpt.naming import words
 from refactorgpt.techniques.base import Lesson
 from refactorgpt.techniques.support import member_text
 from refactorgpt.techniques.support.members import ClassMove, ClassTechnique, Mention, members
 
 LEAST_TOKENS = 30
-Copy = tuple[str, Node, list[Mention]]
+Copy = tuple[str, JavacNode, list[Mention]]
 """A method, with its file and its uses."""
 
 
@@ -28,7 +28,7 @@ class ShareMethod(ClassTechnique):
     )
     order = 0
 
-    def look_at_class(self, declaration: Node, owner: Symbol) -> Iterator[ClassMove]:
+    def look_at_class(self, declaration: JavacNode, owner: Symbol) -> Iterator[ClassMove]:
         for method, symbol in members(declaration, "METHOD"):
             shape = _shape(method, self.source.code)
             copies = list(self._copies(shape, symbol.name)) if len(shape) >= LEAST_TOKENS else []
@@ -85,17 +85,17 @@ class ShareMethod(ClassTechnique):
         name = self.preferred(f"{topic}Support")
         return name if topic and not self.files_with(name) else ""
 
-    def _shared_text(self, method: Node) -> str:
+    def _shared_text(self, method: JavacNode) -> str:
         edits = [Edit(method.start, method["returnType"].start, "static ")]
         return member_text.excerpt(method, self.source.top(method.start), edits, self.source)
 
-    def _add_to(self, path: str, method: Node, text: str, owner: Symbol) -> None:
+    def _add_to(self, path: str, method: JavacNode, text: str, owner: Symbol) -> None:
         there = self.dialect_of(path)
         end = there.source.line_start(next(node for node in there.tree.children if node.kind == "CLASS").end - 1)
         self.edits[path] += member_text.importing(member_text.imports_for([method], _package(owner)), there)
         self.edits[path].append(Edit(end, end, f"\n{indent(text, self.source.margin(method.start))}\n"))
 
-    def _new_class(self, name: str, method: Node, text: str, owner: Symbol) -> str:
+    def _new_class(self, name: str, method: JavacNode, text: str, owner: Symbol) -> str:
         head = re.match(r"(?s).*?^package .*?;\n", self.source.code, re.MULTILINE)
         imports = "".join(f"import {each};\n" for each in member_text.imports_for([method], _package(owner)))
         body = f"{member_text.braced(f'private {name}()', '', self.dialect)}\n\n{text}"
@@ -106,7 +106,7 @@ class ShareMethod(ClassTechnique):
         return re.sub(r"[^/]+$", f"{name}.java", self.path)
 
 
-def _shape(method: Node, code: str) -> list[str]:
+def _shape(method: JavacNode, code: str) -> list[str]:
     """Its tokens, with variables numbered and what each other name means. Empty unless it can live in any class."""
     symbol = method.symbol
     assert symbol

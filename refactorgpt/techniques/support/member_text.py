@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from refactorgpt.code.source import KEEP, Edit, Source, splice
 from refactorgpt.languages.java.dialect import JavaDialect
-from refactorgpt.languages.java.tree import Node
+from refactorgpt.languages.java.tree import JavacNode
 
 
 def braced(header: str, body: str, dialect: JavaDialect) -> str:
@@ -13,19 +13,19 @@ def braced(header: str, body: str, dialect: JavaDialect) -> str:
     return "\n".join([f"{header}{dialect.style.opening}{{", *inner, "}"])
 
 
-def excerpt(member: Node, start: int, edits: Iterable[Edit], source: Source) -> str:
+def excerpt(member: JavacNode, start: int, edits: Iterable[Edit], source: Source) -> str:
     """Its lines from `start` on, edited and moved to the left edge."""
     text = splice(source.code[: source.line_end(member.end)], edits)[start:].replace(KEEP, "")
     margin = source.margin(member.start)
     return "\n".join(line.removeprefix(margin) if line.strip() else "" for line in text.split("\n")).strip("\n")
 
 
-def owns_its_lines(member: Node, source: Source) -> bool:
+def owns_its_lines(member: JavacNode, source: Source) -> bool:
     rest = source.code[member.end : source.line_end(member.end)].strip()
     return source.starts_line(member.start) and (not rest or rest.startswith("//"))
 
 
-def removal(member: Node, source: Source) -> Edit:
+def removal(member: JavacNode, source: Source) -> Edit:
     """With the empty line above a method, or above a field that stands apart."""
     top, end = source.top(member.start), source.line_end(member.end)
     stands_apart = source.code[end : source.line_end(end)].strip() in ("", "}")
@@ -50,7 +50,7 @@ def importing(names: Iterable[str], dialect: JavaDialect) -> list[Edit]:
     return [Edit(at, at, f"import {name};\n") for at, name in zip(places, missing, strict=True)]
 
 
-def imports_for(nodes: Iterable[Node], package: str) -> list[str]:
+def imports_for(nodes: Iterable[JavacNode], package: str) -> list[str]:
     """The classes that this code names, and that another file of its package would have to import."""
     named = (
         n.symbol for node in nodes for n in node.walk() if n.kind == "IDENTIFIER" and n.symbol and n.symbol.qualified

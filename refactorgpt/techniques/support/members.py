@@ -11,7 +11,7 @@ from refactorgpt.domain.project import Changes
 from refactorgpt.domain.snippet import Language
 from refactorgpt.languages.java import lexer
 from refactorgpt.languages.java.dialect import JavaDialect
-from refactorgpt.languages.java.tree import Node, Symbol
+from refactorgpt.languages.java.tree import JavacNode, Symbol
 from refactorgpt.techniques.base import Phase, Technique, Wishes
 from refactorgpt.techniques.support.codebase import Codebase
 
@@ -33,10 +33,10 @@ class ClassMove:
 @dataclass(frozen=True)
 class Mention:
     path: str
-    node: Node
+    node: JavacNode
 
     @property
-    def call(self) -> Node | None:
+    def call(self) -> JavacNode | None:
         return self.node.parent if self.node.role == "methodSelect" else None
 
 
@@ -63,7 +63,7 @@ class ClassTechnique(Technique):
             if node.kind in ("CLASS", "ENUM") and node.symbol:
                 yield from self.look_at_class(node, node.symbol)
 
-    def look_at_class(self, declaration: Node, owner: Symbol) -> Iterable[ClassMove]:
+    def look_at_class(self, declaration: JavacNode, owner: Symbol) -> Iterable[ClassMove]:
         return ()
 
     def dialect_of(self, path: str) -> JavaDialect:
@@ -71,13 +71,13 @@ class ClassTechnique(Technique):
         assert isinstance(dialect, JavaDialect)
         return dialect
 
-    def methods(self, declaration: Node) -> list[tuple[Node, Symbol, Routine]]:
+    def methods(self, declaration: JavacNode) -> list[tuple[JavacNode, Symbol, Routine]]:
         """Those that have a body."""
         read = {each.function.origin.start: each for each in self.routines if each.function.origin and each.owner}
         found = members(declaration, "METHOD")
         return [(node, symbol, read[node.start]) for node, symbol in found if node.start in read]
 
-    def mentions(self, member: Node) -> list[Mention] | None:
+    def mentions(self, member: JavacNode) -> list[Mention] | None:
         """Every use of a field or method. None if it must stay as it is, or may have uses that cannot be seen."""
         symbol, workspace = member.symbol, self.codebase.workspace
         assert symbol and symbol.owner
@@ -116,10 +116,10 @@ class ClassTechnique(Technique):
             re.search(rf"#{re.escape(symbol.name)}\b", self.codebase.text(p)) for p in self.files_with(symbol.name)
         )
 
-    def text(self, node: Node) -> str:
+    def text(self, node: JavacNode) -> str:
         return self.source.code[node.start : node.end]
 
-    def move(self, member: Node, why: str, names: Sequence[str] = (), added: Changes | None = None) -> ClassMove:
+    def move(self, member: JavacNode, why: str, names: Sequence[str] = (), added: Changes | None = None) -> ClassMove:
         """Of the edits gathered so far."""
         assert member.symbol
         edits, self.edits = self.edits, defaultdict(list)
@@ -151,12 +151,12 @@ class ClassTechnique(Technique):
         return [Mention(path, n) for n in named if n.kind in NAMING and n.symbol and n.symbol.key == symbol.key]
 
 
-def members(declaration: Node, *kinds: str) -> list[tuple[Node, Symbol]]:
+def members(declaration: JavacNode, *kinds: str) -> list[tuple[JavacNode, Symbol]]:
     """By the kinds of their symbols."""
     return [(node, node.symbol) for node in declaration.all("members") if node.symbol and node.symbol.kind in kinds]
 
 
-def name_span(member: Node, code: str) -> tuple[int, int]:
+def name_span(member: JavacNode, code: str) -> tuple[int, int]:
     """Of the name in a declaration, which javac gives no position of its own."""
     assert member.symbol
     written_type = member.get("returnType") or member["type"]

@@ -9,7 +9,7 @@ from refactorgpt.checker.structure.graph import Graph, Operand, Target, Unsuppor
 from refactorgpt.checker.structure.java.operations import Operations, Typed, constant, primitive, types_of
 from refactorgpt.checker.structure.java.outline import STRING, Outline
 from refactorgpt.checker.structure.terms import BOOL, FALSE, NOT, NOTHING, TRUE, Constant, Nature, Op
-from refactorgpt.languages.java.tree import CLASSES, COMPARISONS, PRIMITIVES, STEPPINGS, Node, Symbol
+from refactorgpt.languages.java.tree import CLASSES, COMPARISONS, PRIMITIVES, STEPPINGS, JavacNode, Symbol
 
 ARITHMETIC = {"PLUS", "MINUS", "MULTIPLY", "DIVIDE", "REMAINDER", "AND", "OR", "XOR"}
 ARITHMETIC |= {"LEFT_SHIFT", "RIGHT_SHIFT", "UNSIGNED_RIGHT_SHIFT"}
@@ -40,7 +40,7 @@ class Expressions:
         graph: Graph,
         outline: Outline,
         inline: Callable[[Symbol, list[Operand], Scope], Operand],
-        switch: Callable[[Node, Scope], Operand],
+        switch: Callable[[JavacNode, Scope], Operand],
     ) -> None:
         self._graph = graph
         self._outline = outline
@@ -54,25 +54,25 @@ class Expressions:
             scope.variables[symbol] = self._graph.variable(symbol.name)
         return scope.variables[symbol]
 
-    def value(self, node: Node, scope: Scope, wanted: str = "") -> Operand:
+    def value(self, node: JavacNode, scope: Scope, wanted: str = "") -> Operand:
         self._graph.visit(self._outline.sites.get(node))
         found = self._value(node, scope)
         return self.operations.convert(found, node.type, wanted) if wanted else found
 
-    def branch(self, node: Node, scope: Scope, yes: graphs.Node, no: graphs.Node) -> None:
+    def branch(self, node: JavacNode, scope: Scope, yes: graphs.Instruction, no: graphs.Instruction) -> None:
         graph = self._graph
         graph.visit(self._outline.sites.get(node))
         if node.kind in ("PARENTHESIZED", "LOGICAL_COMPLEMENT"):
             self.branch(node["expression"], scope, *((yes, no) if node.kind == "PARENTHESIZED" else (no, yes)))
         elif node.kind in ("CONDITIONAL_AND", "CONDITIONAL_OR"):
-            more = graphs.Node()
+            more = graphs.Instruction()
             self.branch(node["leftOperand"], scope, *((more, no) if node.kind == "CONDITIONAL_AND" else (yes, more)))
             graph.place(more)
             self.branch(node["rightOperand"], scope, yes, no)
         else:
             graph.test(self.operations.convert(self._value(node, scope), node.type, "boolean"), yes, no)
 
-    def whole(self, node: Node, scope: Scope) -> Variable:
+    def whole(self, node: JavacNode, scope: Scope) -> Variable:
         """As one operation, which is the same as another only if it is spelled alike."""
         outline, captured = self._outline, list[Operand]()
         declared = [part.symbol for part in node.walk() if part.kind in ("VARIABLE", "METHOD", *CLASSES)]
@@ -88,7 +88,7 @@ class Expressions:
             is_inside = symbol in declared or symbol.owner in declared
             return (symbol.name, symbol.type, *symbol.flags) if is_inside else outline.spelling(symbol)
 
-        def spelled(part: Node) -> Hashable:
+        def spelled(part: JavacNode) -> Hashable:
             is_word = not part.children and not part.symbol and part.start >= 0
             spelling = outline.code[part.start : part.end] if is_word else ""
             word = spelling if part.value is None else repr(part.value)
@@ -136,7 +136,7 @@ class Expressions:
         nature = Nature.ACTS if self._outline.has_threads else Nature.READS
         return self._graph.apply(Op("item", nature, types_of(type_name)), array, index)
 
-    def _value(self, node: Node, scope: Scope) -> Operand:
+    def _value(self, node: JavacNode, scope: Scope) -> Operand:
         graph, kind, operations = self._graph, node.kind, self.operations
         if kind == "PARENTHESIZED":
             return self.value(node["expression"], scope)
@@ -167,7 +167,7 @@ class Expressions:
             return self._switch(node, scope)
         return self._about_types(node, scope)
 
-    def _about_types(self, node: Node, scope: Scope) -> Operand:
+    def _about_types(self, node: JavacNode, scope: Scope) -> Operand:
         graph, kind, symbol = self._graph, node.kind, node.symbol
         if kind == "TYPE_CAST":
             value = self.value(node["expression"], scope, node.type)
@@ -189,16 +189,16 @@ class Expressions:
             return graph.apply(Op((symbol.key, _spread(node, symbol))), *given)
         return self.whole(node, scope)
 
-    def _typed(self, node: Node, scope: Scope) -> Typed:
+    def _typed(self, node: JavacNode, scope: Scope) -> Typed:
         return self.value(node, scope), node.type
 
-    def _operand(self, side: Node, node: Node, scope: Scope) -> Typed:
+    def _operand(self, side: JavacNode, node: JavacNode, scope: Scope) -> Typed:
         """The left one is unboxed before the right one is evaluated."""
         is_identity = node.kind.endswith("EQUAL_TO") and not any(each.type in PRIMITIVES for each in node.children)
         wanted = side.type if is_identity else primitive(side.type) or side.type
         return self.value(side, scope, wanted), wanted
 
-    def _fixed(self, node: Node, scope: Scope) -> Operand | None:
+    def _fixed(self, node: JavacNode, scope: Scope) -> Operand | None:
         symbol, qualifier = node.symbol, node.get("expression")
         if node.name in ("this", "super"):
             named = qualifier.symbol if qualifier else None
@@ -216,7 +216,7 @@ class Expressions:
             return self.value(declared["initializer"], scope, symbol.type)
         return constant(symbol.constant, symbol.type)
 
-    def _place(self, node: Node, scope: Scope) -> Place:
+    def _place(self, node: JavacNode, scope: Scope) -> Place:
         graph, node = self._graph, node.bare
         if node.kind == "ARRAY_ACCESS":
             array, index = self.value(node["expression"], scope), self.value(node["index"], scope, "int")
@@ -232,7 +232,7 @@ class Expressions:
             return lambda: graph.apply(LENGTH, receiver), lambda new: None
         return self.member(node.symbol, receiver, scope)
 
-    def _receiver(self, name: Node, member: Symbol, scope: Scope) -> Operand | None:
+    def _receiver(self, name: JavacNode, member: Symbol, scope: Scope) -> Operand | None:
         """Of a field or method that is named here."""
         qualifier = name.get("expression")
         if qualifier and not _is_a_type(qualifier):
@@ -244,9 +244,9 @@ class Expressions:
         is_inherited = owner and owner.qualified in scope.owner.lineage and "private" not in member.flags
         return THIS if owner is scope.owner or is_inherited else Constant(owner and owner.key, "receiver")
 
-    def _chosen(self, node: Node, scope: Scope) -> Operand:
+    def _chosen(self, node: JavacNode, scope: Scope) -> Operand:
         graph = self._graph
-        result, yes, no, end = graph.variable(), graphs.Node(), graphs.Node(), graphs.Node()
+        result, yes, no, end = graph.variable(), graphs.Instruction(), graphs.Instruction(), graphs.Instruction()
         if node.kind == "CONDITIONAL_EXPRESSION":
             test, arms = node["condition"], [node["trueExpression"], node["falseExpression"]]
         else:
@@ -260,7 +260,7 @@ class Expressions:
         graph.place(end)
         return result
 
-    def _assignment(self, node: Node, scope: Scope) -> Operand:
+    def _assignment(self, node: JavacNode, scope: Scope) -> Operand:
         operations, target = self.operations, node.children[0]
         read, write = self._place(target, scope)
         if node.kind == "ASSIGNMENT":
@@ -282,7 +282,7 @@ class Expressions:
         write(new := operations.convert(*result, target.type))
         return old if node.kind.startswith("POSTFIX") else new
 
-    def _call(self, node: Node, method: Symbol, scope: Scope) -> Operand:
+    def _call(self, node: JavacNode, method: Symbol, scope: Scope) -> Operand:
         select = node["methodSelect"]
         if method.path == "java.lang.Object.<init>":
             return NOTHING
@@ -308,7 +308,7 @@ class Expressions:
         )
         return any(part.bare.kind in ("LAMBDA_EXPRESSION", "MEMBER_REFERENCE") for part in returned)
 
-    def _arguments(self, node: Node, method: Symbol, scope: Scope) -> list[Typed]:
+    def _arguments(self, node: JavacNode, method: Symbol, scope: Scope) -> list[Typed]:
         taken = re.findall(r"[^(,]+", method.erasure.partition(")")[0])
         if _spread(node, method) is not None:
             taken[-1:] = [taken[-1][:-2]] * len(node.all("arguments"))
@@ -330,7 +330,7 @@ def _boxed(type_name: str) -> str:
     )
 
 
-def _spread(node: Node, method: Symbol) -> tuple[str, ...] | None:
+def _spread(node: JavacNode, method: Symbol) -> tuple[str, ...] | None:
     """The types of the arguments, if the last ones are gathered into an array."""
     types = tuple(argument.type for argument in node.all("arguments"))
     if not method.varargs:
@@ -341,11 +341,11 @@ def _spread(node: Node, method: Symbol) -> tuple[str, ...] | None:
     return None if is_an_array or last == "<nulltype>" else types
 
 
-def _pieces(node: Node) -> list[Node]:
+def _pieces(node: JavacNode) -> list[JavacNode]:
     if node.bare.kind == "PLUS" and node.type == STRING:
         return [piece for side in node.bare.children for piece in _pieces(side)]
     return [node]
 
 
-def _is_a_type(node: Node) -> bool:
+def _is_a_type(node: JavacNode) -> bool:
     return node.symbol is not None and node.symbol.kind in (*CLASSES, "PACKAGE")

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from refactorgpt.checker.structure.graph import Form
 from refactorgpt.checker.structure.java.outline import Outline
 from refactorgpt.checker.structure.java.statements import Statements
-from refactorgpt.languages.java.tree import Node, Symbol
+from refactorgpt.languages.java.tree import JavacNode, Symbol
 
 LOOKS_AT_ITSELF = (
     *(
@@ -17,7 +17,7 @@ LOOKS_AT_ITSELF = (
     ),
     *("java.lang.Class.getDeclared", "java.io.ObjectOutputStream", "java.lang.Object.finalize"),
 )
-Version = tuple[str, Node, Mapping[Node, int]]
+Version = tuple[str, JavacNode, Mapping[JavacNode, int]]
 """Its text, its tree, and the number of each of its sites."""
 
 
@@ -52,7 +52,7 @@ def _stands_alone(method: Symbol, outline: Outline) -> bool:
     return method in outline.named or not outline.is_a_mere_helper(method)
 
 
-def _initialises(member: Node, is_static: bool, code: str) -> bool:
+def _initialises(member: JavacNode, is_static: bool, code: str) -> bool:
     if member.kind == "BLOCK":
         return code.startswith("static", member.start) == is_static
     field = member.symbol if member.kind == "VARIABLE" and member.get("initializer") else None

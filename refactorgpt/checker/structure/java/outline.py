@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable, Mapping
 
 from refactorgpt.domain.caching import cached
-from refactorgpt.languages.java.tree import CLASSES, PRIMITIVES, Node, Symbol
+from refactorgpt.languages.java.tree import CLASSES, PRIMITIVES, JavacNode, Symbol
 
 THREADS = ("java.lang.Thread", "java.util.concurrent.", "java.util.Timer", "javax.swing.")
 BOXES = {f"java.lang.{name.capitalize()}": name for name in PRIMITIVES - {"int", "char"}}
@@ -13,7 +13,7 @@ CONTAINERS = {"java.util.Collection", "java.util.Map"}
 
 
 class Outline:
-    def __init__(self, code: str, unit: Node, other: Node, sites: Mapping[Node, int]) -> None:
+    def __init__(self, code: str, unit: JavacNode, other: JavacNode, sites: Mapping[JavacNode, int]) -> None:
         self.code = code
         self.sites = sites
         self.classes = _classes(unit)
@@ -110,7 +110,7 @@ class Outline:
             )
         return self._starts[member]
 
-    def _word(self, part: Node) -> Hashable:
+    def _word(self, part: JavacNode) -> Hashable:
         symbol = part.symbol
         if part.kind.endswith("_LITERAL") or (symbol and symbol.constant is not None):
             return repr(symbol.constant if symbol else part.value), part.type
@@ -155,16 +155,16 @@ class Outline:
         )
 
 
-def _classes(around: Node) -> dict[Symbol, Node]:
+def _classes(around: JavacNode) -> dict[Symbol, JavacNode]:
     """Those that stand in the file or in a class, and not in a method."""
-    found: dict[Symbol, Node] = {}
+    found: dict[Symbol, JavacNode] = {}
     for node in around.children:
         if node.kind in CLASSES and node.symbol:
             found |= {node.symbol: node} | _classes(node)
     return found
 
 
-def _is_only_a_type(part: Node) -> bool:
+def _is_only_a_type(part: JavacNode) -> bool:
     """The type after `new`, which its constructor tells."""
     return any(each.role == "identifier" for each in (part, *part.ancestors()))
 

@@ -11,9 +11,9 @@ from refactorgpt.checker.structure.java.expressions import LENGTH, THIS, Express
 from refactorgpt.checker.structure.java.operations import constant, java_rules, primitive, types_of
 from refactorgpt.checker.structure.java.outline import STRING, Outline
 from refactorgpt.checker.structure.terms import BOOL, NOTHING, Constant, Nature, Op
-from refactorgpt.languages.java.tree import LOOPS, PRIMITIVES, Node, Symbol
+from refactorgpt.languages.java.tree import LOOPS, PRIMITIVES, JavacNode, Symbol
 
-Label = graphs.Node
+Label = graphs.Instruction
 
 
 class Statements:
@@ -33,7 +33,7 @@ class Statements:
         graph.finish(self._body(method, [variable for variable, _ in graph.parameters], scope))
         return graph
 
-    def initialisers(self, owner: Symbol, members: list[Node]) -> Graph:
+    def initialisers(self, owner: Symbol, members: list[JavacNode]) -> Graph:
         scope = Scope(owner, is_setting_up=True)
         for node in members:
             if field := node.symbol:
@@ -62,7 +62,7 @@ class Statements:
         is_record = method.kind == "CONSTRUCTOR" and around.owner.kind == "RECORD"
         return graph.apply(Op("fields", Nature.PURE), *taken) if is_record else result
 
-    def _statement(self, node: Node, scope: Scope, labels: tuple[str, ...] = ()) -> None:
+    def _statement(self, node: JavacNode, scope: Scope, labels: tuple[str, ...] = ()) -> None:
         graph, kind = self._graph, node.kind
         graph.visit(self._outline.sites.get(node))
         if kind in ("BLOCK", "EMPTY_STATEMENT"):
@@ -97,7 +97,7 @@ class Statements:
         else:
             raise Unsupported
 
-    def _if(self, node: Node, scope: Scope) -> None:
+    def _if(self, node: JavacNode, scope: Scope) -> None:
         graph, yes, no, end = self._graph, Label(), Label(), Label()
         self._expressions.branch(node["condition"], scope, yes, no)
         for label, role in ((yes, "thenStatement"), (no, "elseStatement")):
@@ -106,11 +106,11 @@ class Statements:
             graph.jump(end)
         graph.place(end)
 
-    def _block(self, statements: Sequence[Node], scope: Scope) -> None:
+    def _block(self, statements: Sequence[JavacNode], scope: Scope) -> None:
         for statement in statements:
             self._statement(statement, scope)
 
-    def _leave(self, kind: str, values: list[Node], label: str, scope: Scope) -> None:
+    def _leave(self, kind: str, values: list[JavacNode], label: str, scope: Scope) -> None:
         result, wanted = scope.results[kind] if values else (None, "")
         self._graph.leave(scope.jumps[kind, label], (result, self._value(values[0], scope, wanted)) if result else None)
 
@@ -123,7 +123,7 @@ class Statements:
         with self._graph.cleaning_up(release):
             yield
 
-    def _loop(self, node: Node, scope: Scope, labels: tuple[str, ...]) -> None:
+    def _loop(self, node: JavacNode, scope: Scope, labels: tuple[str, ...]) -> None:
         graph = self._graph
         items = [item for source in node.all("expression") for item in source.all("initializers")]
         if 0 < len(items) <= MOST_TURNS:
@@ -146,7 +146,7 @@ class Statements:
         graph.jump(head)
         graph.place(end.label)
 
-    def _unrolled(self, node: Node, items: list[Node], scope: Scope, labels: tuple[str, ...]) -> None:
+    def _unrolled(self, node: JavacNode, items: list[JavacNode], scope: Scope, labels: tuple[str, ...]) -> None:
         """So that a loop has the form of the like statements which it stands for."""
         graph, declared, held = self._graph, node["variable"].symbol, node["expression"].type[:-2]
         assert declared
@@ -161,7 +161,7 @@ class Statements:
             graph.place(again.label)
         graph.place(end.label)
 
-    def _take_next(self, node: Node, scope: Scope, head: Label, end: Label) -> None:
+    def _take_next(self, node: JavacNode, scope: Scope, head: Label, end: Label) -> None:
         graph, operations, declared = self._graph, self._operations, node["variable"].symbol
         assert declared
         source, whole = self._value(node["expression"], scope), node["expression"].type
@@ -180,7 +180,7 @@ class Statements:
             item, held = graph.apply(Op("next", nature), iterator), whole.partition("<")[2][:-1] or "java.lang.Object"
         graph.move(self._expressions.variable(declared, scope), operations.convert(item, held, declared.type))
 
-    def _switch(self, node: Node, scope: Scope) -> Operand:
+    def _switch(self, node: JavacNode, scope: Scope) -> Operand:
         graph, cases = self._graph, node.all("cases")
         if any("PATTERN" in part.kind or part.kind == "NULL_LITERAL" for case in cases for part in _labels(case)):
             raise Unsupported
@@ -198,7 +198,7 @@ class Statements:
         graph.place(end.label)
         return result
 
-    def _dispatch(self, node: Node, scope: Scope, starts: list[Label], end: Target) -> None:
+    def _dispatch(self, node: JavacNode, scope: Scope, starts: list[Label], end: Target) -> None:
         graph, operations, subject = self._graph, self._operations, node["expression"]
         kind = primitive(subject.type) or subject.type
         value = self._value(subject, scope, kind)
@@ -219,7 +219,7 @@ class Statements:
             graph.fail(Op("no case"))
         graph.jump(default or end.label)
 
-    def _try(self, node: Node, scope: Scope) -> None:
+    def _try(self, node: JavacNode, scope: Scope) -> None:
         graph, failed, end = self._graph, Label(), Label()
         with ExitStack() as around:
             if final := node.get("finallyBlock"):
@@ -236,7 +236,7 @@ class Statements:
             graph.rethrow(error)
             graph.place(end)
 
-    def _catch(self, catch: Node, error: Variable, scope: Scope, end: Label) -> None:
+    def _catch(self, catch: JavacNode, error: Variable, scope: Scope, end: Label) -> None:
         graph, caught, written = self._graph, Label(), catch["parameter"]["type"]
         for kind in written.all("typeAlternatives") or [written]:
             graph.test(graph.apply(Op(("is a", kind.type), Nature.PURE, BOOL), error), caught, other := Label())
@@ -249,7 +249,7 @@ class Statements:
         graph.place(following)
 
     @contextmanager
-    def _closing(self, resource: Node, scope: Scope) -> Iterator[None]:
+    def _closing(self, resource: JavacNode, scope: Scope) -> Iterator[None]:
         graph = self._graph
         value = self._value(resource.get("initializer") or resource, scope)
         if resource.kind == "VARIABLE":
@@ -262,7 +262,7 @@ class Statements:
             yield
 
 
-def _labels(case: Node) -> list[Node]:
+def _labels(case: JavacNode) -> list[JavacNode]:
     """None for `default`."""
     written = [part for part in case.children if part.role not in ("statements", "body")]
     found = [part.children[0] if part.kind == "CONSTANT_CASE_LABEL" else part for part in written]

@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 
-from refactorgpt.checker.structure.graph import Graph, Node, Operand, Variable
+from refactorgpt.checker.structure.graph import Graph, Instruction, Operand, Variable
 from refactorgpt.checker.structure.python.closures import Spelling
 from refactorgpt.checker.structure.python.names import Names
 from refactorgpt.checker.structure.python.rules import DICT, LIST, PACKED, SET, SHOWN, TRUTH, PythonRules, builtin, new
@@ -34,7 +34,7 @@ class Expressions:
         self._graph.visit(self._outline.sites.get(node))
         return self._value(node, scope)
 
-    def branch(self, node: ast.expr, scope: Scope, yes: Node, no: Node) -> None:
+    def branch(self, node: ast.expr, scope: Scope, yes: Instruction, no: Instruction) -> None:
         graph = self._graph
         graph.visit(self._outline.sites.get(node))
         match node:
@@ -42,7 +42,7 @@ class Expressions:
                 self.branch(operand, scope, no, yes)
             case ast.BoolOp(op=operator, values=values):
                 for value in values[:-1]:
-                    more = Node()
+                    more = Instruction()
                     self.branch(value, scope, *((more, no) if isinstance(operator, ast.And) else (yes, more)))
                     graph.place(more)
                 self.branch(values[-1], scope, yes, no)
@@ -73,7 +73,7 @@ class Expressions:
             ("attribute", scope.mangled(name).removesuffix(name) + spelled, self._outline.start(name)), Nature.READS
         )
 
-    def advance(self, source: Operand, head: Node, end: Node) -> Variable:
+    def advance(self, source: Operand, head: Instruction, end: Instruction) -> Variable:
         """Starts a loop at `head`, and gives its item."""
         graph = self._graph
         iterator = graph.apply(Op("iterator"), source)
@@ -185,13 +185,13 @@ class Expressions:
         inner = replace(
             scope, variables={**scope.variables, **own}, cells=scope.cells - own.keys(), is_in_a_comprehension=True
         )
-        heads = [Node()]
+        heads = [Instruction()]
         for clause in clauses:
             source = self.value(clause.iter, scope if clause is clauses[0] else inner)
-            heads.append(Node())
+            heads.append(Instruction())
             self.store(clause.target, self.advance(source, heads[-1], heads[-2]), inner)
             for test in clause.ifs:
-                holds = Node()
+                holds = Instruction()
                 self.branch(test, inner, holds, heads[-1])
                 graph.place(holds)
         yield inner
@@ -202,7 +202,7 @@ class Expressions:
         graph = self._graph
         if isinstance(node, ast.UnaryOp) and not isinstance(node.operand, ast.BoolOp):
             return graph.apply(NOT, graph.apply(TRUTH, self.value(node.operand, scope)))
-        result, yes, no, end = graph.variable(), Node(), Node(), Node()
+        result, yes, no, end = graph.variable(), Instruction(), Instruction(), Instruction()
         self.branch(node.test if isinstance(node, ast.IfExp) else getattr(node, "operand"), scope, yes, no)  # noqa: B009
         for label, arm, otherwise in ((yes, "body", FALSE), (no, "orelse", TRUE)):
             graph.place(label)
@@ -214,11 +214,11 @@ class Expressions:
     def _first(self, values: Iterator[Operand], count: int, truth: bool) -> Operand:
         """The first of these that has this truth, or the last. Each is evaluated only if it is needed."""
         graph = self._graph
-        result, end = graph.variable(), Node()
+        result, end = graph.variable(), Instruction()
         for at, value in enumerate(values, 1):
             graph.move(result, value)
             if at < count:
-                more = Node()
+                more = Instruction()
                 graph.test(graph.apply(TRUTH, result), *((end, more) if truth else (more, end)))
                 graph.place(more)
         graph.place(end)

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Hashable, Sequence
 from dataclasses import replace
 
-from refactorgpt.checker.structure.graph import MOST_TURNS, Graph, Node, Operand, Variable
+from refactorgpt.checker.structure.graph import MOST_TURNS, Graph, Instruction, Operand, Variable
 from refactorgpt.checker.structure.python.expressions import ITEM, SET_ITEM, Expressions
 from refactorgpt.checker.structure.python.names import Names
 from refactorgpt.checker.structure.python.outline import Outline, is_fixed
@@ -122,7 +122,7 @@ class Statements:
                 op = Op(("raise", bool(error), bool(cause)))
                 graph.fail(op, self._value(error, scope), self._value(cause, scope))
             case ast.Assert(test=test, msg=message):
-                holds, fails = Node(), Node()
+                holds, fails = Instruction(), Instruction()
                 self._expressions.branch(test, scope, holds, fails)
                 graph.place(fails)
                 graph.fail(Op(("assert", bool(message))), self._value(message, scope))
@@ -142,7 +142,7 @@ class Statements:
         graph = self.graph
         match node:
             case ast.If(test=test, body=body, orelse=otherwise):
-                yes, no, end = Node(), Node(), Node()
+                yes, no, end = Instruction(), Instruction(), Instruction()
                 self._expressions.branch(test, scope, yes, no)
                 for label, block in ((yes, body), (no, otherwise)):
                     graph.place(label)
@@ -213,13 +213,13 @@ class Statements:
 
     def _loop(self, node: ast.While | ast.For, scope: Scope) -> None:
         graph = self.graph
-        head, end, otherwise = graph.target(), graph.target(), Node()
+        head, end, otherwise = graph.target(), graph.target(), Instruction()
         if isinstance(node, ast.For):
             item = self._expressions.advance(self._value(node.iter, scope), head.label, otherwise)
             self._expressions.store(node.target, item, scope)
         else:
             graph.place(head.label)
-            self._expressions.branch(node.test, scope, body := Node(), otherwise)
+            self._expressions.branch(node.test, scope, body := Instruction(), otherwise)
             graph.place(body)
         self._block(node.body, replace(scope, loop=(head, end)))
         graph.jump(head.label)
@@ -247,7 +247,7 @@ class Statements:
         graph.place(end.label)
 
     def _try(self, node: ast.Try, scope: Scope) -> None:
-        graph, failed, end = self.graph, Node(), Node()
+        graph, failed, end = self.graph, Instruction(), Instruction()
         with graph.catching(failed if node.handlers else graph.handler):
             self._block(node.body, scope)
         self._block(node.orelse, scope)
@@ -255,10 +255,12 @@ class Statements:
         graph.place(failed)
         error = graph.copy(graph.thrown)
         for handler in node.handlers:
-            following, caught = Node(), Node()
+            following, caught = Instruction(), Instruction()
             kinds = handler.type.elts if isinstance(handler.type, ast.Tuple) else [handler.type]
             for kind in [self._value(kind, scope) for kind in kinds] if handler.type else ():
-                graph.test(graph.apply(Op("is caught by", Nature.PURE, BOOL), error, kind), caught, other := Node())
+                graph.test(
+                    graph.apply(Op("is caught by", Nature.PURE, BOOL), error, kind), caught, other := Instruction()
+                )
                 graph.place(other)
             graph.jump(following if handler.type else caught)
             graph.place(caught)
@@ -284,8 +286,8 @@ class Statements:
         def leave() -> None:
             graph.apply(Op("exit"), manager, NOTHING)
 
-        def after_error(error: Variable, end: Node) -> None:
-            graph.test(graph.apply(TRUTH, graph.apply(Op("exit"), manager, error)), end, passes_on := Node())
+        def after_error(error: Variable, end: Instruction) -> None:
+            graph.test(graph.apply(TRUTH, graph.apply(Op("exit"), manager, error)), end, passes_on := Instruction())
             graph.place(passes_on)
 
         with graph.cleaning_up(leave, after_error):
@@ -294,17 +296,17 @@ class Statements:
             self._with(others, body, scope) if others else self._block(body, scope)
 
     def _match(self, node: ast.Match, scope: Scope) -> None:
-        graph, subject, end = self.graph, self._value(node.subject, scope), Node()
+        graph, subject, end = self.graph, self._value(node.subject, scope), Instruction()
         for case in node.cases:
-            fits, following = Node(), Node()
+            fits, following = Instruction(), Instruction()
             values = _values_of(case.pattern) or []
             for value in values:
                 equal = graph.apply(Op(("compare", "Eq")), subject, self._value(value, scope))
-                graph.test(graph.apply(TRUTH, equal), fits, other := Node())
+                graph.test(graph.apply(TRUTH, equal), fits, other := Instruction())
                 graph.place(other)
             graph.jump(following if values else fits)
             graph.place(fits)
-            self._expressions.branch(case.guard or ast.Constant(True), scope, body := Node(), following)
+            self._expressions.branch(case.guard or ast.Constant(True), scope, body := Instruction(), following)
             graph.place(body)
             self._block(case.body, scope)
             graph.jump(end)

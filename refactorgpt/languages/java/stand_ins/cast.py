@@ -12,7 +12,7 @@ from refactorgpt.languages.java.stand_ins.inferring import Round
 from refactorgpt.languages.java.stand_ins.mending import Mender, complete
 from refactorgpt.languages.java.stand_ins.model import FIELD, Member, Model
 from refactorgpt.languages.java.stand_ins.patching import OUTSIDE, Hides, Patched, Patcher, is_missing, outside_classes
-from refactorgpt.languages.java.tree import Node, Symbol
+from refactorgpt.languages.java.tree import JavacNode, Symbol
 
 MOST_ROUNDS = 16
 NAMESAKE = re.compile(r"location: (?:class|interface|variable \w+ of type) ((?:javax?|org)\.(?!lang\.[A-Z])[\w.]+)")
@@ -87,7 +87,7 @@ class Cast:
     def imports(self, code: str) -> dict[str, str]:
         return self._patcher(code).imported
 
-    def version(self, code: str) -> tuple[str, Node]:
+    def version(self, code: str) -> tuple[str, JavacNode]:
         """The text that compiles, and its tree without what was added."""
         patched, compilation = self._compiled(code)
         assert compilation.tree
@@ -156,11 +156,11 @@ def cast_for(compile_: Compile, code: str, is_cut: bool) -> Cast:
     return Cast(compile_, code, is_cut, lambda unit: set()) if cast.problem and bare and outside_classes(bare) else cast
 
 
-def _called(name: str, unit: Node) -> set[Symbol]:
+def _called(name: str, unit: JavacNode) -> set[Symbol]:
     return {node.symbol for node in unit.walk() if node.symbol and node.symbol.qualified == name}
 
 
-def lacks(unit: Node) -> tuple[str, ...]:
+def lacks(unit: JavacNode) -> tuple[str, ...]:
     """The names of what is missing or leads outside, types first."""
     outside = outside_classes(unit)
     nodes = (node for top in unit.all("typeDecls") for node in top.walk() if node.kind == "IDENTIFIER")
@@ -173,11 +173,11 @@ def _is_a_static_field(member: Member) -> bool:
     return member.shape is FIELD and member.is_static
 
 
-def _is_a_mark(node: Node) -> bool:
+def _is_a_mark(node: JavacNode) -> bool:
     return node.name == "super" or any(each.kind == "ANNOTATION" for each in node.ancestors())
 
 
-def _lacks_a_member(code: str, wording: str, node: Node) -> bool:
+def _lacks_a_member(code: str, wording: str, node: JavacNode) -> bool:
     if "cant.apply" in code:
         return "converted" not in wording and ("differ in length" in wording or "no suitable" in wording)
     return "cant.resolve" in code or ("invalid.mref" in code and "cannot find" in wording)
@@ -194,7 +194,7 @@ def _known_results(patcher: Patcher) -> dict[tuple[str, int], str]:
     }
 
 
-def _prune(unit: Node, added: Collection[tuple[int, int]]) -> None:
+def _prune(unit: JavacNode, added: Collection[tuple[int, int]]) -> None:
     """What was added to a class counts as foreign to it."""
     for node in unit.walk():
         gone = [each for each in node.children if any(start <= each.start < end for start, end in added)]

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from refactorgpt.languages.java.tree import Node
+from refactorgpt.languages.java.tree import JavacNode
 
 READERS = re.compile(
     r"java\.io\.(FileReader|FileInputStream|RandomAccessFile)\.<init>|java\.util\.Scanner\.<init>"
@@ -18,7 +18,7 @@ NAMES = ("java.lang.String", "java.io.File", "java.nio.file.Path")
 FAR_PATH = re.compile(r"\S*[/\\]\S*\.\w{2,5}")
 
 
-def named_by(node: Node) -> Iterator[tuple[Node, bool]]:
+def named_by(node: JavacNode) -> Iterator[tuple[JavacNode, bool]]:
     """The expression that names the file which this call uses, and whether that is read."""
     path = node.symbol.path if node.symbol and node.kind in ("NEW_CLASS", "METHOD_INVOCATION") else ""
     if ASKED.fullmatch(path):
@@ -29,6 +29,6 @@ def named_by(node: Node) -> Iterator[tuple[Node, bool]]:
                 yield first, bool(READERS.fullmatch(path))
 
 
-def reads_a_far_file(unit: Node) -> bool:
+def reads_a_far_file(unit: JavacNode) -> bool:
     texts = (node.value for node in unit.walk() if node.kind == "STRING_LITERAL")
     return any(map(FAR_PATH.fullmatch, texts)) and any(is_read for n in unit.walk() for _, is_read in named_by(n))

@@ -18,18 +18,18 @@ from refactorgpt.languages.java.stand_ins.model import (
     erased,
 )
 from refactorgpt.languages.java.stand_ins.naming_types import TYPE_ROLES
-from refactorgpt.languages.java.tree import CLASSES, Node
+from refactorgpt.languages.java.tree import CLASSES, JavacNode
 
 EQUALITIES = ("EQUAL_TO", "NOT_EQUAL_TO")
 
 
 class Round:
-    def __init__(self, model: Model, unit: Node, failing: Collection[Node], known: Known) -> None:
+    def __init__(self, model: Model, unit: JavacNode, failing: Collection[JavacNode], known: Known) -> None:
         self.model = model
         self.members = Members(model, self.type_of, failing, known)
-        self.used: dict[Node, Member] = {}
+        self.used: dict[JavacNode, Member] = {}
         self._nodes = [node for top in unit.all("typeDecls") for node in top.walk()]
-        self._assumed: dict[Node, str] = {}
+        self._assumed: dict[JavacNode, str] = {}
         self._wants = wants.Wants(model, self.type_of)
 
     def run(self) -> None:
@@ -50,7 +50,7 @@ class Round:
             self._relate(node)
         self._reconcile()
 
-    def type_of(self, node: Node) -> str:
+    def type_of(self, node: JavacNode) -> str:
         node = node.bare
         text = self.model.plain(self._assumed.get(node) or node.type)
         if not text and node.kind in ("PLUS", *wants.ARITHMETIC):
@@ -58,7 +58,7 @@ class Round:
             return next((each for each in (STRING, *reversed(NUMBERS)) if each in sides), "")
         return "" if text == "recovery" else text
 
-    def _assume(self, node: Node, member: Member) -> bool:
+    def _assume(self, node: JavacNode, member: Member) -> bool:
         around = wants.outermost(node).parent
         if member.is_void or (around and around.kind == "EXPRESSION_STATEMENT"):
             return False
@@ -67,19 +67,19 @@ class Round:
             self._assumed[node] = member.result.name
         return self._is_open(node)
 
-    def _is_open(self, node: Node) -> bool:
+    def _is_open(self, node: JavacNode) -> bool:
         stub = self.model.stubs.get(text) if UNKNOWN.fullmatch(text := self.type_of(node)) else None
         return stub is not None and not stub.function
 
-    def _decide(self, nodes: list[Node]) -> None:
-        uses: dict[Slot, list[Node]] = defaultdict(list)
+    def _decide(self, nodes: list[JavacNode]) -> None:
+        uses: dict[Slot, list[JavacNode]] = defaultdict(list)
         for node in filter(self._is_open, nodes):
             uses[self.model.slots[self.type_of(node)]].append(node)
         for slot, places in uses.items():
             if not slot.bound:
                 self._bind(slot, places)
 
-    def _bind(self, slot: Slot, places: list[Node]) -> None:
+    def _bind(self, slot: Slot, places: list[JavacNode]) -> None:
         model, stub = self.model, self.model.stubs[slot.name]
         found = [want for node in places if (want := self._wants.of(node)) and want.type not in (OBJECT, slot.name)]
         firm = [want for want in found if want.is_firm]
@@ -100,7 +100,7 @@ class Round:
         elif any(each.kind == "ENHANCED_FOR_LOOP" for each in parents):
             model.extend(slot.name, found[0].type.replace("java.util.List", "java.lang.Iterable"))
 
-    def _is_a_constant(self, node: Node) -> bool:
+    def _is_a_constant(self, node: JavacNode) -> bool:
         """A bare label makes its switch's type an enum."""
         case = node.parent.parent if node.parent and node.parent.kind == "CONSTANT_CASE_LABEL" else node.parent
         switch = case.parent if case and case.kind == "CASE" and node.kind == "IDENTIFIER" else None
@@ -109,7 +109,7 @@ class Round:
         selector = self.type_of(switch["expression"])
         return not selector or self.model.foreign(selector) is not None
 
-    def _relate(self, node: Node) -> None:
+    def _relate(self, node: JavacNode) -> None:
         model = self.model
         if node.kind in ("SWITCH", "SWITCH_EXPRESSION") and (stub := model.foreign(self.type_of(node["expression"]))):
             for label in (each for each in wants.labels_of(node) if each.kind == "IDENTIFIER"):
@@ -150,7 +150,7 @@ class Round:
             if not any(each and model.plain(each.name) == name for each in constants):
                 model.bind(slot, "int", is_firm=False)
 
-    def _tested_type(self, test: Node) -> str:
+    def _tested_type(self, test: JavacNode) -> str:
         named = next(
             (each for part in test.all("type", "pattern") for each in part.walk() if each.role == "type"), None
         )
@@ -171,7 +171,7 @@ class Round:
             if node.kind in CLASSES and node.symbol:
                 self._follow_overriding(node)
 
-    def _follow_overriding(self, owner: Node) -> None:
+    def _follow_overriding(self, owner: JavacNode) -> None:
         model, symbol = self.model, owner.symbol
         assert symbol
         names = {name for each in symbol.lineage for name in model.lineage(erased(model.plain(each)))}
@@ -187,7 +187,7 @@ class Round:
                         model.bind(member.result, method.type)
 
 
-def _next_receiver(reference: Node) -> str:
+def _next_receiver(reference: JavacNode) -> str:
     """`Money`, for the first reference of `map(Product::getPrice).map(Money::getValue)`."""
     call = reference.parent
     select = call.parent if call and call.kind == "METHOD_INVOCATION" and call["methodSelect"].name == "map" else None

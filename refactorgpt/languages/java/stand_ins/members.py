@@ -7,7 +7,7 @@ from refactorgpt.languages.java.stand_ins.model import ANY, FIELD, NEW, OBJECT, 
 from refactorgpt.languages.java.stand_ins.naming_types import TYPE_ROLES
 from refactorgpt.languages.java.stand_ins.patching import is_missing
 from refactorgpt.languages.java.stand_ins.wants import is_called
-from refactorgpt.languages.java.tree import CLASSES, Node, Symbol
+from refactorgpt.languages.java.tree import CLASSES, JavacNode, Symbol
 
 OF_EVERY_OBJECT = {"toString", "equals", "hashCode", "getClass", "notify", "notifyAll", "wait"}
 OF_EVERY_ENUM = {"name", "ordinal", "values", "valueOf", "compareTo"}
@@ -22,14 +22,16 @@ Known = Mapping[tuple[str, int], str]
 class Members:
     """Serves one compilation."""
 
-    def __init__(self, model: Model, type_of: Callable[[Node], str], failing: Collection[Node], known: Known) -> None:
+    def __init__(
+        self, model: Model, type_of: Callable[[JavacNode], str], failing: Collection[JavacNode], known: Known
+    ) -> None:
         """`failing` has the names that javac could not resolve."""
         self._model = model
         self._type_of = type_of
         self._failing = failing
         self._known = known
 
-    def used_by(self, node: Node) -> Member | None:
+    def used_by(self, node: JavacNode) -> Member | None:
         """Declares it if it is new. None for a node that uses none, or whose receiver's type is not known yet."""
         if node.kind == "NEW_CLASS":
             return self._constructor(node, self._made_by(node))
@@ -51,7 +53,7 @@ class Members:
         owner = self._owner(name, node)
         return self.declare(owner, name, node) if owner else None
 
-    def declare(self, owner: Stub, name: Node, use: Node) -> Member | None:
+    def declare(self, owner: Stub, name: JavacNode, use: JavacNode) -> Member | None:
         model, shape = self._model, _shape(use)
         if name.name == NEW:
             return owner.members.setdefault((NEW, ANY), Member(NEW, ANY))
@@ -65,7 +67,7 @@ class Members:
                 model.bind(member.result, known, is_firm=False)
         return self._in_context(member, name, use)
 
-    def function_for(self, given: Node, taker: str) -> Function:
+    def function_for(self, given: JavacNode, taker: str) -> Function:
         function = Function([self._model.slot() for _ in range(_arity(given) or 0)], _gives_nothing(given, taker))
         declared = [each.get("type") for each in given.all("parameters")]
         types = [each.type if each and each.start >= 0 else "" for each in declared]
@@ -77,7 +79,7 @@ class Members:
             self._model.bind(slot, text)
         return function
 
-    def _in_context(self, member: Member | None, name: Node, use: Node) -> Member | None:
+    def _in_context(self, member: Member | None, name: JavacNode, use: JavacNode) -> Member | None:
         if not member or member.body:
             return None
         start = name.get("expression") or name.get("qualifierExpression")
@@ -88,7 +90,7 @@ class Members:
         member.is_a_label |= use.parent is not None and "CASE" in use.parent.kind and use.role != "body"
         return member
 
-    def _owner(self, name: Node, use: Node) -> Stub | None:
+    def _owner(self, name: JavacNode, use: JavacNode) -> Stub | None:
         model, start = self._model, name.get("expression") or name.get("qualifierExpression")
         is_a_method = use is not name or use.kind == "MEMBER_REFERENCE"
         if not start:
@@ -106,18 +108,18 @@ class Members:
         is_there = is_a_method and (name.name in inherited or (owner.kind == "enum" and name.name in OF_EVERY_ENUM))
         return None if is_there or has_a_real_part else owner
 
-    def _made_by(self, creation: Node) -> Stub | None:
+    def _made_by(self, creation: JavacNode) -> Stub | None:
         if not (identifier := creation.get("identifier")):
             return None
         named = identifier.get("type") or identifier
         return self._model.stub(named.symbol.qualified if named.symbol else "") or self._model.foreign(named.name)
 
-    def _constructor(self, use: Node, owner: Stub | None) -> Member | None:
+    def _constructor(self, use: JavacNode, owner: Stub | None) -> Member | None:
         if owner and owner.kind == "class" and (not owner.is_own or use in self._failing):
             owner.members.setdefault((NEW, _shape(use)), Member(NEW, _shape(use), taken=self._taken("", use)))
         return None
 
-    def _delegation(self, use: Node, word: str) -> Member | None:
+    def _delegation(self, use: JavacNode, word: str) -> Member | None:
         model = self._model
         around = next(each for each in use.ancestors() if each.kind in CLASSES)
         own = model.stubs.get(model.plain(around.symbol.qualified)) if around.symbol else None
@@ -128,7 +130,7 @@ class Members:
         above = around.get("extendsClause")
         return self._constructor(use, model.foreign(above.type if above else own.parent))
 
-    def _taken(self, taker: str, use: Node) -> list[str]:
+    def _taken(self, taker: str, use: JavacNode) -> list[str]:
         taken = []
         for given in use.all("arguments"):
             taken.append(OBJECT)
@@ -137,11 +139,11 @@ class Members:
                 stub.kind, stub.function, taken[-1] = "interface", self.function_for(given.bare, taker), stub.name
         return taken
 
-    def _names_a_type(self, node: Node) -> bool:
+    def _names_a_type(self, node: JavacNode) -> bool:
         symbol = node.symbol
         return bool(symbol and symbol.kind in CLASSES and symbol.type) and node.kind in ("IDENTIFIER", "MEMBER_SELECT")
 
-    def _is_of_instances(self, reference: Node) -> bool:
+    def _is_of_instances(self, reference: JavacNode) -> bool:
         """Whether `Type::name` is likely to name a method of that type's objects."""
         unit, start = [*reference.ancestors()][-1], reference["qualifierExpression"]
         is_declared = any(each.role in TYPE_ROLES and each.symbol is start.symbol for each in unit.walk())
@@ -150,7 +152,7 @@ class Members:
         return is_declared or bool(ACCESSOR.fullmatch(reference.name) and not start.name.endswith(("s", "Util")))
 
 
-def _shape(use: Node) -> Shape:
+def _shape(use: JavacNode) -> Shape:
     if use.kind in ("METHOD_INVOCATION", "NEW_CLASS"):
         return tuple(map(_arity, use.all("arguments")))
     return ANY if use.kind == "MEMBER_REFERENCE" else FIELD
@@ -161,7 +163,7 @@ def _by_arity(owner: Stub, name: str, shape: Shape) -> Member | None:
     return next((each for each in named if shape == ANY or len(each.shape or ()) == len(shape or ())), None)
 
 
-def _arity(given: Node) -> int | None:
+def _arity(given: JavacNode) -> int | None:
     given = given.bare
     if given.kind == "MEMBER_REFERENCE":
         target = _own_method(given)
@@ -171,12 +173,12 @@ def _arity(given: Node) -> int | None:
     return len(given.all("parameters")) if given.kind == "LAMBDA_EXPRESSION" else None
 
 
-def _own_method(name: Node) -> Symbol | None:
+def _own_method(name: JavacNode) -> Symbol | None:
     owners = (each.symbol for each in name.ancestors() if each.kind in CLASSES and each.symbol)
     return next((m for owner in owners for m in owner.members if m.kind == "METHOD" and m.name == name.name), None)
 
 
-def _may_be_inherited(name: Node) -> bool:
+def _may_be_inherited(name: JavacNode) -> bool:
     """javac says nothing of a method whose arguments are wrong, so it may well be there."""
     owners = [each.symbol for each in name.ancestors() if each.kind in CLASSES and each.symbol]
     has_a_real_part = any(each.startswith("java") and each != OBJECT for owner in owners for each in owner.lineage)
@@ -187,14 +189,14 @@ def _may_be_inherited(name: Node) -> bool:
     return has_a_real_part or is_written or is_imported or name.name in OF_EVERY_OBJECT
 
 
-def _home_of(name: Node, model: Model) -> Stub | None:
+def _home_of(name: JavacNode, model: Model) -> Stub | None:
     """The nearest class that extends a missing one, or else the outermost."""
     owners = (each.symbol.qualified for each in name.ancestors() if each.kind in CLASSES and each.symbol)
     stubs = [model.stubs[key] for each in owners if (key := model.plain(each)) in model.stubs]
     return next((stub for stub in stubs if any(map(model.foreign, model.own[stub.name]))), stubs[-1] if stubs else None)
 
 
-def _is_static_here(use: Node) -> bool:
+def _is_static_here(use: JavacNode) -> bool:
     for each in use.ancestors():
         is_delegating = each.kind == "METHOD_INVOCATION" and each["methodSelect"].name in ("this", "super")
         is_a_member = each.role == "members" and each.kind != "BLOCK"
@@ -203,7 +205,7 @@ def _is_static_here(use: Node) -> bool:
     return False
 
 
-def _gives_nothing(given: Node, taker: str) -> bool:
+def _gives_nothing(given: JavacNode, taker: str) -> bool:
     body = given.get("body")
     if not body:
         target = _own_method(given)
@@ -216,7 +218,7 @@ def _gives_nothing(given: Node, taker: str) -> bool:
     return body.type == "void" or (is_a_statement and bool(TAKES_ACTIONS.search(taker)))
 
 
-def _accessor(member: Member, name: Node) -> str:
+def _accessor(member: Member, name: JavacNode) -> str:
     """As Lombok writes it, if the class has the field."""
     match, unit = ACCESSOR.fullmatch(member.name), [*name.ancestors()][-1]
     if not match or member.shape not in ((None,) if match[1] == "set" else (), ANY):

@@ -17,7 +17,7 @@ from refactorgpt.languages.java.stand_ins.model import (
     arguments_of,
     erased,
 )
-from refactorgpt.languages.java.tree import Node
+from refactorgpt.languages.java.tree import JavacNode
 
 MISMATCH = re.compile(r"(?m)(?:: |; |^\s*)((?:capture#\d+ of )?[\w.$?<][^:;\n]*?) cannot be converted to ([^\n]*?)\)*$")
 BOUNDS = re.compile(r"(?:equality constraints|upper bounds|lower bounds): (.*?)\)*$", re.MULTILINE)
@@ -32,7 +32,7 @@ class Mender:
         self._round = done
         self._model = done.model
 
-    def mend(self, error: CompilerError, node: Node) -> None:
+    def mend(self, error: CompilerError, node: JavacNode) -> None:
         model, code = self._model, error.code.removeprefix("compiler.err.")
         text = re.sub(r"capture#\d+ of ", "", error.wording)
         mismatches = [(model.plain(given), model.plain(wanted)) for given, wanted in MISMATCH.findall(text)]
@@ -71,14 +71,14 @@ class Mender:
         elif slot and slot.bound and not slot.is_firm:
             slot.bound, slot.is_opaque = "int", True
 
-    def _function(self, name: str, node: Node) -> None:
+    def _function(self, name: str, node: JavacNode) -> None:
         stub = self._model.foreign(name)
         near = (node.parent if node.role == "methodSelect" and node.parent else node).walk()
         given = next((each for each in near if each.kind in ("LAMBDA_EXPRESSION", "MEMBER_REFERENCE")), None)
         if stub and given and stub.may_be_an_interface and not stub.function:
             stub.kind, stub.function = "interface", self._round.members.function_for(given, "")
 
-    def _choose(self, mismatches: list[tuple[str, str]], node: Node) -> None:
+    def _choose(self, mismatches: list[tuple[str, str]], node: JavacNode) -> None:
         """Where several overloads do not apply, each gives a mismatch."""
 
         def rank(pair: tuple[str, str]) -> tuple[bool, bool, bool, int]:
@@ -117,7 +117,7 @@ class Mender:
                 model.extend(erased(one), model.plain(other))
         return any(unified)
 
-    def _rebind(self, node: Node, given: str, wanted: str) -> bool:
+    def _rebind(self, node: JavacNode, given: str, wanted: str) -> bool:
         """Where a missing member's type was settled too early."""
         model, slot = self._model, self._slot(node)
         target = node.parent.get("variable") if node.parent and node.parent.kind == "ASSIGNMENT" else None
@@ -145,7 +145,7 @@ class Mender:
             slot.bound = "T"
         return True
 
-    def _overload(self, given: Node, one: str, other: str) -> bool:
+    def _overload(self, given: JavacNode, one: str, other: str) -> bool:
         """A method that seems to call itself with the wrong types calls an overload that is not here."""
         call = given.parent if given.role in ("arguments", "methodSelect") else None
         name = call.get("methodSelect") if call else None
@@ -168,14 +168,14 @@ class Mender:
             if not self._unify(other, known[0]):
                 self._model.extend(erased(other), known[0])
 
-    def _compared(self, node: Node) -> None:
+    def _compared(self, node: JavacNode) -> None:
         sides = [self._round.type_of(each) for each in node.children]
         if len(sides) == 2 and not self._unify(*sides):
             pairs = zip(node.children, sides, sides[::-1], strict=True)
             if not any(self._rebind(*each) for each in pairs if (slot := self._slot(each[0])) and not slot.is_firm):
                 self._model.extend(erased(sides[0]), sides[1])
 
-    def _withdraw(self, start: Node) -> None:
+    def _withdraw(self, start: JavacNode) -> None:
         """A guess at a type of the JDK, which lacks the member."""
         slot = self._slot(start)
         if slot and slot.bound and not self._model.stub(slot.bound):
@@ -183,13 +183,13 @@ class Mender:
                 return
             slot.bound, slot.is_firm, slot.is_opaque, slot.others = None, False, True, []
 
-    def _give_nothing(self, node: Node) -> None:
+    def _give_nothing(self, node: JavacNode) -> None:
         call = next((each for each in node.ancestors() if each in self._round.used), None)
         for name in self._round.used[call].taken if call else ():
             if (stub := self._model.stubs.get(name)) and stub.function:
                 stub.function.is_void = True
 
-    def _slot(self, node: Node) -> Slot | None:
+    def _slot(self, node: JavacNode) -> Slot | None:
         member = self._round.used.get(node.bare)
         slot = member.result if member else None
         while slot and slot.bound in self._model.slots:

@@ -4,7 +4,7 @@ import re
 
 from refactorgpt.languages.java.stand_ins.model import FAILURE, NEW, Member, Model, Stub
 from refactorgpt.languages.java.stand_ins.patching import Patcher, is_missing
-from refactorgpt.languages.java.tree import CLASSES, Node
+from refactorgpt.languages.java.tree import CLASSES, JavacNode
 
 TYPE_ROLES = frozenset(
     "type returnType extendsClause implementsClause typeArguments throws identifier bounds bound typeAlternatives "
@@ -12,7 +12,7 @@ TYPE_ROLES = frozenset(
 )
 
 
-def note_own_classes(unit: Node, code: str, model: Model) -> None:
+def note_own_classes(unit: JavacNode, code: str, model: Model) -> None:
     for node in unit.walk():
         if node.kind == "TYPE_PARAMETER":
             model.unwritable.update(re.findall(r"\w+", code[node.start : node.end])[:1])
@@ -29,7 +29,7 @@ def note_own_classes(unit: Node, code: str, model: Model) -> None:
                 model.unwritable.add(name)
 
 
-def note_missing_types(unit: Node, code: str, patcher: Patcher, model: Model) -> None:
+def note_missing_types(unit: JavacNode, code: str, patcher: Patcher, model: Model) -> None:
     hidden = {symbol.name for symbol in patcher.hidden if not symbol.owner}
     for top in unit.all("typeDecls"):
         for node in top.walk():
@@ -42,11 +42,11 @@ def note_missing_types(unit: Node, code: str, patcher: Patcher, model: Model) ->
                 _note_place(node, model.foreign(node.type) or model.foreign(_name(node, model, patcher)), model)
 
 
-def type_name(node: Node, code: str) -> str:
+def type_name(node: JavacNode, code: str) -> str:
     return re.sub(r"<.*|\s|\b[a-z]\w*\.", "", code[node.start : node.end], flags=re.DOTALL)
 
 
-def _name(node: Node, model: Model, patcher: Patcher) -> str:
+def _name(node: JavacNode, model: Model, patcher: Patcher) -> str:
     owner = node.get("expression")
     if not owner or (node.name in patcher.imported and not owner.name[:1].isupper()):
         return node.name
@@ -58,7 +58,7 @@ def _name(node: Node, model: Model, patcher: Patcher) -> str:
     return f"{outer}.{node.name}" if model.foreign(outer) else ""
 
 
-def _is_a_type(node: Node, patcher: Patcher) -> bool:
+def _is_a_type(node: JavacNode, patcher: Patcher) -> bool:
     around = node.parent
     if node.role in TYPE_ROLES or (around and around.kind == "MEMBER_SELECT" and around.name in ("class", "this")):
         return True
@@ -73,17 +73,17 @@ def _is_a_type(node: Node, patcher: Patcher) -> bool:
     return is_a_qualifier and ((looks_like_one and not is_asked) or _leads_to_a_label(node))
 
 
-def _leads_to_a_label(node: Node) -> bool:
+def _leads_to_a_label(node: JavacNode) -> bool:
     """Only a type's field can be a constant, as in `case R.id.home`."""
     around = next(each for each in node.ancestors() if each.kind != "MEMBER_SELECT")
     return "CASE" in around.kind
 
 
-def _is_in_an_annotation(node: Node) -> bool:
+def _is_in_an_annotation(node: JavacNode) -> bool:
     return any(each.kind == "ANNOTATION" for each in node.ancestors())
 
 
-def _note_place(node: Node, stub: Stub | None, model: Model) -> None:
+def _note_place(node: JavacNode, stub: Stub | None, model: Model) -> None:
     if not stub or not node.parent:
         return
     if node.parent.kind == "PARAMETERIZED_TYPE" and node.role == "type":

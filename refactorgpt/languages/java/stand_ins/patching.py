@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from refactorgpt.languages.java.compiler import Compilation
 from refactorgpt.languages.java.stand_ins import writing
 from refactorgpt.languages.java.stand_ins.model import Model
-from refactorgpt.languages.java.tree import CLASSES, PRIMITIVES, Node, Symbol
+from refactorgpt.languages.java.tree import CLASSES, PRIMITIVES, JavacNode, Symbol
 
 OUTSIDE = re.compile(
     r"java\.(sql\.(?!Date|Time|Types)|net\.(?!URI$|URL(En|De)coder)|rmi\.|applet\.|util\.logging\.Logger"
@@ -16,7 +16,7 @@ OUTSIDE = re.compile(
 )
 ROOTS = {"com", "org", "net", "io", "javax", "java", "jakarta", "android", "androidx", "edu"}
 Edit = tuple[int, int, str]
-Hides = Callable[[Node], set[Symbol]]
+Hides = Callable[[JavacNode], set[Symbol]]
 """Gives the classes of the JDK that count as missing in a tree."""
 
 
@@ -53,7 +53,7 @@ class Patcher:
                 at, length = end, length + len(text)
         return Patched("".join([*pieces, self.code[at:]]), tuple(added))
 
-    def _changes(self, node: Node) -> Iterator[Edit]:
+    def _changes(self, node: JavacNode) -> Iterator[Edit]:
         if node.kind in ("ANNOTATION", "TYPE_ANNOTATION"):
             yield self._blank(node.start, node.end)
         elif node.kind == "IMPORT":
@@ -81,7 +81,7 @@ class Patcher:
                 f" = {writing.field_value(node.symbol.owner, node.name, node.symbol.static)}",
             )
 
-    def _selection(self, node: Node, owner: Node) -> Iterator[Edit]:
+    def _selection(self, node: JavacNode, owner: JavacNode) -> Iterator[Edit]:
         qualifier = self.code[owner.start : owner.end]
         is_absent = node.symbol in self.hidden or (is_missing(node) and qualifier.partition(".")[0] in ROOTS)
         if qualifier == "super" and (is_missing(node) or (node.symbol and node.symbol.owner in self.hidden)):
@@ -92,7 +92,7 @@ class Patcher:
             self.imported[node.name] = f"{qualifier}.{node.name}"
             yield self._blank(node.start, node.end - len(node.name))
 
-    def _additions(self, node: Node, model: Model) -> Iterator[Edit]:
+    def _additions(self, node: JavacNode, model: Model) -> Iterator[Edit]:
         stub = model.stubs.get(model.plain(node.symbol.qualified)) if node.kind in CLASSES and node.symbol else None
         if not stub or not stub.is_own or node.start < 0:
             return
@@ -107,7 +107,7 @@ class Patcher:
         at = node.end - 1 if node.kind == "ENUM" else opening
         yield at, at, ";" + writing.own_members(stub, model, has_a_constructor, node.kind == "INTERFACE")
 
-    def _is_injected(self, field: Node) -> bool:
+    def _is_injected(self, field: JavacNode) -> bool:
         """No constructor gives it a value, so a framework or code that is not here does."""
         owner, symbol = field.parent, field.symbol
         assert owner and symbol
@@ -128,7 +128,7 @@ class Patcher:
         return start, end, re.sub(r"[^\n]", " ", self.code[start:end])
 
 
-def is_missing(node: Node) -> bool:
+def is_missing(node: JavacNode) -> bool:
     """javac takes the first name of `a.b.c` for a package, if it is nothing else."""
     symbol = node.symbol
     if not symbol or node.kind not in ("IDENTIFIER", "MEMBER_SELECT"):
@@ -138,7 +138,7 @@ def is_missing(node: Node) -> bool:
     return symbol.kind in ("CLASS", "OTHER") and not symbol.type
 
 
-def outside_classes(unit: Node) -> set[Symbol]:
+def outside_classes(unit: JavacNode) -> set[Symbol]:
     named = (node for node in unit.walk() if node.kind in ("IDENTIFIER", "MEMBER_SELECT"))
     symbols = {node.symbol for node in named if node.symbol and node.symbol.kind in CLASSES and node.symbol.type}
     runs = any(node.symbol and node.symbol.path == "java.lang.Runtime.exec" for node in unit.walk())
@@ -150,6 +150,6 @@ def outside_classes(unit: Node) -> set[Symbol]:
     }
 
 
-def _leads_to_a_class(node: Node) -> bool:
+def _leads_to_a_class(node: JavacNode) -> bool:
     whole = next((each for each in node.ancestors() if not each.symbol or each.symbol.kind != "PACKAGE"), node)
     return whole.kind != "MEMBER_SELECT" or bool(whole.symbol and whole.symbol.type)

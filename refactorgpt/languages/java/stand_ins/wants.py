@@ -14,7 +14,7 @@ from refactorgpt.languages.java.stand_ins.model import (
     Model,
     arguments_of,
 )
-from refactorgpt.languages.java.tree import COMPARISONS, STEPPINGS, Node
+from refactorgpt.languages.java.tree import COMPARISONS, STEPPINGS, JavacNode
 
 LOGIC = {"CONDITIONAL_AND", "CONDITIONAL_OR", "LOGICAL_COMPLEMENT"}
 ARITHMETIC = {"MINUS", "MULTIPLY", "DIVIDE", "REMAINDER", "UNARY_MINUS", "UNARY_PLUS", "BITWISE_COMPLEMENT", *STEPPINGS}
@@ -56,11 +56,11 @@ class Want(NamedTuple):
 
 
 class Wants:
-    def __init__(self, model: Model, type_of: Callable[[Node], str]) -> None:
+    def __init__(self, model: Model, type_of: Callable[[JavacNode], str]) -> None:
         self._model = model
         self._type_of = type_of
 
-    def of(self, node: Node) -> Want | None:
+    def of(self, node: JavacNode) -> Want | None:
         around, role = node.parent, node.role
         if not around:
             return None
@@ -97,7 +97,7 @@ class Wants:
             return Want(self._type_of(around.parent["expression"].bare))
         return Want(FAILURE, False) if kind == "THROW" else self._argument(node, around)
 
-    def by_methods(self, uses: Sequence[Node]) -> str | None:
+    def by_methods(self, uses: Sequence[JavacNode]) -> str | None:
         """A type of the JDK that has all the methods which are called on these."""
         selections = [each for node in uses if (each := outermost(node).parent) and each.kind == "MEMBER_SELECT"]
         names = {each.name for each in selections}
@@ -108,13 +108,13 @@ class Wants:
         is_text = any(self._type_of(given) == STRING for call in calls for given in call.all("arguments"))
         return STRING if is_text and "equals" in names and names <= set(LIKELY[0][2].split()) else None
 
-    def _opened(self, type_: str, assignment: Node) -> str:
+    def _opened(self, type_: str, assignment: JavacNode) -> str:
         """`new HashMap<>()` says nothing of what it will hold."""
         made = assignment["expression"].get("identifier")
         is_a_diamond = made and made.kind == "PARAMETERIZED_TYPE" and not made.all("typeArguments")
         return re.sub(re.escape(OBJECT), lambda _: self._model.slot().name, type_) if is_a_diamond else type_
 
-    def _operand(self, node: Node, around: Node, kind: str, other: str) -> Want | None:
+    def _operand(self, node: JavacNode, around: JavacNode, kind: str, other: str) -> Want | None:
         number = UNBOXED.get(other, other)
         is_open = bool(UNKNOWN.fullmatch(other))
         is_written = around.kind.endswith("_ASSIGNMENT") and node.role == "variable"
@@ -133,13 +133,13 @@ class Wants:
             return Want(STRING if is_text else "int", False)
         return Want("int", False) if kind != "PLUS" and (is_open or len(around.children) == 1) else None
 
-    def _selector(self, switch: Node) -> Want | None:
+    def _selector(self, switch: JavacNode) -> Want | None:
         for label in labels_of(switch):
             if label.kind != "IDENTIFIER" or self._type_of(label) in (STRING, *NUMBERS):
                 return Want(LABELS.get(label.kind) or (STRING if self._type_of(label) == STRING else "int"))
         return None
 
-    def _copied(self, made: str, call: Node) -> Want | None:
+    def _copied(self, made: str, call: JavacNode) -> Want | None:
         """What a collection is made from."""
         whole = self.of(call)
         held = arguments_of(whole.type if whole else "") or [self._model.slot().name for _ in range(2)]
@@ -149,7 +149,7 @@ class Wants:
         is_a_collection = made.endswith(("List", "Set", "Deque")) and not SIZES.search(given.name if given else "")
         return Want(f"java.util.List<{held[0]}>", False) if is_a_collection else None
 
-    def _argument(self, node: Node, call: Node) -> Want | None:
+    def _argument(self, node: JavacNode, call: JavacNode) -> Want | None:
         """Those that take any object would let a stand-in pass, and never find it."""
         made = call.get("identifier") if call.kind == "NEW_CLASS" and len(call.all("arguments")) == 1 else None
         if made and (named := (made.get("type") or made).type).startswith("java.util."):
@@ -172,16 +172,16 @@ class Wants:
         return None
 
 
-def outermost(node: Node) -> Node:
+def outermost(node: JavacNode) -> JavacNode:
     """With its parentheses."""
     return outermost(node.parent) if node.parent and node.parent.kind == "PARENTHESIZED" else node
 
 
-def is_called(node: Node) -> bool:
+def is_called(node: JavacNode) -> bool:
     return node.role == "methodSelect"
 
 
-def labels_of(switch: Node) -> list[Node]:
+def labels_of(switch: JavacNode) -> list[JavacNode]:
     parts = (part for case in switch.all("cases") for part in case.children if part.role not in ("statements", "body"))
     found = (part.children[0] if part.kind == "CONSTANT_CASE_LABEL" else part for part in parts)
     return [label for label in found if not label.kind.endswith(("_LABEL", "_PATTERN"))]

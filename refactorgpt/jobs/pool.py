@@ -21,7 +21,7 @@ class _Slot:
     def __init__(self, settings: Settings, is_warm: bool) -> None:
         self.process: subprocess.Popen[bytes] | None = None
         self.idle_since = time.monotonic()
-        self._greeting = pickle.dumps((settings, is_warm))
+        self._start_up = pickle.dumps((settings, is_warm))
 
     def start(self) -> "subprocess.Popen[bytes]":
         if not self.process or self.process.poll() is not None:
@@ -34,7 +34,7 @@ class _Slot:
             argv, pipe = [sys.executable, "-P", "-m", "refactorgpt.jobs.worker"], subprocess.PIPE
             self.process = subprocess.Popen(argv, bufsize=0, stdin=pipe, stdout=pipe, env=environment)
             assert self.process.stdin
-            self.process.stdin.write(self._greeting)
+            self.process.stdin.write(self._start_up)
         return self.process
 
     def drain(self) -> bool:
@@ -59,7 +59,7 @@ class _Slot:
             clear_scratch()
 
 
-class Crew:
+class WorkerPool:
     def __init__(self, settings: Settings, is_warm: bool) -> None:
         """With `is_warm`, one worker is kept ready at all times."""
         self._slots = [_Slot(settings, is_warm) for _ in range(settings.server.workers)]

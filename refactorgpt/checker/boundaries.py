@@ -28,7 +28,7 @@ class Slope:
 Nudge = tuple[Case, Slope | None]
 
 
-def nudges(case: Case, left: object, right: object, random: Random) -> Iterator[Nudge]:
+def towards(case: Case, left: object, right: object, random: Random) -> Iterator[Nudge]:
     places = list(case.places())
     if isinstance(left, str) and isinstance(right, str):
         yield from ((varied, None) for varied in _texts(case, places, left, right))

@@ -6,7 +6,7 @@ from refactorgpt.checker.search import Search
 from refactorgpt.checker.trial import Result, Trial
 from refactorgpt.domain.verdict import Fault
 
-MOST_HUNTED = 24
+MOST_FAULTS = 24
 FIRST_TRIES = (3, 12, 40)
 """How many of the inputs so far each fault gets, round by round."""
 AIMED_ROUNDS = 3
@@ -16,7 +16,7 @@ WORK = 40
 """All tries together may take this many times the steps of one input."""
 
 
-class Hunt:
+class FaultSearch:
     def __init__(self, trial: Trial, search: Search) -> None:
         self._trial = trial
         self._search = search
@@ -28,7 +28,7 @@ class Hunt:
         }
         # The normal form answers for its functions, and for the parts that no input reached.
         open_to_doubt = [number for number, site in sites.items() if site in reached and site not in proven]
-        every = max(1, -(-len(open_to_doubt) // MOST_HUNTED))
+        every = max(1, -(-len(open_to_doubt) // MOST_FAULTS))
         self._living = {number: sites[number] for number in open_to_doubt[::every]}
         self._tried: dict[int, set[int]] = defaultdict(set)
         self._tries = self._work = 0

@@ -1,13 +1,13 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from refactorgpt.backends.base import Brief
+from refactorgpt.backends.base import Task
 from refactorgpt.domain.project import Options
 from refactorgpt.projects.workspace import Workspace
 
 
-@dataclass(kw_only=True)
-class FileBrief(Brief):
+@dataclass(frozen=True, kw_only=True)
+class FileTask(Task):
     workspace: Workspace
     path: str
     options: Options

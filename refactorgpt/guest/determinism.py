@@ -11,7 +11,7 @@ START = 1_700_000_000.25
 BETWEEN_CALLS = 61.5
 
 
-class World:
+class FixedWorld:
     """The clock stands still within a call, so it does not matter how often a version reads it."""
 
     def __init__(self, source: str, on_sleep: Callable[[float], object]) -> None:

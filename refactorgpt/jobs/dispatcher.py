@@ -11,31 +11,31 @@ from refactorgpt.domain.documents import to_document
 from refactorgpt.domain.errors import Refused
 from refactorgpt.domain.run import Run
 from refactorgpt.domain.snippet import Request
-from refactorgpt.jobs.crew import Crew
-from refactorgpt.jobs.keeper import Keeper
 from refactorgpt.jobs.logs import log
+from refactorgpt.jobs.pool import WorkerPool
+from refactorgpt.jobs.supervisor import Supervisor
 from refactorgpt.sandbox import Sandbox
 from refactorgpt.store import Admission, Database, RunQueue, RunStore
 
 
-class Node:
+class Dispatcher:
     def __init__(self, settings: Settings, database: Database, is_server: bool, is_warm: bool = True) -> None:
-        """The processes of one server share one crew. Each `refactorgpt worker` brings its own."""
+        """The processes of one server share one pool. Each `refactorgpt worker` brings its own."""
         self.runs = RunStore(database)
         self.admission = Admission(database, settings.server.quotas)
         self.queue = RunQueue(database, self.admission)
         self._settings = settings
-        self._crew = Crew(settings, is_warm)
+        self._pool = WorkerPool(settings, is_warm)
         self._broker = None
         if settings.server.broker_url:
             from refactorgpt.jobs.broker import Broker
 
             self._broker = Broker(settings.server.broker_url)
             if not is_server:
-                self._broker.listen(self._crew.work, settings.server.workers)
+                self._broker.listen(self._pool.work, settings.server.workers)
         settings.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
         lock = FileLock(settings.data_dir / "workers.lock", thread_local=False) if is_server else None
-        self._keeper = Keeper(settings, self.queue, self.runs, self._crew, lock)
+        self._supervisor = Supervisor(settings, self.queue, self.runs, self._pool, lock)
 
     def submit(self, request: Request, owner: str, may_be_repeated: bool = False) -> Run:
         if request.backend != "rules":
@@ -43,12 +43,12 @@ class Node:
         work = json.dumps([__version__, chosen_model.applied(self._settings).decisive, to_document(request)])
         run = self.queue.add(request, owner, hashlib.sha256(work.encode()).hexdigest(), may_be_repeated)
         log.info("run=%s accepted%s", run.id, ", and an identical run has done the work" if run.reused else "")
-        if not run.finished and not (self._keeper.is_on_duty and self._crew.wake()) and self._broker:
+        if not run.finished and not (self._supervisor.is_leader and self._pool.wake()) and self._broker:
             self._broker.announce()
         return run
 
     def close(self) -> None:
-        self._keeper.close()
+        self._supervisor.close()
         if self._broker:
             self._broker.close()
 

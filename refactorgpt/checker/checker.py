@@ -8,13 +8,13 @@ from typing import Self
 
 from refactorgpt.checker import crashes, export, growth, renames
 from refactorgpt.checker.changes import touched_lines
-from refactorgpt.checker.hearing import Hearing, is_named
-from refactorgpt.checker.java.program import ExamplesDoNotCompile, JavaProgram
+from refactorgpt.checker.java.program import ExamplesDoNotCompile
+from refactorgpt.checker.languages import PROGRAMS
 from refactorgpt.checker.probe import Probe
 from refactorgpt.checker.program import Program, Terms
-from refactorgpt.checker.python.program import PythonProgram
 from refactorgpt.checker.reference import Reference
 from refactorgpt.checker.trial import Trial
+from refactorgpt.checker.version_check import VersionCheck, is_named
 from refactorgpt.code.declared import Sort
 from refactorgpt.domain.budget import Budget
 from refactorgpt.domain.caching import cached
@@ -25,8 +25,6 @@ from refactorgpt.domain.snippet import Problem, Rename, Request
 from refactorgpt.domain.verdict import COMPILING, Counterexample, Judgement, Verdict
 from refactorgpt.languages.java.compiler import CompilerError
 from refactorgpt.languages.java.stand_ins import Cast
-from refactorgpt.languages.java.toolchain import JavaToolchain
-from refactorgpt.languages.python.toolchain import PythonToolchain
 from refactorgpt.languages.toolchain import Toolchain
 
 FLOW_ERRORS = tuple(f"compiler.err.{code}" for code in ("var.might", "missing.ret", "unreachable", "cant.ref.non"))
@@ -101,7 +99,7 @@ class Checker:
     def growth(self, candidate: str) -> list[Curve]:
         """Call it after `check`, whose inputs it starts from."""
         reference = self._reference(self._cast)
-        return [] if reference.program.habits.stands_in else growth.curves(reference, self._program(candidate, None))
+        return [] if reference.program.traits.stands_in else growth.curves(reference, self._program(candidate, None))
 
     def crashes(self) -> list[Bug]:
         """Those of the original that are likely bugs. Call it last, so that it can draw on every input tried."""
@@ -181,20 +179,17 @@ class Checker:
                 "Your examples no longer compile.", Counterexample(self._terms.examples, "compiles", error.message)
             )
         with probe:
-            hearing = Hearing(Trial(reference, candidate, probe), may_remove, list(losses), is_tested)
+            check = VersionCheck(Trial(reference, candidate, probe), may_remove, list(losses), is_tested)
             # The normal form is of one file, and says nothing of a change to another.
-            verdict = hearing.verdict(self._terms.trusts_structure and toolchain is self._toolchain)
+            verdict = check.verdict(self._terms.trusts_structure and toolchain is self._toolchain)
         if verdict.same and self._budget.is_limited:
             reference.passed = candidate
         return verdict
 
     @cached
     def _cast(self) -> Cast | None:
-        """Java's stand-ins are written before a run, and Python's are made during it."""
-        toolchain, is_cut = self._toolchain, self._terms.is_cut
-        if isinstance(toolchain, JavaToolchain) and (is_cut or toolchain.stand_ins(self._original)):
-            return toolchain.cast(self._original, is_cut)
-        return None
+        cast: Cast | None = self._toolchain.written_stand_ins(self._original, self._terms.is_cut)
+        return cast
 
     def _reference(self, cast: Cast | None) -> Reference:
         """A version that needs other stand-ins is compared with the original beside those."""
@@ -206,10 +201,7 @@ class Checker:
 
     def _program(self, code: str, cast: Cast | None, within: Toolchain | None = None) -> Program:
         toolchain, planting = within or self._toolchain, touched_lines(self._original, code)
-        if isinstance(toolchain, JavaToolchain):
-            return JavaProgram(toolchain, code, self._terms, planting, cast)
-        assert isinstance(toolchain, PythonToolchain)
-        return PythonProgram(toolchain, code, self._terms, planting)
+        return PROGRAMS[toolchain.language](toolchain, code, self._terms, planting, cast)
 
 
 def _different(reason: str, counterexample: Counterexample) -> Verdict:

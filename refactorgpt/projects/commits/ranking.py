@@ -1,4 +1,4 @@
-"""The calls that a repository's tests make, as inputs for the checker. The tests themselves are not run."""
+"""Which of a repository's tests are likeliest to reach a change."""
 
 import difflib
 import re

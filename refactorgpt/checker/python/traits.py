@@ -4,7 +4,7 @@ import ast
 import math
 import re
 
-from refactorgpt.checker.program import DATA_FILE, FILE_NAME, Habits
+from refactorgpt.checker.program import DATA_FILE, FILE_NAME, Traits
 from refactorgpt.checker.python.classes import assigned_by
 from refactorgpt.languages.python import syntax
 from refactorgpt.languages.python.syntax import Definition
@@ -27,7 +27,7 @@ STATELESS_DECORATORS = {
 }
 
 
-def habits_of(tree: ast.Module) -> Habits:
+def traits_of(tree: ast.Module) -> Traits:
     nodes = list(ast.walk(tree))
     names = {node.id for node in nodes if isinstance(node, ast.Name)} | {
         n.attr for n in nodes if isinstance(n, ast.Attribute)
@@ -36,7 +36,7 @@ def habits_of(tree: ast.Module) -> Habits:
     modules |= {node.module or "" for node in nodes if isinstance(node, ast.ImportFrom)}
     packages = {module.partition(".")[0] for module in modules}
     named_files = [text for text in constants_of(tree) if isinstance(text, str) and FILE_NAME.fullmatch(text)]
-    return Habits(
+    return Traits(
         has_script=True,
         has_state=bool(FILES & names) or any(map(_keeps_state, nodes)),
         reads_input=bool({"input", "stdin", "fileinput"} & names)

@@ -16,7 +16,7 @@ import java.util.UUID;
  * What an instrumented program calls in place of the clock, random numbers and System.exit.
  * The clock stands still within a call, so it does not matter how often a version reads it.
  */
-public final class Held {
+public final class Determinism {
     private static final long START_MS = 1_700_000_000_250L;
     /** More than a minute, so that code which expires or counts minutes has something to do. */
     static final long BETWEEN_CALLS_MS = 61_500;
@@ -38,7 +38,7 @@ public final class Held {
         private static final long serialVersionUID = 1;
     }
 
-    private Held() {}
+    private Determinism() {}
 
     static void restart(long seed) {
         nowMs = START_MS + seed * 7_777_777 % 31_536_000 * 1000;

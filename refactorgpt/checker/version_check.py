@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from refactorgpt.checker import evidence
 from refactorgpt.checker.changes import name_lines
-from refactorgpt.checker.hunting import Hunt
+from refactorgpt.checker.fault_search import FaultSearch
 from refactorgpt.checker.inputs import Case, Routine
 from refactorgpt.checker.observation import summary
 from refactorgpt.checker.search import Search
@@ -17,14 +17,14 @@ from refactorgpt.domain.verdict import Counterexample, Ground, Judgement, Lines,
 SAME_FORM = "Both versions have the same normal form"
 
 
-class Hearing:
+class VersionCheck:
     def __init__(self, trial: Trial, may_remove: frozenset[str], removed: list[str], is_tested: bool) -> None:
         self._is_tested = is_tested
         self._trial = trial
         self._reference = trial.reference
         self._may_remove = may_remove
         self._removed = removed
-        self._hunt: Hunt | None = None
+        self._fault_search: FaultSearch | None = None
 
     def verdict(self, trusts_structure: bool) -> Verdict:
         trial = self._trial
@@ -99,8 +99,8 @@ class Hearing:
         self._trial.settle()
         if any(self._trial.unreached) or self._trial.doubt or self._trial.getter or self._is_tested:
             return None
-        self._hunt = Hunt(self._trial, search)
-        return self._hunt.run()
+        self._fault_search = FaultSearch(self._trial, search)
+        return self._fault_search.run()
 
     def _is_gone(self, routine: Routine) -> bool:
         return bool({f"{routine.owner}.{routine.name}".strip("."), routine.owner} & set(self._removed))
@@ -138,7 +138,7 @@ class Hearing:
         return self._sameness(verdict, count)
 
     def _sameness(self, verdict: Verdict, count: str) -> Verdict:
-        trial, hunt = self._trial, self._hunt
+        trial, fault_search = self._trial, self._fault_search
         is_proven = trial.structure.is_the_same
         if is_proven:
             reason = f"{SAME_FORM}, and no difference showed on {count}."
@@ -149,17 +149,18 @@ class Hearing:
             reason += f"{where}."
         else:
             reason = f"The same behaviour on {count}, which reached every changed line."
-        unnoticed = hunt.unnoticed if hunt else ()
-        if hunt and hunt.planted:
-            noticed = hunt.planted - len(unnoticed)
-            reason += f" They noticed {noticed} of {hunt.planted} planted fault{'s' if hunt.planted > 1 else ''}."
+        unnoticed = fault_search.unnoticed if fault_search else ()
+        if fault_search and fault_search.planted:
+            noticed = fault_search.planted - len(unnoticed)
+            faults = "faults" if fault_search.planted > 1 else "fault"
+            reason += f" They noticed {noticed} of {fault_search.planted} planted {faults}."
         gone = f" Removed with permission: {', '.join(self._removed)}." if self._removed else ""
         return replace(
             verdict,
             verdict=Judgement.SAME,
             reason=f"{reason} That is evidence, not proof.{gone}",
             grounds=verdict.grounds + ((Ground.STRUCTURE,) if is_proven or verdict.proven != Lines() else ()),
-            planted=hunt.planted if hunt else 0,
+            planted=fault_search.planted if fault_search else 0,
             unnoticed=unnoticed,
         )
 
@@ -180,11 +181,11 @@ class Hearing:
 
     def _remedy(self) -> str:
         reference = self._reference
-        habits = reference.program.habits
-        plain = reference.run([reference.plain])[0] if habits.has_script else None
-        if plain and plain.failed and not habits.reads_input:
+        traits = reference.program.traits
+        plain = reference.run([reference.plain])[0] if traits.has_script else None
+        if plain and plain.failed and not traits.reads_input:
             return f"The original {summary(plain).partition(';')[0]} when it is run. An example call would help."
-        if habits.has_script and habits.reads_input:
+        if traits.has_script and traits.reads_input:
             return "It would help to supply its standard input."
         return "An example call that runs this code would help."
 

@@ -9,7 +9,7 @@ from refactorgpt.domain.errors import Busy
 WAIT_SECONDS = 5
 
 
-class Room:
+class Slots:
     def __init__(self, size: int) -> None:
         self.count = 0
         self._size = size
@@ -18,7 +18,8 @@ class Room:
     def enter(self) -> bool:
         with self._lock:
             fits = self.count < self._size
-            self.count += fits
+            if fits:
+                self.count += 1
         return fits
 
     def leave(self) -> None:
@@ -26,19 +27,19 @@ class Room:
             self.count -= 1
 
 
-class Door:
+class Limiter:
     """Lets a few requests work at a time, lets some more wait, and turns the rest away."""
 
     def __init__(self, working: int, admitted: int) -> None:
         self._working = threading.Semaphore(working)
-        self._room = Room(admitted)
+        self._slots = Slots(admitted)
 
     @contextmanager
-    def passage(self) -> Iterator[None]:
-        if not self._room.enter():
+    def admitted(self) -> Iterator[None]:
+        if not self._slots.enter():
             raise Busy("busy", "Too many requests have come at once. Try again shortly.", WAIT_SECONDS)
         try:
             with self._working:
                 yield
         finally:
-            self._room.leave()
+            self._slots.leave()

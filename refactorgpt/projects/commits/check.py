@@ -1,0 +1,134 @@
+"""Finds the files that changed since a revision, and gives a verdict on each."""
+
+import re
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from refactorgpt.checker import Checker
+from refactorgpt.checker.program import Terms
+from refactorgpt.checker.version_check import SAME_FORM
+from refactorgpt.domain.errors import Refused, ToolFailed
+from refactorgpt.domain.verdict import Judgement, Verdict
+from refactorgpt.languages.intake import decoding
+from refactorgpt.languages.toolchain import Toolchain
+from refactorgpt.projects.commits.change import Change
+from refactorgpt.projects.commits.java import JavaChange
+from refactorgpt.projects.commits.python import PythonChange
+from refactorgpt.projects.git import Repository
+from refactorgpt.projects.workspace import LOOKS_LIKE_A_TEST
+from refactorgpt.sandbox import scratch_folder
+from refactorgpt.wiring import Product
+
+CHANGES: dict[str, type[Change]] = {".py": PythonChange, ".java": JavaChange}
+
+
+@dataclass(frozen=True)
+class Checked:
+    path: str
+    verdict: Verdict | None
+    note: str = ""
+    """Why there is no verdict."""
+
+
+@dataclass
+class CommitCheck:
+    product: Product
+    terms: Terms
+    may_remove: Collection[str]
+    is_alone: bool
+
+    def run(self, folder: Path, revision: str, paths: Sequence[str]) -> Iterator[Checked]:
+        """`paths` start from `folder`. None means the whole repository, without its tests."""
+        repository = Repository(folder)
+        if not (commit := repository.resolve(revision)):
+            raise Refused("no_revision", f"git knows no commit {revision!r} here.")
+        top = Path(repository("rev-parse", "--show-toplevel").strip())
+        for path in paths:
+            if not (folder / path).exists() and not repository.ask("ls-tree", commit, "--", path):
+                raise Refused("cannot_read", f"There is no {path}, here or in {revision}.")
+        listed = repository.listed("diff", "--name-status", "--no-renames", "--no-relative", "-z", commit, "--", *paths)
+        changed = {
+            path: mark for mark, path in zip(listed[::2], listed[1::2], strict=True) if Path(path).suffix in CHANGES
+        }
+        if not changed:
+            return
+        named = {(folder / path).resolve() for path in paths}
+        tests = repository.listed(
+            "ls-files", "--cached", "--others", "--exclude-standard", "--full-name", "-z", str(top)
+        )
+        tests = list(filter(LOOKS_LIKE_A_TEST.search, tests))
+        with scratch_folder() as scratch:
+            repository.clone_to(scratch / "before", commit)
+            for path, mark in changed.items():
+                if LOOKS_LIKE_A_TEST.search(path) and top / path not in named:
+                    yield Checked(path, None, "It is a test. Name it to have it checked.")
+                elif mark == "A":
+                    yield Checked(path, None, "It is new, so it is run only as the neighbour of others.")
+                elif mark == "D":
+                    yield Checked(path, _unsettled("It is gone, and code elsewhere may have used it."))
+                else:
+                    others = {Path(other).stem for other in changed if other != path}
+                    yield Checked(path, self._verdict(path, (scratch / "before", top), others, tests, scratch))
+
+    def _verdict(
+        self, path: str, tops: tuple[Path, Path], others: set[str], tests: Sequence[str], scratch: Path
+    ) -> Verdict:
+        """`others` are the names of the other files that changed."""
+        before, after = (top / path for top in tops)
+        try:
+            texts = [(_text(tops[0] / each), _text(tops[1] / each)) for each in tests if each.endswith(after.suffix)]
+            old, new = (decoding.decode(file.read_bytes())[0].replace("\r\n", "\n") for file in (before, after))
+            return self._compare(
+                CHANGES[after.suffix](self.product, (before, after), (old, new), texts, scratch), others
+            )
+        except (Refused, ToolFailed) as error:
+            return _unsettled(error.message)
+        except OSError as error:
+            return _unsettled(f"It cannot be read: {error.strerror}.")
+
+    def _compare(self, change: Change, others: set[str]) -> Verdict:
+        (old, new), alone = change.codes, change.alone
+        if not change.is_readable(old):
+            return _unsettled(f"The old version cannot be read as {alone.runtime}: {alone.problem(old)}.")
+        if change.is_readable(new) and alone.without_prose(old) == alone.without_prose(new):
+            return Verdict(Judgement.SAME, "Only its comments and its layout have changed.")
+        if self.is_alone or not change.is_readable(new):
+            return self._check(change, alone, alone, others)
+        before, after = change.among_neighbours(with_state=True)
+        verdict = self._check(change, before, after, others, uses_tests=True)
+        if not verdict.same or verdict.reason.startswith(SAME_FORM):
+            return verdict
+        # The state that real neighbours keep is not seen, so the calls to such neighbours are compared as well.
+        before, after = change.among_neighbours(with_state=False)
+        if set(before.stand_ins(old)) <= set(verdict.stood_in):
+            return verdict
+        if not (calls := self._check(change, before, after, others)).different:
+            return verdict
+        reason = "No result differs. But it uses its neighbours otherwise, and they may keep state that was not seen."
+        return replace(calls, verdict=Judgement.INCONCLUSIVE, reason=reason)
+
+    def _check(
+        self, change: Change, before: Toolchain, after: Toolchain, others: set[str], uses_tests: bool = False
+    ) -> Verdict:
+        old, new = change.codes
+        if problem := before.problem(old):
+            return _unsettled(f"The old version does not compile here: {problem}.")
+        unused = change.unused_losses(before, after)
+        tests = tuple(change.calls_in_tests(before, after)) if uses_tests else ()
+        terms = replace(self.terms, may_rename=self.terms.may_rename or bool(unused), tests=tests)
+        with Checker(before, old, terms=terms, seed=self.product.settings.checker_seed) as checker:
+            verdict = checker.check(new, {*self.may_remove, *unused}, after)
+        mentioned = others.intersection(re.findall(r"\w+", old + new))
+        if verdict.different and verdict.stood_in and mentioned:
+            reason = f"It differs beside stand-ins, but {min(mentioned)} changed too, and may make up for that."
+            return replace(verdict, verdict=Judgement.INCONCLUSIVE, reason=reason)
+        return verdict
+
+
+def _text(file: Path) -> str:
+    return file.read_text("utf-8-sig", "replace") if file.is_file() else ""
+
+
+def _unsettled(reason: str) -> Verdict:
+    return Verdict(Judgement.INCONCLUSIVE, reason)

@@ -1,0 +1,33 @@
+from refactorgpt.languages.python import neighbours
+from refactorgpt.languages.toolchain import Toolchain
+from refactorgpt.projects.commits import python_tests
+from refactorgpt.projects.commits.change import Change
+from refactorgpt.projects.commits.ranking import likeliest
+from refactorgpt.projects.python.environment import environment_for
+
+
+class PythonChange(Change):
+    @property
+    def alone(self) -> Toolchain:
+        return self.product.python
+
+    def is_readable(self, code: str) -> bool:
+        return not self.alone.problem(code)
+
+    def among_neighbours(self, with_state: bool) -> tuple[Toolchain, Toolchain]:
+        python, old = self.product.python, self.codes[0]
+        environment = None if self.product.settings.python else environment_for(self.files[1].parent)
+        before, after = (
+            neighbours.among(python, file, self.codes, self.new_folder(), environment, with_state)
+            for file in self.files
+        )
+        # A real neighbour on one side and a stand-in on the other would always differ.
+        return (before, after) if before.missing(old).modules == after.missing(old).modules else (python, python)
+
+    def calls_in_tests(self, before: Toolchain, after: Toolchain) -> list[str]:
+        old, new = self.codes
+        defined = python_tests.defined_in(old) & python_tests.defined_in(new)
+        known, now = (
+            [test for texts in self.tests for test in python_tests.calls_in(texts[side], defined)] for side in (0, 1)
+        )
+        return likeliest(now, set(known), old, new, python_tests.MOST_TESTS)
