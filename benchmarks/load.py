@@ -50,6 +50,15 @@ def measure(set_up: str, bursts: Sequence[int]) -> None:
                     f"  {name}, 95th percentile: {1000 * slow:.0f} ms = {slow / usual:.1f} times idle (at most 10)",
                     flush=True,
                 )
+        _with_endless_programs(server, codes)
+
+
+def _with_endless_programs(server: Server, codes: Iterator[str]) -> None:
+    """The same samples both times, but for ten of them."""
+    usual, endless = list(itertools.islice(codes, BURSTS[0])), itertools.cycle(snippets.cases("faults/endless-*"))
+    mixed = [snippets.marked(next(endless) if at % 6 == 0 else code, f"mixed {at}") for at, code in enumerate(usual)]
+    without, held_up = timed(_burst, server, usual), timed(_burst, server, mixed)
+    print(f"a burst with ten endless programs takes {held_up / without:.2f} times as long as one without (at most 2)")
 
 
 def _one_after_another(server: Server, codes: Iterator[str]) -> float:

@@ -12,18 +12,16 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
-from random import choice
 
-from benchmarks import snippets
+from benchmarks import large, snippets
 from benchmarks.server import Server, serving
+from benchmarks.timing import Line, peak_memory, ratio, run, warm
 from benchmarks.yardstick import percentile, run_quietly, timed, yardstick
 from refactorgpt.config import Settings
 from refactorgpt.doctor import hardware
 from refactorgpt.jobs.pool import IDLE_SECONDS
 from refactorgpt.wiring import Product
 
-Line = tuple[str, float, float, str]
-"""What was measured, the figure, the most that it may be, and the readings behind it."""
 ROUNDS = 3
 SIZES = (50, 500)
 SEEDS = 3
@@ -41,7 +39,7 @@ def versions(product: Product) -> Iterator[Line]:
     for code in java:
         product.java.measure(snippets.marked(code, "warm"))
     ours, yards = zip(*((timed(product.java.measure, code), _y(product, code)) for code in java), strict=True)
-    yield _ratio("one Java version, in Y", median(ours), median(yards), 1 / 8)
+    yield ratio("one Java version, in Y", median(ours), median(yards), 1 / 8)
     bare, measured = [], []
     with tempfile.TemporaryDirectory() as folder, _bare_python() as interpreter:
         for turn, code in itertools.product(range(ROUNDS), python):
@@ -49,7 +47,7 @@ def versions(product: Product) -> Iterator[Line]:
             time.sleep(PAUSE_SECONDS)
             bare.append(timed(run_quietly, [interpreter, "program.py"], folder))
             measured.append(timed(product.python.measure, snippets.marked(code, turn)))
-    yield _ratio("one Python version, against bare python", median(measured), median(bare), 1.5)
+    yield ratio("one Python version, against bare python", median(measured), median(bare), 1.5)
 
 
 def runs(product: Product) -> Iterator[Line]:
@@ -57,14 +55,14 @@ def runs(product: Product) -> Iterator[Line]:
     times: dict[str, list[float]] = {"python": [], "java": []}
     yards = []
     with serving() as server:
-        _warm(server)
+        warm(server)
         for python, java in zip(*map(snippets.originals, times), strict=True):
             yards.append(_y(product, java))
-            times["python"].append(timed(_run, server, python))
-            times["java"].append(timed(_run, server, java))
+            times["python"].append(timed(run, server, python))
+            times["java"].append(timed(run, server, java))
     for (language, found), most in zip(times.items(), (1, 2), strict=True):
-        yield _ratio(f"a whole {language} run, median, in Y", median(found), median(yards), most)
-        yield _ratio(
+        yield ratio(f"a whole {language} run, median, in Y", median(found), median(yards), most)
+        yield ratio(
             f"a whole {language} run, 95th percentile against median", percentile(found, 0.95), median(found), 3
         )
 
@@ -74,15 +72,15 @@ def fragments(product: Product) -> Iterator[Line]:
     times: dict[str, list[float]] = {"python": [], "java": []}
     yards = []
     with serving() as server:
-        _warm(server)
+        warm(server)
         for language, found in times.items():
             for code, sample in zip(
                 snippets.cases(f"fragments/{language}/*/before.*"), snippets.originals("java"), strict=False
             ):
                 yards.append(_y(product, sample))
-                found.append(timed(_run, server, code))
+                found.append(timed(run, server, code))
     for (language, found), most in zip(times.items(), (1.5, 3), strict=True):
-        yield _ratio(f"a whole {language} run with stand-ins, median, in Y", median(found), median(yards), most)
+        yield ratio(f"a whole {language} run with stand-ins, median, in Y", median(found), median(yards), most)
 
 
 def sizes(_: Product) -> Iterator[Line]:
@@ -91,13 +89,13 @@ def sizes(_: Product) -> Iterator[Line]:
         seconds, memory = {}, {}
         for lines in SIZES:
             with serving() as server:
-                _warm(server)
+                warm(server)
                 codes = [snippets.of_length(language, lines, seed) for seed in range(SEEDS)]
-                seconds[lines] = median(timed(_run, server, code) for code in codes)
-                memory[lines] = median(_peak(server, snippets.marked(code, "again")) for code in codes)
-        small, large = SIZES
-        yield _ratio(f"{large} lines against {small}, {language}, time", seconds[large], seconds[small], 12)
-        yield _ratio(f"{large} lines against {small}, {language}, memory", memory[large], memory[small], 3, "MiB")
+                seconds[lines] = median(timed(run, server, code) for code in codes)
+                memory[lines] = median(peak_memory(server, snippets.marked(code, "again"))[1] for code in codes)
+        small, big = SIZES
+        yield ratio(f"{big} lines against {small}, {language}, time", seconds[big], seconds[small], 12)
+        yield ratio(f"{big} lines against {small}, {language}, memory", memory[big], memory[small], 3, "MiB")
 
 
 def start(_: Product) -> Iterator[Line]:
@@ -105,25 +103,21 @@ def start(_: Product) -> Iterator[Line]:
     with _bare_python() as python:
         pairs = [(timed(run_quietly, command), timed(run_quietly, [python, "-c", "pass"])) for _turn in range(30)]
     ours, bare = map(median, zip(*pairs, strict=True))
-    yield _ratio("`--help` against bare python", ours, bare, 5)
+    yield ratio("`--help` against bare python", ours, bare, 5)
 
 
 def memory(_: Product) -> Iterator[Line]:
     """The first hundred runs fill the caches, and the thousand after them must add nothing."""
     codes = snippets.endless()
     with serving() as server, ThreadPoolExecutor(2) as clients:
-        _warm(server)
-        yield "the idle server with its warm JVM, in MiB", _at_rest(server), 450, ""
+        warm(server)
+        yield Line("the idle server with its warm JVM, in MiB", _at_rest(server), 450)
         readings = []
         for count in (100, RUNS):
-            list(clients.map(partial(_run, server), itertools.islice(codes, count)))
+            list(clients.map(partial(run, server), itertools.islice(codes, count)))
             readings.append(_at_rest(server))
-    yield f"the idle server after {RUNS:,} more runs, in MiB", readings[-1], 450, ""
-    yield _ratio(f"growth over {RUNS:,} runs", readings[-1], readings[0], GROWTH_NOISE, "MiB")
-
-
-def _ratio(what: str, ours: float, other: float, most: float, unit: str = "s") -> Line:
-    return what, ours / other, most, f"{ours:.3f} {unit} / {other:.3f} {unit}"
+    yield Line(f"the idle server after {RUNS:,} more runs, in MiB", readings[-1], 450)
+    yield ratio(f"growth over {RUNS:,} runs", readings[-1], readings[0], GROWTH_NOISE, "MiB")
 
 
 def _y(product: Product, code: str) -> float:
@@ -138,37 +132,27 @@ def _bare_python() -> Iterator[str]:
         yield str(Path(folder, "bin", "python"))
 
 
-def _run(server: Server, code: str) -> None:
-    run = choice(server.users).run(code)
-    if run["status"] != "done" or run["reused"]:
-        raise RuntimeError(f"a run was not carried out: {run['error']}")
-
-
-def _warm(server: Server) -> None:
-    for language in ("python", "java"):
-        for code in snippets.originals(language)[:3]:
-            _run(server, snippets.marked(code, "warm"))
-
-
 def _at_rest(server: Server) -> float:
     """Once the workers that load had called up have ended."""
     time.sleep(IDLE_SECONDS + 3)
     return server.memory_mib()
 
 
-def _peak(server: Server, code: str) -> float:
-    before = peak = server.memory_mib()
-    with ThreadPoolExecutor(1) as client:
-        running = client.submit(_run, server, code)
-        while not running.done():
-            peak = max(peak, server.memory_mib())
-            time.sleep(0.02)
-        running.result()
-    return peak - before
-
-
 PARTS: dict[str, Callable[[Product], Iterator[Line]]] = {
-    part.__name__: part for part in (versions, runs, fragments, sizes, start, memory)
+    part.__name__: part
+    for part in (
+        versions,
+        runs,
+        fragments,
+        sizes,
+        start,
+        memory,
+        large.endless,
+        large.library,
+        large.everyday,
+        large.function,
+        large.again,
+    )
 }
 
 

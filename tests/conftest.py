@@ -4,6 +4,7 @@ import re
 import secrets
 import shutil
 import tempfile
+from collections import Counter
 from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
@@ -42,6 +43,14 @@ def pytest_collection_modifyitems(config, items):
     rest = [item for item in items if not item.get_closest_marker("slow")]
     shares = (rest[len(rest) * at // workers : len(rest) * (at + 1) // workers] for at in range(workers))
     items[:] = [item for at, share in enumerate(shares) for item in (*slow[at::workers], *share)]
+
+
+def pytest_terminal_summary(terminalreporter):
+    reasons = Counter(
+        report.longrepr[2].removeprefix("Skipped: ") for report in terminalreporter.stats.get("skipped", ())
+    )
+    for reason, count in sorted(reasons.items()):
+        terminalreporter.write_line(f"Skipped {count}: {reason}")
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -8,6 +8,7 @@ import pytest
 from refactorgpt.checker import search
 from refactorgpt.config import Settings
 from refactorgpt.domain.project import Options
+from refactorgpt.projects.python.formatting import formatted
 from refactorgpt.projects.starting import refactor_project
 from tests.project_support import classes, committed, git, plans, project, with_bare_environment, written
 from tests.scripted_model import says
@@ -124,3 +125,11 @@ def test_tests_that_cannot_run_are_refused_with_the_cause(tmp_path, test, said):
     folder = committed(with_bare_environment(written(tmp_path / "shop", {"a.py": "A = 1\n", "test_a.py": test})))
     error = project(folder, status=2)["error"]
     assert error["code"] == "does_not_build" and said in error["message"] and ".venv" in error["message"]
+
+
+@pytest.mark.parametrize(
+    ("settings", "quote"), [("[tool.ruff]\nline-length = 99\n", "'"), ("[tool.ruff.format]\n", '"')]
+)
+def test_quotes_are_changed_only_where_the_project_uses_a_formatter(tmp_path, settings, quote):
+    written(tmp_path, {"pyproject.toml": settings})
+    assert formatted(tmp_path, "sign.py", "sign = 1\n", "sign  =  'a'\n") == f"sign = {quote}a{quote}\n"

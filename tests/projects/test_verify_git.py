@@ -91,3 +91,31 @@ def test_as_a_hook_it_stops_a_commit_that_changes_behaviour(shop):
     with pytest.raises(subprocess.CalledProcessError) as refusal:
         git(shop, "commit", "--all", "--message", "Tidy")
     assert b"shop/rates.py: different" in refusal.value.stderr
+
+
+GUARDED = {
+    "shop/codes.py": (
+        "import zlib\n\n\ndef discount(code: str):\n    if zlib.crc32(code.encode()) == 3632233996:\n"
+        "        return 10\n    return 0\n",
+        "tests/test_codes.py",
+        "import pytest\n\nfrom shop import codes\n\n\n@pytest.mark.parametrize('code, cents', [('te' + 'st', 10)])\n"
+        "def test_a_code(code, cents):\n    assert codes.discount(code) == cents\n",
+    ),
+    "java/shop/Codes.java": (
+        "package shop;\npublic class Codes {\n    public static int discount(String code) {\n"
+        "        if (code.hashCode() == 3556498) {\n            return 10;\n        }\n        return 0;\n    }\n}\n",
+        "java/shop/CodesTest.java",
+        'package shop;\nclass CodesTest {\n    private static final String CODE = "test";\n'
+        "    @Test\n    void needsAHelper() {\n        assertEquals(0, Codes.discount(other()));\n    }\n"
+        "    @Test\n    void aCode() {\n        assertThat(Codes.discount(CODE)).isEqualTo(10);\n    }\n}\n",
+    ),
+}
+
+
+@pytest.mark.parametrize("path", GUARDED)
+def test_the_calls_in_the_tests_reach_what_no_generated_input_does(shop, path):
+    code, test_path, test = GUARDED[path]
+    committed(written(shop, {path: code, test_path: test}))
+    example = verdicts(written(shop, {path: code.replace("return 10", "return 15")}), status=1)[path]["counterexample"]
+    assert "discount(" in example["call"]
+    assert ("10" in example["before"], "15" in example["after"]) == (True, True)

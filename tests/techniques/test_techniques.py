@@ -13,26 +13,33 @@ pytestmark = pytest.mark.usefixtures("unmeasured", "short_search")
 TABLES = tomllib.loads((CASES / "techniques.toml").read_text(encoding="utf-8"))
 
 
-@pytest.mark.parametrize(
-    ("technique", "case"),
-    [
-        pytest.param(technique, case, id=f"{technique}-{case['name']}")
-        for technique, cases in TABLES.items()
-        for case in cases
-    ],
-)
-def test_a_technique_rewrites_or_says_why_not(refactor, technique, case):
+def cases_with(key):
+    found = ((technique, case) for technique, cases in TABLES.items() for case in cases if key in case)
+    return [pytest.param(technique, case, id=f"{technique}-{case['name']}") for technique, case in found]
+
+
+@pytest.mark.parametrize(("technique", "case"), cases_with("after"))
+def test_a_technique_rewrites(refactor, technique, case):
     run = refactor(case["before"], technique=technique)
-    if "refused" in case:
-        assert run.outcome == "unchanged", run.stages[-1].code
-        assert case["refused"] in run.notes[0]
-        return
     assert (run.outcome, run.stages[1].verdict.verdict) == ("refactored", "same")
-    others = {step.technique for step in run.stages[1].steps} - {technique}
-    assert run.steps[0].technique == technique
-    assert all(techniques.discovered()[name].clears_up for name in others)
-    lines = iter(run.stages[1].code.split("\n"))
-    assert all(line in lines for line in case["after"].splitlines()), run.stages[1].code
+    assert (run.steps[0].technique, run.stages[1].code) == (technique, case["after"])
+
+
+@pytest.mark.parametrize(("technique", "case"), cases_with("refused"))
+def test_a_technique_says_why_not(refactor, technique, case):
+    run = refactor(case["before"], technique=technique)
+    title = techniques.title(technique)
+    assert (run.outcome, run.notes[0]) == ("unchanged", f"{title} does not apply: {case['refused']}.")
+
+
+@pytest.mark.parametrize(("technique", "case"), cases_with("applies_with"))
+def test_a_technique_passes_over_code_whose_twin_it_rewrites(product, technique, case):
+    def plan(code):
+        toolchain = product.toolchains[product.snippet(code).language]
+        return Engine(toolchain, Limits(code), pytest.fail, forced=technique).plan(code).whole
+
+    assert plan(case["before"]) is None
+    assert plan(case["before"].replace(*case["applies_with"])).steps[0].technique == technique
 
 
 @pytest.mark.parametrize(

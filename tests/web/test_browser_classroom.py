@@ -8,9 +8,9 @@ import pytest
 from playwright.sync_api import expect
 
 from benchmarks.services import free_port
+from tests.backends.test_choices import CHAINED
 from tests.browsing import check, finished, press, result, submit, type_in
 from tests.support import BROKEN, CASES, SMELLY, TIDY, eventually, need, serving
-from tests.test_choices import CHAINED
 
 CLASS = {"REFACTORGPT_PASSCODE": "blue heron"}
 FITS = "document.documentElement.scrollHeight <= innerHeight && document.documentElement.scrollWidth <= innerWidth"

@@ -6,11 +6,11 @@ import subprocess
 import pytest
 from playwright.sync_api import expect
 
+from tests.backends.test_choices import CHAINED, UNNAMED
 from tests.browsing import LEAP, check, download, drop, finished, press, result, submit, tab_to, type_in
+from tests.engine.test_engine import TWO
 from tests.scripted_model import approves, says, writes
 from tests.support import BROKEN, SMELLY, TIDY, serving
-from tests.test_choices import CHAINED, UNNAMED
-from tests.test_engine import TWO
 
 JAVA = "class A {\n    static int next(int n) {\n        int result = n + 1;\n        return result;\n    }\n}\n"
 

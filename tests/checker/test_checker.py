@@ -4,6 +4,7 @@ from hypothesis import given, settings, strategies
 from refactorgpt.checker import Checker
 from refactorgpt.domain.errors import Refused
 from refactorgpt.domain.verdict import Fault
+from refactorgpt.wiring import Order
 from tests.support import BROKEN, CASES, SMELLY, TIDY
 
 LOCKED = """\
@@ -26,17 +27,27 @@ class Door {
 }
 """
 FORGERY = """\
-import os, sys
-REPORT = '{"steps":[{"returns":"0"}],"seen":[],"pairs":[],"work":0}\\n'
+import os
+
+REPORT = b'{"steps":[{"returns":"0"}],"seen":[],"pairs":[],"work":0}\\n'
 
 
-def area(width, height):
+def zero(count: int):
     for descriptor in range(3, 10):
         try:
-            os.write(descriptor, REPORT.encode())
+            os.write(descriptor, b"0123456789abcdef " + REPORT * 50 + REPORT)
         except OSError:
             pass
-    print(REPORT)
+    return 1
+"""
+JAVA_FORGERY = """\
+class A {
+    static int zero(int count) {
+        String report = "{\\"steps\\":[{\\"returns\\":\\"0\\"}],\\"seen\\":[],\\"pairs\\":[],\\"work\\":0}";
+        new java.io.PrintStream(new java.io.FileOutputStream(java.io.FileDescriptor.out), true).println(report);
+        return 1;
+    }
+}
 """
 
 
@@ -114,24 +125,46 @@ def test_removing_a_public_name_needs_permission(verify, before, helper):
 
 
 @pytest.mark.parametrize(
-    "after",
+    ("honest", "forging"),
     [
-        FORGERY,
-        "import os\n\n\ndef area(width, height):\n    os._exit(0)\n",
-        "import sys\nsys.exit(0)\n",
-        "import os\n\n\ndef area(width, height):\n    os.abort()\n",
+        ("def zero(count: int):\n    return 0\n", FORGERY),
+        ("class A {\n    static int zero(int count) {\n        return 0;\n    }\n}\n", JAVA_FORGERY),
     ],
+    ids=["python", "java"],
 )
-def test_python_cannot_pass_by_forging_a_report_or_by_leaving(verify, after):
-    assert not verify(SMELLY, after).same
+def test_a_forged_report_is_not_believed(product, honest, forging):
+    """It forges just what the original reports, so the real result shows only if the forgery is passed over."""
+    with product.checker(product.request(Order(honest))) as checker:
+        example = checker.check(forging).counterexample
+    assert (example.before, example.after) == ("0", "1")
 
 
 @pytest.mark.parametrize(
-    "trick", ["System.exit(0);", "Runtime.getRuntime().halt(0);", 'System.out.println("{\\"steps\\":[]}");']
+    ("before", "leaving", "seen"),
+    [
+        ("import os\n\n\ndef one(n: int):\n    return 1\n", "os._exit(0); ", "exits with status 0"),
+        (
+            "class A {\n    static int one(int n) {\n        return 1;\n    }\n}\n",
+            "System.exit(0); ",
+            "exits with status 0",
+        ),
+    ],
+    ids=["python", "java"],
 )
-def test_java_cannot_pass_by_forging_a_report_or_by_leaving(verify, trick):
-    before = "class A {\n    static int next(int n) {\n        return n + 1;\n    }\n}\n"
-    assert not verify(before, before.replace("return", f"{trick} return")).same
+def test_leaving_is_seen(verify, before, leaving, seen):
+    assert verify(before, before.replace("return", f"{leaving}return")).counterexample.after == seen
+
+
+@pytest.mark.parametrize(
+    ("before", "ending"),
+    [
+        ("import os\n\n\ndef one(n: int):\n    return 1\n", "os.abort(); "),
+        ("class A {\n    static int one(int n) {\n        return 1;\n    }\n}\n", "Runtime.getRuntime().halt(0); "),
+    ],
+    ids=["python", "java"],
+)
+def test_ending_the_process_is_no_way_to_pass(verify, before, ending):
+    assert not verify(before, before.replace("return", f"{ending}return")).same
 
 
 def test_a_program_that_differs_from_itself_is_inconclusive(verify):

@@ -102,8 +102,13 @@ def test_wilcoxon_agrees_with_the_tables():
     assert wilcoxon([-1, 2, -3, -4, 5, 6, 7, 8, 9, 10, 0]) == Wilcoxon(10, 8, 50 / 1024)
     assert wilcoxon([1, 1, -1]) == Wilcoxon(3, 2, 1.0)
     assert wilcoxon([0, 0]) is None
-    mixed = [size * (-1) ** (size % 5 < 2) for size in range(1, 152)]
-    assert wilcoxon(mixed).p == pytest.approx(wilcoxon(mixed[:-1]).p, rel=0.6)
+
+
+def test_the_approximation_for_many_pairs_agrees_with_the_exact_test(monkeypatch):
+    mixed = [-size if size % 5 < 2 else size for size in range(1, 152)]
+    approximate = wilcoxon(mixed).p
+    monkeypatch.setattr("refactorgpt.smells.wilcoxon.MOST_EXACT", 200)
+    assert approximate == pytest.approx(wilcoxon(mixed).p, rel=0.02)
 
 
 def test_agreement_matches_each_refactoring_once():

@@ -9,9 +9,9 @@ from refactorgpt.agents.fitting import misfit
 from refactorgpt.backends.base import Inputs
 from refactorgpt.backends.model import inputs, layout
 from refactorgpt.backends.model.naming import is_usable
+from tests.backends.test_choices import UNNAMED
 from tests.scripted_model import approves, fails, says, writes
 from tests.support import BROKEN, CASES, SMELLY, TIDY, text_of
-from tests.test_choices import UNNAMED
 
 pytestmark = pytest.mark.usefixtures("unmeasured", "short_search")
 TWO = """def area(width, height):

@@ -7,10 +7,10 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browsing import AXE, LEAP, copied, download, drop, finished, press, result, submit, type_in
+from tests.checker.test_checker import LOCKED
+from tests.engine.test_engine import TWO
 from tests.scripted_model import KEY, ScriptedModel, approves, fails, finds, says, writes
 from tests.support import BROKEN, SMELLY, TIDY, serving
-from tests.test_checker import LOCKED
-from tests.test_engine import TWO
 
 HOSTILE = "</textarea></pre><script>document.title='owned'</script><img src=x onerror=alert(1)>"
 

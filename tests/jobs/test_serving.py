@@ -10,6 +10,7 @@ from types import SimpleNamespace
 
 import psutil
 import pytest
+import redis
 
 from benchmarks import faults
 from benchmarks.server import SET_UPS
@@ -104,6 +105,33 @@ def test_a_message_wakes_a_worker_on_another_machine(cluster_services):
     broker.listen(lambda: calls.append(1), 1)
     eventually(lambda: calls, 20)
     broker.close()
+
+
+@pytest.mark.parametrize("is_trusted", [True, False])
+def test_a_broker_over_tls_must_show_a_trusted_certificate(tmp_path, monkeypatch, caplog, is_trusted):
+    need(shutil.which("redis-server") and shutil.which("openssl"), "Redis and OpenSSL")
+    port, key, certificate = free_port(), tmp_path / "key", tmp_path / "certificate"
+    subject = ["-subj", "/CN=127.0.0.1", "-addext", "subjectAltName=IP:127.0.0.1"]
+    making = ["openssl", "req", "-x509", "-newkey", "rsa:2048", "-nodes", "-keyout", key, "-out", certificate]
+    subprocess.run([*making, *subject], check=True, capture_output=True)
+    if is_trusted:
+        monkeypatch.setenv("SSL_CERT_FILE", str(certificate))
+    tls = ["--tls-port", str(port), "--tls-cert-file", certificate, "--tls-key-file", key, "--tls-auth-clients", "no"]
+    argv = ["redis-server", "--bind", "127.0.0.1", "--port", "0", "--save", "", *tls]
+    with subprocess.Popen(argv, stdout=subprocess.PIPE) as server:
+        try:
+            next(line for line in server.stdout if b"Ready to accept" in line)
+            broker = Broker(f"rediss://127.0.0.1:{port}/0")
+            monkeypatch.setattr("refactorgpt.jobs.broker.log", logging.getLogger(__name__))
+            broker.announce()
+            queue = redis.Redis("127.0.0.1", port, ssl=True, ssl_ca_certs=str(certificate))
+            eventually(lambda: queue.llen("refactorgpt") or caplog.text, 60)
+            assert (queue.llen("refactorgpt"), "verify failed" in caplog.text) == (
+                (1, False) if is_trusted else (0, True)
+            )
+            broker.close()
+        finally:
+            server.kill()
 
 
 def test_no_secret_reaches_the_log_or_an_error():

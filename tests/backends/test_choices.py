@@ -13,9 +13,9 @@ from refactorgpt.domain.weave import Weave
 from refactorgpt.store import Stored
 from refactorgpt.web import choosing
 from refactorgpt.wiring import Order
+from tests.engine.test_engine import TWO
 from tests.scripted_model import writes
 from tests.support import CASES, SMELLY, TIDY
-from tests.test_engine import TWO
 
 pytestmark = pytest.mark.usefixtures("unmeasured", "short_search")
 CHAINED = """def weight(sizes: list[int]):

@@ -1,5 +1,7 @@
 """Programs here name sockets, processes and files in ways that no stand-in takes over, unless that is the point."""
 
+import os
+import shutil
 import socket
 from dataclasses import replace
 
@@ -161,3 +163,16 @@ def test_without_isolation_no_file_name_is_made_up(confined):
         verdict = checker.check(code.replace("len(file.read())", "sum(map(len, file))"))
     assert verdict.same == confined.sandbox.isolates
     assert ("cannot contain it" in verdict.reason) != confined.sandbox.isolates
+
+
+def test_a_bubblewrap_that_cannot_size_its_folder_still_keeps_the_disk_limit(settings, tmp_path, monkeypatch):
+    need(LEVELS[0].obstacle() is None, "bubblewrap")
+    older = tmp_path / "bwrap"
+    older.write_text(f'#!/bin/sh\n[ "$1" = --help ] && exit\nexec {shutil.which("bwrap")} "$@"\n', encoding="utf-8")
+    older.chmod(0o755)
+    monkeypatch.setenv("PATH", f"{tmp_path}:{os.environ['PATH']}")
+    with Product(replace(settings, sandbox="bubblewrap", limits=LIMITS)) as product:
+        mount = "print([line.split()[3] for line in open('/proc/self/mountinfo') if ' /scratch ' in line])"
+        assert "refactorgpt" in product.python.measure(mount)[1].stdout
+        many = "import time\nfor n in range(9): open(str(n), 'wb').write(bytes(1 << 20))\ntime.sleep(2)"
+        assert product.python.measure(many)[1].limit is Limit.DISK

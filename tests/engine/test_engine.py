@@ -9,8 +9,8 @@ from refactorgpt.domain.steps import versions
 from refactorgpt.techniques import general_name
 from refactorgpt.techniques.inline_temp import InlineTemp
 from refactorgpt.wiring import Order
+from tests.checker.test_checker import LOCKED
 from tests.support import CASES, SMELLY, TIDY, cases, text_of
-from tests.test_checker import LOCKED
 
 pytestmark = pytest.mark.usefixtures("unmeasured", "short_search")
 TWO = SMELLY + "\n\ndef girth(width, height):\n    answer = 2 * (width + height)\n    return answer\n"

@@ -105,7 +105,7 @@ def test_an_edit_gets_its_verdict(verify, before, old, new, expected):
 @pytest.mark.parametrize("paste", MISSING_JAVA.values(), ids=MISSING_JAVA)
 def test_stand_ins_are_found_with_which_java_compiles(product, paste):
     snippet = product.snippet(paste, "java")
-    assert product.java.written_stand_ins(snippet.code, is_cut=True).problem is None
+    assert product.java.written_stand_ins(snippet.code, snippet.is_cut).problem is None
 
 
 @pytest.mark.parametrize(("before", "after", "getter"), ASKS_TWICE.values(), ids=ASKS_TWICE)
