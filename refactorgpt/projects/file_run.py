@@ -105,14 +105,27 @@ class FileRun:
             return
         self._try(backend)
         for rival in backend.rivals(self._best.code):
+            floor = self._best
             self._try(rival)
+            if self._best is not floor and self._best.steps:
+                self._go_on(rival)
         if across := choosing.across_files(self._task, self._shared.model, self._best):
             self._try(across)
 
     def _try(self, backend: Backend) -> None:
-        generator, start = GeneratorAgent(backend), len(self._rounds)
         plan = PlannerAgent(backend).plan(self._code)
-        version = generator.generate(self._code, plan) if plan else None
+        version = GeneratorAgent(backend).generate(self._code, plan) if plan else None
+        self._best = self._passed(backend, version) or self._best
+
+    def _go_on(self, backend: Backend) -> None:
+        """Its next version is taken only if that has fewer smells."""
+        self._shared.check_budget(self._task.log.exchanges)
+        if version := self._passed(backend, backend.polish(self._best.code)):
+            had, has = (len(self._shared.workspace.smells_in(self._path, each.code)) for each in (self._best, version))
+            self._best = version if has < had else self._best
+
+    def _passed(self, backend: Backend, version: Proposal | None) -> Proposal | None:
+        generator, start = GeneratorAgent(backend), len(self._rounds)
 
         def repair(failed: Proposal, verdict: Verdict) -> Proposal | None:
             is_stepwise = bool(failed.steps[-1].key)
@@ -122,8 +135,8 @@ class FileRun:
             version = attempt(version, self._gate, repair, 2 * self._shared.options.rounds)
         if version and (objection := backend.objection(version)):
             self._task.log.note(f"A version that passed was not used, since {objection}.")
-        elif version:
-            self._best = version
+            return None
+        return version
 
     def _sample(self, generator: GeneratorAgent, tries: int) -> None:
         for _ in range(tries):

@@ -63,7 +63,8 @@ def test_a_plan_that_runs_out_of_work_hands_over_what_it_has_and_says_so(refacto
 @pytest.mark.usefixtures("unmeasured")
 def test_a_spent_budget_leaves_refine_out_and_never_cuts_a_check_short(refactor, monkeypatch):
     monkeypatch.setattr("refactorgpt.pipeline.stages.ONE_RUN", 1)
-    code = "def check(ages):\n    count = 0\n    for age in ages:\n        if age < 18:\n            count += 1\n    return count\n"
+    loop = "    for age in ages:\n        if age < 18:\n            count += 1\n"
+    code = f"def check(ages):\n    count = 0\n{loop}    return count\n"
     run = refactor(code)
     assert [stage.name for stage in run.stages] == ["original", "refactored"]
     assert run.stages[1].verdict.inputs > 300

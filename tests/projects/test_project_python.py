@@ -94,12 +94,14 @@ def test_under_hybrid_a_sound_rewrite_wins_and_the_engine_is_the_floor(shop, mod
     body = "    taxed = [_with_tax(price) + 1 + 1 for price in prices]\n    return sum(taxed), taxed"
     renamed = f"{body}\n\n\ndef _with_tax(price):\n    return price * 2".replace("_with_tax", "_taxed")
     model.replies += [edits(8, 15, renamed), edits(8, 11, body.replace("+ 1 + 1", "+ 1")), edits(8, 11, body)]
+    model.replies.append(says("Nothing to change."))
     model.replies.append(says("Lines 5-9:\n```\n    pass\n```\nLines 9-9:\n```\n    pass\n```"))
     done = classes(project(shop, OPENAI_BASE_URL=model.url))
     prompts = [request["messages"][-1]["content"] for request in model.requests]
     assert "The neighbour labels.py" in prompts[0] and "Magic Number" in prompts[0]
     assert "tests/test_prices.py uses `_with_tax`" in prompts[1]
     assert "test_total" in prompts[2]
+    assert "still has these smells:\n- Magic Number" in prompts[3]
     assert body in git(shop, "show", f"refactorgpt:{PRICES}")
     assert {step["backend"] for step in done[LABELS]["steps"]} == {"hybrid"}
     assert "overlaps another" in done[LABELS]["notes"][-1]

@@ -14,6 +14,7 @@ from refactorgpt.domain.verdict import Verdict
 from refactorgpt.projects.backends import edits
 from refactorgpt.projects.backends.context import TOOLS, Context
 from refactorgpt.projects.backends.task import FileTask
+from refactorgpt.smells.method_smells import DESCRIBED
 
 MOST_FINDINGS = 6
 MOST_QUESTIONS = 3
@@ -24,6 +25,7 @@ MOST_CONTEXT_TOKENS = 3000
 MOST_QUOTED = 12
 MOST_UNTESTED = 150
 NO_CHANGE = "nothing to change"
+INSIDE_A_FUNCTION = set(DESCRIBED) - {"Long Parameter List"}
 
 
 class FileModel(ModelBackend):
@@ -65,8 +67,8 @@ class FileModel(ModelBackend):
         """A version with no steps says that the file is best left as it is."""
         self._findings = findings
         shown, hints = self._shown(), tasks.hints(code, findings, self._draft)
-        if untested := self.task.untested():
-            hints += "\n\n" + prompt("untested", lines=", ".join(map(str, untested[:MOST_UNTESTED])))
+        if untested := self._untested():
+            hints += f"\n\n{untested}"
         context = self._fitted(shown + hints)
         text = prompt("rewrite-file", path=self.task.path, code=shown, hints=hints, context=context, **self._terms())
         reply = self._client.ask("rewrite", self._system, text)
@@ -74,6 +76,18 @@ class FileModel(ModelBackend):
             self.task.log.note("The model would change nothing inside this file.")
             return Proposal(code, ())
         return self._proposal_in(reply)
+
+    def polish(self, code: str) -> Proposal | None:
+        """One more turn, for the smells inside functions that its version has left."""
+        original, lines = self.task.original, code.split("\n")
+        left = [each for each in self.task.workspace.smells_in(self.task.path, code) if each.kind in INSIDE_A_FUNCTION]
+        if not left:
+            return None
+        smells = "\n".join(f"- {_described(each.kind)}: `{lines[each.line - 1].strip()[:100]}`" for each in left)
+        made = fenced(unified_diff(original, code, "code"), "diff")
+        parts = {"original": self._shown(), "edits": made, "smells": smells, "untested": self._untested()}
+        reply = self._client.ask("refine", self._system, prompt("finish-file", **parts, **self._terms()))
+        return None if reply.strip().lower().startswith(NO_CHANGE) else self._proposal_in(reply)
 
     def repair(self, base: str, failed: Proposal, verdict: Verdict) -> Proposal | None:
         lines = failed.code.split("\n")
@@ -89,6 +103,10 @@ class FileModel(ModelBackend):
         workspace, path = self.task.workspace, self.task.path
         had, has = (len(workspace.smells_in(path, code)) for code in (self.task.original, version.code))
         return "it has more smells than the original" if has > had else super().objection(version)
+
+    def _untested(self) -> str:
+        lines = self.task.untested()[:MOST_UNTESTED]
+        return prompt("untested", lines=", ".join(map(str, lines))) if lines else ""
 
     def _terms(self) -> dict[str, str]:
         level = self.task.workspace.level_of(self.task.path)
@@ -136,6 +154,10 @@ class FileModel(ModelBackend):
         room = (self._window - INSTRUCTION_TOKENS - estimate_tokens(used)) // 2
         wanted = MOST_CONTEXT_TOKENS + sum(map(estimate_tokens, answers))
         return self._context.fitted(min(room, wanted), answers) if self.task.options.has_context else ""
+
+
+def _described(kind: str) -> str:
+    return f"{kind} ({DESCRIBED[kind]})"
 
 
 def _listed(described: dict[str, str]) -> str:
