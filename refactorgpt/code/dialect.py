@@ -8,6 +8,7 @@ from typing import ClassVar
 from refactorgpt.code.comments import trimmed
 from refactorgpt.code.editing import Changes
 from refactorgpt.code.expressions import Call, Callee, Compare, Expression, Global, Local
+from refactorgpt.code.features import Features
 from refactorgpt.code.nodes import Names, Node, find
 from refactorgpt.code.printer import Printer
 from refactorgpt.code.statements import Assign, Block, Class, Evaluate, Function, Lines, Loop, Module, Statement
@@ -90,10 +91,7 @@ class Dialect(ABC):
     """Names that a new one must not hide."""
     most_results: ClassVar[int]
     """That one function can well return."""
-    tests_any_value: ClassVar[bool]
-    """Whether a condition may be of any type."""
-    has_tables: ClassVar[bool]
-    """Whether rows of mixed values can be written down, and taken apart, without a class."""
+    features: ClassVar[Features]
 
     def __init__(self, printer: Printer, identifiers: Names, is_whole_program: bool, is_cut: bool) -> None:
         self.printer = printer

@@ -24,7 +24,7 @@ WRAPPERS = ("zip", "enumerate", "map", "filter")
 
 def may_run_out(source: Expression, routine: Routine) -> bool:
     """Whether it can be noticed how far it has been walked."""
-    if not routine.dialect.tests_any_value:
+    if not routine.dialect.features.has_generators:
         return source.type.startswith("java.lang.Iterable")
     if isinstance(source, Call) and is_call(source, *WRAPPERS):
         return any(may_run_out(each, routine) for each in source.arguments)

@@ -35,10 +35,6 @@ def findings_of(plan: Plan, engine: Engine) -> list[Finding]:
     return sorted(ranked, key=lambda finding: finding not in firsts)[:MOST_FINDINGS]
 
 
-def of_steps(plan: Plan) -> list[Finding]:
-    return [finding for _, finding in _apart([pair for pair in plan.findings if not pair[1].placeholders])]
-
-
 def without_plea(finding: Finding) -> str:
     """Its reason, without the sentence that asks the user for a name."""
     return finding.why.partition(f" {PLEA}")[0]

@@ -30,7 +30,7 @@ def _of_tests(routine: Routine) -> Iterator[Fault]:
             yield joined, why
     for test in routine.all(Compare):
         sides = {test.left.type, test.right.type}
-        if test.operator in ("==", "!=") and not routine.dialect.tests_any_value and sides == {"str"}:
+        if test.operator in ("==", "!=") and routine.dialect.features.compares_strings_by_identity and sides == {"str"}:
             yield test, f"`{test.operator}` asks whether two strings are the same object. `equals` compares their text."
         elif (
             test.operator in ("==", "!=")
@@ -77,7 +77,7 @@ def _constant(test: Logical, routine: Routine) -> str | None:
 def _of_values(routine: Routine) -> Iterator[Fault]:
     for division in routine.all(Binary):
         around = routine.parents[division]
-        is_whole = division.operator == "/" and division.type in WHOLE and not routine.dialect.tests_any_value
+        is_whole = division.operator == "/" and division.type in WHOLE and routine.dialect.features.truncates_division
         if is_whole and _wants_a_fraction(around, division):
             yield (
                 division,
@@ -91,7 +91,7 @@ def _of_values(routine: Routine) -> Iterator[Fault]:
                 statement,
                 f"`{call.name}` gives a new string and leaves this one as it is, and the result is thrown away.",
             )
-    for text in routine.all(Text) if not routine.dialect.tests_any_value else ():
+    for text in routine.all(Text) if routine.dialect.features.adds_anything_to_a_string else ():
         if len(text.pieces) == 3 and all(piece.type in (*WHOLE - {"char"}, *FLOATING) for piece in text.pieces[1:]):
             yield text, "After a string, `+` writes the two numbers side by side. To add them, put them in parentheses."
 

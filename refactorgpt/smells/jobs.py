@@ -196,7 +196,7 @@ def _ends_in_a_prompt(run: tuple[Statement, ...], routine: Routine) -> bool:
     return (
         is_asked_next
         and not MENU_LINE.match(_fixed_text(run[-1], routine) or "")
-        and not routine.dialect.tests_any_value
+        and not routine.dialect.features.input_takes_a_prompt
     )
 
 

@@ -206,7 +206,9 @@ def operations(expression: Node) -> int:
 
 def compares_with_none(test: Compare, routine: Routine) -> bool:
     """By value, in a language that has `is` for that."""
-    is_asked = routine.dialect.tests_any_value and test.operator in ("==", "!=") and is_literal(test.right, None)
+    is_asked = (
+        routine.dialect.features.has_identity_test and test.operator in ("==", "!=") and is_literal(test.right, None)
+    )
     return is_asked and not routine.dialect.may_be_own(test.left, "__eq__", "__ne__")
 
 
@@ -307,7 +309,7 @@ def _only_looks(use: Local, routine: Routine) -> bool:
 def unmanaged_resources(routine: Routine) -> list[Node]:
     """The calls that close something by hand, and those that open a file outside a `with` or a `try`'s header."""
     calls = routine.all(Call)
-    opening = [each for each in calls if is_call(each, "open") and routine.dialect.tests_any_value]
+    opening = [each for each in calls if is_call(each, "open") and routine.dialect.features.has_open_function]
     loose = [each for each in opening if not isinstance(routine.parents[routine.parents[each]], With)]
     files = (each for each in routine.all(New) if each.written in ("FileReader", "FileInputStream"))
     unmanaged = [each for each in files if not isinstance(routine.statement_of(each), Try)]
@@ -338,7 +340,7 @@ def dated_forms(routine: Routine) -> list[Node]:
 
 def backward_tests(routine: Routine) -> list[Compare]:
     """`None is found`, in a language that cannot assign there by mistake."""
-    tests = routine.all(Compare) if routine.dialect.tests_any_value else []
+    tests = [] if routine.dialect.features.assigns_in_tests else routine.all(Compare)
     backward = (each for each in tests if isinstance(each.left, Literal) and not isinstance(each.right, Literal))
     return [each for each in backward if "in" not in each.operator.split() and not _is_half_of_a_range(each, routine)]
 
@@ -379,7 +381,7 @@ def idle_counters(routine: Routine) -> list[Local]:
     """The variables of loops over a `range` that nothing reads."""
     found = []
     loops: list[ForEach | Clause] = [*routine.all(ForEach), *routine.all(Clause)]
-    for loop in loops if routine.dialect.tests_any_value else ():
+    for loop in loops if routine.dialect.features.has_throwaway_name else ():
         counter = loop.target
         if is_call(loop.source, "range") and isinstance(counter, Local) and len(counter.name) == 1:
             if isinstance(loop, ForEach):
@@ -418,7 +420,7 @@ def single_turns(routine: Routine) -> list[While]:
 
 def bracketed(routine: Routine) -> list[Expression]:
     """Whole tests and results that stand in parentheses of their own, on one line."""
-    if not routine.dialect.tests_any_value:
+    if routine.dialect.features.brackets_tests:
         return []
     tests = [each.test for each in routine.all(Arm)] + [each.test for each in routine.all(While)]
     values = [

@@ -66,7 +66,7 @@ class CompoundAssignment(Technique):
         target = assignment.target
         match assignment.value:
             case Text(pieces=[first, *rest]) if same(first, target) and first.type == "str" and rest:
-                is_whole = len(rest) == 1 and not self.dialect.tests_any_value
+                is_whole = len(rest) == 1 and self.dialect.features.adds_anything_to_a_string
                 return "+", rest[0] if is_whole else text(*rest)
             case Binary(left=left, operator=operator, right=right) if same(left, target) and not same(right, target):
                 is_a_template = operator == "%" and (left.type == "str" or isinstance(right, Collection))

@@ -169,7 +169,7 @@ class MergeBranches(Technique):
             words.split(each.name)[0] in (*words.ORDINALS, "text", "number") for each in names.values()
         ):
             return ()
-        is_declared = not self.dialect.tests_any_value and bool(likeness.holes[1:])
+        is_declared = self.dialect.features.has_static_types and bool(likeness.holes[1:])
         is_costly = is_declared or any(hole.is_words for hole in likeness.holes)
         if len(runs) == 2 and size_of(likeness.pattern) < (
             LEAST_SHARED_AT_A_COST if is_costly else LEAST_SHARED_BY_TWO

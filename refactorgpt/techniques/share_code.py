@@ -167,7 +167,7 @@ class ShareCode(Extraction):
             for variable in in_order(mentions_of(likeness.pattern) - {""}, likeness.pattern):
                 name = _in_copy(variable, likeness, at).name
                 types = {each.type for each in uses(name, *region.statements)}
-                if not self.dialect.tests_any_value and types - {variable.type}:
+                if self.dialect.features.has_static_types and types - {variable.type}:
                     return "the copies work on values of different types"
                 if variable.name in {each.name for each in inputs} and not region.routine.is_set_before(
                     region.statements[0], name

@@ -67,5 +67,5 @@ class SimplifyBoolean(Technique):
 
     def _is_boolean(self, value: Expression, is_tested: bool) -> bool:
         """A box may be null, on which the comparison fails and so does a test."""
-        may_be_a_box = not self.dialect.tests_any_value and value.type in ("", "java.lang.Boolean")
+        may_be_a_box = not self.dialect.features.tests_any_value and value.type in ("", "java.lang.Boolean")
         return value.type == "bool" or (is_tested and may_be_a_box)

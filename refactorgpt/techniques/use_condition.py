@@ -141,7 +141,7 @@ class UseCondition(Technique):
             return None
         if is_tested or value.type == "bool":
             return value
-        if not self.dialect.tests_any_value:
+        if not self.dialect.features.tests_any_value:
             # A test that is a `Boolean` fails for null, and so does only a `boolean` that is given it.
             return value if wanted == "bool" or isinstance(value, Logical) else None
         return None if isinstance(value, Logical) else self.dialect.as_boolean(value)
@@ -157,7 +157,7 @@ class UseCondition(Technique):
             return None
         if not isinstance(first, If):
             found = leaf(first)
-            return found if found and (found.type == "bool" or not self.dialect.tests_any_value) else None
+            return found if found and (found.type == "bool" or not self.dialect.features.tests_any_value) else None
         default = self._value(rest, default, leaf) if rest else default
         if rest and default is None:
             return None

@@ -77,7 +77,7 @@ class UseForLoop(Technique):
     def _loop(self, loop: While, start: Assign, step: Assign, body: Block, routine: Routine) -> Loop | None:
         index = start.target
         assert isinstance(index, Local)
-        if not self.dialect.tests_any_value:
+        if self.dialect.features.has_counting_loop:
             first = replace(stripped(start), declared="int", group=None, origin=None)
             return For((first,), loop.test, (stripped(step),), body=body)
         match loop.test:

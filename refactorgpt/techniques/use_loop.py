@@ -111,7 +111,8 @@ class UseLoop(Technique):
     def _counted(self, likeness: Likeness, times: int, taken: set[str]) -> Loop | None:
         starts = [_start_of(hole) for hole in likeness.holes]
         name = self.first_free(
-            [("i",), ("j",), ("index",)] if starts or not self.dialect.tests_any_value else [("_",)], taken - {"_"}
+            [("i",), ("j",), ("index",)] if starts or not self.dialect.features.has_throwaway_name else [("_",)],
+            taken - {"_"},
         )
         if None in starts or not name:
             return None
@@ -125,7 +126,7 @@ class UseLoop(Technique):
 
     def _listed(self, likeness: Likeness, taken: set[str]) -> Loop | None:
         names = holes.named(likeness, self, taken, may_be_plain=len(likeness.holes) == 1)
-        if not names or (len(names) > 1 and not self.dialect.has_tables):
+        if not names or (len(names) > 1 and not self.dialect.features.has_tables):
             return None
         if (
             sum(1 for each in names.values() if each.name.lower().endswith(("text", "value", "label"))) > 1

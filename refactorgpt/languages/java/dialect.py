@@ -31,6 +31,7 @@ from refactorgpt.code.expressions import (
     is_local,
     literal,
 )
+from refactorgpt.code.features import Features
 from refactorgpt.code.nodes import Effect, Names, Node, find, per_node, same
 from refactorgpt.code.printer import UNARY, Unwritable
 from refactorgpt.code.program import Program
@@ -82,8 +83,16 @@ class JavaDialect(Dialect):
     language = Language.JAVA
     reserved = frozenset(lexer.KEYWORDS.split())
     most_results = 1
-    tests_any_value = False
-    has_tables = False
+    features = Features(
+        has_static_types=True,
+        has_block_scope=True,
+        has_counting_loop=True,
+        brackets_tests=True,
+        assigns_in_tests=True,
+        compares_strings_by_identity=True,
+        truncates_division=True,
+        adds_anything_to_a_string=True,
+    )
 
     def __init__(self, source: Source, unit: tree.JavacNode, module: Module, is_cut: bool) -> None:
         identifiers = frozenset(match[0] for match in lexer.lex(source.code) if match["word"])

@@ -35,6 +35,7 @@ from refactorgpt.code.expressions import (
     literal,
     method,
 )
+from refactorgpt.code.features import Features
 from refactorgpt.code.nodes import Effect, Names, Node, find, per_node, same
 from refactorgpt.code.printer import Unwritable
 from refactorgpt.code.program import Program
@@ -86,8 +87,16 @@ class PythonDialect(Dialect):
     language = Language.PYTHON
     reserved = frozenset([*keyword.kwlist, *dir(builtins)])
     most_results = 3
-    tests_any_value = True
-    has_tables = True
+    features = Features(
+        tests_any_value=True,
+        has_tables=True,
+        has_generators=True,
+        has_identity_test=True,
+        has_open_function=True,
+        has_throwaway_name=True,
+        input_takes_a_prompt=True,
+        closures_see_changes=True,
+    )
 
     def __init__(self, reader: Reader) -> None:
         code = reader.source.code

@@ -31,7 +31,10 @@ def named_items(
             (name not in writes_of(rest) or len(items) == 1)
             and not routine.is_read_after(loop, name)
             and name not in routine.liveness.before[loop]
-            and (technique.dialect.tests_any_value or not any(name in writes(each) for each in _earlier(loop, routine)))
+            and (
+                not technique.dialect.features.has_block_scope
+                or not any(name in writes(each) for each in _earlier(loop, routine))
+            )
         )
         if (
             isinstance(first.target, Local)

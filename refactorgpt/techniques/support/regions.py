@@ -150,7 +150,7 @@ class Region:
             isinstance(around, Loop) for each in settings for around in (each, *routine.ancestors(each))
         )
         is_held = any(runs_later(use, each) for each in self.statements for use in uses(name, each))
-        return is_set_inside or (is_held and is_set_again and routine.dialect.tests_any_value)
+        return is_set_inside or (is_held and is_set_again and routine.dialect.features.closures_see_changes)
 
     def _excess(self) -> str | None:
         if len(self.outputs) > self.routine.dialect.most_results:
