@@ -1,5 +1,6 @@
 """The one place that turns settings into objects."""
 
+import difflib
 import re
 import threading
 from collections.abc import Callable, Mapping, Sequence
@@ -21,7 +22,7 @@ from refactorgpt.domain.catalogue import BACKENDS
 from refactorgpt.domain.choices import Choices
 from refactorgpt.domain.errors import Refused
 from refactorgpt.domain.run import Run
-from refactorgpt.domain.snippet import Form, Language, Rename, Request, Snippet
+from refactorgpt.domain.snippet import Language, PasteForm, Rename, Request, Snippet
 from refactorgpt.domain.verdict import Verdict
 from refactorgpt.domain.weave import Weave
 from refactorgpt.languages.intake import DoesNotCompile, forms
@@ -100,24 +101,24 @@ class Product:
             named_code(weave, choices, weave.with_dependents(choices.dropped), toolchain)
         attempt = None if order.attempt is None else self._attempt(order.attempt, snippet.language)
         return Request(
-            snippet,
-            backend,
-            order.technique,
-            _text("standard input", order.stdin, MOST_STDIN),
-            _text("examples", order.examples, MOST_EXAMPLES),
-            attempt.code if attempt else None,
-            order.fix,
-            tuple(order.may_remove),
-            order.lines,
-            tuple(order.rejected),
-            tuple(Rename(*pair) for pair in (order.renames or {}).items()),
-            tuple(order.pure),
-            attempt.form if attempt else Form(),
-            None if order.reply is None else self._reply(order.reply, snippet),
-            order.may_rename if attempt else _model_may_rename(order, backend, snippet, toolchain),
-            order.choices,
-            _text("file name", order.file_name, MOST_FILE_NAME),
-            order.code.startswith("\ufeff"),
+            snippet=snippet,
+            backend=backend,
+            technique=order.technique,
+            stdin=_text("standard input", order.stdin, MOST_STDIN),
+            examples=_text("examples", order.examples, MOST_EXAMPLES),
+            attempt=attempt.code if attempt else None,
+            fix=order.fix,
+            may_remove=tuple(order.may_remove),
+            lines=order.lines,
+            rejected=tuple(order.rejected),
+            renames=tuple(Rename(*pair) for pair in (order.renames or {}).items()),
+            pure=tuple(order.pure),
+            attempt_form=attempt.form if attempt else PasteForm(),
+            reply=None if order.reply is None else self._reply(order.reply, snippet),
+            may_rename=order.may_rename if attempt else _model_may_rename(order, backend, snippet, toolchain),
+            choices=order.choices,
+            file_name=_text("file name", order.file_name, MOST_FILE_NAME),
+            has_bom=order.code.startswith("\ufeff"),
         )
 
     def execute(
@@ -198,8 +199,8 @@ def backend_name(settings: Settings, wanted: str | None) -> str:
 
 def _model_may_rename(order: Order, backend: str, snippet: Snippet, toolchain: Toolchain) -> bool:
     """A whole program has no callers elsewhere. The engine renames nothing public in any case."""
-    is_a_models = backend != "rules" or order.reply is not None or order.choices is not None
-    return is_a_models and toolchain.available and toolchain.program(snippet.code).dialect.is_whole_program
+    is_by_a_model = backend != "rules" or order.reply is not None or order.choices is not None
+    return is_by_a_model and toolchain.available and toolchain.program(snippet.code).dialect.is_whole_program
 
 
 def _require_lines(lines: tuple[int, int], snippet: Snippet) -> None:
@@ -214,7 +215,10 @@ def _require_lines(lines: tuple[int, int], snippet: Snippet) -> None:
 
 def _require_one_of(what: str, value: str | None, known: Sequence[str]) -> None:
     if value is not None and value not in known:
-        raise Refused(f"unknown_{what}", f"There is no {what} {value[:60]!r}. Choose one of: {', '.join(known)}.")
+        nearest = difflib.get_close_matches(value[:60], known, n=1)
+        guess = f" Did you mean {nearest[0]}?" if nearest else ""
+        choice = f"Choose one of: {', '.join(sorted(known))}."
+        raise Refused(f"unknown_{what}", f"There is no {what} {value[:60]!r}.{guess} {choice}")
 
 
 def _text(what: str, text: str, most: int) -> str:

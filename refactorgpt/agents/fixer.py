@@ -9,7 +9,7 @@ from refactorgpt.domain.run import Proposal
 from refactorgpt.domain.verdict import Verdict
 
 LEAST_COVERAGE = 0.5
-"""Where less of the code can run here, so little would be left of a proposal that the whole of it serves better."""
+"""If less of the code can run here, dropping what was not checked would leave little. The whole proposal is shown."""
 
 
 @dataclass

@@ -7,7 +7,7 @@ from dataclasses import replace
 from random import Random
 from typing import Any
 
-from refactorgpt.checker.inputs import ANSWERS, Case, Kind, Luck, Tag, Value
+from refactorgpt.checker.inputs import ANSWERS, Input, Kind, Luck, Tag, Value
 from refactorgpt.checker.observation import Answer, Observation
 from refactorgpt.checker.scalars import Scalars
 
@@ -40,13 +40,13 @@ def draw_luck(scalars: Scalars, random: Random) -> Luck:
     )
 
 
-def encode(case: Case) -> dict[str, Any]:
+def encode(case: Input) -> dict[str, Any]:
     given = {question: value.data for question, value in zip(case.questions, case.answers.data, strict=True) if value}
     luck = case.luck or ORDINARY
     return {"answers": given, "luck": vars(luck) if luck.seed else None}
 
 
-def pinned(case: Case, sides: Iterable[Observation]) -> Case:
+def pinned(case: Input, sides: Iterable[Observation]) -> Input:
     """The same input, with the answers that it got as values of its own."""
     heard: dict[str, Answer] = {}
     for answer in (answer for side in sides for answer in side.answers):
@@ -59,7 +59,7 @@ def pinned(case: Case, sides: Iterable[Observation]) -> Case:
     return replace(case, questions=tuple(heard), answers=Value(ANSWERS, values), luck=case.luck or ORDINARY)
 
 
-def turned(case: Case) -> Iterator[tuple[str, Case]]:
+def turned(case: Input) -> Iterator[tuple[str, Input]]:
     """The input with one answer changed, for each answer that has few values. Each comes with what was changed."""
     for at, (question, value) in enumerate(zip(case.questions, case.answers.data, strict=True)):
         kind = value.kind
@@ -70,7 +70,7 @@ def turned(case: Case) -> Iterator[tuple[str, Case]]:
                 yield change, case.with_value((-1, 2, at), Value(kind, other))
 
 
-def simpler(case: Case) -> Iterator[Case]:
+def simpler(case: Input) -> Iterator[Input]:
     if case.luck and case.luck.seed:
         yield replace(case, luck=Luck())
     for at, value in enumerate(case.answers.data):

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from random import Random
 
-from refactorgpt.checker.inputs import NUMBERS, Case, Path, Tag, Value
+from refactorgpt.checker.inputs import NUMBERS, Input, Path, Tag, Value
 from refactorgpt.checker.scalars import fit
 
 MOST_PLACES = 5
@@ -25,10 +25,10 @@ class Slope:
     gap: float
 
 
-Nudge = tuple[Case, Slope | None]
+Nudge = tuple[Input, Slope | None]
 
 
-def towards(case: Case, left: object, right: object, random: Random) -> Iterator[Nudge]:
+def towards(case: Input, left: object, right: object, random: Random) -> Iterator[Nudge]:
     places = list(case.places())
     if isinstance(left, str) and isinstance(right, str):
         yield from ((varied, None) for varied in _texts(case, places, left, right))
@@ -57,7 +57,7 @@ def towards(case: Case, left: object, right: object, random: Random) -> Iterator
             )
 
 
-def follow(case: Case, slope: Slope, gap: float) -> Iterator[Case]:
+def follow(case: Input, slope: Slope, gap: float) -> Iterator[Input]:
     """The secant step: where the gap would close if it is linear in that number, and the neighbours of that place."""
     value = dict(case.places()).get(slope.path)
     number = _number(value) if value else None
@@ -67,7 +67,7 @@ def follow(case: Case, slope: Slope, gap: float) -> Iterator[Case]:
             yield case.with_value(slope.path, _with_number(value, root + offset))
 
 
-def _repeated(case: Case, places: list[tuple[Path, Value]], times: int, random: Random) -> Iterator[Case]:
+def _repeated(case: Input, places: list[tuple[Path, Value]], times: int, random: Random) -> Iterator[Input]:
     """A count may grow with all that led to it. The last item stays last, since it may be what ends the run."""
     sequences = [(path, value) for path, value in places if value.kind.tag is Tag.SEQUENCE and value.items]
     for path, value in random.sample(sequences, min(len(sequences), 2)):
@@ -113,7 +113,7 @@ def _replacements(value: Value, old: float, new: float) -> Iterator[Value]:
         yield from (Value(value.kind, (value.data * (int(new) + 1))[: int(new) + extra]) for extra in (0, 1))
 
 
-def _texts(case: Case, places: list[tuple[Path, Value]], left: str, right: str) -> Iterator[Case]:
+def _texts(case: Input, places: list[tuple[Path, Value]], left: str, right: str) -> Iterator[Input]:
     for old, new in ((left, right), (right, left)) if left != right else ():
         texts = [p for p in places if p[1].kind.tag is Tag.TEXT or (p[1].kind.tag is Tag.CHAR and len(new) == 1)]
         whole = [(path, value) for path, value in texts if value.data.strip().lower() == old.lower()]

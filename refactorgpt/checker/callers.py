@@ -4,16 +4,16 @@ import re
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 
-from refactorgpt.checker.inputs import Routine
-from refactorgpt.checker.program import Program
+from refactorgpt.checker.inputs import EntryPoint
+from refactorgpt.checker.program import CheckedProgram
 
 MANY_ROUTINES = 30
 WORD = re.compile(r"[\w$]+")
 
 
 def worth_calling(
-    routines: Sequence[Routine], programs: Sequence[Program], changed: Sequence[Collection[int]]
-) -> list[Routine]:
+    routines: Sequence[EntryPoint], programs: Sequence[CheckedProgram], changed: Sequence[Collection[int]]
+) -> list[EntryPoint]:
     """It goes by names alone, so it errs towards too many."""
     if len(routines) <= MANY_ROUTINES:
         return list(routines)

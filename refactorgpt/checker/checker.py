@@ -11,7 +11,7 @@ from refactorgpt.checker.changes import touched_lines
 from refactorgpt.checker.java.program import ExamplesDoNotCompile
 from refactorgpt.checker.languages import PROGRAMS
 from refactorgpt.checker.probe import Probe
-from refactorgpt.checker.program import Program, Terms
+from refactorgpt.checker.program import CheckedProgram, Terms
 from refactorgpt.checker.reference import Reference
 from refactorgpt.checker.trial import Trial
 from refactorgpt.checker.version_check import VersionCheck, is_named
@@ -24,7 +24,7 @@ from refactorgpt.domain.metrics import Curve
 from refactorgpt.domain.snippet import Problem, Rename, Request
 from refactorgpt.domain.verdict import COMPILING, Counterexample, Judgement, Verdict
 from refactorgpt.languages.java.compiler import CompilerError
-from refactorgpt.languages.java.stand_ins import Cast
+from refactorgpt.languages.java.stand_ins import Stubs
 from refactorgpt.languages.toolchain import Toolchain
 
 FLOW_ERRORS = tuple(f"compiler.err.{code}" for code in ("var.might", "missing.ret", "unreachable", "cant.ref.non"))
@@ -49,7 +49,7 @@ class Checker:
         self._original = original
         self._stdin = stdin
         self._terms = terms or Terms()
-        self._references: dict[Cast | None, Reference] = {}
+        self._references: dict[Stubs | None, Reference] = {}
         self._renamed: dict[str, Checker] = {}
         self._verdicts: dict[tuple[str, frozenset[str], Toolchain], Verdict] = {}
 
@@ -78,11 +78,11 @@ class Checker:
             return any(checker.fails_again(candidate) for checker in self._renamed.values())
         if self._toolchain.problem(candidate):
             return False
-        cast = self._cast and self._cast.with_version(candidate)
-        fault = cast.problem if cast else self._toolchain.unresolved(candidate)
-        if fault or not (reference := self._reference(cast)).failures:
+        stubs = self._stubs and self._stubs.with_version(candidate)
+        fault = stubs.problem if stubs else self._toolchain.unresolved(candidate)
+        if fault or not (reference := self._reference(stubs)).failures:
             return False
-        program = self._program(candidate, cast)
+        program = self._program(candidate, stubs)
         with suppress(ExamplesDoNotCompile), Probe(self._toolchain, program, reference.program) as probe:
             results = Trial(reference, program, probe).run(reference.failures)
             return any(result.difference or (result.is_one_sided and result.after.limit) for result in results)
@@ -92,20 +92,20 @@ class Checker:
         """The name and text of a test file that holds the inputs tried so far, and passes on the original."""
         if hindrance := self._toolchain.hindrance(self._original):
             raise Refused("cannot_run", f"No tests can be made, since the original cannot run by itself. {hindrance}")
-        if not self._reference(self._cast).corpus:
+        if not self._reference(self._stubs).corpus:
             self.check(self._original)
-        return export.write_tests(self._reference(self._cast), file_name)
+        return export.write_tests(self._reference(self._stubs), file_name)
 
     def growth(self, candidate: str) -> list[Curve]:
         """Call it after `check`, whose inputs it starts from."""
-        reference = self._reference(self._cast)
+        reference = self._reference(self._stubs)
         return [] if reference.program.traits.stands_in else growth.curves(reference, self._program(candidate, None))
 
     def crashes(self) -> list[Bug]:
         """Those of the original that are likely bugs. Call it last, so that it can draw on every input tried."""
-        if self._toolchain.hindrance(self._original) or (self._cast and self._cast.problem):
+        if self._toolchain.hindrance(self._original) or (self._stubs and self._stubs.problem):
             return []
-        reference = self._reference(self._cast)
+        reference = self._reference(self._stubs)
         return [] if reference.program.stood_in else crashes.likely_bugs(reference)
 
     def close(self) -> None:
@@ -152,19 +152,19 @@ class Checker:
         is_complete = not self._toolchain.unresolved(self._original)
         if problem := toolchain.problem(code) or (toolchain.unresolved(code) if is_complete else None):
             return _uncompiled(problem)
-        cast = self._cast
-        if cast and cast.problem:
-            return _unfit("original", cast.problem)
-        if cast and (cast := cast.with_version(code)).problem:
-            unfit = _unfit("new version", cast.problem)
-            is_certain = cast.problem.code.startswith(FLOW_ERRORS)
+        stubs = self._stubs
+        if stubs and stubs.problem:
+            return _unfit("original", stubs.problem)
+        if stubs and (stubs := stubs.with_version(code)).problem:
+            unfit = _unfit("new version", stubs.problem)
+            is_certain = stubs.problem.code.startswith(FLOW_ERRORS)
             return (
-                _uncompiled(cast.problem.problem)
+                _uncompiled(stubs.problem.problem)
                 if is_certain
                 else replace(unfit, doubtful=True, hindrance=unfit.reason)
             )
-        reference = self._reference(cast)
-        candidate = self._program(code, cast, toolchain)
+        reference = self._reference(stubs)
+        candidate = self._program(code, stubs, toolchain)
         if lacking := [name for name in candidate.modules if not reference.program.stood_in]:
             reason = f"Only the new version uses {', '.join(lacking)}, which is not here or leads outside."
             return Verdict(Judgement.INCONCLUSIVE, reason)
@@ -187,21 +187,21 @@ class Checker:
         return verdict
 
     @cached
-    def _cast(self) -> Cast | None:
-        cast: Cast | None = self._toolchain.written_stand_ins(self._original, self._terms.is_cut)
-        return cast
+    def _stubs(self) -> Stubs | None:
+        stubs: Stubs | None = self._toolchain.written_stand_ins(self._original, self._terms.is_cut)
+        return stubs
 
-    def _reference(self, cast: Cast | None) -> Reference:
+    def _reference(self, stubs: Stubs | None) -> Reference:
         """A version that needs other stand-ins is compared with the original beside those."""
-        if cast not in self._references:
-            self._references[cast] = Reference(
-                self._toolchain, self._program(self._original, cast), self._stdin, self._seed, self._budget
+        if stubs not in self._references:
+            self._references[stubs] = Reference(
+                self._toolchain, self._program(self._original, stubs), self._stdin, self._seed, self._budget
             )
-        return self._references[cast]
+        return self._references[stubs]
 
-    def _program(self, code: str, cast: Cast | None, within: Toolchain | None = None) -> Program:
+    def _program(self, code: str, stubs: Stubs | None, within: Toolchain | None = None) -> CheckedProgram:
         toolchain, planting = within or self._toolchain, touched_lines(self._original, code)
-        return PROGRAMS[toolchain.language](toolchain, code, self._terms, planting, cast)
+        return PROGRAMS[toolchain.language](toolchain, code, self._terms, planting, stubs)
 
 
 def _different(reason: str, counterexample: Counterexample) -> Verdict:

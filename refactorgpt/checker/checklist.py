@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from refactorgpt.checker.inputs import Case, Path, Tag, Value
+from refactorgpt.checker.inputs import Input, Path, Tag, Value
 from refactorgpt.checker.scalars import Scalars, fit
 from refactorgpt.checker.sequences import Sequences, numbered
 
@@ -38,7 +38,7 @@ MOST_SIZES = 3
 MOST_PLACES = 4
 
 
-def checklist(bases: Sequence[Case], scalars: Scalars, sequences: Sequences) -> Iterator[Case]:
+def checklist(bases: Sequence[Input], scalars: Scalars, sequences: Sequences) -> Iterator[Input]:
     """Each of `bases` ends with a call of its own routine. They take turns, and so do the sorts of change."""
     sizes = list(dict.fromkeys([*scalars.sizes[:MOST_SIZES], USUAL_SIZE]))
     sorts = [
@@ -56,14 +56,14 @@ def checklist(bases: Sequence[Case], scalars: Scalars, sequences: Sequences) -> 
     return filter(None, itertools.chain.from_iterable(itertools.zip_longest(counting, *sorts)))
 
 
-def _full(base: Case, sizes: Sequence[int], sequences: Sequences) -> Iterator[Case]:
+def _full(base: Input, sizes: Sequence[int], sequences: Sequences) -> Iterator[Input]:
     places = range(len(base.calls[-1].arguments))
     for differing in dict.fromkeys([tuple(places), (), *((at,) for at in places[:MOST_PLACES])]):
         for size in sizes:
             yield from sequences.filled(base, size + 1, differing)
 
 
-def _long(base: Case, sizes: Sequence[int]) -> Iterator[Case]:
+def _long(base: Input, sizes: Sequence[int]) -> Iterator[Input]:
     for path, value in _arguments(base):
         for size in sizes if value.kind.tag is Tag.SEQUENCE and value.items else ():
             items = tuple(numbered(value.items[0], turn) for turn in range(size + 2))
@@ -74,7 +74,7 @@ def _long(base: Case, sizes: Sequence[int]) -> Iterator[Case]:
             yield base.with_value(path, replace(value, data=value.items[:1] * (size + 1) + value.items))
 
 
-def _with_edges(base: Case, scalars: Scalars, sequences: Sequences) -> Iterator[Case]:
+def _with_edges(base: Input, scalars: Scalars, sequences: Sequences) -> Iterator[Input]:
     """And with the program's own numbers."""
     for path, value in _scalars(base):
         whole = [fit(int(number), value.kind) for number in (*scalars.own, *ROUND)]
@@ -87,7 +87,7 @@ def _with_edges(base: Case, scalars: Scalars, sequences: Sequences) -> Iterator[
             yield sequences.questioned(base.with_value(path, replace(value, data=edge)))
 
 
-def _with_telling(base: Case, scalars: Scalars) -> Iterator[Case]:
+def _with_telling(base: Input, scalars: Scalars) -> Iterator[Input]:
     """While one text is odd, the others hold what the program looks for."""
     texts = [(path, value) for path, value in _scalars(base) if value.kind.tag is Tag.TEXT]
     for telling, (path, value) in itertools.product(scalars.telling, texts):
@@ -99,9 +99,9 @@ def _with_telling(base: Case, scalars: Scalars) -> Iterator[Case]:
             yield odd
 
 
-def _arguments(base: Case) -> list[tuple[Path, Value]]:
+def _arguments(base: Input) -> list[tuple[Path, Value]]:
     return [(path, value) for path, value in base.places() if path[0] == len(base.calls) - 1 and not any(path[2:])]
 
 
-def _scalars(base: Case) -> list[tuple[Path, Value]]:
+def _scalars(base: Input) -> list[tuple[Path, Value]]:
     return [place for place in _arguments(base) if place[1].kind.tag in (Tag.INT, Tag.FLOAT, Tag.TEXT)][:MOST_PLACES]

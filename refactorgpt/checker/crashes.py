@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 
-from refactorgpt.checker.inputs import NUMBERS, Case, Tag
+from refactorgpt.checker.inputs import NUMBERS, Input, Tag
 from refactorgpt.checker.observation import Crash, Observation
 from refactorgpt.checker.reference import Reference
 from refactorgpt.checker.shrinking import shrink
@@ -18,7 +18,7 @@ SHRINKING_TRIES = 64
 DIVISION = ("ZeroDivisionError", "ArithmeticException")
 MISUSE = ("TypeError", "AttributeError", "NameError", "NullPointerException", "ClassCastException")
 PAST_THE_END = ("IndexError", "ArrayIndexOutOfBoundsException")
-Seen = tuple[Case, Observation]
+Seen = tuple[Input, Observation]
 
 
 def likely_bugs(reference: Reference) -> list[Bug]:
@@ -51,7 +51,7 @@ def _try_some(reference: Reference) -> None:
             return
 
 
-def _may_be_a_bug(case: Case, seen: Observation, crash: Crash) -> bool:
+def _may_be_a_bug(case: Input, seen: Observation, crash: Crash) -> bool:
     if crash.error in DIVISION:
         return not seen.ill and not _holds_a_zero(case)
     if crash.error in MISUSE:
@@ -59,7 +59,7 @@ def _may_be_a_bug(case: Case, seen: Observation, crash: Crash) -> bool:
     return not seen.ill and crash.error in ("UnboundLocalError", *PAST_THE_END)
 
 
-def _holds_a_zero(case: Case) -> bool:
+def _holds_a_zero(case: Input) -> bool:
     """Whoever divides by a zero that they were given has done what they were asked."""
     values = [value for _, value in case.places()]
     texts = [case.text, *case.examples, *(value.data for value in values if value.kind.tag is Tag.TEXT)]
@@ -85,7 +85,7 @@ def _is_sure(line: int, error: str, found: Sequence[Seen], history: Sequence[See
     return not passing and (len(found) if error in MISUSE else has_worked) >= LEAST_AGREEING
 
 
-def _has_nothing_to_count(case: Case) -> bool:
+def _has_nothing_to_count(case: Input) -> bool:
     """It holds an empty collection, or takes nothing at all."""
     values = [value for _, value in case.places()]
     return not values or any(value.kind.tag in (Tag.SEQUENCE, Tag.MAPPING) and not value.data for value in values)
@@ -99,7 +99,7 @@ def _reported(first: Seen, reference: Reference) -> Bug:
     def is_the_same(seen: Observation) -> bool:
         return bool(seen.crash and (seen.crash.line, seen.crash.error) == fault and not seen.ill)
 
-    def still_show(cases: list[Case]) -> list[bool]:
+    def still_show(cases: list[Input]) -> list[bool]:
         return list(map(is_the_same, reference.run(cases)))
 
     if case.is_generated:

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from refactorgpt.checker.changes import lines_of
-from refactorgpt.checker.inputs import LINE, LINES, Case, Tag, Use, Value
+from refactorgpt.checker.inputs import LINE, LINES, Input, Tag, Use, Value
 from refactorgpt.checker.observation import LIMITS, summary
 from refactorgpt.checker.trial import Result, Trial
 from refactorgpt.domain.verdict import Coverage, Ground, Judgement, Lines, Sample, Verdict
@@ -95,7 +95,7 @@ def _varied(results: Sequence[Result], changed: set[int]) -> list[Result]:
     return list(ways.values())[:MOST_SAMPLES]
 
 
-def _kinds(cases: Sequence[Case]) -> tuple[str, ...]:
+def _kinds(cases: Sequence[Input]) -> tuple[str, ...]:
     values = [value for case in cases for call in case.calls for value in call.arguments if value]
     values += [case.stdin for case in cases if case.stdin.data][:1]
     for value in values:
@@ -112,7 +112,7 @@ def _is_a_limit(value: Value) -> bool:
     return value.kind.tag is Tag.INT and (value.data in (value.kind.bounds or ()) or abs(value.data) >= 2**31 - 1)
 
 
-def _kinds_in(case: Case) -> list[str]:
+def _kinds_in(case: Input) -> list[str]:
     holds = {
         "the plain run": case.script and not case.is_generated,
         "written examples": case.examples,

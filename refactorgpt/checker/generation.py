@@ -6,7 +6,7 @@ from random import Random
 
 from refactorgpt.checker import answers, heaps
 from refactorgpt.checker.dialogue import Dialogue, prompt_of
-from refactorgpt.checker.inputs import LINE, LINES, Call, Case, Kind, Luck, Routine, Tag, Use, Value, Way
+from refactorgpt.checker.inputs import LINE, LINES, Call, EntryPoint, Input, Kind, Luck, Tag, Use, Value, Way
 from refactorgpt.checker.observation import Observation
 from refactorgpt.checker.program import Traits
 from refactorgpt.checker.scalars import Scalars
@@ -18,11 +18,11 @@ MOST_CALLS = 32
 
 
 class Generator:
-    def __init__(self, routines: Sequence[Routine], traits: Traits, scalars: Scalars, random: Random) -> None:
+    def __init__(self, routines: Sequence[EntryPoint], traits: Traits, scalars: Scalars, random: Random) -> None:
         self.routines = [routine for routine in routines if not routine.only_links]
-        self.costly: set[Routine | None] = set()
+        self.costly: set[EntryPoint | None] = set()
         """Those that ran out of steps. None stands for the script."""
-        self.loading = Case()
+        self.loading = Input()
         """Standard input that lets the program be loaded, where loading reads some."""
         self._traits = traits
         self._random = random
@@ -32,15 +32,15 @@ class Generator:
             routine: list(dict.fromkeys(kind for each in routine.parameters for kind in each.kind.within()))
             for routine in routines
         }
-        self._endless: set[Routine] = set()
+        self._endless: set[EntryPoint] = set()
         """Those that a callback must not call, since they call it again."""
         self.scalars = scalars
         self.sequences = Sequences(self.routines, traits.has_state)
-        self._methods: dict[Kind | None, list[Routine]] = {}
+        self._methods: dict[Kind | None, list[EntryPoint]] = {}
         for routine in self.routines:
             self._methods.setdefault(routine.receiver, []).append(routine)
 
-    def learn(self, case: Case, seen: Observation) -> None:
+    def learn(self, case: Input, seen: Observation) -> None:
         """From what the original did."""
         if seen.prompts and case.typed is None:
             self._dialogue.learn(_opener(case), [line.data for line in case.stdin.data], seen)
@@ -50,12 +50,12 @@ class Generator:
         if seen.limit:
             self._endless.update(v.meddling.routine for _, v in case.places() if isinstance(v.meddling, Call))
 
-    def script(self) -> Case:
+    def script(self) -> Input:
         self._begin([None])
-        case = Case(stdin=self._lines(None), argv=self._argv(), script=True, seed=self._seed(), luck=self._luck())
+        case = Input(stdin=self._lines(None), argv=self._argv(), script=True, seed=self._seed(), luck=self._luck())
         return replace(case, at_terminal=self._is_at_terminal())
 
-    def calling(self, routine: Routine, alone: bool = False) -> Case:
+    def calling(self, routine: EntryPoint, alone: bool = False) -> Input:
         """An input that calls this routine, with other calls around it if they can matter."""
         random = self._random
         self._begin([routine, *self._methods[routine.receiver]] if routine.receiver else [routine])
@@ -83,7 +83,7 @@ class Generator:
                 )
             else:
                 self._add(self._neighbour(routine) if turn else routine, calls)
-        case = Case(seed=self._seed(), luck=self._luck()).with_calls(calls)
+        case = Input(seed=self._seed(), luck=self._luck()).with_calls(calls)
         if case.calls and has_state and not alone and not self._traits.stands_in:
             case = self._lengthened(case)
         if self.loading.text:
@@ -92,7 +92,7 @@ class Generator:
             case = replace(case, stdin=self._lines(_opener(case)), at_terminal=self._is_at_terminal())
         return case if alone else self._tied(case, 0.15)
 
-    def vary(self, case: Case, seen: Observation | None = None) -> Case:
+    def vary(self, case: Input, seen: Observation | None = None) -> Input:
         """`seen` is what the original did on it."""
         random = self._random
         places = list(case.places())
@@ -110,7 +110,7 @@ class Generator:
         varied = case.with_value(path, self._values.vary(value))
         return self.vary(varied) if random.random() < 0.25 else self._tied(varied, 0.06)
 
-    def answered(self, case: Case, seen: Observation, at: int | None = None) -> Case:
+    def answered(self, case: Input, seen: Observation, at: int | None = None) -> Input:
         """With other answers from this prompt on, or from one of the last that it came to."""
         self.scalars.scale = self._random.random()
         at = len(seen.prompts) - self._random.choice((1, 1, 2)) if at is None else at
@@ -119,14 +119,14 @@ class Generator:
         rest = self._dialogue.lines_from(prompt_of(seen.prompts[at]), [line.data for line in kept if line])
         return replace(case, stdin=Value(LINES, kept + _as_lines(rest).items), typed=None)
 
-    def _lengthened(self, case: Case) -> Case:
+    def _lengthened(self, case: Input) -> Input:
         random, roll = self._random, self._random.random()
         if roll < 0.04 and not self.scalars.tame:
             differing = [at for at in range(len(case.calls[-1].arguments)) if random.random() < 0.7]
             return random.choice(self.sequences.filled(case, self._values.long(), differing) or [case])
         return self.sequences.questioned(case) if roll > 0.6 and len(case.calls) > 3 else case
 
-    def _tied(self, case: Case, chance: float) -> Case:
+    def _tied(self, case: Input, chance: float) -> Input:
         random = self._random
         if case.calls and random.random() < chance:
             case = heaps.with_a_shared_object(case, random)
@@ -147,7 +147,7 @@ class Generator:
         other = self._random.choice(others)
         return Call(other, self._values.arguments(other), call.receiver)
 
-    def _link(self, routine: Routine, calls: list[Call]) -> None:
+    def _link(self, routine: EntryPoint, calls: list[Call]) -> None:
         """Makes a few objects, and gives them to each other, which leaves cycles."""
         kinds = [kind for kind in (*self._kinds[routine], routine.receiver) if kind and kind.tag is Tag.OBJECT]
         links = [other for other, taken in self._kinds.items() if other.receiver in kinds and {*taken} & {*kinds}]
@@ -160,7 +160,7 @@ class Generator:
             for link in self._random.choices(links, k=count + self._random.randint(0, 2)):
                 self._add(link, calls)
 
-    def _vary_calls(self, case: Case) -> Case:
+    def _vary_calls(self, case: Input) -> Input:
         random, calls = self._random, list(case.calls)
         at, roll = random.randrange(len(calls)), random.random()
         call = calls[at]
@@ -185,12 +185,12 @@ class Generator:
         varied = case.with_calls(calls)
         return varied if varied.calls else case
 
-    def _begin(self, routines: Sequence[Routine | None], present: Sequence[Value] = ()) -> None:
+    def _begin(self, routines: Sequence[EntryPoint | None], present: Sequence[Value] = ()) -> None:
         kinds = (kind for routine in routines if routine and not present for kind in self._kinds.get(routine, ()))
         self._values.begin(present, list(dict.fromkeys(name for kind in kinds for name in kind.variants)))
         self.scalars.tame = not self.costly.isdisjoint(routines)
 
-    def _neighbour(self, routine: Routine) -> Routine:
+    def _neighbour(self, routine: EntryPoint) -> EntryPoint:
         random = self._random
         kinds = [routine.receiver] * 3 + list(self._values.objects.values()) * (2 if routine.receiver else 6)
         if random.random() < 0.06:
@@ -198,7 +198,7 @@ class Generator:
         others = self._methods.get(random.choice(kinds)) or [routine]
         return routine if routine.way is Way.CALL and random.random() < 0.2 else random.choice(others)
 
-    def _add(self, routine: Routine, calls: list[Call], first: int = 1, depth: int = 0) -> None:
+    def _add(self, routine: EntryPoint, calls: list[Call], first: int = 1, depth: int = 0) -> None:
         random, objects = self._random, self._values.objects
         receiver = None
         if kind := routine.receiver:
@@ -221,7 +221,7 @@ class Generator:
         use = random.choice(list(Use)) if routine.is_lazy and not binds and random.random() < 0.6 else Use.AT_ONCE
         calls.append(Call(routine, arguments, receiver, binds, random.random() < 0.1, use))
 
-    def _lines(self, opener: Routine | None) -> Value:
+    def _lines(self, opener: EntryPoint | None) -> Value:
         if not self._traits.reads_input and not self._traits.files:
             return Value(LINES, ())
         if self._dialogue.knows(opener) and self._random.random() < 0.85:
@@ -247,7 +247,7 @@ class Generator:
         return self._traits.reads_input and self._random.random() < 0.9
 
 
-def _opener(case: Case) -> Routine | None:
+def _opener(case: Input) -> EntryPoint | None:
     return next((call.routine for call in case.calls if call.routine.way is not Way.NEW), None)
 
 

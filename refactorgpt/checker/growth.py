@@ -3,9 +3,9 @@
 from dataclasses import replace
 from random import Random
 
-from refactorgpt.checker.inputs import Call, Case, Kind, Tag, Value
+from refactorgpt.checker.inputs import Call, Input, Kind, Tag, Value
 from refactorgpt.checker.probe import Probe
-from refactorgpt.checker.program import Program
+from refactorgpt.checker.program import CheckedProgram
 from refactorgpt.checker.reference import Reference
 from refactorgpt.domain.metrics import Curve
 
@@ -18,7 +18,7 @@ PARTING = 3
 """The ratio of the two times must move by this factor, or the versions grow alike."""
 
 
-def curves(reference: Reference, candidate: Program) -> list[Curve]:
+def curves(reference: Reference, candidate: CheckedProgram) -> list[Curve]:
     """For those functions of a collection whose cost now grows otherwise."""
     usable = {
         case.calls[0].routine: case
@@ -41,7 +41,7 @@ def curves(reference: Reference, candidate: Program) -> list[Curve]:
         return [curve for curve in found if curve and max(curve.parting, 1 / curve.parting) >= PARTING][:MOST_CURVES]
 
 
-def _curve(reference: Reference, case: Case, probes: tuple[Probe, Probe]) -> Curve | None:
+def _curve(reference: Reference, case: Input, probes: tuple[Probe, Probe]) -> Curve | None:
     call = case.calls[0]
 
     def fastest(probe: Probe, size: int, repeats: int) -> float | None:

@@ -4,14 +4,14 @@ from collections.abc import Callable
 from dataclasses import replace
 from random import Random
 
-from refactorgpt.checker.inputs import Call, Case, Kind, Path, Resizing, Tag, Value
+from refactorgpt.checker.inputs import Call, Input, Kind, Path, Resizing, Tag, Value
 
 MOST_PLACES = 24
 KEYS = Kind(Tag.TUPLE, "keys", flavour="dict views")
 """Of the map that is its one item."""
 
 
-def with_a_shared_object(case: Case, random: Random) -> Case:
+def with_a_shared_object(case: Input, random: Random) -> Input:
     places = [(path, value) for path, value in case.places() if path[0] >= 0 and _can_change(value)]
     places = sorted(random.sample(places, min(len(places), MOST_PLACES)), key=lambda place: place[0])
     pairs = [
@@ -32,7 +32,7 @@ def with_a_shared_object(case: Case, random: Random) -> Case:
     return case.with_value(second, value)
 
 
-def with_a_meddling_callback(case: Case, random: Random, call_like: Callable[[Call], Call | None]) -> Case:
+def with_a_meddling_callback(case: Input, random: Random, call_like: Callable[[Call], Call | None]) -> Input:
     """`call_like` makes another call that the caller of this one could have made just before it."""
     places = list(case.places())
     callbacks = [(path, value) for path, value in places if value.kind.is_callback]
@@ -50,7 +50,7 @@ def with_a_meddling_callback(case: Case, random: Random, call_like: Callable[[Ca
     return case.with_value(path, replace(callback, meddling=call_like(case.calls[path[0]])))
 
 
-def _shared(case: Case, path: Path, value: Value) -> tuple[Case, Value]:
+def _shared(case: Input, path: Path, value: Value) -> tuple[Input, Value]:
     value = replace(value, shared=value.shared or 1 + max(other.shared for _, other in case.places()))
     return case.with_value(path, value), value
 

@@ -40,7 +40,7 @@ class Kind:
     """Of a RECORD. A key that ends with `?` may be left out."""
     likely: list[Any] = field(default_factory=list)
     """Values that it was seen to have, or is compared with."""
-    makers: "list[Routine]" = field(default_factory=list)
+    makers: "list[EntryPoint]" = field(default_factory=list)
     bounds: tuple[int, int] | None = None
     variants: "dict[str, Kind]" = field(default_factory=dict)
     """What else the code may be given here, by flavour. All values of an input take the same flavour."""
@@ -88,7 +88,7 @@ class Parameter:
 
 
 @dataclass(eq=False, repr=False)
-class Routine:
+class EntryPoint:
     way: Way
     name: str
     owner: str = ""
@@ -109,7 +109,7 @@ class Routine:
 class Value:
     kind: Kind
     data: Any = None
-    maker: Routine | None = None
+    maker: EntryPoint | None = None
     shared: int = 0
     """Values of an input with the same number are one object, which the first of them makes."""
     meddling: "Call | Resizing | None" = None
@@ -147,7 +147,7 @@ class Use(Enum):
 
 @dataclass(frozen=True, slots=True)
 class Call:
-    routine: Routine
+    routine: EntryPoint
     arguments: Arguments = ()
     """None where an optional one is left out."""
     receiver: int | None = None
@@ -167,7 +167,7 @@ class Luck:
 
 
 @dataclass(frozen=True, slots=True)
-class Case:
+class Input:
     calls: tuple[Call, ...] = ()
     stdin: Value = field(default_factory=lambda: Value(LINES, ()))
     argv: Value = field(default_factory=lambda: Value(LINES, ()))
@@ -213,7 +213,7 @@ class Case:
                 yield path, value
                 roots += [((*path, at), item) for at, item in enumerate(value.items)]
 
-    def with_value(self, path: Path, value: Value | None) -> "Case":
+    def with_value(self, path: Path, value: Value | None) -> "Input":
         if path[0] < 0:
             stdin, argv, answers = _put((self.stdin, self.argv, self.answers), path[1:], value)
             assert stdin and argv and answers
@@ -222,7 +222,7 @@ class Case:
         changed = replace(call, arguments=_put(call.arguments, path[1:], value))
         return replace(self, calls=(*self.calls[: path[0]], changed, *self.calls[path[0] + 1 :]))
 
-    def with_calls(self, calls: list[Call]) -> "Case":
+    def with_calls(self, calls: list[Call]) -> "Input":
         """Drops any call that needs an object which no call before it makes."""
         kept: list[Call] = []
         bound: set[int | None] = {None}

@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import Self
 
 from refactorgpt.checker.observation import MALFORMED, Observation
-from refactorgpt.checker.program import Program
+from refactorgpt.checker.program import CheckedProgram
 from refactorgpt.domain.errors import ToolFailed
 from refactorgpt.domain.execution import Limit
 from refactorgpt.languages.toolchain import Toolchain
@@ -21,7 +21,12 @@ Request = tuple[str, float]
 
 class Probe:
     def __init__(
-        self, toolchain: Toolchain, program: Program, original: Program, variant: int = 0, traced: bool = True
+        self,
+        toolchain: Toolchain,
+        program: CheckedProgram,
+        original: CheckedProgram,
+        variant: int = 0,
+        traced: bool = True,
     ) -> None:
         self._sandbox = toolchain.sandbox
         self._cleanup = ExitStack()

@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, ClassVar, Self
 
-from refactorgpt.checker.inputs import Case, Routine
+from refactorgpt.checker.inputs import EntryPoint, Input
 from refactorgpt.checker.observation import Observation
-from refactorgpt.checker.structure.graph import Form
+from refactorgpt.checker.structure.graph import NormalForm
 from refactorgpt.domain.execution import Limits
 from refactorgpt.domain.verdict import Counterexample, Fault
 from refactorgpt.sandbox import Job
@@ -91,7 +91,7 @@ class Traits:
         return Traits(**merged)
 
 
-class Program(ABC):
+class CheckedProgram(ABC):
     """The methods that make or write inputs are asked of the original only, since callers were written against it."""
 
     steps: ClassVar[int]
@@ -106,13 +106,13 @@ class Program(ABC):
     """Those that are planted in its instrumented copy. An input can switch one on by its number."""
     stood_in: tuple[str, ...]
     """What stand-ins take the place of."""
-    from_tests: Collection[Case] = ()
+    from_tests: Collection[Input] = ()
     """Those of its examples that were cut out of its project's tests."""
     modules: tuple[str, ...] = ()
     """Those that it imports as it runs, and that are not here or lead outside."""
 
     @abstractmethod
-    def forms(self, candidate: Self) -> tuple[Form, Form] | None:
+    def forms(self, candidate: Self) -> tuple[NormalForm, NormalForm] | None:
         """The normal forms of both, if they have any. Raises Unsupported."""
 
     @abstractmethod
@@ -130,29 +130,29 @@ class Program(ABC):
         """
 
     @abstractmethod
-    def examples(self) -> list[Case]:
+    def examples(self) -> list[Input]:
         """What the user wrote, and what the code's own documentation shows."""
 
-    def lessons(self) -> list[Case]:
+    def lessons(self) -> list[Input]:
         """Examples that use private names. They teach kinds, and are not compared."""
         return []
 
-    def lookups(self) -> dict[str, Case]:
+    def lookups(self) -> dict[str, Input]:
         """For each public name, an input that fails if it is gone."""
         return {}
 
-    def loading(self) -> Case | None:
+    def loading(self) -> Input | None:
         """The input that only loads it, where that runs code."""
         return None
 
     @abstractmethod
-    def routines(self, watched: Sequence[Observation]) -> tuple[list[Routine], list[Case]]:
+    def routines(self, watched: Sequence[Observation]) -> tuple[list[EntryPoint], list[Input]]:
         """What a caller can call, and the calls that were seen, as inputs to start from."""
 
     def rehearse(self, run: Callable[[], Sequence[Observation]]) -> None:  # noqa: B027
         """Learn what the stand-ins' answers are taken for, where no compiler says so. `run` tries some inputs."""
 
-    def learn(self, case: Case, observation: Observation) -> None:  # noqa: B027
+    def learn(self, case: Input, observation: Observation) -> None:  # noqa: B027
         """Take note of what a call returned."""
 
     def losses(self, candidate: Self) -> dict[str, Counterexample]:
@@ -160,22 +160,22 @@ class Program(ABC):
         return {}
 
     @abstractmethod
-    def encode(self, case: Case) -> dict[str, Any]:
+    def encode(self, case: Input) -> dict[str, Any]:
         """The calls of an input, as this language's probe reads them."""
 
     @abstractmethod
-    def write(self, case: Case) -> list[str]:
+    def write(self, case: Input) -> list[str]:
         """The calls of an input as code, one statement each."""
 
     @abstractmethod
     def remark(self, text: str) -> str: ...
 
-    def testable(self, cases: list[Case]) -> list[Case]:
+    def testable(self, cases: list[Input]) -> list[Input]:
         """These inputs in a form that this language's test runner can repeat."""
         return cases
 
     @abstractmethod
-    def write_tests(self, observed: Sequence[tuple[Case, Observation]], name: str) -> tuple[str, str]:
+    def write_tests(self, observed: Sequence[tuple[Input, Observation]], name: str) -> tuple[str, str]:
         """The name and text of a test file that asserts what was observed of the program in the file `name`.
 
         The text is empty if nothing can be asserted.

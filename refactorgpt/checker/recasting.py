@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from random import Random
 
-from refactorgpt.checker.inputs import Case, Kind, Path, Tag, Value
+from refactorgpt.checker.inputs import Input, Kind, Path, Tag, Value
 
 WHOLE_LIMITS = (2**31 - 1, 2**31, -(2**31), 2**53 + 1, 10**18 - 1, 2**63 - 1, 2**63)
 NUMERAL = re.compile(r"(?<![\d.])\d+(?![\d.])")
@@ -15,7 +15,7 @@ MOST_PLACES = 2
 Places = list[tuple[Path, Value]]
 
 
-def recast(case: Case, random: Random) -> Iterator[Case]:
+def recast(case: Input, random: Random) -> Iterator[Input]:
     places = list(case.places())
     yield from _in_other_containers(case, places)
     yield from _with_other_elements(case, places)
@@ -25,7 +25,7 @@ def recast(case: Case, random: Random) -> Iterator[Case]:
             yield from (case.with_value(path, replace(value, data=data)) for data in others(value, random))
 
 
-def _in_other_containers(case: Case, places: Places) -> Iterator[Case]:
+def _in_other_containers(case: Input, places: Places) -> Iterator[Input]:
     for path, value in places:
         is_a_list = value.kind.tag is Tag.SEQUENCE and value.items and not value.shared
         for other in value.kind.variants.values() if is_a_list else ():
@@ -35,7 +35,7 @@ def _in_other_containers(case: Case, places: Places) -> Iterator[Case]:
                 yield case.with_value(path, replace(value, kind=other, data=(*value.items, value.items[0])))
 
 
-def _with_other_elements(case: Case, places: Places) -> Iterator[Case]:
+def _with_other_elements(case: Input, places: Places) -> Iterator[Input]:
     """Each is wrapped alike, so those that were equal still are."""
     wrappers = {name for _, value in places for name, kind in value.kind.variants.items() if _wraps(kind, value)}
     for name in sorted(wrappers):

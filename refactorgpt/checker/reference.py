@@ -9,10 +9,10 @@ from random import Random
 
 from refactorgpt.checker import answers
 from refactorgpt.checker.generation import Generator
-from refactorgpt.checker.inputs import LINE, LINES, Case, Routine, Value
+from refactorgpt.checker.inputs import LINE, LINES, EntryPoint, Input, Value
 from refactorgpt.checker.observation import Observation
 from refactorgpt.checker.probe import Probe, Request
-from refactorgpt.checker.program import Program
+from refactorgpt.checker.program import CheckedProgram
 from refactorgpt.checker.scalars import Scalars
 from refactorgpt.domain.budget import Budget
 from refactorgpt.domain.caching import cached
@@ -32,30 +32,30 @@ WORK_OF_A_CALL, WORK_OF_A_NOTE, WORK_OF_ALL_STEPS, WORK_OF_A_STALL = 0.15, 0.01,
 
 
 class Reference:
-    def __init__(self, toolchain: Toolchain, program: Program, stdin: str, seed: int, budget: Budget) -> None:
+    def __init__(self, toolchain: Toolchain, program: CheckedProgram, stdin: str, seed: int, budget: Budget) -> None:
         self.budget = budget
         self.seed = seed
         self.toolchain = toolchain
         self.program = program
         self.probe = Probe(toolchain, program, program)
-        self.failures: list[Case] = []
+        self.failures: list[Input] = []
         """Inputs that once told a version apart. They are tried first on every later one."""
-        self.corpus: list[Case] = []
+        self.corpus: list[Input] = []
         """Inputs that reached something new in an earlier check."""
-        self.passed: Program | None = None
+        self.passed: CheckedProgram | None = None
         """The last version of this run that was found to behave the same."""
-        self._stalled: set[Case] = set()
-        self._stalls: Counter[Routine] = Counter()
-        self.plain = Case(script=True, typed=stdin)
+        self._stalled: set[Input] = set()
+        self._stalls: Counter[EntryPoint] = Counter()
+        self.plain = Input(script=True, typed=stdin)
         self._known: dict[str, Observation] = {}
-        self._cases: dict[str, Case] = {}
+        self._cases: dict[str, Input] = {}
         self._loading_work = 0
         self._never_loads = False
         """Its script does not end, so its functions are called with only its definitions loaded."""
         self._is_too_long = False
         """Its script does not end within the steps of a written input, so it need not be given them again."""
 
-    def request(self, case: Case, effort: int = 1, watch: bool = False) -> Request:
+    def request(self, case: Input, effort: int = 1, watch: bool = False) -> Request:
         program, limits = self.program, self.toolchain.limits
         effort = (
             effort
@@ -76,17 +76,17 @@ class Reference:
         return text, 2 * seconds + 3
 
     @property
-    def history(self) -> list[tuple[Case, Observation]]:
+    def history(self) -> list[tuple[Input, Observation]]:
         """Every input that it has been run on."""
         return [(self._cases[text], seen) for text, seen in self._known.items() if text in self._cases]
 
-    def show(self, case: Case, last_step: int | None = None, sides: Sequence[Observation] = ()) -> str:
+    def show(self, case: Input, last_step: int | None = None, sides: Sequence[Observation] = ()) -> str:
         """As a person would give the input, and what stand-ins answered on these `sides`."""
         clauses = answers.story(sides)
         mark = "# {}".format if case.script else self.program.remark
         return "\n".join([self._given(case, last_step), *map(mark, clauses)])
 
-    def _given(self, case: Case, last_step: int | None) -> str:
+    def _given(self, case: Input, last_step: int | None) -> str:
         program = self.program
         if case.script:
             command = shlex.join([*program.command.split(), *(word.data for word in case.argv.data)])
@@ -114,20 +114,20 @@ class Reference:
                 self._note_stall(self._cases[text], seen)
         return found
 
-    def _note_stall(self, case: Case, seen: Observation) -> None:
+    def _note_stall(self, case: Input, seen: Observation) -> None:
         self._stalled.add(case)
         if case.calls:
             routine = case.calls[min(len(seen.steps), len(case.calls) - 1)].routine
             self._stalls[routine] += 1
 
-    def may_stall(self, case: Case) -> bool:
+    def may_stall(self, case: Input) -> bool:
         return case in self._stalled or any(self._stalls[call.routine] >= MOST_STALLS for call in case.calls)
 
-    def run(self, cases: Sequence[Case], watch: bool = False) -> list[Observation]:
+    def run(self, cases: Sequence[Input], watch: bool = False) -> list[Observation]:
         return self.observe([self.request(case, watch=watch) for case in cases])
 
     @cached
-    def loading(self) -> Case | None:
+    def loading(self) -> Input | None:
         """An input on which the original loads to its end, if one can be found."""
         case = self.program.loading()
         if case is None:
@@ -152,7 +152,7 @@ class Reference:
         return case
 
     @cached
-    def written(self) -> list[Case]:
+    def written(self) -> list[Input]:
         """The plain run, and the examples."""
         typed = self.loading.typed if self.loading else None
         return ([self.plain] if self.program.traits.has_script else []) + [
@@ -165,21 +165,21 @@ class Reference:
         return self.toolchain.sandbox.isolates or not self.program.traits.reaches_out
 
     @cached
-    def callable(self) -> tuple[list[Routine], list[Case]]:
+    def callable(self) -> tuple[list[EntryPoint], list[Input]]:
         """The routines, with kinds that the original accepts, and inputs to start from."""
         # The plain run keeps its place, which is the first.
-        cases = [Case() if self.may_stall(case) else case for case in (*self.written, *self.program.lessons())]
+        cases = [Input() if self.may_stall(case) else case for case in (*self.written, *self.program.lessons())]
         watched = self.run(cases, watch=True) if self.program.loading() else []
         routines, seeds = self.program.routines(watched)
         if self.plain.typed and self.program.traits.reads_input:
             lines = tuple(Value(LINE, line) for line in self.plain.typed.splitlines()[:200])
-            seeds.append(Case(stdin=Value(LINES, lines), script=True))
+            seeds.append(Input(stdin=Value(LINES, lines), script=True))
         self.program.rehearse(lambda: self._rehearsal(routines))
         self._try_kinds(routines)
         typed = self.loading.typed if self.loading else None
         return routines, [seed if seed.script else replace(seed, typed=typed) for seed in seeds]
 
-    def generator(self, routines: Sequence[Routine], others: Sequence[Program]) -> Generator:
+    def generator(self, routines: Sequence[EntryPoint], others: Sequence[CheckedProgram]) -> Generator:
         traits, constants = self.program.traits, list(self.program.constants)
         for other in others:
             traits, constants = traits | other.traits, constants + other.constants
@@ -190,7 +190,7 @@ class Reference:
             generator.loading = self.loading
         return generator
 
-    def _rehearsal(self, routines: list[Routine]) -> list[Observation]:
+    def _rehearsal(self, routines: list[EntryPoint]) -> list[Observation]:
         generator = self.generator(routines, [])
         turns = max(5, REHEARSALS // max(1, len(generator.routines)))
         cases = [generator.calling(routine, alone=True) for routine in generator.routines for _ in range(turns)]
@@ -200,7 +200,7 @@ class Reference:
         scripts = [generator.script() for _ in range(REHEARSALS // 2 if first[0].answers else 0)]
         return [*first, *self.run([*cases, *scripts])]
 
-    def _try_kinds(self, routines: list[Routine]) -> None:
+    def _try_kinds(self, routines: list[EntryPoint]) -> None:
         """Where a kind is a guess, try the other guesses until the original stops raising type errors."""
         for routine in (each for each in routines if not each.only_links):
             guesses = [
@@ -216,7 +216,7 @@ class Reference:
                 else:
                     parameter.kind = kept
 
-    def _acceptance(self, routine: Routine, routines: list[Routine]) -> float:
+    def _acceptance(self, routine: EntryPoint, routines: list[EntryPoint]) -> float:
         generator = self.generator(routines, [])
         generator.costly.add(routine)
         cases = [generator.calling(routine, alone=True) for _ in range(TRIALS)]
@@ -226,7 +226,7 @@ class Reference:
         return sum(not seen.ill for seen in self.run(cases)) / TRIALS
 
 
-def _work_of(seen: Observation, program: Program) -> float:
+def _work_of(seen: Observation, program: CheckedProgram) -> float:
     """Of one input, on both versions."""
     stalled = WORK_OF_A_STALL if seen.limit == "clock" else 0
     noted = len(seen.seen) + len(seen.pairs) + len(seen.answers)

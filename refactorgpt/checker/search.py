@@ -10,7 +10,7 @@ from random import Random
 from refactorgpt.checker import answers, boundaries, recasting
 from refactorgpt.checker.callers import worth_calling
 from refactorgpt.checker.checklist import checklist
-from refactorgpt.checker.inputs import Arguments, Case, Routine
+from refactorgpt.checker.inputs import Arguments, EntryPoint, Input
 from refactorgpt.checker.observation import Observation, sort_of
 from refactorgpt.checker.trial import Result, Trial
 
@@ -43,7 +43,7 @@ Comparison = tuple[int, int]
 
 @dataclass(frozen=True)
 class Entry:
-    case: Case
+    case: Input
     seen: Observation
     sites: frozenset[tuple[int, int]]
     """The sites that it reached in changed functions, each with its side."""
@@ -52,20 +52,20 @@ class Entry:
 class Search:
     """Its budget is counted in inputs and steps, never in seconds, so that a busy machine changes no verdict."""
 
-    def __init__(self, trial: Trial, routines: Sequence[Routine], is_brief: bool = False) -> None:
+    def __init__(self, trial: Trial, routines: Sequence[EntryPoint], is_brief: bool = False) -> None:
         self._trial = trial
         self._most = LEAST_INPUTS if is_brief else MOST_INPUTS
         self._random = Random(trial.reference.seed)
         self._generator = trial.reference.generator(routines, trial.programs[1:])
         traits = trial.programs[0].traits
         has_inputs = traits.reads_input or traits.reads_arguments or traits.varies or traits.files or traits.stands_in
-        self._targets: list[Routine | None] = [
+        self._targets: list[EntryPoint | None] = [
             *worth_calling(self._generator.routines, trial.programs, trial.changed),
             *([None] if traits.has_script and has_inputs else []),
         ]
         self._thrift = 2 if traits.stands_in else 1
         """Stand-ins' answers are turned one by one, so that less is left to chance."""
-        self._focus: dict[Routine | None, None] = {}
+        self._focus: dict[EntryPoint | None, None] = {}
         functions = {
             p.sites[n].function for p, changed in zip(trial.programs, trial.changed, strict=True) for n in changed
         }
@@ -75,19 +75,19 @@ class Search:
         self._visits: Counter[tuple[int, int]] = Counter()
         self._gaps: dict[object, float] = {}
         self._boundary_tries: Counter[object] = Counter()
-        self._queued: deque[Case] = deque()
+        self._queued: deque[Input] = deque()
         self._turns: Counter[str] = Counter()
-        self._first_turns: deque[Case] = deque()
-        self._recasts: list[Case] = []
+        self._first_turns: deque[Input] = deque()
+        self._recasts: list[Input] = []
         self._recasts_left = MOST_RECASTS
-        self._slopes: dict[Case, tuple[Comparison, boundaries.Slope]] = {}
-        self._tried: set[Case] = set()
+        self._slopes: dict[Input, tuple[Comparison, boundaries.Slope]] = {}
+        self._tried: set[Input] = set()
         self._drawn = self._last_news = 0
         self._ending: Arguments = ()
         self._runs_dry = self._has_prompts = False
         self._has_settled = False
 
-    def run(self, seeds: Sequence[Case]) -> Result | None:
+    def run(self, seeds: Sequence[Input]) -> Result | None:
         first = [*seeds, *(self._fresh(target, alone=True) for _ in range(3) for target in self._targets)]
         size, deadline = SMALLEST_BATCH, time.monotonic() + PATIENCE_SECONDS
         has_listed = self._trial.is_settled
@@ -111,7 +111,7 @@ class Search:
 
     def aim(self, results: Sequence[Result], count: int) -> Result | None:
         """Tries inputs that are near these, and at the boundaries that they came by."""
-        random, batch = self._random, list[Case]()
+        random, batch = self._random, list[Input]()
         for result in random.choices(results, k=count) if self._has_means() else ():
             apart = [pair[1:] for pair in result.after.pairs if pair[1] != pair[2]]
             if apart and random.random() < 0.5:
@@ -121,7 +121,7 @@ class Search:
                 batch.append(self._generator.vary(result.pinned, result.before))
         return self._try(batch)
 
-    def _try(self, batch: list[Case]) -> Result | None:
+    def _try(self, batch: list[Input]) -> Result | None:
         self._drawn += len(batch)
         batch = [case for case in dict.fromkeys(batch) if case not in self._tried and (case.calls or case.script)]
         batch = [case for case in batch if not self._trial.reference.may_stall(case)]
@@ -132,9 +132,9 @@ class Search:
             self._learn(result)
         return found
 
-    def _checklist(self) -> list[Case]:
+    def _checklist(self) -> list[Input]:
         """From the input that ran most changed code with the fewest calls, for each routine that may matter."""
-        best: dict[Routine, Case] = {}
+        best: dict[EntryPoint, Input] = {}
         owners = {routine.receiver for routine in self._focus if routine}
         fit = [each for each in self._corpus if each.sites and each.case.calls and not each.seen.failed]
         for entry in sorted(
@@ -179,7 +179,7 @@ class Search:
         has_news = self._drawn - self._last_news < QUIET_INPUTS // self._thrift or bool(self._first_turns)
         return self._drawn < least or (has_news and not budget.is_spent)
 
-    def _batch(self, size: int) -> list[Case]:
+    def _batch(self, size: int) -> list[Input]:
         random = self._random
         batch = [self._first_turns.popleft() for _ in range(min(len(self._first_turns), size // 2))]
         batch += [self._queued.popleft() for _ in range(min(len(self._queued), (size - len(batch)) // 2))]
@@ -195,7 +195,7 @@ class Search:
             batch.append(self._fresh(random.choice(focus if random.random() < 0.85 else self._targets)))
         return [self._ended(case) if case not in self._slopes and random.random() < 0.8 else case for case in batch]
 
-    def _ended(self, case: Case) -> Case:
+    def _ended(self, case: Input) -> Input:
         """A menu that runs out of input never prints its result, so add the lines that are known to end it."""
         lines, ending = case.stdin.items, self._ending
         needs_one = (
@@ -218,12 +218,12 @@ class Search:
             for entry in self._corpus
         ]
 
-    def _fresh(self, target: Routine | None, alone: bool = False) -> Case:
+    def _fresh(self, target: EntryPoint | None, alone: bool = False) -> Input:
         return self._generator.calling(target, alone) if target else self._generator.script()
 
     def _learn(self, result: Result) -> None:
         case = result.case
-        called: list[Routine | None] = [call.routine for call in case.calls] or [None]
+        called: list[EntryPoint | None] = [call.routine for call in case.calls] or [None]
         if result.before.limit or result.after.limit or result.before.work > self._trial.programs[0].steps // 4:
             self._generator.costly.update(called)
         self._generator.learn(case, result.before)
@@ -281,7 +281,7 @@ class Search:
         if is_new_line and len(case.calls) > 1 and self._trial.programs[0].traits.remembers:
             self._queued.append(generator.sequences.questioned(case))
 
-    def _turn_answers(self, case: Case) -> None:
+    def _turn_answers(self, case: Input) -> None:
         """Each change is tried at once where it is first met, and again on a few other ways."""
         for change, turned in answers.turned(case):
             self._turns[change] += 1
@@ -290,7 +290,7 @@ class Search:
             elif self._turns[change] <= TURNS_PER_ANSWER and len(self._queued) < MOST_QUEUED:
                 self._queued.append(turned)
 
-    def _at_boundaries(self, result: Result) -> Iterator[Case]:
+    def _at_boundaries(self, result: Result) -> Iterator[Input]:
         """A boundary may matter on one path only, so each new path is tried at a few, first at any that has moved."""
         before, after = (
             {pair[1:]: None for pair in side.pairs if not isinstance(pair[1], str)}

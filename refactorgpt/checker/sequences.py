@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
-from refactorgpt.checker.inputs import Arguments, Call, Case, Routine, Tag, Value, Way
+from refactorgpt.checker.inputs import Arguments, Call, EntryPoint, Input, Tag, Value, Way
 from refactorgpt.checker.observation import Observation
 from refactorgpt.checker.scalars import fit
 
@@ -12,16 +12,16 @@ MOST_QUESTIONS = 6
 
 
 class Sequences:
-    def __init__(self, routines: Sequence[Routine], has_state: bool) -> None:
+    def __init__(self, routines: Sequence[EntryPoint], has_state: bool) -> None:
         self._routines = [each for each in routines if each.way is Way.CALL and (each.receiver or has_state)]
-        self._refused: dict[Routine, Call] = {}
+        self._refused: dict[EntryPoint, Call] = {}
         """For each routine, the latest call that raised."""
-        self._accepted: dict[Routine, Call] = {}
+        self._accepted: dict[EntryPoint, Call] = {}
         """And the first that did not."""
-        self._answering: set[Routine] = set()
+        self._answering: set[EntryPoint] = set()
         """Those that were seen to return or print something."""
 
-    def learn(self, case: Case, seen: Observation) -> None:
+    def learn(self, case: Input, seen: Observation) -> None:
         for call, step in zip(case.calls, seen.steps, strict=False):
             if not seen.ill and call.routine in self._routines:
                 if "raises" in step:
@@ -31,7 +31,7 @@ class Sequences:
             if step.get("returns", "None") != "None" or step.get("stdout"):
                 self._answering.add(call.routine)
 
-    def filled(self, case: Case, count: int, differing: Collection[int]) -> list[Case]:
+    def filled(self, case: Input, count: int, differing: Collection[int]) -> list[Input]:
         """With its last call so many times more, the arguments at these places all different.
 
         What then fails half-way through may leave a full box in another state than an empty one.
@@ -48,13 +48,13 @@ class Sequences:
         endings = [[], *([replace(call, receiver=last.receiver, binds=None)] for call in refused[:2])]
         return [self.questioned(case.with_calls([*calls, *ending])) for ending in endings]
 
-    def cycled(self, case: Case, count: int) -> Case:
+    def cycled(self, case: Input, count: int) -> Input:
         """With so many rounds of all the calls that its object takes."""
         last = case.calls[-1]
         turn = self._others(last)
         return case.with_calls([*case.calls, *[*turn, replace(last, binds=None)] * count]) if turn else case
 
-    def meddled(self, case: Case) -> Iterator[Case]:
+    def meddled(self, case: Input) -> Iterator[Input]:
         """The callback of its last call makes each other call in turn, on an object that holds two or three things."""
         last, makers = case.calls[-1], [call for call in case.calls[:-1] if call.binds]
         others = self._others(last)
@@ -79,7 +79,7 @@ class Sequences:
             if routine.receiver is last.routine.receiver and routine is not last.routine
         ]
 
-    def questioned(self, case: Case) -> Case:
+    def questioned(self, case: Input) -> Input:
         """With calls at its end that ask for each value which it gave, and so show what is still there."""
         last = case.calls[-1]
         given = [call.arguments[0] for call in case.calls if call.arguments and call.routine.way is Way.CALL]
@@ -108,7 +108,7 @@ def numbered(value: Value | None, number: int) -> Value | None:
     return replace(value, data=tuple(numbered(item, number) for item in value.items)) if value.items else value
 
 
-def _questions(routine: Routine, given: list[Value | None]) -> list[Arguments]:
+def _questions(routine: EntryPoint, given: list[Value | None]) -> list[Arguments]:
     if not routine.parameters:
         return [()]
     kind = routine.parameters[0].kind

@@ -5,13 +5,13 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from refactorgpt.checker import answers
-from refactorgpt.checker.inputs import Case, Tag, Use, Value
+from refactorgpt.checker.inputs import Input, Tag, Use, Value
 
 MOST_TRIES = 600
 BATCH = 16
 
 
-def shrink(case: Case, still_show: Callable[[list[Case]], list[bool]], tries: int = MOST_TRIES) -> Case:
+def shrink(case: Input, still_show: Callable[[list[Input]], list[bool]], tries: int = MOST_TRIES) -> Input:
     """Every simplification is strictly smaller, so this ends. `tries` bounds its cost."""
     skipped = 0
     while tries > 0:
@@ -24,7 +24,7 @@ def shrink(case: Case, still_show: Callable[[list[Case]], list[bool]], tries: in
     return case
 
 
-def with_ordinary_numbers(case: Case) -> Iterator[Case]:
+def with_ordinary_numbers(case: Input) -> Iterator[Input]:
     """Its numbers made small, positive and unlike each other."""
     numbers = [(path, value) for path, value in case.places() if value.kind.tag in (Tag.INT, Tag.FLOAT)]
     for ordinary in ((1, 2, 3), (3, 2, 1), (7, 3, 10)) if numbers else ():
@@ -36,7 +36,7 @@ def with_ordinary_numbers(case: Case) -> Iterator[Case]:
         yield other
 
 
-def _simpler(case: Case) -> Iterator[Case]:
+def _simpler(case: Input) -> Iterator[Input]:
     if case.at_terminal:
         yield replace(case, at_terminal=False)
     yield from answers.simpler(case)
@@ -44,7 +44,7 @@ def _simpler(case: Case) -> Iterator[Case]:
     yield from _with_simpler_values(case)
 
 
-def _with_simpler_calls(case: Case) -> Iterator[Case]:
+def _with_simpler_calls(case: Input) -> Iterator[Input]:
     for calls in _shorter(case.calls):
         if (fewer := case.with_calls(list(calls))).calls:
             yield fewer
@@ -57,7 +57,7 @@ def _with_simpler_calls(case: Case) -> Iterator[Case]:
                 yield case.with_value((index, at), None)
 
 
-def _with_simpler_values(case: Case) -> Iterator[Case]:
+def _with_simpler_values(case: Input) -> Iterator[Input]:
     places = list(case.places())
     # Equal values are often equal for a reason, such as a key and its lookup, so they first shrink together.
     scalars = [(path, value) for path, value in places if value.kind.tag in (Tag.INT, Tag.FLOAT, Tag.TEXT)]

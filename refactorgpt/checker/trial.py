@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 
 from refactorgpt.checker import answers
 from refactorgpt.checker.changes import changed_sites
-from refactorgpt.checker.inputs import Case
+from refactorgpt.checker.inputs import Input
 from refactorgpt.checker.observation import LIMITS, Difference, Observation, compare, other_getter, summary
 from refactorgpt.checker.probe import Probe
-from refactorgpt.checker.program import Program
+from refactorgpt.checker.program import CheckedProgram
 from refactorgpt.checker.reference import WRITTEN_STEPS, Reference
 from refactorgpt.checker.shrinking import shrink, with_ordinary_numbers
 from refactorgpt.checker.structure.comparing import Structure
@@ -26,13 +26,13 @@ INPUTS_PER_STALL = 15
 
 @dataclass(frozen=True)
 class Result:
-    case: Case
+    case: Input
     before: Observation
     after: Observation
     effort: int = 1
 
     @cached
-    def pinned(self) -> Case:
+    def pinned(self) -> Input:
         return answers.pinned(self.case, (self.before, self.after))
 
     @property
@@ -73,7 +73,7 @@ class Result:
 
 
 class Trial:
-    def __init__(self, reference: Reference, candidate: Program, probe: Probe) -> None:
+    def __init__(self, reference: Reference, candidate: CheckedProgram, probe: Probe) -> None:
         self.reference = reference
         self.programs = (reference.program, candidate)
         self.changed = changed_sites(reference.program.sites, candidate.sites)
@@ -117,7 +117,7 @@ class Trial:
     def exhausted(self) -> bool:
         return self._probe.exhausted or self.reference.probe.exhausted
 
-    def run(self, cases: Sequence[Case], effort: int = 1) -> list[Result]:
+    def run(self, cases: Sequence[Input], effort: int = 1) -> list[Result]:
         before = self.reference.observe([self.reference.request(case, effort) for case in cases], beside=self._probe)
         return [Result(*row, effort) for row in zip(cases, before, self._probe.receive(), strict=True)]
 
@@ -179,7 +179,7 @@ class Trial:
             tried = self.run(list(with_ordinary_numbers(found.pinned)))
             found = next((result for result in tried if result.is_plain), found)
 
-        def still_show(cases: list[Case]) -> list[bool]:
+        def still_show(cases: list[Input]) -> list[bool]:
             return [result.is_plain if found.is_plain else bool(result.difference) for result in self.run(cases)]
 
         case = shrink(found.pinned, still_show)

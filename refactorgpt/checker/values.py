@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from random import Random
 
-from refactorgpt.checker.inputs import LINE, Arguments, Kind, Routine, Tag, Value, reference
+from refactorgpt.checker.inputs import LINE, Arguments, EntryPoint, Kind, Tag, Value, reference
 from refactorgpt.checker.scalars import Scalars, fit
 from refactorgpt.checker.sequences import numbered
 
@@ -44,7 +44,7 @@ class Values:
             return random.choices(sizes, [1 / size for size in sizes])[0] + random.choice((0, 1, 1, 2))
         return random.choice(LONG)
 
-    def arguments(self, routine: Routine, depth: int = 0) -> Arguments:
+    def arguments(self, routine: EntryPoint, depth: int = 0) -> Arguments:
         leave_out = 0.3 + 0.2 * depth
         return tuple(
             None if parameter.optional and self._random.random() < leave_out else self.draw(parameter.kind, depth)

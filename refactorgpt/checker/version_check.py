@@ -7,7 +7,7 @@ from dataclasses import replace
 from refactorgpt.checker import evidence
 from refactorgpt.checker.changes import name_lines
 from refactorgpt.checker.fault_search import FaultSearch
-from refactorgpt.checker.inputs import Case, Routine
+from refactorgpt.checker.inputs import EntryPoint, Input
 from refactorgpt.checker.observation import summary
 from refactorgpt.checker.search import Search
 from refactorgpt.checker.trial import Result, Trial
@@ -102,10 +102,10 @@ class VersionCheck:
         self._fault_search = FaultSearch(self._trial, search)
         return self._fault_search.run()
 
-    def _is_gone(self, routine: Routine) -> bool:
+    def _is_gone(self, routine: EntryPoint) -> bool:
         return bool({f"{routine.owner}.{routine.name}".strip("."), routine.owner} & set(self._removed))
 
-    def _is_kept(self, case: Case) -> bool:
+    def _is_kept(self, case: Input) -> bool:
         names = [name.rpartition(".")[2] + "(" for name in self._removed]
         return not any(self._is_gone(c.routine) for c in case.calls) and not any(
             n in e for n in names for e in case.examples

@@ -112,6 +112,11 @@ class Dialect(ABC):
     def outdated_spellings(self) -> int:
         """How many the text that was read has. The tree does not show them."""
 
+    @property
+    def has_arrays(self) -> bool:
+        """Whether a value of unknown type may be an array on which operators work item by item, as NumPy's are."""
+        return False
+
     @abstractmethod
     def spell(self, words: Words) -> str:
         """As the name of a variable."""
@@ -203,8 +208,8 @@ class Dialect(ABC):
         """To loop over. None if they cannot share one."""
 
     @abstractmethod
-    def extreme(self, word: str, first: Expression, second: Expression) -> Expression | None:
-        """The `min` or `max` of two, which is the first where they tie."""
+    def math_call(self, name: str, *operands: Expression) -> Expression | None:
+        """Of `min`, `max` or `abs`. None where that may not be exact; of two that tie, it gives the first."""
 
     @abstractmethod
     def sorting(self, whole: Expression, item: Local, key: Expression, is_descending: bool) -> Statement | None:

@@ -248,7 +248,7 @@ class Store(Expression):
     parts, labels = ("value", "target"), ("operator",)
     target: Expression
     operator: str
-    """Empty for a plain one. A step has `++` or `--` on the side of an underscore where it is written."""
+    """Empty for a plain one. `i++` has `_++`, and `++i` has `++_`."""
     value: Expression | None
 
     @property
@@ -262,6 +262,7 @@ class Form(Expression):
 
     parts, labels = ("operands",), ("kind", "shape")
     kind: str
+    """Such as `unary`, `cast`, `slice`, `starred` or `chain`. The expression readers in `languages/` have them all."""
     pieces: tuple[str, ...]
     """One more than there are operands. Empty if it can only be written as it was."""
     operands: tuple[Node, ...] = ()
@@ -271,6 +272,7 @@ class Form(Expression):
 
     @property
     def shape(self) -> object:
+        """Its pieces without spaces: `-x` has `["-", ""]`."""
         return ["".join(piece.split()) for piece in self.pieces] or (self.origin and self.origin.start)
 
     @property

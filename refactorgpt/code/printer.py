@@ -178,9 +178,7 @@ class Printer(ABC):
             case Choice():
                 return CHOICE + 1
             case Form(kind=kind):
-                return (
-                    ATOM if kind in ("negative", "cast") and self.precedence(part) <= UNARY else self._in_form(around)
-                )
+                return ATOM if kind in ("unary", "cast") and self.precedence(part) <= UNARY else self._in_form(around)
             case Store() | Keyword():
                 return LAMBDA
         return CHOICE if isinstance(around, Expression) else STORE

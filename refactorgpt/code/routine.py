@@ -93,7 +93,7 @@ class Routine:
         return found
 
     def all(self, kind: type[N]) -> list[N]:
-        """Of exactly this class."""
+        """Its nodes of exactly this class, expressions too. For a base class such as `Loop`, use `each`."""
         return self._by_kind.get(kind, [])  # type: ignore[return-value]
 
     @cached
@@ -102,7 +102,7 @@ class Routine:
         return list(statements_in(own_statements(self.function)))
 
     def each(self, kind: type[N]) -> list[N]:
-        """Its statements of one kind."""
+        """Its statements of this class or a subclass."""
         return [statement for statement in self.statements if isinstance(statement, kind)]
 
     @cached

@@ -38,7 +38,7 @@ class Shaping:
 
 
 @dataclass(frozen=True)
-class Form:
+class PasteForm:
     """How a paste came. It is empty where the paste is the snippet's code, letter for letter."""
 
     text: str = ""
@@ -64,7 +64,7 @@ class Snippet:
     """What was cleaned out of the paste."""
     is_cut: bool = False
     """It holds members that were cut from a class, whose other members and callers are elsewhere."""
-    form: Form = field(default_factory=Form)
+    form: PasteForm = field(default_factory=PasteForm)
 
     @property
     def paste(self) -> str:
@@ -109,7 +109,7 @@ class Request:
     renames: tuple[Rename, ...] = ()
     pure: tuple[str, ...] = ()
     """Calls of missing code for which the user vouches that they change nothing."""
-    attempt_form: Form = field(default_factory=Form)
+    attempt_form: PasteForm = field(default_factory=PasteForm)
     reply: str | None = None
     """What the user's own chat answered. It takes the place of the agents' work."""
     may_rename: bool = False

@@ -10,8 +10,8 @@ from refactorgpt.code.program import Program
 from refactorgpt.domain.budget import ONE_PLAN, Budget
 from refactorgpt.domain.findings import Finding, overlap
 from refactorgpt.domain.run import Proposal
-from refactorgpt.engine.limits import Limits
 from refactorgpt.engine.planner import Kind, Planner, State
+from refactorgpt.engine.restrictions import Restrictions
 from refactorgpt.engine.score import is_worse
 from refactorgpt.engine.steps import Told, tell
 from refactorgpt.languages.toolchain import Toolchain
@@ -44,14 +44,14 @@ class Plan:
 @dataclass
 class Engine:
     toolchain: Toolchain
-    limits: Limits
+    limits: Restrictions
     note: Callable[[str], None]
     backend: str = "rules"
     renames: Mapping[str, str] = field(default_factory=dict)
     forced: str | None = None
     is_cut: bool = False
     """The code is members of a class that is not here."""
-    is_blind: bool = False
+    is_unguided: bool = False
     """It has no findings to go by, and weighs nothing."""
     budget: Budget = field(default_factory=Budget)
     """Of the whole run, to which its plans are charged."""
@@ -59,10 +59,13 @@ class Engine:
 
     def plan(self, code: str, only_refines: bool = False) -> Plan:
         limits = self.limits
-        key = (code, only_refines, self.is_blind, frozenset(limits.rejected), frozenset(limits.frozen))
+        key = (code, only_refines, self.is_unguided, frozenset(limits.rejected), frozenset(limits.frozen))
         if key not in self._plans:
             plan = self._plans[key] = self._compiling_plan(code, only_refines)
-            self._plans[code, only_refines, self.is_blind, frozenset(limits.rejected), frozenset(limits.frozen)] = plan
+            # Planning may have rejected more steps, and the plan holds for those restrictions too.
+            self._plans[code, only_refines, self.is_unguided, frozenset(limits.rejected), frozenset(limits.frozen)] = (
+                plan
+            )
         return self._plans[key]
 
     def make(self, code: str, suggestion: Finding, names: Sequence[str]) -> Proposal | None:
@@ -136,7 +139,9 @@ class Engine:
         if self.forced:
             middle = start if only_refines else planner.force(start, self._kinds(self.forced))
             return middle, middle
-        middle = start if only_refines else planner.first_moves(start) if self.is_blind else planner.restructure(start)
+        middle = (
+            start if only_refines else planner.first_moves(start) if self.is_unguided else planner.restructure(start)
+        )
         return middle, planner.refine(middle)
 
     def _read(self, text: str) -> Program | None:

@@ -16,7 +16,7 @@ from refactorgpt.code.routine import Routine
 from refactorgpt.domain.budget import Budget
 from refactorgpt.domain.caching import cached
 from refactorgpt.engine import vetoes
-from refactorgpt.engine.limits import Limits
+from refactorgpt.engine.restrictions import Restrictions
 from refactorgpt.engine.score import score, without_repetition
 from refactorgpt.techniques.base import Move, Offer, Phase, Refusal, Rewrite, Technique, Wishes
 
@@ -80,7 +80,7 @@ class Planner:
     techniques: Sequence[Kind]
     read: Callable[[str], Program | None]
     """None for text that does not parse."""
-    limits: Limits
+    limits: Restrictions
     wishes: Wishes
     on_fault: Callable[[Kind], None]
     budget: Budget = field(default_factory=Budget)

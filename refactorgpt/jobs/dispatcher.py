@@ -43,9 +43,14 @@ class Dispatcher:
         work = json.dumps([__version__, chosen_model.applied(self._settings).decisive, to_document(request)])
         run = self.queue.add(request, owner, hashlib.sha256(work.encode()).hexdigest(), may_be_repeated)
         log.info("run=%s accepted%s", run.id, ", and an identical run has done the work" if run.reused else "")
-        if not run.finished and not (self._supervisor.is_leader and self._pool.wake()) and self._broker:
-            self._broker.announce()
+        if not run.finished:
+            self._find_a_worker()
         return run
+
+    def _find_a_worker(self) -> None:
+        is_taken_here = self._supervisor.is_leader and self._pool.wake()
+        if not is_taken_here and self._broker:
+            self._broker.announce()
 
     def close(self) -> None:
         self._supervisor.close()

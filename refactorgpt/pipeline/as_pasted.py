@@ -7,7 +7,7 @@ from dataclasses import replace
 from refactorgpt.domain.execution import Execution
 from refactorgpt.domain.findings import Finding
 from refactorgpt.domain.run import Run, Stage, Version
-from refactorgpt.domain.snippet import Form, Request, Snippet
+from refactorgpt.domain.snippet import PasteForm, Request, Snippet
 from refactorgpt.domain.verdict import Lines, Verdict
 from refactorgpt.languages.intake import reverse
 from refactorgpt.languages.intake.reverse import Restored
@@ -109,7 +109,7 @@ def in_words(text: str, version: Restored, new_version: Restored | None = None) 
 
 
 def _is_as_it_came(request: Request) -> bool:
-    return request.snippet.form == request.attempt_form == Form() and not request.snippet.is_cut
+    return request.snippet.form == request.attempt_form == PasteForm() and not request.snippet.is_cut
 
 
 def _version(version: Version | None, snippet: Snippet) -> Version | None:

@@ -1,4 +1,4 @@
-"""The stages of one run. Every version passes through here, is checked against the original, and is recorded."""
+"""The stages of one run. A version becomes one by being checked against the original, and measured."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -122,8 +122,8 @@ class Stages:
     def _verdict_on(self, proposal: Proposal) -> Verdict:
         """Always against the original, never against the stage before."""
         self._publish(self.run)
-        is_a_models = self._request.attempt is None and not proposal.is_the_engines
-        misfit = fitting.misfit(self._request.snippet, proposal.code, self._toolchain) if is_a_models else None
+        is_by_a_model = self._request.attempt is None and not proposal.is_the_engines
+        misfit = fitting.misfit(self._request.snippet, proposal.code, self._toolchain) if is_by_a_model else None
         return misfit or self.judge.check(proposal.code, self._removed_by(proposal))
 
     def _removed_by(self, proposal: Proposal) -> frozenset[str]:

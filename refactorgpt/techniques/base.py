@@ -96,7 +96,7 @@ class Technique:
     lesson: ClassVar[Lesson]
     phase: ClassVar[Phase] = Phase.SIMPLIFY
     order: ClassVar[int] = 50
-    """Within its phase, the lower goes first."""
+    """Within its phase, the lower goes first. Keep this unless its moves must come before, or after, another's."""
     case_of: ClassVar[str] = ""
     """The general technique of which it is a special case."""
     language: ClassVar[Language | None] = None

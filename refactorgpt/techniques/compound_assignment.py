@@ -46,23 +46,20 @@ class CompoundAssignment(Technique):
 
     def look_at(self, routine: Routine) -> Iterator[Offer]:
         for old in routine.all(Assign):
-            update = None if old.operator or old.declared or not is_pure(old.target) else self._update(old, routine)
-            if update and not moves_target(old.value, old.target, routine.private):
-                new = Assign(
-                    old.target,
-                    update[1],
-                    update[0],
-                    above=old.above,
-                    after=old.after,
-                    below=old.below,
-                    effect=old.effect | (old.value.effect & Effect.FAILS),
-                    anchor=old.anchor,
-                )
-                yield Move(
-                    routine, [old], f"In {routine.label}, {self.quote(old.target)} is updated from itself.", {old: new}
-                )
+            if old.operator or old.declared or not is_pure(old.target):
+                continue
+            update = self._update(old, routine)
+            if not update or moves_target(old.value, old.target, routine.private):
+                continue
+            operator, operand = update
+            effect = old.effect | (old.value.effect & Effect.FAILS)
+            new = Assign(old.target, operand, operator, effect=effect, anchor=old.anchor)
+            new = replace(new, above=old.above, after=old.after, below=old.below)
+            why = f"In {routine.label}, {self.quote(old.target)} is updated from itself."
+            yield Move(routine, [old], why, {old: new})
 
     def _update(self, assignment: Assign, routine: Routine) -> tuple[str, Expression] | None:
+        """The operator, and what stands to its right."""
         target = assignment.target
         match assignment.value:
             case Text(pieces=[first, *rest]) if same(first, target) and first.type == "str" and rest:
@@ -72,29 +69,24 @@ class CompoundAssignment(Technique):
                 is_a_template = operator == "%" and (left.type == "str" or isinstance(right, Collection))
                 if not left.type and _is_a_running_figure(assignment, routine):
                     assignment = replace(assignment, value=Binary(replace(left, type="number"), operator, right))
-                return (operator, right) if self.dialect.can_update(assignment) and not is_a_template else None
+                if self.dialect.can_update(assignment) and not is_a_template:
+                    return operator, right
             case Binary(left=left, operator="+" | "*" as operator, right=right) if same(right, target):
-                is_plain = {left.type, right.type} <= NUMBERS and is_pure(left)
-                return (operator, left) if is_plain else None
-            case Binary(left=Binary(left=first, operator="+", right=second), operator="+", right=third) if same(
-                first, target
-            ):
+                if {left.type, right.type} <= NUMBERS and is_pure(left):
+                    return operator, left
+            case Binary(left=Binary(left=first, operator="+", right=second), operator="+", right=third):
                 # Regrouping a sum changes nothing for text and for whole numbers of one type.
                 types = {first.type, second.type, third.type}
-                return (
-                    ("+", Binary(second, "+", third, type=first.type))
-                    if len(types) == 1 and types <= {"str", *WHOLE}
-                    else None
-                )
+                if same(first, target) and len(types) == 1 and types <= {"str", *WHOLE}:
+                    return "+", Binary(second, "+", third, type=first.type)
         return None
 
 
 def _is_a_running_figure(update: Assign, routine: Routine) -> bool:
     """It starts as a number, and nothing else sees it until its loop is over. So it is no list that others share."""
-    name, loop = assigned(update), routine.loop_around(update) if update in routine.statements else None
-    start = starting(name, loop, routine) if loop else None
-    is_alone = loop is not None and uses(name, loop) == uses(name, update)
-    is_plain = not getattr(routine.dialect, "has_arrays", False)
-    return (
-        start is not None and isinstance(start.value, Literal) and start.value.type in NUMBERS and is_alone and is_plain
-    )
+    name = assigned(update)
+    loop = routine.loop_around(update) if update in routine.statements else None
+    if not loop or routine.dialect.has_arrays or uses(name, loop) != uses(name, update):
+        return False
+    start = starting(name, loop, routine)
+    return start is not None and isinstance(start.value, Literal) and start.value.type in NUMBERS

@@ -55,9 +55,8 @@ class UseMinMax(Technique):
             if is_plain and (value := self._extreme(arm.test, setting.value, setting.target, routine)):
                 new = replace(stripped(setting), value=value, origin=None)
                 why = f"In {routine.label}, a test only keeps {self.quote(setting.target)} at a bound."
-                yield from (
-                    [Move(routine, [statement], why, rewrite([statement], new))] if routine.fits(new, statement) else ()
-                )
+                if routine.fits(new, statement):
+                    yield Move(routine, [statement], why, rewrite([statement], new))
         for choice in routine.all(Choice):
             value = self._extreme(choice.test, choice.then, choice.otherwise, routine)
             if value and not _reads_backwards(value, choice, routine):
@@ -77,7 +76,7 @@ class UseMinMax(Technique):
         if word in routine.variables or ("=" in test.operator and not are_whole):
             return None
         first, second = (then, otherwise) if are_whole and isinstance(otherwise, Literal) else (otherwise, then)
-        return self.dialect.extreme(word, first, second)
+        return self.dialect.math_call(word, first, second)
 
 
 def _reads_backwards(extreme: Expression, choice: Choice, routine: Routine) -> bool:

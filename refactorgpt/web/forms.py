@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from flask import render_template
 
 from refactorgpt import gallery
-from refactorgpt.engine.limits import nearest_origins, origins
+from refactorgpt.engine.restrictions import nearest_origins, origins
 from refactorgpt.languages.intake import MOST_CHARACTERS
 from refactorgpt.languages.intake.forms import usual_line_end
 from refactorgpt.store import Stored

@@ -45,8 +45,8 @@ def names_in(body: Mapping[str, Any], name: str) -> list[str]:
 def from_form(form: Mapping[str, str]) -> Order:
     # Every browser sends CRLF, which says nothing of the line ends that the code had.
     form = {name: text.replace("\r\n", "\n") for name, text in form.items()}
-    for name, box in (("code", "Before"), ("attempt", "After")) if "attempt" in form else ():
-        if not form.get(name, "").strip():
+    for name, box in (("code", "Before"), ("attempt", "After")):
+        if "attempt" in form and not form.get(name, "").strip():
             raise Refused("no_code", f"The {box} box is empty. Paste both versions.")
     order = from_json({"code": "", **{name: form[name] for name in (*TEXTS, "code") if name in form}})
     may_remove, pure = (re.findall(r"[\w.$]+", form.get(name, "")) for name in ("allow_removing", "assume_pure"))
@@ -76,7 +76,7 @@ def _lines(wanted: str) -> tuple[int, int] | None:
     found = re.fullmatch(r"\s*(\d{1,6})(?:\s*(?:-|–|to)\s*(\d{1,6}))?\s*", wanted)
     if not found:
         raise Refused("bad_request", "Give the lines as one number, or as a range such as 4-11.")
-    first, last = sorted(int(end) for end in found.groups(found[1]))
+    first, last = sorted([int(found[1]), int(found[2] or found[1])])
     return first, last
 
 

@@ -4,7 +4,7 @@ from random import Random
 
 import pytest
 
-from refactorgpt.checker.inputs import Call, Case, Kind, Parameter, Routine, Tag, Value, Way
+from refactorgpt.checker.inputs import Call, EntryPoint, Input, Kind, Parameter, Tag, Value, Way
 from refactorgpt.checker.shrinking import shrink
 
 NUMBER, TEXT = Kind(Tag.INT), Kind(Tag.TEXT)
@@ -12,7 +12,7 @@ NUMBERS = Kind(Tag.SEQUENCE, "list", [NUMBER])
 
 
 def call(*values):
-    return Call(Routine(Way.CALL, "f", parameters=[Parameter("given", value.kind) for value in values]), values)
+    return Call(EntryPoint(Way.CALL, "f", parameters=[Parameter("given", value.kind) for value in values]), values)
 
 
 def plain(case):
@@ -23,7 +23,7 @@ def plain(case):
 
 
 def shrunk(calls, shows):
-    return plain(shrink(Case(tuple(calls)), lambda cases: [shows(plain(case)) for case in cases]))
+    return plain(shrink(Input(tuple(calls)), lambda cases: [shows(plain(case)) for case in cases]))
 
 
 @pytest.mark.parametrize("seed", range(5))
@@ -50,5 +50,5 @@ def test_no_more_is_tried_than_was_allowed():
         tried.extend(cases)
         return [False] * len(cases)
 
-    case = Case(tuple(call(Value(NUMBER, 1000 + number)) for number in range(30)))
+    case = Input(tuple(call(Value(NUMBER, 1000 + number)) for number in range(30)))
     assert (shrink(case, never, tries=32), len(tried)) == (case, 32)

@@ -16,7 +16,7 @@ from refactorgpt.checker.python.program import PythonProgram
 from refactorgpt.checker.structure.comparing import Structure
 from refactorgpt.domain.snippet import Language
 from refactorgpt.engine.engine import Engine
-from refactorgpt.engine.limits import Limits
+from refactorgpt.engine.restrictions import Restrictions
 from tests.generator.programs import programs_for
 from tests.support import CASES, cases, text_of
 
@@ -130,7 +130,7 @@ def test_no_fault_that_an_input_exposes_is_cleared_by_its_form(
     tried = 0
     for generated in programs_for(language, technique)[: 2 * EFFORT]:
         before = generated.code
-        proposal = Engine(toolchain, Limits(before), print, forced=technique).plan(before).whole
+        proposal = Engine(toolchain, Restrictions(before), print, forced=technique).plan(before).whole
         faulty = list(mutants(toolchain.program(proposal.code))) if proposal else []
         chosen = random.sample(faulty, min(len(faulty), EFFORT * (1 if language == "java" else 4)))
         for mutant in (each for each in chosen if not toolchain.complaints(each.code)):

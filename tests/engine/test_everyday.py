@@ -5,7 +5,7 @@ import tomllib
 import pytest
 
 from refactorgpt.engine.engine import Engine
-from refactorgpt.engine.limits import Limits
+from refactorgpt.engine.restrictions import Restrictions
 from refactorgpt.engine.score import score
 from refactorgpt.wiring import Order
 from tests.support import CASES, cases, text_of
@@ -20,7 +20,7 @@ def planned(product):
     def plan(text):
         snippet = product.request(Order(text)).snippet
         toolchain = product.toolchains[snippet.language]
-        engine = Engine(toolchain, Limits(snippet.code), pytest.fail, is_cut=snippet.is_cut)
+        engine = Engine(toolchain, Restrictions(snippet.code), pytest.fail, is_cut=snippet.is_cut)
         result = engine.plan(snippet.code).result
         assert engine.limits.rejected == set(), "a step did not compile"
         return toolchain.program(snippet.code), result

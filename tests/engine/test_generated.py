@@ -11,7 +11,7 @@ import pytest
 from refactorgpt import techniques
 from refactorgpt.domain.snippet import Language
 from refactorgpt.engine.engine import Engine
-from refactorgpt.engine.limits import Limits
+from refactorgpt.engine.restrictions import Restrictions
 from refactorgpt.wiring import Order
 from tests.generator.programs import Generated, generate, programs_for, seeds_per_round
 
@@ -31,7 +31,7 @@ def refactored(product, language, generated):
     """The code after each forced plan and then the unforced one, with all their steps, removals and notes."""
     code, steps, removes, notes = generated.code, [], [], []
     for forced in (*generated.forced, None):
-        engine = Engine(product.toolchains[Language(language)], Limits(code), notes.append, forced=forced)
+        engine = Engine(product.toolchains[Language(language)], Restrictions(code), notes.append, forced=forced)
         if proposal := engine.plan(code).whole:
             code = proposal.code
             steps += [step.technique for step in proposal.steps]

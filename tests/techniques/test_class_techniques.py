@@ -10,7 +10,7 @@ from refactorgpt.config import ModelSettings
 from refactorgpt.domain.project import Options
 from refactorgpt.domain.run import Proposal, estimate_tokens
 from refactorgpt.domain.snippet import Language, Request, Snippet
-from refactorgpt.engine.limits import Limits
+from refactorgpt.engine.restrictions import Restrictions
 from refactorgpt.languages.java.compiler import Surroundings
 from refactorgpt.projects.agents.java_compiler import JavaCompilerAgent
 from refactorgpt.projects.backends.context import Context
@@ -35,7 +35,7 @@ def java(*members):
 
 def planned(product, code, only_refines=True):
     """Smells are mended last, and the moves before could take them away in another manner."""
-    return SmellEngine(product.java, Limits(code), pytest.fail).plan(code, only_refines).whole
+    return SmellEngine(product.java, Restrictions(code), pytest.fail).plan(code, only_refines).whole
 
 
 INSIDE = {

@@ -6,7 +6,7 @@ import pytest
 from refactorgpt import techniques
 from refactorgpt.domain.snippet import Language
 from refactorgpt.engine.engine import Engine
-from refactorgpt.engine.limits import Limits
+from refactorgpt.engine.restrictions import Restrictions
 from tests.support import CASES
 
 pytestmark = pytest.mark.usefixtures("unmeasured", "short_search")
@@ -36,7 +36,7 @@ def test_a_technique_says_why_not(refactor, technique, case):
 def test_a_technique_passes_over_code_whose_twin_it_rewrites(product, technique, case):
     def plan(code):
         toolchain = product.toolchains[product.snippet(code).language]
-        return Engine(toolchain, Limits(code), pytest.fail, forced=technique).plan(code).whole
+        return Engine(toolchain, Restrictions(code), pytest.fail, forced=technique).plan(code).whole
 
     assert plan(case["before"]) is None
     assert plan(case["before"].replace(*case["applies_with"])).steps[0].technique == technique
@@ -55,7 +55,7 @@ def test_every_technique_has_a_lesson_whose_example_it_refactors(product, refact
     """Checking all the results takes minutes, so that is left to a run with REFACTORGPT_FUZZ."""
     code, toolchain = techniques.discovered()[technique].examples()[language], product.toolchains[language]
     assert product.snippet(code).language is language
-    proposal = Engine(toolchain, Limits(code), pytest.fail, forced=technique).plan(code).whole
+    proposal = Engine(toolchain, Restrictions(code), pytest.fail, forced=technique).plan(code).whole
     assert (proposal.steps[0].technique, toolchain.problem(proposal.code)) == (technique, None)
     if "REFACTORGPT_FUZZ" in os.environ:
         assert refactor(code, technique=technique).outcome == "refactored"

@@ -16,7 +16,7 @@ from refactorgpt.domain.verdict import Verdict
 from refactorgpt.domain.weave import Weave
 from refactorgpt.engine.engine import Engine
 from refactorgpt.engine.findings import without_plea
-from refactorgpt.engine.limits import Limits
+from refactorgpt.engine.restrictions import Restrictions
 from refactorgpt.techniques import title
 
 
@@ -87,7 +87,7 @@ class ChosenBackend(Backend):
 
     def _with_suggestion(self, proposal: Proposal, suggestion: Finding) -> Proposal:
         task, names = self.task, self._names_for(suggestion)
-        engine = Engine(task.toolchain, Limits(task.original), task.log.note, is_cut=task.request.snippet.is_cut)
+        engine = Engine(task.toolchain, Restrictions(task.original), task.log.note, is_cut=task.request.snippet.is_cut)
         made = None if task.toolchain.problem(proposal.code) else engine.make(proposal.code, suggestion, names)
         if not made:
             task.log.note(f"`{names[0]}` was not made: the steps that you chose leave no such place.")

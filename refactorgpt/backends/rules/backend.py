@@ -13,7 +13,7 @@ from refactorgpt.domain.steps import versions
 from refactorgpt.domain.verdict import Verdict
 from refactorgpt.engine.engine import Engine, Plan
 from refactorgpt.engine.findings import findings_of
-from refactorgpt.engine.limits import Limits, origins
+from refactorgpt.engine.restrictions import Restrictions, origins
 
 MOST_DROPS = 8
 MOST_REASONS = 3
@@ -25,7 +25,7 @@ class RulesBackend(Backend):
     def __init__(self, task: Task) -> None:
         super().__init__(task)
         request = task.request
-        limits = Limits(task.original, set(request.rejected), focus=request.lines)
+        limits = Restrictions(task.original, set(request.rejected), focus=request.lines)
         renames = {rename.old: rename.new for rename in request.renames}
         self.engine = Engine(
             task.toolchain,
@@ -52,7 +52,7 @@ class RulesBackend(Backend):
         return findings_of(plan, self.engine)
 
     def rewrite(self, code: str, findings: Sequence[Finding]) -> Proposal | None:
-        self.engine.is_blind = not findings
+        self.engine.is_unguided = not findings
         return self._proposal(code)
 
     def polish(self, code: str) -> Proposal | None:

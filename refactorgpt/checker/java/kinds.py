@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from refactorgpt.checker.inputs import Kind, Parameter, Routine, Tag, Way
+from refactorgpt.checker.inputs import EntryPoint, Kind, Parameter, Tag, Way
 from refactorgpt.checker.program import DATA_FILE
 from refactorgpt.languages.java.stand_ins.model import arguments_of
 from refactorgpt.languages.java.stand_ins.writing import RUNTIME
@@ -81,7 +81,7 @@ class Kinds:
         simple = split(type_name)[0].rpartition(".")[2]
         names = [f"{name or simple[0].lower() + simple[1:]}{n or ''}" for n in (0, *range(2, count + 1))]
         parameters = [Parameter("", Kind(Tag.CHOICE, STRING, likely=texts)) for texts in ([type_name], names)]
-        maker = Routine(Way.CALL, STAND_IN, "StandIns", parameters, origin=Member(RUNTIME, (STRING, STRING)))
+        maker = EntryPoint(Way.CALL, STAND_IN, "StandIns", parameters, origin=Member(RUNTIME, (STRING, STRING)))
         return Kind(Tag.OBJECT, type_name, makers=[maker])
 
     def of(self, type_name: str, likely: Sequence[Any] = ()) -> Kind:
@@ -165,10 +165,10 @@ class Kinds:
             else table
         )
 
-    def _makers(self, name: str, item: Kind) -> list[Routine]:
-        def maker(way: Way, member: str, *given: tuple[str, Kind]) -> Routine:
+    def _makers(self, name: str, item: Kind) -> list[EntryPoint]:
+        def maker(way: Way, member: str, *given: tuple[str, Kind]) -> EntryPoint:
             parameters = [Parameter("", kind) for _, kind in given]
-            return Routine(
+            return EntryPoint(
                 way, member, name, parameters, origin=Member(name, tuple(type_name for type_name, _ in given))
             )
 
@@ -191,13 +191,13 @@ class Kinds:
         if name in ("java.util.Random", "java.util.Date"):
             return [maker(Way.NEW, "", ("long", self.of("long")))]
         if name == "java.io.PrintStream":
-            return [Routine(Way.GET, "out", "java.lang.System", origin=Member("java.lang.System"))]
+            return [EntryPoint(Way.GET, "out", "java.lang.System", origin=Member("java.lang.System"))]
         return [maker(Way.GET, constant) for constant in CONSTANTS.get(name, ())]
 
 
 def _literal_or_built(text: Kind) -> Kind:
     """`==` tells a string that was built from a literal with the same letters."""
-    copy = Routine(Way.NEW, "", STRING, [Parameter("", text)], origin=Member(STRING, (STRING,)))
+    copy = EntryPoint(Way.NEW, "", STRING, [Parameter("", text)], origin=Member(STRING, (STRING,)))
     return Kind(Tag.UNION, text.name, [*[text] * 7, Kind(Tag.OBJECT, text.name, makers=[copy])])
 
 

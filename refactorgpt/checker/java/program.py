@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from refactorgpt.checker.answers import GETTERS
-from refactorgpt.checker.inputs import Call, Case, Routine, Way
+from refactorgpt.checker.inputs import Call, EntryPoint, Input, Way
 from refactorgpt.checker.java import examples, stand_ins, testing
 from refactorgpt.checker.java.instrumenting import REPLACED, SEEDED, Instrumented
 from refactorgpt.checker.java.locking import locking_of
@@ -15,13 +15,13 @@ from refactorgpt.checker.java.planting import Planted, faults
 from refactorgpt.checker.java.surface import Surface, constants_in
 from refactorgpt.checker.java.writing import Writer
 from refactorgpt.checker.observation import Observation
-from refactorgpt.checker.program import DATA_FILE, FILE_NAME, Locking, Program, Terms, Traits
-from refactorgpt.checker.structure.graph import Form
+from refactorgpt.checker.program import DATA_FILE, FILE_NAME, CheckedProgram, Locking, Terms, Traits
+from refactorgpt.checker.structure.graph import NormalForm
 from refactorgpt.checker.structure.java.forms import forms_of
 from refactorgpt.domain.errors import Refused, ToolFailed
 from refactorgpt.domain.execution import Limits
 from refactorgpt.domain.verdict import Counterexample, Fault
-from refactorgpt.languages.java.stand_ins import Cast
+from refactorgpt.languages.java.stand_ins import Stubs
 from refactorgpt.languages.java.toolchain import JavaToolchain, is_main, main_class
 from refactorgpt.languages.java.tree import CLASSES, PRIMITIVES, JavacNode
 from refactorgpt.sandbox import Job
@@ -44,7 +44,7 @@ class ExamplesDoNotCompile(Refused):
     pass
 
 
-class JavaProgram(Program):
+class JavaProgram(CheckedProgram):
     steps = 200_000
 
     def __init__(
@@ -53,35 +53,35 @@ class JavaProgram(Program):
         code: str,
         terms: Terms,
         planting: Collection[int] = (),
-        cast: Cast | None = None,
+        stubs: Stubs | None = None,
     ) -> None:
         """`planting` has the lines in which to plant faults."""
-        self.stood_in = toolchain.stand_ins(code) if cast else ()
+        self.stood_in = toolchain.stand_ins(code) if stubs else ()
         self._written = code, toolchain.tree(code)
-        self._imports = cast.imports(code) if cast else {}
-        code, self._unit = cast.version(code) if cast else self._written
-        self._toolchain = toolchain.beside(cast.source) if cast else toolchain
-        self._cast = cast
+        self._imports = stubs.imports(code) if stubs else {}
+        code, self._unit = stubs.version(code) if stubs else self._written
+        self._toolchain = toolchain.beside(stubs.source) if stubs else toolchain
+        self._stubs = stubs
         self._terms = terms
         self._examples = [text for text in (terms.examples.strip(), *terms.tests) if text]
-        self.from_tests = [Case(examples=(text,)) for text in terms.tests]
+        self.from_tests = [Input(examples=(text,)) for text in terms.tests]
         self._first = next((node for node in self._unit.children if node.kind in CLASSES), None)
         self._main = main_class(self._unit) or ""
         neighbours = [toolchain.tree(text) for text in toolchain.surroundings.neighbours]
-        self._surface = Surface(self._unit, neighbours, cast.types if cast else None)
+        self._surface = Surface(self._unit, neighbours, stubs.types if stubs else None)
         self.code = code
         self.constants = constants_in([node for node in self._unit.walk() if node.kind != "VARIABLE"])
         self.constants = [value for value in self.constants if not isinstance(value, float) or math.isfinite(value)]
         self.constants += [number for number, asks in UNUSUAL if re.search(asks, code)]
         self.traits = _traits(self._unit, self.constants, bool(self._main))
-        if cast:
-            self.traits = replace(self.traits, stands_in=True, remembers=stand_ins.remembers(self._unit, cast.types))
+        if stubs:
+            self.traits = replace(self.traits, stands_in=True, remembers=stand_ins.remembers(self._unit, stubs.types))
         self._copy, self._classes = self._instrument(faults(code, self._unit, planting))
         self.sites = self._copy.sites
         self.faults = [Fault(fault.line, fault.what) for fault in self._copy.faults]
         self.remarks = toolchain.comments(code)
 
-    def forms(self, candidate: Self) -> tuple[Form, Form] | None:
+    def forms(self, candidate: Self) -> tuple[NormalForm, NormalForm] | None:
         return forms_of(*((each.code, each._unit, each._copy.numbers) for each in (self, candidate)))
 
     def locking(self, others: Collection[str]) -> dict[str, Locking]:
@@ -94,7 +94,7 @@ class JavaProgram(Program):
     def install(self, folder: Path, original: Self, limits: Limits, variant: int, traced: bool) -> Job:
         classes = self._with_examples() if self._examples else self._classes
         classes = classes if traced else self._toolchain.compile(self.code).classes or b""
-        writer = Writer(Case(), original._surface.kinds.binary)
+        writer = Writer(Input(), original._surface.kinds.binary)
         state = [
             writer.encode(Call(routine))
             for routine in original._surface.routines
@@ -103,7 +103,7 @@ class JavaProgram(Program):
         setup = {"lines": [(site.first, site.last) for site in self.sites], "comparisons": self._copy.comparisons}
         setup |= {"fields": original._surface.shown, "state": state, "main": original._main or self._main}
         setup["stateless"] = not self.traits.has_state
-        setup["missing"] = self._stand_ins(self._cast, original) if self._cast else None
+        setup["missing"] = self._stand_ins(self._stubs, original) if self._stubs else None
         around = self._toolchain.surroundings
         setup |= {"folders": list(map(str, around.folders)), "jars": list(map(str, around.jars))}
         (folder / "classes").write_bytes(classes)
@@ -112,23 +112,23 @@ class JavaProgram(Program):
         options = (*OPTIONS, f"-XX:hashCode={5 if variant else 2}", f"-Drefactorgpt.variant={variant}")
         return self._toolchain.job(*options, "refactorgpt.guest.Probe", str(folder), readable=[folder], limits=limits)
 
-    def examples(self) -> list[Case]:
+    def examples(self) -> list[Input]:
         fields = [r for r in self._surface.routines if r.way is Way.GET and r.origin.symbol.kind == "FIELD"]
-        return [*(Case(examples=(text,)) for text in self._examples), *(Case((Call(field),)) for field in fields)]
+        return [*(Input(examples=(text,)) for text in self._examples), *(Input((Call(field),)) for field in fields)]
 
-    def routines(self, watched: Sequence[Observation]) -> tuple[list[Routine], list[Case]]:
+    def routines(self, watched: Sequence[Observation]) -> tuple[list[EntryPoint], list[Input]]:
         return self._surface.routines, []
 
     def losses(self, candidate: Self) -> dict[str, Counterexample]:
         lost = self._surface.losses(candidate._surface)
-        if self._cast:
+        if self._stubs:
             lost |= stand_ins.changed_marks(self._written, candidate._written)
             for name, home in self._imports.items():
                 if (other := candidate._imports.get(name, home)) != home and name != "*":
                     lost[name] = Counterexample(name, f"is {home}", f"is {other}")
         return lost
 
-    def encode(self, case: Case) -> dict[str, Any]:
+    def encode(self, case: Input) -> dict[str, Any]:
         if case.examples and self._first and self._first.symbol:
             name = examples.method_name(self._examples.index(case.examples[0]))
             call = {"is": "call", "way": "method", "owner": self._first.symbol.binary, "name": name}
@@ -136,33 +136,33 @@ class JavaProgram(Program):
         writer = Writer(case, self._surface.kinds.binary)
         return {"calls": [writer.encode(call) for call in case.calls]}
 
-    def write(self, case: Case) -> list[str]:
+    def write(self, case: Input) -> list[str]:
         writer = Writer(case, self._surface.kinds.binary)
         return [*(line for call in case.calls for line in writer.statements(call)), *case.examples]
 
     def remark(self, text: str) -> str:
         return f"// {text}"
 
-    def testable(self, cases: list[Case]) -> list[Case]:
+    def testable(self, cases: list[Input]) -> list[Input]:
         """JUnit keeps static state from test to test, so a program that has some gets one long test."""
         cases = [case for case in cases if not (self.traits.files and case.stdin.data)]
         if not self.traits.has_state:
             return cases
-        longest = max(cases, key=lambda case: len(case.calls), default=Case())
+        longest = max(cases, key=lambda case: len(case.calls), default=Input())
         unbound = [call for case in cases for call in case.with_calls([c for c in case.calls if not c.binds]).calls]
         return [replace(longest, calls=(*longest.calls, *unbound[:40])) if longest.calls else longest]
 
-    def write_tests(self, observed: Sequence[tuple[Case, Observation]], name: str) -> tuple[str, str]:
+    def write_tests(self, observed: Sequence[tuple[Input, Observation]], name: str) -> tuple[str, str]:
         first = self._first.symbol if self._first else None
-        package, _, simple = (first.qualified if first else "Program").rpartition(".")
+        package, _, simple = (first.qualified if first else "CheckedProgram").rpartition(".")
         main = self._main.replace("$", ".")
         return f"{simple}Test.java", testing.write_tests(
             observed, package, f"{simple}Test", main, self._surface.kinds.binary
         )
 
-    def _stand_ins(self, cast: Cast, original: Self) -> dict[str, Any]:
+    def _stand_ins(self, stubs: Stubs, original: Self) -> dict[str, Any]:
         fields = (node for node in self._unit.walk() if node.kind == "VARIABLE" and node.role == "members")
-        return cast.facts | {
+        return stubs.facts | {
             "injected": [node.name for node in fields],
             "nullable": stand_ins.nullable_members(original._unit),
             "guards": stand_ins.guards(self.code, self._unit),
@@ -172,7 +172,7 @@ class JavaProgram(Program):
 
     def _instrument(self, planted: list[Planted]) -> tuple[Instrumented, bytes]:
         for thorough, chosen in [(True, planted), *([(True, [])] if planted else []), (False, [])]:
-            copy = Instrumented(self.code, self._unit, thorough, chosen, bool(self._cast))
+            copy = Instrumented(self.code, self._unit, thorough, chosen, bool(self._stubs))
             compilation = self._toolchain.compile(copy.text(), False, COPY_DEPTH)
             if compilation.classes:
                 return copy, compilation.classes

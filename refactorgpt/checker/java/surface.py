@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
-from refactorgpt.checker.inputs import Kind, Parameter, Routine, Tag, Way, optional
+from refactorgpt.checker.inputs import EntryPoint, Kind, Parameter, Tag, Way, optional
 from refactorgpt.checker.java.kinds import Kinds, Member, split
 from refactorgpt.checker.java.nulls import nullable_names
 from refactorgpt.checker.program import DATA_FILE
@@ -46,7 +46,7 @@ class Surface:
         return list(found.values())
 
     @cached_property
-    def routines(self) -> list[Routine]:
+    def routines(self) -> list[EntryPoint]:
         found = [routine for owner in self.classes.values() for routine in self._routines(owner)]
         for routine in found:
             made = routine.returns
@@ -106,7 +106,7 @@ class Surface:
                     )
         return lost
 
-    def _routines(self, owner: Symbol) -> Iterator[Routine]:
+    def _routines(self, owner: Symbol) -> Iterator[EntryPoint]:
         members = self.members(owner)
         is_inner = owner.owner and not owner.static and owner.kind == "CLASS"
         is_holder = not any(m.kind == "METHOD" and not m.static and m.name != "toString" for m in members)
@@ -125,13 +125,13 @@ class Surface:
             elif not self._is_the_entry(member) and (self._is_written(member) or not member.static):
                 yield self._routine(Way.CALL, owner, member, receiver)
 
-    def _routine(self, way: Way, owner: Symbol, member: Symbol, receiver: Kind | None) -> Routine:
+    def _routine(self, way: Way, owner: Symbol, member: Symbol, receiver: Kind | None) -> EntryPoint:
         taken = [member] if way is Way.SET else member.members
         result = {Way.NEW: owner.qualified, Way.SET: "void"}.get(way, member.type)
         origin = Member(owner.binary, tuple(map(self.kinds.erased, taken)), result, member)
         parameters = [Parameter(symbol.name, self._kind(symbol)) for symbol in taken]
         returns = self.kinds.objects.get(split(result)[0]) if not result.endswith("]") else None
-        return Routine(
+        return EntryPoint(
             way, "" if way is Way.NEW else member.name, written(owner), parameters, receiver, returns, origin=origin
         )
 

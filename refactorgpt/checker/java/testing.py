@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from string import Template
 
-from refactorgpt.checker.inputs import Call, Case, Way
+from refactorgpt.checker.inputs import Call, Input, Way
 from refactorgpt.checker.java.writing import Writer, quoted
 from refactorgpt.checker.observation import Observation, Step
 
@@ -17,7 +17,7 @@ SCALAR = r"""null|true|false|(?:\((?:short|byte)\) )?-?\d[\d.E-]*[Lf]?|'[^\\'\x0
 
 
 def write_tests(
-    observed: Sequence[tuple[Case, Observation]], package: str, name: str, main: str, binary: Callable[[str], str]
+    observed: Sequence[tuple[Input, Observation]], package: str, name: str, main: str, binary: Callable[[str], str]
 ) -> str:
     tests = []
     counts: Counter[str] = Counter()

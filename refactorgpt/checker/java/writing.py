@@ -8,7 +8,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from refactorgpt.checker.inputs import Arguments, Call, Case, Resizing, Routine, Tag, Value, Way
+from refactorgpt.checker.inputs import Arguments, Call, EntryPoint, Input, Resizing, Tag, Value, Way
 from refactorgpt.checker.java.kinds import STAND_IN
 from refactorgpt.languages.java.lexer import KEYWORDS
 from refactorgpt.languages.java.tree import PRIMITIVES
@@ -20,7 +20,7 @@ LARGEST_FLOAT = 3e38
 class Writer:
     """Serves one input."""
 
-    def __init__(self, case: Case, binary: Callable[[str], str]) -> None:
+    def __init__(self, case: Input, binary: Callable[[str], str]) -> None:
         self._binary = binary
         self._names: dict[int | None, str] = {}
         self._shared: set[int] = set()
@@ -55,7 +55,7 @@ class Writer:
             "use": call.use.name,
         }
 
-    def _call(self, routine: Routine, arguments: Arguments) -> dict[str, Any]:
+    def _call(self, routine: EntryPoint, arguments: Arguments) -> dict[str, Any]:
         member = {"owner": routine.origin.owner, "name": routine.name, "types": routine.origin.types}
         return {"is": "call", "way": routine.way.value, **member, "items": [self._data(value) for value in arguments]}
 
@@ -86,7 +86,7 @@ class Writer:
             return {"is": "array", "text": self._binary(element) + kind.name[len(element) : -2], "items": items}
         return {"is": "collection", "text": kind.name, "items": items}
 
-    def _invocation(self, routine: Routine, receiver: str | None, arguments: Arguments) -> str:
+    def _invocation(self, routine: EntryPoint, receiver: str | None, arguments: Arguments) -> str:
         if routine.name == STAND_IN:
             return f"{STAND_IN}({quoted(arguments[1].data if arguments[1] else '')})"
         texts = [self._source(value) for value in arguments]

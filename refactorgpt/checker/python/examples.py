@@ -5,7 +5,7 @@ import re
 import textwrap
 from collections.abc import Iterator
 
-from refactorgpt.checker.inputs import Case
+from refactorgpt.checker.inputs import Input
 from refactorgpt.domain.errors import Refused
 from refactorgpt.languages.python import syntax
 
@@ -13,19 +13,19 @@ PROMPTED = re.compile(r"^ *>>> ?(.*(?:\n *\.\.\.(?: .*)?$)*)", re.MULTILINE)
 PRIVATE = re.compile(r"(?<!\w)_(?!_?\w*__\b)\w")
 
 
-def doctests(tree: ast.Module) -> Iterator[Case]:
+def doctests(tree: ast.Module) -> Iterator[Input]:
     for node in ast.walk(tree):
         is_documented = isinstance(node, ast.Module | ast.ClassDef | syntax.Definition)
         text = ast.get_docstring(node) if is_documented else None  # type: ignore[arg-type]
         if statements := tuple(code for code in _prompted(text or "") if "+SKIP" not in code and _parses(code)):
-            yield Case(examples=statements)
+            yield Input(examples=statements)
 
 
-def is_private(case: Case) -> bool:
+def is_private(case: Input) -> bool:
     return any(map(PRIVATE.search, case.examples))
 
 
-def from_user(text: str) -> list[Case]:
+def from_user(text: str) -> list[Input]:
     """Statements, a session with `>>>`, or tests for pytest or unittest."""
     code = "\n".join(_prompted(text)) or textwrap.dedent(text)
     try:
@@ -45,7 +45,9 @@ def from_user(text: str) -> list[Case]:
                 for m in node.body
                 if isinstance(m, ast.FunctionDef) and m.name.startswith("test")
             ]
-    return [Case(examples=(*statements, test)) for test in tests] or ([Case(examples=statements)] if statements else [])
+    return [Input(examples=(*statements, test)) for test in tests] or (
+        [Input(examples=statements)] if statements else []
+    )
 
 
 def is_expression(code: str) -> bool:

@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import Any, Self
 
 from refactorgpt.checker.answers import GETTERS
-from refactorgpt.checker.inputs import Case, Kind, Routine, Way
+from refactorgpt.checker.inputs import EntryPoint, Input, Kind, Way
 from refactorgpt.checker.observation import Observation
-from refactorgpt.checker.program import Locking, Program, Terms
+from refactorgpt.checker.program import CheckedProgram, Locking, Terms
 from refactorgpt.checker.python import examples, stand_ins, testing
 from refactorgpt.checker.python.classes import classes_of
 from refactorgpt.checker.python.locking import locking_of
@@ -18,7 +18,7 @@ from refactorgpt.checker.python.sites import sites_of
 from refactorgpt.checker.python.surface import Surface, public_names
 from refactorgpt.checker.python.traits import constants_of, traits_of
 from refactorgpt.checker.python.writing import Writer
-from refactorgpt.checker.structure.graph import Form
+from refactorgpt.checker.structure.graph import NormalForm
 from refactorgpt.checker.structure.python.forms import forms_of
 from refactorgpt.domain.execution import Limits
 from refactorgpt.domain.verdict import Fault
@@ -31,12 +31,12 @@ from refactorgpt.sandbox import Job
 _is_expression = lru_cache(maxsize=1024)(examples.is_expression)
 
 
-class PythonProgram(Program):
+class PythonProgram(CheckedProgram):
     steps = 20_000
     command = "python program.py"
 
     def __init__(
-        self, toolchain: PythonToolchain, code: str, terms: Terms, planting: Collection[int] = (), cast: None = None
+        self, toolchain: PythonToolchain, code: str, terms: Terms, planting: Collection[int] = (), stubs: None = None
     ) -> None:
         """`planting` has the lines in which to plant faults."""
         self._toolchain = toolchain
@@ -64,7 +64,7 @@ class PythonProgram(Program):
         self._planting = sorted(planting)
         self.faults = [Fault(fault.line, fault.what) for fault in guest_planting.faults(self._tree, set(planting))]
 
-    def forms(self, candidate: Self) -> tuple[Form, Form] | None:
+    def forms(self, candidate: Self) -> tuple[NormalForm, NormalForm] | None:
         return forms_of(self.code, candidate.code)
 
     def locking(self, others: Collection[str]) -> dict[str, Locking]:
@@ -88,19 +88,19 @@ class PythonProgram(Program):
         job = self._toolchain.job("probe.py", str(folder / "setup.json"), readable=[folder], limits=limits)
         return replace(job, environment={**job.environment, "PYTHONHASHSEED": str(variant)})
 
-    def examples(self) -> list[Case]:
+    def examples(self) -> list[Input]:
         return [*self._from_user, *(case for case in self._borrowed if not examples.is_private(case))]
 
-    def lessons(self) -> list[Case]:
+    def lessons(self) -> list[Input]:
         return [case for case in self._borrowed if examples.is_private(case)]
 
-    def lookups(self) -> dict[str, Case]:
-        return {name: Case(examples=(name,)) for name in self._public}
+    def lookups(self) -> dict[str, Input]:
+        return {name: Input(examples=(name,)) for name in self._public}
 
-    def loading(self) -> Case:
-        return Case()
+    def loading(self) -> Input:
+        return Input()
 
-    def routines(self, watched: Sequence[Observation]) -> tuple[list[Routine], list[Case]]:
+    def routines(self, watched: Sequence[Observation]) -> tuple[list[EntryPoint], list[Input]]:
         # The first is the plain run.
         is_whole = bool(watched and (watched[0].calls or watched[0].prompts))
         calls = [call for each in watched for call in each.calls]
@@ -113,12 +113,12 @@ class PythonProgram(Program):
             self._sorts = None
             self._sorts = stand_ins.sorts_of(run())
 
-    def learn(self, case: Case, observation: Observation) -> None:
+    def learn(self, case: Input, observation: Observation) -> None:
         for index, call in enumerate(case.calls):
             if call.routine.way is not Way.SET and not call.routine.returns:
                 call.routine.returns = self._objects.get(observation.types.get(index, ""))
 
-    def encode(self, case: Case) -> dict[str, Any]:
+    def encode(self, case: Input) -> dict[str, Any]:
         writer = Writer(case, self._names)
         calls = [writer.encode(call) for call in case.calls]
         for code in case.examples:
@@ -129,7 +129,7 @@ class PythonProgram(Program):
             {"sorts": self._sorts or {}, "rehearsal": self._sorts is None} if self.traits.stands_in else {}
         )
 
-    def write(self, case: Case) -> list[str]:
+    def write(self, case: Input) -> list[str]:
         writer = Writer(case, self._names)
         statements = [*(line for call in case.calls for line in writer.statements(call)), *case.examples]
         return [*writer.imports, *statements] or ["import program"]
@@ -137,7 +137,7 @@ class PythonProgram(Program):
     def remark(self, text: str) -> str:
         return f"# {text}"
 
-    def write_tests(self, observed: Sequence[tuple[Case, Observation]], name: str) -> tuple[str, str]:
+    def write_tests(self, observed: Sequence[tuple[Input, Observation]], name: str) -> tuple[str, str]:
         stem = re.sub(r"\W", "_", Path(name).stem)
         return f"test_{stem}.py", testing.write_tests(observed, name, self._names, self.traits.files)
 
@@ -163,7 +163,7 @@ class PythonProgram(Program):
         }
 
     @cached_property
-    def _borrowed(self) -> list[Case]:
+    def _borrowed(self) -> list[Input]:
         """The examples that were written for another purpose, and so may use private names."""
         return [*examples.doctests(self._tree), *self.from_tests]
 

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from refactorgpt.checker.inputs import Call, Case, Kind, Parameter, Routine, Tag, Way
+from refactorgpt.checker.inputs import Call, EntryPoint, Input, Kind, Parameter, Tag, Way
 from refactorgpt.checker.python import hints, shapes
 from refactorgpt.checker.python.classes import Class, assigned_by
 from refactorgpt.checker.python.kinds import Kinds, stand_in, value_of
@@ -113,7 +113,7 @@ class Surface:
             if len(own) == 1 and own[0] and not self._classes[own[0]].members:
                 shape.join(self._usage.instances[own[0]])
 
-    def _members(self, known: Class) -> Iterator[Routine]:
+    def _members(self, known: Class) -> Iterator[EntryPoint]:
         kind = self.objects[known.name]
         if known.can_be_made:
             constructor = self._constructor(known)
@@ -140,13 +140,13 @@ class Surface:
             value = self._kinds.of([declared], [self._usage.instances[known.name].part(("attribute", name))])
             if is_holder or kind in (value, *value.parts, *(inner for part in value.parts for inner in part.parts)):
                 parameters = [Parameter(name, value)]
-                yield Routine(Way.SET, name, known.name, parameters, kind, sure=False, only_links=not is_holder)
+                yield EntryPoint(Way.SET, name, known.name, parameters, kind, sure=False, only_links=not is_holder)
 
-    def _constructor(self, known: Class) -> Routine:
+    def _constructor(self, known: Class) -> EntryPoint:
         if initializer := known.methods.get("__init__"):
             routine = self._routine(Way.NEW, initializer, known)
         else:
-            routine = Routine(Way.NEW, "", known.name)
+            routine = EntryPoint(Way.NEW, "", known.name)
             for field in known.constructor_parameters:
                 assert isinstance(field, ast.AnnAssign)
                 parameter = self._parameter(field, ast.unparse(field.target), field.value, known, routine)
@@ -155,8 +155,8 @@ class Surface:
         routine.name, routine.returns = "", self.objects[known.name]
         return routine
 
-    def _routine(self, way: Way, definition: Definition, known: Class | None = None) -> Routine:
-        routine = Routine(way, definition.name, known.name if known else "")
+    def _routine(self, way: Way, definition: Definition, known: Class | None = None) -> EntryPoint:
+        routine = EntryPoint(way, definition.name, known.name if known else "")
         signature = definition.args
         positional = [*signature.posonlyargs, *signature.args]
         defaults = dict(zip(positional[::-1], signature.defaults[::-1], strict=False))
@@ -184,7 +184,7 @@ class Surface:
         routine.returns = next((self.objects[name] for name in result.votes if self._has_methods(name)), None)
         return routine
 
-    def _options(self, rest: ast.arg, definition: Definition, routine: Routine) -> list[Parameter]:
+    def _options(self, rest: ast.arg, definition: Definition, routine: EntryPoint) -> list[Parameter]:
         """For `**options`: those that the code asks for, and one more where it may be passed on to missing code."""
         asked, used = _keys_of(rest.arg, definition), self._usage.parameter(rest)
         asked |= {"extra": False} if self._stands_in else {}
@@ -197,7 +197,7 @@ class Surface:
         ]
 
     def _parameter(
-        self, node: ast.arg | ast.AnnAssign, name: str, value: ast.expr | None, known: Class | None, routine: Routine
+        self, node: ast.arg | ast.AnnAssign, name: str, value: ast.expr | None, known: Class | None, routine: EntryPoint
     ) -> Parameter:
         if name in ("self", "cls") and not known:
             return Parameter(name, stand_in(name))
@@ -250,7 +250,7 @@ def _is_exact(declared: Shape, depth: int) -> bool:
     return bool(declared.root.votes) and (is_plain or (is_filled and all(_is_exact(part, depth + 1) for part in parts)))
 
 
-def _as_case(routine: Routine, given: dict[str, Any]) -> Case | None:
+def _as_case(routine: EntryPoint, given: dict[str, Any]) -> Input | None:
     arguments = tuple(value_of(given[p.name], p.kind) if p.name in given else None for p in routine.parameters)
     is_whole = all(value or parameter.optional for value, parameter in zip(arguments, routine.parameters, strict=True))
-    return Case((Call(routine, arguments),)) if is_whole else None
+    return Input((Call(routine, arguments),)) if is_whole else None

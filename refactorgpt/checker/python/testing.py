@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 from string import Template
 
-from refactorgpt.checker.inputs import Call, Case, Tag, Way
+from refactorgpt.checker.inputs import Call, Input, Tag, Way
 from refactorgpt.checker.observation import Observation, Step
 from refactorgpt.checker.python.writing import Writer
 
@@ -16,7 +16,7 @@ LONGEST = 2000
 
 
 def write_tests(
-    observed: Sequence[tuple[Case, Observation]], file_name: str, names: Collection[str], files: Sequence[str]
+    observed: Sequence[tuple[Input, Observation]], file_name: str, names: Collection[str], files: Sequence[str]
 ) -> str:
     tests = []
     imports: set[str] = set()

@@ -6,7 +6,7 @@ import re
 from collections.abc import Collection
 from typing import Any
 
-from refactorgpt.checker.inputs import Arguments, Call, Case, Resizing, Routine, Tag, Value, Way
+from refactorgpt.checker.inputs import Arguments, Call, EntryPoint, Input, Resizing, Tag, Value, Way
 
 HOMES = {
     **dict.fromkeys(("deque", "Counter"), "collections"),
@@ -31,7 +31,7 @@ THING = (
 class Writer:
     """Serves one input."""
 
-    def __init__(self, case: Case, taken: Collection[str]) -> None:
+    def __init__(self, case: Input, taken: Collection[str]) -> None:
         self._case = case
         self._needed: set[str] = set()
         self._names: dict[int | None, str] = {None: ""}
@@ -131,11 +131,11 @@ class Writer:
     def _all(self, values: Arguments) -> list[str]:
         return [self.value(value) if value else "None" for value in values]
 
-    def _target(self, routine: Routine, receiver: str) -> str:
+    def _target(self, routine: EntryPoint, receiver: str) -> str:
         return ".".join(filter(None, (receiver or routine.owner, routine.name)))
 
     def _arguments(
-        self, routine: Routine, values: Arguments, by_keyword: bool, names: dict[int, str] | None = None
+        self, routine: EntryPoint, values: Arguments, by_keyword: bool, names: dict[int, str] | None = None
     ) -> tuple[list[str], list[str]]:
         """The texts of all, and the keywords of the last ones."""
         texts: list[str] = []

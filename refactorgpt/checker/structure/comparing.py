@@ -3,9 +3,9 @@
 from collections.abc import Collection, Hashable, Iterable, Mapping
 from contextlib import suppress
 
-from refactorgpt.checker.program import Program
+from refactorgpt.checker.program import CheckedProgram
 from refactorgpt.checker.structure.anchors import Runs
-from refactorgpt.checker.structure.graph import Form, Graph, Instruction, Unsupported
+from refactorgpt.checker.structure.graph import Graph, Instruction, NormalForm, Unsupported
 from refactorgpt.checker.structure.parts import Parts
 from refactorgpt.checker.structure.walking import are_the_same
 
@@ -13,8 +13,8 @@ Sites = tuple[set[int], set[int]]
 
 
 class Structure:
-    def __init__(self, forms: tuple[Form, Form] | None) -> None:
-        self._forms = forms if forms and forms[0].outline == forms[1].outline else (Form(), Form())
+    def __init__(self, forms: tuple[NormalForm, NormalForm] | None) -> None:
+        self._forms = forms if forms and forms[0].outline == forms[1].outline else (NormalForm(), NormalForm())
         before, after = (form.graphs for form in self._forms)
         self._pairs = {
             key: (before[key], after[key]) for key in before if key in after and before[key].header == after[key].header
@@ -25,7 +25,7 @@ class Structure:
         self.is_the_same = bool(before) and self._same == before.keys() == after.keys()
 
     @classmethod
-    def of(cls, original: Program, candidate: Program) -> "Structure":
+    def of(cls, original: CheckedProgram, candidate: CheckedProgram) -> "Structure":
         try:
             return cls(original.forms(candidate))
         except (Unsupported, RecursionError):

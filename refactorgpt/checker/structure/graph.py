@@ -68,7 +68,7 @@ class Target:
 
 
 @dataclass
-class Form:
+class NormalForm:
     """One version."""
 
     graphs: "dict[Hashable, Graph]" = field(default_factory=dict)

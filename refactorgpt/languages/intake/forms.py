@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from dataclasses import replace
 
-from refactorgpt.domain.snippet import Form
+from refactorgpt.domain.snippet import PasteForm
 from refactorgpt.languages.intake.paste import Paste
 
 LINE_END = re.compile(r"\r*\n|\r")
@@ -18,11 +18,11 @@ def counted_anew(paste: Paste) -> Paste:
     return replace(paste, lines=tuple(enumerate(paste.texts, 1)))
 
 
-def form_of(text: str, cleaned: Paste, shaped: Paste) -> Form:
+def form_of(text: str, cleaned: Paste, shaped: Paste) -> PasteForm:
     """`shaped` was made of `cleaned`, after its lines were counted anew."""
     text = text.removeprefix("\ufeff")
     if text == shaped.code:
-        return Form()
+        return PasteForm()
     row_of = {place: row for row, (place, _) in enumerate(shaped.lines[: shaped.code.count("\n")], 1)}
     kept = [
         (number, line, row_of.get(place, 0))
@@ -37,4 +37,4 @@ def form_of(text: str, cleaned: Paste, shaped: Paste) -> Form:
             kept.pop()
         code = "".join(line + (ends[number - 1] or usual) for number, line, _ in kept)
     numbers, rows = tuple(number for number, _, _ in kept), tuple(row for _, _, row in kept)
-    return Form(text, code, numbers, rows, shaped.shaping)
+    return PasteForm(text, code, numbers, rows, shaped.shaping)

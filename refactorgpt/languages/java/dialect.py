@@ -304,10 +304,11 @@ class JavaDialect(Dialect):
             effect=Effect.CREATES,
         )
 
-    def extreme(self, word: str, first: Expression, second: Expression) -> Expression | None:
+    def math_call(self, name: str, *operands: Expression) -> Expression | None:
         # Math's differ from a comparison for NaN and for the two zeros.
-        is_whole = first.type in ("int", "long") and second.type in ("int", first.type)
-        return call(f"Math.{word}", first, second, type=first.type, effect=Effect.NONE) if is_whole else None
+        result = operands[0].type
+        is_whole = result in ("int", "long") and all(each.type in ("int", result) for each in operands)
+        return call(f"Math.{name}", *operands, type=result, effect=Effect.NONE) if is_whole else None
 
     def sorting(self, whole: Expression, item: Local, key: Expression, is_descending: bool) -> Statement | None:
         # The JDK puts NaN last and -0.0 before 0.0, which `<` does not.

@@ -56,7 +56,7 @@ OPERATORS = {
 }
 STEPS = {"PREFIX_INCREMENT": "++_", "PREFIX_DECREMENT": "--_", "POSTFIX_INCREMENT": "_++", "POSTFIX_DECREMENT": "_--"}
 FORMS = {
-    **dict.fromkeys(("UNARY_MINUS", "UNARY_PLUS", "BITWISE_COMPLEMENT"), ("negative", UNARY)),
+    **dict.fromkeys(("UNARY_MINUS", "UNARY_PLUS", "BITWISE_COMPLEMENT"), ("unary", UNARY)),
     "TYPE_CAST": ("cast", UNARY),
     "INSTANCE_OF": ("instanceof", COMPARISON),
     "MEMBER_REFERENCE": ("reference", LAMBDA),

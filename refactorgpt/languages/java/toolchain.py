@@ -20,7 +20,7 @@ from refactorgpt.languages.java.compiler import LEAN_JVM, MOST_DEPTH, Compilatio
 from refactorgpt.languages.java.declared import declared_in
 from refactorgpt.languages.java.dialect import read_program
 from refactorgpt.languages.java.jdk import find_jdk
-from refactorgpt.languages.java.stand_ins import Cast, cast_for, lacks
+from refactorgpt.languages.java.stand_ins import Stubs, lacks, stubs_for
 from refactorgpt.languages.java.tree import JavacNode
 from refactorgpt.languages.toolchain import Toolchain
 from refactorgpt.sandbox import Confined, Job, Sandbox
@@ -125,11 +125,11 @@ class JavaToolchain(Toolchain):
         names = lacks(compilation.tree) if compilation.tree else ()
         return names or (("the rest of its project",) if compilation.errors else ())
 
-    def written_stand_ins(self, code: str, is_cut: bool) -> Cast | None:
+    def written_stand_ins(self, code: str, is_cut: bool) -> Stubs | None:
         """Its `problem` says if it could not be made."""
         if not is_cut and not self.stand_ins(code):
             return None
-        return cast_for(lambda text, beside: self.beside(*beside).compile(text), code, is_cut)
+        return stubs_for(lambda text, beside: self.beside(*beside).compile(text), code, is_cut)
 
     def beside(self, *sources: str) -> "JavaToolchain":
         return self.within(replace(self.surroundings, beside=(*self.surroundings.beside, *sources)))

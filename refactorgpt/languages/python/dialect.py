@@ -2,6 +2,7 @@
 
 import ast
 import builtins
+import functools
 import keyword
 import re
 import sys
@@ -252,10 +253,11 @@ class PythonDialect(Dialect):
         types = {item.type for item in items}
         return Collection("tuple", tuple(items), type=f"tuple[{types.pop() if len(types) == 1 else ''}]")
 
-    def extreme(self, word: str, first: Expression, second: Expression) -> Expression | None:
-        if not self.has_built_in(word) or (self.has_arrays and not (first.type and second.type)):
+    def math_call(self, name: str, *operands: Expression) -> Expression | None:
+        types = [each.type for each in operands]
+        if not self.has_built_in(name) or (self.has_arrays and not all(types)):
             return None
-        return call(word, first, second, type=inference.join(first.type, second.type), effect=Effect.NONE)
+        return call(name, *operands, type=functools.reduce(inference.join, types), effect=Effect.NONE)
 
     def sorting(self, whole: Expression, item: Local, key: Expression, is_descending: bool) -> Statement | None:
         by_key = [] if same(key, item) else [Keyword("key", Lambda((item,), key))]

@@ -67,7 +67,7 @@ OPERATORS: dict[type[ast.AST], str] = {
     ast.NotIn: "not in",
 }
 FORMS: dict[type[ast.AST], tuple[str, int]] = {
-    ast.UnaryOp: ("negative", UNARY),
+    ast.UnaryOp: ("unary", UNARY),
     ast.Compare: ("chain", COMPARISON),
     ast.Slice: ("slice", LAMBDA),
     ast.Starred: ("starred", UNARY),

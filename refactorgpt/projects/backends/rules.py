@@ -25,7 +25,7 @@ class FileRules(Stepwise):
         return findings_of(self._engine.plan(code), self._engine)
 
     def rewrite(self, code: str, findings: Sequence[Finding]) -> Proposal | None:
-        self._engine.is_blind = not findings
+        self._engine.is_unguided = not findings
         return self._plan()
 
     def objection(self, version: Proposal) -> str | None:

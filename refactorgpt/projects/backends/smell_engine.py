@@ -27,7 +27,7 @@ FOR_SMELLS = (
 class SmellEngine(Engine):
     def _planner(self) -> Planner:
         usual = super()._planner()
-        if self.is_blind:
+        if self.is_unguided:
             return replace(usual, techniques=[*_kinds(FOR_SMELLS), *usual.techniques])
         return _SmellPlanner(usual.techniques, usual.read, usual.limits, usual.wishes, usual.on_fault, usual.budget)
 

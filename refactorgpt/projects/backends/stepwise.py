@@ -9,7 +9,7 @@ from refactorgpt.backends.base import Backend
 from refactorgpt.checker.changes import name_lines
 from refactorgpt.domain.run import Proposal
 from refactorgpt.domain.verdict import Verdict
-from refactorgpt.engine.limits import Limits, origins
+from refactorgpt.engine.restrictions import Restrictions, origins
 from refactorgpt.projects.backends.task import FileTask
 
 
@@ -19,7 +19,7 @@ class Stepwise(Backend):
 
     def __init__(self, task: FileTask, start: str) -> None:
         super().__init__(task)
-        self.limits = Limits(task.original)
+        self.limits = Restrictions(task.original)
         self._start = start
         self._stages: list[Proposal] = []
         """The last proposal after each of its steps."""

@@ -123,9 +123,9 @@ def _asks_a_dictionary(node: Node, routine: Routine) -> bool:
     """Only that is sure to give its keys when it is looped over."""
     dialect = routine.dialect
     asked = [each.owner for each in find(Member, node) if each.name in ("keys", "items")]
-    has_arrays = getattr(dialect, "has_arrays", False)
     return not any(
-        each.is_foreign or dialect.may_be_own(each, "keys", "items") or (has_arrays and not each.type) for each in asked
+        each.is_foreign or dialect.may_be_own(each, "keys", "items") or (dialect.has_arrays and not each.type)
+        for each in asked
     )
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from refactorgpt.checker.structure.graph import Form
+from refactorgpt.checker.structure.graph import NormalForm
 from refactorgpt.checker.structure.java.outline import Outline
 from refactorgpt.checker.structure.java.statements import Statements
 from refactorgpt.languages.java.tree import JavacNode, Symbol
@@ -21,7 +21,7 @@ Version = tuple[str, JavacNode, Mapping[JavacNode, int]]
 """Its text, its tree, and the number of each of its sites."""
 
 
-def forms_of(before: Version, after: Version) -> tuple[Form, Form] | None:
+def forms_of(before: Version, after: Version) -> tuple[NormalForm, NormalForm] | None:
     """Raises Unsupported."""
     old, new = (
         Outline(code, unit, other[1], sites) for (code, unit, sites), other in ((before, after), (after, before))
@@ -29,8 +29,8 @@ def forms_of(before: Version, after: Version) -> tuple[Form, Form] | None:
     return None if old.uses(*LOOKS_AT_ITSELF) else (_form(old), _form(new))
 
 
-def _form(outline: Outline) -> Form:
-    form = Form(outline=outline.shape)
+def _form(outline: Outline) -> NormalForm:
+    form = NormalForm(outline=outline.shape)
     for owner, node in outline.classes.items():
         for is_static in (True, False):
             members = [each for each in node.all("members") if _initialises(each, is_static, outline.code)]

@@ -4,7 +4,7 @@ import ast
 import re
 from collections.abc import Hashable
 
-from refactorgpt.checker.structure.graph import Form, Graph
+from refactorgpt.checker.structure.graph import Graph, NormalForm
 from refactorgpt.checker.structure.python.closures import Spelling
 from refactorgpt.checker.structure.python.names import Names
 from refactorgpt.checker.structure.python.outline import Outline
@@ -19,7 +19,7 @@ SEE_CODE = {"inspect", "weakref", "builtins", "gc", "_getframe", "stacklevel", "
 SEE_CODE |= {"__defaults__", "__annotations__", "__closure__", "modules"}
 
 
-def forms_of(before: str, after: str) -> tuple[Form, Form] | None:
+def forms_of(before: str, after: str) -> tuple[NormalForm, NormalForm] | None:
     """Raises Unsupported."""
     trees = syntax.parse(before), syntax.parse(after)
     if "funcName" in before + after or any(map(_looks_at_itself, trees)) or not all(map(_imports_plainly, trees)):
@@ -28,7 +28,7 @@ def forms_of(before: str, after: str) -> tuple[Form, Form] | None:
     return _form(Outline(before, after), rules), _form(Outline(after, before), rules)
 
 
-def _form(outline: Outline, rules: PythonRules) -> Form:
+def _form(outline: Outline, rules: PythonRules) -> NormalForm:
     """Which helpers and variables are used outside the script shows only as the graphs are written."""
     graphs: dict[Definition, Graph] = {}
     called = {getattr(node, "id", None) or getattr(node, "attr", "") for node in ast.walk(outline.tree)}
@@ -50,7 +50,7 @@ def _form(outline: Outline, rules: PythonRules) -> Form:
         known = len(outline.cells), len(outline.named)
         script = Statements(outline, rules, None, is_script=True).script()
         if known == (len(outline.cells), len(outline.named)):
-            return Form({"the script": script} | {_key(outline, each): graph for each, graph in graphs.items()})
+            return NormalForm({"the script": script} | {_key(outline, each): graph for each, graph in graphs.items()})
 
 
 def _key(outline: Outline, function: Definition) -> tuple[str, ...]:

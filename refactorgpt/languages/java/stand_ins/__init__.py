@@ -1,5 +1,5 @@
 """Writes what Java code lacks, so that it compiles and runs. docs/checker.md says how."""
 
-from refactorgpt.languages.java.stand_ins.cast import Cast, cast_for, lacks
+from refactorgpt.languages.java.stand_ins.stubs import Stubs, lacks, stubs_for
 
-__all__ = ["Cast", "cast_for", "lacks"]
+__all__ = ["Stubs", "lacks", "stubs_for"]

@@ -21,7 +21,7 @@ Compile = Callable[[str, tuple[str, ...]], Compilation]
 """Takes the code, and the other files."""
 
 
-class Cast:
+class Stubs:
     """The stand-ins for one or two versions of a paste."""
 
     def __init__(self, compile_: Compile, original: str, is_cut: bool, hides: Hides) -> None:
@@ -39,7 +39,7 @@ class Cast:
         self._patchers: dict[str, Patcher] = {}
         self._settle([original])
 
-    def with_version(self, code: str) -> "Cast":
+    def with_version(self, code: str) -> "Stubs":
         """Itself if it serves that version too."""
         if not self._compiled(code)[1].errors:
             return self
@@ -147,13 +147,15 @@ class Cast:
         return errors[0] if errors else None
 
 
-def cast_for(compile_: Compile, code: str, is_cut: bool) -> Cast:
+def stubs_for(compile_: Compile, code: str, is_cut: bool) -> Stubs:
     """Where the JDK's own classes cannot be stood in for, they are left to the sandbox."""
-    cast = Cast(compile_, code, is_cut, outside_classes)
+    cast = Stubs(compile_, code, is_cut, outside_classes)
     bare = compile_(code, ()).tree
     if cast.problem and is_cut and (namesake := NAMESAKE.search(cast.problem.wording)):
-        return Cast(compile_, code, is_cut, lambda unit: outside_classes(unit) | _called(namesake[1], unit))
-    return Cast(compile_, code, is_cut, lambda unit: set()) if cast.problem and bare and outside_classes(bare) else cast
+        return Stubs(compile_, code, is_cut, lambda unit: outside_classes(unit) | _called(namesake[1], unit))
+    return (
+        Stubs(compile_, code, is_cut, lambda unit: set()) if cast.problem and bare and outside_classes(bare) else cast
+    )
 
 
 def _called(name: str, unit: JavacNode) -> set[Symbol]:

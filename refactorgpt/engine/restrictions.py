@@ -11,7 +11,7 @@ from refactorgpt.code.statements import Arm, Block, Case, Handler
 
 
 @dataclass
-class Limits:
+class Restrictions:
     original: str
     rejected: set[str] = field(default_factory=set)
     """The keys of steps that must not be made."""
