@@ -21,6 +21,8 @@ class Restrictions:
     """The only lines of the original that may change."""
     functions: frozenset[str] | None = None
     """The names of the only ones that may change, besides those that the plan makes."""
+    unwanted: frozenset[str] = frozenset()
+    """The techniques, and the rules of other tools, that must not be used at all."""
 
     def in_original(self, program: Program, lines: tuple[int, int], is_of_its_text: bool = False) -> tuple[int, int]:
         """For lines of the text that the program was read from, or of the text that it has now."""

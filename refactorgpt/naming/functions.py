@@ -34,6 +34,7 @@ from refactorgpt.code.statements import (
     Loop,
     Return,
     Statement,
+    Throw,
     Try,
     assigned,
     blocks_of,
@@ -41,7 +42,7 @@ from refactorgpt.code.statements import (
     lone_arm,
     sole,
 )
-from refactorgpt.code.variables import mentions
+from refactorgpt.code.variables import mentions, reads, reads_of
 from refactorgpt.naming import dialogue, idioms, values, words
 from refactorgpt.naming.job import PARSERS, TIDYING, Job, is_logging
 
@@ -179,13 +180,20 @@ def of_work(job: Job, parameters: Sequence[Words] = ()) -> Iterator[Words]:
         yield from dialogue.of_asking(job, result)
     elif job.only_shows and not (len(job.statements) == 1 and lone_arm(job.statements[0])):
         yield from (("print", *noun) for noun in dialogue.shown_nouns(job, parameters) if noun)
-    elif job.only_works_out and result:
+    elif job.only_works_out and result and not _also_checks_something_else(job):
         yield _of_result(job, result, is_given=result in parameters)
     elif job.only_works_out and job.outputs[1:]:
         yield from _of_results(job)
     elif not job.prints and not job.outputs:
         yield from _of_writing(job)
         yield from ((*name, "with", "fallback") if ("fallback",) in parameters else name for name in _of_action(job))
+
+
+def _also_checks_something_else(job: Job) -> bool:
+    """It starts by refusing values that have no part in its result, which a name for that result would hide."""
+    first, *rest = job.statements
+    is_a_check = (arm := lone_arm(first)) is not None and isinstance(arm.body.statements[-1], Throw)
+    return is_a_check and reads(first).isdisjoint(reads_of(rest))
 
 
 def _is_a_noun(result: Words) -> bool:

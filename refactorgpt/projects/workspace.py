@@ -38,6 +38,8 @@ class Workspace(ABC):
     """Paths are relative to the project's folder. Texts have plain line feeds, whatever the files have."""
 
     language: ClassVar[Language]
+    unwanted: frozenset[str] = frozenset()
+    """The techniques and linter's rules that the project has turned off."""
 
     def __init__(self, tree: Clone) -> None:
         self.tree = tree

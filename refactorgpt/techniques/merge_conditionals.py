@@ -10,7 +10,7 @@ from refactorgpt.code.effects import is_harmless, is_pure
 from refactorgpt.code.expressions import WHOLE, Compare, Expression, Local
 from refactorgpt.code.nodes import same, same_run
 from refactorgpt.code.routine import Routine
-from refactorgpt.code.statements import Arm, Assign, Block, If, leaves, lone_arm, sole
+from refactorgpt.code.statements import Arm, Assign, Block, If, escapes, leaves, lone_arm, sole
 from refactorgpt.code.variables import reads, writes, writes_of
 from refactorgpt.techniques.base import Lesson, Move, Offer, Technique
 
@@ -175,6 +175,9 @@ class MergeConditionals(Technique):
             if not comments_in(following) and not comments_inside(statement) and routine.fits(new, statement, WIDEST):
                 why = f"In {routine.label}, two tests in a row lead to the same exit."
                 yield Move(routine, [statement, following], why, rewrite([statement, following], new))
+        elif escapes(statement) and leaves(following.arms[0].body.statements):
+            # A row of guards reads best as it is.
+            return
         elif not following.otherwise and self._exclude_each_other(statement.arms, following.arms, routine):
             arm = following.arms[0]
             arm = replace(arm, body=replace(arm.body, layout=replace(arm.body.layout, preface=said(following.above))))

@@ -135,3 +135,14 @@ def test_tests_that_cannot_run_are_refused_with_the_cause(tmp_path, test, said):
 def test_quotes_are_changed_only_where_the_project_uses_a_formatter(tmp_path, settings, quote):
     written(tmp_path, {"pyproject.toml": settings})
     assert formatted(tmp_path, "sign.py", "sign = 1\n", "sign  =  'a'\n") == f"sign = {quote}a{quote}\n"
+
+
+def test_no_rewrite_is_made_that_the_project_cannot_run_or_does_not_want(tmp_path):
+    code = (
+        "import os\n\n\ndef label(name: str, count: int):\n    if count == 1:\n        unit = 'box'\n    else:\n"
+        "        unit = 'boxes'\n    return '{} has {} {}'.format(name, count, unit)\n"
+    )
+    settings = {"setup.cfg": "[options]\npython_requires = >=3.5\n", "ruff.toml": "[lint]\nignore = ['SIM108']\n"}
+    folder = committed(with_bare_environment(written(tmp_path / "shop", {"labels.py": code, **settings})))
+    project(folder)
+    assert git(folder, "show", "refactorgpt:labels.py").strip() == code.removeprefix("import os").strip()

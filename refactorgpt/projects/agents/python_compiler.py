@@ -8,6 +8,7 @@ from refactorgpt.projects.agents.compiler import CompilerAgent
 from refactorgpt.projects.python.workspace import PythonWorkspace
 from refactorgpt.projects.workspace import Built
 
+FIRST_WITH_F_STRINGS = (3, 6)
 PRIVATE = re.compile(r"(^|\.)_(?!_\w+__$)")
 
 
@@ -18,6 +19,14 @@ class PythonCompilerAgent(CompilerAgent[PythonWorkspace]):
         ((path, text),) = changes.items()
         if problem := self.workspace.toolchain(path).problem(text):
             return Built(changes, [f"{class_name(path)}, {problem}"])
+        if (
+            (oldest := self.workspace.oldest)
+            and not _runs_on(oldest, text)
+            and _runs_on(oldest, self.workspace.read(path))
+        ):
+            return Built(
+                changes, [f"It uses syntax that {self.workspace.level_of(path)} lacks, which the project supports."]
+            )
         had, has = (dict(_declared(syntax.parse(code).body)) for code in (self.workspace.read(path), text))
         faults, lost = [], {name for name in had if name not in has or (had[name] and has[name] != had[name])}
         for name in sorted(lost):
@@ -41,6 +50,14 @@ class PythonCompilerAgent(CompilerAgent[PythonWorkspace]):
         mention = re.compile("|".join(ways))
         others = (other for other in workspace.paths.values() if other != path)
         return next((other for other in others if mention.search(workspace.read(other))), None)
+
+
+def _runs_on(version: tuple[int, int], code: str) -> bool:
+    try:
+        tree = ast.parse(code, feature_version=max(version, FIRST_WITH_F_STRINGS))
+    except SyntaxError:
+        return False
+    return version >= FIRST_WITH_F_STRINGS or not any(isinstance(node, ast.JoinedStr) for node in ast.walk(tree))
 
 
 def _declared(statements: Sequence[ast.stmt], owner: str = "") -> Iterator[tuple[str, str | None]]:

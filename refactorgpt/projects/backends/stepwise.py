@@ -19,7 +19,7 @@ class Stepwise(Backend):
 
     def __init__(self, task: FileTask, start: str) -> None:
         super().__init__(task)
-        self.limits = Restrictions(task.original)
+        self.limits = Restrictions(task.original, unwanted=task.workspace.unwanted)
         self._start = start
         self._stages: list[Proposal] = []
         """The last proposal after each of its steps."""

@@ -2,26 +2,18 @@
 
 import ast
 import subprocess
-import tomllib
-from contextlib import suppress
 from pathlib import Path
-from typing import Any
 
 from ruff.__main__ import find_ruff_bin
 
 from refactorgpt.domain.errors import ToolFailed
 from refactorgpt.domain.steps import hunks_of, lines_in
 from refactorgpt.languages.python import syntax
+from refactorgpt.projects.python.settings import table_in, text_of
 
 BLACK_WIDTH = 88
 KEEP_QUOTES = "--config=format.quote-style='preserve'"
 PATIENCE_SECONDS = 10
-
-
-def pyproject(folder: Path) -> dict[str, Any]:
-    with suppress(OSError, ValueError):
-        return tomllib.loads((folder / "pyproject.toml").read_text(encoding="utf-8-sig"))
-    return {}
 
 
 def formatted(folder: Path, path: str, old: str, new: str) -> str:
@@ -49,8 +41,8 @@ def formatted(folder: Path, path: str, old: str, new: str) -> str:
 
 
 def _options(folder: Path) -> list[str] | None:
-    tools = pyproject(folder).get("tool", {})
-    hooks, *settings = (_text(folder / name) for name in (".pre-commit-config.yaml", "ruff.toml", ".ruff.toml"))
+    tools = table_in(folder / "pyproject.toml").get("tool", {})
+    hooks, *settings = (text_of(folder / name) for name in (".pre-commit-config.yaml", "ruff.toml", ".ruff.toml"))
     if "black" in tools or "id: black" in hooks:
         black = {name.replace("_", "-"): value for name, value in tools.get("black", {}).items()}
         keeps_quotes = [KEEP_QUOTES] if black.get("skip-string-normalization") else []
@@ -59,7 +51,3 @@ def _options(folder: Path) -> list[str] | None:
         return []
     # Settings that may be for the linter alone give the width, and say nothing of quotes.
     return [KEEP_QUOTES] if "ruff" in tools or any(settings) else None
-
-
-def _text(file: Path) -> str:
-    return file.read_text("utf-8-sig", "replace") if file.is_file() else ""

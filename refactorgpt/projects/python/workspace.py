@@ -14,7 +14,7 @@ from refactorgpt.domain.snippet import Language
 from refactorgpt.languages.python import neighbours, syntax
 from refactorgpt.languages.python.toolchain import PythonToolchain
 from refactorgpt.projects.git import Clone
-from refactorgpt.projects.python import formatting
+from refactorgpt.projects.python import formatting, settings
 from refactorgpt.projects.python.environment import root_of
 from refactorgpt.projects.workspace import LOOKS_LIKE_A_TEST, Built, Workspace
 from refactorgpt.smells import python_smells
@@ -29,6 +29,8 @@ class PythonWorkspace(Workspace):
         self, tree: Clone, python: PythonToolchain, environment: Path | None, scratch: Path, notes: list[str]
     ) -> None:
         super().__init__(tree)
+        self.oldest = settings.oldest_python(tree.folder)
+        self.unwanted = frozenset(settings.unwanted(tree.folder))
         self._python = python
         self._environment = environment
         self._scratch = scratch
@@ -55,8 +57,7 @@ class PythonWorkspace(Workspace):
         return "utf-8"
 
     def level_of(self, path: str) -> str:
-        wanted = formatting.pyproject(self.tree.folder).get("project", {}).get("requires-python")
-        return f"Python {wanted}" if wanted else self._python.runtime
+        return "Python {}.{}".format(*self.oldest) if self.oldest else self._python.runtime
 
     def toolchain(self, path: str) -> PythonToolchain:
         return self._python

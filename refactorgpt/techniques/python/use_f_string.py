@@ -10,6 +10,7 @@ from refactorgpt.code.expressions import (
     Collection,
     Expression,
     Form,
+    Index,
     Keyword,
     Literal,
     Member,
@@ -70,7 +71,9 @@ class UseFString(Technique):
             has_words = any(re.search(r"\S", words_of(each) or "") for each in pieces) or len(pieces) > 2
             has_words = has_words or any(not each.origin for each in routine.all(Text))
             is_a_suffix = (
-                len(pieces) == 2 and isinstance(sum.left, Name | Member) and not is_call(routine.parents[sum], "print")
+                len(pieces) == 2
+                and isinstance(sum.left, Name | Member | Index)
+                and not is_call(routine.parents[sum], "print")
             )
             is_one_of_several = isinstance(around, Call) and is_call(around, "print") and _positional(around) > 1
             is_escaped = any("\\" in (words_of(each) or "") for each in pieces)

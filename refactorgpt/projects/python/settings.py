@@ -1,0 +1,45 @@
+"""What a Python project says of itself: how old a Python it must run on, and which rewrites it does not want."""
+
+import re
+import tomllib
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+REQUIRED = re.compile(r"""(?m)(?:requires-python|python_requires|^python)\s*=\s*["']?\s*(?:>=|~=|\^)\s*([23])\.(\d+)""")
+CLASSIFIED = re.compile(r"Programming Language :: Python :: ([23])\.(\d+)")
+LIKE_RULES = {
+    "SIM102": "merge_conditionals",
+    "SIM103": "use_condition",
+    "SIM108": "conditional_expression",
+    "SIM110": "use_any",
+    "RET505": "guard_clauses",
+    "PERF401": "use_comprehension",
+    "UP031": "use_f_string",
+}
+"""The techniques that do what one of Ruff's rules asks for."""
+
+
+def text_of(file: Path) -> str:
+    return file.read_text("utf-8-sig", "replace") if file.is_file() else ""
+
+
+def table_in(file: Path) -> dict[str, Any]:
+    with suppress(ValueError):
+        return tomllib.loads(text_of(file))
+    return {}
+
+
+def oldest_python(folder: Path) -> tuple[int, int] | None:
+    text = "\n".join(text_of(folder / name) for name in ("pyproject.toml", "setup.cfg", "setup.py"))
+    versions = REQUIRED.findall(text) or CLASSIFIED.findall(text)
+    return min(((int(major), int(minor)) for major, minor in versions), default=None)
+
+
+def unwanted(folder: Path) -> set[str]:
+    """The rules that its settings for Ruff turn off, and the techniques that are like them."""
+    tables = [table_in(folder / name) for name in ("ruff.toml", ".ruff.toml")]
+    tables.append(table_in(folder / "pyproject.toml").get("tool", {}).get("ruff", {}))
+    tables += [table.get("lint", {}) for table in tables]
+    rules = {rule for table in tables for key in ("ignore", "extend-ignore") for rule in table.get(key, ())}
+    return rules | {LIKE_RULES[rule] for rule in rules & LIKE_RULES.keys()}
