@@ -6,9 +6,10 @@ from collections.abc import Collection, Iterator
 
 from refactorgpt.code.comments import is_end_mark
 from refactorgpt.code.expressions import NUMBERS, Binary, Call, Literal, Local, Name, New, Text, is_local
-from refactorgpt.code.nodes import Node, find
+from refactorgpt.code.nodes import NO_NAMES, Names, Node, find
 from refactorgpt.code.program import Program
 from refactorgpt.code.statements import Assign, Evaluate, Function, Return, assigned, length_of
+from refactorgpt.code.variables import own_names, reads
 from refactorgpt.naming import words
 from refactorgpt.naming.job import is_logging
 from refactorgpt.techniques.base import Move
@@ -28,6 +29,8 @@ def veto(move: Move | None, before: Program, after: Program, is_forced: bool) ->
         return f"a `{QUIETING}` would be lost"
     if hidden := _messages(before.text) - _messages(after.text):
         return f"tools would no longer find {min(hidden)[:40]} for translation"
+    if move and (orphans := _never_set(move, after)):
+        return f"`{min(orphans)}` would still be read, and be set nowhere"
     if fault := next(_faults_of_calls(move, after) if move else iter(()), None):
         return fault
     reasons = _of_move(move, after) if move and not is_forced else iter(())
@@ -51,6 +54,14 @@ def lost_comments(before: Program, text: str, dropped: Collection[str] = ()) -> 
         for line in before.dialect.__dict__["comments"]
         if line not in text and line in before.text and line not in first_lines
     ]
+
+
+def _never_set(move: Move, after: Program) -> Names:
+    """As after a call that always raises, where the code that reads them cannot be seen to be dead."""
+    routine = after.routine(move.routine.function.callee)
+    if not routine or routine.is_script:
+        return NO_NAMES
+    return (own_names(move.routine.function) - own_names(routine.function)) & reads(routine.body)
 
 
 def _faults_of_calls(move: Move, after: Program) -> Iterator[str]:

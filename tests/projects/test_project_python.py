@@ -1,5 +1,6 @@
 """Project mode on Python, from the command line, with real git, pytest and unittest."""
 
+import ast
 import json
 import sys
 
@@ -8,6 +9,7 @@ import pytest
 from refactorgpt.checker import search
 from refactorgpt.config import Settings
 from refactorgpt.domain.project import Options
+from refactorgpt.projects.agents.python_compiler import _left_untyped
 from refactorgpt.projects.python.formatting import formatted
 from refactorgpt.projects.starting import refactor_project
 from tests.project_support import classes, committed, git, plans, project, with_bare_environment, written
@@ -146,3 +148,10 @@ def test_no_rewrite_is_made_that_the_project_cannot_run_or_does_not_want(tmp_pat
     folder = committed(with_bare_environment(written(tmp_path / "shop", {"labels.py": code, **settings})))
     project(folder)
     assert git(folder, "show", "refactorgpt:labels.py").strip() == code.removeprefix("import os").strip()
+
+
+def test_a_typed_module_gets_no_function_without_types():
+    typed = "def total(prices: list[int]) -> int:\n    return sum(prices)\n"
+    helpers = "def _bare(price):\n    return price\n\n\ndef _typed(price: int) -> int:\n    return price\n"
+    assert _left_untyped(ast.parse(typed), ast.parse(typed + helpers)) == {"_bare"}
+    assert _left_untyped(ast.parse("def total(prices): ..."), ast.parse(typed + helpers)) == set()

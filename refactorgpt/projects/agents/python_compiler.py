@@ -27,6 +27,8 @@ class PythonCompilerAgent(CompilerAgent[PythonWorkspace]):
             return Built(
                 changes, [f"It uses syntax that {self.workspace.level_of(path)} lacks, which the project supports."]
             )
+        if bare := _left_untyped(syntax.parse(self.workspace.read(path)), syntax.parse(text)):
+            return Built(changes, [f"The module annotates its functions, and the new `{min(bare)}` lacks types."])
         had, has = (dict(_declared(syntax.parse(code).body)) for code in (self.workspace.read(path), text))
         faults, lost = [], {name for name in had if name not in has or (had[name] and has[name] != had[name])}
         for name in sorted(lost):
@@ -50,6 +52,21 @@ class PythonCompilerAgent(CompilerAgent[PythonWorkspace]):
         mention = re.compile("|".join(ways))
         others = (other for other in workspace.paths.values() if other != path)
         return next((other for other in others if mention.search(workspace.read(other))), None)
+
+
+def _left_untyped(before: ast.Module, after: ast.Module) -> set[str]:
+    """The new functions that lack a type, in a module where most have them all."""
+
+    def is_typed(function: syntax.Definition) -> bool:
+        parameters = (each for each in syntax.parameters(function) if each.arg not in ("self", "cls"))
+        return function.returns is not None and all(each.annotation for each in parameters)
+
+    old, new = (
+        {node.name: is_typed(node) for node in ast.walk(tree) if isinstance(node, syntax.Definition)}
+        for tree in (before, after)
+    )
+    is_the_custom = 2 * list(old.values()).count(True) > len(old)
+    return {name for name in new.keys() - old.keys() if is_the_custom and not new[name]}
 
 
 def _runs_on(version: tuple[int, int], code: str) -> bool:

@@ -53,6 +53,7 @@ class UseIdiom(Technique):
             for each in lints:
                 if not any(new.start < old.end and old.start < new.end for new in each.edits for old in edits):
                     edits += [_fitted(edit, each.rule, code) for edit in each.edits]
+                    edits += _realigned(each.edits[-1], code) if len(each.edits) == 1 else []
             more = f", here and in {len(lints) - 1} more" if lints[1:] else ""
             yield Rewrite(
                 lints[0].lines, f"{lints[0].message.rstrip('.')}{more} (Ruff's {rule}).", rule, splice(code, edits)
@@ -93,3 +94,19 @@ def _fitted(edit: Edit, rule: str, code: str) -> Edit:
     if rule == "C417" and is_the_only_argument and edit.text.startswith("("):
         return Edit(edit.start, edit.end, edit.text[1:-1])
     return Edit(edit.start, edit.end, edit.text.rstrip()) if rule == "UP032" and "#" not in edit.text else edit
+
+
+def _realigned(edit: Edit, code: str) -> list[Edit]:
+    """Lines that stood below a bracket which the edit moves, move with it."""
+    line_start, line_end = code.rfind("\n", 0, edit.start) + 1, code.find("\n", edit.end)
+    opening = re.search(r"\((?:[^()]|\([^()]*\))+$", code[edit.end : line_end])
+    if not opening or line_end < 0 or "\n" in code[edit.start : edit.end] + edit.text:
+        return []
+    column = edit.end + opening.start() + 1 - line_start
+    margin = " " * (column + len(edit.text) - (edit.end - edit.start))
+    below = re.compile(rf"\n( {{{column}}})\S.*")
+    edits = []
+    while aligned := below.match(code, line_end):
+        edits.append(Edit(aligned.start(1), aligned.end(1), margin))
+        line_end = aligned.end()
+    return edits
