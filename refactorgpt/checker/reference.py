@@ -3,7 +3,7 @@
 import json
 import shlex
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from random import Random
 
@@ -57,13 +57,10 @@ class Reference:
 
     def request(self, case: Input, effort: int = 1, watch: bool = False) -> Request:
         program, limits = self.program, self.toolchain.limits
-        effort = (
-            effort
-            if case.is_generated or (self._is_too_long and not case.examples)
-            else WATCHED_STEPS
-            if watch
-            else max(effort, WRITTEN_STEPS)
-        )
+        if any(case.examples == test.examples for test in program.from_tests):
+            effort = max(effort, WATCHED_STEPS)
+        elif not case.is_generated and (case.examples or not self._is_too_long):
+            effort = WATCHED_STEPS if watch else max(effort, WRITTEN_STEPS)
         seconds = min(limits.seconds, CPU_SECONDS * (effort + self._loading_work // program.steps))
         files = program.traits.files if case.typed is None and case.stdin.data else ()
         common = {"steps": program.steps * effort + 2 * self._loading_work, "seed": case.seed, "stdin": case.text}
@@ -155,9 +152,20 @@ class Reference:
     def written(self) -> list[Input]:
         """The plain run, and the examples."""
         typed = self.loading.typed if self.loading else None
-        return ([self.plain] if self.program.traits.has_script else []) + [
-            replace(c, typed=typed) for c in self.program.examples()
-        ]
+        tests = self.program.from_tests
+        own = [case for case in self.program.examples() if case not in tests]
+        borrowed = [replace(case, typed=typed) for case in self.program.examples() if case in tests]
+        cases = [*(replace(case, typed=typed) for case in own), *self._finishing(borrowed)]
+        return [self.plain, *cases] if self.program.traits.has_script else cases
+
+    def _finishing(self, tests: Sequence[Input]) -> Iterator[Input]:
+        """Those of a project's tests that the original gets through. After one that hangs, no more are tried."""
+        for test in tests:
+            limit = self.run([test])[0].limit
+            if limit in ("clock", "crash"):
+                return
+            if not limit:
+                yield test
 
     @property
     def may_generate(self) -> bool:

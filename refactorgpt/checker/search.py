@@ -18,6 +18,7 @@ BATCH = 50
 SMALLEST_BATCH = 10
 PATIENCE_SECONDS = 90
 TOO_SLOW = f"The code is so slow here that the search was stopped after {PATIENCE_SECONDS} s."
+TOO_UNSTEADY = "The code hung or ended its process so often that the search was stopped early."
 LEAST_INPUTS = 600
 MORE_FOR_MENUS = 300
 BEFORE_CHECKLIST = 200
@@ -106,6 +107,8 @@ class Search:
             size = (
                 SMALLEST_BATCH if self._trial.work - work > 10 * self._trial.programs[0].steps else min(BATCH, 2 * size)
             )
+        if self._trial.exhausted and not self._trial.is_settled and self._needs_more():
+            self._trial.doubt = TOO_UNSTEADY
         self._trial.reference.corpus = [entry.case for entry in self._corpus]
         return None
 

@@ -121,7 +121,9 @@ class Describer:
         if isinstance(value, FunctionType | MethodType) and self._names_functions and not is_nameless(value):
             return f"the function {value.__name__}"
         if callable(value):
-            return f"a function{self._try_out(value, depth)}" if self._uses and depth < 4 else "a function"
+            if not self._uses or depth >= 4:
+                return "a function"
+            return f"a function{self._attributes(value, depth)}{self._try_out(value, depth)}"
         if hasattr(kind, "tolist"):
             return f"{kind.__name__}({self._text(value.tolist(), depth)}, {getattr(value, 'dtype', '')})"
         if hasattr(kind, "getvalue"):
@@ -152,7 +154,8 @@ class Describer:
         functions = []
         try:
             for item in itertools.islice(iterator, self._most):
-                functions += [item] * callable(item)
+                if callable(item):
+                    functions.append(item)
                 yield self._text(item, depth)
             yield from (f"and the first is now {self._text(first, depth)}" for first in functions[:1])
         except (RecursionError, MemoryError):
@@ -160,6 +163,14 @@ class Describer:
         except Exception as error:
             self.met_a_wrong_kind |= is_wrong_kind(error)
             yield f"<raises {self._other(error, depth)}>"
+
+    def _attributes(self, function: Any, depth: int) -> str:
+        """Those that a decorator hangs on the function which it returns."""
+        names = sorted(name for name in vars(function) if name[0] != "_") if isinstance(function, FunctionType) else []
+        self._uses = False
+        parts = [f" .{name} = {self._attempt(_reader(function, name), depth)}" for name in names]
+        self._uses = True
+        return ",".join(parts)
 
     def _try_out(self, function: Any, depth: int) -> str:
         for group in TRIALS:

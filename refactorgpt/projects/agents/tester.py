@@ -6,7 +6,7 @@ from functools import cached_property
 from refactorgpt.checker import Checker
 from refactorgpt.checker.changes import name_lines
 from refactorgpt.checker.program import Terms
-from refactorgpt.checker.search import TOO_SLOW
+from refactorgpt.checker.search import TOO_SLOW, TOO_UNSTEADY
 from refactorgpt.domain.errors import Refused, ToolFailed
 from refactorgpt.domain.project import Gate, Round, class_name
 from refactorgpt.domain.verdict import Counterexample, Ground, Judgement, Lines, Verdict
@@ -95,8 +95,8 @@ class TesterAgent:
         except (ToolFailed, Refused) as error:
             self._note(f"Only the project's tests judged {class_name(path)}. {error.message}")
             return NOT_CHECKED
-        if verdict.reason == TOO_SLOW:
-            self._note(f"Only the project's tests judged {class_name(path)}. {TOO_SLOW}")
+        if verdict.reason in (TOO_SLOW, TOO_UNSTEADY):
+            self._note(f"Only the project's tests judged {class_name(path)}. {verdict.reason}")
             return NOT_CHECKED
         return verdict
 

@@ -46,23 +46,31 @@ def _tests(tree: ast.Module) -> Iterator[tuple[str, list[ast.stmt]]]:
         for test in (each for each in functions if each.name.startswith("test")):
             body = [each for each in test.body if not syntax.is_docstring(each)]
             start = [*ast.parse(OWN_SELF).body, *set_up] if "self" in _names(body) else []
-            rows = _rows(test)
-            if rows is not None:
-                yield test.name, [*start, *([each for row in rows for each in (row, *body)] or body)]
+            if (turns := _for_each_row(test, body)) is not None:
+                yield test.name, [*start, *turns]
 
 
-def _rows(test: ast.FunctionDef) -> list[ast.stmt] | None:
-    """An assignment for each row of its `parametrize`. None if it takes anything else."""
+def _for_each_row(test: ast.FunctionDef, body: list[ast.stmt]) -> list[ast.stmt] | None:
+    """Its body, once for each row of its `parametrize`. None if it takes anything else."""
     wanted = {each.arg for each in test.args.args} - {"self"}
     for decorator in test.decorator_list:
         match decorator:
-            case ast.Call(ast.Attribute(attr="parametrize"), [names, ast.List(rows) | ast.Tuple(rows)]):
+            case ast.Call(ast.Attribute(attr="parametrize"), [names, rows]):
                 with suppress(ValueError, TypeError):
                     given = ast.literal_eval(names)
                     targets = given if isinstance(given, str) else ", ".join(given)
                     if set(targets.replace(",", " ").split()) == wanted:
-                        return [ast.parse(f"{targets} = {ast.unparse(row)}").body[0] for row in rows[:MOST_ROWS]]
-    return None if wanted else []
+                        return _turns(targets, rows, body)
+    return None if wanted else body
+
+
+def _turns(targets: str, rows: ast.expr, body: list[ast.stmt]) -> list[ast.stmt]:
+    """Rows that are written out each get statements of their own, so that one which raises stops no other."""
+    if isinstance(rows, ast.List | ast.Tuple):
+        settings = (ast.parse(f"{targets} = {ast.unparse(row)}").body[0] for row in rows.elts[:MOST_ROWS])
+        return [statement for setting in settings for statement in (setting, *body)]
+    target = ast.parse(targets, mode="eval").body
+    return [ast.For(target, rows, body, [])]
 
 
 def _names(statements: Sequence[ast.stmt]) -> set[str]:
