@@ -2,6 +2,7 @@ import pytest
 from hypothesis import given, settings, strategies
 
 from refactorgpt.checker import Checker
+from refactorgpt.checker.search import TOO_UNSTEADY
 from refactorgpt.domain.errors import Refused
 from refactorgpt.domain.verdict import Fault
 from refactorgpt.wiring import Order
@@ -321,3 +322,9 @@ def test_logging_can_tell_the_held_time(verify):
     )
     example = verify(before, before.replace("return ", "return not ")).counterexample
     assert (example.before, example.after) == ("True", "False")
+
+
+def test_a_search_that_is_cut_off_by_crashes_gives_no_same(verify):
+    before = "import os\n\n\ndef half(n: int):\n    if n % 4 == 3:\n        os.abort()\n    return n // 2\n"
+    verdict = verify(before, before.replace("n // 2", "divmod(n, 2)[0]"))
+    assert (verdict.verdict, verdict.reason) == ("inconclusive", TOO_UNSTEADY)

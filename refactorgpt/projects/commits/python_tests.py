@@ -98,7 +98,9 @@ class _Plain(ast.NodeTransformer):
     def visit_Assert(self, node: ast.Assert) -> ast.AST:
         test = self.visit(node.test)
         is_an_equation = isinstance(test, ast.Compare) and all(isinstance(each, ast.Eq) for each in test.ops)
-        return _printing([test.left, *test.comparators] if is_an_equation else [test])
+        # Of hashes and addresses, it matters only whether they are equal.
+        is_of_values = is_an_equation and _names([ast.Expr(test)]).isdisjoint(("hash", "id"))
+        return _printing([test.left, *test.comparators] if is_of_values else [test])
 
     def visit_Expr(self, node: ast.Expr) -> ast.AST:
         self.generic_visit(node)

@@ -212,7 +212,7 @@ def _defines(statement: ast.stmt, earlier: dict[str, ast.stmt]) -> list[str]:
         case ast.Import(names=aliases) | ast.ImportFrom(names=aliases):
             return [name for alias in aliases for name in syntax.names_bound_by(alias)]
         case ast.Assign(targets=[ast.Name(id=name)], value=value) | ast.AnnAssign(target=ast.Name(name), value=value):
-            return [name] * (name.isupper() and is_fixed(value, earlier))
+            return [name] if name.isupper() and is_fixed(value, earlier) else []
     return syntax.names_bound_by(statement)
 
 
