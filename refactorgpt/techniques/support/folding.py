@@ -103,7 +103,7 @@ def _without_decided_tests(routine: Routine, names: Collection[str]) -> Changes:
         if block.statements[end:]:
             return dict.fromkeys(block.statements[end:], ())
     for test in (*routine.all(Not), *routine.all(Logical), *routine.all(Choice), *routine.all(Compare)):
-        if any(isinstance(part, Literal) for part in test.children) and (simpler := simplified(test)) is not test:
+        if any(isinstance(part, Literal) for part in test.children) and not same(simpler := simplified(test), test):
             return {test: simpler}
     for statement in routine.each(If):
         if (rest := decided(statement)) is not None:
