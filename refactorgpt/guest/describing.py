@@ -151,7 +151,7 @@ class Describer:
             return f"<raises {name_of(type(error))}>"
 
     def _draw(self, iterator: Iterator[object], depth: int) -> Iterator[str]:
-        functions = []
+        functions: list[Any] = []
         try:
             for item in itertools.islice(iterator, self._most):
                 if callable(item):
