@@ -98,7 +98,7 @@ def test_metrics_runs_a_file_with_its_input(write):
         (["refactor", "-"], b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "text"),
         (["refactor", "-", "--technique", "tidy"], b"x = 1", "extract_method"),
         (["refactor", "-", "--backend", "model"], b"x = 1", "OPENAI_API_KEY"),
-        (["refactor", "-", "--language", "cobol"], b"x = 1", "python, java"),
+        (["refactor", "-", "--language", "cobol"], b"x = 1", "java, python"),
         (["metrics", "-"], b"x = 1\ndef f(:\n", "line 2"),
         (["refactor"], b"", "FILE"),
     ],

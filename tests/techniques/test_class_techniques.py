@@ -308,7 +308,9 @@ def test_under_hybrid_the_model_names_and_vetoes_the_engines_moves(workspace_of,
     choices = [{"number": 1, "keep": False, "why": "No."}, {"number": 2, "keep": True, "name": "extraCents"}]
     model.replies.append(says(json.dumps({"steps": choices})))
     toolchain, request = Codebase(workspace).toolchain(SHIPPING), Request(Snippet(code, Language.JAVA))
-    task = FileTask(request, toolchain, pytest.fail, workspace=workspace, path=SHIPPING, options=Options())
+    task = FileTask(
+        request, toolchain, pytest.fail, workspace=workspace, path=SHIPPING, options=Options(), untested=list
+    )
     backend = ReviewedMoves(task, Codebase(workspace), Proposal(code, ()), ModelSettings(model.url, "scripted"))
     proposal = backend.rewrite(code, backend.find(code))
     assert all(name in proposal.code for name in ("baseCents", "extraCents("))

@@ -61,6 +61,8 @@ THING = "Thing"
 """Stands in for a class that the snippet uses and does not define."""
 STAND_IN = "stand_in"
 MOST_DEPTH = 5
+MOST_PARTS = 500
+"""Of one value. A shape that leads back to itself in many ways would have millions within MOST_DEPTH."""
 Layers = list[Shape]
 """What is declared, what was seen, what the default is; and last, how it is used."""
 
@@ -73,9 +75,11 @@ class Kinds:
         self._classes = classes
         self._objects = objects
         self._things: dict[Shape, Kind] = {}
+        self._parts = 0
 
     def of(self, layers: Layers, usage: Layers, depth: int = 0) -> Kind:
         """The first of `layers` that names a type decides. `usage` decides if none does, and fills every gap."""
+        self._parts = self._parts + 1 if depth else 0
         layers, usage = [shape.root for shape in layers], [shape.root for shape in usage]
         decided = next((shape for shape in layers if self._types(shape)), None)
         used = _merged(usage)
@@ -168,6 +172,9 @@ class Kinds:
             return not self._is_whole
         return isinstance(plain, type) and not all(hasattr(plain, name) for name in used.group("attribute"))
 
+    def _is_too_deep(self, depth: int) -> bool:
+        return depth > (MOST_DEPTH if self._parts < MOST_PARTS else 1)
+
     def _is_type(self, name: str) -> bool:
         return name in (*SCALARS, *SEQUENCES, *READY_MADE, *self._classes, "dict", "callable", "Literal")
 
@@ -177,7 +184,7 @@ class Kinds:
     def _guess(self, used: Shape, depth: int) -> list[str]:
         votes, names = +used.votes, used.names[:2]
         own = next((name for name in votes if name in self._classes), None) or self.class_with(used)
-        if depth > MOST_DEPTH:
+        if self._is_too_deep(depth):
             return ["int"]
         if own or (used.group("attribute") and not self._types(used)):
             return [own or THING]
@@ -220,7 +227,7 @@ class Kinds:
             return Kind(Tag.CHOICE, name, likely=choices, is_callback=name == "callable")
         if name == THING and usage[0].root in self._things:
             return self._things[usage[0].root]
-        if depth > MOST_DEPTH:
+        if self._is_too_deep(depth):
             return NOTHING
 
         def part(*names: Any) -> Kind:
