@@ -17,7 +17,8 @@ def changed_sites(before: Sequence[Site], after: Sequence[Site]) -> tuple[set[in
         keys = [before[site].key for site in old[function]], [after[site].key for site in new[function]]
         blocks = difflib.SequenceMatcher(None, *keys, autojunk=False).get_matching_blocks()
         kept = {a + step: b + step for a, b, size in blocks for step in range(size)}
-        arrivals = {key: at for at, key in enumerate(keys[1]) if at not in kept.values()}
+        taken = set(kept.values())
+        arrivals = {key: at for at, key in enumerate(keys[1]) if at not in taken}
         moves = [(at, arrivals[key]) for at, key in enumerate(keys[0]) if at not in kept and key in arrivals]
         for a, b in kept.items():
             # What a statement has moved across has changed with it.

@@ -1,10 +1,12 @@
 """Times both versions on inputs of growing size. At a snippet's own size, a better algorithm is lost in the noise."""
 
+import functools
+from collections.abc import Callable
 from dataclasses import replace
 from random import Random
 
 from refactorgpt.checker.inputs import Call, Input, Kind, Tag, Value
-from refactorgpt.checker.probe import Probe
+from refactorgpt.checker.probe import Probe, Request
 from refactorgpt.checker.program import CheckedProgram
 from refactorgpt.checker.reference import Reference
 from refactorgpt.domain.metrics import Curve
@@ -16,6 +18,12 @@ WARM_UP = 40
 MOST_CURVES = 2
 PARTING = 3
 """The ratio of the two times must move by this factor, or the versions grow alike."""
+PLAIN: dict[Tag, Callable[[int], object]] = {
+    Tag.INT: int,
+    Tag.FLOAT: float,
+    Tag.TEXT: "item{}".format,
+    Tag.BOOL: lambda number: number % 2 == 0,
+}
 
 
 def curves(reference: Reference, candidate: CheckedProgram) -> list[Curve]:
@@ -44,9 +52,13 @@ def curves(reference: Reference, candidate: CheckedProgram) -> list[Curve]:
 def _curve(reference: Reference, case: Input, probes: tuple[Probe, Probe]) -> Curve | None:
     call = case.calls[0]
 
-    def fastest(probe: Probe, size: int, repeats: int) -> float | None:
+    @functools.cache
+    def request(size: int) -> Request:
         arguments = tuple(_grown(value, size) if value else None for value in call.arguments)
-        probe.send([reference.request(replace(case, calls=(Call(call.routine, arguments),)), effort=4)] * repeats)
+        return reference.request(replace(case, calls=(Call(call.routine, arguments),)), effort=4)
+
+    def fastest(probe: Probe, size: int, repeats: int) -> float | None:
+        probe.send([request(size)] * repeats)
         seen = probe.receive()
         return None if any(each.failed for each in seen) else round(min(each.nanoseconds for each in seen) / 1e6, 5)
 
@@ -81,5 +93,4 @@ def _numbered(kind: Kind, number: int) -> Value | None:
         not part.parts or (part.tag is Tag.UNION and not part.parts[0].parts) for part in kind.parts
     ):
         return Value(kind, tuple(_numbered(part, number) for part in kind.parts))
-    plain = {Tag.INT: number, Tag.FLOAT: float(number), Tag.TEXT: f"item{number}", Tag.BOOL: number % 2 == 0}
-    return Value(kind, plain[kind.tag]) if kind.tag in plain else None
+    return Value(kind, PLAIN[kind.tag](number)) if kind.tag in PLAIN else None

@@ -2,6 +2,8 @@
 
 import json
 import secrets
+from collections import deque
+from collections.abc import Iterator
 from contextlib import ExitStack
 from dataclasses import replace
 from typing import Self
@@ -56,19 +58,23 @@ class Probe:
             self._process.send(f'{{"mark":"{mark}","cases":[{",".join(text for text, _ in requests)}]}}\n'.encode())
 
     def receive(self) -> list[Observation]:
-        found: list[Observation] = []
-        requests = self._waiting
-        while len(found) < len(requests):
-            if self.exhausted or not self._process:
-                return found + [Observation(limit="clock")] * (len(requests) - len(found))
-            lines = self._process.read_lines(requests[len(found)][1])
-            found += [
-                read_answer(line.removeprefix(self._mark)) for line in lines.splitlines() if line.startswith(self._mark)
-            ]
+        return list(self.answers())
+
+    def answers(self) -> Iterator[Observation]:
+        """One for each request, as soon as it is there. Take them all before sending more."""
+        left = deque(self._waiting)
+        while left and self._process and not self.exhausted:
+            lines = self._process.read_lines(left[0][1])
+            marked = [line.removeprefix(self._mark) for line in lines.splitlines() if line.startswith(self._mark)]
+            for line in marked[: len(left)]:
+                left.popleft()
+                yield read_answer(line)
             if not lines:
-                found.append(self._mourn(self._process))
-                self.send([] if self.exhausted else requests[len(found) :])
-        return found[: len(requests)]
+                left.popleft()
+                last_words = self._mourn(self._process)
+                self.send([] if self.exhausted else list(left))
+                yield last_words
+        yield from [Observation(limit="clock")] * len(left)
 
     def renew(self) -> None:
         """Go on in a new process, which remembers nothing."""

@@ -26,7 +26,7 @@ TRIALS = 10
 MOST_GUESSES = 10
 REHEARSALS = 60
 MOST_STALLS = 3
-"""A routine that has run out of time this often is not called again."""
+"""A routine or script that has run out of time this often is not run again."""
 WORK_OF_A_CALL, WORK_OF_A_NOTE, WORK_OF_ALL_STEPS, WORK_OF_A_STALL = 0.15, 0.01, 10, 250
 """In the units of a Budget. A note is a site, a comparison or an answer that an input reports."""
 
@@ -45,7 +45,8 @@ class Reference:
         self.passed: CheckedProgram | None = None
         """The last version of this run that was found to behave the same."""
         self._stalled: set[Input] = set()
-        self._stalls: Counter[EntryPoint] = Counter()
+        self._stalls: Counter[EntryPoint | None] = Counter()
+        """None stands for the script."""
         self.plain = Input(script=True, typed=stdin)
         self._known: dict[str, Observation] = {}
         self._cases: dict[str, Input] = {}
@@ -97,31 +98,33 @@ class Reference:
         )
         return "\n".join(([remark] if case.text else []) + statements)
 
-    def observe(self, requests: Sequence[Request], beside: Probe | None = None) -> list[Observation]:
-        """`beside` is sent the same inputs, so that it works while the original does."""
-        new = list(dict.fromkeys(request for request in requests if request[0] not in self._known))
-        self.probe.send(new)
-        if beside:
-            beside.send(list(requests))
-        self._known.update(zip((text for text, _ in new), self.probe.receive(), strict=True))
-        found = [self._known[text] for text, _ in requests]
-        for (text, _), seen in zip(requests, found, strict=True):
+    def observe(self, requests: Sequence[Request]) -> Iterator[Observation]:
+        """Each as soon as it is there. Take them all before asking for more."""
+        self.probe.send(list(dict.fromkeys(request for request in requests if request[0] not in self._known)))
+        answers = self.probe.answers()
+        for text, _ in requests:
+            if text not in self._known:
+                self._known[text] = next(answers)
+            seen = self._known[text]
             self.budget.spend(_work_of(seen, self.program))
             if seen.limit == "clock":
                 self._note_stall(self._cases[text], seen)
-        return found
+            yield seen
 
     def _note_stall(self, case: Input, seen: Observation) -> None:
         self._stalled.add(case)
+        self._is_too_long |= case == self.plain
         if case.calls:
-            routine = case.calls[min(len(seen.steps), len(case.calls) - 1)].routine
-            self._stalls[routine] += 1
+            self._stalls[case.calls[min(len(seen.steps), len(case.calls) - 1)].routine] += 1
+        elif case.script:
+            self._stalls[None] += 1
 
     def may_stall(self, case: Input) -> bool:
-        return case in self._stalled or any(self._stalls[call.routine] >= MOST_STALLS for call in case.calls)
+        called = [None] if case.script and case != self.plain else [call.routine for call in case.calls]
+        return case in self._stalled or any(self._stalls[each] >= MOST_STALLS for each in called)
 
     def run(self, cases: Sequence[Input], watch: bool = False) -> list[Observation]:
-        return self.observe([self.request(case, watch=watch) for case in cases])
+        return list(self.observe([self.request(case, watch=watch) for case in cases]))
 
     @cached
     def loading(self) -> Input | None:
@@ -143,8 +146,8 @@ class Reference:
                     break
         elif not seen.failed and case.typed and not self.run([replace(case, typed=None)])[0].failed:
             case = replace(case, typed=None)
-        self._is_too_long = bool(seen.limit)
-        self._never_loads = self._is_too_long or seen.slept is not None or seen.keeps_asking
+        self._is_too_long |= bool(seen.limit)
+        self._never_loads = bool(seen.limit) or seen.slept is not None or seen.keeps_asking
         self._loading_work = seen.work if seen.work > self.program.steps // 10 and not self._never_loads else 0
         return case
 

@@ -129,10 +129,11 @@ class Search:
         batch = [case for case in dict.fromkeys(batch) if case not in self._tried and (case.calls or case.script)]
         batch = [case for case in batch if not self._trial.reference.may_stall(case)]
         self._tried.update(batch)
-        results = self._trial.run(batch)
-        found = self._trial.record(results)
-        for result in () if found else results:
-            self._learn(result)
+        found = None
+        for result in self._trial.results(batch):
+            found = found or self._trial.record([result])
+            if not found:
+                self._learn(result)
         return found
 
     def _checklist(self) -> list[Input]:

@@ -1,7 +1,7 @@
 """Runs inputs on the original and on one candidate, and keeps account of what they showed."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from refactorgpt.checker import answers
@@ -118,8 +118,14 @@ class Trial:
         return self._probe.exhausted or self.reference.probe.exhausted
 
     def run(self, cases: Sequence[Input], effort: int = 1) -> list[Result]:
-        before = self.reference.observe([self.reference.request(case, effort) for case in cases], beside=self._probe)
-        return [Result(*row, effort) for row in zip(cases, before, self._probe.receive(), strict=True)]
+        return list(self.results(cases, effort))
+
+    def results(self, cases: Sequence[Input], effort: int = 1) -> Iterator[Result]:
+        """Both versions work on while the caller looks at each. Take them all before running more."""
+        requests = [self.reference.request(case, effort) for case in cases]
+        self._probe.send(requests)
+        for row in zip(cases, self.reference.observe(requests), self._probe.answers(), strict=True):
+            yield Result(*row, effort)
 
     def notices(self, tries: Sequence[tuple[int, Result]]) -> list[bool]:
         """Whether each of these inputs shows the planted fault with that number."""

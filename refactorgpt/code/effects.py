@@ -19,7 +19,6 @@ from refactorgpt.code.expressions import (
     Member,
     New,
     Store,
-    is_local,
 )
 from refactorgpt.code.nodes import NO_NAMES, Effect, Names, Node, per_node, same
 from refactorgpt.code.statements import Assign, Block, Definition, For, Function, If, Other, While, escapes
@@ -181,8 +180,7 @@ def summarise(functions: Sequence[Function]) -> None:
         known = (each.callee for each in parts if isinstance(each, Call | New) and each.callee)
         calls[callee] = {other for other in known if other.is_own}
         callee.stores = NO_NAMES
-        made = {each.target.name for each in parts if isinstance(each, Assign) and isinstance(each.target, Local)}
-        private = {name for name in made if _is_always_new(name, function)}
+        private = _always_new(function)
         for part in parts:
             container = changed_container(part)
             is_own_business = isinstance(container, Local) and container.name in private
@@ -208,10 +206,13 @@ def is_new_object(expression: Expression) -> bool:
 _NOTICED = Effect.ACTS | Effect.FAILS
 
 
-def _is_always_new(name: str, function: Function) -> bool:
-    settings = [each for each in function.body.nodes if any(is_local(target, name) for target in each.targets)]
-    is_parameter = any(parameter.name == name for parameter in function.parameters)
-    return not is_parameter and all(isinstance(each, Assign) and is_new_object(each.value) for each in settings)
+def _always_new(function: Function) -> set[str]:
+    """The variables that only ever hold an object made in this function."""
+    made, others = set[str](), {parameter.name for parameter in function.parameters}
+    for node in function.body.nodes:
+        is_new = isinstance(node, Assign) and is_new_object(node.value)
+        (made if is_new else others).update(each.name for each in node.targets if isinstance(each, Local))
+    return made - others
 
 
 def _reached_from(start: Callee, calls: dict[Callee, set[Callee]]) -> set[Callee]:

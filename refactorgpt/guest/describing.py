@@ -1,5 +1,6 @@
 """Writes down what a caller can see of a Python value. Two values behave the same if their texts are equal."""
 
+import builtins
 import itertools
 import re
 import sys
@@ -12,6 +13,7 @@ from typing import Any
 import tracing
 
 SCALARS = {int, float, str, bool, bytes, complex, type(None), range}
+BUILT_INS = vars(builtins)
 PREFIX = 40
 ADDRESS = re.compile(r" at 0x[0-9a-f]+")
 MOST_DEPTH = 60
@@ -66,6 +68,9 @@ class Describer:
         kind = type(value)
         if kind in SCALARS or is_a_stand_in(value):
             return repr(value)
+        if value is BUILT_INS:
+            # `eval` puts them into any dictionary that it is given, and the probe keeps its counts there.
+            return "<the built-ins>"
         if depth > MOST_DEPTH:
             return "..."
         if not self._is_mutable(value):

@@ -41,10 +41,6 @@ MOST_HANDLERS = 20
 leave, real_clock = os._exit, time.perf_counter_ns
 
 
-class OutOfTime(BaseException):
-    pass
-
-
 class Ended(BaseException):
     """Stands in for `os._exit`, which would take the probe with it."""
 
@@ -82,13 +78,15 @@ class Probe:
             _set_alarm(case["milliseconds"] / 1000 + self._time_for_imports)
             self._time_for_imports = 0
             visit.run(case)
-        except (*LIMITS, OutOfTime) as stop:
+        except (*LIMITS, tracing.OutOfTime) as stop:
             visit.answer["limit"] = LIMITS.get(type(stop), "clock")
         finally:
             _set_alarm(0)
             sys.settrace(None)
         if self.trace.steps_left < 0:
             visit.answer["limit"] = "steps"
+        elif self.trace.is_out_of_time:
+            visit.answer["limit"] = "clock"
         self.surroundings.output()
         if files := self.surroundings.clear_files():
             visit.answer["steps"].append({"files": files})
@@ -165,7 +163,7 @@ class Visit:
             act(seen)
             for handler in self._scene.later[:MOST_HANDLERS] if self._scene else ():
                 handler()
-        except (*LIMITS, OutOfTime):
+        except (*LIMITS, tracing.OutOfTime):
             raise
         except SystemExit as request:
             seen["exits"] = hosting.exit_status(request)
@@ -316,7 +314,7 @@ def main() -> None:
         vars(os)["_exit"] = _raise(Ended)
         sys.set_int_max_str_digits(0)
         if hasattr(signal, "setitimer"):
-            signal.signal(signal.SIGPROF, _raise(OutOfTime))
+            signal.signal(signal.SIGPROF, probe.trace.time_is_up)
         for line in requests:
             request = decode(line.decode())
             for case in request["cases"]:

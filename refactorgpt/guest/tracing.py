@@ -21,6 +21,10 @@ class OutOfSteps(BaseException):
     pass
 
 
+class OutOfTime(BaseException):
+    pass
+
+
 class KeepsAsking(BaseException):
     """Stops a program that asks again each time it finds that its input has ended."""
 
@@ -45,6 +49,7 @@ class Trace:
         self._ends: set[BaseException] = set()
         self._pauses, self._slept = 0, 0.0
         self.steps_left = steps
+        self.is_out_of_time = False
         self.seen = [0] * len(self._lines)
         self.pairs: list[tuple[int, object, object]] = []
         self._room = [PAIRS_PER_COMPARISON] * self._comparisons
@@ -56,6 +61,11 @@ class Trace:
         if self.steps_left < 0:
             raise OutOfSteps
         return True
+
+    def time_is_up(self, *_: object) -> None:
+        """It is noted, since the program or a library may swallow the error."""
+        self.is_out_of_time = True
+        raise OutOfTime
 
     def charge(self, steps: int) -> None:
         self.steps_left -= steps - 1
@@ -92,7 +102,7 @@ class Trace:
 
     def caught(self) -> None:
         error = sys.exception()
-        if isinstance(error, OutOfSteps | KeepsAsking | GoesOn):
+        if isinstance(error, OutOfSteps | OutOfTime | KeepsAsking | GoesOn):
             raise error
         if isinstance(error, EOFError) and "reading a line" in str(error):
             self._ends.add(error)

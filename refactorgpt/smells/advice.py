@@ -1,5 +1,6 @@
 """Smells that are left when the techniques have done what they can, each with what a person could do about it."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -79,8 +80,8 @@ def _of_shape(routine: Routine) -> Iterator[Advice]:
 
 
 def _of_variables(routine: Routine) -> Iterator[Advice]:
-    top = routine.body.statements
-    updated = [name for name in sorted(writes(routine.body)) if sum(1 for each in top if name in writes(each)) > 1]
+    updates = Counter(name for each in routine.body.statements for name in writes(each))
+    updated = sorted(name for name, count in updates.items() if count > 1)
     if len(updated) >= MANY_UPDATED and not routine.is_script and routine.name != "main":
         listed = ", ".join(f"`{name}`" for name in updated[:5])
         why = (

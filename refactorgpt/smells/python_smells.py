@@ -4,6 +4,7 @@ import ast
 from collections.abc import Iterator
 
 from refactorgpt.domain.project import Smell
+from refactorgpt.languages.python import syntax
 from refactorgpt.languages.python.syntax import Definition
 from refactorgpt.smells import method_smells as limits
 
@@ -28,7 +29,7 @@ def of(node: ast.AST) -> Iterator[Smell]:
 
 
 def _shown_by(function: ast.FunctionDef | ast.AsyncFunctionDef) -> Iterator[tuple[str, int]]:
-    nodes = [node for statement in function.body for node in ast.walk(statement)]
+    nodes = [node for statement in function.body for node in syntax.walk(statement)]
     taken = [each for each in (*function.args.posonlyargs, *function.args.args) if each.arg not in ("self", "cls")]
     whole = {
         "Complex Method": 1 + sum(isinstance(node, DECISIONS) for node in nodes) >= limits.COMPLEX_METHOD,
@@ -48,4 +49,4 @@ def _shown_by(function: ast.FunctionDef | ast.AsyncFunctionDef) -> Iterator[tupl
 
 
 def _parts(test: ast.expr) -> int:
-    return 1 + sum(len(node.values) - 1 for node in ast.walk(test) if isinstance(node, ast.BoolOp))
+    return 1 + sum(len(node.values) - 1 for node in syntax.walk(test) if isinstance(node, ast.BoolOp))

@@ -328,3 +328,13 @@ def test_a_search_that_is_cut_off_by_crashes_gives_no_same(verify):
     before = "import os\n\n\ndef half(n: int):\n    if n % 4 == 3:\n        os.abort()\n    return n // 2\n"
     verdict = verify(before, before.replace("n // 2", "divmod(n, 2)[0]"))
     assert (verdict.verdict, verdict.reason) == ("inconclusive", TOO_UNSTEADY)
+
+
+def test_the_built_ins_that_eval_adds_to_a_dictionary_are_no_difference(verify):
+    before = "def look_up(names: dict[str, int]):\n    eval('1', names)\n    size = len(names)\n    return size\n"
+    assert verify(before, before.replace("size = len(names)\n    return size", "return len(names)")).same
+
+
+def test_a_bare_except_does_not_swallow_the_end_of_an_inputs_time(verify):
+    before = "def spin():\n    try:\n        exec('while True: pass')\n    except:\n        return 1\n"
+    assert verify(before, before.replace("return 1", "return 2")).verdict == "inconclusive"

@@ -89,7 +89,7 @@ def _attributes_set_in(owner: ast.ClassDef) -> Iterator[str]:
         receivers = {"self"}
         if isinstance(member, Definition) and "classmethod" not in syntax.decorators(member):
             receivers.add(receiver_of(member, is_in_class=True))
-        stored = (n for n in ast.walk(member) if isinstance(n, ast.Attribute) and isinstance(n.ctx, ast.Store))
+        stored = (n for n in syntax.walk(member) if isinstance(n, ast.Attribute) and isinstance(n.ctx, ast.Store))
         yield from (node.attr for node in stored if ast.unparse(node.value) in receivers)
 
 
@@ -105,5 +105,5 @@ def assigned_by(statement: ast.AST) -> list[str]:
     if not isinstance(statement, ast.Assign | ast.AnnAssign) or not statement.value:
         return []
     targets = statement.targets if isinstance(statement, ast.Assign) else [statement.target]
-    names = (node for target in targets for node in ast.walk(target) if isinstance(node, ast.Name))
+    names = (node for target in targets for node in syntax.walk(target) if isinstance(node, ast.Name))
     return [node.id for node in names if isinstance(node.ctx, ast.Store)]

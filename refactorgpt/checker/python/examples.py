@@ -14,7 +14,7 @@ PRIVATE = re.compile(r"(?<!\w)_(?!_?\w*__\b)\w")
 
 
 def doctests(tree: ast.Module) -> Iterator[Input]:
-    for node in ast.walk(tree):
+    for node in syntax.walk(tree):
         is_documented = isinstance(node, ast.Module | ast.ClassDef | syntax.Definition)
         text = ast.get_docstring(node) if is_documented else None  # type: ignore[arg-type]
         if statements := tuple(code for code in _prompted(text or "") if "+SKIP" not in code and _parses(code)):

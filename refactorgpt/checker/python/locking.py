@@ -16,7 +16,7 @@ METHODS |= {"put", "put_nowait", "get_nowait", "task_done", "is_set", "set", "em
 
 
 def locking_of(tree: ast.Module, others: Collection[str]) -> dict[str, Locking]:
-    nodes = list(ast.walk(tree))
+    nodes = list(syntax.walk(tree))
     imported = {alias.name for node in nodes if isinstance(node, ast.Import) for alias in node.names}
     imported |= {node.module or "" for node in nodes if isinstance(node, ast.ImportFrom)}
     made = {
@@ -44,14 +44,14 @@ def locking_of(tree: ast.Module, others: Collection[str]) -> dict[str, Locking]:
 class _Reader:
     def __init__(self, tree: ast.Module, made: set[str], others: Collection[str]) -> None:
         self._made = made
-        stored = (node for node in ast.walk(tree) if isinstance(getattr(node, "ctx", None), ast.Store))
+        stored = (node for node in syntax.walk(tree) if isinstance(getattr(node, "ctx", None), ast.Store))
         self._renamed = {name for name in map(_name, stored) if name.startswith("_") and name not in others}
         self._numbers: dict[str, int] = {}
-        self._functions = {node.name: node for node in ast.walk(tree) if isinstance(node, Definition)}
-        declared = {name for node in ast.walk(tree) if isinstance(node, ast.Global) for name in node.names}
+        self._functions = {node.name: node for node in syntax.walk(tree) if isinstance(node, Definition)}
+        declared = {name for node in syntax.walk(tree) if isinstance(node, ast.Global) for name in node.names}
         containers = (s for s in tree.body if isinstance(s, ast.Assign) and not isinstance(s.value, ast.Constant))
         self._shared = declared | {ast.unparse(s.targets[0]) for s in containers if not isinstance(s.value, ast.Tuple)}
-        self._shared |= {name for node in ast.walk(tree) if isinstance(node, ast.Nonlocal) for name in node.names}
+        self._shared |= {name for node in syntax.walk(tree) if isinstance(node, ast.Nonlocal) for name in node.names}
 
     def function(self, function: Definition, stack: tuple[Definition, ...]) -> Iterator[Touch]:
         own = frozenset([*syntax.bound_names(function), *(each.arg for each in syntax.parameters(function))])

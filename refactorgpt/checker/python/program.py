@@ -54,7 +54,7 @@ class PythonProgram(CheckedProgram):
         self.constants = constants_of(self._tree)
         self.remarks = [
             *toolchain.comments(code),
-            *(ast.unparse(n)[1:-1].replace("\\n", "\n") for n in ast.walk(self._tree) if syntax.is_docstring(n)),
+            *(ast.unparse(n)[1:-1].replace("\\n", "\n") for n in syntax.walk(self._tree) if syntax.is_docstring(n)),
         ]
         self.modules = self._missing.modules
         self.stood_in = stand_ins.stood_in(self._tree, self._missing, self._classes)
@@ -73,7 +73,7 @@ class PythonProgram(CheckedProgram):
     def install(self, folder: Path, original: Self, limits: Limits, variant: int, traced: bool) -> Job:
         fields = {name: known.shown for name, known in original._classes.items() if not name.startswith("_")}
         state = [name for name in original._public if name.isupper() and original.traits.has_state]
-        shared = (name for node in ast.walk(original._tree) if isinstance(node, ast.Global) for name in node.names)
+        shared = (name for node in syntax.walk(original._tree) if isinstance(node, ast.Global) for name in node.names)
         state += sorted(set(shared).intersection(original._missing.names))
         setup = {
             "code": self.code,
@@ -144,7 +144,7 @@ class PythonProgram(CheckedProgram):
     def _stand_ins(self, version: Self) -> dict[str, Any]:
         """For the probe of this version. A name that only a new version lacks is a mistake, and gets none."""
         missing = self._missing
-        subscripts = (node.slice for node in ast.walk(self._tree) if isinstance(node, ast.Subscript))
+        subscripts = (node.slice for node in syntax.walk(self._tree) if isinstance(node, ast.Subscript))
         return {
             "names": missing.names,
             "modules": [*missing.modules, *version._missing.modules, *(BESIDE if self.stood_in else ())],

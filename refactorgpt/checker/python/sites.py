@@ -33,7 +33,7 @@ class _Reader:
         self.places: dict[ast.AST, tuple[str, str, bool]] = {}
         self._mentions = Counter(re.findall(r"\w+", code))
         self._definitions: dict[str, str] = defaultdict(str)
-        for node in ast.walk(tree):
+        for node in syntax.walk(tree):
             for statement in node.body if isinstance(node, ast.Module | ast.ClassDef) else ():
                 for name in filter(str.isupper, assigned_by(statement)) if node is tree else assigned_by(statement):
                     self._definitions[name] += ast.unparse(statement)
@@ -67,7 +67,7 @@ class _Reader:
             word for word in re.findall(r"\w+", text) if word in self._definitions and word not in own
         )
         key = guards + text + "".join(self._definitions[name] for name in named)
-        self.places.update(dict.fromkeys([node, *ast.walk(header)], (function, key, dead)))
+        self.places.update(dict.fromkeys([node, *syntax.walk(header)], (function, key, dead)))
         test = getattr(node, "test", None)
         for name in BLOCKS:
             if isinstance(block := getattr(node, name, None), list):

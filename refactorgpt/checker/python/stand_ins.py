@@ -27,8 +27,8 @@ SORTS = ("text", "float", "int", "bool", "numeral", "constant", "number", "key")
 def stood_in(tree: ast.Module, missing: Missing, classes: dict[str, Class]) -> tuple[str, ...]:
     if missing.named:
         return missing.named
-    words = {getattr(node, "id", None) or getattr(node, "attr", "") for node in ast.walk(tree)}
-    texts = (node.value for node in ast.walk(tree) if isinstance(node, ast.Constant) and isinstance(node.value, str))
+    words = {getattr(node, "id", None) or getattr(node, "attr", "") for node in syntax.walk(tree)}
+    texts = (node.value for node in syntax.walk(tree) if isinstance(node, ast.Constant) and isinstance(node.value, str))
     names_a_file = "open" in words and any(PATH.fullmatch(text) and not FILE_NAME.fullmatch(text) for text in texts)
     if names_a_file or (WALKS_FOLDERS & words and {"os", "glob", "shutil", "Path"} & words):
         return (FILES,)
@@ -43,7 +43,7 @@ def holds_methods_alone(tree: ast.Module, missing: Missing) -> bool:
 
 def remembers(tree: ast.Module, missing: Missing) -> bool:
     """Whether a call can leave something for the next in the program's own variables."""
-    nodes = list(ast.walk(tree))
+    nodes = list(syntax.walk(tree))
     defaults = (each for node in nodes if isinstance(node, ast.arguments) for each in node.defaults)
     values = (each.value for each in tree.body if isinstance(each, ast.Assign | ast.AnnAssign))
     words = {getattr(node, "id", None) or getattr(node, "attr", "") for node in nodes}
@@ -80,7 +80,7 @@ def _sort(uses: dict[str, list[Any]]) -> dict[str, Any]:
 def _calls_strangers(tree: ast.Module, classes: dict[str, Class]) -> bool:
     """Whether it calls a method of an argument that neither a built-in type nor a class of its own has."""
     own = {name for known in classes.values() for name in (*known.methods, *known.attributes)}
-    if not any(isinstance(node, ast.Call) and isinstance(node.func, ast.Attribute) for node in ast.walk(tree)):
+    if not any(isinstance(node, ast.Call) and isinstance(node.func, ast.Attribute) for node in syntax.walk(tree)):
         return False
     if not all(isinstance(node, syntax.Definition | ast.ClassDef | ast.Import | ast.ImportFrom) for node in tree.body):
         return False

@@ -215,7 +215,7 @@ class Surface:
 def _keys_of(name: str, definition: Definition) -> dict[str, bool]:
     """The texts by which it looks into this dictionary, each with whether it takes that key for granted."""
     keys: dict[str, bool] = {}
-    for node in ast.walk(definition):
+    for node in syntax.walk(definition):
         match node:
             case ast.Subscript(value=ast.Name(id=owner), slice=ast.Constant(value=str(key))) if owner == name:
                 keys.setdefault(key, isinstance(node.ctx, ast.Load))

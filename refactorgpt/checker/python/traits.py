@@ -28,7 +28,7 @@ STATELESS_DECORATORS = {
 
 
 def traits_of(tree: ast.Module) -> Traits:
-    nodes = list(ast.walk(tree))
+    nodes = list(syntax.walk(tree))
     names = {node.id for node in nodes if isinstance(node, ast.Name)} | {
         n.attr for n in nodes if isinstance(n, ast.Attribute)
     }
@@ -49,11 +49,11 @@ def traits_of(tree: ast.Module) -> Traits:
 
 
 def constants_of(tree: ast.Module) -> list[object]:
-    prose = {node.value for node in ast.walk(tree) if isinstance(node, ast.Expr)}
-    found = [node.value for node in ast.walk(tree) if isinstance(node, ast.Constant) and node not in prose]
+    prose = {node.value for node in syntax.walk(tree) if isinstance(node, ast.Expr)}
+    found = [node.value for node in syntax.walk(tree) if isinstance(node, ast.Constant) and node not in prose]
     # A table's length is a bound like any other.
     found += [
-        len(node.elts) for node in ast.walk(tree) if isinstance(node, ast.Tuple | ast.List) and len(node.elts) > 5
+        len(node.elts) for node in syntax.walk(tree) if isinstance(node, ast.Tuple | ast.List) and len(node.elts) > 5
     ]
     text = ast.unparse(tree)
     found += ([math.nan] if re.search(r"isnan|\b(\w+) != \1\b(?![.\[(])", text) else []) + (
@@ -89,4 +89,4 @@ def _is_fixed(node: ast.AST) -> bool:
     if isinstance(value, ast.Call) and ast.unparse(value.func) in ("field", "auto", "TypeVar", "re.compile"):
         return True
     makers = (ast.Call, ast.List, ast.Dict, ast.Set, ast.comprehension)
-    return value is None or not any(isinstance(part, makers) for part in ast.walk(value))
+    return value is None or not any(isinstance(part, makers) for part in syntax.walk(value))

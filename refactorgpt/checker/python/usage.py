@@ -26,9 +26,9 @@ class Usage:
         self.instances = {name: Shape(name) for name in classes}
         self._classes = classes
         self._results: dict[ast.AST, Shape] = {}
-        self._functions = {node.name: node for node in ast.walk(tree) if isinstance(node, Definition)}
+        self._functions = {node.name: node for node in syntax.walk(tree) if isinstance(node, Definition)}
         self._imported = {
-            a.asname or a.name for node in ast.walk(tree) if isinstance(node, ast.Import) for a in node.names
+            a.asname or a.name for node in syntax.walk(tree) if isinstance(node, ast.Import) for a in node.names
         }
         self._scope: Scope = {}
         self._result = Shape()
@@ -264,7 +264,7 @@ class Usage:
         named = {word.arg: self._read(word.value) for word in node.keywords}
         key = next((self._applier(word.value) for word in node.keywords if word.arg == "key"), None)
         if name == "isinstance" and len(given) == 2:
-            for tested in ast.walk(node.args[1]):
+            for tested in syntax.walk(node.args[1]):
                 given[0].mark(f"is {getattr(tested, 'id', '')}")
             return Shape("bool", 1)
         if isinstance(callee, ast.Attribute) and getattr(callee.value, "id", "") not in self._imported:

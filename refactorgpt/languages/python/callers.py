@@ -13,7 +13,7 @@ REACH_UNSEEN = frozenset({"getattr", "cls", "type", "__class__"})
 class Callers:
     def __init__(self, tree: ast.Module, is_whole_program: bool) -> None:
         self._is_whole_program = is_whole_program
-        everything = list(ast.walk(tree))
+        everything = list(syntax.walk(tree))
         self._functions = {node.name: node for node in tree.body if isinstance(node, Definition)}
         self._classes = {node.name: node for node in tree.body if isinstance(node, ast.ClassDef)}
         self._owners = {

@@ -44,7 +44,7 @@ class _Reader:
         self._offsets = syntax.Offsets(code)
         self._tree = syntax.parse(code)
         self._reflects = bool(REFLECTION.search(code))
-        self._class_names = {each.name for each in ast.walk(self._tree) if isinstance(each, ast.ClassDef)}
+        self._class_names = {each.name for each in syntax.walk(self._tree) if isinstance(each, ast.ClassDef)}
         self._found: list[Declared] = []
         self._nodes: list[tuple[ast.AST, _Scope]] = []
         self._classes: dict[str, _Scope] = {}

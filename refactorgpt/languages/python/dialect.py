@@ -77,6 +77,8 @@ IN_PLACE = [f"__i{name}__" for name in "add sub mul matmul truediv floordiv mod 
 OF_THE_CLASS = ("__init_subclass__", "__class_getitem__")
 """Class methods without the decorator."""
 USUAL_WIDTH, WIDEST = 100, 120
+NARROW_WIDTHS, NEAR, LEAST_NEAR = (79, 88), 10, 5
+"""Those of PEP 8 and Black. A file keeps to one if several of its lines come near it, and none passes it."""
 
 
 def read_program(code: str) -> Program:
@@ -334,7 +336,7 @@ class PythonDialect(Dialect):
     def names_used(self, text: str) -> Names:
         """A string counts where it looks like code: a doctest, a quoted hint, or a name in `__all__`."""
         found: set[str] = set()
-        for node in ast.walk(ast.parse(text)):
+        for node in syntax.walk(ast.parse(text)):
             if isinstance(node, ast.Name):
                 found.add(node.id)
             elif isinstance(node, ast.Constant) and isinstance(node.value, str):
@@ -371,7 +373,7 @@ def _is_plainly_code(statement: ast.stmt) -> bool:
             isinstance(value.func, ast.Attribute) or ast.unparse(value.func) in ("print", "breakpoint")
         )
     if isinstance(statement, ast.Assign | ast.Return):
-        return any(isinstance(part, ast.Call | ast.Subscript) for part in ast.walk(statement))
+        return any(isinstance(part, ast.Call | ast.Subscript) for part in syntax.walk(statement))
     return isinstance(statement, ast.If | ast.For | ast.While | ast.With | ast.Try | ast.AugAssign)
 
 
@@ -411,8 +413,15 @@ def _style(source: Source) -> PythonStyle:
     quotes = Counter(text[-1] for text in strings if not text.endswith(('"""', "'''")))
     gaps = re.findall(r"(?m)^(?!@|#).*\S[ \t]*\n((?:[ \t]*\n)*)(?:#.*\n)*(?:def |class |@)", code)
     blank_lines = 1 if gaps and all(gap.count("\n") < 2 for gap in gaps) else 2
-    width = min(max(USUAL_WIDTH, *map(len, code.split("\n"))), WIDEST)
     # Where the author wavers, the usual step counts double.
     steps["    "] *= 2
     unit = steps.most_common(1)[0][0]
-    return PythonStyle(unit, width, "'" if quotes["'"] > quotes['"'] else '"', blank_lines)
+    return PythonStyle(unit, _width(code), "'" if quotes["'"] > quotes['"'] else '"', blank_lines)
+
+
+def _width(code: str) -> int:
+    lengths = [len(line) for line in code.split("\n") if not re.search(r"://|# (noqa|type:|pragma|pylint)", line)]
+    for width in NARROW_WIDTHS:
+        if max(lengths, default=0) <= width and sum(1 for each in lengths if each > width - NEAR) >= LEAST_NEAR:
+            return width
+    return min(max([USUAL_WIDTH, *lengths]), WIDEST)

@@ -268,7 +268,7 @@ class ExpressionReader:
 
     def _comprehension(self, node: syntax.Comprehension, given: dict[str, Any]) -> Expression:
         first = self.read(node.generators[0].iter)
-        targets = (part for clause in node.generators for part in ast.walk(clause.target))
+        targets = (part for clause in node.generators for part in syntax.walk(clause.target))
         with self.scope(part.id for part in targets if isinstance(part, ast.Name)):
             clauses = []
             for each in node.generators:
@@ -282,7 +282,7 @@ class ExpressionReader:
 
     def _text(self, node: ast.JoinedStr, origin: Origin) -> Expression:
         code = self.source.code
-        names = [each for each in ast.walk(node) if isinstance(each, ast.Name)]
+        names = [each for each in syntax.walk(node) if isinstance(each, ast.Name)]
         fields = [each for each in node.values if isinstance(each, ast.FormattedValue)]
         specs = [part for each in fields if each.format_spec for part in ast.iter_child_nodes(each.format_spec)]
         # `f"{total=}"` prints the name, and Python 3.11 misplaces the parts of some f-strings.
@@ -319,7 +319,7 @@ class ExpressionReader:
             return Store(self.read(node.target), "", self.read(node.value), **given)
         if isinstance(node, ast.Lambda):
             parameters = syntax.parameters(node)
-            self.pinned.update(each.id for each in ast.walk(node.args) if isinstance(each, ast.Name))
+            self.pinned.update(each.id for each in syntax.walk(node.args) if isinstance(each, ast.Name))
             with self.scope(parameter.arg for parameter in parameters):
                 own = tuple(Local(each.arg, origin=Origin(*self.offsets.span(each))) for each in parameters)
                 return Lambda(own, self.read(node.body), effect=Effect.CREATES, **given)

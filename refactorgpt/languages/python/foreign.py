@@ -11,7 +11,7 @@ RECEIVERS = ("self", "cls")
 
 def foreign_values(tree: ast.Module) -> set[ast.AST]:
     """Variables are told apart by name alone, which errs on the safe side."""
-    everything = list(ast.walk(tree))
+    everything = list(syntax.walk(tree))
     names = _missing_names(everything)
     derived = [base for node in everything if isinstance(node, ast.ClassDef) for base in node.bases]
     if any(_root(base) in names for base in derived):
@@ -45,7 +45,7 @@ def _settings(node: ast.AST) -> list[tuple[str, ast.expr]]:
             | ast.comprehension(target=target, iter=value)
             | ast.withitem(optional_vars=ast.expr() as target, context_expr=value)
         ):
-            names = (each for each in ast.walk(target) if isinstance(each, ast.Name))
+            names = (each for each in syntax.walk(target) if isinstance(each, ast.Name))
             return [(each.id, value) for each in names if isinstance(each.ctx, ast.Store)]
     return []
 

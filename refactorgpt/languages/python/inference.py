@@ -92,8 +92,10 @@ class Inference:
         self.types: dict[ast.AST, str] = {}
         self._callers = Callers(tree, is_whole_program)
         definitions = (node for node in syntax.own_nodes(tree) if isinstance(node, Definition | ast.ClassDef))
-        self._seen_inside = {each.id for node in definitions for each in ast.walk(node) if isinstance(each, ast.Name)}
-        self._rebound = {name for node in ast.walk(tree) if isinstance(node, ast.Global) for name in node.names}
+        self._seen_inside = {
+            each.id for node in definitions for each in syntax.walk(node) if isinstance(each, ast.Name)
+        }
+        self._rebound = {name for node in syntax.walk(tree) if isinstance(node, ast.Global) for name in node.names}
         self._functions = {node.name: node for node in tree.body if isinstance(node, Definition)}
         self._known: Types = {}
         """From the round before: of globals, `.attribute`, `function()`, `function(parameter)` and its new items."""
@@ -170,7 +172,7 @@ class Inference:
             elif isinstance(part, ast.expr):
                 self._value(part)
             elif not isinstance(part, ast.stmt):
-                names = (name for inner in ast.walk(part) for name in syntax.names_bound_by(inner))
+                names = (name for inner in syntax.walk(part) for name in syntax.names_bound_by(inner))
                 for name in syntax.names_bound_by(part) if part in clauses else names:
                     self._bind(ast.Name(name), "")
         if isinstance(node, ast.With | ast.AsyncWith):
@@ -178,7 +180,7 @@ class Inference:
             return
         self._either([blocks[0]], keeps_the_rest=True)
         # It may fail between two values of a variable.
-        stored = (each for part in blocks[0] for each in ast.walk(part) if isinstance(each, ast.Name))
+        stored = (each for part in blocks[0] for each in syntax.walk(part) if isinstance(each, ast.Name))
         for each in (each for each in stored if isinstance(each.ctx, ast.Store) and each.id in self._own):
             self._own[each.id] = join(self._own[each.id], self.types.get(each, UNSEEN))
         for body in filter(None, (*(each.body for each in clauses), *blocks[1:])):
@@ -196,7 +198,8 @@ class Inference:
     def _meet(self, ends: list[Types]) -> None:
         self._own = dict(ends[0])
         for end in ends[1:]:
-            self._own.update({name: join(self._own.get(name, UNSEEN), type) for name, type in end.items()})
+            for name in sorted({name for name, _ in end.items() ^ self._own.items()} & end.keys()):
+                self._own[name] = join(self._own.get(name, UNSEEN), end[name])
 
     def _loop(self, loop: ast.For | ast.AsyncFor | ast.While) -> None:
         outer = self._jumps
@@ -241,7 +244,7 @@ class Inference:
         parts = list(syntax.own_nodes(node))
         self._shared = {name for each in parts if isinstance(each, ast.Global) for name in each.names}
         self._own = dict.fromkeys(inner, "") | dict.fromkeys(syntax.bound_names(node), UNSEEN)
-        self._loose = {name for each in ast.walk(node) if isinstance(each, ast.Nonlocal) for name in each.names}
+        self._loose = {name for each in syntax.walk(node) if isinstance(each, ast.Nonlocal) for name in each.names}
         self._aliases = defaultdict(set)
         is_closed = self._callers.are_all_seen(node)
         for parameter in syntax.parameters(node):
@@ -471,7 +474,7 @@ def _always_returns(body: list[ast.stmt]) -> bool:
         case ast.If(body=then, orelse=otherwise):
             return _always_returns(then) and _always_returns(otherwise)
         case ast.While(test=ast.Constant(value=True)) as loop:
-            return not any(isinstance(each, ast.Break) for each in ast.walk(loop))
+            return not any(isinstance(each, ast.Break) for each in syntax.walk(loop))
         case ast.Try(body=inner, handlers=handlers):
             return _always_returns(inner) and all(_always_returns(handler.body) for handler in handlers)
         case last:

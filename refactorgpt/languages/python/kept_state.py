@@ -13,7 +13,7 @@ CHANGERS = frozenset(
 
 
 def keep_state(modules: Collection[ast.Module]) -> bool:
-    nodes = [node for module in modules for node in ast.walk(module)]
+    nodes = [node for module in modules for node in syntax.walk(module)]
     if any(isinstance(node, ast.Global) or _is_opaque(node) for node in nodes):
         return True
     functions = [node for node in nodes if isinstance(node, syntax.Definition)]
@@ -26,7 +26,7 @@ def keep_state(modules: Collection[ast.Module]) -> bool:
 
 def changed_names(scope: ast.AST) -> Iterator[str]:
     """Those through which the code changes an object."""
-    for node in ast.walk(scope):
+    for node in syntax.walk(scope):
         is_stored = isinstance(node, ast.Attribute | ast.Subscript) and not isinstance(node.ctx, ast.Load)
         if is_stored or (isinstance(node, ast.Attribute) and node.attr in CHANGERS):
             while isinstance(node, ast.Attribute | ast.Subscript):
@@ -43,7 +43,7 @@ def _is_opaque(node: ast.AST) -> bool:
 
 
 def _locals(function: ast.AST) -> set[str]:
-    nodes = list(ast.walk(function))
+    nodes = list(syntax.walk(function))
     stored = {node.id for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)}
     return (stored | {node.arg for node in nodes if isinstance(node, ast.arg)} | {"self"}) - {"cls"}
 

@@ -10,7 +10,7 @@ TEMPORARY = frozenset({"TemporaryFile", "NamedTemporaryFile", "SpooledTemporaryF
 
 def acting_when_dropped(tree: ast.Module) -> frozenset[str]:
     """The classes whose objects do."""
-    classes = (node for node in ast.walk(tree) if isinstance(node, ast.ClassDef))
+    classes = (node for node in syntax.walk(tree) if isinstance(node, ast.ClassDef))
     return TEMPORARY.union(
         node.name for node in classes if any(getattr(each, "name", "") == "__del__" for each in node.body)
     )

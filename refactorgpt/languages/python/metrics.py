@@ -20,7 +20,7 @@ def structure(program: Program) -> Metrics:
     cognitive = {source.line(each.origin.start): complexity.cognitive(each) for each in outermost if each.origin}
     functions = [
         Complexity(ComplexityVisitor.from_ast(node).functions[0].complexity, cognitive.get(_first_line(node), 0))
-        for node in ast.walk(tree)
+        for node in syntax.walk(tree)
         if isinstance(node, syntax.Definition)
     ]
     written = [each for each in tree.body if not isinstance(each, syntax.Definition | ast.ClassDef)]

@@ -66,7 +66,7 @@ def missing_in(code: str, here: frozenset[str]) -> Missing:
     if stars and not any(_absent(name, here) for name in stars):
         unbound = []
     imports = {name: statement for name in unbound if (statement := _usual_import(name, tree))}
-    paths = [ast.unparse(node) for node in ast.walk(tree) if isinstance(node, ast.Attribute)]
+    paths = [ast.unparse(node) for node in syntax.walk(tree) if isinstance(node, ast.Attribute)]
     used = [*imported, *(name for name, statement in imports.items() if statement.startswith("import"))]
     modules = [_absent(name, here) for name in used] + [path for path in paths if path in OUTSIDE]
     if ":memory:" in code:
@@ -120,16 +120,18 @@ def _unbound(code: str) -> list[str]:
 def _only_in_hints(tree: ast.Module) -> set[str]:
     """Hints are not worked out if the program says so. Otherwise their names are as missing as any."""
     is_lazy = any(getattr(node, "module", "") == "__future__" for node in tree.body)
-    hints = (getattr(node, field, None) for node in ast.walk(tree) for field in ("annotation", "returns"))
-    inside = {node for hint in hints if hint and is_lazy for node in ast.walk(hint)}
-    names = [node for node in ast.walk(tree) if isinstance(node, ast.Name)]
+    hints = (getattr(node, field, None) for node in syntax.walk(tree) for field in ("annotation", "returns"))
+    inside = {node for hint in hints if hint and is_lazy for node in syntax.walk(hint)}
+    names = [node for node in syntax.walk(tree) if isinstance(node, ast.Name)]
     return {node.id for node in names if node in inside} - {node.id for node in names if node not in inside}
 
 
 def _usual_import(name: str, tree: ast.Module) -> str | None:
     """Only if all that the code asks of the name is there."""
-    attributes = [n.attr for n in ast.walk(tree) if isinstance(n, ast.Attribute) and getattr(n.value, "id", "") == name]
-    mentions = sum(isinstance(node, ast.Name) and node.id == name for node in ast.walk(tree))
+    attributes = [
+        n.attr for n in syntax.walk(tree) if isinstance(n, ast.Attribute) and getattr(n.value, "id", "") == name
+    ]
+    mentions = sum(isinstance(node, ast.Name) and node.id == name for node in syntax.walk(tree))
     if name in MODULES and mentions == len(attributes):
         module = importlib.import_module(name)
         if all(hasattr(module, attribute) for attribute in attributes):

@@ -263,7 +263,7 @@ class Reader:
         for each, start in zip(node.cases, starts, strict=True):
             origin, preface = Origin(start, start), self._trivia.lines_to(start, self.source.margin(start))
             names = [n.id for n in _names(each.pattern)]
-            names += [name for part in ast.walk(each.pattern) for name in syntax.names_bound_by(part)]
+            names += [name for part in syntax.walk(each.pattern) for name in syntax.names_bound_by(part)]
             self._expressions.pinned.update(names)
             mentioned = tuple(map(self._expressions.name, names))
             pattern = Form("pattern", (), mentioned, ATOM, origin=Origin(*self._span(each.pattern)))
@@ -342,7 +342,7 @@ def _storing(target: Node) -> dict[str, Any]:
 
 
 def _names(node: ast.AST) -> list[ast.Name]:
-    return [each for each in ast.walk(node) if isinstance(each, ast.Name)]
+    return [each for each in syntax.walk(node) if isinstance(each, ast.Name)]
 
 
 def _introspection(scope: ast.AST) -> str:

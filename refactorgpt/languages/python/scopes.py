@@ -14,7 +14,7 @@ class Scopes:
     def __init__(self, tree: ast.Module) -> None:
         self._tree = tree
         self._top = list(syntax.own_nodes(tree))
-        everything = list(ast.walk(tree))
+        everything = list(syntax.walk(tree))
         self.rebound = {name for node in everything if isinstance(node, ast.Global) for name in node.names}
         self.stores = Counter(n.id for n in self._top if isinstance(n, ast.Name) and not isinstance(n.ctx, ast.Load))
         self.defined = set(syntax.bound_names(tree))
@@ -64,7 +64,7 @@ class Scopes:
     def _exported(self) -> set[str]:
         assignments = (each for each in self._tree.body if isinstance(each, ast.Assign))
         lists = (each.value for each in assignments if ast.unparse(each.targets[0]) == "__all__")
-        return {str(node.value) for names in lists for node in ast.walk(names) if isinstance(node, ast.Constant)}
+        return {str(node.value) for names in lists for node in syntax.walk(names) if isinstance(node, ast.Constant)}
 
 
 def in_a_class(members: ast.Module) -> ast.Module:
@@ -107,7 +107,7 @@ def _free_names(scope: Definition | ast.ClassDef) -> set[str]:
     names.update(*(_free_names(node) for node in nodes if isinstance(node, Definition | ast.ClassDef)))
     if isinstance(scope, ast.ClassDef):
         return names
-    early = (n.id for part in (scope.args, *scope.decorator_list) for n in ast.walk(part) if isinstance(n, ast.Name))
+    early = (n.id for part in (scope.args, *scope.decorator_list) for n in syntax.walk(part) if isinstance(n, ast.Name))
     return (names - {*syntax.bound_names(scope), *(each.arg for each in syntax.parameters(scope))}).union(early)
 
 

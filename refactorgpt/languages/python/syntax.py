@@ -6,13 +6,14 @@ import io
 import itertools
 import tokenize
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from refactorgpt.domain.snippet import Problem
 
 FILENAME = "program.py"
 Definition = ast.FunctionDef | ast.AsyncFunctionDef
 Comprehension = ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
+HOLDING_NO_OWN_NODES = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.Name, ast.Constant)
 LAYOUT = {tokenize.COMMENT, tokenize.NL, tokenize.NEWLINE, tokenize.INDENT, tokenize.DEDENT, tokenize.ENDMARKER}
 
 # Remarks on a snippet's style, such as an unknown escape, are not the server's warnings.
@@ -62,14 +63,41 @@ def tokens(code: str) -> list[str]:
     return found
 
 
+def walk(node: ast.AST) -> Sequence[ast.AST]:
+    """As `ast.walk`, which took a tenth of a run. A module's nodes are kept, so it must be one that nobody changes."""
+    return _nodes_of_module(node) if isinstance(node, ast.Module) else _nodes(node)
+
+
+def _nodes(root: ast.AST) -> list[ast.AST]:
+    found = [root]
+    for node in found:
+        _add_children(node, found)
+    return found
+
+
+_nodes_of_module = functools.lru_cache(maxsize=32)(_nodes)
+
+
+def _add_children(node: ast.AST, found: list[ast.AST]) -> None:
+    for name in node._fields:
+        part = getattr(node, name, None)
+        if isinstance(part, ast.AST):
+            found.append(part)
+        elif isinstance(part, list):
+            found += [each for each in part if isinstance(each, ast.AST)]
+
+
 def own_nodes(scope: ast.AST) -> Iterator[ast.AST]:
     """The nodes of a scope, without the insides of the functions and classes that it defines."""
-    pending = list(ast.iter_child_nodes(scope))[::-1]
+    pending = [scope]
     while pending:
         node = pending.pop()
-        yield node
-        if not isinstance(node, Definition | ast.ClassDef | ast.Name | ast.Constant):
-            pending += list(ast.iter_child_nodes(node))[::-1]
+        if node is not scope:
+            yield node
+        if node is scope or not isinstance(node, HOLDING_NO_OWN_NODES):
+            children: list[ast.AST] = []
+            _add_children(node, children)
+            pending += reversed(children)
 
 
 def is_docstring(statement: ast.AST) -> bool:
@@ -132,7 +160,7 @@ def bound_names(scope: ast.AST) -> list[str]:
     inner: set[ast.AST] = set()
     for node in own_nodes(scope):
         if isinstance(node, ast.comprehension):
-            inner.update(ast.walk(node.target))
+            inner.update(walk(node.target))
         elif isinstance(node, ast.Name) and not isinstance(node.ctx, ast.Load) and node not in inner:
             names.append(node.id)
         elif isinstance(node, ast.Global | ast.Nonlocal):

@@ -1,6 +1,7 @@
 """Lays out the lines that a change touches as the project's settings for Ruff or Black say. Ruff does it for both."""
 
 import ast
+import re
 import subprocess
 from pathlib import Path
 
@@ -14,6 +15,9 @@ from refactorgpt.projects.python.settings import table_in, text_of
 BLACK_WIDTH = 88
 KEEP_QUOTES = "--config=format.quote-style='preserve'"
 PATIENCE_SECONDS = 10
+TASK_FILES = ("tox.ini", "Makefile", ".github/workflows/*.y*ml")
+RUNS_BLACK = re.compile(r"(?m)\bblack( --(check|diff|quiet))*( [\w./{}]+)+ *$")
+"""With no option that would change its layout."""
 
 
 def formatted(folder: Path, path: str, old: str, new: str) -> str:
@@ -43,7 +47,8 @@ def formatted(folder: Path, path: str, old: str, new: str) -> str:
 def _options(folder: Path) -> list[str] | None:
     tools = table_in(folder / "pyproject.toml").get("tool", {})
     hooks, *settings = (text_of(folder / name) for name in (".pre-commit-config.yaml", "ruff.toml", ".ruff.toml"))
-    if "black" in tools or "id: black" in hooks:
+    runs_black = any(RUNS_BLACK.search(text_of(file)) for pattern in TASK_FILES for file in folder.glob(pattern))
+    if "black" in tools or "id: black" in hooks or runs_black:
         black = {name.replace("_", "-"): value for name, value in tools.get("black", {}).items()}
         keeps_quotes = [KEEP_QUOTES] if black.get("skip-string-normalization") else []
         return ["--isolated", f"--line-length={black.get('line-length', BLACK_WIDTH)}", *keeps_quotes]

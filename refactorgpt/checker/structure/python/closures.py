@@ -42,7 +42,7 @@ class Spelling:
             case ast.ClassDef():
                 return self._class(node, own)
             case ast.ListComp() | ast.SetComp() | ast.DictComp() | ast.GeneratorExp():
-                targets = (each for clause in node.generators for each in ast.walk(clause.target))
+                targets = (each for clause in node.generators for each in syntax.walk(clause.target))
                 inner = own | self._numbered([each.id for each in targets if isinstance(each, ast.Name)])
                 return self.of(node.generators[0].iter, own), self._fields(node, inner)
             case ast.AST():
@@ -77,7 +77,7 @@ class Spelling:
             for member in node.body
             if not (isinstance(member, Definition) and member in outline.functions and outline.is_a_mere_helper(member))
         ]
-        read = {each.id for member in members for each in ast.walk(member) if isinstance(each, ast.Name)}
+        read = {each.id for member in members for each in syntax.walk(member) if isinstance(each, ast.Name)}
         both = [name for name in syntax.bound_names(node) if name in read]
         inner = own | {name: (name, own[name] if name in own else self._outer(name)) for name in both}
         around = self.of([node.bases, node.keywords, node.decorator_list], own)

@@ -92,8 +92,8 @@ class Expressions:
 
         spelled = Spelling(self._outline, scope, outer, is_at_once).of(node, {})
         functions = self._outline.functions
-        inside = {each for part in ast.walk(node) if part in functions for each in ast.walk(part)}
-        parts = (part for part in ast.walk(node) if part in self._outline.sites and part not in inside)
+        inside = {each for part in syntax.walk(node) if part in functions for each in syntax.walk(part)}
+        parts = (part for part in syntax.walk(node) if part in self._outline.sites and part not in inside)
         sites = [self._outline.sites[part] for part in parts]
         is_plain = isinstance(node, ast.Lambda) and not any([*node.args.defaults, *node.args.kw_defaults])
         nature = Nature.EMITS if is_plain else Nature.ACTS
@@ -180,7 +180,7 @@ class Expressions:
     @contextmanager
     def _clauses(self, clauses: list[ast.comprehension], scope: Scope) -> Iterator[Scope]:
         graph = self._graph
-        names = [part.id for clause in clauses for part in ast.walk(clause.target) if isinstance(part, ast.Name)]
+        names = [part.id for clause in clauses for part in syntax.walk(clause.target) if isinstance(part, ast.Name)]
         own = {name: self._names.fresh(name) for name in names}
         inner = replace(
             scope, variables={**scope.variables, **own}, cells=scope.cells - own.keys(), is_in_a_comprehension=True
@@ -316,9 +316,9 @@ def _is_text(word: ast.keyword) -> bool:
 def _runs_at_once(node: syntax.Comprehension, at_once: set[ast.AST]) -> bool:
     """Nothing in it can see its variables later."""
     is_async = any(clause.is_async for clause in node.generators)
-    has_super = any(getattr(part, "id", "") == "super" for part in ast.walk(node))
+    has_super = any(getattr(part, "id", "") == "super" for part in syntax.walk(node))
     return (
         not is_async
         and not has_super
-        and not any(isinstance(part, CLOSURES) and part not in at_once for part in ast.walk(node))
+        and not any(isinstance(part, CLOSURES) and part not in at_once for part in syntax.walk(node))
     )

@@ -31,8 +31,8 @@ def forms_of(before: str, after: str) -> tuple[NormalForm, NormalForm] | None:
 def _form(outline: Outline, rules: PythonRules) -> NormalForm:
     """Which helpers and variables are used outside the script shows only as the graphs are written."""
     graphs: dict[Definition, Graph] = {}
-    called = {getattr(node, "id", None) or getattr(node, "attr", "") for node in ast.walk(outline.tree)}
-    bases = (base for node in ast.walk(outline.tree) if isinstance(node, ast.ClassDef) for base in node.bases)
+    called = {getattr(node, "id", None) or getattr(node, "attr", "") for node in syntax.walk(outline.tree)}
+    bases = (base for node in syntax.walk(outline.tree) if isinstance(node, ast.ClassDef) for base in node.bases)
     extends_a_scalar = any(re.search("^(str|int|float)$|Enum|Flag", ast.unparse(base)) for base in bases)
     while True:
         wanted = (
@@ -61,8 +61,9 @@ def _key(outline: Outline, function: Definition) -> tuple[str, ...]:
 def _header(outline: Outline, rules: PythonRules, function: Definition) -> Hashable:
     """A private function's parameters have private names, unless a call names one."""
     names = Names(Graph(None, rules), outline, is_script=False)
-    words = {node.arg for node in ast.walk(outline.tree) if isinstance(node, ast.keyword)}
-    is_named = None in words or any(parameter.arg in words for parameter in syntax.parameters(function))
+    is_named = None in outline.keywords or any(
+        parameter.arg in outline.keywords for parameter in syntax.parameters(function)
+    )
     is_private = syntax.is_private(function.name)
     spelling = Spelling(
         outline, Scope(), lambda name: names.spelled(name, Scope(), [], False), is_private and not is_named
@@ -73,7 +74,7 @@ def _header(outline: Outline, rules: PythonRules, function: Definition) -> Hasha
 
 def _looks_at_itself(tree: ast.Module) -> bool:
     """Or asks which of two equal values it has."""
-    for node in ast.walk(tree):
+    for node in syntax.walk(tree):
         match node:
             case ast.Call(func=ast.Name(id=name)) if name in SEE_VARIABLES:
                 return True
@@ -87,7 +88,7 @@ def _looks_at_itself(tree: ast.Module) -> bool:
 
 def _imports_plainly(tree: ast.Module) -> bool:
     """What `import *` binds is not known, so it must come before anything that it could replace."""
-    stars = [node for node in ast.walk(tree) if isinstance(node, ast.ImportFrom) and node.names[0].name == "*"]
+    stars = [node for node in syntax.walk(tree) if isinstance(node, ast.ImportFrom) and node.names[0].name == "*"]
     others = (
         n.lineno for n in tree.body if not isinstance(n, ast.Import | ast.ImportFrom) and not syntax.is_docstring(n)
     )

@@ -49,7 +49,7 @@ class Names:
         if fixed := self.constant(name, scope):
             if isinstance(fixed, ast.Constant):
                 return (("Constant", repr(fixed.value), repr(fixed.kind)),)
-            parts = (part.id for part in ast.walk(fixed) if isinstance(part, ast.Name))
+            parts = (part.id for part in syntax.walk(fixed) if isinstance(part, ast.Name))
             return ast.dump(fixed), *[self.spelled(part, Scope(), captured, is_at_once) for part in parts]
         if found := self._fixed(name, scope):
             return found, scope.owner if name in ("super", "__class__") else ""
@@ -92,7 +92,7 @@ class Names:
 
     def _fits_in_line(self, helper: Definition, scope: Scope) -> bool:
         nodes, given = list(syntax.own_nodes(helper)), helper.args
-        words = {getattr(node, "id", None) or getattr(node, "attr", "") for node in ast.walk(helper)}
+        words = {getattr(node, "id", None) or getattr(node, "attr", "") for node in syntax.walk(helper)}
         managed = {node.context_expr for node in nodes if isinstance(node, ast.withitem)}
         opened = (n for n in nodes if isinstance(n, ast.Call) and ast.unparse(n.func).endswith("open"))
         # A file that is left open is closed when its variable goes, which a helper's does sooner.
@@ -139,7 +139,7 @@ class Names:
 
     def _hides_a_builtin(self, name: str) -> bool:
         """Until the script sets `sum`, that name is the built-in's."""
-        read = (n for n in ast.walk(self.outline.tree) if isinstance(n, ast.Call))
+        read = (n for n in syntax.walk(self.outline.tree) if isinstance(n, ast.Call))
         return hasattr(builtins, name) and any(getattr(call.func, "id", "") == name for call in read)
 
     def _cell(self, name: str, scope: Scope) -> Hashable:

@@ -30,11 +30,12 @@ class Outline:
         self._shared_keys = {key_of(*entry) for entry in _functions(other)}
         self._other_names = _identifiers(other)
         self._bindings = Counter(_module_bindings(self.tree))
-        self._defined = Counter(node.name for node in ast.walk(self.tree) if isinstance(node, Definition))
+        self._defined = Counter(node.name for node in syntax.walk(self.tree) if isinstance(node, Definition))
         self._classes = {node.name: node for node in self.tree.body if isinstance(node, ast.ClassDef)}
         self._spells_names = bool(SPELLS_NAMES.search(code + other_code))
         self._may_rename = not self._spells_names and all(map(self._has_known_bases, self._classes))
         self._numbers: dict[str, str] = {}
+        self._known_starts: dict[str, int] = {}
         self.at_once = used_at_once(self.tree, {*self._bindings, *self._defined, *_parameters(self.tree)})
         stars = {
             node.module for node in self.tree.body if isinstance(node, ast.ImportFrom) and node.names[0].name == "*"
@@ -84,7 +85,7 @@ class Outline:
         if not owner:
             return is_unique and self.steady.get(name) is function
         is_called = name.startswith("_") or any(
-            getattr(node, "attr", "") == name for node in ast.walk(self._classes[owner])
+            getattr(node, "attr", "") == name for node in syntax.walk(self._classes[owner])
         )
         return is_unique and is_called and self._has_known_bases(owner) and not self._spells_names
 
@@ -107,7 +108,7 @@ class Outline:
     @cached
     def _used_from_outside(self) -> set[str]:
         """The names in its strings, and those that it reads on what may be an object of another class."""
-        nodes = list(ast.walk(self.tree))
+        nodes = list(syntax.walk(self.tree))
         texts = (node.value for node in nodes if isinstance(node, ast.Constant) and isinstance(node.value, str))
         owners = ("self", "cls", "other", *self._classes)
         foreign = (n.attr for n in nodes if isinstance(n, ast.Attribute) and getattr(n.value, "id", "") not in owners)
@@ -115,7 +116,10 @@ class Outline:
 
     def start(self, name: str) -> int:
         """A table or a class's variable that starts with another value is another one."""
-        return hash(tuple(word for value in self._starts.get(name, ()) for word in self._words(value, {name})))
+        if name not in self._known_starts:
+            words = (word for value in self._starts.get(name, ()) for word in self._words(value, {name}))
+            self._known_starts[name] = hash(tuple(words))
+        return self._known_starts[name]
 
     def _words(self, node: ast.AST, seen: set[str]) -> Iterator[object]:
         """With what each constant in it starts with, in the place of its name."""
@@ -126,6 +130,11 @@ class Outline:
             parts = (part for _, part in ast.iter_fields(node) if not isinstance(part, ast.AST))
             yield type(node).__name__, *[len(part) if isinstance(part, list) else repr(part) for part in parts]
             yield from (word for part in ast.iter_child_nodes(node) for word in self._words(part, seen))
+
+    @cached
+    def keywords(self) -> set[str | None]:
+        """Those that any call gives. None stands for `**`."""
+        return {node.arg for node in syntax.walk(self.tree) if isinstance(node, ast.keyword)}
 
     @cached
     def _starts(self) -> dict[str, list[ast.expr]]:
@@ -139,7 +148,7 @@ class Outline:
 
     @cached
     def stored_attributes(self) -> set[str]:
-        attributes = (node for node in ast.walk(self.tree) if isinstance(node, ast.Attribute))
+        attributes = (node for node in syntax.walk(self.tree) if isinstance(node, ast.Attribute))
         in_bodies = (s for known in self._classes.values() for s in known.body if not isinstance(s, Definition))
         return {node.attr for node in attributes if not isinstance(node.ctx, ast.Load)} | {
             name for statement in in_bodies for name in _identifiers(statement)
@@ -187,23 +196,23 @@ def _functions(tree: ast.Module) -> Iterator[tuple[Definition, str]]:
 
 def _identifiers(root: ast.AST) -> set[str]:
     fields = ("id", "attr", "name")
-    return {name for node in ast.walk(root) for field in fields if isinstance(name := getattr(node, field, 0), str)}
+    return {name for node in syntax.walk(root) for field in fields if isinstance(name := getattr(node, field, 0), str)}
 
 
 def _reraises_for_a_caller(tree: ast.Module) -> bool:
-    handled = {part for node in ast.walk(tree) if isinstance(node, ast.ExceptHandler) for part in ast.walk(node)}
-    return any(isinstance(node, ast.Raise) and not node.exc and node not in handled for node in ast.walk(tree))
+    handled = {part for node in syntax.walk(tree) if isinstance(node, ast.ExceptHandler) for part in syntax.walk(node)}
+    return any(isinstance(node, ast.Raise) and not node.exc and node not in handled for node in syntax.walk(tree))
 
 
 def _parameters(tree: ast.Module) -> list[str]:
-    return [node.arg for node in ast.walk(tree) if isinstance(node, ast.arg)]
+    return [node.arg for node in syntax.walk(tree) if isinstance(node, ast.arg)]
 
 
 def _module_bindings(tree: ast.Module) -> Iterator[str]:
     for node in syntax.own_nodes(tree):
         is_stored = isinstance(node, ast.Name) and not isinstance(node.ctx, ast.Load)
         yield from [node.id] if isinstance(node, ast.Name) and is_stored else syntax.names_bound_by(node)
-    for node in ast.walk(tree):
+    for node in syntax.walk(tree):
         yield from node.names * 2 if isinstance(node, ast.Global) else ()
 
 
@@ -221,7 +230,9 @@ def _used_on_loading(statement: ast.stmt) -> set[str]:
     if isinstance(statement, ast.Import | ast.ImportFrom):
         return set()
     if not isinstance(statement, Definition | ast.ClassDef):
-        read = (node for node in ast.walk(statement) if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load))
+        read = (
+            node for node in syntax.walk(statement) if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load)
+        )
         return {node.id for node in read}
     parts: list[ast.AST] = [*statement.decorator_list]
     if isinstance(statement, ast.ClassDef):

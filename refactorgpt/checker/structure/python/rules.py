@@ -21,6 +21,7 @@ from refactorgpt.checker.structure.terms import (
     constant,
     kind_of,
 )
+from refactorgpt.languages.python import syntax
 from refactorgpt.languages.python.syntax import Definition
 
 INT, FLOAT, LIST, DICT, SET, TUPLE, RANGE = (
@@ -61,7 +62,7 @@ def new(types: Types, stars: tuple[bool, ...]) -> Op:
 class PythonRules:
     def __init__(self, trees: tuple[ast.Module, ast.Module], text: str) -> None:
         """`text` is that of both versions."""
-        names = {node.name for tree in trees for node in ast.walk(tree) if isinstance(node, Definition)}
+        names = {node.name for tree in trees for node in syntax.walk(tree) if isinstance(node, Definition)}
         has_operators = any(name.endswith("__") for name in names - {"__init__", "__post_init__"})
         self.is_wary = has_operators or bool(RUNS_UNSEEN_CODE.search(re.sub(r"__(all|author|version)__", "", text)))
         """Any operation on a value of unknown type may do anything."""

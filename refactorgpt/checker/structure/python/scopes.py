@@ -36,7 +36,7 @@ class Scope:
 def used_at_once(root: ast.AST, own_names: set[str]) -> set[ast.AST]:
     """The generators and key functions that are done with when the call that takes them returns."""
     found: set[ast.AST] = set()
-    for call in (node for node in ast.walk(root) if isinstance(node, ast.Call)):
+    for call in (node for node in syntax.walk(root) if isinstance(node, ast.Call)):
         name = getattr(call.func, "id", None) or getattr(call.func, "attr", "")
         if name in TAKE_AT_ONCE - own_names and isinstance(call.func, ast.Attribute) == (name in ("join", "sort")):
             generators = [each for each in call.args[:1] if isinstance(each, ast.GeneratorExp) and len(call.args) == 1]
@@ -44,7 +44,7 @@ def used_at_once(root: ast.AST, own_names: set[str]) -> set[ast.AST]:
             found |= {
                 each
                 for each in (*generators, *keys)
-                if not any(isinstance(part, (*CLOSURES, ast.NamedExpr)) for part in list(ast.walk(each))[1:])
+                if not any(isinstance(part, (*CLOSURES, ast.NamedExpr)) for part in list(syntax.walk(each))[1:])
             }
     return found
 
@@ -61,7 +61,7 @@ def cells_of(function: Definition, at_once: set[ast.AST]) -> frozenset[str]:
     taken = {parameter.arg for parameter in syntax.parameters(function)}
     found = set()
     for closure in (node for node in syntax.own_nodes(function) if isinstance(node, CLOSURES)):
-        for node in ast.walk(closure):
+        for node in syntax.walk(closure):
             if isinstance(node, ast.Nonlocal):
                 found.update(node.names)
             elif isinstance(node, ast.NamedExpr):

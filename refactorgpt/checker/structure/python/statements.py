@@ -169,14 +169,14 @@ class Statements:
     def _ends_with_its_name(self, callee: str) -> bool:
         """What it makes is closed as soon as no variable holds it."""
         own = (each for each in self._outline.functions if each.name == callee.rpartition(".")[2])
-        parts = {type(node) for function in own for node in ast.walk(function)}
+        parts = {type(node) for function in own for node in syntax.walk(function)}
         is_a_generator = ast.Yield in parts and bool({ast.Try, ast.With} & parts)
         return is_a_generator or bool(re.search("open$|Temporary", callee))
 
     def _unknown(self, node: ast.stmt, scope: Scope) -> None:
         """It is the same as nothing else."""
         result = self.graph.apply(Op(object()), self._expressions.whole(node, scope))
-        for part in ast.walk(node):
+        for part in syntax.walk(node):
             is_stored = isinstance(part, ast.Name) and not isinstance(part.ctx, ast.Load)
             for name in [part.id] if isinstance(part, ast.Name) and is_stored else syntax.names_bound_by(part):
                 self._names.store(name, result, scope)
@@ -232,7 +232,9 @@ class Statements:
         written = fixed or source
         items = written.elts if isinstance(written, ast.Tuple | ast.List) else []
         is_plain = len(items) <= MOST_TURNS and not any(isinstance(item, ast.Starred) for item in items)
-        hides = fixed and any(getattr(part, "id", "") in (*scope.variables, *scope.cells) for part in ast.walk(fixed))
+        hides = fixed and any(
+            getattr(part, "id", "") in (*scope.variables, *scope.cells) for part in syntax.walk(fixed)
+        )
         return items if is_plain and not hides else []
 
     def _unrolled(self, node: ast.For, items: list[ast.expr], scope: Scope) -> None:
@@ -332,7 +334,7 @@ def _hinted(function: Definition, parameter: ast.arg) -> Types:
     default = next(
         (type(getattr(value, "value", None)).__name__ for taker, value in defaults if taker is parameter and value), ""
     )
-    tests = (node for node in ast.walk(function) if isinstance(node, ast.Compare | ast.Call))
+    tests = (node for node in syntax.walk(function) if isinstance(node, ast.Compare | ast.Call))
     is_tested = any(
         re.match(rf"(isinstance\(|type\()?{parameter.arg}\b(,|\)| is| [=!]= None)", ast.unparse(each)) for each in tests
     )
