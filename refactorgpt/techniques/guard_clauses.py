@@ -227,6 +227,8 @@ class GuardClauses(Technique):
             special = special if measures.ends_the_program(special) else (*special, ending)
         elif length_of(special) > LONGEST_GUARD or not (self._is_longer(main, special) or _goes_on(statement, routine)):
             return None
+        if not self.is_forced and _reads_no_better(main, special):
+            return None
         holder = routine.holder(routine.block_of(statement))
         if length_of(main) == 1 and isinstance(holder, If) and holder.arms[1:] and not self.is_forced:
             # Two short ways inside one case of many read best side by side.
@@ -308,6 +310,14 @@ class GuardClauses(Technique):
             return None
         # A value can only go straight into its `return` if no other code sees the variable.
         return replace(stripped(rest[0])) if all(map(routine.is_own, reads(rest[0]) & writes(statement))) else None
+
+
+def _reads_no_better(main: Sequence[Statement], special: Sequence[Statement]) -> bool:
+    """The body only refuses, and so is no main work; or it is the one way to handle an error that is else passed on."""
+    only_refuses = all((arm := lone_arm(each)) and isinstance(sole(arm.body), Throw) for each in main)
+    ending = special[-1]
+    passes_on = isinstance(ending, Throw) and not ending.children and length_of(main) == 1
+    return passes_on or (only_refuses and isinstance(ending, Return) and ending.value is not None)
 
 
 def _follows_a_guard(statement: If, routine: Routine) -> bool:

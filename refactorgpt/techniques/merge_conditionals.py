@@ -4,13 +4,13 @@ from itertools import product
 
 from refactorgpt.code.clones import shape
 from refactorgpt.code.comments import attached, bare, comments_in, comments_inside, said, stripped
-from refactorgpt.code.conditions import Bound, bound_of, chosen, join, negate, operands, tested_values
+from refactorgpt.code.conditions import Bound, bound_of, chosen, join, negate, operands, tested_values, truth
 from refactorgpt.code.editing import rewrite
 from refactorgpt.code.effects import is_harmless, is_pure
 from refactorgpt.code.expressions import WHOLE, Compare, Expression, Local
 from refactorgpt.code.nodes import same, same_run
 from refactorgpt.code.routine import Routine
-from refactorgpt.code.statements import Arm, Assign, Block, If, escapes, leaves, lone_arm, sole
+from refactorgpt.code.statements import Arm, Assign, Block, If, Return, escapes, leaves, lone_arm, sole
 from refactorgpt.code.variables import reads, writes, writes_of
 from refactorgpt.techniques.base import Lesson, Move, Offer, Technique
 
@@ -172,7 +172,8 @@ class MergeConditionals(Technique):
         first, second = lone_arm(statement), lone_arm(following)
         if first and second and leaves(first.body.statements) and _can_be_one(first, second):
             new = If((Arm(join("or", [first.test, second.test]), first.body),))
-            if not comments_in(following) and not comments_inside(statement) and routine.fits(new, statement, WIDEST):
+            is_plain = not comments_in(following) and not comments_inside(statement)
+            if is_plain and not _only_gives_a_truth(following, routine) and routine.fits(new, statement, WIDEST):
                 why = f"In {routine.label}, two tests in a row lead to the same exit."
                 yield Move(routine, [statement, following], why, rewrite([statement, following], new))
         elif escapes(statement) and leaves(following.arms[0].body.statements):
@@ -206,6 +207,12 @@ class MergeConditionals(Technique):
 def _can_be_one(first: Arm, second: Arm) -> bool:
     """A test that binds a variable gives each body its own."""
     return _is_same_block(first.body, second.body) and not (writes(first.test) or writes(second.test))
+
+
+def _only_gives_a_truth(last: If, routine: Routine) -> bool:
+    """A row of refusals reads well. One test before `return False` and `return True` looks half done."""
+    answers = [sole(last.arms[0].body), *routine.following(last)[:1]]
+    return len(answers) == 2 and all(isinstance(each, Return) and truth(each.value) is not None for each in answers)
 
 
 def _are_rungs(first: Expression, second: Expression) -> bool:

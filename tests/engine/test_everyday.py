@@ -43,3 +43,9 @@ def test_an_everyday_program_gets_easier_to_read(planned, folder, case):
 def test_no_technique_breaks(planned, path):
     original, result = planned(path.read_text(encoding="utf-8"))
     assert score(result) <= score(original)
+
+
+@pytest.mark.parametrize(("longest", "count", "width"), [(78, 5, 79), (86, 5, 88), (86, 4, 100), (110, 5, 110)])
+def test_a_file_that_keeps_to_a_width_is_written_to_it(product, longest, count, width):
+    code = f"{'#' * longest}\n" * count + f"# https://example.org/{'a' * 130}\nsize = 1\n"
+    assert product.python.program(code).dialect.printer.style.width == width

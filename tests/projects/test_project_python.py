@@ -155,3 +155,15 @@ def test_a_typed_module_gets_no_function_without_types():
     helpers = "def _bare(price):\n    return price\n\n\ndef _typed(price: int) -> int:\n    return price\n"
     assert _left_untyped(ast.parse(typed), ast.parse(typed + helpers)) == {"_bare"}
     assert _left_untyped(ast.parse("def total(prices): ..."), ast.parse(typed + helpers)) == set()
+
+
+def test_a_project_that_runs_black_gets_no_line_that_black_would_leave_too_long(tmp_path):
+    long = "x" * 90
+    code = (
+        f"import os\n\nLONG = '{long}'\n\n\ndef label(name: str, count: int):\n    return (\n"
+        f'        "{long[:60]} {{}} has {{}}".format(\n            name.strip(), count + 1\n        )\n    )\n'
+    )
+    files = {"labels.py": code, "tox.ini": "[testenv]\ncommands =\n    black --check --diff .\n"}
+    folder = committed(with_bare_environment(written(tmp_path / "shop", files)))
+    project(folder)
+    assert git(folder, "show", "refactorgpt:labels.py").strip() == code.removeprefix("import os").strip()

@@ -61,8 +61,8 @@ THING = "Thing"
 """Stands in for a class that the snippet uses and does not define."""
 STAND_IN = "stand_in"
 MOST_DEPTH = 5
-MOST_PARTS = 500
-"""Of one value. A shape that leads back to itself in many ways would have millions within MOST_DEPTH."""
+MOST_PARTS, MOST_PARTS_IN_ALL = 500, 5000
+"""Of one value, and of all. A shape that leads back to itself in many ways has millions within MOST_DEPTH."""
 Layers = list[Shape]
 """What is declared, what was seen, what the default is; and last, how it is used."""
 
@@ -75,11 +75,12 @@ class Kinds:
         self._classes = classes
         self._objects = objects
         self._things: dict[Shape, Kind] = {}
-        self._parts = 0
+        self._parts = self._parts_in_all = 0
 
     def of(self, layers: Layers, usage: Layers, depth: int = 0) -> Kind:
         """The first of `layers` that names a type decides. `usage` decides if none does, and fills every gap."""
         self._parts = self._parts + 1 if depth else 0
+        self._parts_in_all += 1 if depth > 1 else 0
         layers, usage = [shape.root for shape in layers], [shape.root for shape in usage]
         decided = next((shape for shape in layers if self._types(shape)), None)
         used = _merged(usage)
@@ -173,7 +174,8 @@ class Kinds:
         return isinstance(plain, type) and not all(hasattr(plain, name) for name in used.group("attribute"))
 
     def _is_too_deep(self, depth: int) -> bool:
-        return depth > (MOST_DEPTH if self._parts < MOST_PARTS else 1)
+        has_room = self._parts < MOST_PARTS and self._parts_in_all < MOST_PARTS_IN_ALL
+        return depth > (MOST_DEPTH if has_room else 1)
 
     def _is_type(self, name: str) -> bool:
         return name in (*SCALARS, *SEQUENCES, *READY_MADE, *self._classes, "dict", "callable", "Literal")

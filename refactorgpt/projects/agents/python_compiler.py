@@ -29,6 +29,8 @@ class PythonCompilerAgent(CompilerAgent[PythonWorkspace]):
             )
         if bare := _left_untyped(syntax.parse(self.workspace.read(path)), syntax.parse(text)):
             return Built(changes, [f"The module annotates its functions, and the new `{min(bare)}` lacks types."])
+        if self.workspace.adds_a_long_line(path, text):
+            return Built(changes, ["A new line is wider than the project's formatter allows, and cannot be broken."])
         had, has = (dict(_declared(syntax.parse(code).body)) for code in (self.workspace.read(path), text))
         faults, lost = [], {name for name in had if name not in has or (had[name] and has[name] != had[name])}
         for name in sorted(lost):

@@ -10,7 +10,7 @@ from ruff.__main__ import find_ruff_bin
 from refactorgpt.domain.errors import ToolFailed
 from refactorgpt.domain.steps import hunks_of, lines_in
 from refactorgpt.languages.python import syntax
-from refactorgpt.projects.python.settings import table_in, text_of
+from refactorgpt.projects.python.settings import RUFF_FILES, table_in, text_of
 
 BLACK_WIDTH = 88
 KEEP_QUOTES = "--config=format.quote-style='preserve'"
@@ -44,9 +44,22 @@ def formatted(folder: Path, path: str, old: str, new: str) -> str:
     return text
 
 
+def overlong_lines(folder: Path, text: str) -> int:
+    """How many are wider than the project's settings allow."""
+    width = _width(folder)
+    return sum(1 for line in text.split("\n") if width and len(line) > width)
+
+
+def _width(folder: Path) -> int | None:
+    tools = table_in(folder / "pyproject.toml").get("tool", {})
+    tables = [tools.get("black", {}), tools.get("ruff", {}), *(table_in(folder / name) for name in RUFF_FILES)]
+    widths = [table[key] for table in tables for key in ("line-length", "line_length") if key in table]
+    return int(widths[0]) if widths else None if _options(folder) is None else BLACK_WIDTH
+
+
 def _options(folder: Path) -> list[str] | None:
     tools = table_in(folder / "pyproject.toml").get("tool", {})
-    hooks, *settings = (text_of(folder / name) for name in (".pre-commit-config.yaml", "ruff.toml", ".ruff.toml"))
+    hooks, *settings = (text_of(folder / name) for name in (".pre-commit-config.yaml", *RUFF_FILES))
     runs_black = any(RUNS_BLACK.search(text_of(file)) for pattern in TASK_FILES for file in folder.glob(pattern))
     if "black" in tools or "id: black" in hooks or runs_black:
         black = {name.replace("_", "-"): value for name, value in tools.get("black", {}).items()}

@@ -8,6 +8,7 @@ from typing import Any
 
 REQUIRED = re.compile(r"""(?m)(?:requires-python|python_requires|^python)\s*=\s*["']?\s*(?:>=|~=|\^)\s*([23])\.(\d+)""")
 CLASSIFIED = re.compile(r"Programming Language :: Python :: ([23])\.(\d+)")
+RUFF_FILES = ("ruff.toml", ".ruff.toml")
 LIKE_RULES = {
     "SIM102": "merge_conditionals",
     "SIM103": "use_condition",
@@ -38,7 +39,7 @@ def oldest_python(folder: Path) -> tuple[int, int] | None:
 
 def unwanted(folder: Path) -> set[str]:
     """The rules that its settings for Ruff turn off, and the techniques that are like them."""
-    tables = [table_in(folder / name) for name in ("ruff.toml", ".ruff.toml")]
+    tables = [table_in(folder / name) for name in RUFF_FILES]
     tables.append(table_in(folder / "pyproject.toml").get("tool", {}).get("ruff", {}))
     tables += [table.get("lint", {}) for table in tables]
     rules = {rule for table in tables for key in ("ignore", "extend-ignore") for rule in table.get(key, ())}

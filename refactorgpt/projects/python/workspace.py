@@ -6,6 +6,7 @@ import tempfile
 import tokenize
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from refactorgpt.domain.errors import ToolFailed
@@ -81,11 +82,18 @@ class PythonWorkspace(Workspace):
         self.graph.add(edge for path in built.changes for edge in self._measure(path))
         return commit
 
+    def adds_a_long_line(self, path: str, text: str) -> bool:
+        """One that the project's formatter would not break either."""
+        count = partial(formatting.overlong_lines, self.tree.folder)
+        before = count(self.read(path))
+        return count(text) > before and count(self._formatted(path, text)) > before
+
     def _formatted(self, path: str, text: str) -> str:
         try:
             return formatting.formatted(self.tree.folder, path, self.read(path), text)
         except ToolFailed as error:
-            self._notes.append(error.message)
+            if error.message not in self._notes:
+                self._notes.append(error.message)
             return text
 
     def _measure(self, path: str) -> list[tuple[str, str]]:

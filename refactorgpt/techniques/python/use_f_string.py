@@ -148,6 +148,8 @@ def _filled(formatting: Binary) -> Expression | None:
 
 def _field(place: str, value: Expression) -> Expression | None:
     """`%d` cuts a fraction off, which no field does."""
+    if place == "%s" and isinstance(value, Call) and is_call(value, "repr") and len(value.arguments) == 1:
+        return _field("%r", value.arguments[0])
     is_known = place[1:] and (not place.endswith("d") or value.type == "int")
     if not is_known or not _is_simple(value) or (isinstance(value, Form) and value.kind == "starred"):
         return None
