@@ -158,10 +158,10 @@ def test_a_typed_module_gets_no_function_without_types():
 
 
 def test_a_project_that_runs_black_gets_no_line_that_black_would_leave_too_long(tmp_path):
-    long = "x" * 90
     code = (
-        f"import os\n\nLONG = '{long}'\n\n\ndef label(name: str, count: int):\n    return (\n"
-        f'        "{long[:60]} {{}} has {{}}".format(\n            name.strip(), count + 1\n        )\n    )\n'
+        f"import os\n\nLONG = '{'x' * 95}'\n\n\ndef label(name: str, count: int):\n    raise ValueError(\n"
+        f'        "The label is torn. "\n        "{"x" * 56} {{}} has {{}}".format(\n'
+        "            name, count + count\n        )\n    )\n"
     )
     files = {"labels.py": code, "tox.ini": "[testenv]\ncommands =\n    black --check --diff .\n"}
     folder = committed(with_bare_environment(written(tmp_path / "shop", files)))
