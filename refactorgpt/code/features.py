@@ -21,6 +21,8 @@ class Features:
     """One call shows the question and reads the answer."""
     closures_see_changes: bool = False
     """Code that runs later sees a variable that has been set again since."""
+    chooses_value_first: bool = False
+    """A conditional expression has its test in the middle."""
     has_static_types: bool = False
     """Each variable and parameter has one declared type."""
     has_block_scope: bool = False

@@ -1,8 +1,21 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from refactorgpt.code.conditions import is_only_tested
 from refactorgpt.code.effects import is_pure, moves_target
-from refactorgpt.code.expressions import NUMBERS, WHOLE, Binary, Collection, Expression, Literal, Text, text
+from refactorgpt.code.expressions import (
+    NUMBERS,
+    WHOLE,
+    Binary,
+    Collection,
+    Compare,
+    Expression,
+    Literal,
+    Local,
+    Text,
+    is_literal,
+    text,
+)
 from refactorgpt.code.loops import starting
 from refactorgpt.code.nodes import Effect, same
 from refactorgpt.code.routine import Routine
@@ -10,6 +23,7 @@ from refactorgpt.code.statements import Assign, assigned
 from refactorgpt.code.variables import uses
 from refactorgpt.techniques.base import Lesson, Move, Offer, Technique
 
+COMPARING = ("==", "!=", "<", "<=", ">", ">=")
 EXAMPLE = """\
 def steps_to_one(number):
     steps = 0
@@ -69,6 +83,8 @@ class CompoundAssignment(Technique):
                 is_a_template = operator == "%" and (left.type == "str" or isinstance(right, Collection))
                 if not left.type and _is_a_running_figure(assignment, routine):
                     assignment = replace(assignment, value=Binary(replace(left, type="number"), operator, right))
+                elif not left.type and self._may_be_an_array(target, operator, right, routine):
+                    return None
                 if self.dialect.can_update(assignment) and not is_a_template:
                     return operator, right
             case Binary(left=left, operator="+" | "*" as operator, right=right) if same(right, target):
@@ -80,6 +96,14 @@ class CompoundAssignment(Technique):
                 if same(first, target) and len(types) == 1 and types <= {"str", *WHOLE}:
                     return "+", Binary(second, "+", third, type=first.type)
         return None
+
+    def _may_be_an_array(self, target: Expression, operator: str, operand: Expression, routine: Routine) -> bool:
+        """A caller can give one to a file that imports no such package. It could not be tested, or count things."""
+        if self.dialect.features.has_static_types or self.dialect.is_whole_program or operand.type == "str":
+            return False
+        is_a_counter = not isinstance(target, Local) and operator in ("+", "-") and is_literal(operand, 1)
+        tests = (each for each in routine.all(Compare) if each.operator in COMPARING and is_only_tested(each, routine))
+        return not is_a_counter and not any(same(side, target) for test in tests for side in test.children)
 
 
 def _is_a_running_figure(update: Assign, routine: Routine) -> bool:

@@ -6,7 +6,7 @@ from refactorgpt.code.comments import comments_inside, stripped
 from refactorgpt.code.conditions import chosen, truth
 from refactorgpt.code.editing import rewrite
 from refactorgpt.code.effects import is_harmless, is_pure, moves_target
-from refactorgpt.code.expressions import Call, Choice, Expression, Lambda, Literal, Logical, Store
+from refactorgpt.code.expressions import Binary, Call, Choice, Expression, Lambda, Literal, Logical, Store
 from refactorgpt.code.loops import starting
 from refactorgpt.code.nodes import Node, find, same
 from refactorgpt.code.routine import Routine
@@ -89,7 +89,8 @@ class ConditionalExpression(Technique):
                     )
             case Return(value=Expression() as first), Return(value=Expression() as second):
                 choice = self._choice(test, first, second, routine.function.result, LARGEST_RETURNED)
-                return Return(choice) if choice else None
+                # Two calls that act are two ways to go on, and no choice of a value.
+                return Return(choice) if choice and any(map(is_pure, (first, second))) else None
         return None
 
     def _choice(
@@ -102,6 +103,8 @@ class ConditionalExpression(Technique):
             and not find(Lambda, choice) + find(Store, choice)
         )
         is_simple = is_simple and sum(map(measures.operations, choice.children)) <= MOST_OPERATIONS
+        # Where the value comes first, `a - b if c else d` is easily read as `a - (b if c else d)`.
+        is_simple = is_simple and not (self.dialect.features.chooses_value_first and isinstance(choice.then, Binary))
         is_boolean = truth(first) is not None or truth(second) is not None
         small, large = sorted((first, second), key=lambda each: each.size)
         says_it_twice = bool(find(Call, small)) and any(same(small, each) for each in large.nodes)

@@ -177,7 +177,8 @@ class GuardClauses(Technique):
             # Inside one of two branches, it is one of three outcomes that read best side by side.
             is_one_of_three = isinstance(outer := routine.holder(routine.block_of(statement)), If) and outer.otherwise
             is_free = isinstance(last.body.statements[-1], Break) or not is_one_of_three
-            stops = len(statement.arms) == 1 and is_free and not leaves(rest)
+            is_short = length_of(last.body.statements) <= LONGEST_GUARD
+            stops = len(statement.arms) == 1 and is_free and is_short and not leaves(rest)
             is_better = is_main_work or refuses or stops or (follows_a_guard and len(statement.arms) == 1)
             return (*_one_by_one(statement), *rest) if is_better else ()
         ending = self._exit(statement, routine)
@@ -209,7 +210,8 @@ class GuardClauses(Technique):
         main, special, old = opened(arm.body), opened(statement.otherwise), list[Statement]([statement])
         if not statement.otherwise and leaves(main) and leaves(rest):
             special, old = tuple(rest), [statement, *rest]
-            if not self._is_special(special, main):
+            is_an_afterthought = length_of(routine.preceding(statement)) > 2 * length_of(main) and not self.is_forced
+            if is_an_afterthought or not self._is_special(special, main):
                 return None
         elif not leaves(special):
             ending = self._exit(statement, routine)

@@ -71,6 +71,9 @@ class InlineTemp(Technique):
 
     def _adds_nothing(self, setting: Assign, user: Statement, use: Local, routine: Routine) -> bool:
         around, value = routine.parents[use], setting.value
+        if setting.declared and not self.dialect.features.has_static_types:
+            # A hint that nothing demands is there for a type checker.
+            return False
         if isinstance(user, Return | Throw) and around is user:
             return not comments_in(user) and not _is_one_of_a_kind(setting, routine)
         if assigned(user) == use.name:

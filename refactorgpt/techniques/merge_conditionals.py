@@ -71,13 +71,7 @@ class MergeConditionals(Technique):
         if not isinstance(inner, If) or not around:
             return None
         twin = sole(statement.arms[-1].body)
-        if (
-            isinstance(twin, If)
-            and twin.otherwise
-            and inner.otherwise
-            and shape(twin.otherwise) == shape(inner.otherwise)
-        ):
-            # The two halves of one decision read best side by side.
+        if isinstance(twin, If) and _are_halves(twin, inner):
             return None
         test = inner.arms[0].test
         if same(negate(statement.arms[-1].test, self.dialect), test) and not inner.otherwise and not is_harmless(test):
@@ -207,6 +201,13 @@ class MergeConditionals(Technique):
 def _can_be_one(first: Arm, second: Arm) -> bool:
     """A test that binds a variable gives each body its own."""
     return _is_same_block(first.body, second.body) and not (writes(first.test) or writes(second.test))
+
+
+def _are_halves(first: If, second: If) -> bool:
+    """Of one decision. They read best side by side."""
+    ends_alike = first.otherwise and second.otherwise and shape(first.otherwise) == shape(second.otherwise)
+    asks_alike = first.arms[1:] and same_run(*([arm.test for arm in each.arms] for each in (first, second)))
+    return bool(ends_alike or asks_alike)
 
 
 def _only_gives_a_truth(last: If, routine: Routine) -> bool:

@@ -5,7 +5,7 @@ from os.path import commonprefix
 from refactorgpt.code.dialect import Constant, Words
 from refactorgpt.code.expressions import Binary, Global, Literal, Text
 from refactorgpt.code.routine import Routine
-from refactorgpt.code.statements import Case, For
+from refactorgpt.code.statements import Assign, Case, For
 from refactorgpt.naming import constants, values, words
 from refactorgpt.naming.constants import Place
 from refactorgpt.smells import measures
@@ -58,7 +58,7 @@ class NameConstant(Technique):
         found: dict[int, list[Place]] = defaultdict(list)
         for routine in self.routines:
             for each in measures.notable_literals(routine):
-                if each.origin and not isinstance(routine.parents[each], Case):
+                if each.origin and not isinstance(routine.parents[each], Case) and not _is_in_a_constant(routine, each):
                     found[each.key].append((routine, each))
         texts = [places for places in found.values() if places[0][1].type == "str"]
         for places in found.values():
@@ -104,6 +104,12 @@ class NameConstant(Technique):
             fault = f"stands in {len(places)} places" if places[1:] else "does not say what it is"
             why = f"{self.quote(value)} {fault}. `{name}` names it."
             yield Move(routine, [value], why, {each: use for _, each in places}, constants=[constant], names=[name])
+
+
+def _is_in_a_constant(routine: Routine, value: Literal) -> bool:
+    """Which names it well enough."""
+    setting = routine.statement_of(value) if routine.is_script else None
+    return isinstance(setting, Assign) and isinstance(setting.target, Global) and setting.target.name.isupper()
 
 
 def _has_a_nameless_peer(places: Sequence[Place], texts: Sequence[Sequence[Place]]) -> bool:

@@ -77,6 +77,8 @@ IN_PLACE = [f"__i{name}__" for name in "add sub mul matmul truediv floordiv mod 
 OF_THE_CLASS = ("__init_subclass__", "__class_getitem__")
 """Class methods without the decorator."""
 USUAL_WIDTH, WIDEST = 100, 120
+STRAYS = 4
+"""So many long lines say nothing of the width that a file's author likes."""
 NARROW_WIDTHS, NEAR, LEAST_NEAR = (79, 88), 10, 5
 """Those of PEP 8 and Black. A file keeps to one if several of its lines come near it, and none passes it."""
 
@@ -99,6 +101,7 @@ class PythonDialect(Dialect):
         has_throwaway_name=True,
         input_takes_a_prompt=True,
         closures_see_changes=True,
+        chooses_value_first=True,
     )
 
     def __init__(self, reader: Reader) -> None:
@@ -424,4 +427,4 @@ def _width(code: str) -> int:
     for width in NARROW_WIDTHS:
         if max(lengths, default=0) <= width and sum(1 for each in lengths if each > width - NEAR) >= LEAST_NEAR:
             return width
-    return min(max([USUAL_WIDTH, *lengths]), WIDEST)
+    return min(max([USUAL_WIDTH, *sorted(lengths)[:-STRAYS]]), WIDEST)

@@ -65,7 +65,9 @@ def with_constant(module: Module, constant: Constant, blank_lines: int) -> Modul
     user = next(
         at for at, each in enumerate(statements) if any(n.name == constant.use.name for n in find(Global, each))
     )
-    at = min(ahead, user)
+    first_definition = next((at for at, each in enumerate(statements) if isinstance(each, Definition)), 0)
+    late_imports = [at + 1 for at, each in enumerate(statements[:first_definition]) if isinstance(each, Import)]
+    at = min(max([ahead, *late_imports]), user)
     while at < user and isinstance(statements[at], Assign) and isinstance(statements[at].children[-1], Global):
         at += 1
     follows_a_constant = at > 0 and isinstance(statements[at - 1], Assign)

@@ -107,8 +107,8 @@ class TesterAgent:
 
 def _summary(passed: int, verdict: Verdict) -> str:
     found = [f"{passed} related test{' passes' if passed == 1 else 's pass'}"] if passed else []
-    if verdict.inputs:
-        found.append(f"{verdict.inputs} generated inputs show no difference")
+    if count := verdict.inputs:
+        found.append(f"{count} generated input{' shows' if count == 1 else 's show'} no difference")
     elif Ground.STRUCTURE in verdict.grounds:
         found.append("both versions have the same normal form")
     text = ", and ".join(found) or "no line that runs has changed"
