@@ -20,6 +20,7 @@ PATIENCE = 100
 SMALL = {"steps": 10_000, "stack": 100, "memory": 100, "crash": 10_000}
 """Up to which magnitude an input is too small to excuse each limit."""
 MOST_HANGS = 4
+UNSTEADY_ORIGINAL = "The original differs from itself from one run to the next"
 INPUTS_PER_STALL = 15
 """Running out of time is not counted in steps, and costs as much as this many inputs that use all of theirs."""
 
@@ -203,7 +204,7 @@ class Trial:
             replays.append(replace(found, before=self.reference.probe.receive()[0], after=self._probe.receive()[0]))
         script = found.case.script
         if any(compare(found.before, again.before, script) for again in replays if again.counts):
-            return "The original differs from itself from one run to the next"
+            return UNSTEADY_ORIGINAL
         if compare(replays[0].after, replays[-1].after, script):
             return "The new version differs from itself from one run to the next"
         return (

@@ -6,9 +6,11 @@ import sys
 
 import pytest
 
-from refactorgpt.checker import search
+from refactorgpt.checker import Checker, search
+from refactorgpt.checker.trial import UNSTEADY_ORIGINAL
 from refactorgpt.config import Settings
 from refactorgpt.domain.project import Options
+from refactorgpt.domain.verdict import Verdict
 from refactorgpt.projects.agents.python_compiler import _left_untyped
 from refactorgpt.projects.python.formatting import formatted
 from refactorgpt.projects.starting import refactor_project
@@ -167,3 +169,12 @@ def test_a_project_that_runs_black_gets_no_line_that_black_would_leave_too_long(
     folder = committed(with_bare_environment(written(tmp_path / "shop", files)))
     project(folder)
     assert git(folder, "show", "refactorgpt:labels.py").strip() == code.removeprefix("import os").strip()
+
+
+def test_no_step_is_blamed_for_an_original_that_differs_from_itself(tmp_path, monkeypatch):
+    monkeypatch.setattr(Checker, "check", lambda *_: Verdict("inconclusive", f"{UNSTEADY_ORIGINAL}, on", doubtful=True))
+    code = "def double(size):\n    result = size * 2\n    return result\n"
+    test = "import unittest, sizes\nclass T(unittest.TestCase):\n    def test(self): assert sizes.double(2) == 4\n"
+    folder = committed(with_bare_environment(written(tmp_path / "sizes", {"sizes.py": code, "test_sizes.py": test})))
+    project(folder)
+    assert git(folder, "show", "refactorgpt:sizes.py").strip() == "def double(size):\n    return size * 2"

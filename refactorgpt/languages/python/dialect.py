@@ -17,6 +17,7 @@ from refactorgpt.code.effects import effects_of
 from refactorgpt.code.expressions import (
     FLOATING,
     NUMBERS,
+    PLAIN,
     Binary,
     Call,
     Callee,
@@ -182,6 +183,9 @@ class PythonDialect(Dialect):
 
     def opposite(self, comparison: Compare) -> str | None:
         types = {comparison.left.type, comparison.right.type}
+        if comparison.operator in ("==", "!=") and "__ne__" in self._scopes.methods and not types <= PLAIN:
+            # A class of this file may answer the two in ways of its own, or one by the other.
+            return None
         # `not a < b` is not `a >= b` for NaN or for sets.
         has_only_whole_numbers = self.is_whole_program and not self.has_fractions
         is_whole = "int" in types and types <= {"int", ""} and has_only_whole_numbers

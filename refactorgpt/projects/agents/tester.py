@@ -7,6 +7,7 @@ from refactorgpt.checker import Checker
 from refactorgpt.checker.changes import name_lines
 from refactorgpt.checker.program import Terms
 from refactorgpt.checker.search import TOO_SLOW, TOO_UNSTEADY
+from refactorgpt.checker.trial import UNSTEADY_ORIGINAL
 from refactorgpt.domain.errors import Refused, ToolFailed
 from refactorgpt.domain.project import Gate, Round, class_name
 from refactorgpt.domain.verdict import Counterexample, Ground, Judgement, Lines, Verdict
@@ -16,6 +17,8 @@ from refactorgpt.projects.runners.base import Outcome
 from refactorgpt.projects.workspace import Built, Workspace
 
 MOST_TOLD = 5
+BEYOND_THE_CHECKER = (TOO_SLOW, TOO_UNSTEADY, UNSTEADY_ORIGINAL)
+"""No step is to blame for these."""
 NOT_CHECKED = Verdict(Judgement.INCONCLUSIVE, "The checker did not run.")
 
 
@@ -95,8 +98,8 @@ class TesterAgent:
         except (ToolFailed, Refused) as error:
             self._note(f"Only the project's tests judged {class_name(path)}. {error.message}")
             return NOT_CHECKED
-        if verdict.reason in (TOO_SLOW, TOO_UNSTEADY):
-            self._note(f"Only the project's tests judged {class_name(path)}. {verdict.reason}")
+        if cause := next((each for each in BEYOND_THE_CHECKER if verdict.reason.startswith(each)), None):
+            self._note(f"Only the project's tests judged {class_name(path)}. {cause.removesuffix('.')}.")
             return NOT_CHECKED
         return verdict
 
