@@ -117,7 +117,9 @@ class ConditionalExpression(Technique):
         """It is the last link of a chain, which reads best when all links look alike."""
         block = routine.block_of(statement)
         holder = routine.holder(block)
-        return isinstance(holder, If) and block is holder.otherwise and len(block.statements) == 1
+        rungs = [each for each in routine.preceding(statement)[-2:] if isinstance(each, If) and not each.otherwise]
+        ends_a_ladder = sum(1 for each in (*rungs, statement) if isinstance(sole(each.arms[0].body), Return)) == 3
+        return ends_a_ladder or (isinstance(holder, If) and block is holder.otherwise and len(block.statements) == 1)
 
 
 def _suspends(expression: Node) -> bool:

@@ -208,6 +208,8 @@ class GuardClauses(Technique):
         """The statements that go, and those that come."""
         arm, rest = statement.arms[0], routine.following(statement)
         main, special, old = opened(arm.body), opened(statement.otherwise), list[Statement]([statement])
+        if not main:
+            return None
         if not statement.otherwise and leaves(main) and leaves(rest):
             special, old = tuple(rest), [statement, *rest]
             is_an_afterthought = length_of(routine.preceding(statement)) > 2 * length_of(main) and not self.is_forced
@@ -222,7 +224,7 @@ class GuardClauses(Technique):
                 old += rest
             if (
                 isinstance(ending, Continue)
-                and (self._is_work(special) or _ends_the_loop(statement, routine))
+                and (self._is_work(special) or _ends_the_loop(statement, routine) or isinstance(main[-1], Break))
                 and not self.is_forced
             ):
                 return None
@@ -243,7 +245,7 @@ class GuardClauses(Technique):
         )
         denies_a_truth = any(each.operator == "!=" and truth(each.right) is not None for each in find(Compare, test))
         is_clumsy = is_awkward(test) or denies_a_truth or (isinstance(test, Not) and isinstance(test.operand, Store))
-        if not main or ((is_clumsy or only_skips) and not self.is_forced):
+        if (is_clumsy or only_skips) and not self.is_forced:
             return None
         body = refill(Block((), Layout(opening=arm.body.layout.opening)), special)
         if (heading := attached(statement)) and not attached(main[0]) and not ABOUT_THE_TEST.match(prose(heading)):

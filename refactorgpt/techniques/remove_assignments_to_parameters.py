@@ -59,7 +59,9 @@ class RemoveAssignmentsToParameters(Technique):
         # Like parameters are treated all or none.
         if not self.is_forced and not all(any(self._separated(name, routine)) for name in changed):
             return
-        for name in changed:
+        copied = {each.value.name for each in routine.each(Assign) if assigned(each) and isinstance(each.value, Local)}
+        # Its author has kept what was given.
+        for name in (each for each in changed if self.is_forced or each not in copied):
             if routine.is_own(name):
                 yield from self._separated(name, routine)
             else:

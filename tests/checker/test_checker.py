@@ -338,3 +338,21 @@ def test_the_built_ins_that_eval_adds_to_a_dictionary_are_no_difference(verify):
 def test_a_bare_except_does_not_swallow_the_end_of_an_inputs_time(verify):
     before = "def spin():\n    try:\n        exec('while True: pass')\n    except:\n        return 1\n"
     assert verify(before, before.replace("return 1", "return 2")).verdict == "inconclusive"
+
+
+def test_one_input_is_called_one_and_no_fault_is_planted_where_none_can_be(verify):
+    verdict = verify("print(sum([1, 2]))\n", "print(len('abc'))\n")
+    assert verdict.reason.startswith(f"The same behaviour on {verdict.inputs} input, ") and verdict.inputs == 1
+
+
+def test_only_a_script_that_reads_is_asked_for_its_input(verify):
+    script = LOCKED + "\n\nprint(open_door('cod'))\n"
+    reading = script.replace("'cod'", "input()")
+    plain, asking = (verify(code, code.replace('"open"', '"OPEN".lower()')).reason for code in (script, reading))
+    assert plain.endswith("An example call that runs this code would help.")
+    assert asking.endswith("It would help to supply its standard input.")
+
+
+def test_what_runs_as_a_module_is_loaded_counts_as_reached(verify):
+    before = "import math\n\nif __name__ != '__main__':\n    _size = math.floor(2.5)\n\n\ndef one():\n    return 1\n"
+    assert verify(before, before.replace("math.floor(2.5)", "math.ceil(1.5)")).same

@@ -29,7 +29,7 @@ def allowed_by_use(used: Shape) -> Collection[str]:
 def of_sequence(kind: Kind, names: Collection[str], may_be_a_string: bool) -> dict[str, Kind]:
     item = kind.parts[0]
     found = {SEQUENCES[name]: replace(kind, name=name) for name in names if name != "set"}
-    if "set" in names and not item.parts and not item.makers and item.tag is not Tag.OBJECT:
+    if "set" in names and not item.parts and not item.makers and item.tag not in (Tag.OBJECT, Tag.RECORD):
         found["sets"] = replace(kind, name="set", parts=[replace(item, variants={})])
     if names and may_be_a_string and (item.tag in (Tag.TEXT, Tag.CHAR) or STRINGS in item.variants):
         found[STRINGS] = Kind(Tag.TEXT, "str", likely=item.likely)

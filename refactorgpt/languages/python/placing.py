@@ -75,10 +75,15 @@ def with_constant(module: Module, constant: Constant, blank_lines: int) -> Modul
         n.name.startswith("__") for n in find(Global, statements[at - 1])
     )
     below = blank_lines if isinstance(statements[at], Definition) else 1
-    is_in_a_row = (
-        follows_a_constant and is_constant(statements[at - 1]) and "\n" not in (words_of(constant.value) or "")
-    )
+    is_in_a_row = follows_a_constant and is_constant(statements[at - 1]) and not _has_a_heading(statements[:at])
+    is_in_a_row = is_in_a_row and "\n" not in (words_of(constant.value) or "")
     return inserted(module, at, new, 0 if is_in_a_row else 1, below)
+
+
+def _has_a_heading(statements: Sequence[Statement]) -> bool:
+    """Whether their last paragraph has a comment, which would seem to speak of what is added to it."""
+    first = next((each for each in reversed(statements) if each.above), None)
+    return bool(first and is_constant(first) and attached(first))
 
 
 def _only_imports(statement: Statement) -> bool:

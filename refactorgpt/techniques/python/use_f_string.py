@@ -70,18 +70,16 @@ class UseFString(Technique):
             fields = [each for each in pieces if each and words_of(each) is None]
             has_words = any(re.search(r"\S", words_of(each) or "") for each in pieces) or len(pieces) > 2
             has_words = has_words or any(not each.origin for each in routine.all(Text))
-            is_a_suffix = (
-                len(pieces) == 2
-                and isinstance(sum.left, Name | Member | Index)
-                and not is_call(routine.parents[sum], "print")
-            )
+            is_a_mark = len(words_of(sum.left) or "") == 1 and isinstance(sum.right, Name)
+            is_an_affix = len(pieces) == 2 and (isinstance(sum.left, Name | Member | Index) or is_a_mark)
+            is_an_affix = is_an_affix and not is_call(around, "print")
             is_one_of_several = isinstance(around, Call) and is_call(around, "print") and _positional(around) > 1
             is_escaped = any("\\" in (words_of(each) or "") for each in pieces)
             if (
                 fields
                 and has_words
                 and not (is_one_of_several or is_escaped)
-                and not is_a_suffix
+                and not is_an_affix
                 and len(fields) < len(pieces)
                 and all(pieces)
                 and all(map(_is_simple, fields))
