@@ -25,6 +25,8 @@ class Features:
     """A conditional expression has its test in the middle."""
     has_static_types: bool = False
     """Each variable and parameter has one declared type."""
+    has_fixed_arrays: bool = False
+    """A type that ends with `[]` keeps its length. Elsewhere that is a collection of unknown items."""
     has_block_scope: bool = False
     """A variable that is declared in a block cannot be declared again inside it."""
     has_counting_loop: bool = False

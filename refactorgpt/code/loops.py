@@ -103,7 +103,7 @@ def is_private(target: Expression, loop: Loop, routine: Routine) -> bool:
 
 
 def may_resize(code: Sequence[Node], whole: Expression, routine: Routine) -> bool:
-    if whole.type == "str" or whole.type.endswith("[]"):
+    if whole.type == "str" or (routine.dialect.features.has_fixed_arrays and whole.type.endswith("[]")):
         return _may_rebind(code, whole)
     stores = [each for root in code for each in root.nodes if not isinstance(each, Assign)]
     return _may_rebind(code, whole) or any(_may_reach(each, whole, routine) for each in stores)

@@ -77,7 +77,7 @@ def _of_choices(test: Expression, dialect: Dialect) -> Words:
     if all(isinstance(each, Literal) and isinstance(each.value, str) and each.value.isspace() for each in constants):
         return ("is", "whitespace")
     shared = words.shared([words.stem(each.name) if isinstance(each, Name | Member) else () for each in constants])
-    return ("is", *shared) if shared else ()
+    return ("is", *shared) if set(shared).difference(words.PREPOSITIONS) else ()
 
 
 def _of_guarded(test: Expression) -> Words:

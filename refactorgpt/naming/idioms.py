@@ -134,7 +134,9 @@ def _of_clamping(job: Job) -> Words:
             is_held = same_run([test.left, test.right], [setting.target, setting.value])
             found |= {(test.left.key, test.operator[0])} if is_held else set()
     is_one_value = len({key for key, _ in found}) == 1 and {side for _, side in found} == {"<", ">"}
-    return ("clamp",) if is_one_value and len(arms) == 2 and len(job.all) <= 4 else ()
+    others = [each for each in job.statements if not isinstance(each, If) or each.otherwise]
+    does_more = any(not isinstance(each, Return) for each in others)
+    return ("clamp",) if is_one_value and len(arms) == 2 and not does_more else ()
 
 
 def _of_swapping(job: Job) -> Words:

@@ -340,7 +340,7 @@ def test_a_bare_except_does_not_swallow_the_end_of_an_inputs_time(verify):
     assert verify(before, before.replace("return 1", "return 2")).verdict == "inconclusive"
 
 
-def test_one_input_is_called_one_and_no_fault_is_planted_where_none_can_be(verify):
+def test_one_input_is_called_one(verify):
     verdict = verify("print(sum([1, 2]))\n", "print(len('abc'))\n")
     assert verdict.reason.startswith(f"The same behaviour on {verdict.inputs} input, ") and verdict.inputs == 1
 
@@ -353,6 +353,8 @@ def test_only_a_script_that_reads_is_asked_for_its_input(verify):
     assert asking.endswith("It would help to supply its standard input.")
 
 
-def test_what_runs_as_a_module_is_loaded_counts_as_reached(verify):
-    before = "import math\n\nif __name__ != '__main__':\n    _size = math.floor(2.5)\n\n\ndef one():\n    return 1\n"
-    assert verify(before, before.replace("math.floor(2.5)", "math.ceil(1.5)")).same
+def test_no_fault_is_planted_where_the_projects_tests_reach_the_change(product):
+    before = "def half(size: int):\n    return size // 2\n"
+    with Checker(product.python, before) as checker:
+        verdict = checker.check(before.replace("// 2", ">> 1"), is_tested=True)
+    assert (verdict.verdict, verdict.planted) == ("same", 0)

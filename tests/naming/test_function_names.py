@@ -101,9 +101,12 @@ def test_an_array_is_read_only_if_each_item_is_what_was_typed(step, names):
     assert names_of(f"for at in range(limit): {step}") == names
 
 
-@pytest.mark.parametrize(("rest", "names"), [("", ["clamp"]), ("pen.save(level)", [])])
-def test_a_clamp_does_nothing_but_hold_a_value_between_two_bounds(rest, names):
-    assert names_of(f"if level < floor: level = floor\nif level > ceiling: level = ceiling\n{rest}", "level") == names
+@pytest.mark.parametrize(("rest", "names"), [("", ["clamp"]), ("return level", ["clamp"]), ("pen.save(level)", [])])
+@pytest.mark.parametrize("word", ["if", "elif"])
+def test_a_clamp_does_nothing_but_hold_a_value_between_two_bounds(word, rest, names):
+    assert (
+        names_of(f"if level < floor: level = floor\n{word} level > ceiling: level = ceiling\n{rest}", "level") == names
+    )
 
 
 @pytest.mark.parametrize(

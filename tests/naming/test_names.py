@@ -79,6 +79,7 @@ def test_a_number_is_a_limit_only_where_something_is_turned_away(body, role):
         ("letter >= '0' and letter <= '9'", ["is digit", "is letter in range"]),
         ("age >= 18 and age < 65", ["is age in range"]),
         ("age >= 18 and order < 65", []),
+        ("order == TO_LEFT or order == TO_RIGHT", []),
     ],
 )
 def test_a_condition_is_named_by_what_it_asks(test, names):

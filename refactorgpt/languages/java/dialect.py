@@ -85,6 +85,7 @@ class JavaDialect(Dialect):
     most_results = 1
     features = Features(
         has_static_types=True,
+        has_fixed_arrays=True,
         has_block_scope=True,
         has_counting_loop=True,
         brackets_tests=True,
