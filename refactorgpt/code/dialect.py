@@ -124,6 +124,9 @@ class Dialect(ABC):
     def helper_name(self, words: Words, host: Function) -> str:
         return self.spell(words)
 
+    def constant_name(self, words: Words) -> str:
+        return "_".join(words).upper()
+
     def class_name(self, words: Words) -> str:
         return "".join(map(str.capitalize, words))
 

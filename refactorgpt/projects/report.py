@@ -36,7 +36,7 @@ def reduction(project: Project) -> Table:
     worst = sorted(everything, key=lambda path: (-(_count(project, "all smells", path)[0] or 0), path))[:WORST]
     rows = []
     for scope, paths in (
-        (f"the {len(worst)} {_units(project)} with most smells", worst),
+        (f"the {len(worst)} {_units(project)} with most smells" if worst[1:] else "the only file", worst),
         ("the whole project", everything),
     ):
         for name in COUNTS:

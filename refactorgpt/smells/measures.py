@@ -38,7 +38,7 @@ from refactorgpt.code.expressions import (
     method,
     words_of,
 )
-from refactorgpt.code.nodes import Node, find, per_node, same
+from refactorgpt.code.nodes import NO_NAMES, Node, find, per_node, same
 from refactorgpt.code.routine import Routine
 from refactorgpt.code.source import KEEP
 from refactorgpt.code.statements import (
@@ -66,7 +66,7 @@ from refactorgpt.code.statements import (
     lone_arm,
     own_jumps,
 )
-from refactorgpt.code.variables import reads, uses, writes
+from refactorgpt.code.variables import reads, reads_of, uses, writes
 from refactorgpt.naming import constants, words
 from refactorgpt.smells import characters
 
@@ -89,9 +89,11 @@ def flags(routine: Routine) -> set[str]:
 
 
 def overwritten_parameters(routine: Routine) -> list[str]:
-    """Those that serve as a running figure. To tidy or default a parameter once is idiom."""
+    """Those that serve as a running figure. To tidy or default one once is idiom, and so is to move a position on."""
     found = []
-    for name in sorted(routine.parameters & writes(routine.body)) if routine.function.origin else ():
+    changed = routine.parameters & writes(routine.body) if routine.function.origin else NO_NAMES
+    positions = reads_of(each.position for each in routine.all(Index)) if changed else NO_NAMES
+    for name in sorted(changed - positions):
         updates = [each for each in routine.each(Assign) if is_local(each.target, name) and _is_arithmetic(each)]
         found += [name] if len(updates) > 1 or any(map(routine.loop_around, updates)) else []
     return found

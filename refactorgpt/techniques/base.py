@@ -175,7 +175,7 @@ class Technique:
         return self.preferred(name) if name and is_free(self.preferred(name)) else name
 
     def new_constant(self, candidates: Iterable[Words]) -> str | None:
-        names = ("_".join(words).upper() for words in candidates if words)
+        names = (self.dialect.constant_name(words) for words in candidates if words)
         name = next((each for each in names if self._is_free_everywhere(each)), None)
         return self.preferred(name) if name and self._is_free_everywhere(self.preferred(name)) else name
 

@@ -42,7 +42,7 @@ class NameTable(Technique):
     def look_at(self, routine: Routine) -> Iterator[Offer]:
         """All of a function's or none."""
         settings = measures.fixed_tables(routine)
-        names = [self.preferred("_".join(words.split(assigned(each))).upper()) for each in settings]
+        names = [self.preferred(self.dialect.constant_name(words.split(assigned(each)))) for each in settings]
         are_free = all(name.isidentifier() and name not in self.program.names for name in names)
         # A word such as `attr` does for a local, and says too little at the top of a file.
         stems = [words.stem(assigned(each)) for each in settings if not words_of(each.value)]

@@ -178,3 +178,10 @@ def test_no_step_is_blamed_for_an_original_that_differs_from_itself(tmp_path, mo
     folder = committed(with_bare_environment(written(tmp_path / "sizes", {"sizes.py": code, "test_sizes.py": test})))
     project(folder)
     assert git(folder, "show", "refactorgpt:sizes.py").strip() == "def double(size):\n    return size * 2"
+
+
+def test_the_far_rows_of_a_table_are_not_laid_out_with_a_changed_one(tmp_path):
+    written(tmp_path, {"pyproject.toml": "[tool.black]\n"})
+    old = "ROWS = [\n    1,\n" + "    2,\n" * 10 + "    3+4,\n]\n"
+    new = old.replace("1,", "5,")
+    assert formatted(tmp_path, "rows.py", old, new) == new

@@ -166,6 +166,10 @@ class PythonDialect(Dialect):
         name = self.spell(words) if has_camels else "_".join(words)
         return ("_" if host.receiver or hides_helpers or not is_script else "") + name
 
+    def constant_name(self, words: Words) -> str:
+        hides_constants = re.search(r"(?m)^(_[A-Z][A-Z_\d]*|__all__)\s*[:=]", self.source.code)
+        return ("_" if hides_constants else "") + super().constant_name(words)
+
     def class_name(self, words: Words) -> str:
         return "_" + super().class_name(words)
 

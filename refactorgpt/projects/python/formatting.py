@@ -15,6 +15,8 @@ from refactorgpt.projects.python.settings import RUFF_FILES, table_in, text_of
 BLACK_WIDTH = 88
 KEEP_QUOTES = "--config=format.quote-style='preserve'"
 PATIENCE_SECONDS = 10
+NEAR = 5
+"""How many lines above and below a change may be laid out with it."""
 TASK_FILES = ("tox.ini", "Makefile", ".github/workflows/*.y*ml")
 RUNS_BLACK = re.compile(r"(?m)\bblack( --(check|diff|quiet))*( [\w./{}]+)+ *$")
 """With no option that would change its layout."""
@@ -40,7 +42,10 @@ def formatted(folder: Path, path: str, old: str, new: str) -> str:
                 said = " ".join(done.stderr.decode(errors="replace").split())
                 raise ToolFailed("formatter_failed", f"The formatter's settings could not be followed: {said[:300]}")
             result = done.stdout.decode().replace("\r\n", "\n")
-            text = result if ast.dump(syntax.parse(result)) == ast.dump(syntax.parse(new)) else text
+            # Ruff lays out whole statements, and a long table may never have been laid out by it.
+            changes = hunks_of(lines_in(text), lines_in(result))
+            stays_near = all(start - NEAR <= first and last <= end + NEAR for first, last, _, _ in changes)
+            text = result if stays_near and ast.dump(syntax.parse(result)) == ast.dump(syntax.parse(new)) else text
     return text
 
 

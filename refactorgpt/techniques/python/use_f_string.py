@@ -74,7 +74,7 @@ class UseFString(Technique):
             is_an_affix = len(pieces) == 2 and (isinstance(sum.left, Name | Member | Index) or is_a_mark)
             is_an_affix = is_an_affix and not is_call(around, "print")
             is_one_of_several = isinstance(around, Call) and is_call(around, "print") and _positional(around) > 1
-            is_escaped = any("\\" in (words_of(each) or "") for each in pieces)
+            is_escaped = any(re.search(r"[\\{}]", words_of(each) or "") for each in pieces)
             if (
                 fields
                 and has_words
