@@ -207,7 +207,7 @@ def _are_halves(first: If, second: If) -> bool:
     """Of one decision. They read best side by side."""
     ends_alike = first.otherwise and second.otherwise and shape(first.otherwise) == shape(second.otherwise)
     asks_alike = first.arms[1:] and same_run(*([arm.test for arm in each.arms] for each in (first, second)))
-    return bool(ends_alike or asks_alike)
+    return bool(ends_alike or asks_alike or (said(first.above) and said(second.above)))
 
 
 def _only_gives_a_truth(last: If, routine: Routine) -> bool:

@@ -5,7 +5,7 @@ from os.path import commonprefix
 from refactorgpt.code.dialect import Constant, Words
 from refactorgpt.code.expressions import Binary, Global, Literal, Text
 from refactorgpt.code.routine import Routine
-from refactorgpt.code.statements import Assign, Case, For
+from refactorgpt.code.statements import Assign, Case, For, Throw
 from refactorgpt.naming import constants, values, words
 from refactorgpt.naming.constants import Place
 from refactorgpt.smells import measures
@@ -69,6 +69,8 @@ class NameConstant(Technique):
         is_message = bool(names) and names[0][-1] in ("message", "prompt") and not self.is_forced
         if is_message and (len(places) < LEAST_MESSAGES or _has_a_nameless_peer(places, texts)):
             return
+        if is_message and _is_one_error_of_many(places, texts):
+            return
         if not is_message and not self.is_forced and _has_a_bare_sibling(places, texts):
             return
         is_a_piece = any(isinstance(routine.parents[each], Text) for routine, each in places)
@@ -119,6 +121,12 @@ def _has_a_nameless_peer(places: Sequence[Place], texts: Sequence[Sequence[Place
     own = set(constants.of_text(places))
     others = (each for each in peers if each is not places and constants.role_of(*each[0]))
     return any(own.issuperset(filter(None, constants.of_text(each))) for each in others)
+
+
+def _is_one_error_of_many(places: Sequence[Place], texts: Sequence[Sequence[Place]]) -> bool:
+    """As many others are worded where they are raised."""
+    raised = [each for each in texts if all(isinstance(routine.statement_of(text), Throw) for routine, text in each)]
+    return places in raised and sum(len(each) for each in raised if each is not places) >= len(places)
 
 
 def _has_a_bare_sibling(places: Sequence[Place], texts: Sequence[Sequence[Place]]) -> bool:
