@@ -13,7 +13,7 @@ VAGUE = re.compile(
 FILLERS = frozenset(
     "a an the this that these those of for to in on at by from with into it its them their is are be was were "
     "we you i our your my all each every any some now here first next finally step please sorry must should can "
-    "will has have as so do does did would like want wish us me there been pls plz kindly".split()
+    "will has have as so do does did would like want wish us me there been pls plz kindly accordingly".split()
 )
 BREAKS = frozenset(
     "and then if when unless because but or which using before after while since until where that".split()

@@ -67,6 +67,8 @@ class Move:
     drops: Collection[str] = ()
     """The comments that it means to take away."""
     is_faster: bool = False
+    is_a_matter_of_taste: bool = False
+    """Good programmers write it both ways."""
 
 
 @dataclass(frozen=True)

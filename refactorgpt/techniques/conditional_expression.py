@@ -6,7 +6,19 @@ from refactorgpt.code.comments import comments_inside, stripped
 from refactorgpt.code.conditions import chosen, truth
 from refactorgpt.code.editing import rewrite
 from refactorgpt.code.effects import is_harmless, is_pure, moves_target
-from refactorgpt.code.expressions import Binary, Call, Choice, Expression, Lambda, Literal, Logical, Store
+from refactorgpt.code.expressions import (
+    Binary,
+    Call,
+    Choice,
+    Collection,
+    Expression,
+    Lambda,
+    Literal,
+    Logical,
+    Member,
+    Name,
+    Store,
+)
 from refactorgpt.code.loops import starting
 from refactorgpt.code.nodes import Node, find, same
 from refactorgpt.code.routine import Routine
@@ -21,6 +33,10 @@ MOST_OPERATIONS = 4
 LARGEST_RETURNED = 16
 WIDEST = 84
 """In letters, without its margin."""
+SLIGHT = 14
+"""Tokens of a choice that is read at a glance."""
+FOR_TYPE_CHECKERS = ("TYPE_CHECKING", "version_info", "platform")
+"""They skip a branch that such a test rules out, but only of a statement."""
 EXAMPLE = """\
 def greeting(hour, name):
     if hour < 12:
@@ -59,6 +75,8 @@ class ConditionalExpression(Technique):
             if len(statement.arms) > 1 or comments_inside(statement) or self._ends_a_chain(statement, routine):
                 continue
             test, then = statement.arms[0].test, sole(statement.arms[0].body)
+            if any(each.name in FOR_TYPE_CHECKERS for each in find(Name, test) + find(Member, test)):
+                continue
             start = starting(assigned(then), statement, routine) if assigned(then) and not statement.otherwise else None
             is_default = start and isinstance(start.value, Literal) and not routine.between(start, statement)
             if start and (not is_default or assigned(then) in reads(statement) or not is_harmless(start.value)):
@@ -71,7 +89,8 @@ class ConditionalExpression(Technique):
             new = self._joined(test, then, start or sole(statement.otherwise), routine)
             if new and routine.fits(new, statement, WIDEST):
                 changes = rewrite([start, statement] if start else [statement], new)
-                yield Move(routine, [statement], f"In {routine.label}, two branches only choose a value.", changes)
+                why = f"In {routine.label}, two branches only choose a value."
+                yield Move(routine, [statement], why, changes, is_a_matter_of_taste=not _is_slight(new))
 
     def _joined(
         self, test: Expression, then: Statement | None, otherwise: Statement | None, routine: Routine
@@ -120,6 +139,13 @@ class ConditionalExpression(Technique):
         rungs = [each for each in routine.preceding(statement)[-2:] if isinstance(each, If) and not each.otherwise]
         ends_a_ladder = sum(1 for each in (*rungs, statement) if isinstance(sole(each.arms[0].body), Return)) == 3
         return ends_a_ladder or (isinstance(holder, If) and block is holder.otherwise and len(block.statements) == 1)
+
+
+def _is_slight(statement: Statement) -> bool:
+    """An early `return` is as usual as a choice of what to return."""
+    choice = find(Choice, statement)[0]
+    is_plain = not find(Collection, choice.then, choice.otherwise) and not find(Binary, choice)
+    return isinstance(statement, Assign) and is_plain and choice.size <= SLIGHT
 
 
 def _suspends(expression: Node) -> bool:

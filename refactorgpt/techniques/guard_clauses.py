@@ -129,16 +129,27 @@ class GuardClauses(Technique):
                     changes = {
                         routine.body: _with_its_start_below(folded(edited(routine, changes), returned), returned[0])
                     }
-                yield Move(routine, [statement], why, {**changes, **twins})
+                is_new = len(old) == 1 and not statement.otherwise
+                is_plain = _turns_plainly(statement, routine) and _is_a_plain_guard(new[0], new[1:], is_new)
+                yield Move(routine, [statement], why, {**changes, **twins}, is_a_matter_of_taste=not is_plain)
             elif new := self._without_else(statement, routine):
                 last = len(statement.arms) - 1
-                yield Move(
-                    routine, [statement], why, rewrite([statement], *new[:last], *_set_apart(new[last:], routine))
+                changes = rewrite([statement], *new[:last], *_set_apart(new[last:], routine))
+                is_new = not leaves(statement.arms[0].body.statements)
+                is_plain = (
+                    not last and not _is_in_a_branch(statement, routine) and _is_a_plain_guard(new[0], new[1:], is_new)
                 )
+                yield Move(routine, [statement], why, changes, is_a_matter_of_taste=not is_plain)
             elif new := self._unchained(statement):
-                yield Move(routine, [statement], why, rewrite([statement], *_set_apart(new, routine)))
+                yield Move(
+                    routine,
+                    [statement],
+                    why,
+                    rewrite([statement], *_set_apart(new, routine)),
+                    is_a_matter_of_taste=True,
+                )
             elif chain := self._as_chain(statement):
-                yield Move(routine, [statement], why, rewrite([statement], chain))
+                yield Move(routine, [statement], why, rewrite([statement], chain), is_a_matter_of_taste=True)
 
     def _with_its_twins(self, statement: If, routine: Routine) -> Changes | None:
         """Turns those of other functions that have the same test. None if one would stay as it is."""
@@ -175,8 +186,7 @@ class GuardClauses(Technique):
             refuses = len(statement.arms) == 1 and isinstance(last.body.statements[-1], Throw)
             follows_a_guard = _follows_a_guard(statement, routine)
             # Inside one of two branches, it is one of three outcomes that read best side by side.
-            is_one_of_three = isinstance(outer := routine.holder(routine.block_of(statement)), If) and outer.otherwise
-            is_free = isinstance(last.body.statements[-1], Break) or not is_one_of_three
+            is_free = isinstance(last.body.statements[-1], Break) or not _is_in_a_branch(statement, routine)
             is_short = length_of(last.body.statements) <= LONGEST_GUARD
             stops = len(statement.arms) == 1 and is_free and is_short and not leaves(rest)
             is_better = is_main_work or refuses or stops or (follows_a_guard and len(statement.arms) == 1)
@@ -314,6 +324,36 @@ class GuardClauses(Technique):
             return None
         # A value can only go straight into its `return` if no other code sees the variable.
         return replace(stripped(rest[0])) if all(map(routine.is_own, reads(rest[0]) & writes(statement))) else None
+
+
+def _turns_plainly(statement: If, routine: Routine) -> bool:
+    """Its test is short and uncommented, is no case of a dispatch, and calls no other method once it is turned."""
+    test = statement.arms[0].test
+    parts = sum(len(each.operands) for each in find(Logical, test))
+    earlier = [arm.test for each in routine.preceding(statement)[-1:] if (arm := lone_arm(each))]
+    equates_objects = any(
+        each.operator in ("==", "!=") and not (each.left.type or each.right.type) for each in find(Compare, test)
+    )
+    is_a_case = bool(statement.otherwise) and shape(test) in map(shape, earlier)
+    return parts <= 2 and not (attached(statement) or equates_objects or is_a_case)
+
+
+def _is_in_a_branch(statement: If, routine: Routine) -> bool:
+    outer = routine.holder(routine.block_of(statement))
+    return isinstance(outer, If) and bool(outer.otherwise)
+
+
+def _is_a_plain_guard(guard: Statement, main: Sequence[Statement], is_new: bool) -> bool:
+    """It only refuses, or leaves with nothing to work out. With `is_new`, the author did not write its exit."""
+    arm = lone_arm(guard)
+    match arm.body.statements if arm else ():
+        case [*_, Throw()]:
+            return True
+        case [Continue() | Return(value=None)]:
+            return length_of(main) > LEAST_MAIN_WORK
+        case [Return(value=Literal() | Local())]:
+            return length_of(main) >= LEAST_MAIN_WORK and not is_new
+    return False
 
 
 def _reads_no_better(main: Sequence[Statement], special: Sequence[Statement]) -> bool:

@@ -75,7 +75,7 @@ class InlineTemp(Technique):
             # A hint that nothing demands is there for a type checker.
             return False
         if isinstance(user, Return | Throw) and around is user:
-            return not comments_in(user) and not _is_one_of_a_kind(setting, routine)
+            return not comments_in(user) and "noqa" not in setting.after and not _is_one_of_a_kind(setting, routine)
         if assigned(user) == use.name:
             if (attached(setting) and gap(user.above)) or not is_blank(setting.after):
                 # The comment speaks of the first step alone.
@@ -117,7 +117,7 @@ class InlineTemp(Technique):
         if not was_long and not routine.fits(new, user):
             return self.refuse(routine, place, f"the line would be too long with the value of `{use.name}` in it")
         why = f"In {routine.label}, `{use.name}` is read once, and its name adds nothing."
-        return Move(routine, place, why, rewrite(place, new))
+        return Move(routine, place, why, rewrite(place, new), is_a_matter_of_taste=routine.parents[use] is not user)
 
     def _as_held(self, setting: Assign, user: Statement, use: Local, routine: Routine) -> Expression | None:
         value, type = setting.value, setting.target.type

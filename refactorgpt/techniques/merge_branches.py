@@ -2,7 +2,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from refactorgpt.code.clones import Copy, Hole, Likeness, Run, unify
-from refactorgpt.code.comments import comments_in, stripped, trimmed
+from refactorgpt.code.comments import comments_in, comments_inside, stripped, trimmed
 from refactorgpt.code.conditions import chosen, dispatch_of, truth
 from refactorgpt.code.dialect import Words
 from refactorgpt.code.editing import rewrite, substitute, substitute_in
@@ -87,7 +87,7 @@ class MergeBranches(Technique):
                 new := self._in_place(statement, likeness, routine) or self._picking(statement, likeness, runs, routine)
             ):
                 why = f"In {routine.label}, {len(runs)} branches do the same with different values."
-                yield Move(routine, [statement], why, rewrite([statement], *new))
+                yield Move(routine, [statement], why, rewrite([statement], *new), is_a_matter_of_taste=len(runs) == 2)
 
     def _runs(self, statement: Statement) -> list[Run]:
         """Of a choice that always takes one of its branches."""
@@ -140,6 +140,7 @@ class MergeBranches(Technique):
             or likeness.holes[1:]
             or hole.places[1:]
             or hole.is_words
+            or comments_inside(statement)
         ):
             return ()
         choice = chosen(statement.arms[0].test, hole.values[0], hole.values[1], hole.type)

@@ -63,7 +63,10 @@ class MergeConditionals(Technique):
                 (self._ruled_out, "a test asks what an earlier one has settled"),
             ):
                 if new := change(statement):
-                    yield Move(routine, [statement], f"In {routine.label}, {why}.", rewrite([statement], stripped(new)))
+                    changes, is_plain = rewrite([statement], stripped(new)), _stays_plain(statement, new, routine)
+                    yield Move(
+                        routine, [statement], f"In {routine.label}, {why}.", changes, is_a_matter_of_taste=not is_plain
+                    )
             yield from self._neighbours(statement, routine)
 
     def _chained(self, statement: If) -> If | None:
@@ -169,7 +172,8 @@ class MergeConditionals(Technique):
             is_plain = not comments_in(following) and not comments_inside(statement)
             if is_plain and not _only_gives_a_truth(following, routine) and routine.fits(new, statement, WIDEST):
                 why = f"In {routine.label}, two tests in a row lead to the same exit."
-                yield Move(routine, [statement, following], why, rewrite([statement, following], new))
+                changes = rewrite([statement, following], new)
+                yield Move(routine, [statement, following], why, changes, is_a_matter_of_taste=True)
         elif escapes(statement) and leaves(following.arms[0].body.statements):
             # A row of guards reads best as it is.
             return
@@ -196,6 +200,14 @@ class MergeConditionals(Technique):
         values = [value.key for _, each in tested for value in each]
         is_one_subject = len(tested) == len(earlier) + len(later) and len({subject.key for subject, _ in tested}) == 1
         return is_one_subject and len(set(values)) == len(values)
+
+
+def _stays_plain(old: If, new: If, routine: Routine) -> bool:
+    """No comment has to move, no half of a pair is flattened, and each test has its line."""
+    bodies = [body for body in (old.arms[-1].body, old.otherwise) if body and isinstance(sole(body), If)]
+    remarks = (line for body in bodies for line in (*body.layout.preface, body.layout.note, *body.statements[0].above))
+    are_short = all(routine.fits(If((Arm(arm.test, Block(())),)), old, WIDEST) for arm in new.arms)
+    return len(bodies) < 2 and not said(list(remarks)) and are_short
 
 
 def _can_be_one(first: Arm, second: Arm) -> bool:

@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 
 from refactorgpt.code.conditions import is_awkward, is_only_tested, negate, truth
-from refactorgpt.code.expressions import Choice, Compare, Expression, Not
+from refactorgpt.code.expressions import Choice, Compare, Expression, Logical, Not
 from refactorgpt.code.routine import Routine
 from refactorgpt.smells import measures
 from refactorgpt.techniques.base import Lesson, Move, Offer, Technique
@@ -41,9 +41,9 @@ class SimplifyBoolean(Technique):
     def look_at(self, routine: Routine) -> Iterator[Offer]:
         for test in (*routine.all(Compare), *routine.all(Not), *routine.all(Choice)):
             if simpler := self._simpler(test, routine):
-                yield Move(
-                    routine, [test], f"{self.quote(test)} says no more than {self.quote(simpler)}.", {test: simpler}
-                )
+                why = f"{self.quote(test)} says no more than {self.quote(simpler)}."
+                is_spread = isinstance(test, Not) and isinstance(test.operand, Logical)
+                yield Move(routine, [test], why, {test: simpler}, is_a_matter_of_taste=is_spread)
 
     def _simpler(self, test: Expression, routine: Routine) -> Expression | None:
         match test:

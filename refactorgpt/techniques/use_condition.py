@@ -79,6 +79,7 @@ class UseCondition(Technique):
                 run,
                 f"In {routine.label}, branches only return whether a test holds.",
                 rewrite(run, Return(final)),
+                is_a_matter_of_taste=any(truth(each.value) is None for each in find(Return, *run)),
             )
 
     def _in_each_arm(self, statement: If, routine: Routine) -> Iterator[Offer]:

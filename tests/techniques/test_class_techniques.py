@@ -14,11 +14,12 @@ from refactorgpt.engine.restrictions import Restrictions
 from refactorgpt.languages.java.compiler import Surroundings
 from refactorgpt.projects.agents.java_compiler import JavaCompilerAgent
 from refactorgpt.projects.backends.context import Context
+from refactorgpt.projects.backends.file_engine import FileEngine
 from refactorgpt.projects.backends.hybrid import ReviewedMoves
-from refactorgpt.projects.backends.smell_engine import SmellEngine
 from refactorgpt.projects.backends.task import FileTask
 from refactorgpt.projects.java.module import Module
 from refactorgpt.projects.java.workspace import Codebase, JavaWorkspace
+from refactorgpt.smells import facts
 from refactorgpt.techniques.base import Wishes
 from refactorgpt.techniques.support.members import ClassTechnique
 from tests.project_support import CUSTOMER, PARCEL, QUOTE, SHIPPING, source
@@ -35,7 +36,11 @@ def java(*members):
 
 def planned(product, code, only_refines=True):
     """Smells are mended last, and the moves before could take them away in another manner."""
-    return SmellEngine(product.java, Restrictions(code), pytest.fail).plan(code, only_refines).whole
+
+    def smells_in(text):
+        return facts.read("", text, product.java.tree(text)).smells
+
+    return FileEngine(product.java, Restrictions(code), pytest.fail, smells_in=smells_in).plan(code, only_refines).whole
 
 
 INSIDE = {

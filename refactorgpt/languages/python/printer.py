@@ -108,6 +108,8 @@ class PythonPrinter(Printer):
                 return ENCLOSED if part is target else OR
             case Collection() | Pair() | Lambda():
                 return LAMBDA
+            case Return() | Throw() if isinstance(part, Form) and part.kind == "yield":
+                return LAMBDA
             case Statement() | Arm() if is_generator or isinstance(part, Store):
                 return STORE if isinstance(around, Arm | While) and not is_generator else LAMBDA
         return super().needed(around, part)

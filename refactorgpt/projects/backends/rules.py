@@ -2,24 +2,27 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 from refactorgpt.domain.findings import Finding
 from refactorgpt.domain.run import Proposal
-from refactorgpt.domain.snippet import Language
 from refactorgpt.domain.steps import versions
-from refactorgpt.engine.engine import Engine
 from refactorgpt.engine.findings import findings_of
-from refactorgpt.projects.backends.smell_engine import SmellEngine
+from refactorgpt.projects.backends.file_engine import FileEngine
 from refactorgpt.projects.backends.stepwise import Stepwise
 from refactorgpt.projects.backends.task import FileTask
-
-ENGINES = {Language.JAVA: SmellEngine, Language.PYTHON: Engine}
 
 
 class FileRules(Stepwise):
     def __init__(self, task: FileTask) -> None:
         super().__init__(task, task.original)
-        self._engine = ENGINES[task.workspace.language](task.toolchain, self.limits, task.log.note, self.name)
+        self._engine = FileEngine(
+            task.toolchain,
+            self.limits,
+            task.log.note,
+            self.name,
+            smells_in=partial(task.workspace.smells_in, task.path),
+        )
 
     def find(self, code: str) -> list[Finding]:
         return findings_of(self._engine.plan(code), self._engine)

@@ -20,8 +20,6 @@ from refactorgpt.projects.python.environment import root_of
 from refactorgpt.projects.workspace import LOOKS_LIKE_A_TEST, Built, Workspace
 from refactorgpt.smells import python_smells
 
-NOT_THE_CUSTOM = {"remove_assignments_to_parameters"}
-"""Courses teach it. Maintainers of Python code see only a needless second name."""
 NOT_ITS_OWN_CODE = re.compile(r"^(setup|noxfile)\.py$|(^|/)(docs?|migrations|_?vendor(ed)?|third_party|site-packages)/")
 
 
@@ -33,7 +31,7 @@ class PythonWorkspace(Workspace):
     ) -> None:
         super().__init__(tree)
         self.oldest = settings.oldest_python(tree.folder)
-        self.unwanted = frozenset(settings.unwanted(tree.folder) | NOT_THE_CUSTOM)
+        self.unwanted = frozenset(settings.unwanted(tree.folder))
         self._python = python
         self._environment = environment
         self._scratch = scratch

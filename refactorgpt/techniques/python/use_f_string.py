@@ -86,7 +86,9 @@ class UseFString(Technique):
             ):
                 new = replace(text(*filter(None, pieces)), origin=None)
                 if self._fits(new, sum, routine):
-                    yield Move(routine, [sum], f"In {routine.label}, a message is added up from pieces.", {sum: new})
+                    why = f"In {routine.label}, a message is added up from pieces."
+                    is_a_pair = len(pieces) == 2 and pieces == _added(sum)
+                    yield Move(routine, [sum], why, {sum: new}, is_a_matter_of_taste=is_a_pair)
 
     def _templates(self, routine: Routine) -> Iterator[Offer]:
         """All of a function's or none, since two styles side by side read worse than the old one."""
@@ -129,6 +131,9 @@ def _filled(formatting: Binary) -> Expression | None:
     is_listed = isinstance(right, Collection) and right.kind == "tuple"
     # A value of unknown type may be a tuple, and then stands for several.
     if formatting.operator != "%" or template is None or not (is_listed or right.type in PLAIN):
+        return None
+    if "\\" in template:
+        # It was most likely a raw string, and would now need its backslashes twice.
         return None
     given = list(right.items) if isinstance(right, Collection) else [right]
     pieces: list[Expression | None] = []
