@@ -183,6 +183,7 @@ class Handler(Node):
     """For each type, its full name and those of its supertypes."""
     test: Expression | None = None
     """Where the types are an expression."""
+    is_final: bool = False
 
     @property
     def targets(self) -> tuple[Node, ...]:

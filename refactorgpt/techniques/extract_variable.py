@@ -24,7 +24,7 @@ from refactorgpt.code.expressions import (
 from refactorgpt.code.iterators import drains
 from refactorgpt.code.nodes import Node, find
 from refactorgpt.code.routine import Routine
-from refactorgpt.code.statements import Arm, Assign, Block, Loop, Statement, assigned, blocks_of
+from refactorgpt.code.statements import Arm, Assign, Block, Loop, Statement, Throw, assigned, blocks_of
 from refactorgpt.code.variables import SCOPES, mentions, own_names
 from refactorgpt.naming import conditions, values, words
 from refactorgpt.smells import measures
@@ -190,7 +190,10 @@ class ExtractVariable(Technique):
         changes[statement] = (setting, replace(statement, above=()))
         why = f"In {routine.label}, {self.quote(value)} {fault}. `{name}` names it."
         if name not in routine.variables:
-            yield Move(routine, [statement], why, changes, names=[name], unnamed=[name] if name == placeholder else [])
+            unnamed, is_thrown = [name] if name == placeholder else [], isinstance(statement, Throw)
+            yield Move(
+                routine, [statement], why, changes, names=[name], unnamed=unnamed, is_a_matter_of_taste=is_thrown
+            )
 
 
 def _only_tidied(found: Sequence[Expression], first: Statement, routine: Routine) -> Assign | None:

@@ -17,6 +17,7 @@ from refactorgpt.code.statements import (
     Throw,
     assigned,
     branches,
+    called,
     leaves,
 )
 from refactorgpt.code.variables import mentions, mentions_of
@@ -79,6 +80,7 @@ class HoistSharedCode(Technique):
                     [statement],
                     f"In {routine.label}, every branch ends with the same code.",
                     rewrite([statement], *new),
+                    is_a_matter_of_taste=bool(called(new[-1])),
                 )
             first = bodies[0].statements[0]
             if _is_shared([body.statements[0] for body in bodies]) and not _is_a_start(first):

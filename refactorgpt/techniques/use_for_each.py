@@ -3,7 +3,7 @@ from collections.abc import Iterator
 from refactorgpt.code.editing import rewrite
 from refactorgpt.code.loops import indexed
 from refactorgpt.code.routine import Routine
-from refactorgpt.code.statements import Loop
+from refactorgpt.code.statements import ForEach, Loop
 from refactorgpt.techniques.base import Lesson, Move, Offer, Technique
 from refactorgpt.techniques.support.items import named_items
 
@@ -48,4 +48,6 @@ class UseForEach(Technique):
                     f"In {routine.label}, `{walk.count.index.name}` serves only to take each item of "
                     f"{self.quote(walk.whole)}."
                 )
-                yield Move(routine, [loop], why, rewrite([loop], self.dialect.for_each(named[0], walk.whole, named[1])))
+                new = self.dialect.for_each(named[0], walk.whole, named[1])
+                makes_a_copy = isinstance(new, ForEach) and new.source.type != walk.whole.type
+                yield Move(routine, [loop], why, rewrite([loop], new), is_a_matter_of_taste=makes_a_copy)

@@ -377,7 +377,7 @@ class JavaPrinter(Printer):
             case ForEach(target=target, source=source, declared=declared):
                 word, inside = "for", f"{declared} {self.expression(target)} : {self.expression(source)}"
             case Handler(caught=caught, variable=variable) if variable:
-                word, inside = "catch", f"{' | '.join(caught)} {variable.name}"
+                word, inside = "catch", f"{'final ' * clause.is_final}{' | '.join(caught)} {variable.name}"
             case Try(resources=resources):
                 parts = list(map(self._header, resources))
                 is_short = sum(map(len, parts)) + len("try () {") + 2 * len(parts) <= self._room

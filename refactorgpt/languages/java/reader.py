@@ -319,7 +319,8 @@ class Reader(ExpressionReader):
         variable = self.variable(parameter)
         assert isinstance(variable, Local)
         body = self._block(node["block"], origin.end, layout, is_followed)
-        return Handler(tuple(map(self.text, named)), variable, body, lineages, origin=origin)
+        is_final = self.text(node["parameter"]).startswith("final ")
+        return Handler(tuple(map(self.text, named)), variable, body, lineages, is_final=is_final, origin=origin)
 
     def _switch(self, node: tree.JavacNode, given: dict[str, Any]) -> Statement:
         trivia, subject, written = self._trivia, self._condition(node["expression"]), node.all("cases")

@@ -94,6 +94,9 @@ class _FilePlanner(Planner):
             return False
         if self.is_tidy and maintainers.overruns_a_line(after.parent.program, after.program):
             return False
+        if isinstance(after.move, Move) and after.move.unnamed:
+            # It is only suggested, and counting takes a compiler.
+            return True
         old, new = self._count(after.parent), self._count(after)
         return old is not None and new is not None and new <= old
 

@@ -34,7 +34,8 @@ def welcome(kind: Kind, offer: Offer, program: Program) -> Offer | None:
     if offer.is_a_matter_of_taste:
         return None
     is_a_guess = kind.name in GUESSES_AT_NAMES and bool(offer.names) and not _is_in_the_authors_words(offer)
-    lacks_a_comment = any(not attached(each.function) for each in offer.helpers) and _documents_helpers(program)
+    is_bare = bool(offer.constants) or any(not attached(each.function) for each in offer.helpers)
+    lacks_a_comment = is_bare and _documents_helpers(program)
     if not is_a_guess and not lacks_a_comment:
         return offer
     return None if kind.phase is Phase.SIMPLIFY else replace(offer, unnamed=offer.names)

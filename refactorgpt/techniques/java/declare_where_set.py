@@ -4,7 +4,7 @@ from refactorgpt.code.comments import attached, is_blank
 from refactorgpt.code.editing import remove
 from refactorgpt.code.expressions import Local
 from refactorgpt.code.routine import Routine
-from refactorgpt.code.statements import Declare
+from refactorgpt.code.statements import Case, Declare
 from refactorgpt.domain.snippet import Language
 from refactorgpt.techniques.base import Lesson, Move, Offer, Technique
 
@@ -52,7 +52,9 @@ class DeclareWhereSet(Technique):
             ):
                 # Whatever is left undeclared is declared anew, as late as it can be.
                 why = f"In {routine.label}, `{variable.name}` is declared away from where it gets its value."
-                yield Move(routine, [declaration], why, remove(declaration))
+                around = (routine.parents[routine.block_of(each)] for each in routine.settings(variable.name)[:1])
+                goes_into_a_case = any(isinstance(each, Case) for each in around)
+                yield Move(routine, [declaration], why, remove(declaration), is_a_matter_of_taste=goes_into_a_case)
 
 
 def _is_set_next(declaration: Declare, routine: Routine) -> bool:

@@ -82,7 +82,8 @@ def _joined(first: Handler, second: Handler, routine: Routine) -> Handler | None
         return None
     kept = [(written, lineage) for written, lineage in types if names.isdisjoint(lineage[1:])]
     body = replace(first.body, layout=replace(first.body.layout, closing=second.body.layout.closing))
-    return Handler(tuple(each for each, _ in kept), first.variable, body, tuple(each for _, each in kept))
+    caught, lineages = tuple(each for each, _ in kept), tuple(each for _, each in kept)
+    return Handler(caught, first.variable, body, lineages, is_final=first.is_final)
 
 
 def _is_adaptive(user: object) -> bool:
