@@ -14,13 +14,19 @@ from refactorgpt.languages.intake import decoding
 from refactorgpt.languages.toolchain import Toolchain
 from refactorgpt.projects.commits.change import Change
 from refactorgpt.projects.commits.java import JavaChange
+from refactorgpt.projects.commits.java_suite import JavaSuite
 from refactorgpt.projects.commits.python import PythonChange
+from refactorgpt.projects.commits.python_suite import PythonSuite
+from refactorgpt.projects.commits.suite import Suite
 from refactorgpt.projects.git import Repository
+from refactorgpt.projects.python.settings import text_of
 from refactorgpt.projects.workspace import LOOKS_LIKE_A_TEST
 from refactorgpt.sandbox import scratch_folder
 from refactorgpt.wiring import Product
 
 CHANGES: dict[str, type[Change]] = {".py": PythonChange, ".java": JavaChange}
+SUITES: dict[str, type[Suite]] = {".py": PythonSuite, ".java": JavaSuite}
+SAME_CODE = "Only its comments and its layout have changed."
 
 
 @dataclass(frozen=True)
@@ -54,14 +60,16 @@ class CommitCheck:
         if not changed:
             return
         named = {(folder / path).resolve() for path in paths}
-        tests = repository.listed(
-            "ls-files", "--cached", "--others", "--exclude-standard", "--full-name", "-z", str(top)
-        )
-        tests = list(filter(LOOKS_LIKE_A_TEST.search, tests))
+        listing = ("ls-files", "--cached", "--others", "--exclude-standard", "--full-name", "-z", str(top))
+        files = repository.listed(*listing)
+        tests = list(filter(LOOKS_LIKE_A_TEST.search, files))
         with scratch_folder() as scratch:
-            repository.clone_to(scratch / "before", commit)
+            tops = scratch.resolve() / "before", top.resolve()
+            repository.clone_to(tops[0], commit)
+            sources = [path for path in changed if not LOOKS_LIKE_A_TEST.search(path)]
+            suites = {suffix: self._suite(suffix, tops, files, sources, scratch.resolve()) for suffix in SUITES}
             for path, mark in changed.items():
-                if LOOKS_LIKE_A_TEST.search(path) and top / path not in named:
+                if path not in sources and top / path not in named:
                     yield Checked(path, None, "It is a test. Name it to have it checked.")
                 elif mark == "A":
                     yield Checked(path, None, "It is new, so it is run only as the neighbour of others.")
@@ -69,7 +77,24 @@ class CommitCheck:
                     yield Checked(path, _unsettled("It is gone, and code elsewhere may have used it."))
                 else:
                     others = {Path(other).stem for other in changed if other != path}
-                    yield Checked(path, self._verdict(path, (scratch / "before", top), others, tests, scratch))
+                    verdict = self._verdict(path, tops, others, tests, scratch)
+                    yield Checked(path, self._with_tests(path, verdict, suites[Path(path).suffix]))
+
+    def _suite(
+        self, suffix: str, tops: tuple[Path, Path], files: list[str], sources: list[str], scratch: Path
+    ) -> Suite:
+        codes = {path: (text_of(tops[0] / path), text_of(tops[1] / path)) for path in sources if path.endswith(suffix)}
+        return SUITES[suffix](self.product, tops, files, codes, scratch)
+
+    def _with_tests(self, path: str, verdict: Verdict, suite: Suite) -> Verdict:
+        """A sandbox that has only limits could not keep the tests from real files."""
+        is_settled = verdict.different or verdict.reason.startswith((SAME_FORM, SAME_CODE))
+        if is_settled or self.is_alone or path not in suite.codes or not self.product.sandbox.isolates:
+            return verdict
+        try:
+            return suite.judged(path, verdict)
+        except ToolFailed:
+            return verdict
 
     def _verdict(
         self, path: str, tops: tuple[Path, Path], others: set[str], tests: Sequence[str], scratch: Path
@@ -77,7 +102,9 @@ class CommitCheck:
         """`others` are the names of the other files that changed."""
         before, after = (top / path for top in tops)
         try:
-            texts = [(_text(tops[0] / each), _text(tops[1] / each)) for each in tests if each.endswith(after.suffix)]
+            texts = [
+                (text_of(tops[0] / each), text_of(tops[1] / each)) for each in tests if each.endswith(after.suffix)
+            ]
             old, new = (decoding.decode(file.read_bytes())[0].replace("\r\n", "\n") for file in (before, after))
             return self._compare(
                 CHANGES[after.suffix](self.product, (before, after), (old, new), texts, scratch), others
@@ -92,7 +119,7 @@ class CommitCheck:
         if not change.is_readable(old):
             return _unsettled(f"The old version cannot be read as {alone.runtime}: {alone.problem(old)}.")
         if change.is_readable(new) and alone.without_prose(old) == alone.without_prose(new):
-            return Verdict(Judgement.SAME, "Only its comments and its layout have changed.")
+            return Verdict(Judgement.SAME, SAME_CODE)
         if self.is_alone or not change.is_readable(new):
             return self._check(change, alone, alone, others)
         before, after = change.among_neighbours(with_state=True)
@@ -124,10 +151,6 @@ class CommitCheck:
             reason = f"It differs beside stand-ins, but {min(mentioned)} changed too, and may make up for that."
             return replace(verdict, verdict=Judgement.INCONCLUSIVE, reason=reason)
         return verdict
-
-
-def _text(file: Path) -> str:
-    return file.read_text("utf-8-sig", "replace") if file.is_file() else ""
 
 
 def _unsettled(reason: str) -> Verdict:

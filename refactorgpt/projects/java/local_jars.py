@@ -1,6 +1,7 @@
 """The jars that a pom.xml names and that Maven has already fetched. Nothing is run, and nothing is fetched."""
 
 import re
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -8,24 +9,58 @@ from refactorgpt.languages.project_folders import upward
 
 
 def jars_for(file: Path) -> tuple[Path, ...]:
-    """Where the version is not at hand, the one that was fetched last stands for it."""
+    return _first_of_each(jar for pom in _poms_above(file) for jar in _named_in(pom, ("test",)))
+
+
+def jars_for_tests(file: Path) -> tuple[Path, ...]:
+    """With those that they need in turn, and with JUnit's engine and launcher, which Surefire adds."""
+    found = _with_their_needs(jar for pom in _poms_above(file) for jar in _named_in(pom, ()))
+    versions = {jar.parent.parent.name: jar.parent.name for jar in found}
+    if api := versions.get("junit-jupiter-api"):
+        engine = _jar("org.junit.jupiter", "junit-jupiter-engine", api)
+        launcher = _jar("org.junit.platform", "junit-platform-launcher", re.sub(r"^5\.", "1.", api))
+        found = _with_their_needs([*found, *filter(None, (engine, launcher))])
+    return found
+
+
+def _with_their_needs(jars: Iterable[Path]) -> tuple[Path, ...]:
+    found, count = _first_of_each(jars), 0
+    while count < len(found):
+        needs = [need for jar in found[count:] for need in _named_in(jar.with_suffix(".pom"), ("test", "provided"))]
+        found, count = _first_of_each([*found, *needs]), len(found)
+    return found
+
+
+def _first_of_each(jars: Iterable[Path]) -> tuple[Path, ...]:
     found: dict[Path, Path] = {}
-    for pom in filter(Path.is_file, (folder / "pom.xml" for folder in upward(file))):
-        try:
-            root = ElementTree.parse(pom).getroot()
-        except (ElementTree.ParseError, ValueError):
-            continue
-        for dependency in root.findall("{*}dependencies/{*}dependency"):
-            group, artifact, version, scope = (
-                dependency.findtext(f"{{*}}{name}", "").strip()
-                for name in ("groupId", "artifactId", "version", "scope")
-            )
-            if scope == "test" or not re.fullmatch(r"\w[\w.-]* \w[\w.-]*", f"{group} {artifact}"):
-                continue
-            if named := re.fullmatch(r"\$\{([\w.-]+)\}", version):
-                version = root.findtext(f"{{*}}properties/{{*}}{named[1]}", "")
-            home = Path.home().joinpath(".m2", "repository", *group.split("."), artifact)
-            jars = [jar for jar in home.glob("*/*.jar") if jar.stem == f"{artifact}-{jar.parent.name}"]
-            if jars:
-                found.setdefault(home, max(jars, key=lambda jar: (jar.parent.name == version, jar.stat().st_mtime)))
+    for jar in jars:
+        found.setdefault(jar.parent.parent, jar)
     return tuple(found.values())
+
+
+def _poms_above(file: Path) -> list[Path]:
+    return [folder / "pom.xml" for folder in upward(file)]
+
+
+def _named_in(pom: Path, unwanted_scopes: tuple[str, ...]) -> Iterator[Path]:
+    try:
+        root = ElementTree.parse(pom).getroot()
+    except (OSError, ElementTree.ParseError, ValueError):
+        return
+    for dependency in root.findall("{*}dependencies/{*}dependency"):
+        group, artifact, version, scope = (
+            dependency.findtext(f"{{*}}{name}", "").strip() for name in ("groupId", "artifactId", "version", "scope")
+        )
+        if named := re.fullmatch(r"\$\{([\w.-]+)\}", version):
+            version = root.findtext(f"{{*}}properties/{{*}}{named[1]}", "")
+        if scope not in unwanted_scopes and (jar := _jar(group, artifact, version)):
+            yield jar
+
+
+def _jar(group: str, artifact: str, version: str) -> Path | None:
+    """Where the version is not at hand, the one that was fetched last stands for it."""
+    if not re.fullmatch(r"\w[\w.-]* \w[\w.-]*", f"{group} {artifact}"):
+        return None
+    home = Path.home().joinpath(".m2", "repository", *group.split("."), artifact)
+    jars = (jar for jar in home.glob("*/*.jar") if jar.stem == f"{artifact}-{jar.parent.name}")
+    return max(jars, key=lambda jar: (jar.parent.name == version, jar.stat().st_mtime), default=None)

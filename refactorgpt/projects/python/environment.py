@@ -46,11 +46,7 @@ class Environment:
         files = [path for path in tree.files() if path.endswith(".py") and (tree.folder / path).is_file()]
         self._tests = [path for path in files if LOOKS_LIKE_A_TEST.search(path)]
         # An editable install points at the user's checkout, so the clone's packages must come first.
-        roots = {
-            root_of(path, tree.folder) for path in files if path.endswith("/__init__.py") and path not in self._tests
-        }
-        roots |= {"src"} & {path.partition("/")[0] for path in files}
-        self._path = [*(str(tree.folder / root) for root in sorted(roots)), str(processes.TOOLS)]
+        self._path = [*(str(tree.folder / root) for root in import_roots(files, tree.folder)), str(processes.TOOLS)]
         self._uses_pytest = processes.run([self.python, "-c", "import pytest"], tree.folder)[0]
         if not self._uses_pytest and any(NEEDS_PYTEST.search((tree.folder / p).read_bytes()) for p in self._tests):
             raise Refused("does_not_build", f"The tests need pytest, and {self.python} lacks it. {REMEDY}")
@@ -87,6 +83,12 @@ class Environment:
 def environment_for(checkout: Path) -> Path | None:
     active = os.environ.get("VIRTUAL_ENV") or os.environ.get("CONDA_PREFIX")
     return neighbours.environment_of(checkout / "any") or (Path(active) if active else None)
+
+
+def import_roots(files: Sequence[str], folder: Path) -> list[str]:
+    """The folders from which its packages are imported."""
+    packages = (path for path in files if path.endswith("/__init__.py") and not LOOKS_LIKE_A_TEST.search(path))
+    return sorted({root_of(path, folder) for path in packages} | {"src"} & {path.partition("/")[0] for path in files})
 
 
 def root_of(path: str, folder: Path) -> str:

@@ -1,0 +1,105 @@
+package refactorgpt.guest;
+
+import java.io.File;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.PrintStream;
+import java.io.Writer;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BiConsumer;
+import java.util.stream.Stream;
+import javax.tools.JavaCompiler;
+import javax.tools.StandardJavaFileManager;
+import javax.tools.ToolProvider;
+
+/**
+ * Compiles some of a repository's test classes with the sources that they need, and runs them.
+ *
+ * <p>Its arguments are a mark, the source of a runner, the repository, the module in it, the folders of sources and
+ * resources, the jars, and the files of tests. Each test is answered by a line: the mark, its name, a tab, and its
+ * failure if it has one. A file that does not compile is left out.
+ */
+public final class Suite {
+    private static final String TESTS = "src/test/java/";
+    private static final Path CLASSES = Path.of("target", "classes");
+    private static final int LONGEST_FAILURE = 400;
+
+    private final JavaCompiler compiler = ToolProvider.getSystemJavaCompiler();
+    private final StandardJavaFileManager files = compiler.getStandardFileManager(null, null, StandardCharsets.UTF_8);
+    private final PrintStream answers = System.out;
+    private final String mark;
+    private final List<String> options;
+
+    private Suite(String mark, String folders, String jars) {
+        this.mark = mark;
+        String path = CLASSES + File.pathSeparator + jars;
+        options = List.of("-proc:none", "-nowarn", "-parameters", "-d", CLASSES.toString(), "-sourcepath", folders, "-cp", path);
+    }
+
+    public static void main(String[] arguments) throws IOException, ReflectiveOperationException {
+        Suite suite = new Suite(arguments[0], arguments[4], arguments[5]);
+        Path runner = Path.of(arguments[1]);
+        Path top = Path.of(arguments[2]);
+        prepare(top.resolve(arguments[3]));
+        if (!suite.compiles(runner)) {
+            return;
+        }
+        List<String> tests = Stream.of(arguments).skip(6).filter(test -> suite.compiles(top.resolve(test))).toList();
+        ClassLoader loader = loader(CLASSES + File.pathSeparator + arguments[4] + File.pathSeparator + arguments[5]);
+        Thread.currentThread().setContextClassLoader(loader);
+        System.setOut(new PrintStream(OutputStream.nullOutputStream()));
+        System.setErr(System.out);
+        Class<?> running = loader.loadClass(withoutSuffix(runner.getFileName().toString()));
+        for (String test : tests) {
+            suite.run(running, test);
+        }
+        Runtime.getRuntime().halt(0);
+    }
+
+    /** Tests name files by their path from the module, and write beside them. */
+    private static void prepare(Path module) throws IOException {
+        Files.createDirectories(CLASSES);
+        try (Stream<Path> entries = Files.list(module)) {
+            for (Path entry : entries.filter(each -> !each.endsWith("target")).toList()) {
+                Files.createSymbolicLink(entry.getFileName(), entry);
+            }
+        }
+    }
+
+    private static ClassLoader loader(String path) throws IOException {
+        List<URL> places = new ArrayList<>();
+        for (String place : path.split(File.pathSeparator)) {
+            places.add(new File(place).toURI().toURL());
+        }
+        return new URLClassLoader(places.toArray(URL[]::new), ClassLoader.getPlatformClassLoader());
+    }
+
+    private static String withoutSuffix(String file) {
+        return file.substring(0, file.lastIndexOf('.'));
+    }
+
+    private boolean compiles(Path source) {
+        return compiler.getTask(Writer.nullWriter(), files, null, options, null, files.getJavaFileObjects(source)).call();
+    }
+
+    private void run(Class<?> runner, String file) throws ReflectiveOperationException {
+        String name = withoutSuffix(file.substring(file.lastIndexOf(TESTS) + TESTS.length())).replace('/', '.');
+        BiConsumer<String, Throwable> ended = (test, thrown) -> {
+            String failure = thrown == null ? "" : oneLine(thrown.toString());
+            String shown = failure.substring(0, Math.min(failure.length(), LONGEST_FAILURE));
+            answers.println("\n" + mark + file + "#" + oneLine(test) + "\t" + shown);
+        };
+        Class<?> type = runner.getClassLoader().loadClass(name);
+        runner.getMethod("run", Class.class, BiConsumer.class).invoke(null, type, ended);
+    }
+
+    private static String oneLine(String text) {
+        return text.replaceAll("\\s+", " ");
+    }
+}

@@ -1,0 +1,155 @@
+"""The repository's own tests, run in the sandbox on both versions of its sources."""
+
+import re
+import secrets
+import shutil
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from pathlib import Path
+from typing import ClassVar
+
+from refactorgpt.domain.execution import Limits
+from refactorgpt.domain.verdict import Counterexample, Judgement, Lines, Verdict
+from refactorgpt.projects.commits.ranking import likeliest
+from refactorgpt.projects.python.settings import text_of
+from refactorgpt.sandbox import Job
+from refactorgpt.wiring import Product
+
+MOST_FILES = 8
+LARGEST_COPY = 4 << 20
+LIMITS = Limits(seconds=60, memory_mb=1024, output_kb=32 << 10, disk_mb=128)
+BY_A_NAME = re.compile(r"(Attribute|Name|Import|Type)Error|NoSuch(Field|Method)")
+FAR_FEWER = 100
+"""A test that was stopped on one side hangs there, if it takes this many times fewer steps on the other."""
+
+
+@dataclass(frozen=True)
+class Ran:
+    """One test on one side."""
+
+    failure: str = ""
+    steps: int = 0
+    was_stopped: bool = False
+    reached: Mapping[str, Sequence[int]] = field(default_factory=dict)
+    results: str = ""
+    """A digest of what the calls that ran changed code gave, and of how they left their arguments."""
+
+
+@dataclass
+class Suite(ABC):
+    """Each pair has what was before, and then what is now. Both sides get the tests as they are now."""
+
+    test_file: ClassVar[re.Pattern[str]]
+    product: Product
+    tops: tuple[Path, Path]
+    files: Sequence[str]
+    """All that the working tree has, but for what git ignores."""
+    codes: Mapping[str, tuple[str, str]]
+    """Of the changed sources in its language. A file that one side lacks is empty there."""
+    scratch: Path
+
+    @abstractmethod
+    def _job(self, side: int, tests: Sequence[str], mark: str) -> Job: ...
+
+    @abstractmethod
+    def _read(self, answers: Sequence[str]) -> dict[str, Ran]:
+        """By the names of the tests, each of which starts with its file and `#`."""
+
+    def _is_reached(self, code: str, line: int, reached: set[int]) -> bool:
+        return line in reached
+
+    def judged(self, path: str, verdict: Verdict) -> Verdict:
+        """Goes on from the checker's verdict on one file."""
+        if example := self._difference:
+            blame = " The cause is here, or in another changed file." if len(self.codes) > 1 else ""
+            reason = f"One of the repository's tests tells the two versions apart, and did so again.{blame}"
+            return replace(
+                verdict, verdict=Judgement.DIFFERENT, reason=reason, counterexample=example, unreached=Lines()
+            )
+        if verdict.doubtful or verdict.unreached == Lines() or not (count := self._reaching(path, verdict.unreached)):
+            return verdict
+        reason = (
+            f"The same behaviour on {verdict.inputs} inputs and in {count} of the repository's tests, which together "
+            "reached every changed line. That is evidence, not proof."
+        )
+        return replace(verdict, verdict=Judgement.SAME, reason=reason, unreached=Lines(), hindrance="")
+
+    @cached_property
+    def _trees(self) -> tuple[Path, Path]:
+        """Copies, so that the sandbox sees no history, no ignored file and nothing through a link."""
+        trees = self.scratch / f"{type(self).__name__}-old", self.scratch / f"{type(self).__name__}-new"
+        for tree, top in zip(trees, self.tops, strict=True):
+            for path in {*self.files, *self.codes}:
+                is_of_its_side = path in self.codes or ("test" not in path.lower() and (top / path).exists())
+                source = (top if is_of_its_side else self.tops[1]) / path
+                if source.is_file() and source.resolve() == source and source.stat().st_size <= LARGEST_COPY:
+                    (tree / path).parent.mkdir(parents=True, exist_ok=True)
+                    shutil.copyfile(source, tree / path)
+        return trees
+
+    @cached_property
+    def _tests(self) -> list[str]:
+        """The files that changed come first, and then those that share rare words with the change."""
+        paths = list(filter(self.test_file.search, self.files))
+        known, now = ([f"{path}\n{text_of(top / path)}" for path in paths] for top in self.tops)
+        old, new = ("\n".join(codes[side] for codes in self.codes.values()) for side in (0, 1))
+        return [text.partition("\n")[0] for text in likeliest(now, set(known), old, new, MOST_FILES)]
+
+    @cached_property
+    def _runs(self) -> tuple[dict[str, Ran], dict[str, Ran]]:
+        after = self._run(1, self._tests)
+        return self._run(0, self._tests) if after else {}, after
+
+    @cached_property
+    def _difference(self) -> Counterexample | None:
+        if not (names := self._told_apart(*self._runs)):
+            return None
+        files = list(dict.fromkeys(name.partition("#")[0] for name in names))
+        before, after = self._run(0, files), self._run(1, files)
+        for name in self._told_apart(before, after):
+            if name in names and bool(before[name].failure) == bool(self._runs[0][name].failure):
+                return Counterexample(name, *(_outcome(side[name]) for side in (before, after)))
+        return None
+
+    def _told_apart(self, before: Mapping[str, Ran], after: Mapping[str, Ran]) -> list[str]:
+        pairs = (
+            (name, sorted((before[name], after[name]), key=lambda ran: ran.failure)) for name in after if name in before
+        )
+        return [name for name, (good, bad) in pairs if not good.failure and self._counts(bad, good)]
+
+    def _counts(self, bad: Ran, good: Ran) -> bool:
+        """Added and private names are no behaviour, so a test that fails for want of one says nothing."""
+        if bad.was_stopped:
+            return FAR_FEWER * good.steps < bad.steps
+        old, new = ({w for codes in self.codes.values() for w in re.findall(r"\w+", codes[side])} for side in (0, 1))
+        lacks_a_name = "positional argument" in bad.failure or not (old ^ new).isdisjoint(
+            re.findall(r"\w+", bad.failure)
+        )
+        return bool(bad.failure) and not (BY_A_NAME.search(bad.failure) and lacks_a_name)
+
+    def _reaching(self, path: str, unreached: Lines) -> int:
+        """How many tests ran the changed code of this file with the same results. 0 unless they reach these lines."""
+        before, after = self._runs
+        names = [name for name in before if name in after and any(side[name].reached.get(path) for side in self._runs)]
+        unlike = {name for name in names if before[name].results != after[name].results}
+        alike = [name for name in names if name not in unlike and not before[name].failure and not after[name].failure]
+        for code, side, lines in zip(self.codes[path], self._runs, (unreached.before, unreached.after), strict=True):
+            reached = {line for name in alike for line in side[name].reached.get(path, ())}
+            if not all(self._is_reached(code, line, reached) for line in lines):
+                return 0
+        again = self._run(0, self._tests) if unlike else {}
+        are_unsteady = all(name in again and again[name].results != before[name].results for name in unlike)
+        return len(alike) if are_unsteady else 0
+
+    def _run(self, side: int, tests: Sequence[str]) -> dict[str, Ran]:
+        if not tests:
+            return {}
+        mark = secrets.token_hex(8)
+        lines = self.product.sandbox.run(self._job(side, tests, mark)).stdout.decode(errors="replace").split("\n")
+        return self._read([line.removeprefix(mark) for line in lines[:-1] if line.startswith(mark)])
+
+
+def _outcome(ran: Ran) -> str:
+    return "does not end" if ran.was_stopped else f"fails: {ran.failure}" if ran.failure else "passes"

@@ -1,0 +1,153 @@
+"""Runs some of a repository's tests in the sandbox, and says of each what the changed code did in it.
+
+Its argument is a JSON request. Each line of the answer is the request's mark, and then JSON.
+"""
+
+from __future__ import annotations
+
+import importlib.util
+import inspect
+import itertools
+import json
+import os
+import re
+import sys
+import zlib
+from collections.abc import Iterator
+from types import CodeType, FrameType
+from typing import Any
+
+from refactorgpt_watch import Log, run_pytest, run_unittest
+
+MOST_STEPS = 1_000_000
+MOST_PARTS, MOST_DEPTH = 400, 6
+MOST_CALLS = 200
+"""Of one test. Lines that only later calls reach do not count."""
+SCALARS: tuple[Any, ...] = (str, bytes, int, float, complex)
+CONTAINERS: tuple[Any, ...] = (list, tuple, set, frozenset)
+ADDRESS = re.compile(r"0x[0-9a-f]{6,}")
+
+
+class Stopped(Exception):
+    """The changed code has run for too long in one test."""
+
+
+class Comparison(Log):
+    """A call from outside into a changed file is written down, if it runs a changed function."""
+
+    def __init__(self, request: dict[str, Any]) -> None:
+        self._answers = open(os.dup(1), "w", encoding="utf-8", buffering=1)  # noqa: SIM115
+        self._mark, self._top = request["mark"], request["top"]
+        self._changed = {os.path.join(self._top, path): set(lines) for path, lines in request["changed"].items()}
+        self._known: dict[tuple[str, CodeType], bool] = {}
+        self._begin()
+
+    def enter(self, group: str) -> None:
+        self._begin()
+
+    def write(self, *fields: object) -> None:
+        word, name, *said = fields
+        if word in ("passed", "failed"):
+            reached = {self.relative(file): sorted(lines) for file, lines in self._reached.items()}
+            failure = (" ".join(map(str, said)).strip() or word) if word == "failed" else ""
+            ran: dict[str, object] = {
+                "failure": failure.replace(self._top, "")[:400],
+                "reached": reached,
+                "results": str(self._digest),
+            }
+            ran |= {"steps": self._steps, "was_stopped": self._steps > MOST_STEPS}
+            self._answers.write(f"\n{self._mark}{json.dumps([name, ran])}\n")
+
+    def _begin(self) -> None:
+        self._reached: dict[str, set[int]] = {}
+        self._digest = self._steps = self._calls = 0
+        self._outermost: FrameType | None = None
+        self._has_run_a_change = False
+        self._raised: object = None
+        sys.settrace(self._on_call)
+
+    def _on_call(self, frame: FrameType, event: str, argument: object) -> Any:
+        code = frame.f_code
+        if code.co_filename not in self._changed or not code.co_flags & inspect.CO_OPTIMIZED:
+            return None
+        if self._outermost is None:
+            self._outermost, self._has_run_a_change, self._raised = frame, False, None
+        if self._is_changed(code):
+            self._has_run_a_change = True
+        elif frame is not self._outermost:
+            return None
+        return self._on_event
+
+    def _is_changed(self, code: CodeType) -> bool:
+        key = code.co_filename, code
+        if key not in self._known:
+            last = max((line or 0 for _, _, line in code.co_lines()), default=0)
+            self._known[key] = not self._changed[code.co_filename].isdisjoint(range(code.co_firstlineno, last + 1))
+        return self._known[key]
+
+    def _on_event(self, frame: FrameType, event: str, argument: Any) -> Any:
+        if event == "line":
+            self._steps += 1
+            if self._steps > MOST_STEPS:
+                raise Stopped
+            if self._calls < MOST_CALLS:
+                self._reached.setdefault(frame.f_code.co_filename, set()).add(frame.f_lineno)
+        if frame is self._outermost:
+            if event == "return":
+                self._leave(frame, argument)
+            elif event == "exception":
+                self._raised = argument[1]
+        return self._on_event
+
+    def _leave(self, frame: FrameType, result: object) -> None:
+        self._outermost = None
+        if self._has_run_a_change and self._calls < MOST_CALLS:
+            self._calls += 1
+            code = frame.f_code
+            given = [frame.f_locals.get(name) for name in code.co_varnames[: code.co_argcount]]
+            # A parameter may have been given another value, which no caller sees.
+            seen = [
+                self._raised if result is None else result,
+                *(each for each in given if not isinstance(each, SCALARS)),
+            ]
+            for value in seen:
+                text = ADDRESS.sub("", " ".join(itertools.islice(_parts(value, 0), MOST_PARTS)))
+                self._digest = zlib.crc32(text.replace(self._top, "").encode(errors="replace"), self._digest)
+
+
+def _parts(value: Any, depth: int) -> Iterator[str]:
+    """Without running any of the repository's code, where that can be helped."""
+    kind = type(value)
+    yield kind.__name__
+    if depth > MOST_DEPTH or issubclass(kind, type) or inspect.ismodule(value) or inspect.isroutine(value):
+        return
+    fields = object.__getattribute__(value, "__dict__") if kind.__dictoffset__ else {}
+    inner: list[object] = [*fields.values(), *(value.args if issubclass(kind, BaseException) else ())]
+    if base := next((each for each in SCALARS if issubclass(kind, each)), None):
+        yield base.__repr__(value)
+    elif issubclass(kind, dict):
+        inner += itertools.islice(dict.items(value), MOST_PARTS)
+    elif container := next((each for each in CONTAINERS if issubclass(kind, each)), None):
+        inner += itertools.islice(container.__iter__(value), MOST_PARTS)
+    elif kind.__module__.partition(".")[0] in sys.stdlib_module_names and not inner:
+        yield repr(value)
+    else:
+        slots = (each for base in kind.__mro__ for each in vars(base).values() if inspect.ismemberdescriptor(each))
+        inner += [getattr(value, each.__name__, None) for each in slots if not each.__name__.startswith("__")]
+    for each in inner:
+        yield from _parts(each, depth + 1)
+
+
+def main() -> None:
+    with open(sys.argv.pop(), encoding="utf-8") as file:
+        request = json.load(file)
+    os.chdir(request["top"])
+    sys.path[:1] = request["path"]
+    # The repository's own options may ask for plugins that are not here, or for files to be written.
+    os.environ["PYTEST_ADDOPTS"] = "-p no:cacheprovider -o addopts= --tb=line --continue-on-collection-errors"
+    run = run_pytest if importlib.util.find_spec("pytest") else run_unittest
+    run(Comparison(request), {**request, "may_fail": True, "is_traced": False})
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,123 @@
+"""A repository's own tests as evidence for `verify --git`, run in the real sandbox."""
+
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+from refactorgpt.domain.verdict import Judgement, Lines, Verdict
+from refactorgpt.projects.commits.java_suite import JavaSuite
+from refactorgpt.projects.commits.python_suite import PythonSuite
+from refactorgpt.projects.java.mvn import CLASS_PATH
+from tests.project_support import written
+from tests.support import need
+
+FEES = "def fee(grams):\n    if grams == 731:\n        return [grams, 3]\n    return []\n"
+WITH_A_FIXTURE = (
+    "import pytest\nimport shop\n\n@pytest.fixture\ndef odd():\n    return 731\n\ndef test_fee(odd):\n    {}\n"
+)
+UNREACHED = Verdict(Judgement.INCONCLUSIVE, "None reached line 3.", unreached=Lines((3,), (3,)))
+
+
+def judged(kind, product, folder, path, codes, files):
+    tops = [written(folder / side, {**files, path: code}) for side, code in zip(("old", "new"), codes, strict=True)]
+    return kind(product, tuple(tops), [*files, path], {path: codes}, folder).judged(path, UNREACHED)
+
+
+@pytest.fixture
+def in_python(product, tmp_path, monkeypatch):
+    monkeypatch.setenv("VIRTUAL_ENV", sys.prefix)
+
+    def run(new, statement):
+        files = {
+            "src/shop/__init__.py": "from shop.fees import *\n",
+            "tests/test_fees.py": WITH_A_FIXTURE.format(statement),
+        }
+        return judged(PythonSuite, product, tmp_path, "src/shop/fees.py", (FEES, new), files)
+
+    return run
+
+
+def test_a_test_that_passes_on_one_side_is_the_counterexample(in_python):
+    example = in_python(FEES.replace("3]", "4]"), "assert shop.fee(odd)[1] == 4").counterexample
+    assert (example.call, example.after) == ("tests/test_fees.py#test_fee", "passes")
+    assert example.before.startswith("fails: assert 3 == 4")
+
+
+def test_a_test_that_ends_on_one_side_is_the_counterexample(in_python):
+    example = in_python(
+        FEES.replace("return [grams, 3]", "while grams:\n            pass"), "shop.fee(odd)"
+    ).counterexample
+    assert (example.before, example.after) == ("passes", "does not end")
+
+
+def test_tests_that_get_the_same_results_reach_lines_for_the_checker(in_python):
+    verdict = in_python(FEES.replace("[grams, 3]", "[731, 3]"), "assert shop.fee(odd)")
+    assert verdict.same and "in 1 of the repository's tests" in verdict.reason
+
+
+@pytest.mark.parametrize(
+    ("new", "statement"),
+    [
+        (FEES.replace("3]", "4]"), "assert shop.fee(odd)"),
+        (FEES.replace("[grams, 3]", "[731, 3]"), "assert not shop.fee(5)"),
+        (f"{FEES}\n\ndef tax():\n    return 1\n", "assert shop.tax()"),
+    ],
+    ids=["a result that no assertion looks at", "a line that no test reaches", "a name that was added"],
+)
+def test_what_the_tests_do_not_show_stays_unsettled(in_python, new, statement):
+    assert in_python(new, statement) == UNREACHED
+
+
+def test_the_tests_see_no_ignored_file_and_cannot_write_to_the_checkout(in_python, tmp_path):
+    secret = written(tmp_path / "new", {".env": "KEY=1"}) / ".env"
+    writing = f"pytest.raises(OSError, open, {str(secret)!r}, 'w')"
+    statement = f"import os; assert not os.path.exists('.env') and shop.fee(odd); {writing}"
+    assert in_python(FEES.replace("[grams, 3]", "[731, 3]"), statement).same
+    assert secret.read_text() == "KEY=1"
+
+
+POM = (
+    "<project><modelVersion>4.0.0</modelVersion><groupId>shop</groupId><artifactId>shop</artifactId>"
+    "<version>1</version><dependencies>{}</dependencies></project>"
+)
+DEPENDENCY = "<groupId>{}</groupId><artifactId>{}</artifactId><version>{}</version><scope>test</scope>"
+FEE = "package shop;\npublic class Fee { static int of(int grams) { return 3; } }\n"
+JUNITS = {
+    "org.junit.Test": "junit:junit:4.13.2",
+    "org.junit.jupiter.api.Test": "org.junit.jupiter:junit-jupiter:5.14.4",
+}
+
+
+def pom(*artifacts):
+    return POM.format("".join(f"<dependency>{DEPENDENCY.format(*each.split(':'))}</dependency>" for each in artifacts))
+
+
+@pytest.fixture(scope="module")
+def _fetched(tmp_path_factory):
+    need(shutil.which("mvn"), "Maven")
+    everything = pom(*JUNITS.values(), "org.junit.platform:junit-platform-launcher:1.14.4")
+    folder = written(tmp_path_factory.mktemp("fetch"), {"pom.xml": everything})
+    subprocess.run(["mvn", "-q", CLASS_PATH], cwd=folder, check=True)
+
+
+@pytest.mark.parametrize("annotation", JUNITS)
+@pytest.mark.usefixtures("_fetched")
+def test_junit_is_run_with_the_jars_that_maven_has_fetched(product, tmp_path, annotation):
+    test = (
+        f"package shop;\npublic class FeeTest {{\n    @{annotation} public void four() throws Exception {{\n"
+        '        int wanted = new java.io.FileReader("src/test/resources/fee").read() - 48;\n'
+        '        if (Fee.of(1) != wanted) throw new AssertionError("It is " + Fee.of(1));\n    }\n}\n'
+    )
+    files = {
+        "pom.xml": pom(JUNITS[annotation]),
+        "src/test/java/shop/FeeTest.java": test,
+        "src/test/java/shop/BrokenTest.java": "class BrokenTest extends Missing {}",
+        "src/test/resources/fee": "4",
+    }
+    example = judged(
+        JavaSuite, product, tmp_path, "src/main/java/shop/Fee.java", (FEE, FEE.replace("3", "4")), files
+    ).counterexample
+    assert example.call.startswith("src/test/java/shop/FeeTest.java#four")
+    assert (example.before, example.after) == ("fails: java.lang.AssertionError: It is 3", "passes")

@@ -1,0 +1,91 @@
+"""What the engine leaves alone in a file that was written with care."""
+
+import ast
+
+import pytest
+
+from refactorgpt.engine.engine import Engine
+from refactorgpt.engine.restrictions import Restrictions
+from refactorgpt.projects.backends.file_engine import FileEngine
+from refactorgpt.smells import python_smells
+
+CAREFUL = "".join(f"\n\ndef {name}(a):\n    return a.{name}\n" for name in "abcdefghijklmnopqrstuvwxyz")
+DISPUTED = {
+    "peers that return": (
+        "def f(key, table):\n    if key in table:\n        return table[key]\n    else:\n        return key\n"
+    ),
+    "unrelated exits": (
+        "def f(n):\n    if n > 10:\n        return 'th'\n    if n == 0:\n        return 'th'\n    return str(n)\n"
+    ),
+    "a comment that would be stranded": (
+        "def f(a, b):\n    if a:\n        b.back()\n    else:\n        # Forward.\n"
+        "        if b.is_open:\n            b.on()\n"
+    ),
+    "a test that makes a smell": ("def f(a, b):\n    if a and b:\n        if a.is_open:\n            a.close()\n"),
+    "a guard before the usual answer": (
+        "def f(a, b):\n    if a.is_open:\n        return False\n    return b is None\n"
+    ),
+    "a short name": "def f(names, m):\n    for n in names:\n        if n in m:\n            m[n].close(n)\n",
+    "a guessed name": (
+        "def f(strings, keep):\n    if not keep:\n        strings = [s.strip() for s in strings]\n"
+        "    return strings[0]\n\n\n"
+        "def g(strings, keep):\n    if not keep:\n        strings = [s.strip() for s in strings]\n"
+        "    return len(strings)\n\n\n"
+        "def h(strings, keep):\n    if not keep:\n        strings = [s.strip() for s in strings]\n"
+        "    return strings[1:]\n"
+    ),
+}
+CHOICE = "    handle = a.STDOUT\n    if on_stderr:\n        handle = a.STDERR\n"
+WELCOME = {
+    "if not a.is_open:": (
+        "def f(a):\n    if a.is_open:\n        a.load()\n        return a.read()\n    else:\n        raise OSError\n"
+    ),
+    "if a and b:": "def f(a, b):\n    if a:\n        if b:\n            a.close()\n",
+    "size = 1 if a else b": (
+        "def f(a, b):\n    if a:\n        size = 1\n    else:\n        size = b\n    b.grow(size, size)\n"
+    ),
+    "_get_handle(": "\n\n".join(
+        f"def {name}(a, on_stderr):\n{CHOICE}    a.{name}(handle, handle)\n" for name in ("up", "down", "left")
+    ),
+}
+
+
+def in_a_project(product, code):
+    engine = FileEngine(
+        product.python, Restrictions(code), pytest.fail, smells_in=lambda text: python_smells.of(ast.parse(text))
+    )
+    return engine.plan(code).result.text
+
+
+def as_a_paste(product, code):
+    return Engine(product.python, Restrictions(code), pytest.fail).plan(code).result.text
+
+
+@pytest.mark.parametrize("name", DISPUTED)
+def test_what_a_paste_gets_and_maintainers_dispute_is_left(product, name):
+    code = DISPUTED[name] + CAREFUL
+    assert in_a_project(product, code) == code != as_a_paste(product, code)
+
+
+@pytest.mark.parametrize("made", WELCOME)
+def test_what_nobody_disputes_is_made(product, made):
+    assert made in in_a_project(product, WELCOME[made] + CAREFUL)
+
+
+def test_a_file_that_is_plainly_smelly_gets_all_that_a_paste_gets(product):
+    code = DISPUTED["peers that return"]
+    assert in_a_project(product, code) == as_a_paste(product, code) != code
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "return (yield)",
+        "if TYPE_CHECKING:\n        b = cast(a)\n    else:\n        b = a\n    b.go(b)",
+        "b = lambda: a  # noqa: E731\n    return b",
+        "return a.search(r'\\b%s\\b' % (a.word,))",
+    ],
+)
+def test_not_even_a_paste_loses_these(product, body):
+    code = f"import os\n\n\ndef f(a):\n    {body}\n"
+    assert as_a_paste(product, code).strip() == code.removeprefix("import os").strip()
