@@ -89,3 +89,12 @@ def test_a_file_that_is_plainly_smelly_gets_all_that_a_paste_gets(product):
 def test_not_even_a_paste_loses_these(product, body):
     code = f"import os\n\n\ndef f(a):\n    {body}\n"
     assert as_a_paste(product, code).strip() == code.removeprefix("import os").strip()
+
+
+def test_a_variable_that_is_set_in_a_test_keeps_its_declaration(product):
+    code = (
+        "class A {\n    static int f(java.io.Reader in) throws Exception {\n        int c;\n"
+        "        while ((c = in.read()) > 0) {\n            System.out.print(c);\n        }\n"
+        "        return 0;\n    }\n}\n"
+    )
+    assert Engine(product.java, Restrictions(code), pytest.fail).plan(code).result.text == code

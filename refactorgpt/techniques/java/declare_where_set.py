@@ -52,8 +52,8 @@ class DeclareWhereSet(Technique):
             ):
                 # Whatever is left undeclared is declared anew, as late as it can be.
                 why = f"In {routine.label}, `{variable.name}` is declared away from where it gets its value."
-                around = (routine.parents[routine.block_of(each)] for each in routine.settings(variable.name)[:1])
-                goes_into_a_case = any(isinstance(each, Case) for each in around)
+                cases = (case.body.statements for case in routine.all(Case))
+                goes_into_a_case = any(first in body for body in cases for first in routine.settings(variable.name)[:1])
                 yield Move(routine, [declaration], why, remove(declaration), is_a_matter_of_taste=goes_into_a_case)
 
 
