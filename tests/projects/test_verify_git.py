@@ -119,3 +119,10 @@ def test_the_calls_in_the_tests_reach_what_no_generated_input_does(shop, path):
     example = verdicts(written(shop, {path: code.replace("return 10", "return 15")}), status=1)[path]["counterexample"]
     assert "discount(" in example["call"]
     assert ("10" in example["before"], "15" in example["after"]) == (True, True)
+
+
+def test_a_nested_class_does_not_hide_its_namesake_in_the_package(shop):
+    fee = FEE.replace("{\n", "{\n    static class Rate extends shop.Rate {}\n", 1)
+    committed(written(shop, {"java/shop/Fee.java": fee}))
+    written(shop, {"java/shop/Fee.java": fee.replace("Rate.get(grams) * grams", "grams * Rate.get(grams)")})
+    assert verdicts(shop, status=0)["java/shop/Fee.java"]["stood_in"] == []

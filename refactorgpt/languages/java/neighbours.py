@@ -1,5 +1,6 @@
 """The classes of a file's own project: those that its build made, or else the sources around it, compiled."""
 
+import itertools
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -104,8 +105,11 @@ def _read(paths: Iterator[Path], files: Sequence[Path], own: set[str]) -> dict[P
 
 
 def _declared(code: str) -> set[str]:
-    words = " ".join(token for token in lexer.tokens(code) if token[0] not in "\"'")
-    return set(re.findall(r"(?<!\. )\b(?:class|interface|enum|record) ([A-Z][\w$]*)", words))
+    """At its top level. A nested class may have a namesake in the package."""
+    tokens = lexer.tokens(code)
+    depths = itertools.accumulate(lexer.NESTING.get(token, 0) for token in tokens)
+    words = " ".join(token for token, depth in zip(tokens, depths, strict=True) if not depth)
+    return set(re.findall(r"\b(?:class|interface|enum|record) ([A-Z][\w$]*)", words))
 
 
 def _package(code: str) -> str:
