@@ -88,15 +88,19 @@ public final class Suite {
         return compiler.getTask(Writer.nullWriter(), files, null, options, null, files.getJavaFileObjects(source)).call();
     }
 
-    private void run(Class<?> runner, String file) throws ReflectiveOperationException {
+    private void run(Class<?> runner, String file) {
         String name = withoutSuffix(file.substring(file.lastIndexOf(TESTS) + TESTS.length())).replace('/', '.');
         BiConsumer<String, Throwable> ended = (test, thrown) -> {
             String failure = thrown == null ? "" : oneLine(thrown.toString());
             String shown = failure.substring(0, Math.min(failure.length(), LONGEST_FAILURE));
             answers.println("\n" + mark + file + "#" + oneLine(test) + "\t" + shown);
         };
-        Class<?> type = runner.getClassLoader().loadClass(name);
-        runner.getMethod("run", Class.class, BiConsumer.class).invoke(null, type, ended);
+        try {
+            Class<?> type = runner.getClassLoader().loadClass(name);
+            runner.getMethod("run", Class.class, BiConsumer.class).invoke(null, type, ended);
+        } catch (ReflectiveOperationException | LinkageError unrunnable) {
+            // Its tests then say nothing, and those of the other files still may.
+        }
     }
 
     private static String oneLine(String text) {

@@ -15,12 +15,14 @@ def jars_for(file: Path) -> tuple[Path, ...]:
 def jars_for_tests(file: Path) -> tuple[Path, ...]:
     """With those that they need in turn, and with JUnit's engine and launcher, which Surefire adds."""
     found = _with_their_needs(jar for pom in _poms_above(file) for jar in _named_in(pom, ()))
-    versions = {jar.parent.parent.name: jar.parent.name for jar in found}
-    if api := versions.get("junit-jupiter-api"):
-        engine = _jar("org.junit.jupiter", "junit-jupiter-engine", api)
-        launcher = _jar("org.junit.platform", "junit-platform-launcher", re.sub(r"^5\.", "1.", api))
-        found = _with_their_needs([*found, *filter(None, (engine, launcher))])
-    return found
+    api = next((jar.parent.name for jar in found if jar.name.startswith("junit-jupiter-api")), None)
+    launcher = api and _jar("org.junit.platform", "junit-platform-launcher", re.sub(r"^5\.", "1.", api))
+    if not launcher:
+        return found
+    # JUnit's parts work only with those of their own version.
+    version = re.sub(r"^1\.", "5.", launcher.parent.name)
+    parts = (_jar("org.junit.jupiter", f"junit-jupiter-{part}", version) for part in ("api", "engine", "params"))
+    return _first_of_each([*_with_their_needs([launcher, *filter(None, parts)]), *found])
 
 
 def _with_their_needs(jars: Iterable[Path]) -> tuple[Path, ...]:
