@@ -57,6 +57,14 @@ def test_tests_that_get_the_same_results_reach_lines_for_the_checker(in_python):
     assert verdict.same and "in 1 of the repository's tests" in verdict.reason
 
 
+def test_the_clock_and_random_numbers_are_the_same_for_both(in_python):
+    new = FEES.replace("[grams, 3]", "[grams, 1 + 2]")
+    noisy = "type('Odd', (int,), {})(odd)"
+    assert in_python(
+        new, f"import time, uuid; a = {noisy}; a.mark = time.time(), uuid.uuid4(); assert shop.fee(a)"
+    ).same
+
+
 @pytest.mark.parametrize(
     ("new", "statement"),
     [

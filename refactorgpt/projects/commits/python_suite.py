@@ -6,6 +6,7 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 
+from refactorgpt import resources
 from refactorgpt.languages.python import neighbours, syntax
 from refactorgpt.projects import processes
 from refactorgpt.projects.commits.suite import LIMITS, Ran, Suite
@@ -26,6 +27,7 @@ class PythonSuite(Suite):
             "mark": mark,
             "top": str(tree),
             "path": list(map(str, (*roots, *python.interpreter.path))),
+            "determinism": str(resources.GUEST / "determinism.py"),
             "groups": tests,
             "starts": sorted({root_of(path, tree) for path in tests}),
             "changed": {path: _changed_lines(*codes)[side] for path, codes in self.codes.items()},

@@ -11,6 +11,7 @@ import itertools
 import json
 import os
 import re
+import runpy
 import sys
 import zlib
 from collections.abc import Iterator
@@ -40,6 +41,7 @@ class Comparison(Log):
         self._mark, self._top = request["mark"], request["top"]
         self._changed = {os.path.join(self._top, path): set(lines) for path, lines in request["changed"].items()}
         self._known: dict[tuple[str, CodeType], bool] = {}
+        self._world = runpy.run_path(request["determinism"])["FixedWorld"]("date random", lambda seconds: None)
         self._begin()
 
     def enter(self, group: str) -> None:
@@ -64,6 +66,7 @@ class Comparison(Log):
         self._outermost: FrameType | None = None
         self._has_run_a_change = False
         self._raised: object = None
+        self._world.restart(0)
         sys.settrace(self._on_call)
 
     def _on_call(self, frame: FrameType, event: str, argument: object) -> Any:
