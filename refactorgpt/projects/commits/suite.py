@@ -123,11 +123,14 @@ class Suite(ABC):
         """Added and private names are no behaviour, so a test that fails for want of one says nothing."""
         if bad.was_stopped:
             return FAR_FEWER * good.steps < bad.steps
-        old, new = ({w for codes in self.codes.values() for w in re.findall(r"\w+", codes[side])} for side in (0, 1))
-        lacks_a_name = "positional argument" in bad.failure or not (old ^ new).isdisjoint(
-            re.findall(r"\w+", bad.failure)
-        )
-        return bool(bad.failure) and not (BY_A_NAME.search(bad.failure) and lacks_a_name)
+        names_one = not self._one_sided_names.isdisjoint(re.findall(r"\w+", bad.failure))
+        lacks_a_name = BY_A_NAME.search(bad.failure) and (names_one or "positional argument" in bad.failure)
+        return bool(bad.failure) and not lacks_a_name
+
+    @cached_property
+    def _one_sided_names(self) -> set[str]:
+        old, new = (set(re.findall(r"\w+", " ".join(side))) for side in zip(*self.codes.values(), strict=True))
+        return old ^ new
 
     def _reaching(self, path: str, unreached: Lines) -> int:
         """How many tests ran the changed code of this file with the same results. 0 unless they reach these lines."""
