@@ -9,6 +9,8 @@ from refactorgpt.agents.fitting import misfit
 from refactorgpt.backends.base import Inputs
 from refactorgpt.backends.model import inputs, layout
 from refactorgpt.backends.model.naming import is_usable
+from refactorgpt.backends.model.steps import account_of
+from refactorgpt.domain.findings import Finding
 from tests.backends.test_choices import UNNAMED
 from tests.scripted_model import approves, fails, says, writes
 from tests.support import BROKEN, CASES, SMELLY, TIDY, text_of
@@ -98,6 +100,14 @@ def test_the_steps_are_the_claims_that_hold_and_all_that_was_not_claimed(hybrid)
         ("inline_temp", "`result` added nothing."),
         ("rewrite", "Comparison shows a change in `greet`, which the model did not list."),
     ]
+
+
+def test_an_overload_that_is_inlined_is_a_claim_that_holds(product):
+    old = "class A {\n    int f() { return f(1); }\n    private int f(int n) { return n; }\n}\n"
+    new = "class A {\n    int f() { return 1; }\n}\n"
+    claim = Finding("inline_method", (3, 3), "The private `f` had one caller.")
+    account = account_of(product.java.program(old), product.java.program(new), [claim], [], "model")
+    assert [step.why for step in account.steps] == [claim.why]
 
 
 def test_a_good_name_does_not_go_in_silence(hybrid):

@@ -78,6 +78,15 @@ def test_what_the_tests_do_not_show_stays_unsettled(in_python, new, statement):
     assert in_python(new, statement) == UNREACHED
 
 
+def test_old_tests_reach_nothing_while_the_new_ones_cannot_run(product, tmp_path):
+    test = "import fees, unittest\nclass T(unittest.TestCase):\n    def test(self): assert fees.fee(731)\n"
+    codes, files = (FEES, FEES.replace("[grams, 3]", "[731, 3]")), {"test_fees.py": test}
+    assert judged(PythonSuite, product, tmp_path / "a", "fees.py", codes, files).same
+    tops = tmp_path / "a/old", written(tmp_path / "a/new", {"test_more.py": "import not_here\n"})
+    suite = PythonSuite(product, tops, [*files, "test_more.py", "fees.py"], {"fees.py": codes}, tmp_path)
+    assert suite.judged("fees.py", UNREACHED) == UNREACHED
+
+
 def test_the_tests_see_no_ignored_file_and_cannot_write_to_the_checkout(in_python, tmp_path):
     secret = written(tmp_path / "new", {".env": "KEY=1"}) / ".env"
     writing = f"pytest.raises(OSError, open, {str(secret)!r}, 'w')"

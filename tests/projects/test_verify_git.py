@@ -126,3 +126,13 @@ def test_a_nested_class_does_not_hide_its_namesake_in_the_package(shop):
     committed(written(shop, {"java/shop/Fee.java": fee}))
     written(shop, {"java/shop/Fee.java": fee.replace("Rate.get(grams) * grams", "grams * Rate.get(grams)")})
     assert verdicts(shop, status=0)["java/shop/Fee.java"]["stood_in"] == []
+
+
+def test_a_data_file_that_the_sandbox_hides_makes_no_difference(shop):
+    rates = (
+        "import pathlib\n\n\ndef rate(grams):\n    return len(pathlib.Path(__file__).with_name('rates').read_text())\n"
+    )
+    fees = "from shop.rates import rate\n\n\ndef fee(grams: int):\n    return 1 // grams + rate(grams)\n"
+    committed(written(shop, {"shop/rates.py": rates, "shop/rates": "3", "shop/fees.py": fees}))
+    written(shop, {"shop/fees.py": fees.replace("1 // grams + rate(grams)", "rate(grams) + 1 // grams")})
+    assert "data file" in verdicts(shop, status=3)["shop/fees.py"]["reason"]

@@ -2,6 +2,7 @@
 
 import difflib
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
@@ -32,6 +33,7 @@ def account_of(old: Program, new: Program, claims: Sequence[Finding], findings: 
     told = [(_known(claim.technique), claim.why) for claim in confirmed]
     said = " ".join(claim.why for claim in confirmed)
     unlisted = [each for each in changes if not each.is_named_in(said) and not any(_covers(c, each) for c in confirmed)]
+    unlisted = [each for each in unlisted if _place(old, each.lines[0]) not in said]
     if unlisted and (not confirmed or any(each.is_code for each in unlisted)):
         left = [label for label in labels if label not in dict(told)]
         reasons = {finding.technique: finding.why for finding in reversed(findings)}
@@ -83,7 +85,7 @@ def _covers(claim: Finding, change: _Change) -> bool:
 
 
 def _is_possible(claim: Finding, old: Program, new: Program) -> bool:
-    had, has = ({routine.name for routine in side.routines} for side in (old, new))
+    had, has = (Counter(routine.name for routine in side.routines) for side in (old, new))
     if claim.technique in NEED_A_FUNCTION:
         return bool(has - had)
     if claim.technique == "inline_method":

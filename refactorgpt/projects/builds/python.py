@@ -8,13 +8,12 @@ from refactorgpt.domain.errors import Refused
 from refactorgpt.domain.project import Options, Suite
 from refactorgpt.projects.builds.base import Build
 from refactorgpt.projects.git import Clone
-from refactorgpt.projects.python.environment import REMEDY, Environment, Session
+from refactorgpt.projects.python.environment import REMEDY, Environment, Session, made_by_installing
 from refactorgpt.projects.python.workspace import PythonWorkspace
 from refactorgpt.projects.runners.base import group_of
 from refactorgpt.projects.runners.python import PythonTests
 from refactorgpt.wiring import Product
 
-MADE_BY_INSTALLING = (".py", ".so", ".pyd", ".mo")
 LAST_LINES = 6
 
 
@@ -25,11 +24,7 @@ class PythonBuild(Build):
             raise Refused("bad_usage", f"--maven-args is for a Maven project, and {tree.origin.folder} has no pom.xml.")
         self._environment = Environment(tree, product.settings.python)
         self._groups: list[str] = []
-        packages = {path.removesuffix("__init__.py") for path in tree.files() if path.endswith("/__init__.py")}
-        ignored = ("ls-files", "--others", "--ignored", "--exclude-standard", "-z", "--", *packages)
-        tree.carry(
-            [path for path in tree.origin.listed(*ignored) if path.endswith(MADE_BY_INSTALLING)] if packages else ()
-        )
+        tree.carry(made_by_installing(tree.origin, tree.files()))
 
     @staticmethod
     def serves(folder: Path) -> bool:

@@ -18,7 +18,8 @@ from refactorgpt.projects.commits.java_suite import JavaSuite
 from refactorgpt.projects.commits.python import PythonChange
 from refactorgpt.projects.commits.python_suite import PythonSuite
 from refactorgpt.projects.commits.suite import Suite
-from refactorgpt.projects.git import Repository
+from refactorgpt.projects.git import Git, Repository
+from refactorgpt.projects.python.environment import made_by_installing
 from refactorgpt.projects.python.settings import text_of
 from refactorgpt.projects.workspace import LOOKS_LIKE_A_TEST
 from refactorgpt.sandbox import scratch_folder
@@ -62,6 +63,7 @@ class CommitCheck:
         named = {(folder / path).resolve() for path in paths}
         listing = ("ls-files", "--cached", "--others", "--exclude-standard", "--full-name", "-z", str(top))
         files = repository.listed(*listing)
+        files += made_by_installing(Git(top), files)
         tests = list(filter(LOOKS_LIKE_A_TEST.search, files))
         with scratch_folder() as scratch:
             tops = scratch.resolve() / "before", top.resolve()
@@ -146,6 +148,12 @@ class CommitCheck:
         terms = replace(self.terms, may_rename=self.terms.may_rename or bool(unused), tests=tests)
         with Checker(before, old, terms=terms, seed=self.product.settings.checker_seed) as checker:
             verdict = checker.check(new, {*self.may_remove, *unused}, after)
+        sides = (example.before, example.after) if (example := verdict.counterexample) else ("",)
+        if uses_tests and all("raises" in side for side in sides) and "FileNotFoundError" in "".join(sides):
+            reason = (
+                "Both versions fail on one input, in ways that differ. One may only miss a data file of the project."
+            )
+            return replace(verdict, verdict=Judgement.INCONCLUSIVE, reason=reason, doubtful=True)
         mentioned = others.intersection(re.findall(r"\w+", old + new))
         if verdict.different and verdict.stood_in and mentioned:
             reason = f"It differs beside stand-ins, but {min(mentioned)} changed too, and may make up for that."

@@ -14,6 +14,7 @@ from refactorgpt.domain.execution import Limits
 from refactorgpt.domain.verdict import Counterexample, Judgement, Lines, Verdict
 from refactorgpt.projects.commits.ranking import likeliest
 from refactorgpt.projects.python.settings import text_of
+from refactorgpt.projects.workspace import LOOKS_LIKE_A_TEST
 from refactorgpt.sandbox import Job
 from refactorgpt.wiring import Product
 
@@ -45,7 +46,7 @@ class Suite(ABC):
     product: Product
     tops: tuple[Path, Path]
     files: Sequence[str]
-    """All that the working tree has, but for what git ignores."""
+    """All that the working tree has, but for what git ignores and no package needs."""
     codes: Mapping[str, tuple[str, str]]
     """Of the changed sources in its language. A file that one side lacks is empty there."""
     scratch: Path
@@ -78,7 +79,7 @@ class Suite(ABC):
 
     @cached_property
     def _trees(self) -> tuple[Path, Path]:
-        """Copies, so that the sandbox sees no history, no ignored file and nothing through a link."""
+        """Copies, so that the sandbox sees no history, no stray file and nothing through a link."""
         trees = self.scratch / f"{type(self).__name__}-old", self.scratch / f"{type(self).__name__}-new"
         for tree, top in zip(trees, self.tops, strict=True):
             for path in {*self.files, *self.codes}:
@@ -92,7 +93,7 @@ class Suite(ABC):
     @cached_property
     def _tests(self) -> list[str]:
         """The files that changed come first, and then those that share rare words with the change."""
-        paths = list(filter(self.test_file.search, self.files))
+        paths = [path for path in self.files if self.test_file.search(path) and LOOKS_LIKE_A_TEST.search(path)]
         known, now = ([f"{path}\n{text_of(top / path)}" for path in paths] for top in self.tops)
         old, new = ("\n".join(codes[side] for codes in self.codes.values()) for side in (0, 1))
         return [text.partition("\n")[0] for text in likeliest(now, set(known), old, new, MOST_FILES)]
@@ -135,6 +136,10 @@ class Suite(ABC):
     def _reaching(self, path: str, unreached: Lines) -> int:
         """How many tests ran the changed code of this file with the same results. 0 unless they reach these lines."""
         before, after = self._runs
+        changed = {test for test in self._tests if text_of(self.tops[0] / test) != text_of(self.tops[1] / test)}
+        if not changed <= {name.partition("#")[0] for name in before.keys() & after.keys()}:
+            # The tests that came with the change are the likeliest to show a difference.
+            return 0
         names = [name for name in before if name in after and any(side[name].reached.get(path) for side in self._runs)]
         unlike = {name for name in names if before[name].results != after[name].results}
         alike = [name for name in names if name not in unlike and not before[name].failure and not after[name].failure]

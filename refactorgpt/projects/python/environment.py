@@ -11,13 +11,14 @@ from pathlib import Path
 from refactorgpt.domain.errors import Refused
 from refactorgpt.languages.python import neighbours
 from refactorgpt.projects import processes
-from refactorgpt.projects.git import Clone
+from refactorgpt.projects.git import Clone, Git
 from refactorgpt.projects.runners.base import Outcome
 from refactorgpt.projects.workspace import LOOKS_LIKE_A_TEST
 from refactorgpt.sandbox import scratch_folder
 
 PROGRAM = "Scripts/python.exe" if os.name == "nt" else "bin/python"
 REMEDY = "Put the project's environment in .venv, activate it, or name its interpreter in REFACTORGPT_PYTHON."
+MADE_BY_INSTALLING = (".py", ".so", ".pyd", ".mo")
 NEEDS_PYTEST = re.compile(rb"(?m)^(import pytest|from pytest |def test_)")
 
 
@@ -83,6 +84,13 @@ class Environment:
 def environment_for(checkout: Path) -> Path | None:
     active = os.environ.get("VIRTUAL_ENV") or os.environ.get("CONDA_PREFIX")
     return neighbours.environment_of(checkout / "any") or (Path(active) if active else None)
+
+
+def made_by_installing(checkout: Git, files: Sequence[str]) -> list[str]:
+    """What its packages need and git ignores."""
+    packages = {path.removesuffix("__init__.py") for path in files if path.endswith("/__init__.py")}
+    ignored = ("ls-files", "--others", "--ignored", "--exclude-standard", "-z", "--", *packages)
+    return [path for path in checkout.listed(*ignored) if path.endswith(MADE_BY_INSTALLING)] if packages else []
 
 
 def import_roots(files: Sequence[str], folder: Path) -> list[str]:

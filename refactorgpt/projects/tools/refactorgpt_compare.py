@@ -22,6 +22,7 @@ from refactorgpt_watch import Log, run_pytest, run_unittest
 
 MOST_STEPS = 1_000_000
 MOST_PARTS, MOST_DEPTH = 400, 6
+MOST_ROWS = 100
 MOST_CALLS = 200
 """Of one test. Lines that only later calls reach do not count."""
 SCALARS: tuple[Any, ...] = (str, bytes, int, float, complex)
@@ -118,6 +119,12 @@ class Comparison(Log):
                 self._digest = zlib.crc32(text.replace(self._top, "").encode(errors="replace"), self._digest)
 
 
+def pytest_collection_modifyitems(items: list[Any]) -> None:
+    """Of a test with very many rows, the first and the last are run. New rows most often come last."""
+    rows = (list(same) for _, same in itertools.groupby(items, key=lambda item: item.nodeid.partition("[")[0]))
+    items[:] = [item for each in rows for item in (*each[:MOST_ROWS], *each[MOST_ROWS:][-MOST_ROWS:])]
+
+
 def _parts(value: Any, depth: int) -> Iterator[str]:
     """Without running any of the repository's code, where that can be helped."""
     kind = type(value)
@@ -145,9 +152,11 @@ def main() -> None:
     with open(sys.argv.pop(), encoding="utf-8") as file:
         request = json.load(file)
     os.chdir(request["top"])
-    sys.path[:1] = request["path"]
-    # The repository's own options may ask for plugins that are not here, or for files to be written.
-    os.environ["PYTEST_ADDOPTS"] = "-p no:cacheprovider -o addopts= --tb=line --continue-on-collection-errors"
+    sys.path[:0] = request["path"]
+    # The repository's own options may ask for plugins that are not here, or for a pytest of another year.
+    plain = "-p no:cacheprovider -o addopts= -o filterwarnings="
+    os.environ["PYTEST_ADDOPTS"] = f"{plain} --tb=line --continue-on-collection-errors"
+    os.environ["PYTEST_PLUGINS"] = "refactorgpt_compare"
     run = run_pytest if importlib.util.find_spec("pytest") else run_unittest
     run(Comparison(request), {**request, "may_fail": True, "is_traced": False})
 
