@@ -198,3 +198,9 @@ def _of_switch(switch: Switch) -> Dispatch | None:
             entries.append(Entry(values, case.body, statements))
         values = ()
     return Dispatch(switch, switch.subject, tuple(entries), default)
+
+
+def equates_objects(test: Expression) -> bool:
+    """Of classes that are not known, whose `==` and `!=` need not agree."""
+    equations = (each for each in test.nodes if isinstance(each, Compare) and each.operator in ("==", "!="))
+    return any(not (each.left.type or each.right.type) for each in equations)

@@ -144,7 +144,7 @@ class ConditionalExpression(Technique):
 def _is_slight(statement: Statement) -> bool:
     """An early `return` is as usual as a choice of what to return."""
     choice = find(Choice, statement)[0]
-    is_plain = not find(Collection, choice.then, choice.otherwise) and not find(Binary, choice)
+    is_plain = not find(Collection, choice.then, choice.otherwise) and not find(Binary, choice) + find(Logical, choice)
     return isinstance(statement, Assign) and is_plain and choice.size <= SLIGHT
 
 

@@ -2,6 +2,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from refactorgpt.code.clones import shape
 from refactorgpt.code.dialect import Words
 from refactorgpt.code.editing import substitute
 from refactorgpt.code.effects import MUTATORS, commutes, is_pure, makes_an_object, runs_later
@@ -190,9 +191,11 @@ class ExtractVariable(Technique):
         changes[statement] = (setting, replace(statement, above=()))
         why = f"In {routine.label}, {self.quote(value)} {fault}. `{name}` names it."
         if name not in routine.variables:
-            unnamed, is_thrown = [name] if name == placeholder else [], isinstance(statement, Throw)
+            unnamed = [name] if name == placeholder else []
+            has_a_twin = any(shape(each) == shape(value) for each in routine.all(type(value)) if each not in found)
+            is_plain = not has_a_twin and not isinstance(statement, Throw)
             yield Move(
-                routine, [statement], why, changes, names=[name], unnamed=unnamed, is_a_matter_of_taste=is_thrown
+                routine, [statement], why, changes, names=[name], unnamed=unnamed, is_a_matter_of_taste=not is_plain
             )
 
 

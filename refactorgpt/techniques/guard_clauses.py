@@ -17,7 +17,7 @@ from refactorgpt.code.comments import (
     stripped,
 )
 from refactorgpt.code.complexity import nesting
-from refactorgpt.code.conditions import dispatch_of, is_awkward, negate, tested_values, truth
+from refactorgpt.code.conditions import dispatch_of, equates_objects, is_awkward, negate, tested_values, truth
 from refactorgpt.code.editing import Changes, refill, rewrite, substitute
 from refactorgpt.code.expressions import Call, Compare, Literal, Local, Logical, Not, Store, is_literal
 from refactorgpt.code.nodes import Node, find, same
@@ -331,11 +331,8 @@ def _turns_plainly(statement: If, routine: Routine) -> bool:
     test = statement.arms[0].test
     parts = sum(len(each.operands) for each in find(Logical, test))
     earlier = [arm.test for each in routine.preceding(statement)[-1:] if (arm := lone_arm(each))]
-    equates_objects = any(
-        each.operator in ("==", "!=") and not (each.left.type or each.right.type) for each in find(Compare, test)
-    )
     is_a_case = bool(statement.otherwise) and shape(test) in map(shape, earlier)
-    return parts <= 2 and not (attached(statement) or equates_objects or is_a_case)
+    return parts <= 2 and not (attached(statement) or equates_objects(test) or is_a_case)
 
 
 def _is_in_a_branch(statement: If, routine: Routine) -> bool:

@@ -63,7 +63,10 @@ class MergeConditionals(Technique):
                 (self._ruled_out, "a test asks what an earlier one has settled"),
             ):
                 if new := change(statement):
-                    changes, is_plain = rewrite([statement], stripped(new)), _stays_plain(statement, new, routine)
+                    changes, is_plain = (
+                        rewrite([statement], stripped(new)),
+                        change != self._alike and _stays_plain(statement, new, routine),
+                    )
                     yield Move(
                         routine, [statement], f"In {routine.label}, {why}.", changes, is_a_matter_of_taste=not is_plain
                     )

@@ -1,6 +1,6 @@
 from collections.abc import Iterator
 
-from refactorgpt.code.conditions import is_awkward, is_only_tested, negate, truth
+from refactorgpt.code.conditions import equates_objects, is_awkward, is_only_tested, negate, truth
 from refactorgpt.code.expressions import Choice, Compare, Expression, Logical, Not
 from refactorgpt.code.routine import Routine
 from refactorgpt.smells import measures
@@ -43,7 +43,8 @@ class SimplifyBoolean(Technique):
             if simpler := self._simpler(test, routine):
                 why = f"{self.quote(test)} says no more than {self.quote(simpler)}."
                 is_spread = isinstance(test, Not) and isinstance(test.operand, Logical)
-                yield Move(routine, [test], why, {test: simpler}, is_a_matter_of_taste=is_spread)
+                is_risky = isinstance(test, Not) and equates_objects(test)
+                yield Move(routine, [test], why, {test: simpler}, is_a_matter_of_taste=is_spread or is_risky)
 
     def _simpler(self, test: Expression, routine: Routine) -> Expression | None:
         match test:

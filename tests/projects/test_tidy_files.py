@@ -25,6 +25,8 @@ DISPUTED = {
     "a guard before the usual answer": (
         "def f(a, b):\n    if a.is_open:\n        return False\n    return b is None\n"
     ),
+    "objects whose two tests may disagree": "def f(a, b):\n    if not (a == b):\n        a.close()\n",
+    "a second style of message": "def f(a):\n    return 'It is {}.'.format(a)\n",
     "a short name": "def f(names, m):\n    for n in names:\n        if n in m:\n            m[n].close(n)\n",
     "a guessed name": (
         "def f(strings, keep):\n    if not keep:\n        strings = [s.strip() for s in strings]\n"
@@ -81,6 +83,7 @@ def test_a_file_that_is_plainly_smelly_gets_all_that_a_paste_gets(product):
     "body",
     [
         "return (yield)",
+        "for i in range(9):\n        _ = a.next()",
         "if TYPE_CHECKING:\n        b = cast(a)\n    else:\n        b = a\n    b.go(b)",
         "b = lambda: a  # noqa: E731\n    return b",
         "return a.search(r'\\b%s\\b' % (a.word,))",
@@ -98,3 +101,10 @@ def test_a_variable_that_is_set_in_a_test_keeps_its_declaration(product):
         "        return 0;\n    }\n}\n"
     )
     assert Engine(product.java, Restrictions(code), pytest.fail).plan(code).result.text == code
+
+
+def test_a_step_of_two_tabs_is_kept(product):
+    lines = ["class A {", "\tvoid f(int a, int b) {", "\t\tif (a > 0) {", "\t\t\tif (b > 0) {", "\t\t\t\tf(b, 0);"]
+    code = "\n".join([*lines, "\t\t\t}", "\t\t}", "\t}", "}", ""]).replace("\t", "\t\t")
+    result = Engine(product.java, Restrictions(code), pytest.fail).plan(code).result.text
+    assert "\n\t\t\t\tif (a > 0 && b > 0) {\n\t\t\t\t\t\tf(b, 0);\n" in result

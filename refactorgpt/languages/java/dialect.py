@@ -530,7 +530,7 @@ def _style(source: Source, module: Module) -> JavaStyle:
         if first and first.origin and holder.origin and source.starts_line(first.origin.start) and is_plain:
             outer, inner = source.margin(holder.origin.start), source.margin(first.origin.start)
             steps[inner.removeprefix(outer) if inner.startswith(outer) else ""] += 1
-    unit = next((step for step, _ in steps.most_common() if step in ("\t", "  ", "   ", "    ", " " * 8)), "    ")
+    unit = next((step for step, _ in steps.most_common() if re.fullmatch(r"\t+| {2,}", step)), "    ")
 
     def count(pattern: str) -> int:
         return len(re.findall(pattern, code, re.MULTILINE))

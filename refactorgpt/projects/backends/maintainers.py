@@ -1,5 +1,6 @@
 """What the maintainers of a tidy file would not dispute. They chose its forms, and one poor hunk costs a commit."""
 
+import re
 from dataclasses import replace
 
 from refactorgpt.code.comments import attached, prose
@@ -15,9 +16,11 @@ from refactorgpt.techniques.base import Move, Offer, Phase, Rewrite
 
 MATTERS_OF_TASTE = frozenset(
     "remove_assignments_to_parameters remove_commented_code rename_variable split_temporary_variable name_table "
-    "use_loop use_plain_form RET501 RUF005".split()
+    "use_loop use_plain_form RET501 RUF005 SIM201 SIM202 UP030".split()
 )
 """Techniques, and rules of Ruff."""
+WRITE_F_STRINGS = frozenset({"use_f_string", "UP031", "UP032"})
+"""They seldom reach every message, and so would leave a file of the older style with two."""
 GUESSES_AT_NAMES = frozenset(
     "share_code pass_the_operation extract_method extract_branch extract_calculation name_constant use_table "
     "use_lookup".split()
@@ -27,7 +30,8 @@ GUESSES_AT_NAMES = frozenset(
 
 def welcome(kind: Kind, offer: Offer, program: Program) -> Offer | None:
     """A move that lacks only a sure name, or the comment that its neighbours have, is left for a model to finish."""
-    if (offer.rule if isinstance(offer, Rewrite) else kind.name) in MATTERS_OF_TASTE:
+    name = offer.rule if isinstance(offer, Rewrite) else kind.name
+    if name in MATTERS_OF_TASTE or (name in WRITE_F_STRINGS and not _prefers_f_strings(program.dialect.source.code)):
         return None
     if not isinstance(offer, Move):
         return offer
@@ -45,6 +49,10 @@ def overruns_a_line(before: Program, after: Program) -> bool:
     width, old = before.dialect.printer.style.width, set(before.text.split("\n"))
     new = set(after.text.split("\n"))
     return max(map(widest, new - old), default=0) > max(width, *map(widest, old - new), 0)
+
+
+def _prefers_f_strings(code: str) -> bool:
+    return len(re.findall(r"""\bf["']""", code)) > len(re.findall(r"""["'](\.format\(|\s*% )""", code))
 
 
 def _documents_helpers(program: Program) -> bool:

@@ -20,7 +20,11 @@ from refactorgpt.projects.python.environment import root_of
 from refactorgpt.projects.workspace import LOOKS_LIKE_A_TEST, Built, Workspace
 from refactorgpt.smells import python_smells
 
-NOT_ITS_OWN_CODE = re.compile(r"^(setup|noxfile)\.py$|(^|/)(docs?|migrations|_?vendor(ed)?|third_party|site-packages)/")
+NOT_ITS_OWN_CODE = re.compile(
+    r"^(setup|noxfile)\.py$|(^|/)(docs?|migrations|_?vendor(ed)?|third_party|site-packages)/"
+    r"|(^|/)(bench(marks?)?|perf(ormance)?)(_\w+)?(/|\.py$)"
+)
+"""Nor is a benchmark, whose very forms are what it measures."""
 
 
 class PythonWorkspace(Workspace):

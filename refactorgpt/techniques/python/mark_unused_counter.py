@@ -1,12 +1,12 @@
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from refactorgpt.code.editing import renaming
-from refactorgpt.code.expressions import Binary, Call, Expression, Global, is_literal
+from refactorgpt.code.expressions import Binary, Call, Expression, Global, Local, is_literal
 from refactorgpt.code.nodes import Node
 from refactorgpt.code.routine import Routine
 from refactorgpt.code.statements import ForEach
-from refactorgpt.code.variables import reads_of
+from refactorgpt.code.variables import reads_of, writes
 from refactorgpt.domain.snippet import Language
 from refactorgpt.smells import measures
 from refactorgpt.techniques.base import Lesson, Move, Offer, Phase, Technique
@@ -35,7 +35,12 @@ class MarkUnusedCounter(Technique):
     def look_at(self, routine: Routine) -> Iterator[Offer]:
         counters = measures.idle_counters(routine)
         mentioned = (each.name for other in self.program.routines for each in other.all(Global))
-        if counters and "_" not in reads_of(routine.statements) and "_" not in mentioned:
+        if (
+            counters
+            and "_" not in reads_of(routine.statements)
+            and not _discards_inside(counters, routine)
+            and "_" not in mentioned
+        ):
             why = f"In {routine.label}, nothing reads `{counters[0].name}`, and `_` says so."
             changes = renaming(counters, "_")
             for counting in (each.source for each in routine.all(ForEach) if each.target in counters):
@@ -50,3 +55,8 @@ def _from_zero(counting: Expression) -> dict[Node, Node]:
             if is_literal(start, 1) and is_literal(step, 1) and count.type == "int":
                 return {counting: replace(counting, arguments=(count,))}
     return {}
+
+
+def _discards_inside(counters: Sequence[Local], routine: Routine) -> bool:
+    """Then `_` would stand for two things in one loop."""
+    return any("_" in writes(loop.body) for loop in routine.all(ForEach) if loop.target in counters)

@@ -93,9 +93,8 @@ class UseComprehension(Technique):
         new = Evaluate(method(filled, "extend", each.generator(element), effect=LOOKS | Effect.WRITES))
         is_plain = only_runs(element) and not effect_of(element) & Effect.ACTS and not isinstance(element, Pair)
         if is_apart and is_alone and is_plain and not comments_inside(loop) and routine.fits(new, loop):
-            yield Move(
-                routine, [loop], f"In {routine.label}, a loop only adds to `{filled.name}`.", rewrite([loop], new)
-            )
+            why = f"In {routine.label}, a loop only adds to `{filled.name}`."
+            yield Move(routine, [loop], why, rewrite([loop], new), is_a_matter_of_taste=True)
 
 
 def _has_a_twin(loop: Statement, routine: Routine) -> bool:
