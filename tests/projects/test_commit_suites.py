@@ -132,6 +132,7 @@ def test_junit_is_run_with_the_jars_that_maven_has_fetched(product, tmp_path, an
         "src/test/java/shop/FeeTest.java": test,
         "src/test/java/shop/BrokenTest.java": "class BrokenTest extends Missing {}",
         "src/test/resources/fee": "4",
+        "src/main/java/module-info.java": "module shop {}",
     }
     example = judged(
         JavaSuite, product, tmp_path, "src/main/java/shop/Fee.java", (FEE, FEE.replace("3", "4")), files

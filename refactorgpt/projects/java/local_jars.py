@@ -12,9 +12,10 @@ def jars_for(file: Path) -> tuple[Path, ...]:
     return _first_of_each(jar for pom in _poms_above(file) for jar in _named_in(pom, ("test",)))
 
 
-def jars_for_tests(file: Path) -> tuple[Path, ...]:
+def jars_for_tests(files: Iterable[Path]) -> tuple[Path, ...]:
     """With those that they need in turn, and with JUnit's engine and launcher, which Surefire adds."""
-    found = _with_their_needs(jar for pom in _poms_above(file) for jar in _named_in(pom, ()))
+    poms = dict.fromkeys(pom for file in files for pom in _poms_above(file))
+    found = _with_their_needs(jar for pom in poms for jar in _named_in(pom, ()))
     api = next((jar.parent.name for jar in found if jar.name.startswith("junit-jupiter-api")), None)
     launcher = api and _jar("org.junit.platform", "junit-platform-launcher", re.sub(r"^5\.", "1.", api))
     if not launcher:

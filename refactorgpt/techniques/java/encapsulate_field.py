@@ -30,6 +30,9 @@ class EncapsulateField(ClassTechnique):
         fields = [pair for pair in members(declaration, "FIELD") if "public" in pair[1].flags and not pair[1].static]
         if not fields or not members(declaration, "METHOD") or len(owner.members) + 2 * len(fields) >= MANY_METHODS:
             return
+        if all("final" in symbol.flags for _, symbol in fields):
+            # No other class can set them, and a getter would hide nothing.
+            return
         added: list[str] = []
         for field, symbol in fields:
             accessors = self._encapsulate(field, symbol, owner)
