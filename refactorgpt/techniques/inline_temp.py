@@ -117,7 +117,9 @@ class InlineTemp(Technique):
         if not was_long and not routine.fits(new, user):
             return self.refuse(routine, place, f"the line would be too long with the value of `{use.name}` in it")
         why = f"In {routine.label}, `{use.name}` is read once, and its name adds nothing."
-        return Move(routine, place, why, rewrite(place, new), is_a_matter_of_taste=routine.parents[use] is not user)
+        others = (each for each in routine.each(Assign) if each is not setting and assigned(each) == use.name)
+        is_plain = routine.parents[use] is user and all(routine.is_read_after(each, use.name) for each in others)
+        return Move(routine, place, why, rewrite(place, new), is_a_matter_of_taste=not is_plain)
 
     def _as_held(self, setting: Assign, user: Statement, use: Local, routine: Routine) -> Expression | None:
         value, type = setting.value, setting.target.type

@@ -43,7 +43,7 @@ class SimplifyBoolean(Technique):
             if simpler := self._simpler(test, routine):
                 why = f"{self.quote(test)} says no more than {self.quote(simpler)}."
                 is_spread = isinstance(test, Not) and isinstance(test.operand, Logical)
-                is_risky = isinstance(test, Not) and equates_objects(test)
+                is_risky = equates_objects(test) if isinstance(test, Not) else getattr(test, "operator", "") == "is"
                 yield Move(routine, [test], why, {test: simpler}, is_a_matter_of_taste=is_spread or is_risky)
 
     def _simpler(self, test: Expression, routine: Routine) -> Expression | None:

@@ -3,6 +3,7 @@
 import shutil
 import subprocess
 import sys
+from dataclasses import replace
 
 import pytest
 
@@ -20,9 +21,9 @@ WITH_A_FIXTURE = (
 UNREACHED = Verdict(Judgement.INCONCLUSIVE, "None reached line 3.", unreached=Lines((3,), (3,)))
 
 
-def judged(kind, product, folder, path, codes, files):
+def judged(kind, product, folder, path, codes, files, verdict=UNREACHED):
     tops = [written(folder / side, {**files, path: code}) for side, code in zip(("old", "new"), codes, strict=True)]
-    return kind(product, tuple(tops), [*files, path], {path: codes}, folder).judged(path, UNREACHED)
+    return kind(product, tuple(tops), [*files, path], {path: codes}, folder).judged(path, verdict)
 
 
 @pytest.fixture
@@ -139,3 +140,32 @@ def test_junit_is_run_with_the_jars_that_maven_has_fetched(product, tmp_path, an
     ).counterexample
     assert example.call.startswith("src/test/java/shop/FeeTest.java#four")
     assert (example.before, example.after) == ("fails: java.lang.AssertionError: It is 3", "passes")
+
+
+RICH_FEE = """package shop;
+public class Fee {
+    private final long base;
+    Fee(int base) {
+        this(base, 0);
+    }
+    Fee(int base, int more) { this.base = base + more; }
+    <T> long of(java.util.List<T> parcels, char kind) throws java.io.IOException {
+        if (parcels.removeIf(parcel -> { return parcel == null; })) throw new java.io.IOException();
+        if (kind == 'x') return 3;
+        return base;
+    }
+}
+"""
+
+
+@pytest.mark.parametrize(("value", "is_same"), [("1 + 2", True), ("4", False)])
+@pytest.mark.usefixtures("_fetched")
+def test_junit_reaches_lines_only_if_the_results_are_the_same(product, tmp_path, value, is_same):
+    test = (
+        "package shop;\npublic class FeeTest {\n    @org.junit.Test public void runs() throws Exception {\n"
+        "        new Fee(1).of(new java.util.ArrayList<String>(), 'x');\n    }\n}\n"
+    )
+    files = {"pom.xml": pom(JUNITS["org.junit.Test"]), "src/test/java/shop/FeeTest.java": test}
+    codes, unreached = (RICH_FEE, RICH_FEE.replace("3", value)), replace(UNREACHED, unreached=Lines((10,), (10,)))
+    verdict = judged(JavaSuite, product, tmp_path, "src/main/java/shop/Fee.java", codes, files, unreached)
+    assert verdict.same if is_same else verdict == unreached

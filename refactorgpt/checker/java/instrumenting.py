@@ -111,7 +111,7 @@ class Instrumented:
         if node.kind == "BLOCK" or (node.parent and node.parent.kind == "LABELED_STATEMENT"):
             return
         hit = f"{TRACE}.hit({self._site(node, place)});"
-        if _calls_a_constructor(node):
+        if calls_a_constructor(node):
             self._close(node.end, hit)
         elif node.role == "statements":
             self._open(node.start, hit)
@@ -263,6 +263,6 @@ def _is_false_constant(node: JavacNode) -> bool:
     return node.value is False or (node.symbol is not None and node.symbol.constant is False)
 
 
-def _calls_a_constructor(statement: JavacNode) -> bool:
+def calls_a_constructor(statement: JavacNode) -> bool:
     call = statement.get("expression") if statement.kind == "EXPRESSION_STATEMENT" else None
     return call is not None and call.kind == "METHOD_INVOCATION" and call["methodSelect"].name in ("this", "super")

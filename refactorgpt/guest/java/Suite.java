@@ -12,6 +12,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Scanner;
 import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 import javax.tools.JavaCompiler;
@@ -21,9 +22,10 @@ import javax.tools.ToolProvider;
 /**
  * Compiles some of a repository's test classes with the sources that they need, and runs them.
  *
- * <p>Its arguments are a mark, the source of a runner, the repository, the module in it, the folders of sources and
- * resources, the jars, and the files of tests. Each test is answered by a line: the mark, its name, a tab, and its
- * failure if it has one. A file that does not compile is left out.
+ * <p>Its arguments are the source of a runner, the repository, the module in it, the folders of sources and resources,
+ * the jars, the counts of the sites and comparisons that are traced, and the files of tests. A file that does not compile
+ * is left out. Each test is answered by a line: the mark from standard input, and then its name, its failure if it has
+ * one, and what {@link Witness} saw, with tabs between them.
  */
 public final class Suite {
     private static final String TESTS = "src/test/java/";
@@ -38,20 +40,21 @@ public final class Suite {
 
     private Suite(String mark, String folders, String jars) {
         this.mark = mark;
-        String path = CLASSES + File.pathSeparator + jars;
+        String path = String.join(File.pathSeparator, CLASSES.toString(), System.getProperty("java.class.path"), jars);
         options = List.of("-proc:none", "-nowarn", "-parameters", "-d", CLASSES.toString(), "-sourcepath", folders, "-cp", path);
     }
 
     public static void main(String[] arguments) throws IOException, ReflectiveOperationException {
-        Suite suite = new Suite(arguments[0], arguments[4], arguments[5]);
-        Path runner = Path.of(arguments[1]);
-        Path top = Path.of(arguments[2]);
-        prepare(top.resolve(arguments[3]));
+        Suite suite = new Suite(new Scanner(System.in).nextLine(), arguments[3], arguments[4]);
+        Path runner = Path.of(arguments[0]);
+        Path top = Path.of(arguments[1]);
+        prepare(top.resolve(arguments[2]));
+        Witness.prepare(Integer.parseInt(arguments[5]), Integer.parseInt(arguments[6]));
         if (!suite.compiles(runner)) {
             return;
         }
-        List<String> tests = Stream.of(arguments).skip(6).filter(test -> suite.compiles(top.resolve(test))).toList();
-        ClassLoader loader = loader(CLASSES + File.pathSeparator + arguments[4] + File.pathSeparator + arguments[5]);
+        List<String> tests = Stream.of(arguments).skip(7).filter(test -> suite.compiles(top.resolve(test))).toList();
+        ClassLoader loader = loader(CLASSES + File.pathSeparator + arguments[3] + File.pathSeparator + arguments[4]);
         Thread.currentThread().setContextClassLoader(loader);
         System.setOut(new PrintStream(OutputStream.nullOutputStream()));
         System.setErr(System.out);
@@ -77,7 +80,7 @@ public final class Suite {
         for (String place : path.split(File.pathSeparator)) {
             places.add(new File(place).toURI().toURL());
         }
-        return new URLClassLoader(places.toArray(URL[]::new), ClassLoader.getPlatformClassLoader());
+        return new URLClassLoader(places.toArray(URL[]::new), Suite.class.getClassLoader());
     }
 
     private static String withoutSuffix(String file) {
@@ -93,7 +96,7 @@ public final class Suite {
         BiConsumer<String, Throwable> ended = (test, thrown) -> {
             String failure = thrown == null ? "" : oneLine(thrown.toString());
             String shown = failure.substring(0, Math.min(failure.length(), LONGEST_FAILURE));
-            answers.println("\n" + mark + file + "#" + oneLine(test) + "\t" + shown);
+            answers.println("\n" + mark + file + "#" + oneLine(test) + "\t" + shown + "\t" + Witness.take());
         };
         try {
             Class<?> type = runner.getClassLoader().loadClass(name);

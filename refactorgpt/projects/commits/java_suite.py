@@ -1,39 +1,64 @@
 import os
 import re
+import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
 from refactorgpt.languages.java.compiler import Surroundings
+from refactorgpt.languages.java.toolchain import JavaToolchain
 from refactorgpt.projects import processes
-from refactorgpt.projects.commits.suite import LIMITS, Ran, Suite
+from refactorgpt.projects.commits.java import JavaChange
+from refactorgpt.projects.commits.java_witness import Witnessed
+from refactorgpt.projects.commits.suite import LIMITS, Ran, Runs, Suite, changed_lines
 from refactorgpt.projects.java.local_jars import jars_for_tests
-from refactorgpt.sandbox import Job
 
 FOLDER = re.compile(r"(.*/)?src/(main|test)/(java|resources)/")
 
 
 class JavaSuite(Suite):
-    """For Maven's layout. No line counts as reached, since nothing is traced."""
+    """For Maven's layout."""
 
     test_file = re.compile(r"(^|/)src/test/java/.*(Tests?|TestCase|IT|/Test\w+)\.java$")
 
-    def _job(self, side: int, tests: Sequence[str], mark: str) -> Job:
+    def _watching(self, path: str) -> tuple[Runs, Runs]:
+        if not all(self._runs) or not FOLDER.match(path):
+            return {}, {}
+        return self._run(0, self._tests, path), self._run(1, self._tests, path)
+
+    def _run(self, side: int, tests: Sequence[str], watched: str = "") -> Runs:
         tree, module = self._trees[side], tests[0].rpartition("src/test/java/")[0]
         found = {match[0] for path in self.files if (match := FOLDER.match(path))}
         folders = [tree / each for each in sorted(found, key=lambda each: (not each.startswith(f"{module}src/"), each))]
+        if copy := self._witnessed(side, watched) if watched else None:
+            folders.insert(0, Path(tempfile.mkdtemp(dir=tree)))
+            (file := folders[0] / FOLDER.sub("", watched, 1)).parent.mkdir(parents=True, exist_ok=True)
+            file.write_text(copy.text(), encoding="utf-8")
+        for descriptor in tree.rglob("module-info.java"):
+            descriptor.unlink()
         # A module's tests may get their framework from a sibling.
         poms = [path for path in self.files if Path(path).name == "pom.xml"]
         jars = jars_for_tests([self.tops[1] / path for path in (tests[0], *poms)])
-        for descriptor in tree.rglob("module-info.java"):
-            descriptor.unlink()
         has_a_launcher = any(jar.name.startswith("junit-platform-launcher") for jar in jars)
         runner = processes.TOOLS / ("OnJUnit5.java" if has_a_launcher else "OnJUnit4.java")
+        counts = map(str, (len(copy.sites), copy.comparisons) if copy else (0, 0))
+        arguments = (str(runner), str(tree), module, _joined(folders), _joined(jars), *counts, *tests)
         java = self.product.java.within(Surroundings(jars=jars))
-        arguments = (mark, str(runner), str(tree), module, _joined(folders), _joined(jars), *tests)
-        return java.job("refactorgpt.guest.Suite", *arguments, readable=(tree, processes.TOOLS), limits=LIMITS)
+        job = java.job("refactorgpt.guest.Suite", *arguments, readable=(tree, processes.TOOLS), limits=LIMITS)
+        rows = (answer.split("\t") for answer in self._answers(job))
+        return {
+            name: Ran(
+                failure,
+                reached={watched: copy.lines_reached(set(map(int, sites.split())))} if copy else {},
+                results=digest,
+            )
+            for name, failure, digest, sites in (row for row in rows if len(row) == 4)
+        }
 
-    def _read(self, answers: Sequence[str]) -> dict[str, Ran]:
-        return {name: Ran(failure) for name, _, failure in (answer.partition("\t") for answer in answers)}
+    def _witnessed(self, side: int, path: str) -> Witnessed:
+        files, codes = (self.tops[0] / path, self.tops[1] / path), self.codes[path]
+        java = JavaChange(self.product, files, codes, (), self.scratch).among_neighbours(with_state=True)[side]
+        assert isinstance(java, JavaToolchain)
+        return Witnessed(codes[side], java.tree(codes[side]), changed_lines(*codes)[side])
 
 
 def _joined(paths: Sequence[Path]) -> str:

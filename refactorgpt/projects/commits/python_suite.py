@@ -1,6 +1,5 @@
 import ast
 import copy
-import difflib
 import json
 import re
 from collections.abc import Sequence
@@ -9,36 +8,33 @@ from contextlib import suppress
 from refactorgpt import resources
 from refactorgpt.languages.python import neighbours, syntax
 from refactorgpt.projects import processes
-from refactorgpt.projects.commits.suite import LIMITS, Ran, Suite
+from refactorgpt.projects.commits.suite import LIMITS, Ran, Runs, Suite, changed_lines
 from refactorgpt.projects.python.environment import environment_for, import_roots, root_of
-from refactorgpt.sandbox import Job
 
 
 class PythonSuite(Suite):
     test_file = re.compile(r"(^|/)(test_?\w*|\w+_tests?)\.py$")
 
-    def _job(self, side: int, tests: Sequence[str], mark: str) -> Job:
+    def _run(self, side: int, tests: Sequence[str], watched: str = "") -> Runs:
+        """Every changed file is watched, since that costs little."""
         tree, python = self._trees[side], copy.copy(self.product.python)
         environment = None if self.product.settings.python else environment_for(self.tops[1])
         plain = python.interpreter
         python.interpreter = (environment and neighbours.with_environment(plain, environment)) or plain
         roots = [*(tree / root for root in import_roots(self.files, tree)), tree]
         request = {
-            "mark": mark,
             "top": str(tree),
             "path": list(map(str, (*roots, *python.interpreter.path))),
             "determinism": str(resources.GUEST / "determinism.py"),
             "groups": tests,
             "starts": sorted({root_of(path, tree) for path in tests}),
-            "changed": {path: _changed_lines(*codes)[side] for path, codes in self.codes.items()},
+            "changed": {path: changed_lines(*codes)[side] for path, codes in self.codes.items()},
         }
-        (file := tree / f"{mark}.json").write_text(json.dumps(request), encoding="utf-8")
+        (file := tree / ".request.json").write_text(json.dumps(request), encoding="utf-8")
         guest = processes.TOOLS / "refactorgpt_compare.py"
-        return python.job(str(guest), str(file), readable=(tree, processes.TOOLS), limits=LIMITS)
-
-    def _read(self, answers: Sequence[str]) -> dict[str, Ran]:
+        job = python.job(str(guest), str(file), readable=(tree, processes.TOOLS), limits=LIMITS)
         found = {}
-        for answer in answers:
+        for answer in self._answers(job):
             with suppress(ValueError, TypeError):
                 name, fields = json.loads(answer)
                 found[name] = Ran(**fields)
@@ -49,11 +45,3 @@ class PythonSuite(Suite):
         simple = (each for each in syntax.walk(syntax.parse(code)) if isinstance(each, ast.stmt))
         spans = (range(each.lineno, (each.end_lineno or 0) + 1) for each in simple if not hasattr(each, "body"))
         return line in reached or any(line in span and not reached.isdisjoint(span) for span in spans)
-
-
-def _changed_lines(old: str, new: str) -> tuple[list[int], list[int]]:
-    """With the line before each change, which stands for the place on a side that has nothing there."""
-    matcher = difflib.SequenceMatcher(None, old.split("\n"), new.split("\n"), autojunk=False)
-    changes = [each for tag, *each in matcher.get_opcodes() if tag != "equal"]
-    before = [line for start, end, _, _ in changes for line in range(start, end + 1)]
-    return before, [line for _, _, start, end in changes for line in range(start, end + 1)]

@@ -1,5 +1,6 @@
 """The repository's own tests, run in the sandbox on both versions of its sources."""
 
+import difflib
 import re
 import secrets
 import shutil
@@ -38,6 +39,10 @@ class Ran:
     """A digest of what the calls that ran changed code gave, and of how they left their arguments."""
 
 
+Runs = Mapping[str, Ran]
+"""By the names of the tests, each of which starts with its file and `#`."""
+
+
 @dataclass
 class Suite(ABC):
     """Each pair has what was before, and then what is now. Both sides get the tests as they are now."""
@@ -52,11 +57,11 @@ class Suite(ABC):
     scratch: Path
 
     @abstractmethod
-    def _job(self, side: int, tests: Sequence[str], mark: str) -> Job: ...
+    def _run(self, side: int, tests: Sequence[str], watched: str = "") -> Runs:
+        """It must say what they reach of the `watched` file, and what that gives them."""
 
-    @abstractmethod
-    def _read(self, answers: Sequence[str]) -> dict[str, Ran]:
-        """By the names of the tests, each of which starts with its file and `#`."""
+    def _watching(self, path: str) -> tuple[Runs, Runs]:
+        return self._runs
 
     def _is_reached(self, code: str, line: int, reached: set[int]) -> bool:
         return line in reached
@@ -99,8 +104,8 @@ class Suite(ABC):
         return [text.partition("\n")[0] for text in likeliest(now, set(known), old, new, MOST_FILES)]
 
     @cached_property
-    def _runs(self) -> tuple[dict[str, Ran], dict[str, Ran]]:
-        after = self._run(1, self._tests)
+    def _runs(self) -> tuple[Runs, Runs]:
+        after = self._run(1, self._tests) if self._tests else {}
         return self._run(0, self._tests) if after else {}, after
 
     @cached_property
@@ -114,7 +119,7 @@ class Suite(ABC):
                 return Counterexample(name, *(_outcome(side[name]) for side in (before, after)))
         return None
 
-    def _told_apart(self, before: Mapping[str, Ran], after: Mapping[str, Ran]) -> list[str]:
+    def _told_apart(self, before: Runs, after: Runs) -> list[str]:
         pairs = (
             (name, sorted((before[name], after[name]), key=lambda ran: ran.failure)) for name in after if name in before
         )
@@ -135,28 +140,35 @@ class Suite(ABC):
 
     def _reaching(self, path: str, unreached: Lines) -> int:
         """How many tests ran the changed code of this file with the same results. 0 unless they reach these lines."""
-        before, after = self._runs
+        before, after = runs = self._watching(path)
         changed = {test for test in self._tests if text_of(self.tops[0] / test) != text_of(self.tops[1] / test)}
         if not changed <= {name.partition("#")[0] for name in before.keys() & after.keys()}:
             # The tests that came with the change are the likeliest to show a difference.
             return 0
-        names = [name for name in before if name in after and any(side[name].reached.get(path) for side in self._runs)]
+        names = [name for name in before if name in after and any(side[name].reached.get(path) for side in runs)]
         unlike = {name for name in names if before[name].results != after[name].results}
         alike = [name for name in names if name not in unlike and not before[name].failure and not after[name].failure]
-        for code, side, lines in zip(self.codes[path], self._runs, (unreached.before, unreached.after), strict=True):
+        for code, side, lines in zip(self.codes[path], runs, (unreached.before, unreached.after), strict=True):
             reached = {line for name in alike for line in side[name].reached.get(path, ())}
             if not all(self._is_reached(code, line, reached) for line in lines):
                 return 0
-        again = self._run(0, self._tests) if unlike else {}
+        again = self._run(0, self._tests, path) if unlike else {}
         are_unsteady = all(name in again and again[name].results != before[name].results for name in unlike)
         return len(alike) if are_unsteady else 0
 
-    def _run(self, side: int, tests: Sequence[str]) -> dict[str, Ran]:
-        if not tests:
-            return {}
+    def _answers(self, job: Job) -> list[str]:
+        """The guest reads a mark, and starts each of its answers with that."""
         mark = secrets.token_hex(8)
-        lines = self.product.sandbox.run(self._job(side, tests, mark)).stdout.decode(errors="replace").split("\n")
-        return self._read([line.removeprefix(mark) for line in lines[:-1] if line.startswith(mark)])
+        lines = self.product.sandbox.run(job, f"{mark}\n".encode()).stdout.decode(errors="replace").split("\n")
+        return [line.removeprefix(mark).rstrip("\r") for line in lines[:-1] if line.startswith(mark)]
+
+
+def changed_lines(old: str, new: str) -> tuple[list[int], list[int]]:
+    """With the line before each change, which stands for the place on a side that has nothing there."""
+    matcher = difflib.SequenceMatcher(None, old.split("\n"), new.split("\n"), autojunk=False)
+    changes = [each for tag, *each in matcher.get_opcodes() if tag != "equal"]
+    before = [line for start, end, _, _ in changes for line in range(start, end + 1)]
+    return before, [line for _, _, start, end in changes for line in range(start, end + 1)]
 
 
 def _outcome(ran: Ran) -> str:

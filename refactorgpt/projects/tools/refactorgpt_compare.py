@@ -1,6 +1,6 @@
 """Runs some of a repository's tests in the sandbox, and says of each what the changed code did in it.
 
-Its argument is a JSON request. Each line of the answer is the request's mark, and then JSON.
+Its argument is a JSON request. Each line of the answer is a mark, which it reads from standard input, and then JSON.
 """
 
 from __future__ import annotations
@@ -39,7 +39,7 @@ class Comparison(Log):
 
     def __init__(self, request: dict[str, Any]) -> None:
         self._answers = open(os.dup(1), "w", encoding="utf-8", buffering=1)  # noqa: SIM115
-        self._mark, self._top = request["mark"], request["top"]
+        self._mark, self._top = input(), request["top"]
         self._changed = {os.path.join(self._top, path): set(lines) for path, lines in request["changed"].items()}
         self._known: dict[tuple[str, CodeType], bool] = {}
         self._world = runpy.run_path(request["determinism"])["FixedWorld"]("date random", lambda seconds: None)
