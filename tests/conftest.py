@@ -32,8 +32,8 @@ gc.set_threshold(*COLLECT_AFTER)
 
 @pytest.hookimpl(optionalhook=True)
 def pytest_xdist_auto_num_workers():
-    """One more than there are cores, since many tests wait for a server or a time limit."""
-    return (os.cpu_count() or 1) + 1
+    """Two more than there are cores, since many tests wait for a server or a time limit."""
+    return (os.cpu_count() or 1) + 2
 
 
 def pytest_collection_modifyitems(config, items):
@@ -99,8 +99,9 @@ def unmeasured(monkeypatch):
 
 @pytest.fixture
 def short_lived_jvms(monkeypatch):
-    """Maven and JUnit end before the optimising compiler has paid for itself."""
-    monkeypatch.setenv("JAVA_TOOL_OPTIONS", "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC")
+    """Maven and JUnit end before the optimising compiler has paid for itself, and spend an eighth on verifying."""
+    unverified = "-XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote"
+    monkeypatch.setenv("JAVA_TOOL_OPTIONS", f"-XX:TieredStopAtLevel=1 -XX:+UseSerialGC {unverified}")
 
 
 @pytest.fixture

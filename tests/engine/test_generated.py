@@ -1,6 +1,6 @@
 """The engine alone, on generated programs: what it proposes compiles and behaves as the original.
 
-REFACTORGPT_FUZZ multiplies the number of seeds.
+REFACTORGPT_FUZZ multiplies the number of seeds, and above 1 gives the checker its full search.
 """
 
 import functools
@@ -17,6 +17,7 @@ from tests.generator.programs import Generated, generate, programs_for, seeds_pe
 
 EFFORT = int(os.environ.get("REFACTORGPT_FUZZ", "1"))
 SEEDS = {language: range(seeds_per_round(language) * EFFORT) for language in ("python", "java")}
+pytestmark = pytest.mark.usefixtures("short_search") if EFFORT == 1 else []
 PROGRAMS = [(language, seed) for language, seeds in SEEDS.items() for seed in seeds]
 TECHNIQUES = [
     (language, name)

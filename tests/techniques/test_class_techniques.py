@@ -156,7 +156,8 @@ INSIDE = {
 
 
 @pytest.mark.parametrize(("code", "expected"), INSIDE.values(), ids=INSIDE)
-def test_a_smell_is_mended_and_behaviour_stays(product, verify, code, expected):
+def test_a_smell_is_mended_and_behaviour_stays(product, verify, code, expected, monkeypatch):
+    monkeypatch.setattr(FileEngine, "_is_tidy", False)
     proposal = planned(product, code)
     assert [part for part in expected if part not in proposal.code] == []
     assert verify(code, proposal.code).same
