@@ -134,6 +134,7 @@ class UseCondition(Technique):
                 [statement],
                 f"In {routine.label}, branches only set {self.quote(first.target)} to whether a test holds.",
                 changes,
+                is_a_matter_of_taste=final.type != "bool",
             )
 
     def _final(self, value: Expression, wanted: str, is_tested: bool = False) -> Expression | None:

@@ -72,8 +72,16 @@ def test_the_clock_and_random_numbers_are_the_same_for_both(in_python):
         (FEES.replace("3]", "4]"), "assert shop.fee(odd)"),
         (FEES.replace("[grams, 3]", "[731, 3]"), "assert not shop.fee(5)"),
         (f"{FEES}\n\ndef tax():\n    return 1\n", "assert shop.tax()"),
+        (FEES.replace("[grams, 3]", "[grams, 3] if grams else 0"), "assert shop.fee(odd)"),
+        (FEES.replace("return [grams, 3]", "for _ in range(10**6): pass\n        return [grams, 3]"), "shop.fee(odd)"),
     ],
-    ids=["a result that no assertion looks at", "a line that no test reaches", "a name that was added"],
+    ids=[
+        "a result that no assertion looks at",
+        "a line that no test reaches",
+        "a name that was added",
+        "a part of a line that no test reaches",
+        "a loop that is long and ends",
+    ],
 )
 def test_what_the_tests_do_not_show_stays_unsettled(in_python, new, statement):
     assert in_python(new, statement) == UNREACHED
@@ -86,6 +94,14 @@ def test_old_tests_reach_nothing_while_the_new_ones_cannot_run(product, tmp_path
     tops = tmp_path / "a/old", written(tmp_path / "a/new", {"test_more.py": "import not_here\n"})
     suite = PythonSuite(product, tops, [*files, "test_more.py", "fees.py"], {"fees.py": codes}, tmp_path)
     assert suite.judged("fees.py", UNREACHED) == UNREACHED
+
+
+def test_the_old_version_keeps_its_own_data_files(product, tmp_path):
+    reading = "import pathlib\ndef fee():\n    return pathlib.Path(__file__).with_name('{}').read_text()\n"
+    test = "import fees, unittest\nclass T(unittest.TestCase):\n    def test(self): assert fees.fee() == '3'\n"
+    written(tmp_path, {"old/rates": "3", "new/latest": "3"})
+    codes = reading.format("rates"), reading.format("latest")
+    assert judged(PythonSuite, product, tmp_path, "fees.py", codes, {"test_fees.py": test, "latest": "3"}).same
 
 
 def test_the_tests_see_no_ignored_file_and_cannot_write_to_the_checkout(in_python, tmp_path):

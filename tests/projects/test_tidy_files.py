@@ -83,6 +83,7 @@ def test_a_file_that_is_plainly_smelly_gets_all_that_a_paste_gets(product):
     "body",
     [
         "return (yield)",
+        "raise OSError(('It is '\n                   'a {}.').format(a))",
         "for i in range(9):\n        _ = a.next()",
         "if TYPE_CHECKING:\n        b = cast(a)\n    else:\n        b = a\n    b.go(b)",
         "b = lambda: a  # noqa: E731\n    return b",

@@ -3,10 +3,10 @@ package refactorgpt.guest;
 import java.lang.reflect.Array;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
-import java.time.temporal.Temporal;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -102,17 +102,18 @@ public final class Witness {
         }
     }
 
-    private static String text(Object value) {
+    private static String text(Object value) throws NoSuchMethodException {
         if (value == null || value instanceof Enum) {
             return value == null ? "null" : ((Enum<?>) value).name();
         }
         if (value instanceof Throwable failure) {
             return failure.getClass().getName() + failure.getMessage();
         }
-        boolean isPlain = value instanceof CharSequence || value instanceof Number || value instanceof Character
-                || value instanceof Boolean || value instanceof Temporal || value instanceof java.io.StringWriter
-                || value instanceof java.io.ByteArrayOutputStream;
-        return isPlain && isOfTheJdk(value.getClass()) ? value.toString() : "";
+        boolean hasParts = value instanceof Collection || value instanceof Map || value instanceof Map.Entry
+                || value instanceof Optional;
+        boolean saysWhatItHolds = isOfTheJdk(value.getClass()) && !hasParts
+                && value.getClass().getMethod("toString").getDeclaringClass() != Object.class;
+        return saysWhatItHolds ? value.toString() : "";
     }
 
     private static List<Object> partsOf(Object value) throws ReflectiveOperationException {
@@ -121,7 +122,7 @@ public final class Witness {
         for (int at = 0; type.isArray() && at < Math.min(Array.getLength(value), MOST_PARTS); at++) {
             parts.add(Array.get(value, at));
         }
-        if (isOfTheJdk(type)) {
+        if (isOfTheJdk(type) || value instanceof ArrayList || value instanceof HashMap) {
             Collection<?> held = value instanceof Map<?, ?> map ? map.entrySet()
                     : value instanceof Collection<?> items ? items : List.of();
             held.stream().limit(MOST_PARTS).forEach(parts::add);

@@ -95,8 +95,8 @@ class CommitCheck:
             return verdict
         try:
             return suite.judged(path, verdict)
-        except ToolFailed:
-            return verdict
+        except (Refused, ToolFailed, OSError) as error:
+            return _unsettled(f"The repository's tests could not be run: {error}") if verdict.same else verdict
 
     def _verdict(
         self, path: str, tops: tuple[Path, Path], others: set[str], tests: Sequence[str], scratch: Path

@@ -4,6 +4,7 @@ from collections.abc import Collection
 
 from refactorgpt.checker.java.instrumenting import Instrumented, calls_a_constructor
 from refactorgpt.languages.java.tree import JavacNode
+from refactorgpt.projects.commits.suite import Place
 
 WITNESS = "refactorgpt.guest.Witness"
 ZEROS = {"boolean": "false", **dict.fromkeys(("byte", "char", "short", "int", "long", "float", "double"), "0")}
@@ -14,7 +15,7 @@ class Witnessed(Instrumented):
         self._changed_lines = set(changed_lines)
         super().__init__(code, unit, thorough=True, faults=(), stands_in=False)
 
-    def lines_reached(self, sites: Collection[int]) -> list[int]:
+    def lines_reached(self, sites: Collection[int]) -> list[Place]:
         """Those of which every part has run, and which lie in a method."""
         ran = {
             number
@@ -25,7 +26,7 @@ class Witnessed(Instrumented):
         reached, missed = (
             {line for has_run, span in lines if has_run is wanted for line in span} for wanted in (True, False)
         )
-        return sorted(reached - missed)
+        return [(line, 0) for line in reached - missed]
 
     def _hold(self, node: JavacNode) -> None:
         if _has_a_body(node):

@@ -8,7 +8,7 @@ from contextlib import suppress
 from refactorgpt import resources
 from refactorgpt.languages.python import neighbours, syntax
 from refactorgpt.projects import processes
-from refactorgpt.projects.commits.suite import LIMITS, Ran, Runs, Suite, changed_lines
+from refactorgpt.projects.commits.suite import LIMITS, Place, Ran, Runs, Suite, changed_lines
 from refactorgpt.projects.python.environment import environment_for, import_roots, root_of
 
 
@@ -40,8 +40,32 @@ class PythonSuite(Suite):
                 found[name] = Ran(**fields)
         return found
 
-    def _is_reached(self, code: str, line: int, reached: set[int]) -> bool:
-        """Python tells of only some lines of a wrapped statement."""
-        simple = (each for each in syntax.walk(syntax.parse(code)) if isinstance(each, ast.stmt))
-        spans = (range(each.lineno, (each.end_lineno or 0) + 1) for each in simple if not hasattr(each, "body"))
-        return line in reached or any(line in span and not reached.isdisjoint(span) for span in spans)
+    def _is_reached(self, code: str, line: int, reached: set[Place]) -> bool:
+        """With each part of it that may be skipped. Python tells of only some lines of a wrapped statement."""
+        nodes = list(syntax.walk(syntax.parse(code)))
+        all_parts: list[ast.stmt | ast.expr] = [part for node in nodes for part in _skippable(node)]
+        all_parts += [each for each in nodes if isinstance(each, ast.stmt) and not hasattr(each, "body")]
+        parts = [each for each in all_parts if each.lineno <= line <= (each.end_lineno or 0)]
+        is_run = any(at == line for at, _ in reached) or any(isinstance(each, ast.stmt) for each in parts)
+        return is_run and all(any(_lies_in(place, each) for place in reached) for each in parts)
+
+
+def _skippable(node: ast.AST) -> list[ast.expr]:
+    match node:
+        case ast.BoolOp(values=[_, *later]):
+            return later
+        case ast.IfExp(body=then, orelse=otherwise):
+            return [then, otherwise]
+        case (
+            ast.Lambda(body=part)
+            | ast.ListComp(elt=part)
+            | ast.SetComp(elt=part)
+            | ast.GeneratorExp(elt=part)
+            | ast.DictComp(value=part)
+        ):
+            return [part]
+    return []
+
+
+def _lies_in(place: Place, node: ast.stmt | ast.expr) -> bool:
+    return (node.lineno, node.col_offset) <= place < (node.end_lineno or 0, node.end_col_offset or 0)

@@ -22,9 +22,11 @@ from refactorgpt.wiring import Product
 MOST_FILES = 8
 LARGEST_COPY = 4 << 20
 LIMITS = Limits(seconds=60, memory_mb=1024, output_kb=32 << 10, disk_mb=128)
-BY_A_NAME = re.compile(r"(Attribute|Name|Import|Type)Error|NoSuch(Field|Method)")
-FAR_FEWER = 100
-"""A test that was stopped on one side hangs there, if it takes this many times fewer steps on the other."""
+OF_THE_TESTS = re.compile(r"(^|/)(tests?|testing|test_?data|test_?files|fixtures)/")
+BY_A_NAME = re.compile(r"(Attribute|Name|Import|ModuleNotFound|Type)Error|NoSuch(Field|Method)")
+NAMED = re.compile(r"(\w+)(?:'|\(|$)")
+Place = tuple[int, int]
+"""A line, and a column where that is known."""
 
 
 @dataclass(frozen=True)
@@ -32,9 +34,8 @@ class Ran:
     """One test on one side."""
 
     failure: str = ""
-    steps: int = 0
     was_stopped: bool = False
-    reached: Mapping[str, Sequence[int]] = field(default_factory=dict)
+    reached: Mapping[str, Sequence[Place]] = field(default_factory=dict)
     results: str = ""
     """A digest of what the calls that ran changed code gave, and of how they left their arguments."""
 
@@ -63,8 +64,8 @@ class Suite(ABC):
     def _watching(self, path: str) -> tuple[Runs, Runs]:
         return self._runs
 
-    def _is_reached(self, code: str, line: int, reached: set[int]) -> bool:
-        return line in reached
+    def _is_reached(self, code: str, line: int, reached: set[Place]) -> bool:
+        return (line, 0) in reached
 
     def judged(self, path: str, verdict: Verdict) -> Verdict:
         """Goes on from the checker's verdict on one file."""
@@ -84,11 +85,14 @@ class Suite(ABC):
 
     @cached_property
     def _trees(self) -> tuple[Path, Path]:
-        """Copies, so that the sandbox sees no history, no stray file and nothing through a link."""
+        """Copies, so that the sandbox sees no history, no hidden file and nothing through a link."""
         trees = self.scratch / f"{type(self).__name__}-old", self.scratch / f"{type(self).__name__}-new"
+        old_files = {each.relative_to(self.tops[0]).as_posix() for each in self.tops[0].rglob("*")}
+        paths = [path for path in {*self.files, *self.codes, *old_files} if "/." not in f"/{path}"]
         for tree, top in zip(trees, self.tops, strict=True):
-            for path in {*self.files, *self.codes}:
-                is_of_its_side = path in self.codes or ("test" not in path.lower() and (top / path).exists())
+            for path in paths:
+                is_of_the_tests = OF_THE_TESTS.search(path) or LOOKS_LIKE_A_TEST.search(path)
+                is_of_its_side = path in self.codes or (path in old_files and not is_of_the_tests)
                 source = (top if is_of_its_side else self.tops[1]) / path
                 if source.is_file() and source.resolve() == source and source.stat().st_size <= LARGEST_COPY:
                     (tree / path).parent.mkdir(parents=True, exist_ok=True)
@@ -120,36 +124,38 @@ class Suite(ABC):
         return None
 
     def _told_apart(self, before: Runs, after: Runs) -> list[str]:
-        pairs = (
-            (name, sorted((before[name], after[name]), key=lambda ran: ran.failure)) for name in after if name in before
-        )
-        return [name for name, (good, bad) in pairs if not good.failure and self._counts(bad, good)]
+        failures = {name: (before[name].failure, after[name].failure) for name in after if name in before}
+        return [
+            name
+            for name, (old, new) in failures.items()
+            if bool(old) != bool(new) and not self._lacks_a_name(old + new)
+        ]
 
-    def _counts(self, bad: Ran, good: Ran) -> bool:
+    def _lacks_a_name(self, failure: str) -> bool:
         """Added and private names are no behaviour, so a test that fails for want of one says nothing."""
-        if bad.was_stopped:
-            return FAR_FEWER * good.steps < bad.steps
-        names_one = not self._one_sided_names.isdisjoint(re.findall(r"\w+", bad.failure))
-        lacks_a_name = BY_A_NAME.search(bad.failure) and (names_one or "positional argument" in bad.failure)
-        return bool(bad.failure) and not lacks_a_name
+        names = NAMED.findall(failure) if BY_A_NAME.search(failure) else ()
+        return any(name in self._one_sided_names or re.match(r"_(?!_\w+__$)", name) for name in names)
 
     @cached_property
     def _one_sided_names(self) -> set[str]:
-        old, new = (set(re.findall(r"\w+", " ".join(side))) for side in zip(*self.codes.values(), strict=True))
-        return old ^ new
+        sides = ([set(re.findall(r"\w+", code)) for code in codes] for codes in self.codes.values())
+        return {
+            *(Path(path).stem for path, codes in self.codes.items() if not all(codes)),
+            *(name for old, new in sides for name in old ^ new),
+        }
 
     def _reaching(self, path: str, unreached: Lines) -> int:
         """How many tests ran the changed code of this file with the same results. 0 unless they reach these lines."""
         before, after = runs = self._watching(path)
         changed = {test for test in self._tests if text_of(self.tops[0] / test) != text_of(self.tops[1] / test)}
-        if not changed <= {name.partition("#")[0] for name in before.keys() & after.keys()}:
-            # The tests that came with the change are the likeliest to show a difference.
+        if before.keys() != after.keys() or not changed <= {name.partition("#")[0] for name in after}:
+            # A test may have hung on one side. And those that came with the change are the likeliest to fail.
             return 0
-        names = [name for name in before if name in after and any(side[name].reached.get(path) for side in runs)]
+        names = [name for name in before if any(side[name].reached.get(path) for side in runs)]
         unlike = {name for name in names if before[name].results != after[name].results}
         alike = [name for name in names if name not in unlike and not before[name].failure and not after[name].failure]
         for code, side, lines in zip(self.codes[path], runs, (unreached.before, unreached.after), strict=True):
-            reached = {line for name in alike for line in side[name].reached.get(path, ())}
+            reached = {(line, column) for name in alike for line, column in side[name].reached.get(path, ())}
             if not all(self._is_reached(code, line, reached) for line in lines):
                 return 0
         again = self._run(0, self._tests, path) if unlike else {}

@@ -12,6 +12,7 @@ import json
 import os
 import re
 import runpy
+import signal
 import sys
 import zlib
 from collections.abc import Iterator
@@ -20,7 +21,8 @@ from typing import Any
 
 from refactorgpt_watch import Log, run_pytest, run_unittest
 
-MOST_STEPS = 1_000_000
+MOST_STEPS, MORE_SECONDS = 1_000_000, 3
+"""Of one test. After these steps it is no longer traced, and is stopped if it then takes this much of the processor."""
 MOST_PARTS, MOST_DEPTH = 400, 6
 MOST_ROWS = 100
 MOST_CALLS = 200
@@ -51,24 +53,35 @@ class Comparison(Log):
     def write(self, *fields: object) -> None:
         word, name, *said = fields
         if word in ("passed", "failed"):
-            reached = {self.relative(file): sorted(lines) for file, lines in self._reached.items()}
+            signal.setitimer(signal.ITIMER_PROF, 0)
             failure = (" ".join(map(str, said)).strip() or word) if word == "failed" else ""
-            ran: dict[str, object] = {
-                "failure": failure.replace(self._top, "")[:400],
-                "reached": reached,
-                "results": str(self._digest),
-            }
-            ran |= {"steps": self._steps, "was_stopped": self._steps > MOST_STEPS}
+            ran: dict[str, object] = {"failure": failure.replace(self._top, "")[:400], "was_stopped": self._was_stopped}
+            if self._steps <= MOST_STEPS:
+                ran |= {"reached": self._places(), "results": str(self._digest)}
             self._answers.write(f"\n{self._mark}{json.dumps([name, ran])}\n")
 
     def _begin(self) -> None:
-        self._reached: dict[str, set[int]] = {}
+        self._reached: set[tuple[str, CodeType, int]] = set()
         self._digest = self._steps = self._calls = 0
         self._outermost: FrameType | None = None
-        self._has_run_a_change = False
+        self._has_run_a_change = self._was_stopped = False
         self._raised: object = None
+        self._given: list[object] = []
         self._world.restart(0)
         sys.settrace(self._on_call)
+
+    def _places(self) -> dict[str, list[object]]:
+        """The line and column of each instruction that ran."""
+        positions = {code: list(code.co_positions()) for code in {code for _, code, _ in self._reached}}
+        found: dict[str, set[object]] = {}
+        for file, code, offset in self._reached:
+            line, _, column, _ = positions[code][offset // 2]
+            found.setdefault(self.relative(file), set()).add((line or 0, column or 0))
+        return {path: list(places) for path, places in found.items()}
+
+    def _stop(self, *_: object) -> None:
+        self._was_stopped = True
+        raise Stopped
 
     def _on_call(self, frame: FrameType, event: str, argument: object) -> Any:
         code = frame.f_code
@@ -76,8 +89,11 @@ class Comparison(Log):
             return None
         if self._outermost is None:
             self._outermost, self._has_run_a_change, self._raised = frame, False, None
+            starred = bool(code.co_flags & inspect.CO_VARARGS) + bool(code.co_flags & inspect.CO_VARKEYWORDS)
+            names = code.co_varnames[: code.co_argcount + code.co_kwonlyargcount + starred]
+            self._given = [frame.f_locals.get(name) for name in names]
         if self._is_changed(code):
-            self._has_run_a_change = True
+            self._has_run_a_change, frame.f_trace_opcodes = True, self._calls < MOST_CALLS
         elif frame is not self._outermost:
             return None
         return self._on_event
@@ -90,31 +106,26 @@ class Comparison(Log):
         return self._known[key]
 
     def _on_event(self, frame: FrameType, event: str, argument: Any) -> Any:
-        if event == "line":
-            self._steps += 1
-            if self._steps > MOST_STEPS:
-                raise Stopped
-            if self._calls < MOST_CALLS:
-                self._reached.setdefault(frame.f_code.co_filename, set()).add(frame.f_lineno)
+        self._steps += 1
+        if self._steps > MOST_STEPS:
+            sys.settrace(None)
+            signal.signal(signal.SIGPROF, self._stop)
+            signal.setitimer(signal.ITIMER_PROF, MORE_SECONDS)
+            return None
+        if event == "opcode":
+            self._reached.add((frame.f_code.co_filename, frame.f_code, frame.f_lasti))
         if frame is self._outermost:
             if event == "return":
-                self._leave(frame, argument)
+                self._leave(argument)
             elif event == "exception":
                 self._raised = argument[1]
         return self._on_event
 
-    def _leave(self, frame: FrameType, result: object) -> None:
+    def _leave(self, result: object) -> None:
         self._outermost = None
         if self._has_run_a_change and self._calls < MOST_CALLS:
             self._calls += 1
-            code = frame.f_code
-            given = [frame.f_locals.get(name) for name in code.co_varnames[: code.co_argcount]]
-            # A parameter may have been given another value, which no caller sees.
-            seen = [
-                self._raised if result is None else result,
-                *(each for each in given if not isinstance(each, SCALARS)),
-            ]
-            for value in seen:
+            for value in (self._raised if result is None else result, *self._given):
                 text = ADDRESS.sub("", " ".join(itertools.islice(_parts(value, 0), MOST_PARTS)))
                 self._digest = zlib.crc32(text.replace(self._top, "").encode(errors="replace"), self._digest)
 

@@ -82,6 +82,7 @@ class UseIdiom(Technique):
         # A call that loses its lines would leave its brackets behind on theirs.
         leaves_brackets = not code[lint.edits[-1].end : end].strip() and code[end:].lstrip().startswith((")", "]"))
         leaves_brackets = leaves_brackets and lint.lines[0] < lint.lines[1] and not source.starts_line(lint.start)
+        leaves_brackets = leaves_brackets or bool(re.search(r"""['"]\s*\)\.format""", before))
         # Bare braces in a plain piece of an f-string look like a forgotten `f`, and a lone field is no message.
         is_misleading = "{{" in before or re.search(r"""(['"])\{\w*\}\1\.format""", before)
         is_sure = is_sure and not (lint.rule == "UP032" and (leaves_brackets or is_misleading))
