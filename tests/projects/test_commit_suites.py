@@ -94,6 +94,8 @@ def test_old_tests_reach_nothing_while_the_new_ones_cannot_run(product, tmp_path
     tops = tmp_path / "a/old", written(tmp_path / "a/new", {"test_more.py": "import not_here\n"})
     suite = PythonSuite(product, tops, [*files, "test_more.py", "fees.py"], {"fees.py": codes}, tmp_path)
     assert suite.judged("fees.py", UNREACHED) == UNREACHED
+    beside_stand_ins = suite.judged("fees.py", Verdict(Judgement.SAME, "", stood_in=("rates",)))
+    assert not beside_stand_ins.same and "test_more.py changed too" in beside_stand_ins.reason
 
 
 def test_the_old_version_keeps_its_own_data_files(product, tmp_path):

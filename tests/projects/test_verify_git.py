@@ -136,3 +136,9 @@ def test_a_data_file_that_the_sandbox_hides_makes_no_difference(shop):
     committed(written(shop, {"shop/rates.py": rates, "shop/rates": "3", "shop/fees.py": fees}))
     written(shop, {"shop/fees.py": fees.replace("1 // grams + rate(grams)", "rate(grams) + 1 // grams")})
     assert "data file" in verdicts(shop, status=3)["shop/fees.py"]["reason"]
+
+
+def test_another_way_to_use_a_missing_library_is_not_called_different(shop):
+    committed(written(shop, {"post.py": "import mailer\n\n\ndef send(text: str):\n    mailer.send(text)\n"}))
+    written(shop, {"post.py": "import outbox\n\n\ndef send(text: str):\n    outbox.send(text)\n"})
+    assert "now uses outbox" in verdicts(shop, status=3)["post.py"]["reason"]

@@ -154,6 +154,9 @@ class CommitCheck:
                 "Both versions fail on one input, in ways that differ. One may only miss a data file of the project."
             )
             return replace(verdict, verdict=Judgement.INCONCLUSIVE, reason=reason, doubtful=True)
+        if verdict.different and verdict.stood_in and (added := {*after.stand_ins(new)} - {*before.stand_ins(old)}):
+            reason = f"It differs beside stand-ins, but now uses {min(added)}, which is not here and may do the same."
+            return replace(verdict, verdict=Judgement.INCONCLUSIVE, reason=reason, doubtful=True)
         mentioned = others.intersection(re.findall(r"\w+", old + new))
         if verdict.different and verdict.stood_in and mentioned:
             reason = f"It differs beside stand-ins, but {min(mentioned)} changed too, and may make up for that."

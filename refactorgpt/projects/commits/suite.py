@@ -75,6 +75,9 @@ class Suite(ABC):
             return replace(
                 verdict, verdict=Judgement.DIFFERENT, reason=reason, counterexample=example, unreached=Lines()
             )
+        if verdict.same and verdict.stood_in and (unrun := self._unrun(self._runs)):
+            reason = f"No difference showed beside stand-ins. But {unrun[0]} changed too, and does not run here."
+            return replace(verdict, verdict=Judgement.INCONCLUSIVE, reason=reason)
         if verdict.doubtful or verdict.unreached == Lines() or not (count := self._reaching(path, verdict.unreached)):
             return verdict
         reason = (
@@ -144,11 +147,16 @@ class Suite(ABC):
             *(name for old, new in sides for name in old ^ new),
         }
 
+    def _unrun(self, runs: tuple[Runs, Runs]) -> list[str]:
+        """The files of tests that came with the change, and of which no test ran on both sides."""
+        ran = {name.partition("#")[0] for name in runs[0].keys() & runs[1].keys()}
+        changed = (test for test in self._tests if text_of(self.tops[0] / test) != text_of(self.tops[1] / test))
+        return [test for test in changed if test not in ran]
+
     def _reaching(self, path: str, unreached: Lines) -> int:
         """How many tests ran the changed code of this file with the same results. 0 unless they reach these lines."""
         before, after = runs = self._watching(path)
-        changed = {test for test in self._tests if text_of(self.tops[0] / test) != text_of(self.tops[1] / test)}
-        if before.keys() != after.keys() or not changed <= {name.partition("#")[0] for name in after}:
+        if before.keys() != after.keys() or self._unrun(runs):
             # A test may have hung on one side. And those that came with the change are the likeliest to fail.
             return 0
         names = [name for name in before if any(side[name].reached.get(path) for side in runs)]
