@@ -347,7 +347,7 @@ def _is_a_plain_guard(guard: Statement, main: Sequence[Statement], is_new: bool)
         case [*_, Throw()]:
             return True
         case [Continue() | Return(value=None)]:
-            return length_of(main) > LEAST_MAIN_WORK
+            return length_of(main) > LEAST_MAIN_WORK and (not is_new or max(map(nesting, main)) > 1)
         case [Return(value=Literal() | Local())]:
             return length_of(main) >= LEAST_MAIN_WORK and not is_new
     return False

@@ -99,7 +99,9 @@ class ReturnEarly(Technique):
             if sites:
                 body = folded(edited(routine, sites), carried)
                 why = f"In {routine.label}, `{carried[0]}` only carries to the end what is known where it is set."
-                yield Move(routine, [statement], why, {routine.body: body}, is_a_matter_of_taste=bool(arm))
+                yield Move(
+                    routine, [statement], why, {routine.body: body}, is_a_matter_of_taste=isinstance(statement, If)
+                )
 
     def _tail(self, statement: Statement, routine: Routine) -> tuple[Statement, ...]:
         """All that the function does after it, if that can be done anywhere else."""
@@ -108,6 +110,7 @@ class ReturnEarly(Technique):
             not rest
             or routine.is_script
             or length_of(rest) > LONGEST_TAIL
+            or (isinstance(statement, Loop) and find(Loop, *rest))
             or not all(isinstance(j, Return) for j in escapes_of(rest))
         ):
             return ()

@@ -109,3 +109,10 @@ def test_a_step_of_two_tabs_is_kept(product):
     code = "\n".join([*lines, "\t\t\t}", "\t\t}", "\t}", "}", ""]).replace("\t", "\t\t")
     result = Engine(product.java, Restrictions(code), pytest.fail).plan(code).result.text
     assert "\n\t\t\t\tif (a > 0 && b > 0) {\n\t\t\t\t\t\tf(b, 0);\n" in result
+
+
+def test_a_second_search_does_not_move_into_the_first(product):
+    found = "        if each.fits:\n            ok = True\n            break\n        each.skip()\n"
+    first, second = (f"    ok = False\n    for each in {name}:\n{found}" for name in "ab")
+    code = f"def f(a, b):\n{first}    if not ok:\n        return False\n{second}    return ok\n"
+    assert "\n    for each in b:\n" in as_a_paste(product, code)
