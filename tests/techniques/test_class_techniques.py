@@ -1,6 +1,7 @@
 """The moves of project mode on small programs: what they write, and where they hold back."""
 
 import json
+import math
 from types import SimpleNamespace
 
 import pytest
@@ -13,6 +14,7 @@ from refactorgpt.domain.snippet import Language, Request, Snippet
 from refactorgpt.engine.restrictions import Restrictions
 from refactorgpt.languages.java.compiler import Surroundings
 from refactorgpt.projects.agents.java_compiler import JavaCompilerAgent
+from refactorgpt.projects.backends import file_engine
 from refactorgpt.projects.backends.context import Context
 from refactorgpt.projects.backends.file_engine import FileEngine
 from refactorgpt.projects.backends.hybrid import ReviewedMoves
@@ -157,7 +159,7 @@ INSIDE = {
 
 @pytest.mark.parametrize(("code", "expected"), INSIDE.values(), ids=INSIDE)
 def test_a_smell_is_mended_and_behaviour_stays(product, verify, code, expected, monkeypatch):
-    monkeypatch.setattr(FileEngine, "_is_tidy", False)
+    monkeypatch.setattr(file_engine, "UNTIDY", -math.inf)
     proposal = planned(product, code)
     assert [part for part in expected if part not in proposal.code] == []
     assert verify(code, proposal.code).same
