@@ -10,6 +10,7 @@ import pytest
 from refactorgpt.domain.verdict import Judgement, Lines, Verdict
 from refactorgpt.projects.commits.java_suite import JavaSuite
 from refactorgpt.projects.commits.python_suite import PythonSuite
+from refactorgpt.projects.java.local_jars import jars_for_tests
 from refactorgpt.projects.java.mvn import CLASS_PATH
 from tests.project_support import written
 from tests.support import need
@@ -120,6 +121,7 @@ POM = (
 )
 DEPENDENCY = "<groupId>{}</groupId><artifactId>{}</artifactId><version>{}</version><scope>test</scope>"
 FEE = "package shop;\npublic class Fee { static int of(int grams) { return 3; } }\n"
+LOMBOK = "org.projectlombok:lombok:1.18.42"
 JUNITS = {
     "org.junit.Test": "junit:junit:4.13.2",
     "org.junit.jupiter.api.Test": "org.junit.jupiter:junit-jupiter:5.14.4",
@@ -133,7 +135,7 @@ def pom(*artifacts):
 @pytest.fixture(scope="module")
 def _fetched(tmp_path_factory):
     need(shutil.which("mvn"), "Maven")
-    everything = pom(*JUNITS.values(), "org.junit.platform:junit-platform-launcher:1.14.4")
+    everything = pom(*JUNITS.values(), "org.junit.platform:junit-platform-launcher:1.14.4", LOMBOK)
     folder = written(tmp_path_factory.mktemp("fetch"), {"pom.xml": everything})
     subprocess.run(["mvn", "-q", CLASS_PATH], cwd=folder, check=True)
 
@@ -158,6 +160,42 @@ def test_junit_is_run_with_the_jars_that_maven_has_fetched(product, tmp_path, an
     ).counterexample
     assert example.call.startswith("src/test/java/shop/FeeTest.java#four")
     assert (example.before, example.after) == ("fails: java.lang.AssertionError: It is 3", "passes")
+
+
+@pytest.mark.usefixtures("_fetched")
+def test_a_project_of_gradle_and_lombok_is_run_too(product, tmp_path):
+    fee = "package shop;\nimport lombok.Getter;\npublic class Fee { @Getter private final int base = 3; }\n"
+    test = (
+        "package shop;\npublic class FeeTest {\n"
+        "    @org.junit.Test public void four() { org.junit.Assert.assertEquals(4, new Fee().getBase()); }\n}\n"
+    )
+    build = f"dependencies {{\n    compileOnly '{LOMBOK}'\n    testImplementation 'junit:junit:4.13.2'\n}}\n"
+    files = {"build.gradle": build, "src/test/java/shop/FeeTest.java": test}
+    verdict = judged(JavaSuite, product, tmp_path, "src/main/java/shop/Fee.java", (fee, fee.replace("3", "4")), files)
+    assert verdict.counterexample.before.endswith("expected:<4> but was:<3>")
+
+
+@pytest.mark.parametrize(
+    ("name", "line"),
+    [
+        ("build.gradle", "api 'org.shop:rates:1.0'"),
+        ("build.gradle", "api group: 'org.shop', name: 'rates', version: '1.0'"),
+        ("build.gradle.kts", 'api("org.shop:rates:$ratesVersion")'),
+        ("gradle/libs.versions.toml", 'rates = { module = "org.shop:rates", version.ref = "rates" }'),
+        ("gradle/libs.versions.toml", 'rates = { group = "org.shop", name = "rates", version = "1.0" }'),
+    ],
+)
+def test_jars_are_found_in_the_cache_of_gradle(tmp_path, monkeypatch, name, line):
+    monkeypatch.setenv("GRADLE_USER_HOME", str(tmp_path / "gradle"))
+    cached = {
+        "rates/1.0/a1/rates-1.0.jar": "",
+        "rates/1.0/b2/rates-1.0-sources.jar": "",
+        "rates/1.0/c3/rates-1.0.pom": pom("org.shop:taxes:2").replace("<scope>test</scope>", ""),
+        "taxes/2/d4/taxes-2.jar": "",
+    }
+    written(tmp_path / "gradle/caches/modules-2/files-2.1/org.shop", cached)
+    top = written(tmp_path / "shop", {name: line, "Fee.java": FEE})
+    assert [jar.name for jar in jars_for_tests([top / "Fee.java"])] == ["rates-1.0.jar", "taxes-2.jar"]
 
 
 RICH_FEE = """package shop;

@@ -11,11 +11,15 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.Scanner;
+import java.util.TreeMap;
 import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 import javax.tools.JavaCompiler;
+import javax.tools.JavaCompiler.CompilationTask;
 import javax.tools.StandardJavaFileManager;
 import javax.tools.ToolProvider;
 
@@ -41,7 +45,7 @@ public final class Suite {
     private Suite(String mark, String folders, String jars) {
         this.mark = mark;
         String path = String.join(File.pathSeparator, CLASSES.toString(), System.getProperty("java.class.path"), jars);
-        options = List.of("-proc:none", "-nowarn", "-parameters", "-d", CLASSES.toString(), "-sourcepath", folders, "-cp", path);
+        options = List.of("-nowarn", "-parameters", "-d", CLASSES.toString(), "-sourcepath", folders, "-cp", path);
     }
 
     public static void main(String[] arguments) throws IOException, ReflectiveOperationException {
@@ -53,6 +57,7 @@ public final class Suite {
         if (!suite.compiles(runner)) {
             return;
         }
+        suite.applyLombok(arguments[3]);
         List<String> tests = Stream.of(arguments).skip(7).filter(test -> suite.compiles(top.resolve(test))).toList();
         ClassLoader loader = loader(CLASSES + File.pathSeparator + arguments[3] + File.pathSeparator + arguments[4]);
         Thread.currentThread().setContextClassLoader(loader);
@@ -87,8 +92,33 @@ public final class Suite {
         return file.substring(0, file.lastIndexOf('.'));
     }
 
+    /** It works only on files that are named to the compiler. Of two namesakes, that of the earlier folder counts. */
+    private void applyLombok(String folders) throws IOException {
+        Map<Path, Path> sources = new TreeMap<>();
+        for (Path folder : Stream.of(folders.split(File.pathSeparator)).map(Path::of).filter(Files::exists).toList()) {
+            try (Stream<Path> entries = Files.walk(folder)) {
+                for (Path entry : entries.filter(each -> each.toString().endsWith(".java")).toList()) {
+                    if (Files.readString(entry, StandardCharsets.ISO_8859_1).contains("import lombok.")) {
+                        sources.putIfAbsent(folder.relativize(entry), entry);
+                    }
+                }
+            }
+        }
+        try {
+            task(sources.values()).call();
+        } catch (RuntimeException noneOrTooOld) {
+            // The tests that need no such file can still run.
+        }
+    }
+
     private boolean compiles(Path source) {
-        return compiler.getTask(Writer.nullWriter(), files, null, options, null, files.getJavaFileObjects(source)).call();
+        CompilationTask task = task(List.of(source));
+        task.setProcessors(List.of());
+        return task.call();
+    }
+
+    private CompilationTask task(Collection<Path> sources) {
+        return compiler.getTask(Writer.nullWriter(), files, null, options, null, files.getJavaFileObjectsFromPaths(sources));
     }
 
     private void run(Class<?> runner, String file) {

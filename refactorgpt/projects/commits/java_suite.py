@@ -10,13 +10,13 @@ from refactorgpt.projects import processes
 from refactorgpt.projects.commits.java import JavaChange
 from refactorgpt.projects.commits.java_witness import Witnessed
 from refactorgpt.projects.commits.suite import LIMITS, Ran, Runs, Suite, changed_lines
-from refactorgpt.projects.java.local_jars import jars_for_tests
+from refactorgpt.projects.java.local_jars import BUILD_FILES, jars_for_tests
 
 FOLDER = re.compile(r"(.*/)?src/(main|test)/(java|resources)/")
 
 
 class JavaSuite(Suite):
-    """For Maven's layout."""
+    """For the layout of Maven and Gradle."""
 
     test_file = re.compile(r"(^|/)src/test/java/.*(Tests?|TestCase|IT|/Test\w+)\.java$")
 
@@ -36,8 +36,8 @@ class JavaSuite(Suite):
         for descriptor in tree.rglob("module-info.java"):
             descriptor.unlink()
         # A module's tests may get their framework from a sibling.
-        poms = [path for path in self.files if Path(path).name == "pom.xml"]
-        jars = jars_for_tests([self.tops[1] / path for path in (tests[0], *poms)])
+        builds = [path for path in self.files if Path(path).name in BUILD_FILES]
+        jars = jars_for_tests([self.tops[1] / path for path in (tests[0], *builds)])
         has_a_launcher = any(jar.name.startswith("junit-platform-launcher") for jar in jars)
         runner = processes.TOOLS / ("OnJUnit5.java" if has_a_launcher else "OnJUnit4.java")
         counts = map(str, (len(copy.sites), copy.comparisons) if copy else (0, 0))

@@ -1,51 +1,89 @@
-"""The jars that a pom.xml names and that Maven has already fetched. Nothing is run, and nothing is fetched."""
+"""The jars that a build's files name, and that Maven or Gradle has already fetched. Nothing is run or fetched."""
 
+import os
 import re
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from pathlib import Path
 from xml.etree import ElementTree
 
 from refactorgpt.languages.project_folders import upward
+from refactorgpt.projects.python.settings import text_of
+
+GRADLE_FILES = ("build.gradle", "build.gradle.kts", "gradle/libs.versions.toml")
+BUILD_FILES = ("pom.xml", *GRADLE_FILES)
+IN_GRADLE = re.compile(
+    r"""(?:["']|\bgroup *[:=] *["'])(\w[\w.-]*)(?::|["'], *name *[:=] *["'])(\w[\w.-]*)"""
+    r"""(?:(?::|["'], *version *[:=] *["'])([\w.-]+))?"""
+)
+"""A group, an artifact and perhaps a version, in one text or in three."""
+
+
+@dataclass(frozen=True)
+class _Jar:
+    group: str
+    artifact: str
+    version: str
+    path: Path
+
+    @property
+    def poms(self) -> list[Path]:
+        """Gradle keeps each file in a folder of its own."""
+        name = self.path.with_suffix(".pom").name
+        return [self.path.with_name(name), *self.path.parent.parent.glob(f"*/{name}")]
 
 
 def jars_for(file: Path) -> tuple[Path, ...]:
-    return _first_of_each(jar for pom in _poms_above(file) for jar in _named_in(pom, ("test",)))
+    return _paths(jar for build in _builds_above(file) for jar in _named_in(build, ("test",)))
 
 
 def jars_for_tests(files: Iterable[Path]) -> tuple[Path, ...]:
-    """With those that they need in turn, and with JUnit's engine and launcher, which Surefire adds."""
-    poms = dict.fromkeys(pom for file in files for pom in _poms_above(file))
-    found = _with_their_needs(jar for pom in poms for jar in _named_in(pom, ()))
-    api = next((jar.parent.name for jar in found if jar.name.startswith("junit-jupiter-api")), None)
+    """With those that they need in turn, and with JUnit's engine and launcher, which the build adds."""
+    builds = dict.fromkeys(build for file in files for build in _builds_above(file))
+    found = _with_their_needs(jar for build in builds for jar in _named_in(build, ()))
+    api = next((jar.version for jar in found if jar.artifact == "junit-jupiter-api"), None)
     launcher = api and _jar("org.junit.platform", "junit-platform-launcher", re.sub(r"^5\.", "1.", api))
     if not launcher:
-        return found
+        return _paths(found)
     # JUnit's parts work only with those of their own version.
-    version = re.sub(r"^1\.", "5.", launcher.parent.name)
+    version = re.sub(r"^1\.", "5.", launcher.version)
     parts = (_jar("org.junit.jupiter", f"junit-jupiter-{part}", version) for part in ("api", "engine", "params"))
-    return _first_of_each([*_with_their_needs([launcher, *filter(None, parts)]), *found])
+    return _paths([*_with_their_needs([launcher, *filter(None, parts)]), *found])
 
 
-def _with_their_needs(jars: Iterable[Path]) -> tuple[Path, ...]:
+def _with_their_needs(jars: Iterable[_Jar]) -> list[_Jar]:
     found, count = _first_of_each(jars), 0
     while count < len(found):
-        needs = [need for jar in found[count:] for need in _named_in(jar.with_suffix(".pom"), ("test", "provided"))]
+        needs = [need for jar in found[count:] for pom in jar.poms for need in _in_pom(pom, ("test", "provided"))]
         found, count = _first_of_each([*found, *needs]), len(found)
     return found
 
 
-def _first_of_each(jars: Iterable[Path]) -> tuple[Path, ...]:
-    found: dict[Path, Path] = {}
+def _first_of_each(jars: Iterable[_Jar]) -> list[_Jar]:
+    found: dict[tuple[str, str], _Jar] = {}
     for jar in jars:
-        found.setdefault(jar.parent.parent, jar)
-    return tuple(found.values())
+        found.setdefault((jar.group, jar.artifact), jar)
+    return list(found.values())
 
 
-def _poms_above(file: Path) -> list[Path]:
-    return [folder / "pom.xml" for folder in upward(file)]
+def _paths(jars: Iterable[_Jar]) -> tuple[Path, ...]:
+    return tuple(jar.path for jar in _first_of_each(jars))
 
 
-def _named_in(pom: Path, unwanted_scopes: tuple[str, ...]) -> Iterator[Path]:
+def _builds_above(file: Path) -> list[Path]:
+    return [folder / name for folder in upward(file) for name in BUILD_FILES]
+
+
+def _named_in(build: Path, unwanted_scopes: tuple[str, ...]) -> Iterator[_Jar]:
+    if build.name == "pom.xml":
+        return _in_pom(build, unwanted_scopes)
+    lines = (
+        line for line in text_of(build).split("\n") if not line.strip().startswith(("classpath", *unwanted_scopes))
+    )
+    return filter(None, (_jar(*named) for line in lines for named in IN_GRADLE.findall(line)))
+
+
+def _in_pom(pom: Path, unwanted_scopes: tuple[str, ...]) -> Iterator[_Jar]:
     try:
         root = ElementTree.parse(pom).getroot()
     except (OSError, ElementTree.ParseError, ValueError):
@@ -60,10 +98,20 @@ def _named_in(pom: Path, unwanted_scopes: tuple[str, ...]) -> Iterator[Path]:
             yield jar
 
 
-def _jar(group: str, artifact: str, version: str) -> Path | None:
+def _jar(group: str, artifact: str, version: str) -> _Jar | None:
     """Where the version is not at hand, the one that was fetched last stands for it."""
     if not re.fullmatch(r"\w[\w.-]* \w[\w.-]*", f"{group} {artifact}"):
         return None
-    home = Path.home().joinpath(".m2", "repository", *group.split("."), artifact)
-    jars = (jar for jar in home.glob("*/*.jar") if jar.stem == f"{artifact}-{jar.parent.name}")
-    return max(jars, key=lambda jar: (jar.parent.name == version, jar.stat().st_mtime), default=None)
+    gradle = Path(os.environ.get("GRADLE_USER_HOME") or Path.home() / ".gradle")
+    homes = (
+        Path.home().joinpath(".m2", "repository", *group.split("."), artifact),
+        gradle.joinpath("caches", "modules-2", "files-2.1", group, artifact),
+    )
+    jars = (
+        _Jar(group, artifact, folder.name, path)
+        for home in homes
+        for folder in home.glob("*")
+        for path in folder.rglob("*.jar")
+        if path.stem == f"{artifact}-{folder.name}"
+    )
+    return max(jars, key=lambda jar: (jar.version == version, jar.path.stat().st_mtime), default=None)
