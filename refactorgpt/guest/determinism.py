@@ -43,7 +43,7 @@ class FixedWorld:
         self.now += seconds
 
     def _hold_time(self) -> None:
-        patches: dict[str, Any] = {"sleep": self.sleep}
+        patches: dict[str, Any] = {"sleep": lambda seconds: self.sleep(seconds)}
         for name in ("time", "monotonic", "perf_counter", "process_time", "thread_time"):
             patches[name] = lambda: self.now
             patches[f"{name}_ns"] = lambda: int(self.now * 1e9)
@@ -51,6 +51,9 @@ class FixedWorld:
             patches[name] = lambda at=None, real=getattr(time, name): real(self.now if at is None else at)  # noqa: B008
         patches["asctime"] = lambda at=None, real=time.asctime: real(at or time.localtime())
         patches["strftime"] = lambda form, at=None, real=time.strftime: real(form, at or time.localtime())
+        for name, patch in patches.items():
+            # Some packages find a clock again by these.
+            patch.__module__, patch.__name__, patch.__qualname__ = "time", name, name
         # `logging` keeps `localtime` in a class, where a plain function would be given `self`.
         vars(time).update({name: staticmethod(patch) for name, patch in patches.items()})
 

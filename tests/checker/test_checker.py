@@ -175,6 +175,12 @@ def test_a_program_that_differs_from_itself_is_inconclusive(verify):
     assert "differs from itself" in verdict.reason
 
 
+def test_the_time_in_a_java_log_is_no_difference(verify):
+    logging = 'java.util.logging.Logger.getGlobal().warning("Got " + {});'
+    before, after = (f"class A {{ static void f(int n) {{ {logging.format(value)} }} }}" for value in ("n", "-n"))
+    assert verify(before, after).counterexample.before.startswith("writes 'A f\\nWARNING: Got ")
+
+
 def test_a_counterexample_is_small_and_can_be_pasted(verify):
     before = "def best(scores: list[int]):\n    return max(scores, default=0)\n"
     example = verify(before, "def best(scores: list[int]):\n    return max([0, *scores])\n").counterexample

@@ -88,6 +88,18 @@ def test_what_the_tests_do_not_show_stays_unsettled(in_python, new, statement):
     assert in_python(new, statement) == UNREACHED
 
 
+def test_a_plugin_can_find_the_held_clock_by_its_name(in_python):
+    found = "import sys, time; f = time.perf_counter; assert getattr(sys.modules[f.__module__], f.__name__) is f"
+    assert in_python(FEES.replace("[grams, 3]", "[731, 3]"), f"{found} and shop.fee(odd)").same
+
+
+def test_the_verdict_says_why_no_test_ran(product, tmp_path, monkeypatch):
+    monkeypatch.setenv("VIRTUAL_ENV", sys.prefix)
+    files = {"conftest.py": "import not_here\n", "test_fees.py": "def test_it(): pass\n"}
+    verdict = judged(PythonSuite, product, tmp_path, "fees.py", (FEES, FEES + "x = 1\n"), files)
+    assert "tests did not run here" in verdict.reason and "No module named 'not_here'" in verdict.reason
+
+
 def test_old_tests_reach_nothing_while_the_new_ones_cannot_run(product, tmp_path):
     test = "import fees, unittest\nclass T(unittest.TestCase):\n    def test(self): assert fees.fee(731)\n"
     codes, files = (FEES, FEES.replace("[grams, 3]", "[731, 3]")), {"test_fees.py": test}
@@ -145,6 +157,7 @@ def _fetched(tmp_path_factory):
 def test_junit_is_run_with_the_jars_that_maven_has_fetched(product, tmp_path, annotation):
     test = (
         f"package shop;\npublic class FeeTest {{\n    @{annotation} public void four() throws Exception {{\n"
+        "        java.util.ServiceLoader.load(Runnable.class).forEach(Runnable::run);\n"
         '        int wanted = new java.io.FileReader("src/test/resources/fee").read() - 48;\n'
         '        if (Fee.of(1) != wanted) throw new AssertionError("It is " + Fee.of(1));\n    }\n}\n'
     )
@@ -153,6 +166,8 @@ def test_junit_is_run_with_the_jars_that_maven_has_fetched(product, tmp_path, an
         "src/test/java/shop/FeeTest.java": test,
         "src/test/java/shop/BrokenTest.java": "class BrokenTest extends Missing {}",
         "src/test/resources/fee": "4",
+        "src/test/resources/META-INF/services/java.lang.Runnable": "# Named by no source\nshop.Job\n",
+        "src/test/java/shop/Job.java": "package shop; public class Job implements Runnable { public void run() {} }",
         "src/main/java/module-info.java": "module shop {}",
     }
     example = judged(

@@ -31,6 +31,8 @@ OPTIONS = (
     "-XX:+UnlockExperimentalVMOptions",
     "-XX:-ShowCodeDetailsInExceptionMessages",
     "-XX:-OmitStackTraceInFastThrow",
+    # As usual, but without the time, which the JDK reads from the real clock.
+    "-Djava.util.logging.SimpleFormatter.format=%2$s%n%4$s: %5$s%6$s%n",
 )
 COPY_DEPTH = 10_000
 """The instrumented copy is deeper than a paste may be."""

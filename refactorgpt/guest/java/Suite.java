@@ -13,13 +13,17 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Scanner;
 import java.util.TreeMap;
 import java.util.function.BiConsumer;
 import java.util.stream.Stream;
+import javax.tools.Diagnostic;
+import javax.tools.DiagnosticCollector;
 import javax.tools.JavaCompiler;
 import javax.tools.JavaCompiler.CompilationTask;
+import javax.tools.JavaFileObject;
 import javax.tools.StandardJavaFileManager;
 import javax.tools.ToolProvider;
 
@@ -27,9 +31,9 @@ import javax.tools.ToolProvider;
  * Compiles some of a repository's test classes with the sources that they need, and runs them.
  *
  * <p>Its arguments are the source of a runner, the repository, the module in it, the folders of sources and resources,
- * the jars, the counts of the sites and comparisons that are traced, and the files of tests. A file that does not compile
- * is left out. Each test is answered by a line: the mark from standard input, and then its name, its failure if it has
- * one, and what {@link Witness} saw, with tabs between them.
+ * the jars, the counts of the sites and comparisons that are traced, and the files of tests. A file that does not
+ * compile or load is left out, and standard error says why. Each test is answered by a line: the mark from standard
+ * input, and then its name, its failure if it has one, and what {@link Witness} saw, with tabs between them.
  */
 public final class Suite {
     private static final String TESTS = "src/test/java/";
@@ -39,6 +43,7 @@ public final class Suite {
     private final JavaCompiler compiler = ToolProvider.getSystemJavaCompiler();
     private final StandardJavaFileManager files = compiler.getStandardFileManager(null, null, StandardCharsets.UTF_8);
     private final PrintStream answers = System.out;
+    private final PrintStream complaints = System.err;
     private final String mark;
     private final List<String> options;
 
@@ -57,7 +62,9 @@ public final class Suite {
         if (!suite.compiles(runner)) {
             return;
         }
-        suite.applyLombok(arguments[3]);
+        List<Path> folders = Stream.of(arguments[3].split(File.pathSeparator)).map(Path::of).filter(Files::exists).toList();
+        suite.applyLombok(folders);
+        suite.compileProviders(folders);
         List<String> tests = Stream.of(arguments).skip(7).filter(test -> suite.compiles(top.resolve(test))).toList();
         ClassLoader loader = loader(CLASSES + File.pathSeparator + arguments[3] + File.pathSeparator + arguments[4]);
         Thread.currentThread().setContextClassLoader(loader);
@@ -93,9 +100,9 @@ public final class Suite {
     }
 
     /** It works only on files that are named to the compiler. Of two namesakes, that of the earlier folder counts. */
-    private void applyLombok(String folders) throws IOException {
+    private void applyLombok(List<Path> folders) throws IOException {
         Map<Path, Path> sources = new TreeMap<>();
-        for (Path folder : Stream.of(folders.split(File.pathSeparator)).map(Path::of).filter(Files::exists).toList()) {
+        for (Path folder : folders) {
             try (Stream<Path> entries = Files.walk(folder)) {
                 for (Path entry : entries.filter(each -> each.toString().endsWith(".java")).toList()) {
                     if (Files.readString(entry, StandardCharsets.ISO_8859_1).contains("import lombok.")) {
@@ -105,20 +112,38 @@ public final class Suite {
             }
         }
         try {
-            task(sources.values()).call();
+            task(sources.values(), null).call();
         } catch (RuntimeException noneOrTooOld) {
             // The tests that need no such file can still run.
         }
     }
 
-    private boolean compiles(Path source) {
-        CompilationTask task = task(List.of(source));
-        task.setProcessors(List.of());
-        return task.call();
+    /** No source names them, and a ServiceLoader fails if one is missing. */
+    private void compileProviders(List<Path> folders) throws IOException {
+        for (Path services : folders.stream().map(each -> each.resolve("META-INF/services")).filter(Files::exists).toList()) {
+            for (File listing : services.toFile().listFiles(File::isFile)) {
+                for (String line : Files.readAllLines(listing.toPath())) {
+                    String source = line.replaceFirst("[#$].*", "").strip().replace('.', '/') + ".java";
+                    folders.stream().map(each -> each.resolve(source)).filter(Files::exists).findFirst().ifPresent(this::compiles);
+                }
+            }
+        }
     }
 
-    private CompilationTask task(Collection<Path> sources) {
-        return compiler.getTask(Writer.nullWriter(), files, null, options, null, files.getJavaFileObjectsFromPaths(sources));
+    private boolean compiles(Path source) {
+        DiagnosticCollector<JavaFileObject> found = new DiagnosticCollector<>();
+        CompilationTask task = task(List.of(source), found);
+        task.setProcessors(List.of());
+        boolean compiles = task.call();
+        found.getDiagnostics().stream()
+                .filter(each -> each.getKind() == Diagnostic.Kind.ERROR)
+                .findFirst()
+                .ifPresent(error -> complaints.println(oneLine(error.getMessage(Locale.ROOT))));
+        return compiles;
+    }
+
+    private CompilationTask task(Collection<Path> sources, DiagnosticCollector<JavaFileObject> found) {
+        return compiler.getTask(Writer.nullWriter(), files, found, options, null, files.getJavaFileObjectsFromPaths(sources));
     }
 
     private void run(Class<?> runner, String file) {
@@ -132,7 +157,7 @@ public final class Suite {
             Class<?> type = runner.getClassLoader().loadClass(name);
             runner.getMethod("run", Class.class, BiConsumer.class).invoke(null, type, ended);
         } catch (ReflectiveOperationException | LinkageError unrunnable) {
-            // Its tests then say nothing, and those of the other files still may.
+            complaints.println(oneLine(String.valueOf(unrunnable.getCause() == null ? unrunnable : unrunnable.getCause())));
         }
     }
 

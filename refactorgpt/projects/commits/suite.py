@@ -20,6 +20,7 @@ from refactorgpt.sandbox import Job
 from refactorgpt.wiring import Product
 
 MOST_FILES = 8
+LONGEST_CAUSE = 200
 LARGEST_COPY = 4 << 20
 LIMITS = Limits(seconds=60, memory_mb=1024, output_kb=32 << 10, disk_mb=128)
 OF_THE_TESTS = re.compile(r"(^|/)(tests?|testing|test_?data|test_?files|fixtures)/")
@@ -56,6 +57,8 @@ class Suite(ABC):
     codes: Mapping[str, tuple[str, str]]
     """Of the changed sources in its language. A file that one side lacks is empty there."""
     scratch: Path
+    _last_words: str = field(default="", init=False)
+    """Of the latest run."""
 
     @abstractmethod
     def _run(self, side: int, tests: Sequence[str], watched: str = "") -> Runs:
@@ -78,6 +81,9 @@ class Suite(ABC):
         if verdict.same and verdict.stood_in and (unrun := self._unrun(self._runs)):
             reason = f"No difference showed beside stand-ins. But {unrun[0]} changed too, and does not run here."
             return replace(verdict, verdict=Judgement.INCONCLUSIVE, reason=reason)
+        if not verdict.same and self._tests and not all(self._runs):
+            cause = f"The repository's tests did not run here. {self._last_words}".strip()
+            return replace(verdict, reason=f"{verdict.reason} {cause}")
         if verdict.doubtful or verdict.unreached == Lines() or not (count := self._reaching(path, verdict.unreached)):
             return verdict
         reason = (
@@ -173,7 +179,10 @@ class Suite(ABC):
     def _answers(self, job: Job) -> list[str]:
         """The guest reads a mark, and starts each of its answers with that."""
         mark = secrets.token_hex(8)
-        lines = self.product.sandbox.run(job, f"{mark}\n".encode()).stdout.decode(errors="replace").split("\n")
+        finished = self.product.sandbox.run(job, f"{mark}\n".encode())
+        lines = finished.stdout.decode(errors="replace").split("\n")
+        said = (finished.stderr or finished.stdout).decode(errors="replace").strip().rpartition("\n")[2]
+        self._last_words = f"They hit the {finished.limit} limit." if finished.limit else said[:LONGEST_CAUSE]
         return [line.removeprefix(mark).rstrip("\r") for line in lines[:-1] if line.startswith(mark)]
 
 

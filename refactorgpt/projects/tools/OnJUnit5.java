@@ -9,19 +9,27 @@ import org.junit.platform.launcher.core.LauncherFactory;
 /** Runs one class of tests for the guest Suite, and tells it the name of each with what it threw, or null. */
 public final class OnJUnit5 implements TestExecutionListener {
     private final BiConsumer<String, Throwable> ended;
+    private Throwable inSetUp;
 
     private OnJUnit5(BiConsumer<String, Throwable> ended) {
         this.ended = ended;
     }
 
-    public static void run(Class<?> tests, BiConsumer<String, Throwable> ended) {
-        LauncherDiscoveryRequestBuilder request = LauncherDiscoveryRequestBuilder.request();
-        LauncherFactory.create().execute(request.selectors(DiscoverySelectors.selectClass(tests)).build(), new OnJUnit5(ended));
+    public static void run(Class<?> tests, BiConsumer<String, Throwable> ended) throws Throwable {
+        LauncherDiscoveryRequestBuilder request = LauncherDiscoveryRequestBuilder.request()
+                .configurationParameter("junit.jupiter.execution.parallel.enabled", "false");
+        OnJUnit5 listener = new OnJUnit5(ended);
+        LauncherFactory.create().execute(request.selectors(DiscoverySelectors.selectClass(tests)).build(), listener);
+        if (listener.inSetUp != null) {
+            throw listener.inSetUp;
+        }
     }
 
     @Override
     public void executionFinished(TestIdentifier test, TestExecutionResult result) {
-        if (test.isTest() && result.getStatus() != TestExecutionResult.Status.ABORTED) {
+        if (!test.isTest()) {
+            inSetUp = result.getThrowable().orElse(inSetUp);
+        } else if (result.getStatus() != TestExecutionResult.Status.ABORTED) {
             // What follows the engine and the class tells nested classes, overloads and invocations apart.
             String name = test.getUniqueId().replaceFirst("^(\\[[^/]*/){2}", "").replaceAll("\\[[\\w-]+:|]", "");
             ended.accept(name, result.getThrowable().orElse(null));
