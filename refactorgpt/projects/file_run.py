@@ -10,6 +10,7 @@ from typing import Any
 
 from refactorgpt.agents.attempts import attempt
 from refactorgpt.backends.base import Backend
+from refactorgpt.backends.model.steps import UNSAID
 from refactorgpt.config import ModelSettings
 from refactorgpt.domain.errors import BackendFailed, ToolFailed
 from refactorgpt.domain.findings import Finding
@@ -186,7 +187,9 @@ class FileRun:
         workspace = self._shared.workspace
         outcome, _, built = self._examine(proposal)
         added = tuple(path for path in built.changes if not workspace.has(path))
-        listed = (textwrap.fill(f"- {title(s.technique)}: {s.why}", 72, subsequent_indent="  ") for s in proposal.steps)
+        # The diff shows which names are gone, and the report keeps the remark.
+        said = (f"- {title(step.technique)}: {step.why.partition(f' {UNSAID}')[0]}" for step in proposal.steps)
+        listed = (textwrap.fill(line, 72, subsequent_indent="  ") for line in said)
         parts = f"Refactor {class_name(self._path)}", "\n".join(listed), textwrap.fill(outcome.summary, 72)
         commit = workspace.commit(built, "\n\n".join(parts).replace("\0", ""))
         whole = 1, self._code.rstrip("\n").count("\n") + 1

@@ -84,6 +84,7 @@ class ProjectRun:
         done = {record.path for record in self.project.classes}
         waiting = [path for path in PlannerAgent.order(self.project.before.smells) if path not in done]
         self._update(left=len(waiting))
+        self.tell("Refactoring file by file. A large one may take minutes.")
         for path in waiting[: shared.options.most_classes]:
             try:
                 self._check_budget(())

@@ -107,8 +107,16 @@ def test_under_hybrid_a_sound_rewrite_wins_and_the_engine_is_the_floor(shop, mod
     assert "test_total" in prompts[2]
     assert "still has these smells:\n- Magic Number" in prompts[3]
     assert body in git(shop, "show", f"refactorgpt:{PRICES}")
+    assert "did not say" in done[PRICES]["steps"][-1]["why"] and "did not say" not in git(shop, "log", "refactorgpt")
     assert {step["backend"] for step in done[LABELS]["steps"]} == {"hybrid"}
     assert "overlaps another" in done[LABELS]["notes"][-1]
+
+
+def test_a_model_may_take_back_what_it_cannot_repair(tmp_path, model):
+    folder = committed(with_bare_environment(written(tmp_path / "a", {"a.py": "def fee(n):\n    return n * 37\n"})))
+    model.replies += [edits(2, 2, "    return n * 38"), says("Nothing to change.")]
+    (record,) = classes(project(folder, OPENAI_BASE_URL=model.url)).values()
+    assert record["result"] == "rolled back" and "The model took its changes back." in record["notes"]
 
 
 def test_the_tests_decide_when_the_search_is_stopped(tmp_path, monkeypatch, model):

@@ -16,6 +16,8 @@ from refactorgpt.naming import words
 NEED_A_FUNCTION = ("extract_method", "replace_temp_with_query", "replace_method_with_method_object")
 MOST_NAMED = 5
 
+UNSAID = "These names are gone, which the model did not say:"
+
 
 @dataclass(frozen=True)
 class Account:
@@ -42,7 +44,7 @@ def account_of(old: Program, new: Program, claims: Sequence[Finding], findings: 
         label = left[0] if left and not confirmed else labelling.UNKNOWN
         told += asked_for or [(label, f"Comparison shows a change in {places}, which the model did not list.")]
     if lost := _lost_names(old, new, said):
-        remark = f"These names are gone, which the model did not say: {_listed(f'`{name}`' for name in lost)}."
+        remark = f"{UNSAID} {_listed(f'`{name}`' for name in lost)}."
         told = [*told[:-1], (told[-1][0], f"{told[-1][1]} {remark}")] if told else [("rename_variable", remark)]
     told = told or [(labelling.UNKNOWN, "This is what comparing the two versions shows.")]
     lines = {claim.why: claim.lines for claim in reversed(confirmed)}

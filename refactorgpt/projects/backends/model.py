@@ -23,6 +23,7 @@ INSTRUCTION_TOKENS = 1200
 MOST_CONTEXT_TOKENS = 3000
 """A large window is no reason to pay for filling it."""
 MOST_QUOTED = 12
+LONGEST_QUOTE = 100
 MOST_UNTESTED = 150
 NO_CHANGE = "nothing to change"
 INSIDE_A_FUNCTION = set(DESCRIBED) - {"Long Parameter List"}
@@ -72,7 +73,7 @@ class FileModel(ModelBackend):
         context = self._fitted(shown + hints)
         text = prompt("rewrite-file", path=self.task.path, code=shown, hints=hints, context=context, **self._terms())
         reply = self._client.ask("rewrite", self._system, text)
-        if reply.strip().lower().startswith(NO_CHANGE):
+        if _declines(reply):
             self.task.log.note("The model would change nothing inside this file.")
             return Proposal(code, ())
         return self._proposal_in(reply)
@@ -83,11 +84,12 @@ class FileModel(ModelBackend):
         left = [each for each in self.task.workspace.smells_in(self.task.path, code) if each.kind in INSIDE_A_FUNCTION]
         if not left:
             return None
-        smells = "\n".join(f"- {_described(each.kind)}: `{lines[each.line - 1].strip()[:100]}`" for each in left)
+        quoted = (" ".join(" ".join(lines[each.line - 1 : each.line + 2]).split())[:LONGEST_QUOTE] for each in left)
+        smells = "\n".join(f"- {_described(each.kind)}: `{text}`" for each, text in zip(left, quoted, strict=True))
         made = fenced(unified_diff(original, code, "code"), "diff")
         parts = {"original": self._shown(), "edits": made, "smells": smells, "untested": self._untested()}
         reply = self._client.ask("refine", self._system, prompt("finish-file", **parts, **self._terms()))
-        return None if reply.strip().lower().startswith(NO_CHANGE) else self._proposal_in(reply)
+        return None if _declines(reply) else self._proposal_in(reply)
 
     def repair(self, base: str, failed: Proposal, verdict: Verdict) -> Proposal | None:
         lines = failed.code.split("\n")
@@ -97,7 +99,10 @@ class FileModel(ModelBackend):
             evidence += f"\n\nNothing reaches these lines of the refactoring:\n{fenced(unreached)}"
         made = fenced(unified_diff(base, failed.code, "code"), "diff")
         text = prompt("repair-file", original=self._shown(), edits=made, evidence=evidence, **self._terms())
-        return self._proposal_in(self._client.ask("repair", self._system, text))
+        if _declines(reply := self._client.ask("repair", self._system, text)):
+            self.task.log.note("The model took its changes back.")
+            return None
+        return self._proposal_in(reply)
 
     def objection(self, version: Proposal) -> str | None:
         workspace, path = self.task.workspace, self.task.path
@@ -154,6 +159,10 @@ class FileModel(ModelBackend):
         room = (self._window - INSTRUCTION_TOKENS - estimate_tokens(used)) // 2
         wanted = MOST_CONTEXT_TOKENS + sum(map(estimate_tokens, answers))
         return self._context.fitted(min(room, wanted), answers) if self.task.options.has_context else ""
+
+
+def _declines(reply: str) -> bool:
+    return reply.strip().lower().startswith(NO_CHANGE)
 
 
 def _described(kind: str) -> str:
