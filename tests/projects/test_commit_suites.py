@@ -185,7 +185,7 @@ def test_a_project_of_gradle_and_lombok_is_run_too(product, tmp_path):
         "    @org.junit.Test public void four() { org.junit.Assert.assertEquals(4, new Fee().getBase()); }\n}\n"
     )
     build = f"dependencies {{\n    compileOnly '{LOMBOK}'\n    testImplementation 'junit:junit:4.13.2'\n}}\n"
-    files = {"build.gradle": build, "src/test/java/shop/FeeTest.java": test}
+    files = {"build.gradle": build, "src/intTest/java/shop/FeeTest.java": test}
     verdict = judged(JavaSuite, product, tmp_path, "src/main/java/shop/Fee.java", (fee, fee.replace("3", "4")), files)
     assert verdict.counterexample.before.endswith("expected:<4> but was:<3>")
 

@@ -2,6 +2,7 @@
 
 import ast
 import json
+import subprocess
 import sys
 
 import pytest
@@ -11,6 +12,7 @@ from refactorgpt.checker.trial import UNSTEADY_ORIGINAL
 from refactorgpt.config import Settings
 from refactorgpt.domain.project import Options
 from refactorgpt.domain.verdict import Verdict
+from refactorgpt.projects import processes
 from refactorgpt.projects.agents.python_compiler import _left_untyped
 from refactorgpt.projects.python.formatting import formatted
 from refactorgpt.projects.starting import refactor_project
@@ -193,3 +195,12 @@ def test_the_far_rows_of_a_table_are_not_laid_out_with_a_changed_one(tmp_path):
     old = "ROWS = [\n    1,\n" + "    2,\n" * 10 + "    3+4,\n]\n"
     new = old.replace("1,", "5,")
     assert formatted(tmp_path, "rows.py", old, new) == new
+
+
+def test_a_round_blames_no_test_for_a_file_that_another_has_leaked(tmp_path):
+    test = "import gc\n\ndef test_leaks():\n    open(__file__)\n    gc.collect()\n"
+    folder = written(tmp_path, {"test_a.py": test, "pytest.ini": "[pytest]\nfilterwarnings = error\n"})
+    request = {"log": "log", "watched": [], "is_traced": True, "groups": [], "may_fail": False, "uses_pytest": True}
+    (folder / "request").write_text(json.dumps(request))
+    subprocess.run([sys.executable, processes.TOOLS / "refactorgpt_watch.py", "request"], cwd=folder, check=True)
+    assert '["passed", "test_a.py#test_leaks"]' in (folder / "log").read_text()

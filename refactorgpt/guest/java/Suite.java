@@ -36,7 +36,6 @@ import javax.tools.ToolProvider;
  * input, and then its name, its failure if it has one, and what {@link Witness} saw, with tabs between them.
  */
 public final class Suite {
-    private static final String TESTS = "src/test/java/";
     private static final Path CLASSES = Path.of("target", "classes");
     private static final int LONGEST_FAILURE = 400;
 
@@ -147,7 +146,7 @@ public final class Suite {
     }
 
     private void run(Class<?> runner, String file) {
-        String name = withoutSuffix(file.substring(file.lastIndexOf(TESTS) + TESTS.length())).replace('/', '.');
+        String name = withoutSuffix(file.replaceFirst(".*src/\\w+/java/", "")).replace('/', '.');
         BiConsumer<String, Throwable> ended = (test, thrown) -> {
             String failure = thrown == null ? "" : oneLine(thrown.toString());
             String shown = failure.substring(0, Math.min(failure.length(), LONGEST_FAILURE));

@@ -98,7 +98,8 @@ class FileModel(ModelBackend):
         if unreached and not verdict.counterexample:
             evidence += f"\n\nNothing reaches these lines of the refactoring:\n{fenced(unreached)}"
         made = fenced(unified_diff(base, failed.code, "code"), "diff")
-        text = prompt("repair-file", original=self._shown(), edits=made, evidence=evidence, **self._terms())
+        parts = {"original": self._shown(), "edits": made, "evidence": evidence, "untested": self._untested()}
+        text = prompt("repair-file", **parts, **self._terms())
         if _declines(reply := self._client.ask("repair", self._system, text)):
             self.task.log.note("The model took its changes back.")
             return None

@@ -12,13 +12,13 @@ from refactorgpt.projects.commits.java_witness import Witnessed
 from refactorgpt.projects.commits.suite import LIMITS, Ran, Runs, Suite, changed_lines
 from refactorgpt.projects.java.local_jars import BUILD_FILES, jars_for_tests
 
-FOLDER = re.compile(r"(.*/)?src/(main|test)/(java|resources)/")
+FOLDER = re.compile(r"(.*/)?src/\w+/(java|resources)/")
 
 
 class JavaSuite(Suite):
     """For the layout of Maven and Gradle."""
 
-    test_file = re.compile(r"(^|/)src/test/java/.*(Tests?|TestCase|IT|/Test\w+)\.java$")
+    test_file = re.compile(r"(^|/)src/\w*[tT]est\w*/java/.*(Tests?|TestCase|IT|/Test\w+)\.java$")
 
     def _watching(self, path: str) -> tuple[Runs, Runs]:
         if not all(self._runs) or not FOLDER.match(path):
@@ -26,7 +26,7 @@ class JavaSuite(Suite):
         return self._run(0, self._tests, path), self._run(1, self._tests, path)
 
     def _run(self, side: int, tests: Sequence[str], watched: str = "") -> Runs:
-        tree, module = self._trees[side], tests[0].rpartition("src/test/java/")[0]
+        tree, module = self._trees[side], re.sub(r"src/\w+/java/.*", "", tests[0])
         found = {match[0] for path in self.files if (match := FOLDER.match(path))}
         folders = [tree / each for each in sorted(found, key=lambda each: (not each.startswith(f"{module}src/"), each))]
         if copy := self._witnessed(side, watched) if watched else None:

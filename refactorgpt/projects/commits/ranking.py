@@ -10,10 +10,12 @@ from refactorgpt.naming import words
 NEARBY_LINES = 15
 
 
-def likeliest(tests: Sequence[str], known: Collection[str], old: str, new: str, most: int) -> list[str]:
-    """First those that are not `known` from before the change, then those that share rare words with it."""
+def likeliest(
+    tests: Sequence[str], known: Collection[str], old: str, new: str, most: int, place: str = ""
+) -> list[str]:
+    """First those not `known` from before the change, then those that share rare words with it or its `place`."""
     near = difflib.unified_diff(old.split("\n"), new.split("\n"), n=NEARBY_LINES)
-    wanted = _words("\n".join(near))
+    wanted = _words("\n".join([place, *near]))
     shared = {test: _words(test) & wanted for test in tests}
     counts = Counter(word for each in shared.values() for word in each)
     return sorted(shared, key=lambda test: (test in known, -sum(1 / counts[w] for w in sorted(shared[test]))))[:most]

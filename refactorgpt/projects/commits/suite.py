@@ -114,7 +114,8 @@ class Suite(ABC):
         paths = [path for path in self.files if self.test_file.search(path) and LOOKS_LIKE_A_TEST.search(path)]
         known, now = ([f"{path}\n{text_of(top / path)}" for path in paths] for top in self.tops)
         old, new = ("\n".join(codes[side] for codes in self.codes.values()) for side in (0, 1))
-        return [text.partition("\n")[0] for text in likeliest(now, set(known), old, new, MOST_FILES)]
+        chosen = likeliest(now, set(known), old, new, MOST_FILES, " ".join(self.codes))
+        return [text.partition("\n")[0] for text in chosen]
 
     @cached_property
     def _runs(self) -> tuple[Runs, Runs]:

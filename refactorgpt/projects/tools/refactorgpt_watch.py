@@ -103,6 +103,8 @@ def run_pytest(log: Log, request: dict[str, Any]) -> int:
         # Other processes would not be traced, and another tracer would take this one's place.
         unwanted = {"xdist": "-n0", "pytest_cov": "--no-cov"}
         options += [option for plugin, option in unwanted.items() if importlib.util.find_spec(plugin)]
+        # It blames whichever test is running when a leaked file is collected, and any change moves that moment.
+        options += ["-p", "no:unraisableexception"]
     status = int(pytest.main(options, plugins=[PytestPlugin(log)]))
     return 0 if status == NO_TESTS else status
 
