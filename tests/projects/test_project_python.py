@@ -197,10 +197,19 @@ def test_the_far_rows_of_a_table_are_not_laid_out_with_a_changed_one(tmp_path):
     assert formatted(tmp_path, "rows.py", old, new) == new
 
 
+def watched(folder, files):
+    request = {"log": "log", "watched": [], "is_traced": True, "groups": [], "may_fail": False, "uses_pytest": True}
+    written(folder, {**files, "request": json.dumps({**request, "starts": ["."]})})
+    subprocess.run([sys.executable, processes.TOOLS / "refactorgpt_watch.py", "request"], cwd=folder, check=True)
+    return (folder / "log").read_text()
+
+
 def test_a_round_blames_no_test_for_a_file_that_another_has_leaked(tmp_path):
     test = "import gc\n\ndef test_leaks():\n    open(__file__)\n    gc.collect()\n"
-    folder = written(tmp_path, {"test_a.py": test, "pytest.ini": "[pytest]\nfilterwarnings = error\n"})
-    request = {"log": "log", "watched": [], "is_traced": True, "groups": [], "may_fail": False, "uses_pytest": True}
-    (folder / "request").write_text(json.dumps(request))
-    subprocess.run([sys.executable, processes.TOOLS / "refactorgpt_watch.py", "request"], cwd=folder, check=True)
-    assert '["passed", "test_a.py#test_leaks"]' in (folder / "log").read_text()
+    log = watched(tmp_path, {"test_a.py": test, "pytest.ini": "[pytest]\nfilterwarnings = error\n"})
+    assert '["passed", "test_a.py#test_leaks"]' in log
+
+
+def test_unittest_runs_the_tests_that_pytest_does_not_find(tmp_path):
+    test = "import unittest\nclass T(unittest.TestCase):\n    def test_it(self): pass\n"
+    assert '["passed", "tests.py#T.test_it"]' in watched(tmp_path, {"tests.py": test})

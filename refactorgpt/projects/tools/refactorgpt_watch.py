@@ -106,7 +106,8 @@ def run_pytest(log: Log, request: dict[str, Any]) -> int:
         # It blames whichever test is running when a leaked file is collected, and any change moves that moment.
         options += ["-p", "no:unraisableexception"]
     status = int(pytest.main(options, plugins=[PytestPlugin(log)]))
-    return 0 if status == NO_TESTS else status
+    # Only unittest finds a file that is named `test.py` or `tests.py`.
+    return run_unittest(log, request) if status == NO_TESTS else status
 
 
 def run_unittest(log: Log, request: dict[str, Any]) -> int:
