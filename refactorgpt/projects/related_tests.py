@@ -14,6 +14,7 @@ FAILS = "It failed before any change."
 FLAKES = "It both passed and failed on the same code."
 NEEDS_THE_BUILD = "It does not pass outside the project's own build, so only the whole suite at the end runs it."
 BYTES_PER_RUNNER = 1 << 30
+TRACING = 5
 QUICK_SHARE = 0.1
 """Of the time of the whole suite, which the tests of a round may take."""
 QUICK_SECONDS = 3
@@ -45,6 +46,8 @@ class RelatedTests:
                 elif without_arguments(name) not in failing:
                     self.set_aside[name] = NEEDS_THE_BUILD
             self._ignored |= {name for name in first.passed if without_arguments(name) in failing}
+        # Tracing the lines of a changed file can slow its tests many times over.
+        self._patience += TRACING * sum(seconds.values())
         quickest = sorted(seconds, key=seconds.__getitem__)
         totals = itertools.accumulate(map(seconds.__getitem__, quickest))
         self._slow = {name for name, total in zip(quickest, totals, strict=True) if total > self._budget}
