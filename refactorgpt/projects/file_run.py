@@ -1,7 +1,6 @@
 """Takes one file through the Planner, the Generator, the Compiler agent and the Tester."""
 
 import logging
-import textwrap
 import time
 from collections.abc import Callable, Sequence
 from contextlib import closing
@@ -10,11 +9,10 @@ from typing import Any
 
 from refactorgpt.agents.attempts import attempt
 from refactorgpt.backends.base import Backend
-from refactorgpt.backends.model.steps import UNSAID
 from refactorgpt.config import ModelSettings
 from refactorgpt.domain.errors import BackendFailed, ToolFailed
 from refactorgpt.domain.findings import Finding
-from refactorgpt.domain.project import ClassRecord, Gate, Options, Result, Round, class_name
+from refactorgpt.domain.project import ClassRecord, Gate, Options, Result, Round
 from refactorgpt.domain.run import Exchange, Proposal
 from refactorgpt.domain.snippet import Language, Request, Snippet
 from refactorgpt.domain.verdict import COMPILING, Counterexample, Judgement, Verdict
@@ -26,9 +24,9 @@ from refactorgpt.projects.agents.python_compiler import PythonCompilerAgent
 from refactorgpt.projects.agents.tester import TesterAgent
 from refactorgpt.projects.backends import choosing
 from refactorgpt.projects.backends.task import FileTask
+from refactorgpt.projects.messages import commit_message
 from refactorgpt.projects.related_tests import RelatedTests
 from refactorgpt.projects.workspace import Built, Workspace
-from refactorgpt.techniques import title
 
 COMPILERS: dict[Language, type[CompilerAgent[Any]]] = {
     Language.JAVA: JavaCompilerAgent,
@@ -187,11 +185,7 @@ class FileRun:
         workspace = self._shared.workspace
         outcome, _, built = self._examine(proposal)
         added = tuple(path for path in built.changes if not workspace.has(path))
-        # The diff shows which names are gone, and the report keeps the remark.
-        said = (f"- {title(step.technique)}: {step.why.partition(f' {UNSAID}')[0]}" for step in proposal.steps)
-        listed = (textwrap.fill(line, 72, subsequent_indent="  ") for line in said)
-        parts = f"Refactor {class_name(self._path)}", "\n".join(listed), textwrap.fill(outcome.summary, 72)
-        commit = workspace.commit(built, "\n\n".join(parts).replace("\0", ""))
+        commit = workspace.commit(built, commit_message(self._path, proposal.steps, outcome.summary))
         whole = 1, self._code.rstrip("\n").count("\n") + 1
         plan = tuple(Finding(step.technique, step.lines or whole, step.why) for step in proposal.steps)
         steps = tuple(replace(step, patch=()) for step in proposal.steps)

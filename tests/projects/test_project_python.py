@@ -7,13 +7,16 @@ import sys
 
 import pytest
 
+from refactorgpt.backends.model.steps import UNLISTED, UNSAID
 from refactorgpt.checker import Checker, search
 from refactorgpt.checker.trial import UNSTEADY_ORIGINAL
 from refactorgpt.config import Settings
 from refactorgpt.domain.project import Options
+from refactorgpt.domain.steps import Step
 from refactorgpt.domain.verdict import Verdict
 from refactorgpt.projects import processes
 from refactorgpt.projects.agents.python_compiler import _left_untyped
+from refactorgpt.projects.messages import commit_message
 from refactorgpt.projects.python.formatting import formatted
 from refactorgpt.projects.starting import refactor_project
 from tests.project_support import classes, committed, git, plans, project, with_bare_environment, written
@@ -144,11 +147,28 @@ def test_tests_that_cannot_run_are_refused_with_the_cause(tmp_path, test, said):
 
 
 @pytest.mark.parametrize(
-    ("settings", "quote"), [("[tool.ruff]\nline-length = 99\n", "'"), ("[tool.ruff.format]\n", '"')]
+    ("settings", "laid_out"),
+    [
+        ("[tool.ruff.format]\n", 'sign = f("a", 1.0)\n'),
+        ("[tool.ruff]\nline-length = 99\n", "sign = f('a', 1.)\n"),
+        ("[tool.ruff]\nline-length = 14\n", "sign = f(\n    'a', 1.0\n)\n"),
+    ],
 )
-def test_quotes_are_changed_only_where_the_project_uses_a_formatter(tmp_path, settings, quote):
+def test_a_line_that_fits_is_laid_out_only_where_the_project_uses_a_formatter(tmp_path, settings, laid_out):
     written(tmp_path, {"pyproject.toml": settings})
-    assert formatted(tmp_path, "sign.py", "sign = 1\n", "sign  =  'a'\n") == f"sign = {quote}a{quote}\n"
+    assert formatted(tmp_path, "sign.py", "sign = 1\n", "sign = f('a', 1.)\n") == laid_out
+
+
+def test_a_commits_message_speaks_of_the_code_alone():
+    steps = [
+        Step("use_comprehension", "A loop only fills `names`.", "rules"),
+        Step("inline_temp", "`names` is read once.", "rules", needs=("use_comprehension f",)),
+        Step("rewrite", UNLISTED.format("`f`") + f" {UNSAID} `x`.", "model"),
+    ]
+    assert commit_message("shop/fees.py", steps, "2 related tests pass.") == (
+        "Refactor fees.py\n\n- Use a Comprehension: A loop only fills `names`.\n- Further changes in `f`.\n\n"
+        "2 related tests pass."
+    )
 
 
 def test_no_rewrite_is_made_that_the_project_cannot_run_or_does_not_want(tmp_path):

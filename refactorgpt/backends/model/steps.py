@@ -16,6 +16,7 @@ from refactorgpt.naming import words
 NEED_A_FUNCTION = ("extract_method", "replace_temp_with_query", "replace_method_with_method_object")
 MOST_NAMED = 5
 
+UNLISTED = "Comparison shows a change in {}, which the model did not list."
 UNSAID = "These names are gone, which the model did not say:"
 
 
@@ -42,7 +43,7 @@ def account_of(old: Program, new: Program, claims: Sequence[Finding], findings: 
         asked_for = [] if confirmed else [(label, reasons[label]) for label in left if label in reasons]
         places = _listed(_place(old, each.lines[0]) for each in unlisted)
         label = left[0] if left and not confirmed else labelling.UNKNOWN
-        told += asked_for or [(label, f"Comparison shows a change in {places}, which the model did not list.")]
+        told += asked_for or [(label, UNLISTED.format(places))]
     if lost := _lost_names(old, new, said):
         remark = f"{UNSAID} {_listed(f'`{name}`' for name in lost)}."
         told = [*told[:-1], (told[-1][0], f"{told[-1][1]} {remark}")] if told else [("rename_variable", remark)]

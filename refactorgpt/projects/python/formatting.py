@@ -14,6 +14,8 @@ from refactorgpt.projects.python.settings import RUFF_FILES, table_in, text_of
 
 BLACK_WIDTH = 88
 KEEP_QUOTES = "--config=format.quote-style='preserve'"
+FOR_WIDTH_ONLY = [KEEP_QUOTES]
+"""Settings that may be for the linter alone give the width, and say nothing of the layout."""
 PATIENCE_SECONDS = 10
 NEAR = 5
 """How many lines above and below a change may be laid out with it."""
@@ -27,8 +29,9 @@ def formatted(folder: Path, path: str, old: str, new: str) -> str:
     options, text = _options(folder), new
     if options is None:
         return new
-    for _, _, start, end in reversed(hunks_of(lines_in(old), lines_in(new))):
-        if start < end:
+    lines = lines_in(new)
+    for _, _, start, end in reversed(hunks_of(lines_in(old), lines)):
+        if start < end and (options != FOR_WIDTH_ONLY or overlong_lines(folder, "".join(lines[start:end]))):
             command = [find_ruff_bin(), "format", "--no-cache", f"--stdin-filename={path}", *options]
             done = subprocess.run(
                 [*command, f"--range={start + 1}-{end + 1}", "-"],
@@ -72,5 +75,4 @@ def _options(folder: Path) -> list[str] | None:
         return ["--isolated", f"--line-length={black.get('line-length', BLACK_WIDTH)}", *keeps_quotes]
     if "format" in tools.get("ruff", {}) or "id: ruff-format" in hooks or any("[format]" in text for text in settings):
         return []
-    # Settings that may be for the linter alone give the width, and say nothing of quotes.
-    return [KEEP_QUOTES] if "ruff" in tools or any(settings) else None
+    return FOR_WIDTH_ONLY if "ruff" in tools or any(settings) else None
