@@ -18,6 +18,7 @@ from refactorgpt.projects import processes
 from refactorgpt.projects.agents.python_compiler import _left_untyped
 from refactorgpt.projects.messages import commit_message
 from refactorgpt.projects.python.formatting import formatted
+from refactorgpt.projects.python.settings import unwanted
 from refactorgpt.projects.starting import refactor_project
 from tests.project_support import classes, committed, git, plans, project, with_bare_environment, written
 from tests.scripted_model import says
@@ -180,6 +181,11 @@ def test_no_rewrite_is_made_that_the_project_cannot_run_or_does_not_want(tmp_pat
     folder = committed(with_bare_environment(written(tmp_path / "shop", {"labels.py": code, **settings})))
     project(folder)
     assert git(folder, "show", "refactorgpt:labels.py").strip() == code.removeprefix("import os").strip()
+
+
+def test_a_project_for_python_2_keeps_the_arguments_of_super(tmp_path):
+    assert "UP008" not in unwanted(tmp_path)
+    assert "UP008" in unwanted(written(tmp_path, {"setup.py": "'Programming Language :: Python :: 2.7'"}))
 
 
 def test_a_typed_module_gets_no_function_without_types():

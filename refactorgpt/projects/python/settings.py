@@ -9,6 +9,7 @@ from typing import Any
 REQUIRED = re.compile(r"""(?m)(?:requires-python|python_requires|^python)\s*=\s*["']?\s*(?:>=|~=|\^)\s*([23])\.(\d+)""")
 CLASSIFIED = re.compile(r"Programming Language :: Python :: ([23])\.(\d+)")
 RUFF_FILES = ("ruff.toml", ".ruff.toml")
+NEED_PYTHON_3 = {"UP004", "UP008", "UP025", "UP028", "RUF005"}
 LIKE_RULES = {
     "SIM102": "merge_conditionals",
     "SIM103": "use_condition",
@@ -38,9 +39,11 @@ def oldest_python(folder: Path) -> tuple[int, int] | None:
 
 
 def unwanted(folder: Path) -> set[str]:
-    """The rules that its settings for Ruff turn off, and the techniques that are like them."""
+    """The rules that its settings for Ruff turn off or that its oldest Python lacks, and the techniques that are like them."""
     tables = [table_in(folder / name) for name in RUFF_FILES]
     tables.append(table_in(folder / "pyproject.toml").get("tool", {}).get("ruff", {}))
     tables += [table.get("lint", {}) for table in tables]
     rules = {rule for table in tables for key in ("ignore", "extend-ignore") for rule in table.get(key, ())}
+    if (oldest := oldest_python(folder)) and oldest < (3, 0):
+        rules |= NEED_PYTHON_3
     return rules | {LIKE_RULES[rule] for rule in rules & LIKE_RULES.keys()}
