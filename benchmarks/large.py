@@ -84,11 +84,12 @@ def again(product: Product) -> Iterator[Line]:
         firsts, choosing, editing = [], [], []
         for code in snippets.cases(f"everyday/{language}/*/code.*"):
             seconds, first = carry_out(Order(code))
+            later = Order(code, earlier=(product.request(Order(code)), first))
             if first.final and first.steps[1:]:
                 choices = Choices(tuple(first.steps), first.findings, (), "rules", (len(first.steps) - 1,))
                 firsts.append(seconds)
-                choosing.append(carry_out(Order(code, choices=choices))[0])
-                editing.append(carry_out(replace(Order(code), attempt=snippets.marked(first.final.code, "edit")))[0])
+                choosing.append(carry_out(replace(later, choices=choices))[0])
+                editing.append(carry_out(replace(later, attempt=snippets.marked(first.final.code, "edit")))[0])
         yield ratio(f"Apply my choices against the first run, {language}", sum(choosing), sum(firsts), 0.5)
         yield ratio(f"checking an edit against the first run, {language}", sum(editing), sum(firsts), 0.5)
 

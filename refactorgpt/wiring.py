@@ -5,7 +5,7 @@ import re
 import threading
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import nullcontext
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Self
 
@@ -21,7 +21,7 @@ from refactorgpt.config import Settings
 from refactorgpt.domain.catalogue import BACKENDS
 from refactorgpt.domain.choices import Choices
 from refactorgpt.domain.errors import Refused
-from refactorgpt.domain.run import Run
+from refactorgpt.domain.run import Outcome, Run
 from refactorgpt.domain.snippet import Language, PasteForm, Rename, Request, Snippet
 from refactorgpt.domain.verdict import Verdict
 from refactorgpt.domain.weave import Weave
@@ -64,6 +64,8 @@ class Order:
     reply: str | None = None
     may_rename: bool = False
     choices: Choices | None = None
+    earlier: tuple[Request, Run] | None = None
+    """The run that it goes on from, if this product and these settings made that."""
 
 
 class Product:
@@ -100,7 +102,7 @@ class Product:
             weave = Weave(snippet.code, choices.steps)
             named_code(weave, choices, weave.with_dependents(choices.dropped), toolchain)
         attempt = None if order.attempt is None else self._attempt(order.attempt, snippet.language)
-        return Request(
+        request = Request(
             snippet=snippet,
             backend=backend,
             technique=order.technique,
@@ -120,6 +122,7 @@ class Product:
             file_name=_text("file name", order.file_name, MOST_FILE_NAME),
             has_bom=order.code.startswith("\ufeff"),
         )
+        return replace(request, passed=_passed(request, *order.earlier)) if order.earlier else request
 
     def execute(
         self, run: Run, request: Request, publish: Publish = lambda run: None, settings: Settings | None = None
@@ -201,6 +204,14 @@ def _model_may_rename(order: Order, backend: str, snippet: Snippet, toolchain: T
     """A whole program has no callers elsewhere. The engine renames nothing public in any case."""
     is_by_a_model = backend != "rules" or order.reply is not None or order.choices is not None
     return is_by_a_model and toolchain.available and toolchain.program(snippet.code).dialect.is_whole_program
+
+
+def _passed(request: Request, asked: Request, run: Run) -> str | None:
+    terms = ((r.snippet.code, r.snippet.is_cut, r.stdin, r.examples, r.pure) for r in (request, asked))
+    if len(set(terms)) > 1 or run.outcome is not Outcome.REFACTORED or not run.final:
+        return None
+    verdict = run.stages[run.final.stage].verdict
+    return run.final.code if verdict and not verdict.renamed and not verdict.removed else None
 
 
 def _require_lines(lines: tuple[int, int], snippet: Snippet) -> None:

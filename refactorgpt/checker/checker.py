@@ -42,7 +42,10 @@ class Checker:
         terms: Terms | None = None,
         seed: int = 0,
         budget: Budget | None = None,
+        passed: str | None = None,
     ) -> None:
+        """`passed` is a version that is known to behave the same. It shortens the search for others of its form."""
+        self._passed = passed
         self._budget = budget or Budget()
         self._seed = seed
         self._toolchain = toolchain
@@ -56,7 +59,7 @@ class Checker:
     @classmethod
     def of(cls, request: Request, toolchain: Toolchain, seed: int, budget: Budget | None = None) -> Self:
         terms = Terms.vouching_for(request.pure, request.examples, request.snippet.is_cut, request.may_rename)
-        return cls(toolchain, request.snippet.code, request.stdin, terms, seed, budget)
+        return cls(toolchain, request.snippet.code, request.stdin, terms, seed, budget, request.passed)
 
     def check(
         self, candidate: str, may_remove: Collection[str] = (), within: Toolchain | None = None, is_tested: bool = False
@@ -178,6 +181,8 @@ class Checker:
             return _different(
                 "Your examples no longer compile.", Counterexample(self._terms.examples, "compiles", error.message)
             )
+        if self._passed and not reference.passed:
+            reference.passed = self._known_program(self._passed, candidate, stubs)
         with probe:
             check = VersionCheck(Trial(reference, candidate, probe), may_remove, list(losses), is_tested)
             # The normal form is of one file, and says nothing of a change to another.
@@ -198,6 +203,14 @@ class Checker:
                 self._toolchain, self._program(self._original, stubs), self._stdin, self._seed, self._budget
             )
         return self._references[stubs]
+
+    def _known_program(self, code: str, candidate: CheckedProgram, stubs: Stubs | None) -> CheckedProgram | None:
+        """None if it needs other stand-ins."""
+        if code == candidate.code:
+            return candidate
+        if self._stubs and self._stubs.with_version(code) != stubs:
+            return None
+        return PROGRAMS[self._toolchain.language](self._toolchain, code, self._terms, (), stubs)
 
     def _program(self, code: str, stubs: Stubs | None, within: Toolchain | None = None) -> CheckedProgram:
         toolchain, planting = within or self._toolchain, touched_lines(self._original, code)

@@ -12,6 +12,7 @@ from refactorgpt.checker.callers import worth_calling
 from refactorgpt.checker.checklist import checklist
 from refactorgpt.checker.inputs import Arguments, EntryPoint, Input
 from refactorgpt.checker.observation import Observation, sort_of
+from refactorgpt.checker.structure.comparing import Sites
 from refactorgpt.checker.trial import Result, Trial
 
 BATCH = 50
@@ -67,10 +68,7 @@ class Search:
         self._thrift = 2 if traits.stands_in else 1
         """Stand-ins' answers are turned one by one, so that less is left to chance."""
         self._focus: dict[EntryPoint | None, None] = {}
-        functions = {
-            p.sites[n].function for p, changed in zip(trial.programs, trial.changed, strict=True) for n in changed
-        }
-        self._near = [{n for n, site in enumerate(p.sites) if site.function in functions} for p in trial.programs]
+        self._near = self._around(trial.in_doubt)
         self._corpus: list[Entry] = []
         self._features: set[tuple[object, ...]] = set()
         self._visits: Counter[tuple[int, int]] = Counter()
@@ -86,7 +84,7 @@ class Search:
         self._drawn = self._last_news = 0
         self._ending: Arguments = ()
         self._runs_dry = self._has_prompts = False
-        self._has_settled = False
+        self._has_settled = self._has_asked = False
 
     def run(self, seeds: Sequence[Input]) -> Result | None:
         first = [*seeds, *(self._fresh(target, alone=True) for _ in range(3) for target in self._targets)]
@@ -109,7 +107,10 @@ class Search:
             )
         if self._trial.exhausted and not self._trial.is_settled and self._needs_more():
             self._trial.doubt = TOO_UNSTEADY
-        self._trial.reference.corpus = [entry.case for entry in self._corpus]
+        reference = self._trial.reference
+        reference.corpus = [entry.case for entry in self._corpus]
+        if reference.budget.is_limited and self._has_settled:
+            reference.out_of_reach |= self._trial.unreached[0]
         return None
 
     def aim(self, results: Sequence[Result], count: int) -> Result | None:
@@ -123,6 +124,12 @@ class Search:
             elif result.case.calls or result.case.script:
                 batch.append(self._generator.vary(result.pinned, result.before))
         return self._try(batch)
+
+    def _around(self, sites: Sites) -> list[set[int]]:
+        """For each side, all the sites of these sites' functions."""
+        programs = self._trial.programs
+        functions = {p.sites[n].function for p, numbers in zip(programs, sites, strict=True) for n in numbers}
+        return [{n for n, site in enumerate(p.sites) if site.function in functions} for p in programs]
 
     def _try(self, batch: list[Input]) -> Result | None:
         self._drawn += len(batch)
@@ -161,6 +168,8 @@ class Search:
     def _goes_on(self) -> bool:
         if not self._has_means() or self._drawn >= self._most // self._thrift + 3 * len(self._targets):
             return False
+        if self._is_in_vain():
+            return False
         if self._needs_more():
             return True
         if self._trial.structure.is_the_same or self._trial.reference.budget.is_half_spent:
@@ -168,7 +177,17 @@ class Search:
         if not self._has_settled:
             self._has_settled = True
             self._trial.settle()
+            self._near = list(map(set.union, self._near, self._around(self._trial.unreached)))
         return any(self._trial.unreached)
+
+    def _is_in_vain(self) -> bool:
+        """The version cannot pass, since it changes what was out of reach before. That is asked once."""
+        trial = self._trial
+        if self._has_asked or not trial.reference.out_of_reach & trial.unreached[0] or trial.structure.is_the_same:
+            return False
+        self._has_asked = True
+        trial.settle()
+        return bool(trial.reference.out_of_reach & trial.unreached[0])
 
     def _needs_more(self) -> bool:
         """Even if every changed line has been reached. A spent budget never cuts this short."""

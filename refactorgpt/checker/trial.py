@@ -12,7 +12,7 @@ from refactorgpt.checker.probe import Probe
 from refactorgpt.checker.program import CheckedProgram
 from refactorgpt.checker.reference import WRITTEN_STEPS, Reference
 from refactorgpt.checker.shrinking import shrink, with_ordinary_numbers
-from refactorgpt.checker.structure.comparing import Structure
+from refactorgpt.checker.structure.comparing import Sites, Structure
 from refactorgpt.domain.caching import cached
 
 PATIENCE = 100
@@ -98,8 +98,24 @@ class Trial:
     @cached
     def is_settled(self) -> bool:
         """It has the normal form of the original, or of a version that has passed."""
-        passed = self.reference.passed
-        return self.structure.is_the_same or bool(passed and Structure.of(passed, self.programs[1]).is_the_same)
+        return self.structure.is_the_same or self._since_passed.is_the_same
+
+    @cached
+    def in_doubt(self) -> Sites:
+        """The changed sites, but for those of a function that has the normal form of either. All, if none is left."""
+        proven, sites = self.structure.proven, self.programs[1].sites
+        passed = {sites[n].function for n in self._since_passed.proven[1]}
+        passed -= {site.function for n, site in enumerate(sites) if n not in self._since_passed.proven[1]}
+        before, after = (
+            {n for n in self.changed[side] - proven[side] if program.sites[n].function not in passed}
+            for side, program in enumerate(self.programs)
+        )
+        return (before, after) if before or after else self.changed
+
+    @cached
+    def _since_passed(self) -> Structure:
+        passed = None if self.structure.is_the_same else self.reference.passed
+        return Structure.of(passed, self.programs[1]) if passed else Structure(None)
 
     @property
     def unreached(self) -> tuple[set[int], set[int]]:

@@ -119,6 +119,8 @@ class Request:
     file_name: str = ""
     """That of the user's own file, for a patch."""
     has_bom: bool = False
+    passed: str | None = None
+    """A version that the run before this one found to behave the same, on the same terms."""
 
     @property
     def brings_a_version(self) -> bool:

@@ -40,12 +40,16 @@ class Dispatcher:
     def submit(self, request: Request, owner: str, may_be_repeated: bool = False) -> Run:
         if request.backend != "rules":
             self.admission.ask_for_tokens(owner)
-        work = json.dumps([__version__, chosen_model.applied(self._settings).decisive, to_document(request)])
-        run = self.queue.add(request, owner, hashlib.sha256(work.encode()).hexdigest(), may_be_repeated)
+        run = self.queue.add(request, owner, self.fingerprint(request), may_be_repeated)
         log.info("run=%s accepted%s", run.id, ", and an identical run has done the work" if run.reused else "")
         if not run.finished:
             self._find_a_worker()
         return run
+
+    def fingerprint(self, request: Request) -> str:
+        """Of all that decides its result."""
+        work = json.dumps([__version__, chosen_model.applied(self._settings).decisive, to_document(request)])
+        return hashlib.sha256(work.encode()).hexdigest()
 
     def _find_a_worker(self) -> None:
         is_taken_here = self._supervisor.is_leader and self._pool.wake()

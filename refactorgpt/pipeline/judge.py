@@ -47,7 +47,7 @@ class Judge:
         if not inputs:
             return
         for calls in dict.fromkeys((inputs.calls, "") if inputs.stdin else (inputs.calls,)):
-            request = replace(self._request, examples=calls, stdin=inputs.stdin)
+            request = replace(self._request, examples=calls, stdin=inputs.stdin, passed=None)
             checker = Checker.of(request, self._toolchain, self._seed, self._budget)
             self._aided.append(checker)
             try:

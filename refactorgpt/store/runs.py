@@ -21,7 +21,13 @@ ORDER = (RunRecord.turn, RunRecord.created_at, RunRecord.id)
 """That of the queue."""
 # Every open page keeps asking these, and building a statement takes longer than running it.
 _WHOLE = select(
-    RunRecord.status, RunRecord.owner, RunRecord.revision, RunRecord.request, RunRecord.document, *ORDER
+    RunRecord.status,
+    RunRecord.owner,
+    RunRecord.revision,
+    RunRecord.request,
+    RunRecord.document,
+    RunRecord.fingerprint,
+    *ORDER,
 ).where(RunRecord.id == bindparam("id"), RunRecord.deleted_at.is_(None))
 _PROGRESS = select(RunRecord.revision, RunRecord.status, *ORDER).where(RunRecord.id == bindparam("id"))
 _AHEAD = select(func.count()).where(
@@ -35,6 +41,7 @@ class Stored:
     request: Request
     owner: str
     revision: int
+    fingerprint: str = ""
 
 
 @dataclass(frozen=True)
@@ -56,7 +63,7 @@ class RunStore:
             place = _place(connection, row.status, row.turn, row.created_at, run_id)
         run = replace(from_document(Run, json.loads(row.document)), id=run_id, status=Status(row.status), place=place)
         run = run if run.status is Status.RUNNING else replace(run, agent=None)
-        return Stored(run, from_document(Request, json.loads(row.request)), row.owner, row.revision)
+        return Stored(run, from_document(Request, json.loads(row.request)), row.owner, row.revision, row.fingerprint)
 
     def progress(self, run_id: str) -> Progress | None:
         with self._database.connection() as connection:

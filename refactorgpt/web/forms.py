@@ -45,6 +45,7 @@ def to_check(stored: Stored) -> dict[str, str]:
         "code": asked.snippet.paste,
         "attempt": (asked.attempt_form.text or code) if code == asked.attempt else view.pasted(code).text,
         "allow_removing": ", ".join(removed),
+        "after": stored.run.id,
     }
     return _shared(stored) | fields | (NEW_CHECK if asked.may_rename or not view.is_attempt else {})
 

@@ -13,7 +13,7 @@ from refactorgpt.store import Stored
 from refactorgpt.web import choosing, forms, orders
 from refactorgpt.web.errors import status_of
 from refactorgpt.web.presenting import RunView
-from refactorgpt.web.services import own_run, services, start, stored_run
+from refactorgpt.web.services import after, own_run, services, start, stored_run
 from refactorgpt.web.slides import slides_of
 from refactorgpt.wiring import Order
 
@@ -35,7 +35,7 @@ def check() -> ResponseReturnValue:
 @bp.post("/runs")
 def create() -> ResponseReturnValue:
     try:
-        return go(orders.from_form(request.form))
+        return go(after(request.form.get("after", ""), orders.from_form(request.form)))
     except ProductError as error:
         template = "check.html" if "attempt" in request.form else "index.html"
         return forms.render(template, request.form, error.message), *status_of(error)
@@ -94,7 +94,7 @@ def choose(run_id: str) -> ResponseReturnValue:
     stored = stored_run(run_id)
     offer = choosing.offered(stored) or abort(409, "This run has no steps to choose from.")
     choices = choosing.chosen(offer, stored.request.snippet.code, request.form)
-    return _go_on(stored, replace(orders.again(stored.request), backend="rules", choices=choices))
+    return _go_on(stored, after(run_id, replace(orders.again(stored.request), backend="rules", choices=choices)))
 
 
 @bp.post("/runs/<run_id>/fix")

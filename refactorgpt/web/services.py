@@ -4,6 +4,7 @@ import re
 import threading
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 
 from flask import Flask, abort, current_app, g, request
 
@@ -61,6 +62,13 @@ def start(order: Order, may_be_repeated: bool = False) -> Run:
         # A refusal should not have to wait for the code to be read.
         services().dispatcher.admission.ask(g.owner)
         return services().dispatcher.submit(services().product.request(order, settings), g.owner, may_be_repeated)
+
+
+def after(run_id: str, order: Order) -> Order:
+    """What that run has shown is used again, unless it is gone, or another version or other settings made it."""
+    stored = services().store.get(run_id) if is_id(run_id) else None
+    is_current = stored and stored.fingerprint == services().dispatcher.fingerprint(stored.request)
+    return replace(order, earlier=(stored.request, stored.run)) if stored and is_current else order
 
 
 @contextmanager

@@ -39,7 +39,7 @@ def oldest_python(folder: Path) -> tuple[int, int] | None:
 
 
 def unwanted(folder: Path) -> set[str]:
-    """The rules that its settings for Ruff turn off or that its oldest Python lacks, and the techniques that are like them."""
+    """The rules that its settings turn off or that its oldest Python lacks, and the techniques that are like them."""
     tables = [table_in(folder / name) for name in RUFF_FILES]
     tables.append(table_in(folder / "pyproject.toml").get("tool", {}).get("ruff", {}))
     tables += [table.get("lint", {}) for table in tables]
