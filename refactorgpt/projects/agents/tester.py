@@ -132,7 +132,7 @@ def _difference(tally: Round, verdict: Verdict) -> tuple[Round, Verdict]:
 
 
 def _gap(tally: Round, unreached: Mapping[str, list[int]], own: Lines) -> tuple[Round, Verdict]:
-    places = [f"{name_lines(lines)} of {class_name(path)}" for path, lines in unreached.items() if lines]
+    places = [f"{name_lines(lines)} of the new {class_name(path)}" for path, lines in unreached.items() if lines]
     if own.before:
         places.append(f"{name_lines(own.before)} of the original")
     reason = f"No test and no generated input reaches {', '.join(places)}."

@@ -84,8 +84,7 @@ class FileModel(ModelBackend):
         left = [each for each in self.task.workspace.smells_in(self.task.path, code) if each.kind in INSIDE_A_FUNCTION]
         if not left:
             return None
-        quoted = (" ".join(" ".join(lines[each.line - 1 : each.line + 2]).split())[:LONGEST_QUOTE] for each in left)
-        smells = "\n".join(f"- {_described(each.kind)}: `{text}`" for each, text in zip(left, quoted, strict=True))
+        smells = "\n".join(dict.fromkeys(f"- {_described(each.kind)}: `{_quoted(lines, each.line)}`" for each in left))
         made = fenced(unified_diff(original, code, "code"), "diff")
         parts = {"original": self._shown(), "edits": made, "smells": smells, "untested": self._untested()}
         reply = self._client.ask("refine", self._system, prompt("finish-file", **parts, **self._terms()))
@@ -164,6 +163,12 @@ class FileModel(ModelBackend):
 
 def _declines(reply: str) -> bool:
     return reply.strip().lower().startswith(NO_CHANGE)
+
+
+def _quoted(lines: Sequence[str], number: int) -> str:
+    """With the next line, if this one only opens a bracket."""
+    count = 2 if lines[number - 1].rstrip().endswith(("(", "[")) else 1
+    return "".join(line.strip() for line in lines[number - 1 : number - 1 + count])[:LONGEST_QUOTE]
 
 
 def _described(kind: str) -> str:
