@@ -39,6 +39,8 @@ MOST_QUEUED = 600
 MOST_RECASTS = 160
 TURNS_PER_ANSWER = 4
 MOST_CALLS_ON_STAND_INS = 6
+Place = tuple[int, int]
+"""The side, and a site's number there."""
 Comparison = tuple[int, int]
 """The side, and the comparison's number there."""
 
@@ -47,8 +49,8 @@ Comparison = tuple[int, int]
 class Entry:
     case: Input
     seen: Observation
-    sites: frozenset[tuple[int, int]]
-    """The sites that it reached in changed functions, each with its side."""
+    sites: tuple[Place, ...]
+    """Those that it reached in changed functions."""
 
 
 class Search:
@@ -71,7 +73,7 @@ class Search:
         self._near = self._around(trial.in_doubt)
         self._corpus: list[Entry] = []
         self._features: set[tuple[object, ...]] = set()
-        self._visits: Counter[tuple[int, int]] = Counter()
+        self._visits: Counter[Place] = Counter()
         self._gaps: dict[object, float] = {}
         self._boundary_tries: Counter[object] = Counter()
         self._queued: deque[Input] = deque()
@@ -125,11 +127,14 @@ class Search:
                 batch.append(self._generator.vary(result.pinned, result.before))
         return self._try(batch)
 
-    def _around(self, sites: Sites) -> list[set[int]]:
-        """For each side, all the sites of these sites' functions."""
+    def _around(self, sites: Sites) -> list[dict[int, Place]]:
+        """For each side, all the sites of these sites' functions. Every entry shares their places, to save memory."""
         programs = self._trial.programs
         functions = {p.sites[n].function for p, numbers in zip(programs, sites, strict=True) for n in numbers}
-        return [{n for n, site in enumerate(p.sites) if site.function in functions} for p in programs]
+        return [
+            {n: (side, n) for n, site in enumerate(program.sites) if site.function in functions}
+            for side, program in enumerate(programs)
+        ]
 
     def _try(self, batch: list[Input]) -> Result | None:
         self._drawn += len(batch)
@@ -177,7 +182,7 @@ class Search:
         if not self._has_settled:
             self._has_settled = True
             self._trial.settle()
-            self._near = list(map(set.union, self._near, self._around(self._trial.unreached)))
+            self._near = [a | b for a, b in zip(self._near, self._around(self._trial.unreached), strict=True)]
         return any(self._trial.unreached)
 
     def _is_in_vain(self) -> bool:
@@ -196,7 +201,7 @@ class Search:
             enough = PROVEN_INPUTS_IN_A_RUN if budget.is_limited else PROVEN_INPUTS
             return self._drawn < enough // self._thrift and trial.work < PROVEN_WORK * trial.programs[0].steps
         least = (LEAST_INPUTS + INPUTS_PER_ROUTINE * min(len(self._focus), 12)) // self._thrift
-        if trial.programs[0].traits.reads_input and self._near[0] - trial.runs[0].keys():
+        if trial.programs[0].traits.reads_input and self._near[0].keys() - trial.runs[0].keys():
             # What a menu's other entries do may decide what the changed one sees.
             least += MORE_FOR_MENUS
         has_news = self._drawn - self._last_news < QUIET_INPUTS // self._thrift or bool(self._first_turns)
@@ -260,9 +265,13 @@ class Search:
             if not result.before.failed and 0 < len(case.stdin.items) < (len(self._ending) or BATCH):
                 self._ending = case.stdin.items
         sides = (result.before, result.after)
-        near = frozenset((side, n) for side in (0, 1) for n in self._near[side].intersection(sides[side].seen))
-        is_new_line = not near <= self._visits.keys()
+        near = (
+            *filter(None, map(self._near[0].get, sides[0].seen)),
+            *filter(None, map(self._near[1].get, sides[1].seen)),
+        )
+        known = len(self._visits)
         self._visits.update(near)
+        is_new_line = len(self._visits) > known
         if near and (len(called) < 3 or self._focus.keys().isdisjoint(called)):
             self._focus.update(dict.fromkeys(target for target in called[-3:] if target in self._targets))
         answers = zip(called, result.before.steps, strict=False)
