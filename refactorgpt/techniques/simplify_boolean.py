@@ -48,6 +48,9 @@ class SimplifyBoolean(Technique):
 
     def _simpler(self, test: Expression, routine: Routine) -> Expression | None:
         match test:
+            case Compare(operator="is" | "is not") if getattr(routine.statement_of(test), "kind", "") == "assert":
+                # It is there to catch a value that belies its hint.
+                return None
             case Compare(left=left, operator="==" | "!=" | "is" | "is not" as operator, right=right):
                 value, constant = (right, left) if truth(left) is not None else (left, right)
                 if truth(constant) is not None and self._is_boolean(value, is_only_tested(test, routine)):

@@ -110,6 +110,14 @@ def test_an_overload_that_is_inlined_is_a_claim_that_holds(product):
     assert [step.why for step in account.steps] == [claim.why]
 
 
+def test_a_constant_that_was_told_of_may_be_used_outside_the_claims_lines(product):
+    old = "def f(n):\n    return n * 37\n\n\ndef g(n):\n    return n + 37\n"
+    new = "_FEE = 37\n\n\n" + old.replace("37", "_FEE")
+    claim = Finding("name_constant", (2, 2), "`_FEE` says what 37 is.")
+    account = account_of(product.python.program(old), product.python.program(new), [claim], [], "model")
+    assert [step.why for step in account.steps] == [claim.why]
+
+
 def test_a_good_name_does_not_go_in_silence(hybrid):
     renamed = BETTER.replace("for name in", "for guest in").replace(", name)", ", guest)")
     code = TWO.replace("for name in", "for visitor in").replace(", name)", ", visitor)")

@@ -67,9 +67,12 @@ class _Change:
         return not all(map(is_aside, (*self.gone, *self.added)))
 
     def is_named_in(self, text: str) -> bool:
-        """A new function or constant stands apart from the lines that it came from."""
+        """A new function or constant stands apart from the lines that it came from, and may be used in others too."""
         quoted = set(re.findall(r"`(\w+)", text))
-        return not self.gone and not quoted.isdisjoint(re.findall(r"\w+", " ".join(self.added)))
+        old, new = (re.findall(r"\w+", " ".join(lines)) for lines in (self.gone, self.added))
+        brought = set(new).difference(old)
+        is_a_swap = len(old) == len(new) and brought <= quoted
+        return not quoted.isdisjoint(brought) and (is_a_swap or not self.gone)
 
 
 def _changes(before: str, after: str) -> Iterator[_Change]:
