@@ -31,6 +31,7 @@ ROUND = (
 )
 HALVES = (0.0, 0.5, 1.5, 2.5, -0.5, -2.5, 0.1, 1000.0, 1e16)
 PLAIN_TEXTS = ("", " ", " a ", "A", "a\n")
+SMALL_SIZES = (2, 3)
 USUAL_SIZE = 12
 MANY_ROUNDS = 130
 """Java keeps one box for each number below 128, so `==` on boxes holds until a count passes that."""
@@ -46,6 +47,7 @@ def checklist(bases: Sequence[Input], scalars: Scalars, sequences: Sequences) ->
         for base in bases
         for sort in (
             sequences.meddled(base),
+            sequences.revisited(base, (*SMALL_SIZES, *scalars.sizes[:1])),
             _full(base, sizes, sequences),
             _long(base, sizes),
             _with_edges(base, scalars, sequences),

@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
-from refactorgpt.checker.inputs import Arguments, Call, EntryPoint, Input, Tag, Value, Way
+from refactorgpt.checker.inputs import Arguments, Call, EntryPoint, Input, Kind, Tag, Value, Way
 from refactorgpt.checker.observation import Observation
 from refactorgpt.checker.scalars import fit
 
@@ -47,6 +47,22 @@ class Sequences:
         refused = [call for other, call in self._refused.items() if other.receiver is last.routine.receiver]
         endings = [[], *([replace(call, receiver=last.receiver, binds=None)] for call in refused[:2])]
         return [self.questioned(case.with_calls([*calls, *ending])) for ending in endings]
+
+    def revisited(self, case: Input, sizes: Sequence[int]) -> Iterator[Input]:
+        """A new box is filled to its size, its oldest thing is used again, and one more is put in. What has left?"""
+        last = replace(case.calls[-1], binds=None)
+        if last.routine not in self._routines or not last.arguments or not last.arguments[0]:
+            return
+        key = last.arguments[0].kind
+        others = [each for each in self._others(last) if each.arguments[:1] and _is_like(each.arguments[0], key)]
+        for size, using in itertools.product(sizes, [last, *others[:2]]):
+            makers = [_sized(call, size) for call in case.calls[:-1] if call.binds]
+            *added, extra = (
+                replace(last, arguments=tuple(numbered(value, turn) for value in last.arguments))
+                for turn in range(size + 1)
+            )
+            again = replace(using, arguments=(added[0].arguments[0], *using.arguments[1:]))
+            yield self.questioned(case.with_calls([*makers, *added, again, extra]))
 
     def cycled(self, case: Input, count: int) -> Input:
         """With so many rounds of all the calls that its object takes."""
@@ -106,6 +122,15 @@ def numbered(value: Value | None, number: int) -> Value | None:
     if value.kind.tag is Tag.TEXT:
         return replace(value, data=f"{value.data}{number}")
     return replace(value, data=tuple(numbered(item, number) for item in value.items)) if value.items else value
+
+
+def _is_like(value: Value | None, kind: Kind) -> bool:
+    return value is not None and value.kind.tag is kind.tag
+
+
+def _sized(maker: Call, size: int) -> Call:
+    arguments = (replace(each, data=size) if each and each.kind.tag is Tag.INT else each for each in maker.arguments)
+    return replace(maker, arguments=tuple(arguments))
 
 
 def _questions(routine: EntryPoint, given: list[Value | None]) -> list[Arguments]:

@@ -3,6 +3,7 @@ import tomllib
 import pytest
 
 from refactorgpt import gallery
+from refactorgpt.checker import Checker
 from refactorgpt.wiring import Order
 from tests.support import CASES, cases, text_of
 
@@ -40,3 +41,10 @@ def test_an_edit_gets_its_verdict(product, case, request):
 @pytest.mark.parametrize("sample", gallery.samples()[::2], ids=lambda sample: sample.id)
 def test_a_samples_reference_behaves_as_its_original(verify, sample, short_search):
     assert verify(sample.original, sample.reference).same
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_what_leaves_a_full_box_after_its_oldest_item_is_used_is_seen_on_any_seed(product, seed):
+    before, after = (text_of(CASES / "pairs/python/thumbnail-cache", f"{side}.py") for side in ("before", "after"))
+    with Checker(product.python, before, seed=seed) as checker:
+        assert checker.check(after).different
