@@ -83,7 +83,7 @@ def _with_edges(base: Input, scalars: Scalars, sequences: Sequences) -> Iterator
         edges = {
             Tag.INT: whole,
             Tag.FLOAT: (*map(float, scalars.own), *HALVES),
-            Tag.TEXT: (*scalars.framed, *PLAIN_TEXTS),
+            Tag.TEXT: (*scalars.damaged, *scalars.framed, *PLAIN_TEXTS),
         }
         for edge in dict.fromkeys(edges[value.kind.tag]):
             yield sequences.questioned(base.with_value(path, replace(value, data=edge)))

@@ -22,6 +22,7 @@ TIMES = {
 TIME_FIELD = re.compile("|".join(f"({pattern})" for pattern in TIMES))
 PLACEHOLDER = re.compile(r"<\w+>|\{\w+\}|\b[A-Z]+\b|\b(?:number|amount|count|size|n)\b")
 MOST_EXAMPLES = 40
+MOST_FIELDS = 4
 
 
 def examples_in(prose: Iterable[str]) -> list[str]:
@@ -57,6 +58,14 @@ def glued(texts: Sequence[str]) -> list[str]:
     pairs = list(itertools.permutations(dict.fromkeys(texts), 2))
     sharing = [first + last[1:] for first, last in pairs if first[-1] == last[0]]
     return [*sharing, *(first + middle + last for first, last in pairs for middle in ("tea", ""))]
+
+
+def damaged(text: str, marks: Sequence[str]) -> list[str]:
+    """With each of its fields empty in turn, and then with each number too long for a float. The last come first."""
+    fields = re.finditer(rf"[^{re.escape(''.join(marks[:1]) or ' ')}]+", text)
+    changes = [(field, "") for field in fields][::-1][:MOST_FIELDS]
+    changes += [(number, str(2**53 + 1)) for number in re.finditer(r"\d+", text)][::-1][:MOST_FIELDS]
+    return [text[: old.start()] + new + text[old.end() :] for old, new in changes]
 
 
 def sentence(tokens: Sequence[str], marks: Sequence[str], operand: Callable[[], str], random: Random) -> str:

@@ -105,6 +105,7 @@ class Scalars:
         signs = [sign for text in texts if re.fullmatch(r"[^\w\s]{2,8}", text) for sign in text]
         self._tokens = [text for text in (*texts, *signs) if re.fullmatch(r"\S{1,8}", text)]
         self._marks = marks
+        self.damaged = [text for example in self._examples[:2] for text in samples.damaged(example, marks)]
         self.commands = {text.lower() for text in self._terms if text.isalnum()}
         self.own = notable[:8]
         self.sizes = [n for n in numbers if isinstance(n, int) and 3 < n <= 260]

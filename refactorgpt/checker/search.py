@@ -101,7 +101,9 @@ class Search:
             if found := self._try(batch):
                 return found
             if not first and self._drawn >= BEFORE_CHECKLIST // self._thrift and not has_listed:
-                first, has_listed = self._checklist(), True
+                # It is empty until some input has got through.
+                first = self._checklist()
+                has_listed = bool(first)
             first = first if self._has_means() else []
             # Costly inputs go in small batches, so that the budget is not overrun by much.
             size = (

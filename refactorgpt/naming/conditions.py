@@ -112,6 +112,9 @@ def of_consequence(arm: Arm, routine: Routine) -> Iterator[Words]:
     if isinstance(only, Return | Throw) and only.value:
         texts = [text for each in only.value.nodes if (text := words_of(each))][:1]
         said = [words.gist(text, 3) for text in texts if not RULE.search(text)]
+        # What is said in other places too is not what this test means.
+        elsewhere = (words_of(each) for each in find(Expression, routine.body) if each not in only.value.nodes)
+        said = [] if any([words.gist(text, 3)] == said for text in elsewhere if text) else said
         if said and said[0] and (STATES & set(said[0]) or said[0][-1].endswith("ed") or said[0][0] in ("over", "too")):
             yield ("is", *said[0]) if said[0][0] not in ("no", "not", "cannot") else ()
         if (

@@ -43,8 +43,9 @@ def test_a_samples_reference_behaves_as_its_original(verify, sample, short_searc
     assert verify(sample.original, sample.reference).same
 
 
-@pytest.mark.parametrize("seed", range(12))
-def test_what_leaves_a_full_box_after_its_oldest_item_is_used_is_seen_on_any_seed(product, seed):
-    before, after = (text_of(CASES / "pairs/python/thumbnail-cache", f"{side}.py") for side in ("before", "after"))
-    with Checker(product.python, before, seed=seed) as checker:
-        assert checker.check(after).different
+@pytest.mark.parametrize("name", ["thumbnail-cache", "hall-bookings", "data-usage"])
+def test_what_the_checklist_holds_is_found_on_any_seed(product, name):
+    before, after = (text_of(CASES / "pairs/python" / name, f"{side}.py") for side in ("before", "after"))
+    for seed in range(1, 11):
+        with Checker(product.python, before, seed=seed) as checker:
+            assert checker.check(after).different, seed

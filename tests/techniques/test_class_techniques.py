@@ -178,6 +178,13 @@ def test_what_has_no_smell_or_no_good_name_is_left_alone(product, member):
     assert planned(product, java(member), only_refines=False) is None
 
 
+def test_a_message_names_a_test_only_if_no_other_place_gives_it(product):
+    guard = 'if (a > b && b > 0 || a == b * b) {\n        throw new Error("Invalid size");\n    }'
+    alone = f'static void f(int a, int b) {{\n    {guard}\n    System.out.println("Done");\n}}'
+    assert "isInvalidSize" in planned(product, java(alone)).code
+    assert planned(product, java(alone.replace("Done", "Invalid size"))) is None
+
+
 def test_a_class_gets_what_a_paste_gets_unless_that_brings_a_smell_in(product):
     nested = "if (a > b && b > 0) {\n        if (a < b * b) {\n            seen.add(a);\n        }\n    }"
     code = java(
@@ -301,6 +308,12 @@ def test_each_class_level_move_compiles_with_its_callers(workspace_of):
 )
 def test_a_move_that_could_be_noticed_is_not_offered(workspace_of, path, key, change):
     assert key not in moves(workspace_of(change), path)
+
+
+def test_a_constant_that_follows_a_convention_of_its_own_keeps_its_name(workspace_of):
+    constants = "private static final int kLimit = 3, topLimit = 4;\n    static final int base"
+    found = moves(workspace_of((SHIPPING, "static final int base", constants)), SHIPPING)
+    assert "rename Shipping#topLimit" in found and "rename Shipping#kLimit" not in found
 
 
 def test_the_public_api_changes_only_with_permission(workspace_of):

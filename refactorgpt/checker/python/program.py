@@ -53,8 +53,8 @@ class PythonProgram(CheckedProgram):
         self.sites = sites_of(code, self._is_cut)
         self.constants = constants_of(self._tree)
         self.remarks = [
-            *toolchain.comments(code),
-            *(ast.unparse(n)[1:-1].replace("\\n", "\n") for n in syntax.walk(self._tree) if syntax.is_docstring(n)),
+            *(comment for comment in toolchain.comments(code) if comment.startswith("#")),
+            *(ast.literal_eval(ast.unparse(n)) for n in syntax.walk(self._tree) if syntax.is_docstring(n)),
         ]
         self.modules = self._missing.modules
         self.stood_in = stand_ins.stood_in(self._tree, self._missing, self._classes)

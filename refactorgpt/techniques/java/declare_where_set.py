@@ -2,7 +2,8 @@ from collections.abc import Iterator
 
 from refactorgpt.code.comments import attached, is_blank
 from refactorgpt.code.editing import remove
-from refactorgpt.code.expressions import Local
+from refactorgpt.code.expressions import Local, Store
+from refactorgpt.code.nodes import find
 from refactorgpt.code.routine import Routine
 from refactorgpt.code.statements import Case, Declare
 from refactorgpt.domain.snippet import Language
@@ -47,6 +48,7 @@ class DeclareWhereSet(Technique):
                 isinstance(variable, Local)
                 and routine.is_own(variable.name)
                 and not is_explained
+                and not any(find(Store, each) for each in routine.settings(variable.name)[:1])
                 and "@" not in declaration.declared
                 and ("final" not in declaration.declared.split() or len(routine.settings(variable.name)) == 1)
             ):

@@ -10,6 +10,9 @@ from refactorgpt.smells.method_smells import LONG_IDENTIFIER
 from refactorgpt.techniques.base import Lesson
 from refactorgpt.techniques.support.members import ClassMove, ClassTechnique, members, name_span
 
+PREFIXED = "_|k[A-Z]"
+"""Such a name follows a convention of its own."""
+
 
 class Rename(ClassTechnique):
     name = "rename"
@@ -48,7 +51,7 @@ class Rename(ClassTechnique):
         if (
             not parts
             or not symbol.name.isascii()
-            or symbol.name.startswith("_")
+            or re.match(PREFIXED, symbol.name)
             or (symbol.kind == "FIELD" and not is_constant)
         ):
             return "", ""

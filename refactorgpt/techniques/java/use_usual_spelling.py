@@ -6,6 +6,7 @@ from refactorgpt.languages.java import spelling
 from refactorgpt.languages.java.dialect import JavaDialect
 from refactorgpt.techniques.base import Lesson, Offer, Rewrite, Technique
 
+BRACKETS, MODIFIERS = "Brackets belong with an array's type.", "Modifiers have a usual order."
 EXAMPLE = """\
 class Marks {
     final static int PASS = 40;
@@ -34,7 +35,8 @@ class UseUsualSpelling(Technique):
         source = self.dialect.source
         if self.is_as_read and (edits := spelling.outdated(source.code)):
             line = source.line(min(each.start for each in edits))
-            why = "Brackets belong with an array's type, and modifiers have a usual order."
+            are_brackets = ("[" in source.code[each.start : each.end] + each.text for each in edits)
+            why = " ".join(dict.fromkeys(BRACKETS if is_so else MODIFIERS for is_so in are_brackets))
             yield Rewrite((line, line), why, "declarations", splice(source.code, edits))
         if self.is_as_read and (edits := spelling.implied_modifiers(source, self.dialect.tree)):
             line = source.line(edits[0].start)
