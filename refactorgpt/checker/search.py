@@ -52,6 +52,15 @@ class Entry:
     sites: tuple[Place, ...]
     """Those that it reached in changed functions."""
 
+    @property
+    def accepted(self) -> Input:
+        """Without the calls that failed."""
+        steps = zip(self.case.calls, self.seen.steps, strict=False)
+        return self.case.with_calls([call for call, step in steps if "raises" not in step])
+
+    def rank(self) -> tuple[bool, bool, float]:
+        return self.seen.failed, self.case.magnitude > 300, -len(self.sites) / (4 + len(self.case.calls))
+
 
 class Search:
     """Its budget is counted in inputs and steps, never in seconds, so that a busy machine changes no verdict."""
@@ -154,14 +163,12 @@ class Search:
         """From the input that ran most changed code with the fewest calls, for each routine that may matter."""
         best: dict[EntryPoint, Input] = {}
         owners = {routine.receiver for routine in self._focus if routine}
-        fit = [each for each in self._corpus if each.sites and each.case.calls and not each.seen.failed]
-        for entry in sorted(
-            fit, key=lambda each: (each.case.magnitude > 300, -len(each.sites) / (4 + len(each.case.calls)))
-        ):
-            for at, call in enumerate(entry.case.calls if entry.case.is_plain else ()):
+        fit = [each for each in self._corpus if each.sites and each.case.calls and not each.seen.limit]
+        for case in (entry.accepted for entry in sorted(fit, key=Entry.rank)):
+            for at, call in enumerate(case.calls if case.is_plain else ()):
                 is_near = call.routine in self._focus or (call.receiver and call.routine.receiver in owners)
                 if is_near and call.routine not in self._generator.costly:
-                    best.setdefault(call.routine, replace(entry.case, calls=entry.case.calls[: at + 1]))
+                    best.setdefault(call.routine, replace(case, calls=case.calls[: at + 1]))
         generator = self._generator
         listed = checklist(list(best.values()), generator.scalars, generator.sequences)
         if self._trial.programs[0].traits.stands_in:
