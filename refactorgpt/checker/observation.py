@@ -1,5 +1,6 @@
 """What a probe saw of one input, and the first thing in which two such reports differ."""
 
+import functools
 import re
 from collections import Counter
 from dataclasses import dataclass, field
@@ -43,6 +44,8 @@ SHOWN = 300
 GETTER = "?"
 """Starts an event that is the call of a getter. Its name and the call follow."""
 MALFORMED = (KeyError, TypeError, ValueError, OverflowError, RecursionError)
+_shared_number = functools.lru_cache(maxsize=1 << 15)(int)
+"""In a long program, every observation would otherwise hold its own copy of each site's number."""
 
 
 @dataclass(frozen=True)
@@ -92,7 +95,7 @@ class Observation:
         """Raises one of MALFORMED on an answer of any other shape."""
         return cls(
             [{str(aspect): seen for aspect, seen in dict(step).items()} for step in answer["steps"]],
-            {int(site): int(count) for site, count in answer["seen"]},
+            {_shared_number(site): int(count) for site, count in answer["seen"]},
             [(int(number), _operand(left), _operand(right)) for number, left, right in answer["pairs"]],
             int(answer["work"]),
             bool(answer.get("ill")),

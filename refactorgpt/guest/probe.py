@@ -47,9 +47,24 @@ class Ended(BaseException):
 
 class Probe:
     def __init__(self, setup: Json) -> None:
-        tree = ast.parse(setup["code"], hosting.FILENAME)
-        planter = planting.Planter(planting.faults(tree, set(setup["planting"])))
+        self.setup = setup
         self.missing: Json | None = setup["missing"]
+        tree, lines, comparisons = self._instrumented()
+        # A hint that names a stand-in could not be worked out.
+        flags = __future__.annotations.compiler_flag if self.missing else 0
+        self.code = compile(tree, hosting.FILENAME, "exec", flags, dont_inherit=True)
+        # They are seldom needed, and the tree is most of a probe's memory.
+        self.definitions = functools.cache(lambda: _definitions(self._instrumented()[0], flags))
+        self.trace = tracing.Trace(lines, comparisons)
+        self.world = determinism.FixedWorld(setup["code"], self.trace.pause)
+        self.surroundings = surroundings.Surroundings()
+        self._time_for_imports = 2
+        self.loaded: hosting.Namespace | None = None
+
+    def _instrumented(self) -> tuple[ast.Module, list[tuple[int, int]], int]:
+        """With the lines of each site, and the count of comparisons."""
+        setup, tree = self.setup, ast.parse(self.setup["code"], hosting.FILENAME)
+        planter = planting.Planter(planting.faults(tree, set(setup["planting"])))
         if self.missing:
             self.missing |= {"methods": rerouting.free_pasted_methods(tree), "guards": rerouting.guards(tree)}
         sites = instrument.sites(tree)
@@ -57,16 +72,7 @@ class Probe:
         instrumenter = instrument.Instrumenter(sites, planter)
         tree = instrumenter.visit(tree) if setup["traced"] else tree
         tree = ast.fix_missing_locations(rerouting.Rerouter().visit(tree) if self.missing else tree)
-        # A hint that names a stand-in could not be worked out.
-        flags = __future__.annotations.compiler_flag if self.missing else 0
-        self.code = compile(tree, hosting.FILENAME, "exec", flags, dont_inherit=True)
-        self.definitions = functools.cache(lambda: _definitions(tree, flags))
-        self.setup = setup
-        self.trace = tracing.Trace(lines, instrumenter.comparisons)
-        self.world = determinism.FixedWorld(setup["code"], self.trace.pause)
-        self.surroundings = surroundings.Surroundings()
-        self._time_for_imports = 2
-        self.loaded: hosting.Namespace | None = None
+        return tree, lines, instrumenter.comparisons
 
     def observe(self, case: Json) -> Json:
         self.trace.start(case["steps"], case.get("fault", -1))
