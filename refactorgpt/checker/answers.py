@@ -7,7 +7,7 @@ from dataclasses import replace
 from random import Random
 from typing import Any
 
-from refactorgpt.checker.inputs import ANSWERS, Input, Kind, Luck, Tag, Value
+from refactorgpt.checker.inputs import ANSWERS, Input, Kind, Luck, Path, Tag, Value
 from refactorgpt.checker.observation import Answer, Observation
 from refactorgpt.checker.scalars import Scalars
 
@@ -59,15 +59,15 @@ def pinned(case: Input, sides: Iterable[Observation]) -> Input:
     return replace(case, questions=tuple(heard), answers=Value(ANSWERS, values), luck=case.luck or ORDINARY)
 
 
-def turned(case: Input) -> Iterator[tuple[str, Input]]:
-    """The input with one answer changed, for each answer that has few values. Each comes with what was changed."""
+def turned(case: Input) -> Iterator[tuple[str, tuple[Path, Value]]]:
+    """Each other value of each answer that has few: what would be changed, then its place and that value."""
     for at, (question, value) in enumerate(zip(case.questions, case.answers.data, strict=True)):
         kind = value.kind
         others = (not value.data,) if kind.tag is Tag.BOOL else (1, 2, 4) if kind is SIZE else kind.likely
         for other in others:
             if other != value.data:
                 change = f"{re.sub(r'[(].*[)]', '', question)} {other}"
-                yield change, case.with_value((-1, 2, at), Value(kind, other))
+                yield change, ((-1, 2, at), Value(kind, other))
 
 
 def simpler(case: Input) -> Iterator[Input]:

@@ -1,5 +1,6 @@
 """Learns where each answer to each prompt leads, and so writes whole dialogues with a program."""
 
+import functools
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Hashable, Sequence
@@ -153,9 +154,11 @@ class Dialogue:
         return None
 
 
+@functools.lru_cache(maxsize=1024)
 def prompt_of(shown: str) -> str:
     return _masked(shown.rstrip().rpartition("\n")[2])[-60:] or "(nothing)"
 
 
+@functools.lru_cache(maxsize=1024)
 def _masked(text: str) -> str:
     return re.sub(r"-?\d[\d.]*", "0", text)

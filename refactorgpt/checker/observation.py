@@ -4,10 +4,12 @@ import functools
 import re
 from collections import Counter
 from dataclasses import dataclass, field
-from itertools import zip_longest
+from itertools import starmap, zip_longest
 from typing import Any, NamedTuple
 
 Step = dict[str, Any]
+Pair = tuple[int, Any, Any]
+"""A comparison's number, and its operands."""
 # Tracebacks, addresses and line numbers tell how the code is laid out, not what it does.
 LAYOUT = re.compile(
     r"Traceback \(most recent call last\):\n(?: .*\n)+|^\s+(?:at \S+\(.*\)|\.\.\. \d+ more)\n"
@@ -41,6 +43,7 @@ LIMITS = {
     "crash": "ends the process",
 }
 SHOWN = 300
+LONGEST_OPERAND = 200
 GETTER = "?"
 """Starts an event that is the call of a getter. Its name and the call follow."""
 MALFORMED = (KeyError, TypeError, ValueError, OverflowError, RecursionError)
@@ -70,8 +73,7 @@ class Observation:
     steps: list[Step] = field(default_factory=list)
     seen: dict[int, int] = field(default_factory=dict)
     """How often each site ran."""
-    pairs: list[tuple[int, Any, Any]] = field(default_factory=list)
-    """A comparison's number, and its operands."""
+    pairs: list[Pair] = field(default_factory=list)
     work: int = 0
     ill: bool = False
     """A value was of a kind that the code cannot take."""
@@ -94,9 +96,9 @@ class Observation:
     def read(cls, answer: dict[str, Any]) -> "Observation":
         """Raises one of MALFORMED on an answer of any other shape."""
         return cls(
-            [{str(aspect): seen for aspect, seen in dict(step).items()} for step in answer["steps"]],
+            [{**step} for step in answer["steps"]],
             {_shared_number(site): int(count) for site, count in answer["seen"]},
-            [(int(number), _operand(left), _operand(right)) for number, left, right in answer["pairs"]],
+            list(starmap(_pair, answer["pairs"])),
             int(answer["work"]),
             bool(answer.get("ill")),
             answer.get("limit") if answer.get("limit") in LIMITS else None,
@@ -221,6 +223,14 @@ def summary(observation: Observation) -> str:
 
 def _crash(line: Any, error: Any, message: Any) -> Crash:
     return Crash(int(line), str(error), str(message))
+
+
+@functools.lru_cache(maxsize=1 << 13, typed=True)
+def _pair(number: Any, left: Any, right: Any) -> Pair:
+    """Most inputs make the comparisons that others made."""
+    if any(isinstance(side, str) and len(side) > LONGEST_OPERAND for side in (left, right)):
+        raise ValueError("no probe reports so long a text")
+    return int(number), _operand(left), _operand(right)
 
 
 def _operand(value: Any) -> Any:

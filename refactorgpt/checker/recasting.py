@@ -15,10 +15,14 @@ MOST_PLACES = 2
 Places = list[tuple[Path, Value]]
 
 
-def recast(case: Input, random: Random) -> Iterator[Input]:
+def in_other_kinds(case: Input) -> Iterator[Input]:
     places = list(case.places())
-    yield from _in_other_containers(case, places)
     yield from _with_other_elements(case, places)
+    yield from _in_other_containers(case, places)
+
+
+def with_odd_values(case: Input, random: Random) -> Iterator[Input]:
+    places = list(case.places())
     for others in (_limits, _odd_letters, _without_a_field):
         fitting = [place for place in places[:40] if others(place[1], random)]
         for path, value in random.sample(fitting, min(len(fitting), MOST_PLACES)):

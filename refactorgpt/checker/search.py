@@ -1,17 +1,19 @@
 """Looks for an input on which the versions differ, guided by what each input reaches and compares."""
 
 import time
-from collections import Counter, deque
-from collections.abc import Iterator, Sequence
+from collections import Counter, defaultdict, deque
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 from random import Random
 
 from refactorgpt.checker import answers, boundaries, recasting
+from refactorgpt.checker.backlog import Backlog
 from refactorgpt.checker.callers import worth_calling
 from refactorgpt.checker.checklist import checklist
 from refactorgpt.checker.inputs import Arguments, EntryPoint, Input
 from refactorgpt.checker.observation import Observation, sort_of
+from refactorgpt.checker.steering import Steering
 from refactorgpt.checker.structure.comparing import Sites
 from refactorgpt.checker.trial import Result, Trial
 
@@ -24,6 +26,7 @@ LEAST_INPUTS = 600
 MORE_FOR_MENUS = 300
 BEFORE_CHECKLIST = 200
 MOST_CHECKLIST = 180
+MOST_BASES = 12
 INPUTS_PER_ROUTINE = 50
 PROVEN_INPUTS, PROVEN_INPUTS_IN_A_RUN = 200, 60
 """Enough where the normal form has settled it. They would show a fault of the normal form itself."""
@@ -33,16 +36,13 @@ MOST_INPUTS = 3000
 WORK = 90
 """All inputs together may take this many times the steps of one."""
 PROVEN_WORK = 6
-TRIES_PER_COMPARISON = 7
 NEW_ANSWERS = 10
-MOST_QUEUED = 600
 MOST_RECASTS = 160
+MOST_KINDS = 12
 TURNS_PER_ANSWER = 4
 MOST_CALLS_ON_STAND_INS = 6
 Place = tuple[int, int]
 """The side, and a site's number there."""
-Comparison = tuple[int, int]
-"""The side, and the comparison's number there."""
 
 
 @dataclass(frozen=True)
@@ -83,14 +83,14 @@ class Search:
         self._corpus: list[Entry] = []
         self._features: set[tuple[object, ...]] = set()
         self._visits: Counter[Place] = Counter()
-        self._gaps: dict[object, float] = {}
-        self._boundary_tries: Counter[object] = Counter()
-        self._queued: deque[Input] = deque()
+        self._counts: tuple[set[tuple[int, int]], ...] = (set(), set())
+        self._backlog = Backlog()
+        self._steering = Steering(self._backlog, self._random, self._ended)
         self._turns: Counter[str] = Counter()
         self._first_turns: deque[Input] = deque()
         self._recasts: list[Input] = []
         self._recasts_left = MOST_RECASTS
-        self._slopes: dict[Input, tuple[Comparison, boundaries.Slope]] = {}
+        self._recast_at: set[Place] = set()
         self._tried: set[Input] = set()
         self._drawn = self._last_news = 0
         self._ending: Arguments = ()
@@ -160,15 +160,15 @@ class Search:
         return found
 
     def _checklist(self) -> list[Input]:
-        """From the input that ran most changed code with the fewest calls, for each routine that may matter."""
-        best: dict[EntryPoint, Input] = {}
+        """From the inputs that ran most changed code with the fewest calls, for each routine that may matter."""
+        best: dict[EntryPoint, list[Input]] = defaultdict(list)
         owners = {routine.receiver for routine in self._focus if routine}
         fit = [each for each in self._corpus if each.sites and each.case.calls and not each.seen.limit]
         for case in (entry.accepted for entry in sorted(fit, key=Entry.rank)):
             for at, call in enumerate(case.calls if case.is_plain else ()):
                 is_near = call.routine in self._focus or (call.receiver and call.routine.receiver in owners)
-                if is_near and call.routine not in self._generator.costly:
-                    best.setdefault(call.routine, replace(case, calls=case.calls[: at + 1]))
+                if is_near and call.routine not in self._generator.costly and len(best[call.routine]) < MOST_BASES:
+                    best[call.routine].append(replace(case, calls=case.calls[: at + 1]))
         generator = self._generator
         listed = checklist(list(best.values()), generator.scalars, generator.sequences)
         if self._trial.programs[0].traits.stands_in:
@@ -219,7 +219,7 @@ class Search:
     def _batch(self, size: int) -> list[Input]:
         random = self._random
         batch = [self._first_turns.popleft() for _ in range(min(len(self._first_turns), size // 2))]
-        batch += [self._queued.popleft() for _ in range(min(len(self._queued), (size - len(batch)) // 2))]
+        batch += self._backlog.take((size - len(batch)) // 2)
         random.shuffle(self._recasts)
         count = min(len(self._recasts), self._recasts_left, size // 4)
         batch += [self._recasts.pop() for _ in range(count)]
@@ -230,7 +230,8 @@ class Search:
         focus = list(self._focus) or self._targets
         while len(batch) < size:
             batch.append(self._fresh(random.choice(focus if random.random() < 0.85 else self._targets)))
-        return [self._ended(case) if case not in self._slopes and random.random() < 0.8 else case for case in batch]
+        is_free = (not self._steering.follows(case) and random.random() < 0.8 for case in batch)
+        return [self._ended(case) if may_end else case for case, may_end in zip(batch, is_free, strict=True)]
 
     def _ended(self, case: Input) -> Input:
         """A menu that runs out of input never prints its result, so add the lines that are known to end it."""
@@ -283,82 +284,52 @@ class Search:
         is_new_line = len(self._visits) > known
         if near and (len(called) < 3 or self._focus.keys().isdisjoint(called)):
             self._focus.update(dict.fromkeys(target for target in called[-3:] if target in self._targets))
-        answers = zip(called, result.before.steps, strict=False)
-        features: set[tuple[object, ...]] = {(routine, sort_of(step)) for routine, step in answers}
-        is_closer, slope = False, self._slopes.pop(case, None)
-        for side, seen in enumerate(sides):
-            features.update((side, site, min(count, 3)) for site, count in seen.seen.items())
-            for number, left, right in seen.pairs:
-                is_comparable = isinstance(left, str) == isinstance(right, str)
-                order = (
-                    (left > right) - (left < right) if is_comparable and not isinstance(left, str) else left == right
-                )
-                features.add((side, number, "compares", order))
-                if is_comparable and (near or not any(self._near)):
-                    is_closer |= self._approach(result, (side, number), left, right)
-                if slope and slope[0] == (side, number) and is_comparable and not isinstance(left, str):
-                    self._queued.extendleft(boundaries.follow(result.pinned, slope[1], left - right))
-                    slope = None
-        if is_new := not features <= self._features:
-            self._features |= features
-            self._last_news = self._drawn if near else self._last_news
-            if near:
-                self._follow_up(result, is_new_line)
-        if is_new or is_closer:
+        is_new = self._is_new(called, result)
+        compares_anew, is_closer = self._steering.learn(result, is_near=bool(near) or not any(self._near))
+        if near and (is_new or compares_anew):
+            self._last_news = self._drawn
+            self._follow_up(result, is_new_line)
+        if not self._recast_at.issuperset(near) and self._may_recast(case):
+            # Other recasts are drawn by chance. The first plain input to reach a line is sure of its turn.
+            self._recast_at.update(near)
+            self._backlog.add(islice(recasting.in_other_kinds(result.pinned), MOST_KINDS), is_urgent=True)
+        if is_new or compares_anew or is_closer:
             self._corpus.append(Entry(result.pinned, result.before, near))
+
+    def _is_new(self, called: Sequence[EntryPoint | None], result: Result) -> bool:
+        """Whether a routine gave a new sort of answer, or a site ran once, twice or more for the first time."""
+        known = len(self._features)
+        self._features.update(zip(called, map(sort_of, result.before.steps), strict=False))
+        for side, seen in enumerate((result.before.seen, result.after.seen)):
+            unmet = seen.items() - self._counts[side]
+            self._counts[side].update(unmet)
+            self._features.update((side, site, min(count, 3)) for site, count in unmet)
+        return len(self._features) > known
 
     def _follow_up(self, result: Result, is_new_line: bool) -> None:
         """Queues more inputs like one that took a new way through changed code."""
         case, generator = result.pinned, self._generator
-        self._queued.extend(self._at_boundaries(result))
+        self._steering.try_boundaries(result)
         self._turn_answers(case)
-        is_cheap = generator.costly.isdisjoint([call.routine for call in case.calls] or [None])
-        has_room = len(self._recasts) < 3 * self._recasts_left and not self._trial.is_settled
-        if is_cheap and has_room and case.is_plain:
-            self._recasts += recasting.recast(case, self._random)
+        has_room = len(self._recasts) < 3 * self._recasts_left
+        if has_room and self._may_recast(case):
+            self._recasts += (*recasting.in_other_kinds(case), *recasting.with_odd_values(case, self._random))
         if is_new_line and result.before.prompts and case.typed is None:
             # A new prompt is where the dialogue has most to learn.
-            self._queued.extendleft(generator.answered(case, result.before) for _ in range(NEW_ANSWERS))
+            answered = (generator.answered(case, result.before) for _ in range(NEW_ANSWERS))
+            self._backlog.add(answered, NEW_ANSWERS, is_urgent=True)
         if is_new_line and len(case.calls) > 1 and self._trial.programs[0].traits.remembers:
-            self._queued.append(generator.sequences.questioned(case))
+            self._backlog.add([generator.sequences.questioned(case)])
+
+    def _may_recast(self, case: Input) -> bool:
+        is_cheap = self._generator.costly.isdisjoint([call.routine for call in case.calls] or [None])
+        return is_cheap and not self._trial.is_settled and case.is_plain
 
     def _turn_answers(self, case: Input) -> None:
         """Each change is tried at once where it is first met, and again on a few other ways."""
         for change, turned in answers.turned(case):
             self._turns[change] += 1
             if self._turns[change] == 1:
-                self._first_turns.append(turned)
-            elif self._turns[change] <= TURNS_PER_ANSWER and len(self._queued) < MOST_QUEUED:
-                self._queued.append(turned)
-
-    def _at_boundaries(self, result: Result) -> Iterator[Input]:
-        """A boundary may matter on one path only, so each new path is tried at a few, first at any that has moved."""
-        before, after = (
-            {pair[1:]: None for pair in side.pairs if not isinstance(pair[1], str)}
-            for side in (result.before, result.after)
-        )
-        moved = [pair for pair in (*before, *after) if pair not in before or pair not in after]
-        for left, right in (*moved[:2], *self._random.sample(list(after), min(len(after), 2))):
-            yield from (case for case, _ in islice(boundaries.towards(result.pinned, left, right, self._random), 3))
-
-    def _approach(self, result: Result, comparison: Comparison, left: str | float, right: str | float) -> bool:
-        """Queue inputs that may flip this comparison. Says whether this one came closer than any before it."""
-        gap = float(left != right) if isinstance(left, str) or isinstance(right, str) else left - right
-        # Two zeros are equal, but seldom show what hangs on that, so meeting elsewhere is a goal of its own.
-        goal = (*comparison, bool(left and right))
-        best = self._gaps.get(goal, float("inf"))
-        self._gaps[goal] = min(best, abs(gap))
-        is_closer = abs(gap) < best * 0.75 or (abs(gap) <= best - 1 and best < 12)
-        is_worth_it = is_closer or (gap and self._random.random() < (0.05 if best else 0.01))
-        is_crowded = len(self._queued) > MOST_QUEUED and self._boundary_tries[goal]
-        if (
-            is_worth_it
-            and not is_crowded
-            and self._boundary_tries[goal] < TRIES_PER_COMPARISON * (2 if is_closer else 1)
-        ):
-            self._boundary_tries[goal] += 1
-            for varied, slope in boundaries.towards(self._ended(result.pinned), left, right, self._random):
-                self._queued.append(varied)
-                if slope:
-                    self._slopes[varied] = (comparison, slope)
-        return is_closer
+                self._first_turns.append(case.with_value(*turned))
+            elif self._turns[change] <= TURNS_PER_ANSWER and not self._backlog.is_crowded:
+                self._backlog.add([case.with_value(*turned)])

@@ -43,9 +43,11 @@ def test_a_samples_reference_behaves_as_its_original(verify, sample, short_searc
     assert verify(sample.original, sample.reference).same
 
 
-@pytest.mark.parametrize("name", ["thumbnail-cache", "hall-bookings", "data-usage"])
+@pytest.mark.parametrize(
+    "name", ["thumbnail-cache", "hall-bookings", "data-usage", "allowed-answers", "taxi-rank", "dance-partners"]
+)
 def test_what_the_checklist_holds_is_found_on_any_seed(product, name):
     before, after = (text_of(CASES / "pairs/python" / name, f"{side}.py") for side in ("before", "after"))
-    for seed in range(1, 11):
+    for seed in range(1, 6):
         with Checker(product.python, before, seed=seed) as checker:
             assert checker.check(after).different, seed

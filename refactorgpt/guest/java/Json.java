@@ -64,14 +64,16 @@ public final class Json {
 
     private static void quote(String text, StringBuilder out) {
         out.append('"');
-        for (char letter : text.toCharArray()) {
+        int plainFrom = 0;
+        for (int at = 0; at < text.length(); at++) {
+            char letter = text.charAt(at);
             if (letter < ' ' || letter > '~' || letter == '"' || letter == '\\') {
-                out.append("\\u").append(Integer.toHexString(0x10000 | letter), 1, 5);
-            } else {
-                out.append(letter);
+                out.append(text.substring(plainFrom, at));
+                out.append(letter == '\n' ? "\\n" : "\\u" + Integer.toHexString(0x10000 | letter).substring(1));
+                plainFrom = at + 1;
             }
         }
-        out.append('"');
+        out.append(text.substring(plainFrom)).append('"');
     }
 
     private Object value() {
@@ -98,19 +100,24 @@ public final class Json {
 
     private Object word() {
         int start = at;
-        while (",]}".indexOf(text.charAt(at)) < 0) {
-            at++;
+        boolean isWhole = true;
+        for (char letter = text.charAt(at); letter != ',' && letter != ']' && letter != '}'; letter = text.charAt(++at)) {
+            isWhole &= letter == '-' || Character.isDigit(letter);
         }
         String word = text.substring(start, at);
         return switch (word) {
             case "null" -> null;
             case "true", "false" -> Boolean.valueOf(word);
-            default -> word.chars().allMatch(letter -> letter == '-' || Character.isDigit(letter))
-                    ? (Object) Long.valueOf(word) : (Object) Double.valueOf(word);
+            default -> isWhole ? (Object) Long.valueOf(word) : (Object) Double.valueOf(word);
         };
     }
 
     private String string() {
+        String plain = text.substring(at, text.indexOf('"', at));
+        if (plain.indexOf('\\') < 0) {
+            at += plain.length() + 1;
+            return plain;
+        }
         StringBuilder out = new StringBuilder();
         for (char letter = text.charAt(at++); letter != '"'; letter = text.charAt(at++)) {
             if (letter != '\\') {
