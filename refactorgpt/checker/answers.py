@@ -22,6 +22,8 @@ SIZE = Kind(Tag.INT, "size", bounds=(1, 40))
 ORDINARY = Luck(1, (0, 1, 2, 3), (0.5, 2.0), ("a", "b"))
 """For an input that a person wrote."""
 MOST_TOLD = 14
+MOST_RETRIES = 12
+SECOND_TURN = re.compile(r"#2\b")
 
 
 def draw_luck(scalars: Scalars, random: Random) -> Luck:
@@ -66,8 +68,22 @@ def turned(case: Input) -> Iterator[tuple[str, tuple[Path, Value]]]:
         others = (not value.data,) if kind.tag is Tag.BOOL else (1, 2, 4) if kind is SIZE else kind.likely
         for other in others:
             if other != value.data:
-                change = f"{re.sub(r'[(].*[)]', '', question)} {other}"
-                yield change, ((-1, 2, at), Value(kind, other))
+                yield f"{_without_arguments(question)} {other}", ((-1, 2, at), Value(kind, other))
+
+
+def persisting(case: Input) -> Iterator[tuple[str, Input]]:
+    """A call that was made again gives its first answer every time, as a device that never wakes does."""
+    given = dict(zip(case.questions, case.answers.data, strict=True))
+    for question in filter(SECOND_TURN.search, case.questions):
+        first = given.get(SECOND_TURN.sub("", question))
+        if first and not question.startswith("fails "):
+            every = given | {SECOND_TURN.sub(f"#{turn}", question): first for turn in range(2, MOST_RETRIES + 1)}
+            change = f"{_without_arguments(question)} stays {first.data}"
+            yield change, replace(case, questions=tuple(every), answers=Value(ANSWERS, tuple(every.values())))
+
+
+def _without_arguments(question: str) -> str:
+    return re.sub(r"[(].*[)]", "", question)
 
 
 def simpler(case: Input) -> Iterator[Input]:

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from refactorgpt.checker.heaps import with_alike_arguments
 from refactorgpt.checker.inputs import NUMBERS, Input, Kind, Path, Tag, Value
 from refactorgpt.checker.scalars import Scalars, fit
 from refactorgpt.checker.sequences import Sequences, numbered
@@ -52,10 +53,11 @@ def checklist(groups: Sequence[Sequence[Input]], scalars: Scalars, sequences: Se
         for base, group in zip(bases, groups, strict=True)
         for sort in (
             sequences.meddled(base),
+            sequences.interrupted(base),
             sequences.revisited(base, (*SMALL_SIZES, *scalars.sizes[:1])),
             _full(base, sizes, sequences),
             _long(base, sizes),
-            *map(_alike, group[:2]),
+            itertools.chain(*map(with_alike_arguments, group[:2])),
             _spelled(base),
             _echoed(base, group),
             _with_edges(base, scalars, sequences),
@@ -84,20 +86,10 @@ def _long(base: Input, sizes: Sequence[int]) -> Iterator[Input]:
             yield base.with_value(path, replace(value, data=value.items[:1] * (size + 1) + value.items))
 
 
-def _alike(base: Input) -> Iterator[Input]:
-    """One list has the items of another."""
-    for (_, value), (other, held) in _two_arguments(base):
-        if value.kind.tag is Tag.SEQUENCE and value.items and _outline(value.kind) == _outline(held.kind):
-            yield base.with_value(other, replace(held, data=value.items))
-
-
-def _outline(kind: Kind) -> set[tuple[Tag, str]]:
-    return {(each.tag, each.name) for each in kind.within()}
-
-
 def _spelled(base: Input) -> Iterator[Input]:
     """A string may stand for a list. Then a part of it may be taken for one of its items."""
-    for (path, value), (other, held) in _two_arguments(base):
+    given = [place for place in _arguments(base) if len(place[0]) == 2]
+    for (path, value), (other, held) in itertools.permutations(given[:MOST_PLACES], 2):
         whole, part = _as_text(value.kind), _as_text(held.kind)
         if value.kind.tag is Tag.SEQUENCE and whole and part:
             spelled = base.with_value(path, Value(whole, LETTERS))
@@ -155,10 +147,6 @@ def _with_telling(base: Input, scalars: Scalars) -> Iterator[Input]:
 
 def _arguments(base: Input) -> list[tuple[Path, Value]]:
     return [(path, value) for path, value in base.places() if path[0] == len(base.calls) - 1 and not any(path[2:])]
-
-
-def _two_arguments(base: Input) -> Iterator[tuple[tuple[Path, Value], tuple[Path, Value]]]:
-    return itertools.permutations([place for place in _arguments(base) if len(place[0]) == 2][:MOST_PLACES], 2)
 
 
 def _scalars(base: Input) -> list[tuple[Path, Value]]:

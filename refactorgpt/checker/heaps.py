@@ -1,12 +1,14 @@
 """Ties the values of an input together: one object in two places, and callbacks that change what calls them."""
 
-from collections.abc import Callable
+import itertools
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from random import Random
 
 from refactorgpt.checker.inputs import Call, Input, Kind, Path, Resizing, Tag, Value
 
 MOST_PLACES = 24
+MOST_ARGUMENTS = 4
 KEYS = Kind(Tag.TUPLE, "keys", flavour="dict views")
 """Of the map that is its one item."""
 
@@ -30,6 +32,23 @@ def with_a_shared_object(case: Input, random: Random) -> Input:
     (first, value), (second, _) = random.choices(pairs, [1 / len(one[0] + other[0]) ** 3 for one, other in pairs])[0]
     case, value = _shared(case, first, value)
     return case.with_value(second, value)
+
+
+def with_alike_arguments(case: Input) -> Iterator[Input]:
+    """One argument of its last call has the items of another, or is that very object."""
+    given = [(path, value) for path, value in case.places() if path[0] == len(case.calls) - 1 and len(path) == 2]
+    for (path, value), (other, held) in itertools.permutations(given[:MOST_ARGUMENTS], 2):
+        if value.items and (_are_alike(value.kind, held.kind) or _is_a_short_list(value.kind, held.kind)):
+            yield case.with_value(other, value)
+            if _can_change(value) or value.kind.name == "list":
+                tied, shared = _shared(case, path, value)
+                yield tied.with_value(other, shared)
+
+
+def _is_a_short_list(fixed: Kind, other: Kind) -> bool:
+    """One of which only the first items are read may stand for any list of such items."""
+    are_lists = (fixed.tag, other.tag) == (Tag.TUPLE, Tag.SEQUENCE) and fixed.name == other.name
+    return are_lists and all(_are_alike(part, other.parts[0]) for part in fixed.parts)
 
 
 def with_a_meddling_callback(case: Input, random: Random, call_like: Callable[[Call], Call | None]) -> Input:

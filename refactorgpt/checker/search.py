@@ -333,3 +333,7 @@ class Search:
                 self._first_turns.append(case.with_value(*turned))
             elif self._turns[change] <= TURNS_PER_ANSWER and not self._backlog.is_crowded:
                 self._backlog.add([case.with_value(*turned)])
+        for change, persisting in answers.persisting(case):
+            self._turns[change] += 1
+            if self._turns[change] == 1:
+                self._backlog.add([persisting], is_urgent=True)

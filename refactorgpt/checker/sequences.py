@@ -9,6 +9,7 @@ from refactorgpt.checker.observation import Observation
 from refactorgpt.checker.scalars import fit
 
 MOST_QUESTIONS = 6
+MOST_INTERRUPTIONS = 24
 
 
 class Sequences:
@@ -20,8 +21,15 @@ class Sequences:
         """And the first that did not."""
         self._answering: set[EntryPoint] = set()
         """Those that were seen to return or print something."""
+        self._reached: set[int] = set()
+        self._telling: list[Call] = []
+        """Those that got through, in inputs that were the first to reach a line."""
 
     def learn(self, case: Input, seen: Observation) -> None:
+        if not seen.ill and not self._reached.issuperset(seen.seen) and case.is_plain:
+            self._reached.update(seen.seen)
+            passed = (call for call, step in zip(case.calls, seen.steps, strict=False) if "raises" not in step)
+            self._telling += (call for call in passed if call.routine in self._routines)
         for call, step in zip(case.calls, seen.steps, strict=False):
             if not seen.ill and call.routine in self._routines:
                 if "raises" in step:
@@ -63,6 +71,15 @@ class Sequences:
             )
             again = replace(using, arguments=(added[0].arguments[0], *using.arguments[1:]))
             yield self.questioned(case.with_calls([*makers, *added, again, extra]))
+
+    def interrupted(self, case: Input) -> Iterator[Input]:
+        """Its last call is made again after each of the others that tell. An answer that was kept may be stale."""
+        last = replace(case.calls[-1], binds=None)
+        alike = (call for call in self._telling if call.routine.receiver is last.routine.receiver)
+        others = list(dict.fromkeys(replace(call, receiver=last.receiver, binds=None) for call in alike))
+        others = [call for call in others if call.routine is not last.routine][-MOST_INTERRUPTIONS:]
+        for order in (others, others[::-1]) if others and last.routine in self._routines else ():
+            yield case.with_calls([*case.calls, *(call for other in order for call in (other, last))])
 
     def cycled(self, case: Input, count: int) -> Input:
         """With so many rounds of all the calls that its object takes."""

@@ -87,7 +87,8 @@ class Steering:
             tries = self._tries[goal]
             if tries < TRIES_PER_COMPARISON * (2 if is_closer else 1) and not (tries and self._backlog.is_crowded):
                 self._tries[goal] += 1
-                self._backlog.add(self._nudged(result.pinned, (side, number), left, right), USUAL_NUDGES)
+                nudged = self._nudged(result.pinned, (side, number), left, right)
+                self._backlog.add(nudged, USUAL_NUDGES, is_urgent=not tries)
         return is_closer
 
     def _nudged(self, case: Input, comparison: Comparison, left: object, right: object) -> Iterator[Input]:
