@@ -185,9 +185,10 @@ def address(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def browser():
-    need(shutil.which("chromium") and AXE.exists(), "Chromium and the editor's bundle")
+    chromium = shutil.which("chromium-headless-shell") or shutil.which("chromium")
+    need(chromium and AXE.exists(), "Chromium and the editor's bundle")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        yield playwright.chromium.launch(executable_path=chromium)
 
 
 @pytest.fixture

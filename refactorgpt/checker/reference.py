@@ -45,7 +45,7 @@ class Reference:
         self.passed: CheckedProgram | None = None
         """The last version of this run that was found to behave the same."""
         self.out_of_reach: set[int] = set()
-        """The sites that a search of this run has looked for in vain."""
+        """The sites that an earlier search has looked for in vain."""
         self._stalled: set[Input] = set()
         self._stalls: Counter[EntryPoint | None] = Counter()
         """None stands for the script."""

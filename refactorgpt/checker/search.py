@@ -122,7 +122,7 @@ class Search:
             self._trial.doubt = TOO_UNSTEADY
         reference = self._trial.reference
         reference.corpus = [entry.case for entry in self._corpus]
-        if reference.budget.is_limited and self._has_settled:
+        if self._has_settled:
             reference.out_of_reach |= self._trial.unreached[0]
         return None
 
@@ -192,12 +192,16 @@ class Search:
             self._has_settled = True
             self._trial.settle()
             self._near = [a | b for a, b in zip(self._near, self._around(self._trial.unreached), strict=True)]
-        return any(self._trial.unreached)
+        before, after = self._trial.unreached
+        return not before <= self._trial.reference.out_of_reach if before else bool(after)
 
     def _is_in_vain(self) -> bool:
         """The version cannot pass, since it changes what was out of reach before. That is asked once."""
         trial = self._trial
-        if self._has_asked or not trial.reference.out_of_reach & trial.unreached[0] or trial.structure.is_the_same:
+        # Where no run's budget holds, a project's tests may reach those lines.
+        if self._has_asked or not trial.reference.budget.is_limited or trial.structure.is_the_same:
+            return False
+        if not trial.reference.out_of_reach & trial.unreached[0]:
             return False
         self._has_asked = True
         trial.settle()

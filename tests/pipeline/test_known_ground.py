@@ -74,3 +74,10 @@ def test_a_run_looks_only_once_for_a_line_that_is_out_of_reach(product):
         first, second = (checker.check(code.replace("n + n", other)) for other in ("2 * n", "n * 2"))
     assert first.unreached == second.unreached and first.unreached.before == (3,)
     assert 3 * second.inputs < first.inputs
+
+
+def test_without_a_budget_a_later_version_gets_the_usual_search_but_not_the_long_one(product):
+    code = "def f(n: int, m: int):\n    if n * n < 0:\n        return n + n\n    return n + m\n"
+    with Checker(product.python, code) as checker:
+        first, second = (checker.check(code.replace("n + n", other)) for other in ("2 * n", "n * 2"))
+    assert search.LEAST_INPUTS / 2 < second.inputs < first.inputs / 2

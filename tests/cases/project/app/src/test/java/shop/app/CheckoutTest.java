@@ -12,7 +12,7 @@ class CheckoutTest {
         Customer customer = new Customer();
         customer.addVoucher(100);
         customer.addVoucher(900);
-        assertEquals(351, new Checkout().total(customer, new Parcel(1, 1, false), "on"));
+        assertEquals(351, new Checkout().total(customer, new Parcel(1, 1, false), "bag"));
         assertEquals(1, customer.getVouchersSpent());
     }
 }
