@@ -5,6 +5,7 @@ of `[]`, and an empty one is not known.
 """
 
 import ast
+import functools
 import re
 from collections import defaultdict
 
@@ -86,9 +87,19 @@ def _of(kind: str, item: str) -> str:
     return f"{kind}[{item if item.count('[') < 2 else ''}]"
 
 
+def _outline(function: Definition) -> tuple[list[str], set[str], set[str], bool]:
+    """The names that it binds, its globals, those that an inner function sets, and whether it suspends."""
+    parts = list(syntax.own_nodes(function))
+    shared = {name for each in parts if isinstance(each, ast.Global) for name in each.names}
+    loose = {name for each in syntax.walk(function) if isinstance(each, ast.Nonlocal) for name in each.names}
+    yields = any(isinstance(each, ast.Yield | ast.YieldFrom) for each in parts)
+    return syntax.bound_names(function), shared, loose, yields or isinstance(function, ast.AsyncFunctionDef)
+
+
 class Inference:
     def __init__(self, tree: ast.Module, is_whole_program: bool, foreign: set[ast.AST]) -> None:
         self._foreign = foreign
+        self._outline = functools.cache(_outline)
         self.types: dict[ast.AST, str] = {}
         self._callers = Callers(tree, is_whole_program)
         definitions = (node for node in syntax.own_nodes(tree) if isinstance(node, Definition | ast.ClassDef))
@@ -241,10 +252,8 @@ class Inference:
         is_top = self._functions.get(node.name) is node
         self._function = node.name if is_top else f".{node.name}"
         inner = [] if outer[1] in ("", "class") else list(outer[0])
-        parts = list(syntax.own_nodes(node))
-        self._shared = {name for each in parts if isinstance(each, ast.Global) for name in each.names}
-        self._own = dict.fromkeys(inner, "") | dict.fromkeys(syntax.bound_names(node), UNSEEN)
-        self._loose = {name for each in syntax.walk(node) if isinstance(each, ast.Nonlocal) for name in each.names}
+        bound, self._shared, self._loose, suspends = self._outline(node)
+        self._own = dict.fromkeys(inner, "") | dict.fromkeys(bound, UNSEEN)
         self._aliases = defaultdict(set)
         is_closed = self._callers.are_all_seen(node)
         for parameter in syntax.parameters(node):
@@ -259,9 +268,6 @@ class Inference:
             self._aliases[parameter.arg].add(f"{_key(node, parameter)}[]")
             self._note(f"{_key(node, parameter)}[]", UNSEEN)
         self._run(node.body)
-        suspends = isinstance(node, ast.AsyncFunctionDef) or any(
-            isinstance(n, ast.Yield | ast.YieldFrom) for n in parts
-        )
         if suspends or node.decorator_list or not _always_returns(node.body):
             self._note(f"{self._function}()", "")
         self._own, self._function, self._shared, self._loose, self._aliases = outer
