@@ -45,9 +45,12 @@ def _try_some(reference: Reference) -> None:
     routines = generator.routines
     turns = range(LEAST_INPUTS // (len(routines) + 1) + 1)
     batches = [[generator.calling(routine, alone=True) for routine in routines] for _ in turns]
+    work = 0
     for batch in batches:
         scripts = [generator.script()] if traits.has_script and traits.reads_input else []
-        if any(seen.limit for seen in reference.run([*batch, *scripts])):
+        seen = reference.run_some([*batch, *scripts])
+        work += sum(each.work for each in seen)
+        if any(each.limit for each in seen) or work > LEAST_INPUTS * reference.program.steps:
             return
 
 

@@ -67,13 +67,21 @@ class FaultSearch:
             (number, result)
             for number, site in self._living.items()
             for result in [each for each in self._reaching(site) if id(each) not in self._tried[number]][:count]
+            if self._pays_for(result)
         ]
         self._tries += len(tries)
         for (number, result), is_noticed in zip(tries, self._trial.notices(tries), strict=True):
             self._tried[number].add(id(result))
-            self._work += result.after.work
             if is_noticed:
                 self._living.pop(number, None)
+
+    def _pays_for(self, result: Result) -> bool:
+        """A round is finished even if it spends the work, but for its long runs."""
+        steps = self._trial.programs[0].steps
+        if result.after.work > steps and self._work >= WORK * steps:
+            return False
+        self._work += result.after.work
+        return True
 
     def _reaching(self, site: int) -> list[Result]:
         """First those that took a way of their own, and met a boundary exactly where no other did."""

@@ -52,7 +52,9 @@ class Reference:
         self.plain = Input(script=True, typed=stdin)
         self._known: dict[str, Observation] = {}
         self._cases: dict[str, Input] = {}
-        self._loading_work = 0
+        self.loading_work = 0
+        """The steps that its script takes when it is imported, if they are many."""
+        self._loading_text = ""
         self._never_loads = False
         """Its script does not end, so its functions are called with only its definitions loaded."""
         self._is_too_long = False
@@ -64,16 +66,26 @@ class Reference:
             effort = max(effort, WATCHED_STEPS)
         elif not case.is_generated and (case.examples or not self._is_too_long):
             effort = WATCHED_STEPS if watch else max(effort, WRITTEN_STEPS)
-        seconds = min(limits.seconds, CPU_SECONDS * (effort + self._loading_work // program.steps))
+        seconds = min(limits.seconds, CPU_SECONDS * (effort + self.loading_work // program.steps))
         files = program.traits.files if case.typed is None and case.stdin.data else ()
-        common = {"steps": program.steps * effort + 2 * self._loading_work, "seed": case.seed, "stdin": case.text}
+        common = {"steps": program.steps * effort + 2 * self.loading_work, "seed": case.seed, "stdin": case.text}
         common |= {"files": files, "arguments": [word.data for word in case.argv.data], "script": case.script}
         common |= {"terminal": case.at_terminal, "bare": self._never_loads and not case.script}
+        common |= {"resumed": self._limits_after_loading(case, effort)}
         common |= answers.encode(case) if program.traits.stands_in else {}
         encoded = {**common, "milliseconds": int(seconds * 1000), "watch": watch, **program.encode(case)}
         text = json.dumps(encoded, separators=(",", ":"))
         self._cases[text] = case
         return text, 2 * seconds + 3
+
+    def _limits_after_loading(self, case: Input, effort: int) -> dict[str, int] | None:
+        """None unless the case may be spared the running of the script."""
+        traits = self.program.traits
+        loads_alike = (case.text == self._loading_text or not traits.reads_input) and not case.argv.data
+        if not self.loading_work or case.script or not (case.calls or case.examples) or not loads_alike:
+            return None
+        seconds = min(self.toolchain.limits.seconds, CPU_SECONDS * effort)
+        return {"steps": self.program.steps * effort, "milliseconds": int(seconds * 1000)}
 
     @property
     def history(self) -> list[tuple[Input, Observation]]:
@@ -128,6 +140,17 @@ class Reference:
     def run(self, cases: Sequence[Input], watch: bool = False) -> list[Observation]:
         return list(self.observe([self.request(case, watch=watch) for case in cases]))
 
+    def run_some(self, cases: Sequence[Input]) -> list[Observation]:
+        """All of them, or the first few if each must wait for a long script."""
+        if self.loading_work <= self.program.steps:
+            return self.run(cases)
+        seen: list[Observation] = []
+        for case in cases:
+            seen += self.run([case])
+            if sum(each.work for each in seen) > WRITTEN_STEPS * self.program.steps:
+                break
+        return seen
+
     @cached
     def loading(self) -> Input | None:
         """An input on which the original loads to its end, if one can be found."""
@@ -138,19 +161,23 @@ class Reference:
         seen = self.run([case])[0]
         if seen.failed and self.program.traits.reads_input and self.may_generate:
             generator = self.generator([], [])
-            for _ in range(6):
+            # It may compute for long before it asks.
+            self.loading_work = seen.work if seen.work > self.program.steps and not seen.limit else 0
+            for _ in range(1 if self.loading_work else 6):
                 others = [replace(generator.script(), script=False) for _ in range(TRIALS)]
-                for other, result in zip(others, self.run(others), strict=True):
-                    generator.learn(other, result)
-                    if seen.failed and not result.failed:
+                for other in others:
+                    generator.learn(other, result := self.run([other])[0])
+                    if not result.failed:
                         case, seen = replace(case, typed=other.text), result
+                        break
                 if not seen.failed:
                     break
         elif not seen.failed and case.typed and not self.run([replace(case, typed=None)])[0].failed:
             case = replace(case, typed=None)
         self._is_too_long |= bool(seen.limit)
         self._never_loads = bool(seen.limit) or seen.slept is not None or seen.keeps_asking
-        self._loading_work = seen.work if seen.work > self.program.steps // 10 and not self._never_loads else 0
+        self.loading_work = seen.work if seen.work > self.program.steps // 10 and not self._never_loads else 0
+        self._loading_text = case.text
         return case
 
     @cached
@@ -207,11 +234,12 @@ class Reference:
         generator = self.generator(routines, [])
         turns = max(5, REHEARSALS // max(1, len(generator.routines)))
         cases = [generator.calling(routine, alone=True) for routine in generator.routines for _ in range(turns)]
-        self.run(cases[::turns])
+        each_once = self.run(cases[::turns])
         cases = [case for case in cases if not any(self._stalls[call.routine] for call in case.calls)]
         first = self.run([generator.script()])
         scripts = [generator.script() for _ in range(REHEARSALS // 2 if first[0].answers else 0)]
-        return [*first, *self.run([*cases, *scripts])]
+        rest = self.run_some([*cases, *scripts])
+        return [*first, *rest, *(each_once if len(rest) < len(cases) else ())]
 
     def _try_kinds(self, routines: list[EntryPoint]) -> None:
         """Where a kind is a guess, try the other guesses until the original stops raising type errors."""
@@ -219,7 +247,7 @@ class Reference:
             guesses = [
                 (p, guess) for turn in range(4) for p in routine.parameters for guess in p.guesses[turn : turn + 1]
             ]
-            best = self._acceptance(routine, routines) if guesses and self._loading_work < self.program.steps else 1
+            best = self._acceptance(routine, routines) if guesses and self.loading_work < self.program.steps else 1
             for parameter, guess in guesses[:MOST_GUESSES]:
                 if best >= 0.7:
                     break

@@ -92,7 +92,7 @@ class Search:
         self._recasts_left = MOST_RECASTS
         self._recast_at: set[Place] = set()
         self._tried: set[Input] = set()
-        self._drawn = self._last_news = 0
+        self._drawn = self._last_news = self._scripts = 0
         self._ending: Arguments = ()
         self._runs_dry = self._has_prompts = False
         self._has_settled = self._has_asked = False
@@ -150,7 +150,7 @@ class Search:
     def _try(self, batch: list[Input]) -> Result | None:
         self._drawn += len(batch)
         batch = [case for case in dict.fromkeys(batch) if case not in self._tried and (case.calls or case.script)]
-        batch = [case for case in batch if not self._trial.reference.may_stall(case)]
+        batch = [case for case in batch if not self._trial.reference.may_stall(case) and self._affords(case)]
         self._tried.update(batch)
         found = None
         for result in self._trial.results(batch):
@@ -158,6 +158,14 @@ class Search:
             if not found:
                 self._learn(result)
         return found
+
+    def _affords(self, case: Input) -> bool:
+        """Counts the runs of a long script, which would otherwise leave nothing for its functions."""
+        loading = self._trial.reference.loading_work
+        if not (case.script and loading):
+            return True
+        self._scripts += 1
+        return self._scripts <= SMALLEST_BATCH or self._scripts * loading <= self._allowed_work()
 
     def _checklist(self) -> list[Input]:
         """From the inputs that ran most changed code with the fewest calls, for each routine that may matter."""
@@ -175,9 +183,11 @@ class Search:
             listed = (case for case in listed if len(case.calls) <= MOST_CALLS_ON_STAND_INS)
         return list(islice(listed, MOST_CHECKLIST // self._thrift))
 
+    def _allowed_work(self) -> int:
+        return WORK * self._trial.programs[0].steps * (2 if any(self._trial.unreached) else 1)
+
     def _has_means(self) -> bool:
-        allowed = WORK * self._trial.programs[0].steps * (2 if any(self._trial.unreached) else 1)
-        return bool(self._targets) and not self._trial.exhausted and self._trial.work < allowed
+        return bool(self._targets) and not self._trial.exhausted and self._trial.work < self._allowed_work()
 
     def _goes_on(self) -> bool:
         if not self._has_means() or self._drawn >= self._most // self._thrift + 3 * len(self._targets):

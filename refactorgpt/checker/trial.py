@@ -86,6 +86,7 @@ class Trial:
         self.void: list[Result] = []
         """Those that say nothing, since a version did not finish or could not take the input."""
         self.work = 0
+        """Without what each run of a long script takes anyway. The search counts those runs apart."""
         self.doubt: str | None = None
         """Why no `same` can be given, whatever else is seen."""
         self.getter: str | None = None
@@ -163,7 +164,8 @@ class Trial:
             if result.case.is_generated:
                 if "clock" in (result.before.limit, result.after.limit):
                     self.work += INPUTS_PER_STALL * self.programs[0].steps
-                self.work += max(result.before.work, result.after.work)
+                loading = self.reference.loading_work if result.case.script else 0
+                self.work += max(max(result.before.work, result.after.work) - loading, 0)
             if result.difference:
                 return result
             if result.is_one_sided:

@@ -15,6 +15,7 @@ import signal
 import sys
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from types import CodeType, GeneratorType
 from typing import Any
 
@@ -26,6 +27,7 @@ import instrument
 import planting
 import rerouting
 import scene
+import snapshot
 import standing
 import surroundings
 import tracing
@@ -55,14 +57,19 @@ class Probe:
         self.code = compile(tree, hosting.FILENAME, "exec", flags, dont_inherit=True)
         # They are seldom needed, and the tree is most of a probe's memory.
         self.definitions = functools.cache(lambda: _definitions(self._instrumented()[0], flags))
+        self.without_script = functools.cache(
+            lambda: compile(self._instrumented(setup["needed"])[0], hosting.FILENAME, "exec", flags, dont_inherit=True)
+        )
         self.trace = tracing.Trace(lines, comparisons)
         self.world = determinism.FixedWorld(setup["code"], self.trace.pause)
         self.surroundings = surroundings.Surroundings()
         self._time_for_imports = 2
         self.loaded: hosting.Namespace | None = None
+        self._snapshots: list[snapshot.Snapshot | None] = []
+        """Empty until one has been tried."""
 
-    def _instrumented(self) -> tuple[ast.Module, list[tuple[int, int]], int]:
-        """With the lines of each site, and the count of comparisons."""
+    def _instrumented(self, only: list[int] | None = None) -> tuple[ast.Module, list[tuple[int, int]], int]:
+        """With the lines of each site, and the count of comparisons. `only` has the statements to keep, by place."""
         setup, tree = self.setup, ast.parse(self.setup["code"], hosting.FILENAME)
         planter = planting.Planter(planting.faults(tree, set(setup["planting"])))
         if self.missing:
@@ -70,11 +77,28 @@ class Probe:
         sites = instrument.sites(tree)
         lines = [(site.lineno, instrument.last_line(site)) for site in sites]
         instrumenter = instrument.Instrumenter(sites, planter)
-        tree = instrumenter.visit(tree) if setup["traced"] else tree
+        pieces = [ast.Module([statement], []) for statement in tree.body]
+        pieces = [instrumenter.visit(piece) for piece in pieces] if setup["traced"] else pieces
+        tree.body = [each for at, piece in enumerate(pieces) if only is None or at in only for each in piece.body]
         tree = ast.fix_missing_locations(rerouting.Rerouter().visit(tree) if self.missing else tree)
         return tree, lines, instrumenter.comparisons
 
+    def _snapshot(self, case: Json) -> snapshot.Snapshot | None:
+        if not self._snapshots and self.setup["variables"] is not None:
+            loading = self.observe(case | {"calls": [], "resumed": None, "seed": 0, "fault": -1, "watch": False})
+            self._snapshots.append(None)
+            if "limit" not in loading and not loading.get("ill"):
+                # Copying may run the program's own methods.
+                self.trace.start(case["steps"])
+                with suppress(tracing.OutOfSteps):
+                    self._snapshots[0] = snapshot.take(sys.modules[MODULE], self.setup["variables"])
+        return self._snapshots[0] if self._snapshots else None
+
     def observe(self, case: Json) -> Json:
+        """`resumed` has the limits that are left to a case if it need not load the program."""
+        start = self._snapshot(case) if case["resumed"] else None
+        skips_script = bool(case["resumed"]) and self.setup["needed"] is not None and "callee" in case["calls"][0]
+        case = case | case["resumed"] if start or skips_script else case
         self.trace.start(case["steps"], case.get("fault", -1))
         self.world.restart(case["seed"])
         self.surroundings.prepare(case["stdin"], case["files"], case["arguments"])
@@ -83,7 +107,7 @@ class Probe:
         try:
             _set_alarm(case["milliseconds"] / 1000 + self._time_for_imports)
             self._time_for_imports = 0
-            visit.run(case)
+            visit.run(case, start, skips_script)
         except (*LIMITS, tracing.OutOfTime) as stop:
             visit.answer["limit"] = LIMITS.get(type(stop), "clock")
         finally:
@@ -100,7 +124,8 @@ class Probe:
         visit.answer |= {"prompts": self.surroundings.prompts, "cut": list(self.trace.cut_short.items())}
         if at:
             visit.answer |= {"answers": at.answers.reported, "uses": sorted(at.uses, key=repr)}
-        return {**visit.answer, "seen": seen, "pairs": self.trace.pairs, "work": case["steps"] - self.trace.steps_left}
+        work = case["steps"] - self.trace.steps_left + (start.work if start else 0)
+        return {**visit.answer, "seen": seen, "pairs": self.trace.pairs, "work": work}
 
 
 class Visit:
@@ -118,14 +143,16 @@ class Visit:
         self._scope: hosting.Namespace = {}
         self._spent: set[str] = set(probe.setup["state"])
 
-    def run(self, case: Json) -> None:
+    def run(self, case: Json, start: snapshot.Snapshot | None, skips_script: bool) -> None:
         probe = self._probe
-        if probe.loaded is None or case["script"] or not case["calls"]:
+        if start:
+            probe.loaded, self._scope = None, start.restore()
+        elif probe.loaded is None or case["script"] or not case["calls"]:
             self._scope = hosting.new_module(self._module)
             self._scope["id"] = probe.trace.identity
             if self._scene:
                 hooks.Hooks(self._scene).furnish(self._scope)
-            self._code = probe.definitions() if case["bare"] else probe.code
+            self._code = probe.definitions() if case["bare"] else probe.without_script() if skips_script else probe.code
             loading = self._step(self._load)
             if not case["calls"]:
                 self.answer["steps"].append(loading)
@@ -134,6 +161,9 @@ class Visit:
                 probe.surroundings.rewind()
                 if self._scene:
                     self._scene.rewind()
+                if case["resumed"] and "seed" not in probe.setup["code"]:
+                    # As in a version that did not have to be loaded.
+                    probe.world.restart(case["seed"])
             reusable = probe.setup["stateless"] and not case["script"] and "raises" not in loading
             probe.loaded = self._scope if reusable else None
         module = probe.loaded or self._scope
@@ -167,7 +197,9 @@ class Visit:
         try:
             sys.settrace(self._watcher)
             act(seen)
-            for handler in self._scene.later[:MOST_HANDLERS] if self._scene else ():
+            # Whoever imports a program presses none of its buttons.
+            is_imported = act == self._load and self._module == MODULE
+            for handler in self._scene.later[:MOST_HANDLERS] if self._scene and not is_imported else ():
                 handler()
         except (*LIMITS, tracing.OutOfTime):
             raise

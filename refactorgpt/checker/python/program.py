@@ -11,7 +11,7 @@ from refactorgpt.checker.answers import GETTERS
 from refactorgpt.checker.inputs import EntryPoint, Input, Kind, Way
 from refactorgpt.checker.observation import Observation
 from refactorgpt.checker.program import CheckedProgram, Locking, Terms
-from refactorgpt.checker.python import examples, stand_ins, testing
+from refactorgpt.checker.python import examples, loading, stand_ins, testing
 from refactorgpt.checker.python.classes import classes_of
 from refactorgpt.checker.python.locking import locking_of
 from refactorgpt.checker.python.sites import sites_of
@@ -82,6 +82,8 @@ class PythonProgram(CheckedProgram):
             "traced": traced,
             "planting": self._planting,
             "stateless": not self.traits.has_state and not original.traits.stands_in,
+            "variables": None if original.traits.stands_in else loading.variables_of(self._tree),
+            "needed": loading.needed_by_functions(self._tree, self._missing.modules),
             "missing": original._stand_ins(self) if original.traits.stands_in else None,
         }
         (folder / "setup.json").write_text(json.dumps(setup), encoding="utf-8")

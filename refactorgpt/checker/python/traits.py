@@ -3,6 +3,7 @@
 import ast
 import math
 import re
+from collections.abc import Collection
 
 from refactorgpt.checker.program import DATA_FILE, FILE_NAME, Traits
 from refactorgpt.checker.python.classes import assigned_by
@@ -29,23 +30,36 @@ STATELESS_DECORATORS = {
 
 def traits_of(tree: ast.Module) -> Traits:
     nodes = list(syntax.walk(tree))
-    names = {node.id for node in nodes if isinstance(node, ast.Name)} | {
-        n.attr for n in nodes if isinstance(n, ast.Attribute)
-    }
-    modules = {alias.name for node in nodes if isinstance(node, ast.Import) for alias in node.names}
-    modules |= {node.module or "" for node in nodes if isinstance(node, ast.ImportFrom)}
-    packages = {module.partition(".")[0] for module in modules}
+    names, packages = _names(tree), _packages(tree)
     named_files = [text for text in constants_of(tree) if isinstance(text, str) and FILE_NAME.fullmatch(text)]
     return Traits(
         has_script=True,
-        has_state=bool(FILES & names) or any(map(_keeps_state, nodes)),
+        has_state=bool(FILES & names) or any(map(keeps_state, nodes)),
         reads_input=bool({"input", "stdin", "fileinput"} & names)
         or ("open" in names and "open(0" in ast.unparse(tree)),
         reads_arguments=bool({"argv", "argparse", "ArgumentParser"} & names),
         varies=bool(VARYING & (names | packages)),
-        reaches_out=bool((FILES | {"eval", "exec", "__import__"}) & names or packages - CONTAINED),
+        reaches_out=reaches_out(tree),
         files=tuple(dict.fromkeys([DATA_FILE, *named_files[:4]])) if FILES & names else (),
     )
+
+
+def reaches_out(tree: ast.Module, stood_in: Collection[str] = ()) -> bool:
+    """`stood_in` has the modules that lead nowhere, since stand-ins take their place."""
+    real = _packages(tree) - {module.partition(".")[0] for module in stood_in}
+    return bool((FILES | {"eval", "exec", "__import__"}) & _names(tree) or real - CONTAINED)
+
+
+def _names(tree: ast.Module) -> set[str]:
+    nodes = syntax.walk(tree)
+    return {n.id for n in nodes if isinstance(n, ast.Name)} | {n.attr for n in nodes if isinstance(n, ast.Attribute)}
+
+
+def _packages(tree: ast.Module) -> set[str]:
+    nodes = syntax.walk(tree)
+    modules = {alias.name for node in nodes if isinstance(node, ast.Import) for alias in node.names}
+    modules |= {node.module or "" for node in nodes if isinstance(node, ast.ImportFrom)}
+    return {module.partition(".")[0] for module in modules}
 
 
 def constants_of(tree: ast.Module) -> list[object]:
@@ -62,7 +76,7 @@ def constants_of(tree: ast.Module) -> list[object]:
     return [value for value in found if value != "__main__"]
 
 
-def _keeps_state(node: ast.AST) -> bool:
+def keeps_state(node: ast.AST) -> bool:
     """Whether a call could leave something behind for the next. In doubt, it could."""
     if isinstance(node, Definition | ast.ClassDef) and syntax.decorators(node) - STATELESS_DECORATORS:
         return True
@@ -72,9 +86,9 @@ def _keeps_state(node: ast.AST) -> bool:
             for s in node.body
             if not isinstance(s, Definition | ast.ClassDef | ast.Import | ast.ImportFrom | ast.Pass)
         )
-        return not all(syntax.is_main_guard(s) or ((assigned_by(s) or _is_inert(s)) and _is_fixed(s)) for s in loose)
+        return not all(syntax.is_main_guard(s) or ((assigned_by(s) or _is_inert(s)) and is_fixed(s)) for s in loose)
     if isinstance(node, ast.arguments):
-        return not all(map(_is_fixed, filter(None, [*node.defaults, *node.kw_defaults])))
+        return not all(map(is_fixed, filter(None, [*node.defaults, *node.kw_defaults])))
     if isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Store):
         return ast.unparse(node.value) != "self"
     return isinstance(node, ast.Global)
@@ -84,7 +98,7 @@ def _is_inert(statement: ast.stmt) -> bool:
     return syntax.is_docstring(statement) or isinstance(statement, ast.AnnAssign)
 
 
-def _is_fixed(node: ast.AST) -> bool:
+def is_fixed(node: ast.AST) -> bool:
     value = node.value if isinstance(node, ast.Assign | ast.AnnAssign) else node
     if isinstance(value, ast.Call) and ast.unparse(value.func) in ("field", "auto", "TypeVar", "re.compile"):
         return True

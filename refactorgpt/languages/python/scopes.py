@@ -47,7 +47,7 @@ class Scopes:
             names -= set(syntax.bound_names(outside))
         for node in self._top:
             if isinstance(node, Definition | ast.ClassDef):
-                names -= _free_names(node)
+                names -= free_names(node)
         return names - self.rebound - self._exported()
 
     def _is_whole_program(self) -> bool:
@@ -101,10 +101,10 @@ def _callee(node: Definition) -> Callee:
     )
 
 
-def _free_names(scope: Definition | ast.ClassDef) -> set[str]:
+def free_names(scope: Definition | ast.ClassDef) -> set[str]:
     nodes = list(syntax.own_nodes(scope))
     names = {node.id for node in nodes if isinstance(node, ast.Name)}
-    names.update(*(_free_names(node) for node in nodes if isinstance(node, Definition | ast.ClassDef)))
+    names.update(*(free_names(node) for node in nodes if isinstance(node, Definition | ast.ClassDef)))
     if isinstance(scope, ast.ClassDef):
         return names
     early = (n.id for part in (scope.args, *scope.decorator_list) for n in syntax.walk(part) if isinstance(n, ast.Name))
