@@ -79,6 +79,8 @@ class UseIdiom(Technique):
         is_sure = is_sure and not (self.dialect.serves_python_2 and re.match(NEED_PYTHON_3, lint.rule))
         # `dict(size=1)` is a matter of taste.
         is_sure = is_sure and not (lint.rule == "C408" and "=" in code[lint.edits[0].start : lint.edits[0].end])
+        # Ruff leaves the number in a field that touches the one before, and `format` refuses such a mixture.
+        is_sure = is_sure and not (lint.rule == "UP030" and re.search(r"\}\{\d", before))
         # A call that loses its lines would leave its brackets behind on theirs.
         leaves_brackets = not code[lint.edits[-1].end : end].strip() and code[end:].lstrip().startswith((")", "]"))
         leaves_brackets = leaves_brackets and lint.lines[0] < lint.lines[1] and not source.starts_line(lint.start)
