@@ -66,8 +66,10 @@ class Describer:
 
     def _text(self, value: Any, depth: int) -> str:
         kind = type(value)
-        if kind in SCALARS or is_a_stand_in(value):
+        if kind in SCALARS:
             return repr(value)
+        if is_a_stand_in(value):
+            return str(value)
         if value is BUILT_INS:
             # `eval` puts them into any dictionary that it is given, and the probe keeps its counts there.
             return "<the built-ins>"

@@ -15,6 +15,8 @@ import standing
 from standing import behind
 
 real_import = builtins.__import__
+SPELT_OUT = {"__str__", "__repr__", "__len__", "__contains__", "__getitem__"}
+"""To call one of these by its name is to use its built-in function or operator."""
 
 
 class Hooks:
@@ -49,7 +51,7 @@ class Hooks:
 
     def method(self, owner: Any, name: str) -> Any:
         if missing := behind(owner):
-            return missing.method(name)
+            return getattr(owner, name) if name in SPELT_OUT else missing.method(name)
         if type(owner) is super and not hasattr(owner, name):
             return _inherited(self._scene, owner.__self__, "super()").method(name)  # type: ignore[attr-defined]
         return self.function(getattr(owner, name))
@@ -162,7 +164,7 @@ class Hooks:
             return test(value, self.handled(kind))
         if not behind(value) and not behind(kind):
             return test(value, kind)
-        name = repr(kind) if behind(kind) else getattr(kind, "__name__", str(kind))
+        name = str(kind) if behind(kind) else getattr(kind, "__name__", str(kind))
         question = f"{test.__name__}({standing.describe(self._scene, value)}, {name})"
         return value is not None and self._scene.answers.truth("is", question, 0.45)
 

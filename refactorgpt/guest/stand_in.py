@@ -122,13 +122,14 @@ class StandIn(str):
         value = (int(self) if form[-1] in "dxb" else float(self)) if is_numeric else None
         return format(value, form) if is_numeric else _of(self).path + (f":{form}" if form else "")
 
-    def __repr__(self) -> str:
+    def __str__(self) -> str:
         return _of(self).path
 
-    __str__ = __repr__
+    def __repr__(self) -> str:
+        return f"repr({_of(self).path})"
 
     def __copy__(self, *_: object) -> Any:
-        return _derived(_of(self), f"copy({self!r})")
+        return _derived(_of(self), f"copy({self})")
 
     __deepcopy__ = __copy__
 

@@ -222,8 +222,10 @@ def _plain(at: scene.Scene, path: str, pattern: str, name: str) -> object:
 
 
 def describe(at: scene.Scene, value: object) -> str:
-    if type(value) in describing.SCALARS or describing.is_a_stand_in(value):
+    if type(value) in describing.SCALARS:
         return repr(value)
+    if describing.is_a_stand_in(value):
+        return str(value)
     return describing.Describer(str(at.scope["__name__"]), {}, names_functions=True).describe(value, "it")
 
 

@@ -102,6 +102,22 @@ def test_an_edit_gets_its_verdict(verify, before, old, new, expected):
     assert verdict.inputs
 
 
+@pytest.mark.parametrize(
+    ("old", "new", "expected"),
+    [
+        ("x.__str__(), x.__repr__(), x.__len__()", "str(x), repr(x), len(x)", "same"),
+        ("x.__contains__('a'), x.__getitem__('a')", "'a' in x, x['a']", "same"),
+        ("'%r %s' % (x, x), repr(x), str([x])", "f'{x!r} {x}', f'{x!r}', f'{[x]}'", "same"),
+        ("str(x)", "repr(x)", "different"),
+        ("x.__str__()", "x.__repr__()", "different"),
+        ("'%r' % (x,)", "f'{x}'", "different"),
+    ],
+)
+def test_the_ways_to_show_or_ask_a_stand_in_are_alike_only_where_they_are_for_any_object(verify, old, new, expected):
+    verdict = verify(*(f"def show(self):\n    x = self.load()\n    self.write({each})\n" for each in (old, new)))
+    assert verdict.verdict == expected, verdict
+
+
 @pytest.mark.parametrize("paste", MISSING_JAVA.values(), ids=MISSING_JAVA)
 def test_stand_ins_are_found_with_which_java_compiles(product, paste):
     snippet = product.snippet(paste, "java")
