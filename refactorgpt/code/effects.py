@@ -22,7 +22,7 @@ from refactorgpt.code.expressions import (
 )
 from refactorgpt.code.nodes import NO_NAMES, Effect, Names, Node, per_node, same
 from refactorgpt.code.statements import Assign, Block, Definition, For, Function, If, Other, While, escapes
-from refactorgpt.code.variables import reads, writes, writes_of
+from refactorgpt.code.variables import reads, stored_by, writes, writes_of
 
 MUTATORS = frozenset(
     "add addAll addFirst addLast append appendleft clear discard extend insert merge offer poll pop popleft push put "
@@ -80,6 +80,13 @@ def changed_container(node: Node) -> Expression | None:
     if isinstance(node, Assign) and node.operator and isinstance(node.target, Local) and node.effect & Effect.WRITES:
         return node.target
     return next((target.owner for target in node.targets if isinstance(target, Index)), None)
+
+
+def changed_containers(node: Node) -> list[Expression]:
+    """Also those that it unpacks into."""
+    if entered := [each.owner for each in stored_by(node) if isinstance(each, Index)]:
+        return entered
+    return [container] if (container := changed_container(node)) else []
 
 
 def root_of(expression: Expression) -> Expression:
@@ -210,8 +217,8 @@ def _always_new(function: Function) -> set[str]:
     """The variables that only ever hold an object made in this function."""
     made, others = set[str](), {parameter.name for parameter in function.parameters}
     for node in function.body.nodes:
-        is_new = isinstance(node, Assign) and is_new_object(node.value)
-        (made if is_new else others).update(each.name for each in node.targets if isinstance(each, Local))
+        is_new = isinstance(node, Assign) and isinstance(node.target, Local) and is_new_object(node.value)
+        (made if is_new else others).update(each.name for each in stored_by(node) if isinstance(each, Local))
     return made - others
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from refactorgpt.code.conditions import join, negate
 from refactorgpt.code.dialect import Count
-from refactorgpt.code.effects import can_swap, changed_container, effect_of, is_harmless, root_of
+from refactorgpt.code.effects import can_swap, changed_containers, effect_of, is_harmless, root_of
 from refactorgpt.code.expressions import (
     PLAIN,
     Binary,
@@ -25,7 +25,7 @@ from refactorgpt.code.expressions import (
 from refactorgpt.code.nodes import Effect, Node, find, same
 from refactorgpt.code.routine import Routine
 from refactorgpt.code.statements import Assign, Continue, Loop, Statement, assigned, escapes, lone_arm, sole
-from refactorgpt.code.variables import bound_by, mentions, reads, uses, writes, writes_of
+from refactorgpt.code.variables import bound_by, mentions, reads, stored_by, uses, writes, writes_of
 
 Sum = Counter[object]
 """The factor of each term. The term 1 is the constant, a variable's name is itself, and `length_term` is a length."""
@@ -125,9 +125,9 @@ def _may_rebind(code: Sequence[Node], whole: Expression) -> bool:
     }
     parts = [each for each in whole.nodes if isinstance(each, Index)]
     for node in (each for root in code for each in root.nodes) if named or parts else ():
-        if any(isinstance(target, Member | Global) and target.name in named for target in node.targets):
+        if any(isinstance(target, Member | Global) and target.name in named for target in stored_by(node)):
             return True
-        if (container := changed_container(node)) and any(same(container, part.owner) for part in parts):
+        if any(same(container, part.owner) for container in changed_containers(node) for part in parts):
             return True
         if (
             isinstance(node, Call)
@@ -140,11 +140,15 @@ def _may_rebind(code: Sequence[Node], whole: Expression) -> bool:
     return False
 
 
+def _may_be(container: Expression, whole: Expression, routine: Routine) -> bool:
+    is_apart = any(isinstance(each, Local) and each.name in routine.private for each in (container, root_of(whole)))
+    differs = routine.dialect.are_apart(container.type, whole.type)
+    return same(container, whole) or not (is_apart or differs or _is_inside(container, whole))
+
+
 def _may_reach(node: Node, whole: Expression, routine: Routine) -> bool:
-    if container := changed_container(node):
-        is_apart = any(isinstance(each, Local) and each.name in routine.private for each in (container, root_of(whole)))
-        differs = routine.dialect.are_apart(container.type, whole.type)
-        return same(container, whole) or not (is_apart or differs or _is_inside(container, whole))
+    if containers := changed_containers(node):
+        return any(_may_be(container, whole, routine) for container in containers)
     is_private = isinstance(whole, Local) and whole.name in routine.private
     if isinstance(node, Form) and node.kind in ("yield", "await"):
         return not is_private

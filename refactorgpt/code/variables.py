@@ -20,9 +20,18 @@ SCOPES = (Comprehension, Lambda, Function)
 
 def bound_by(target: Node) -> list[Local]:
     """The variables that storing into it sets."""
+    return [each for each in _unpacked(target) if isinstance(each, Local)]
+
+
+def stored_by(node: Node) -> list[Node]:
+    """The variables, fields and entries that it sets itself, also by unpacking."""
+    return [each for target in node.targets for each in _unpacked(target)]
+
+
+def _unpacked(target: Node) -> list[Node]:
     if isinstance(target, Collection) or (isinstance(target, Form) and target.kind == "starred"):
-        return [variable for part in target.children for variable in bound_by(part)]
-    return [target] if isinstance(target, Local) else []
+        return [each for part in target.children for each in _unpacked(part)]
+    return [target]
 
 
 @per_node

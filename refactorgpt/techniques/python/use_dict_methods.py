@@ -28,7 +28,7 @@ from refactorgpt.code.loops import may_alter
 from refactorgpt.code.nodes import Effect, find, same, same_run
 from refactorgpt.code.routine import Routine
 from refactorgpt.code.statements import Assign, Evaluate, ForEach, If, Other, Statement, assigned, called, sole
-from refactorgpt.code.variables import mentions, mentions_of, writes
+from refactorgpt.code.variables import mentions, mentions_of, stored_by, writes
 from refactorgpt.domain.snippet import Language
 from refactorgpt.languages.python.hazards import LOOKS
 from refactorgpt.naming import values, words
@@ -126,9 +126,7 @@ class UseDictMethods(Technique):
         ):
             return
         entries = [each for each in find(Index, loop.body) if same(each, Index(whole, key))]
-        targets = [target for each in loop.body.nodes for target in each.targets]
-        unpacked = [part for target in targets if isinstance(target, Collection) for part in target.nodes]
-        is_stored = any(each in (*targets, *unpacked) for each in entries)
+        is_stored = any(target in entries for each in loop.body.nodes for target in stored_by(each))
         if not entries or any(runs_later(each, loop) for each in entries) or not _is_a_mapping(whole, routine):
             return
         first = loop.body.statements[0]
