@@ -83,7 +83,7 @@ def changed_container(node: Node) -> Expression | None:
 
 
 def changed_containers(node: Node) -> list[Expression]:
-    """Also those that it unpacks into."""
+    """Each that it stores into. `changed_container` gives none for unpacking, which may set more than one thing."""
     if entered := [each.owner for each in stored_by(node) if isinstance(each, Index)]:
         return entered
     return [container] if (container := changed_container(node)) else []

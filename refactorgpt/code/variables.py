@@ -20,17 +20,17 @@ SCOPES = (Comprehension, Lambda, Function)
 
 def bound_by(target: Node) -> list[Local]:
     """The variables that storing into it sets."""
-    return [each for each in _unpacked(target) if isinstance(each, Local)]
+    return [each for each in unpacked(target) if isinstance(each, Local)]
 
 
 def stored_by(node: Node) -> list[Node]:
     """The variables, fields and entries that it sets itself, also by unpacking."""
-    return [each for target in node.targets for each in _unpacked(target)]
+    return [each for target in node.targets for each in unpacked(target)]
 
 
-def _unpacked(target: Node) -> list[Node]:
+def unpacked(target: Node) -> list[Node]:
     if isinstance(target, Collection) or (isinstance(target, Form) and target.kind == "starred"):
-        return [each for part in target.children for each in _unpacked(part)]
+        return [each for part in target.children for each in unpacked(part)]
     return [target]
 
 

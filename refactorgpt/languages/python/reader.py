@@ -38,6 +38,7 @@ from refactorgpt.code.statements import (
     With,
 )
 from refactorgpt.code.trivia import Trivia, Unreadable, closed, outer_span
+from refactorgpt.code.variables import unpacked
 from refactorgpt.languages.python import hazards, lifetimes, syntax
 from refactorgpt.languages.python.expression_reader import OPERATORS, ExpressionReader
 from refactorgpt.languages.python.foreign import foreign_values
@@ -328,11 +329,7 @@ class Reader:
 
 def _storing(target: Node) -> dict[str, Any]:
     """What storing into it does besides setting local variables."""
-    parts = [target]
-    while any(isinstance(each, Collection | Form) for each in parts):
-        parts = [
-            inner for each in parts for inner in (each.children if isinstance(each, Collection | Form) else [each])
-        ]
+    parts = unpacked(target)
     name = next((each.name for each in parts if isinstance(each, Global)), "")
     is_outside = any(isinstance(each, Global | Member | Index) for each in parts)
     return {
