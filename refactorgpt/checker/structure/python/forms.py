@@ -15,7 +15,7 @@ from refactorgpt.languages.python import syntax
 from refactorgpt.languages.python.syntax import Definition
 
 SEE_VARIABLES = {"locals", "globals", "vars", "dir", "eval", "exec"}
-SEE_CODE = {"inspect", "weakref", "builtins", "gc", "_getframe", "stacklevel", "__del__", "__doc__", "__code__"}
+SEE_CODE = {"inspect", "weakref", "builtins", "gc", "_getframe", "__del__", "__doc__", "__code__"}
 SEE_CODE |= {"__defaults__", "__annotations__", "__closure__", "modules"}
 
 
@@ -23,6 +23,8 @@ def forms_of(before: str, after: str) -> tuple[NormalForm, NormalForm] | None:
     """Raises Unsupported."""
     trees = syntax.parse(before), syntax.parse(after)
     if "funcName" in before + after or any(map(_looks_at_itself, trees)) or not all(map(_imports_plainly, trees)):
+        return None
+    if "stacklevel" in before + after and _frames(trees[0]) != _frames(trees[1]):
         return None
     rules = PythonRules(trees, before + after)
     return _form(Outline(before, after), rules), _form(Outline(after, before), rules)
@@ -84,6 +86,15 @@ def _looks_at_itself(tree: ast.Module) -> bool:
         if any(getattr(node, field, None) in SEE_CODE for field in ("id", "attr", "name", "arg", "module")):
             return True
     return False
+
+
+def _frames(tree: ast.Module) -> list[tuple[str, int]]:
+    """Its functions, and the comprehensions in each. One more or less moves the caller that a warning blames."""
+    owners = (node for node in syntax.walk(tree) if isinstance(node, Definition | ast.Module))
+    return sorted(
+        (getattr(each, "name", ""), sum(isinstance(node, ast.comprehension) for node in syntax.walk(each)))
+        for each in owners
+    )
 
 
 def _imports_plainly(tree: ast.Module) -> bool:
