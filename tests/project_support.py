@@ -4,7 +4,11 @@ import json
 import shutil
 import subprocess
 import venv
+from types import SimpleNamespace
 
+from refactorgpt.languages.java.compiler import Surroundings
+from refactorgpt.projects.java.module import Module
+from refactorgpt.projects.java.workspace import JavaWorkspace
 from tests.scripted_model import says
 from tests.support import CASES, command, need
 
@@ -25,6 +29,25 @@ def make_shop(folder, change=lambda folder: None):
     shutil.copytree(CASES / "project", folder)
     change(folder)
     return committed(folder)
+
+
+def shop_workspace(product, folder, *replacements, **classes):
+    """The shop's core, with some of its text replaced, compiled without Maven."""
+    texts = {path: source(path) for path in (SHIPPING, PARCEL, QUOTE, CUSTOMER)}
+    texts |= {beside(name): f"package shop;\n\n{text}" for name, text in classes.items()}
+    for path, old, new in replacements:
+        assert old in texts[path]
+        texts[path] = texts[path].replace(old, new)
+    written(folder, texts)
+    first, *others = texts.values()
+    product.java.within(Surroundings(beside=tuple(others))).compile(first).write_classes(folder / "built")
+    folders = (folder / name for name in ("core", "core/src/main/java", "core/src/test/java", "built", "tests"))
+    tree = SimpleNamespace(folder=folder, files=lambda: list(texts))
+    return JavaWorkspace(tree, [Module(*folders)], product.java, folder)
+
+
+def beside(name):
+    return PARCEL.replace("Parcel", name)
 
 
 def written(folder, files):

@@ -24,7 +24,9 @@ from refactorgpt.code.routine import Routine
 from refactorgpt.code.statements import Arm, Return, Throw, called, sole
 from refactorgpt.naming import values, words
 
-STATES = frozenset("invalid valid empty full wrong missing unknown illegal negative busy ready open free".split())
+STATES = frozenset(
+    "invalid valid empty full wrong missing unknown illegal insufficient negative busy ready open free".split()
+)
 RULE = re.compile(r"(?i)\b(must|should|shall|cannot|can't|can not|may not|expected|needs? to|has to)\b")
 """Such a message says what ought to hold, which is the opposite of the test that leads to it."""
 CHARACTER_CLASSES = {
@@ -115,17 +117,20 @@ def of_consequence(arm: Arm, routine: Routine) -> Iterator[Words]:
         # What is said in other places too is not what this test means.
         elsewhere = (words_of(each) for each in find(Expression, routine.body) if each not in only.value.nodes)
         said = [] if any([words.gist(text, 3)] == said for text in elsewhere if text) else said
-        if said and said[0] and (STATES & set(said[0]) or said[0][-1].endswith("ed") or said[0][0] in ("over", "too")):
+        if said and said[0] and _is_a_state(said[0]):
             yield ("is", *said[0]) if said[0][0] not in ("no", "not", "cannot") else ()
-        if (
-            isinstance(only.value, New)
-            and not only.value.type.startswith("java.")
-            and (named := words.stem(only.value.written))[2:]
-        ):
-            yield ("is", *named[:-1])
+        if isinstance(only.value, New) and not only.value.type.startswith("java."):
+            fault = words.stem(only.value.written)[:-1]
+            if fault[1:] and (_is_a_state(fault) or _is_a_state(fault[:1])):
+                yield ("is", *fault)
     elif (call := called(only)) and not call.owner and (named := words.stem(call.name))[1:] and named[0] in words.VERBS:
         leads_there_too = (each for each in routine.all(Call) if each is not call and each.name == call.name)
         yield () if any(siblings) or any(leads_there_too) else ("should", *named)
+
+
+def _is_a_state(said: Words) -> bool:
+    """`invalid size` is one. `date format` is only what a failure is about, and would name its test falsely."""
+    return bool(STATES & set(said)) or said[-1].endswith("ed") or said[0] in ("over", "too")
 
 
 def plainly(test: Expression) -> Iterator[Words]:

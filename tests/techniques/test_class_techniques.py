@@ -2,7 +2,7 @@
 
 import json
 import math
-from types import SimpleNamespace
+from functools import partial
 
 import pytest
 
@@ -12,19 +12,17 @@ from refactorgpt.domain.project import Options
 from refactorgpt.domain.run import Proposal, estimate_tokens
 from refactorgpt.domain.snippet import Language, Request, Snippet
 from refactorgpt.engine.restrictions import Restrictions
-from refactorgpt.languages.java.compiler import Surroundings
 from refactorgpt.projects.agents.java_compiler import JavaCompilerAgent
 from refactorgpt.projects.backends import file_engine
 from refactorgpt.projects.backends.context import Context
 from refactorgpt.projects.backends.file_engine import FileEngine
 from refactorgpt.projects.backends.hybrid import ReviewedMoves
 from refactorgpt.projects.backends.task import FileTask
-from refactorgpt.projects.java.module import Module
-from refactorgpt.projects.java.workspace import Codebase, JavaWorkspace
+from refactorgpt.projects.java.workspace import Codebase
 from refactorgpt.smells import facts
 from refactorgpt.techniques.base import Wishes
 from refactorgpt.techniques.support.members import ClassTechnique
-from tests.project_support import CUSTOMER, PARCEL, QUOTE, SHIPPING, source
+from tests.project_support import CUSTOMER, PARCEL, QUOTE, SHIPPING, beside, shop_workspace, source
 from tests.scripted_model import says
 
 LONG = '"' + "a long label " * 7 + '"'
@@ -185,6 +183,14 @@ def test_a_message_names_a_test_only_if_no_other_place_gives_it(product):
     assert planned(product, java(alone.replace("Done", "Invalid size"))) is None
 
 
+@pytest.mark.parametrize(("fault", "name"), [("InvalidSize", "isInvalidSize("), ("ParcelFormat", None)])
+def test_an_exception_names_a_test_only_if_it_says_what_is_wrong(product, fault, name):
+    guard = f"if (a > b && b > 0 || a == b * b) {{\n        throw new {fault}Error();\n    }}"
+    code = java(f"static void f(int a, int b) {{\n    {guard}\n}}", f"static class {fault}Error extends Error {{\n}}")
+    proposal = planned(product, code)
+    assert name in proposal.code if name else proposal is None
+
+
 def test_a_class_gets_what_a_paste_gets_unless_that_brings_a_smell_in(product):
     nested = "if (a > b && b > 0) {\n        if (a < b * b) {\n            seen.add(a);\n        }\n    }"
     code = java(
@@ -218,28 +224,7 @@ def test_a_part_is_named_for_its_result_only_if_it_does_nothing_else(product, he
 
 @pytest.fixture
 def workspace_of(product, tmp_path):
-    """The shop's core, with some of its text replaced, compiled without Maven."""
-
-    def make(*replacements, **classes):
-        texts = {path: source(path) for path in (SHIPPING, PARCEL, QUOTE, CUSTOMER)}
-        texts |= {beside(name): f"package shop;\n\n{text}" for name, text in classes.items()}
-        for path, old, new in replacements:
-            assert old in texts[path]
-            texts[path] = texts[path].replace(old, new)
-        for path, text in texts.items():
-            (tmp_path / path).parent.mkdir(parents=True, exist_ok=True)
-            (tmp_path / path).write_text(text, encoding="utf-8")
-        first, *others = texts.values()
-        product.java.within(Surroundings(beside=tuple(others))).compile(first).write_classes(tmp_path / "built")
-        folders = (tmp_path / name for name in ("core", "core/src/main/java", "core/src/test/java", "built", "tests"))
-        tree = SimpleNamespace(folder=tmp_path, files=lambda: list(texts))
-        return JavaWorkspace(tree, [Module(*folders)], product.java, tmp_path)
-
-    return make
-
-
-def beside(name):
-    return PARCEL.replace("Parcel", name)
+    return partial(shop_workspace, product, tmp_path)
 
 
 def moves(workspace, path, may_change_api=False):
@@ -308,6 +293,22 @@ def test_each_class_level_move_compiles_with_its_callers(workspace_of):
 )
 def test_a_move_that_could_be_noticed_is_not_offered(workspace_of, path, key, change):
     assert key not in moves(workspace_of(change), path)
+
+
+@pytest.mark.parametrize(
+    ("names", "expected"),
+    [("x y z", "Position"), ("hour minute second", None), ("lowHour lowMinute lowSecond", None), ("a b c", None)],
+)
+def test_parameters_get_a_class_only_if_it_has_a_name_and_the_jdk_has_none(workspace_of, names, expected):
+    taken, given = ", ".join(f"int {name}" for name in names.split()), ", ".join(names.split())
+    code = f"""class Plan {{
+    int start() {{ return findSlot(1, 2, 3, "a", 'b'); }}
+    private int findSlot({taken}, String s, char t) {{ return checkSlot({given}); }}
+    private int checkSlot({taken}) {{ return {given.replace(",", " +")}; }}
+}}
+"""
+    made = [move.names[0] for move in moves(workspace_of(Plan=code), beside("Plan")).values()]
+    assert made == ([expected.lower()] if expected else [])
 
 
 def test_a_constant_that_follows_a_convention_of_its_own_keeps_its_name(workspace_of):

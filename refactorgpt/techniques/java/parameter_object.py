@@ -20,13 +20,13 @@ USUAL = {
     "bounds": "x y width height left top right bottom",
     "position": "x y z latitude longitude altitude",
     "size": "width height depth length weight",
-    "date": "year month day",
-    "time": "hour hours minute minutes second seconds",
     "color": "red green blue alpha",
     "endpoint": "host port scheme protocol path",
     "contact": "name email phone",
 }
 """What such parameters are called together."""
+PARTS_OF_A_TIME = frozenset("year month day hour hours minute minutes second seconds".split())
+"""The JDK has classes for them, and nobody wants another."""
 
 
 Run = tuple[JavacNode, Routine, slice]
@@ -156,12 +156,10 @@ def _meaning(takers: Sequence[Taker]) -> Words:
     names = [words.split(parameter.name) for parameter in takers[0].parameters]
     common = words.shared(names)
     rest = {word for name in names for word in name if word not in common}
-    usual = next((noun for noun, parts in USUAL.items() if rest <= set(parts.split())), None)
-    if usual or common:
-        return (
-            (*common, usual) if usual else words.plural(common) if names[0][-1] == common[-1] else (*common, "details")
-        )
-    topic = tuple(
-        word for word in words.shared([words.split(t.routine.name) for t in takers]) if word not in words.VERBS
-    )
-    return (*topic, "details") if topic else ()
+    if rest <= PARTS_OF_A_TIME:
+        return ()
+    if usual := next((noun for noun, parts in USUAL.items() if rest <= set(parts.split())), None):
+        return (*common, usual)
+    if not common:
+        return ()
+    return words.plural(common) if names[0][-1] == common[-1] else (*common, "details")
