@@ -1,5 +1,6 @@
 import time
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
 
@@ -11,7 +12,8 @@ from refactorgpt.checker.trial import UNSTEADY_ORIGINAL
 from refactorgpt.domain.errors import Refused, ToolFailed
 from refactorgpt.domain.project import Gate, Round, class_name
 from refactorgpt.domain.verdict import Counterexample, Ground, Judgement, Lines, Verdict
-from refactorgpt.projects.agents import reach
+from refactorgpt.languages.java.toolchain import JavaToolchain
+from refactorgpt.projects.agents import private_methods, reach
 from refactorgpt.projects.related_tests import RelatedTests
 from refactorgpt.projects.runners.base import Outcome
 from refactorgpt.projects.workspace import Built, Workspace
@@ -52,6 +54,7 @@ class TesterAgent:
         outcome |= self._tests.run(built, slow=True)
         if outcome.failed:
             return _failure(tally, outcome.failed)
+        verdict = self._with_private_calls(built, outcome, verdict)
         unreached = {self._path: self._unreached(self._path, built, outcome, verdict)}
         for path in (each for each in built.changes if each != self._path and not self._workspace.is_test(each)):
             lines = self._unreached(path, built, outcome, NOT_CHECKED)
@@ -61,15 +64,11 @@ class TesterAgent:
             if other.different or other.doubtful:
                 return _difference(tally, other)
             unreached[path] = [line for line in self._unreached(path, built, outcome, other) if line in lines]
-        gone = (
-            []
-            if verdict.same
-            else reach.unreached_before(self._path, self._original, built.changes[self._path], self._before, verdict)
-        )
+        gone = self._gone(built, verdict)
         if gone or any(unreached.values()):
             return _gap(tally, unreached, Lines(tuple(gone), tuple(unreached[self._path])))
         summary = _summary(len(outcome.passed), verdict)
-        tally = replace(tally, stopped_by=None, summary=summary, tests=len(outcome.passed))
+        tally = replace(tally, stopped_by=None, summary=summary, tests=len(outcome.passed), inputs=verdict.inputs)
         return tally, Verdict(Judgement.SAME, summary)
 
     def untested_lines(self) -> list[int]:
@@ -102,6 +101,21 @@ class TesterAgent:
             self._note(f"Only the project's tests judged {class_name(path)}. {cause.removesuffix('.')}.")
             return NOT_CHECKED
         return verdict
+
+    def _with_private_calls(self, built: Built, outcome: Outcome, verdict: Verdict) -> Verdict:
+        toolchain, path = self._workspace.toolchain(self._path), self._path
+        if not isinstance(toolchain, JavaToolchain) or len(built.changes) > 1 or not verdict.inputs:
+            return verdict
+        lines = Lines(tuple(self._gone(built, verdict)), tuple(self._unreached(path, built, outcome, verdict)))
+        if not (versions := private_methods.opened(toolchain, self._original, built.changes[path], lines)):
+            return verdict
+        with suppress(ToolFailed, Refused), Checker(self._workspace.among_neighbours(path, {}), versions[0]) as checker:
+            return private_methods.with_reach_of(verdict, checker.check(versions[1], built.lost))
+        return verdict
+
+    def _gone(self, built: Built, verdict: Verdict) -> list[int]:
+        new = built.changes[self._path]
+        return [] if verdict.same else reach.unreached_before(self._path, self._original, new, self._before, verdict)
 
     def _unreached(self, path: str, built: Built, outcome: Outcome, verdict: Verdict) -> list[int]:
         old = self._workspace.read(path) if self._workspace.has(path) else ""
