@@ -34,6 +34,7 @@ COMPILERS: dict[Language, type[CompilerAgent[Any]]] = {
 }
 PATIENCE = 3
 """Rounds in a row that may bring no improvement."""
+REVIEWS = 2
 OWN_FAULTS = ("context_too_small", "reply_cut_off", "model_refused", "empty_reply", "compiler_failed")
 """Failures that belong to this file. Any other would meet the next file too, and so stops the run."""
 
@@ -104,10 +105,8 @@ class FileRun:
             return
         self._try(backend)
         for rival in backend.rivals(self._best.code):
-            floor = self._best
             self._try(rival)
-            if self._best is not floor and self._best.steps:
-                self._go_on(rival)
+            self._review(rival)
         if across := choosing.across_files(self._task, self._shared.model, self._best):
             self._try(across)
 
@@ -116,12 +115,16 @@ class FileRun:
         version = GeneratorAgent(backend).generate(self._code, plan) if plan else None
         self._best = self._passed(backend, version) or self._best
 
-    def _go_on(self, backend: Backend) -> None:
-        """Its next version is taken only if that has fewer smells."""
-        self._shared.check_budget(self._task.log.exchanges)
-        if version := self._passed(backend, backend.polish(self._best.code)):
-            had, has = (len(self._shared.workspace.smells_in(self._path, each.code)) for each in (self._best, version))
-            self._best = version if has < had else self._best
+    def _review(self, backend: Backend) -> None:
+        """If what a review asks for does not pass, the version before it stands."""
+        for _ in range(REVIEWS):
+            if not self._best.steps:
+                return
+            self._shared.check_budget(self._task.log.exchanges)
+            version = self._passed(backend, backend.polish(self._best.code))
+            if not version or version.code == self._best.code:
+                return
+            self._best = version
 
     def _passed(self, backend: Backend, version: Proposal | None) -> Proposal | None:
         generator, start = GeneratorAgent(backend), len(self._rounds)

@@ -1,7 +1,8 @@
 """The message of a commit, for a maintainer who has its diff. The report keeps all that was said of each step."""
 
+import re
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from refactorgpt.backends.model.steps import UNLISTED, UNSAID
 from refactorgpt.domain.project import class_name
@@ -9,18 +10,31 @@ from refactorgpt.domain.steps import Step
 from refactorgpt.techniques import title
 
 WIDTH = 72
+MOST_ALIKE = 2
 
 
 def commit_message(path: str, steps: Sequence[Step], evidence: str) -> str:
     """A variable that an earlier step left to be put in line may be in neither version, and is not spoken of."""
-    told = (step for step in steps if not (step.technique == "inline_temp" and step.needs))
-    listed = (textwrap.fill(f"- {_said(step)}", WIDTH, subsequent_indent="  ") for step in told)
+    told = [step for step in steps if not (step.technique == "inline_temp" and step.needs)]
+    listed = (textwrap.fill(f"- {point}", WIDTH, subsequent_indent="  ") for point in _points(told))
     parts = f"Refactor {class_name(path)}", "\n".join(listed), textwrap.fill(evidence, WIDTH)
     return "\n\n".join(parts).replace("\0", "")
 
 
+def _points(steps: Sequence[Step]) -> Iterator[str]:
+    """Many like steps of the engine are one point, unless they bring in names."""
+    plain = [step for step in steps if step.key and not step.names]
+    for step in steps:
+        alike = [each for each in plain if each.technique == step.technique] if step in plain else []
+        if len(alike) <= MOST_ALIKE:
+            yield _said(step)
+        elif step is alike[0]:
+            yield f"{_said(step)} There are {len(alike) - 1} more such steps."
+
+
 def _said(step: Step) -> str:
-    why, (start, end) = step.why.partition(f" {UNSAID}")[0], UNLISTED.split("{}")
-    if why.startswith(start):
-        return f"Further changes in {why.removeprefix(start).removesuffix(end)}."
+    why = step.why.partition(f" {UNSAID}")[0]
+    if why.startswith(UNLISTED.partition("{}")[0]):
+        functions = ", ".join(re.findall(r"`[^`]+`", why))
+        return f"Also changes {functions or 'declarations'}."
     return f"{title(step.technique)}: {why}"

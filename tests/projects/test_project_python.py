@@ -100,22 +100,58 @@ def edits(first, last, text):
     return says(f"Lines {first}-{last}:\n```python\n{text}\n```\n```json\n{json.dumps({'changes': [change]})}\n```")
 
 
+def reviews(objections=(), wishes=()):
+    lists = {"objections": objections, "wishes": wishes}
+    return says(json.dumps({name: [{"text": text} for text in texts] for name, texts in lists.items()}))
+
+
 def test_under_hybrid_a_sound_rewrite_wins_and_the_engine_is_the_floor(shop, model):
     body = "    taxed = [_with_tax(price) + 1 + 1 for price in prices]\n    return sum(taxed), taxed"
     renamed = f"{body}\n\n\ndef _with_tax(price):\n    return price * 2".replace("_with_tax", "_taxed")
     model.replies += [edits(8, 15, renamed), edits(8, 11, body.replace("+ 1 + 1", "+ 1")), edits(8, 11, body)]
-    model.replies.append(says("Nothing to change."))
+    model.replies.append(reviews())
     model.replies.append(says("Lines 5-9:\n```\n    pass\n```\nLines 9-9:\n```\n    pass\n```"))
+    model.replies.append(says("It reads well."))
     done = classes(project(shop, OPENAI_BASE_URL=model.url))
     prompts = [request["messages"][-1]["content"] for request in model.requests]
     assert "The neighbour labels.py" in prompts[0] and "Magic Number" in prompts[0]
     assert "tests/test_prices.py uses `_with_tax`" in prompts[1]
     assert "test_total" in prompts[2]
-    assert "still has these smells:\n- Magic Number" in prompts[3]
+    assert "report short:\n- Magic Number" in prompts[3]
     assert body in git(shop, "show", f"refactorgpt:{PRICES}")
     assert "did not say" in done[PRICES]["steps"][-1]["why"] and "did not say" not in git(shop, "log", "refactorgpt")
     assert {step["backend"] for step in done[LABELS]["steps"]} == {"hybrid"}
     assert "overlaps another" in done[LABELS]["notes"][-1]
+
+
+FEES = "def fee(n):\n    result = n * 37\n    return result\n\n\ndef tip(n):\n    return n * 12\n"
+PLAIN = "def fee(n):\n    return n * 37\n\n\ndef tip(n):\n    return n * 12"
+NAMED = "_TWELVE = 12\n\n\n" + PLAIN.replace("* 12", "* _TWELVE")
+NOTHING = says("Nothing to change.")
+
+
+@pytest.mark.parametrize(
+    ("replies", "result"),
+    [
+        ([reviews(wishes=["Name 12."]), edits(1, 7, NAMED), reviews(wishes=["And more."])], NAMED),
+        (
+            [reviews(wishes=["Name 12."]), edits(1, 7, NAMED), reviews(["It is empty."]), edits(1, 7, PLAIN)],
+            PLAIN,
+        ),
+        ([reviews(wishes=["Name 12."]), edits(1, 7, NAMED.replace("= 12", "= 13")), NOTHING], PLAIN),
+        ([reviews(wishes=["Name 12."]), NOTHING], PLAIN),
+        ([reviews(["It is only churn."]), NOTHING], None),
+    ],
+    ids=["a wish", "an objection", "a revision that fails", "a wish that is declined", "all is taken back"],
+)
+def test_a_commit_is_reviewed_and_revised(tmp_path, monkeypatch, model, short_search, replies, result):
+    folder = committed(with_bare_environment(written(tmp_path / "a", {"a.py": FEES})))
+    monkeypatch.setenv("REFACTORGPT_DATA_DIR", str(tmp_path))
+    monkeypatch.setenv("OPENAI_BASE_URL", model.url)
+    model.replies += [edits(1, 7, PLAIN), *replies]
+    (record,) = refactor_project(Settings.from_environment(), folder, "tidy", Options("hybrid"), print).project.classes
+    assert not model.replies and len(model.requests) == 1 + len(replies)
+    assert (git(folder, "show", "tidy:a.py").strip() if record.commit else None) == result
 
 
 def test_a_model_may_take_back_what_it_cannot_repair(tmp_path, model):
@@ -167,9 +203,17 @@ def test_a_commits_message_speaks_of_the_code_alone():
         Step("rewrite", UNLISTED.format("`f`") + f" {UNSAID} `x`.", "model"),
     ]
     assert commit_message("shop/fees.py", steps, "2 related tests pass.") == (
-        "Refactor fees.py\n\n- Use a Comprehension: A loop only fills `names`.\n- Further changes in `f`.\n\n"
+        "Refactor fees.py\n\n- Use a Comprehension: A loop only fills `names`.\n- Also changes `f`.\n\n"
         "2 related tests pass."
     )
+
+
+def test_many_like_steps_are_one_point_of_a_commits_message():
+    steps = [Step("use_truth", f"`{name}` is tested by its length.", "rules", key=name) for name in "abc"]
+    steps += [Step("name_constant", f"`{name}` names it.", "rules", key=name, names=(name,)) for name in "XYZ"]
+    message = " ".join(commit_message("fees.py", steps, "").split())
+    assert "`a` is tested by its length. There are 2 more such steps." in message and "`b`" not in message
+    assert message.count("names it.") == 3
 
 
 def test_no_rewrite_is_made_that_the_project_cannot_run_or_does_not_want(tmp_path):

@@ -11,10 +11,9 @@ from refactorgpt.domain.findings import Finding, overlap
 from refactorgpt.domain.patches import unified_diff
 from refactorgpt.domain.run import Proposal, estimate_tokens
 from refactorgpt.domain.verdict import Verdict
-from refactorgpt.projects.backends import edits
+from refactorgpt.projects.backends import edits, review
 from refactorgpt.projects.backends.context import TOOLS, Context
 from refactorgpt.projects.backends.task import FileTask
-from refactorgpt.smells.method_smells import DESCRIBED
 
 MOST_FINDINGS = 6
 MOST_QUESTIONS = 3
@@ -23,10 +22,8 @@ INSTRUCTION_TOKENS = 1200
 MOST_CONTEXT_TOKENS = 3000
 """A large window is no reason to pay for filling it."""
 MOST_QUOTED = 12
-LONGEST_QUOTE = 100
 MOST_UNTESTED = 150
 NO_CHANGE = "nothing to change"
-INSIDE_A_FUNCTION = set(DESCRIBED) - {"Long Parameter List"}
 
 
 class FileModel(ModelBackend):
@@ -38,6 +35,7 @@ class FileModel(ModelBackend):
         super().__init__(task, settings)
         self._window = settings.context_tokens
         self._context = Context(task.workspace, task.path)
+        self._is_reviewed = False
 
     def find(self, code: str) -> list[Finding]:
         offered, shown = tasks.offered(self._language), self._shown()
@@ -79,16 +77,26 @@ class FileModel(ModelBackend):
         return self._proposal_in(reply)
 
     def polish(self, code: str) -> Proposal | None:
-        """One more turn, for the smells inside functions that its version has left."""
-        original, lines = self.task.original, code.split("\n")
-        left = [each for each in self.task.workspace.smells_in(self.task.path, code) if each.kind in INSIDE_A_FUNCTION]
-        if not left:
+        """What a review of its version asks for. Only the first may ask for more, and the next judges that."""
+        task = self.task
+        parts = {"original": self._shown(), "edits": fenced(unified_diff(task.original, code, "code"), "diff")}
+        terms = {"untested": self._untested(), **self._terms()}
+        smells = "" if self._is_reviewed else review.smells_left(task.workspace.smells_in(task.path, code), code)
+        wishes = prompt("review-wishes", smells=smells, **terms) if smells else 'Leave "wishes" empty.'
+        text = prompt("review-file", path=task.path, wishes=wishes, **parts)
+        found = review.Review.read(self._client.ask("review", self._system, text, review.SCHEMA))
+        self._is_reviewed = True
+        for objection in found.objections:
+            task.log.note(f"The model's review objected: {objection}")
+        if not (requests := "\n".join(f"- {each}" for each in (*found.objections, *(found.wishes if smells else ())))):
             return None
-        smells = "\n".join(dict.fromkeys(f"- {_described(each.kind)}: `{_quoted(lines, each.line)}`" for each in left))
-        made = fenced(unified_diff(original, code, "code"), "diff")
-        parts = {"original": self._shown(), "edits": made, "smells": smells, "untested": self._untested()}
-        reply = self._client.ask("refine", self._system, prompt("finish-file", **parts, **self._terms()))
-        return None if _declines(reply) else self._proposal_in(reply)
+        reply = self._client.ask("refine", self._system, prompt("revise-file", requests=requests, **parts, **terms))
+        if not _declines(reply):
+            return self._proposal_in(reply)
+        if not found.objections:
+            return None
+        task.log.note("The model took its changes back.")
+        return Proposal(task.original, ())
 
     def repair(self, base: str, failed: Proposal, verdict: Verdict) -> Proposal | None:
         lines = failed.code.split("\n")
@@ -163,16 +171,6 @@ class FileModel(ModelBackend):
 
 def _declines(reply: str) -> bool:
     return reply.strip().lower().startswith(NO_CHANGE)
-
-
-def _quoted(lines: Sequence[str], number: int) -> str:
-    """With the next line, if this one only opens a bracket."""
-    count = 2 if lines[number - 1].rstrip().endswith(("(", "[")) else 1
-    return "".join(line.strip() for line in lines[number - 1 : number - 1 + count])[:LONGEST_QUOTE]
-
-
-def _described(kind: str) -> str:
-    return f"{kind} ({DESCRIBED[kind]})"
 
 
 def _listed(described: dict[str, str]) -> str:
