@@ -8,8 +8,8 @@ from typing import Any, Self
 
 from refactorgpt.checker.answers import GETTERS
 from refactorgpt.checker.inputs import Call, EntryPoint, Input, Way
-from refactorgpt.checker.java import examples, stand_ins, testing
-from refactorgpt.checker.java.instrumenting import REPLACED, SEEDED, Instrumented
+from refactorgpt.checker.java import chance, examples, stand_ins, testing
+from refactorgpt.checker.java.instrumenting import Instrumented
 from refactorgpt.checker.java.locking import locking_of
 from refactorgpt.checker.java.planting import Planted, faults
 from refactorgpt.checker.java.surface import Surface, constants_in
@@ -210,7 +210,7 @@ def _traits(unit: JavacNode, constants: list[object], has_main: bool) -> Traits:
         or any(node.kind == "BLOCK" and node.role == "members" for node in nodes),
         reads_input=bool({"java.lang.System.in", "java.lang.IO"} & paths),
         reads_arguments=any(node.kind == "IDENTIFIER" and node.symbol in arguments for node in nodes),
-        varies=any(p in REPLACED or p in SEEDED or p.endswith((".now", ".shuffle", "SecureRandom")) for p in paths),
+        varies=any(map(chance.varies, paths)),
         reaches_out=uses_files or any(map(OUTWARD.match, paths)),
         files=tuple(dict.fromkeys([DATA_FILE, *named[:4]])) if uses_files else (),
     )

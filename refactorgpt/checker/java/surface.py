@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import Any
 
 from refactorgpt.checker.inputs import EntryPoint, Kind, Parameter, Tag, Way, optional
+from refactorgpt.checker.java import chance
 from refactorgpt.checker.java.kinds import Kinds, Member, split
 from refactorgpt.checker.java.nulls import nullable_names
 from refactorgpt.checker.program import DATA_FILE
@@ -27,6 +28,7 @@ class Surface:
     def __init__(self, unit: JavacNode, neighbours: Sequence[JavacNode], stood_in: Collection[str] | None) -> None:
         """The classes of `neighbours` serve to make arguments, and are not called for their own sake."""
         self._unit = unit
+        self._neighbours = neighbours
         self._own = {node.symbol.qualified for node in unit.walk() if node.symbol and node.kind in CLASSES}
         everything = (node for each in (*neighbours, unit) for node in each.walk())
         self._nodes = {node.symbol: node for node in everything if node.symbol and node.kind in (*CLASSES, "METHOD")}
@@ -48,7 +50,9 @@ class Surface:
     @cached_property
     def routines(self) -> list[EntryPoint]:
         found = [routine for owner in self.classes.values() for routine in self._routines(owner)]
-        for routine in found:
+        # The clock and random numbers are held equal in the file itself, and not in its neighbours.
+        varying = chance.varying_members(self._neighbours)
+        for routine in (each for each in found if each.origin.symbol.key not in varying):
             made = routine.returns
             is_maker = routine.way is Way.NEW or (
                 routine.way is Way.GET and routine.origin.symbol.kind == "ENUM_CONSTANT"
