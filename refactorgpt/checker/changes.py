@@ -44,7 +44,7 @@ def lines_of(sites: Sequence[Site], numbers: Iterable[int]) -> tuple[int, ...]:
     return tuple(sorted({sites[number].first for number in numbers}))
 
 
-def name_lines(lines: Sequence[int]) -> str:
+def name_lines(lines: Sequence[int], most: int = 8) -> str:
     """`line 4`, or `lines 4-6, 9`."""
     runs: list[list[int]] = []
     for line in lines:
@@ -53,7 +53,7 @@ def name_lines(lines: Sequence[int]) -> str:
         else:
             runs.append([line])
     spans = [f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs]
-    return f"line{'s' if len(lines) > 1 else ''} {', '.join(spans[:8])}{' and more' if len(spans) > 8 else ''}"
+    return f"line{'s' if len(lines) > 1 else ''} {', '.join(spans[:most])}{' and more' if spans[most:] else ''}"
 
 
 def _by_function(sites: Sequence[Site]) -> dict[str, list[int]]:

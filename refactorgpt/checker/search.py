@@ -324,6 +324,8 @@ class Search:
         """Queues more inputs like one that took a new way through changed code."""
         case, generator = result.pinned, self._generator
         self._steering.try_boundaries(result)
+        if is_new_line and any(self._trial.unreached):
+            self._steering.try_other_cases(case)
         self._turn_answers(case)
         has_room = len(self._recasts) < 3 * self._recasts_left
         if has_room and self._may_recast(case):

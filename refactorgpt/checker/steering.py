@@ -7,14 +7,16 @@ from random import Random
 
 from refactorgpt.checker import boundaries
 from refactorgpt.checker.backlog import Backlog
-from refactorgpt.checker.inputs import Input
+from refactorgpt.checker.inputs import Input, Kind, Tag, Value
 from refactorgpt.checker.observation import Pair
+from refactorgpt.checker.scalars import fit
 from refactorgpt.checker.trial import Result
 
 TRIES_PER_COMPARISON = 7
 EVERY = 20
 """Operands that come no closer than others did are steered from once in so many times."""
 USUAL_NUDGES, USUAL_BOUNDARIES = 5, 4
+LONG_SWITCH = 6
 Comparison = tuple[int, int]
 """The side, and the comparison's number there."""
 
@@ -29,6 +31,7 @@ class Steering:
         self._outcomes: set[tuple[int, int, int]] = set()
         self._gaps: dict[object, float] = {}
         self._tries: Counter[object] = Counter()
+        self._switched: set[Input] = set()
         self._slopes: dict[Input, tuple[Comparison, boundaries.Slope]] = {}
 
     def follows(self, case: Input) -> bool:
@@ -54,6 +57,16 @@ class Steering:
     def try_boundaries(self, result: Result) -> None:
         """A boundary may matter on one path only, so each new path is tried at a few, first at any that has moved."""
         self._backlog.add(self._at_boundaries(result), USUAL_BOUNDARIES)
+
+    def try_other_cases(self, case: Input) -> None:
+        """It came to one case of a long switch, which shows no operands. So its last call gets every other label."""
+        for path, value in case.places():
+            labels = _labels(value.kind) if path[:-1] == (len(case.calls) - 1,) else []
+            is_a_label = len(labels) >= LONG_SWITCH and value.data in labels
+            if is_a_label and (rest := case.with_value(path, None)) not in self._switched:
+                self._switched.add(rest)
+                others = [case.with_value(path, Value(value.kind, each)) for each in labels]
+                self._backlog.add(others, len(others), is_urgent=True)
 
     def _at_boundaries(self, result: Result) -> Iterator[Input]:
         before, after = (
@@ -96,6 +109,13 @@ class Steering:
             if slope:
                 self._slopes[varied] = (comparison, slope)
             yield varied
+
+
+def _labels(kind: Kind) -> list[object]:
+    if kind.tag is Tag.CHAR:
+        return list(dict.fromkeys(each for each in kind.likely if isinstance(each, str) and len(each) == 1))
+    numbers = (each for each in kind.likely if isinstance(each, int) and kind.tag is Tag.INT)
+    return list(dict.fromkeys(fit(each, kind) for each in numbers))
 
 
 def _order(left: str | float, right: str | float) -> int:

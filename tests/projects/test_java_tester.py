@@ -72,3 +72,21 @@ def test_no_argument_is_made_by_a_neighbours_random_numbers(product, tmp_path, s
     )
     verdict = judged(shop_workspace(product, tmp_path, Die=DIE, Game=game), "Game", [("die.pips + ", "2 * ")])
     assert verdict.same and "generated inputs show no difference" in verdict.reason
+
+
+def test_every_case_of_long_switches_is_reached(product, tmp_path):
+    def rows(shift):
+        cases = " ".join(f"case {37 * n}: return {n + shift};" for n in range(1, 25)).replace("; ", ";\n")
+        return f"if (band == {shift}) {{\nswitch (code) {{\n{cases}\n}}\n}}\n"
+
+    tables = "".join(map(rows, range(6)))
+    code = f"public class Rates {{\npublic static int of(int band, int code) {{\n{tables}return 0;\n}}\n}}\n"
+    computed = "return band >= 0 && band < 6 && code > 0 && code <= 888 && code % 37 == 0 ? code / 37 + band : 0;"
+    assert judged(shop_workspace(product, tmp_path, Rates=code), "Rates", [(tables + "return 0;", computed)]).same
+
+
+def test_a_moment_falls_on_any_day_of_the_week(product, tmp_path, short_search):
+    week = "".join(f"if (day == {n}) {{\nreturn {7 - n};\n}}\n" for n in range(1, 7)) + "return 0;"
+    code = "public class Week {\npublic static int left(java.time.ZonedDateTime now) {\n"
+    code += f"int day = now.getDayOfWeek().getValue();\n{week}\n}}\n}}\n"
+    assert judged(shop_workspace(product, tmp_path, Week=code), "Week", [(week, "return 7 - day;")]).same

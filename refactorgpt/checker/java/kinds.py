@@ -37,8 +37,13 @@ TEXTS = {
     "java.math.BigInteger": ("0", "1", "2", "7", "-12", "360", "98765432109876543210"),
     "java.io.File": (DATA_FILE, "new.txt"),
 }
+DAYS = ("2024-02-29", "2023-12-31", "2024-01-01", "2024-03-02", "2024-03-01", "1999-07-06", "2024-07-31")
+"""One of each day of the week."""
+MOMENTS = (*(f"{day}T12:30Z" for day in DAYS), "2023-12-31T23:59:59-05:00", "2024-03-03T00:00+09:00")
 PARSED = {
-    "java.time.LocalDate": ("2024-02-29", "2023-12-31", "2024-01-01", "2024-03-02", "2024-03-03", "1999-07-04"),
+    "java.time.LocalDate": (*DAYS, "2024-03-03"),
+    "java.time.OffsetDateTime": MOMENTS,
+    "java.time.ZonedDateTime": (*MOMENTS, "2024-03-31T01:30+01:00[Europe/Paris]"),
     "java.time.LocalTime": ("00:00", "08:59", "09:00", "12:30", "17:00", "23:59:59"),
     "java.time.LocalDateTime": ("2024-02-29T12:30", "2023-12-31T23:59:59", "2024-03-02T00:00", "2024-03-04T08:15"),
     "java.time.Instant": ("1970-01-01T00:00:00Z", "2024-02-29T12:30:00Z", "2024-03-01T12:30:01Z"),
