@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from refactorgpt.backends.model import reading, replies, tasks
 from refactorgpt.backends.model.backend import ModelBackend, finding_fields, findings_in
 from refactorgpt.backends.model.prompting import fenced, list_of, numbered, prompt
+from refactorgpt.checker.changes import name_lines
 from refactorgpt.config import ModelSettings
 from refactorgpt.domain.errors import BackendFailed
 from refactorgpt.domain.findings import Finding, overlap
@@ -36,6 +37,7 @@ class FileModel(ModelBackend):
         self._window = settings.context_tokens
         self._context = Context(task.workspace, task.path)
         self._is_reviewed = False
+        self._out_of_reach: set[int] = set()
 
     def find(self, code: str) -> list[Finding]:
         offered, shown = tasks.offered(self._language), self._shown()
@@ -83,14 +85,16 @@ class FileModel(ModelBackend):
         terms = {"untested": self._untested(), **self._terms()}
         smells = "" if self._is_reviewed else review.smells_left(task.workspace.smells_in(task.path, code), code)
         wishes = prompt("review-wishes", smells=smells, **terms) if smells else 'Leave "wishes" empty.'
-        text = prompt("review-file", path=task.path, wishes=wishes, **parts)
+        text = prompt("review-file", path=task.path, wishes=wishes, **parts, **terms)
         found = review.Review.read(self._client.ask("review", self._system, text, review.SCHEMA))
         self._is_reviewed = True
         for objection in found.objections:
             task.log.note(f"The model's review objected: {objection}")
         if not (requests := "\n".join(f"- {each}" for each in (*found.objections, *(found.wishes if smells else ())))):
             return None
-        reply = self._client.ask("refine", self._system, prompt("revise-file", requests=requests, **parts, **terms))
+        way_out = prompt("drop-all" if found.objections else "keep-all")
+        text = prompt("revise-file", requests=requests, way_out=way_out, **parts, **terms)
+        reply = self._client.ask("refine", self._system, text)
         if not _declines(reply):
             return self._proposal_in(reply)
         if not found.objections:
@@ -99,6 +103,7 @@ class FileModel(ModelBackend):
         return Proposal(task.original, ())
 
     def repair(self, base: str, failed: Proposal, verdict: Verdict) -> Proposal | None:
+        self._out_of_reach.update(verdict.unreached.before)
         lines = failed.code.split("\n")
         unreached = "\n".join(lines[line - 1].strip() for line in verdict.unreached.after[:MOST_QUOTED])
         evidence = tasks.evidence(verdict)
@@ -118,8 +123,9 @@ class FileModel(ModelBackend):
         return "it has more smells than the original" if has > had else super().objection(version)
 
     def _untested(self) -> str:
-        lines = self.task.untested()[:MOST_UNTESTED]
-        return prompt("untested", lines=", ".join(map(str, lines))) if lines else ""
+        known = {"untested": self.task.untested(), "out-of-reach": sorted(self._out_of_reach)}
+        told = (prompt(name, lines=name_lines(lines, MOST_UNTESTED)) for name, lines in known.items() if lines)
+        return "\n".join(told)
 
     def _terms(self) -> dict[str, str]:
         level = self.task.workspace.level_of(self.task.path)

@@ -13,6 +13,7 @@ MOST_REQUESTS = 12
 LONGEST_REQUEST = 1000
 LONGEST_QUOTE = 100
 INSIDE_A_FUNCTION = set(DESCRIBED) - {"Long Parameter List"}
+OF_A_WHOLE = ("Complex Method", "Long Identifier", "Long Method")
 _OBJECTIONS, _WISHES = (list_of(name, MOST_REQUESTS, text={"type": "string"}) for name in ("objections", "wishes"))
 SCHEMA = _OBJECTIONS | {
     "properties": _OBJECTIONS["properties"] | _WISHES["properties"],
@@ -33,10 +34,11 @@ class Review:
 
 
 def smells_left(smells: Sequence[Smell], code: str) -> str:
-    """Those that a change to this file's functions could take away, each by its text."""
+    """Those that a change to this file's functions could take away, each by its text or its function."""
     lines = code.split("\n")
     left = (each for each in smells if each.kind in INSIDE_A_FUNCTION)
-    return "\n".join(dict.fromkeys(f"- {s.kind} ({DESCRIBED[s.kind]}): `{_quoted(lines, s.line)}`" for s in left))
+    places = ((each.kind, each.place if each.kind in OF_A_WHOLE else _quoted(lines, each.line)) for each in left)
+    return "\n".join(dict.fromkeys(f"- {kind} ({DESCRIBED[kind]}): `{place}`" for kind, place in places))
 
 
 def _texts(reply: str, name: str) -> tuple[str, ...]:
