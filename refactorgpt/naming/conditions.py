@@ -121,7 +121,8 @@ def of_consequence(arm: Arm, routine: Routine) -> Iterator[Words]:
             yield ("is", *said[0]) if said[0][0] not in ("no", "not", "cannot") else ()
         if isinstance(only.value, New) and not only.value.type.startswith("java."):
             fault = words.stem(only.value.written)[:-1]
-            if fault[1:] and (_is_a_state(fault) or _is_a_state(fault[:1])):
+            is_alone = sum(each.type == only.value.type for each in routine.all(New)) == 1
+            if is_alone and fault[1:] and (_is_a_state(fault) or _is_a_state(fault[:1])):
                 yield ("is", *fault)
     elif (call := called(only)) and not call.owner and (named := words.stem(call.name))[1:] and named[0] in words.VERBS:
         leads_there_too = (each for each in routine.all(Call) if each is not call and each.name == call.name)

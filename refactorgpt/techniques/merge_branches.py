@@ -87,7 +87,8 @@ class MergeBranches(Technique):
                 new := self._in_place(statement, likeness, routine) or self._picking(statement, likeness, runs, routine)
             ):
                 why = f"In {routine.label}, {len(runs)} branches do the same with different values."
-                yield Move(routine, [statement], why, rewrite([statement], *new), is_a_matter_of_taste=len(runs) == 2)
+                is_plain = 2 < len(runs) == len(self._runs(statement))
+                yield Move(routine, [statement], why, rewrite([statement], *new), is_a_matter_of_taste=not is_plain)
 
     def _runs(self, statement: Statement) -> list[Run]:
         """Of a choice that always takes one of its branches."""

@@ -125,7 +125,7 @@ class RemoveDeadCode(Technique):
             case Continue(name="") if (loop := routine.loop_around(statement)) and routine.is_last_in(
                 statement, loop.body
             ):
-                if len(routine.block_of(statement).statements) > 1:
+                if len(routine.block_of(statement).statements) > 1 and not _is_one_of_a_row(statement, routine):
                     return f"In {routine.label}, the loop goes on anyway after this `continue`."
             case Evaluate(value=Call(function=Global(name="super"), arguments=())) if routine.function.is_constructor:
                 if routine.following(statement):
@@ -239,3 +239,11 @@ def _is_an_order(setting: Statement) -> bool:
     call = setting.value if isinstance(setting, Assign) and assigned(setting) else None
     verb = words.stem(call.name)[:1] if isinstance(call, Call) and call.owner else ()
     return verb in [(each,) for each in "save update delete insert remove commit send write".split()]
+
+
+def _is_one_of_a_row(jump: Continue, routine: Routine) -> bool:
+    """The `if` before its own ends in the same way, and the two read alike."""
+    holder = routine.holder(routine.block_of(jump))
+    earlier = routine.preceding(holder)[-1:] if isinstance(holder, If) else ()
+    ends = (last for each in earlier if isinstance(each, If) for last in each.arms[-1].body.statements[-1:])
+    return any(isinstance(last, Continue) for last in ends)

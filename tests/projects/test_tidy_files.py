@@ -28,6 +28,15 @@ DISPUTED = {
     "objects whose two tests may disagree": "def f(a, b):\n    if not (a == b):\n        a.close()\n",
     "a second style of message": "def f(a):\n    return 'It is {}.'.format(a)\n",
     "a short name": "def f(names, m):\n    for n in names:\n        if n in m:\n            m[n].close(n)\n",
+    "branches that are alike but for the last": (
+        "def f(a, b):\n"
+        + "".join(
+            f"    {word} a.is_{name}():\n        rows = sorted(b.load(b.size, '{name}'))\n"
+            "        b.log.write(len(rows), b.start, b.end)\n        return Box(rows, b.size)\n"
+            for word, name in (("if", "up"), ("elif", "down"), ("elif", "left"))
+        )
+        + "    else:\n        return None\n"
+    ),
     "a guessed name": (
         "def f(strings, keep):\n    if not keep:\n        strings = [s.strip() for s in strings]\n"
         "    return strings[0]\n\n\n"
@@ -87,6 +96,9 @@ def test_a_file_that_is_plainly_smelly_gets_all_that_a_paste_gets(product):
         "for i in range(9):\n        _ = a.next()",
         "if TYPE_CHECKING:\n        b = cast(a)\n    else:\n        b = a\n    b.go(b)",
         "b = lambda: a  # noqa: E731\n    return b",
+        "if len(list(a)):\n        a.close()",
+        "for b in a:\n        if b.x:\n            b.up()\n            continue\n"
+        "        if b.y:\n            b.down(a, 1)\n            continue",
         "return a.search(r'\\b%s\\b' % (a.word,))",
     ],
 )

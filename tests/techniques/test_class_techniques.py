@@ -11,6 +11,7 @@ from refactorgpt.config import ModelSettings
 from refactorgpt.domain.project import Options
 from refactorgpt.domain.run import Proposal, estimate_tokens
 from refactorgpt.domain.snippet import Language, Request, Snippet
+from refactorgpt.engine.engine import Engine
 from refactorgpt.engine.restrictions import Restrictions
 from refactorgpt.projects.agents.java_compiler import JavaCompilerAgent
 from refactorgpt.projects.backends import file_engine
@@ -189,6 +190,19 @@ def test_an_exception_names_a_test_only_if_it_says_what_is_wrong(product, fault,
     code = java(f"static void f(int a, int b) {{\n    {guard}\n}}", f"static class {fault}Error extends Error {{\n}}")
     proposal = planned(product, code)
     assert name in proposal.code if name else proposal is None
+    other = f"if (b < 0) {{\n            throw new {fault}Error();\n        }}\n        if (a > b"
+    assert planned(product, code.replace("if (a > b", other)) is None
+
+
+@pytest.mark.parametrize("kinds", [1, 2])
+def test_no_table_is_made_of_one_among_several_that_would_share_its_name(product, kinds):
+    def choice(kind):
+        cases = "".join(f"        case {n}:\n            return {kind + 7 * n * n};\n" for n in range(1, 8))
+        return f"    if (kind == {kind}) {{\n        switch (level) {{\n{cases}        }}\n    }}\n"
+
+    code = java(f"static int price(int kind, int level) {{\n{''.join(map(choice, range(kinds)))}    return 0;\n}}")
+    made = Engine(product.java, Restrictions(code), pytest.fail).plan(code).result.text
+    assert ("[] PRICE" in made) == (kinds == 1)
 
 
 def test_a_class_gets_what_a_paste_gets_unless_that_brings_a_smell_in(product):
@@ -202,7 +216,7 @@ def test_a_class_gets_what_a_paste_gets_unless_that_brings_a_smell_in(product):
 
 
 @pytest.mark.parametrize(("helper", "expected"), [("", True), ("calls++;", False)])
-def test_a_part_is_named_for_its_result_only_if_it_does_nothing_else(product, helper, expected):
+def test_a_part_is_named_for_its_result_only_if_it_does_nothing_else(product, helper, expected, monkeypatch):
     tests = "".join(f"    if (n == n * n + {'n + ' * k}1) {{\n        return n;\n    }}\n" for k in range(5))
     body = (
         "    int width = 0;\n    if (matcher.find()) {\n        if (n > 0) {\n            width = twice(n);\n"
@@ -214,6 +228,8 @@ def test_a_part_is_named_for_its_result_only_if_it_does_nothing_else(product, he
         f"static int twice(int n) {{\n    {helper}\n    return n + n;\n}}",
         f"static int f(int n) {{\n{start}{tests}{body}    return width;\n}}",
     )
+    assert planned(product, code) is None, "A tidy file gets no name that is a guess."
+    monkeypatch.setattr(file_engine, "UNTIDY", -math.inf)
     proposal = planned(product, code)
     if expected:
         assert "import java.util.regex.Matcher;" in proposal.code

@@ -51,7 +51,10 @@ class UseLookup(Technique):
     order = 20
 
     def look_at(self, routine: Routine) -> Iterator[Offer]:
-        for table in tables(routine):
+        found = list(tables(routine))
+        meanings = [next(names_for(table, routine), ()) for table in found]
+        # Of several that would have one name, the first would claim it falsely, and the others would stay.
+        for table in (each for each, meaning in zip(found, meanings, strict=True) if meanings.count(meaning) == 1):
             likeness, subject = table.likeness, table.dispatch.subject
             rows = sorted(
                 ((key.value, row[0]) for key, row in table.rows if type(key.value) is int), key=lambda row: row[0]

@@ -41,7 +41,8 @@ class UseTruth(Technique):
     def look_at(self, routine: Routine) -> Iterator[Offer]:
         for test, length, is_empty in self._tests(routine):
             whole = self.dialect.measured(length)
-            if whole and whole.type.startswith(SIZED) and (is_empty or is_only_tested(test, routine)):
+            is_a_copy = isinstance(whole, Call) and not whole.owner and whole.name in SIZED
+            if whole and not is_a_copy and whole.type.startswith(SIZED) and (is_empty or is_only_tested(test, routine)):
                 new = Not(whole) if is_empty else whole
                 yield Move(routine, [test], f"{self.quote(test)} says no more than {self.quote(new)}.", {test: new})
 
