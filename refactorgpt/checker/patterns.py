@@ -1,8 +1,9 @@
-"""Writes a text that a regular expression is likely to match. The expression is only parsed, never run."""
+"""Regular expressions: a text that one is likely to match, and whether one has changed. They are never run here."""
 
 import importlib
 import re
 import warnings
+from collections.abc import Collection
 from random import Random
 from typing import Any
 
@@ -23,6 +24,37 @@ def sample(pattern: str, random: Random) -> str:
             return _write(PARSER.parse(pattern), random)
     except (re.error, OverflowError):
         return pattern
+
+
+def rewritten(before: Collection[str], after: Collection[str]) -> str | None:
+    """One that is gone, where another has come. Groups, escapes and the order within a class do not count."""
+    old, new = ({_form(pattern): pattern for pattern in sorted(side)} for side in (before, after))
+    gone = [pattern for form, pattern in old.items() if form not in new]
+    return gone[0] if gone and new.keys() - old.keys() else None
+
+
+def _form(pattern: str) -> str:
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            parsed = PARSER.parse(pattern)
+            return f"{parsed.state.flags} {_spelled(parsed)}"
+    except (re.error, OverflowError, RecursionError):
+        return pattern
+
+
+def _spelled(parts: Any) -> str:
+    text = ""
+    for operator, detail in parts:
+        name = str(operator)
+        if name == "SUBPATTERN" and not any(detail[1:3]):
+            text += _spelled(detail[-1])
+        elif name == "BRANCH":
+            text += f"({'|'.join(map(_spelled, detail[1]))})"
+        elif name.endswith("_REPEAT"):
+            text += f"({name} {detail[0]} {detail[1]} {_spelled(detail[2])})"
+        else:
+            text += f"({name} {sorted(map(repr, detail)) if name == 'IN' else detail})"
+    return text
 
 
 def _write(parts: Any, random: Random) -> str:

@@ -123,6 +123,10 @@ class CheckedProgram(ABC):
         """
 
     @abstractmethod
+    def patterns(self) -> set[str]:
+        """Its regular expressions, as far as they are written out."""
+
+    @abstractmethod
     def install(self, folder: Path, original: Self, limits: Limits, variant: int, traced: bool) -> Job:
         """Write what its probe needs into `folder`.
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection
 from dataclasses import replace
 
-from refactorgpt.checker import evidence
+from refactorgpt.checker import evidence, patterns
 from refactorgpt.checker.changes import name_lines
 from refactorgpt.checker.fault_search import FaultSearch
 from refactorgpt.checker.inputs import EntryPoint, Input
@@ -115,6 +115,8 @@ class VersionCheck:
         trial = self._trial
         if doubt := self._changed_locking() or trial.doubt:
             return self._doubt(doubt)
+        if doubt := self._changed_pattern():
+            return replace(self._doubt(doubt), hindrance=doubt)
         if trial.getter:
             reason = (
                 f"The versions differ only in when, or how often, they call `{trial.getter}`, which is not here. "
@@ -174,6 +176,16 @@ class VersionCheck:
         return (
             f"`{changed[0]}` uses its locks, threads or shared variables in another way, and no run can show that "
             "this is safe. Keep each lock, and all that it guards, as it was."
+        )
+
+    def _changed_pattern(self) -> str | None:
+        """A line with a pattern is reached at once, and the ways through the pattern are not seen."""
+        gone = patterns.rewritten(*(program.patterns() for program in self._trial.programs))
+        if gone is None or self._trial.structure.is_the_same:
+            return None
+        return (
+            f"The regular expression `{gone}` was rewritten, and no run can show that it matches the same texts. "
+            "Keep it as it was to be sure."
         )
 
     def _doubt(self, reason: str) -> Verdict:

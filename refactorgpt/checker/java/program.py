@@ -11,6 +11,7 @@ from refactorgpt.checker.inputs import Call, EntryPoint, Input, Way
 from refactorgpt.checker.java import chance, examples, stand_ins, testing
 from refactorgpt.checker.java.instrumenting import Instrumented
 from refactorgpt.checker.java.locking import locking_of
+from refactorgpt.checker.java.patterns import patterns_of
 from refactorgpt.checker.java.planting import Planted, faults
 from refactorgpt.checker.java.surface import Surface, constants_in
 from refactorgpt.checker.java.writing import Writer
@@ -88,6 +89,9 @@ class JavaProgram(CheckedProgram):
 
     def locking(self, others: Collection[str]) -> dict[str, Locking]:
         return locking_of(self._unit, others)
+
+    def patterns(self) -> set[str]:
+        return patterns_of(self._unit)
 
     @property
     def command(self) -> str:

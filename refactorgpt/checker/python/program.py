@@ -14,6 +14,7 @@ from refactorgpt.checker.program import CheckedProgram, Locking, Terms
 from refactorgpt.checker.python import examples, loading, stand_ins, testing
 from refactorgpt.checker.python.classes import classes_of
 from refactorgpt.checker.python.locking import locking_of
+from refactorgpt.checker.python.patterns import patterns_of
 from refactorgpt.checker.python.sites import sites_of
 from refactorgpt.checker.python.surface import Surface, public_names
 from refactorgpt.checker.python.traits import constants_of, traits_of
@@ -69,6 +70,9 @@ class PythonProgram(CheckedProgram):
 
     def locking(self, others: Collection[str]) -> dict[str, Locking]:
         return locking_of(self._tree, others)
+
+    def patterns(self) -> set[str]:
+        return patterns_of(self._tree)
 
     def install(self, folder: Path, original: Self, limits: Limits, variant: int, traced: bool) -> Job:
         fields = {name: known.shown for name, known in original._classes.items() if not name.startswith("_")}
