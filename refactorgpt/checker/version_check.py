@@ -37,6 +37,7 @@ class VersionCheck:
             return self._agreement()
         found = trial.shrunk(found)
         if doubt := trial.replay(found):
+            trial.settle()
             return self._doubt(f"{doubt}, on this input: {self._reference.show(found.case)}")
         self._reference.failures.insert(0, found.case)
         difference = found.difference

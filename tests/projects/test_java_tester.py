@@ -29,15 +29,13 @@ VAULT = f"""public class Vault {{
 TABLE = "int[] points = {7, 4, 9};\n        return grade >= 'A' && grade <= 'C' ? points[grade - 'A'] : 0;"
 
 
-def judged(workspace, name, edits):
+def judged(workspace, name, edits, note=pytest.fail):
     path, compiler = beside(name), JavaCompilerAgent(workspace, False)
     new = workspace.read(path)
     unchanged = compiler.build({path: new})
     for edit in edits:
         new = new.replace(*edit)
-    with closing(
-        tester.TesterAgent(workspace, RelatedTests((), Suite("", (), (), 0.0)), unchanged, pytest.fail)
-    ) as agent:
+    with closing(tester.TesterAgent(workspace, RelatedTests((), Suite("", (), (), 0.0)), unchanged, note)) as agent:
         return agent.test(compiler.build({path: new}))[1]
 
 
@@ -90,3 +88,21 @@ def test_a_moment_falls_on_any_day_of_the_week(product, tmp_path, short_search):
     code = "public class Week {\npublic static int left(java.time.ZonedDateTime now) {\n"
     code += f"int day = now.getDayOfWeek().getValue();\n{week}\n}}\n}}\n"
     assert judged(shop_workspace(product, tmp_path, Week=code), "Week", [(week, "return 7 - day;")]).same
+
+
+def test_the_normal_form_still_counts_where_the_original_differs_from_itself(product, tmp_path):
+    game = """public class Game {
+    public static int turn() {
+        return Die.rolled().pips + 1;
+    }
+
+    public static boolean wins(int score) {
+        return score > 40;
+    }
+}
+"""
+    edits = [("> 40", "> GOAL"), ("Game {", "Game { private static final int GOAL = 40;"), ("pips + 1", "pips + 2")]
+    notes = []
+    verdict = judged(shop_workspace(product, tmp_path, Die=DIE, Game=game), "Game", edits, notes.append)
+    assert "differs from itself" in notes[0]
+    assert 5 in verdict.unreached.after and 9 not in verdict.unreached.after

@@ -99,7 +99,7 @@ class TesterAgent:
             return NOT_CHECKED
         if cause := next((each for each in BEYOND_THE_CHECKER if verdict.reason.startswith(each)), None):
             self._note(f"Only the project's tests judged {class_name(path)}. {cause.removesuffix('.')}.")
-            return NOT_CHECKED
+            return replace(NOT_CHECKED, proven=verdict.proven)
         return verdict
 
     def _with_private_calls(self, built: Built, outcome: Outcome, verdict: Verdict) -> Verdict:
