@@ -83,6 +83,10 @@ class Backend(ABC):
             return None
         return "it is harder to read than the original"
 
+    def review(self, code: str) -> Proposal | None:
+        """The version without what a maintainer would object to. One with no steps says that nothing is left."""
+        return None
+
     def suggest_inputs(self, version: Proposal, verdict: Verdict) -> Inputs | None:
         """For the lines that the verdict says were not reached, or not tested well."""
         return None

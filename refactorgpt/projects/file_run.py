@@ -34,7 +34,6 @@ COMPILERS: dict[Language, type[CompilerAgent[Any]]] = {
 }
 PATIENCE = 3
 """Rounds in a row that may bring no improvement."""
-REVIEWS = 2
 OWN_FAULTS = ("context_too_small", "reply_cut_off", "model_refused", "empty_reply", "compiler_failed")
 """Failures that belong to this file. Any other would meet the next file too, and so stops the run."""
 
@@ -106,7 +105,8 @@ class FileRun:
         self._try(backend)
         for rival in backend.rivals(self._best.code):
             self._try(rival)
-            self._review(rival)
+            self._revise(rival, rival.polish)
+            self._revise(rival, rival.review)
         if across := choosing.across_files(self._task, self._shared.model, self._best):
             self._try(across)
 
@@ -115,16 +115,11 @@ class FileRun:
         version = GeneratorAgent(backend).generate(self._code, plan) if plan else None
         self._best = self._passed(backend, version) or self._best
 
-    def _review(self, backend: Backend) -> None:
-        """If what a review asks for does not pass, the version before it stands."""
-        for _ in range(REVIEWS):
-            if not self._best.steps:
-                return
+    def _revise(self, backend: Backend, revised: Callable[[str], Proposal | None]) -> None:
+        """If the revision does not pass, the version before it stands."""
+        if self._best.steps:
             self._shared.check_budget(self._task.log.exchanges)
-            version = self._passed(backend, backend.polish(self._best.code))
-            if not version or version.code == self._best.code:
-                return
-            self._best = version
+            self._best = self._passed(backend, revised(self._best.code)) or self._best
 
     def _passed(self, backend: Backend, version: Proposal | None) -> Proposal | None:
         generator, start = GeneratorAgent(backend), len(self._rounds)

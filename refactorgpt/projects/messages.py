@@ -16,9 +16,9 @@ MOST_ALIKE = 2
 def commit_message(path: str, steps: Sequence[Step], evidence: str) -> str:
     """A variable that an earlier step left to be put in line may be in neither version, and is not spoken of."""
     told = [step for step in steps if not (step.technique == "inline_temp" and step.needs)]
-    listed = (textwrap.fill(f"- {point}", WIDTH, subsequent_indent="  ") for point in _points(told))
+    listed = (textwrap.fill(f"- {point}", WIDTH, subsequent_indent="  ") for point in _points(told) if point)
     parts = f"Refactor {class_name(path)}", "\n".join(listed), textwrap.fill(evidence, WIDTH)
-    return "\n\n".join(parts).replace("\0", "")
+    return "\n\n".join(filter(None, parts)).replace("\0", "")
 
 
 def _points(steps: Sequence[Step]) -> Iterator[str]:
@@ -36,5 +36,5 @@ def _said(step: Step) -> str:
     why = step.why.partition(f" {UNSAID}")[0]
     if why.startswith(UNLISTED.partition("{}")[0]):
         functions = ", ".join(re.findall(r"`[^`]+`", why))
-        return f"Also changes {functions or 'declarations'}."
+        return f"Also changes {functions}." if functions else ""
     return f"{title(step.technique)}: {why}"

@@ -100,16 +100,15 @@ def edits(first, last, text):
     return says(f"Lines {first}-{last}:\n```python\n{text}\n```\n```json\n{json.dumps({'changes': [change]})}\n```")
 
 
-def reviews(objections=(), wishes=()):
-    lists = {"objections": objections, "wishes": wishes}
-    return says(json.dumps({name: [{"text": text} for text in texts] for name, texts in lists.items()}))
+def asks(*requests):
+    return says(json.dumps({"requests": [{"text": text} for text in requests]}))
 
 
 def test_under_hybrid_a_sound_rewrite_wins_and_the_engine_is_the_floor(shop, model):
     body = "    taxed = [_with_tax(price) + 1 + 1 for price in prices]\n    return sum(taxed), taxed"
     renamed = f"{body}\n\n\ndef _with_tax(price):\n    return price * 2".replace("_with_tax", "_taxed")
     model.replies += [edits(8, 15, renamed), edits(8, 11, body.replace("+ 1 + 1", "+ 1")), edits(8, 11, body)]
-    model.replies.append(reviews())
+    model.replies += [asks(), asks()]
     model.replies.append(says("Lines 5-9:\n```\n    pass\n```\nLines 9-9:\n```\n    pass\n```"))
     model.replies.append(says("It reads well."))
     done = classes(project(shop, OPENAI_BASE_URL=model.url))
@@ -117,7 +116,7 @@ def test_under_hybrid_a_sound_rewrite_wins_and_the_engine_is_the_floor(shop, mod
     assert "The neighbour labels.py" in prompts[0] and "Magic Number" in prompts[0]
     assert "tests/test_prices.py uses `_with_tax`" in prompts[1]
     assert "test_total" in prompts[2]
-    assert "report short:\n- Magic Number" in prompts[3]
+    assert "these smells:\n- Magic Number" in prompts[3] and "Magic Number" not in prompts[4]
     assert body in git(shop, "show", f"refactorgpt:{PRICES}")
     assert "did not say" in done[PRICES]["steps"][-1]["why"] and "did not say" not in git(shop, "log", "refactorgpt")
     assert {step["backend"] for step in done[LABELS]["steps"]} == {"hybrid"}
@@ -133,14 +132,11 @@ NOTHING = says("Nothing to change.")
 @pytest.mark.parametrize(
     ("replies", "result"),
     [
-        ([reviews(wishes=["Name 12."]), edits(1, 7, NAMED), reviews(wishes=["And more."])], NAMED),
-        (
-            [reviews(wishes=["Name 12."]), edits(1, 7, NAMED), reviews(["It is empty."]), edits(1, 7, PLAIN)],
-            PLAIN,
-        ),
-        ([reviews(wishes=["Name 12."]), edits(1, 7, NAMED.replace("= 12", "= 13")), NOTHING], PLAIN),
-        ([reviews(wishes=["Name 12."]), NOTHING], PLAIN),
-        ([reviews(["It is only churn."]), NOTHING], None),
+        ([asks("Name 12."), edits(1, 7, NAMED), asks()], NAMED),
+        ([asks("Name 12."), edits(1, 7, NAMED), asks("It only spells 12."), edits(1, 7, PLAIN)], PLAIN),
+        ([asks("Name 12."), edits(1, 7, NAMED.replace("= 12", "= 13")), NOTHING, asks()], PLAIN),
+        ([asks("Name 12."), NOTHING, asks()], PLAIN),
+        ([asks(), asks("It is only churn."), NOTHING], None),
     ],
     ids=["a wish", "an objection", "a revision that fails", "a wish that is declined", "all is taken back"],
 )
@@ -200,6 +196,7 @@ def test_a_commits_message_speaks_of_the_code_alone():
     steps = [
         Step("use_comprehension", "A loop only fills `names`.", "rules"),
         Step("inline_temp", "`names` is read once.", "rules", needs=("use_comprehension f",)),
+        Step("rewrite", UNLISTED.format("the code outside the functions"), "model"),
         Step("rewrite", UNLISTED.format("`f`") + f" {UNSAID} `x`.", "model"),
     ]
     assert commit_message("shop/fees.py", steps, "2 related tests pass.") == (

@@ -36,7 +36,6 @@ class FileModel(ModelBackend):
         super().__init__(task, settings)
         self._window = settings.context_tokens
         self._context = Context(task.workspace, task.path)
-        self._is_reviewed = False
         self._out_of_reach: set[int] = set()
 
     def find(self, code: str) -> list[Finding]:
@@ -79,28 +78,23 @@ class FileModel(ModelBackend):
         return self._proposal_in(reply)
 
     def polish(self, code: str) -> Proposal | None:
-        """What a review of its version asks for. Only the first may ask for more, and the next judges that."""
-        task = self.task
-        parts = {"original": self._shown(), "edits": fenced(unified_diff(task.original, code, "code"), "diff")}
-        terms = {"untested": self._untested(), **self._terms()}
-        smells = "" if self._is_reviewed else review.smells_left(task.workspace.smells_in(task.path, code), code)
-        wishes = prompt("review-wishes", smells=smells, **terms) if smells else 'Leave "wishes" empty.'
-        text = prompt("review-file", path=task.path, wishes=wishes, **parts, **terms)
-        found = review.Review.read(self._client.ask("review", self._system, text, review.SCHEMA))
-        self._is_reviewed = True
-        for objection in found.objections:
-            task.log.note(f"The model's review objected: {objection}")
-        if not (requests := "\n".join(f"- {each}" for each in (*found.objections, *(found.wishes if smells else ())))):
+        """One call asks for more against the smells that are left, and another carries that out."""
+        smells = review.smells_left(self.task.workspace.smells_in(self.task.path, code), code)
+        if not smells or not (wishes := self._requests("wish-file", code, smells=smells)):
             return None
-        way_out = prompt("drop-all" if found.objections else "keep-all")
-        text = prompt("revise-file", requests=requests, way_out=way_out, **parts, **terms)
-        reply = self._client.ask("refine", self._system, text)
-        if not _declines(reply):
+        reply = self._revision(code, wishes, prompt("keep-all"))
+        return None if _declines(reply) else self._proposal_in(reply)
+
+    def review(self, code: str) -> Proposal | None:
+        """The reviewer is told of no smell, since one who is lets poor hunks through to be rid of them."""
+        if not (objections := self._requests("review-file", code)):
+            return None
+        for objection in objections:
+            self.task.log.note(f"The model's review objected: {objection}")
+        if not _declines(reply := self._revision(code, objections, prompt("drop-all"))):
             return self._proposal_in(reply)
-        if not found.objections:
-            return None
-        task.log.note("The model took its changes back.")
-        return Proposal(task.original, ())
+        self.task.log.note("The model took its changes back.")
+        return Proposal(self.task.original, ())
 
     def repair(self, base: str, failed: Proposal, verdict: Verdict) -> Proposal | None:
         self._out_of_reach.update(verdict.unreached.before)
@@ -109,9 +103,7 @@ class FileModel(ModelBackend):
         evidence = tasks.evidence(verdict)
         if unreached and not verdict.counterexample:
             evidence += f"\n\nNothing reaches these lines of the refactoring:\n{fenced(unreached)}"
-        made = fenced(unified_diff(base, failed.code, "code"), "diff")
-        parts = {"original": self._shown(), "edits": made, "evidence": evidence, "untested": self._untested()}
-        text = prompt("repair-file", **parts, **self._terms())
+        text = prompt("repair-file", evidence=evidence, **self._about(failed.code))
         if _declines(reply := self._client.ask("repair", self._system, text)):
             self.task.log.note("The model took its changes back.")
             return None
@@ -121,6 +113,19 @@ class FileModel(ModelBackend):
         workspace, path = self.task.workspace, self.task.path
         had, has = (len(workspace.smells_in(path, code)) for code in (self.task.original, version.code))
         return "it has more smells than the original" if has > had else super().objection(version)
+
+    def _requests(self, name: str, code: str, **parts: str) -> list[str]:
+        text = prompt(name, path=self.task.path, **parts, **self._about(code))
+        return review.requests_in(self._client.ask("review", self._system, text, review.SCHEMA))
+
+    def _revision(self, code: str, requests: Sequence[str], way_out: str) -> str:
+        listed = "\n".join(f"- {each}" for each in requests)
+        text = prompt("revise-file", requests=listed, way_out=way_out, **self._about(code))
+        return self._client.ask("refine", self._system, text)
+
+    def _about(self, version: str) -> dict[str, str]:
+        made = fenced(unified_diff(self.task.original, version, "code"), "diff")
+        return {"original": self._shown(), "edits": made, "untested": self._untested(), **self._terms()}
 
     def _untested(self) -> str:
         known = {"untested": self.task.untested(), "out-of-reach": sorted(self._out_of_reach)}

@@ -1,8 +1,6 @@
-"""A model reads a commit as its maintainer would, in a call that knows nothing of how it was written."""
+"""What a model asks of a commit, in calls that know nothing of how it was written."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Self
 
 from refactorgpt.backends.model import replies
 from refactorgpt.backends.model.prompting import list_of
@@ -14,23 +12,14 @@ LONGEST_REQUEST = 1000
 LONGEST_QUOTE = 100
 INSIDE_A_FUNCTION = set(DESCRIBED) - {"Long Parameter List"}
 OF_A_WHOLE = ("Complex Method", "Long Identifier", "Long Method")
-_OBJECTIONS, _WISHES = (list_of(name, MOST_REQUESTS, text={"type": "string"}) for name in ("objections", "wishes"))
-SCHEMA = _OBJECTIONS | {
-    "properties": _OBJECTIONS["properties"] | _WISHES["properties"],
-    "required": ["objections", "wishes"],
-}
+SCHEMA = list_of("requests", MOST_REQUESTS, text={"type": "string"})
 
 
-@dataclass(frozen=True)
-class Review:
-    objections: tuple[str, ...]
-    wishes: tuple[str, ...]
-    """For further changes."""
-
-    @classmethod
-    def read(cls, reply: str) -> Self:
-        """A reply that cannot be read asks for nothing."""
-        return cls(_texts(reply, "objections"), _texts(reply, "wishes"))
+def requests_in(reply: str) -> list[str]:
+    """A reply that cannot be read asks for nothing."""
+    records = replies.records_in(reply, "requests") or []
+    found = (str(each.get("text") or "").strip() for each in records[:MOST_REQUESTS])
+    return [text[:LONGEST_REQUEST] for text in found if text]
 
 
 def smells_left(smells: Sequence[Smell], code: str) -> str:
@@ -39,12 +28,6 @@ def smells_left(smells: Sequence[Smell], code: str) -> str:
     left = (each for each in smells if each.kind in INSIDE_A_FUNCTION)
     places = ((each.kind, each.place if each.kind in OF_A_WHOLE else _quoted(lines, each.line)) for each in left)
     return "\n".join(dict.fromkeys(f"- {kind} ({DESCRIBED[kind]}): `{place}`" for kind, place in places))
-
-
-def _texts(reply: str, name: str) -> tuple[str, ...]:
-    records = replies.records_in(reply, name, is_named=True) or []
-    found = (str(each.get("text") or "").strip() for each in records[:MOST_REQUESTS])
-    return tuple(text[:LONGEST_REQUEST] for text in found if text)
 
 
 def _quoted(lines: Sequence[str], number: int) -> str:
