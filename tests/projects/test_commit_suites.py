@@ -10,6 +10,7 @@ import pytest
 from refactorgpt.domain.verdict import Judgement, Lines, Verdict
 from refactorgpt.projects.commits.java_suite import JavaSuite
 from refactorgpt.projects.commits.python_suite import PythonSuite
+from refactorgpt.projects.commits.tweaks import tweaked_line
 from refactorgpt.projects.java.local_jars import jars_for_tests
 from refactorgpt.projects.java.mvn import CLASS_PATH
 from tests.project_support import written
@@ -31,12 +32,13 @@ def judged(kind, product, folder, path, codes, files, verdict=UNREACHED):
 def in_python(product, tmp_path, monkeypatch):
     monkeypatch.setenv("VIRTUAL_ENV", sys.prefix)
 
-    def run(new, statement):
+    def run(new, statement, unreached=UNREACHED.unreached):
         files = {
             "src/shop/__init__.py": "from shop.fees import *\n",
             "tests/test_fees.py": WITH_A_FIXTURE.format(statement),
         }
-        return judged(PythonSuite, product, tmp_path, "src/shop/fees.py", (FEES, new), files)
+        verdict = replace(UNREACHED, unreached=unreached)
+        return judged(PythonSuite, product, tmp_path, "src/shop/fees.py", (FEES, new), files, verdict)
 
     return run
 
@@ -57,6 +59,26 @@ def test_a_test_that_ends_on_one_side_is_the_counterexample(in_python):
 def test_tests_that_get_the_same_results_reach_lines_for_the_checker(in_python):
     verdict = in_python(FEES.replace("[grams, 3]", "[731, 3]"), "assert shop.fee(odd)")
     assert verdict.same and "in 1 of the repository's tests" in verdict.reason
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "is_same"),
+    [
+        ("grams > 700", "grams >= 700", False),
+        ("grams > 700", "grams > 701", False),
+        ("'7' in '137'", "'7' in '1378'", False),
+        ("'7' in '137'", '"7" in "137"', True),
+        ("grams > 700", "700 < grams", True),
+    ],
+)
+def test_tests_alone_do_not_clear_another_literal_or_operator(old, new, is_same):
+    before, after = (FEES.replace("[grams, 3]", each) for each in (old, new))
+    assert tweaked_line(before, after, UNREACHED.unreached) == (None if is_same else 3)
+
+
+def test_a_tweak_that_the_tests_do_not_notice_is_not_the_same(in_python):
+    verdict = in_python(FEES.replace("== 731", ">= 731"), "assert shop.fee(odd)", Lines((2, 3), (2, 3)))
+    assert verdict.verdict == "inconclusive" and "Line 2 has another literal or operator" in verdict.reason
 
 
 def test_the_clock_and_random_numbers_are_the_same_for_both(in_python):
