@@ -137,7 +137,7 @@ def of_item(source: Expression, type: str, is_indexed: bool = False) -> Iterator
         yield words.singular(of_thing(source.owner))
     if isinstance(source, Call) and source.name in ("readlines", "splitlines"):
         yield ("line",)
-    if source.type == "str":
+    if source.type == "str" or type == "char":
         yield from (("char",), ("ch",), ("character",))
     if type.endswith("[]") or type.startswith("list") or is_indexed:
         yield ("row",)
