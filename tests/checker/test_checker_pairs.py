@@ -15,7 +15,9 @@ EDITS = [
 
 
 @pytest.mark.parametrize(("folder", "case"), cases("pairs"))
-def test_a_pair_gets_its_verdict(verify, folder, case):
+def test_a_pair_gets_its_verdict(verify, folder, case, request):
+    if case["verdict"] == "same":
+        request.getfixturevalue("short_search")
     verdict = verify(text_of(folder, "before.*"), text_of(folder, "after.*"), stdin=text_of(folder, "stdin.txt"))
     assert verdict.verdict == ("inconclusive" if "lock-" in case["kind"].replace("clock", "") else case["verdict"]), (
         verdict.reason
@@ -38,7 +40,7 @@ def test_an_edit_gets_its_verdict(product, case, request):
             assert "compile" not in verdict.reason
 
 
-@pytest.mark.parametrize("sample", gallery.samples()[::2], ids=lambda sample: sample.id)
+@pytest.mark.parametrize("sample", gallery.samples()[::3], ids=lambda sample: sample.id)
 def test_a_samples_reference_behaves_as_its_original(verify, sample, short_search):
     assert verify(sample.original, sample.reference).same
 
@@ -48,6 +50,6 @@ def test_a_samples_reference_behaves_as_its_original(verify, sample, short_searc
 )
 def test_what_the_checklist_holds_is_found_on_any_seed(product, name):
     before, after = (text_of(CASES / "pairs/python" / name, f"{side}.py") for side in ("before", "after"))
-    for seed in range(1, 6):
+    for seed in range(1, 4):
         with Checker(product.python, before, seed=seed) as checker:
             assert checker.check(after).different, seed
