@@ -193,7 +193,9 @@ class ExtractVariable(Technique):
         if name not in routine.variables:
             unnamed = [name] if name == placeholder else []
             has_a_twin = any(shape(each) == shape(value) for each in routine.all(type(value)) if each not in found)
-            is_plain = not has_a_twin and not isinstance(statement, Throw)
+            # The items of a pair need not be what the whole is called after.
+            is_of_a_pair = isinstance(value, Index) and isinstance(getattr(value.position, "value", None), int)
+            is_plain = not has_a_twin and not is_of_a_pair and not isinstance(statement, Throw)
             yield Move(
                 routine, [statement], why, changes, names=[name], unnamed=unnamed, is_a_matter_of_taste=not is_plain
             )

@@ -206,11 +206,12 @@ class MergeConditionals(Technique):
 
 
 def _stays_plain(old: If, new: If, routine: Routine) -> bool:
-    """No comment has to move, no half of a pair is flattened, and each test has its line."""
+    """No comment has to move, no half of a pair is flattened, no guard joins a chain, and each test has its line."""
     bodies = [body for body in (old.arms[-1].body, old.otherwise) if body and isinstance(sole(body), If)]
     remarks = (line for body in bodies for line in (*body.layout.preface, body.layout.note, *body.statements[0].above))
     are_short = all(routine.fits(If((Arm(arm.test, Block(())),)), old, WIDEST) for arm in new.arms)
-    return len(bodies) < 2 and not said(list(remarks)) and are_short
+    loses_a_guard = len(old.arms) == 1 < len(new.arms) - 1 and leaves(old.arms[0].body.statements)
+    return len(bodies) < 2 and not said(list(remarks)) and are_short and not loses_a_guard
 
 
 def _can_be_one(first: Arm, second: Arm) -> bool:

@@ -37,6 +37,10 @@ DISPUTED = {
         )
         + "    else:\n        return None\n"
     ),
+    "a guard that would join a chain": (
+        "def f(a, b):\n    if a.is_far:\n        return None\n    else:\n        if a.is_east:\n"
+        "            b.left()\n        elif a.is_west:\n            b.right(a)\n    return b\n"
+    ),
     "a guessed name": (
         "def f(strings, keep):\n    if not keep:\n        strings = [s.strip() for s in strings]\n"
         "    return strings[0]\n\n\n"

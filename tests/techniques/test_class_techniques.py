@@ -170,6 +170,12 @@ def test_a_smell_is_mended_and_behaviour_stays(product, verify, code, expected, 
         "static boolean f(int a, int b, int c) {\n    if (a > b) {\n        return false;\n    }\n"
         "    return b > c ? a > 0 : c > 0;\n}",
         f"static String f() {{\n    return new StringBuilder().append({LONG}).reverse().toString();\n}}",
+        "static int f(int level) {\n    if (level > 6) {\n        return 0;\n    }\n    return level / 2;\n}",
+        "static long[] f(long bits) {\n    long copyOfBits = bits << 1;\n"
+        "    long value = extract(copyOfBits, getNumberOfLatLonBits()[0]);\n"
+        "    return new long[] { value, getNumberOfLatLonBits()[0] };\n}\n"
+        "static int[] getNumberOfLatLonBits() {\n    return new int[] {1, 0};\n}\n"
+        "static long extract(long a, int b) {\n    return a >> b;\n}",
         "static boolean f(int indent) {\n    return indent >= 4; // Parsing.CODE_INDENT\n}",
     ],
 )
@@ -331,6 +337,11 @@ def test_a_constant_that_follows_a_convention_of_its_own_keeps_its_name(workspac
     constants = "private static final int kLimit = 3, topLimit = 4;\n    static final int base"
     found = moves(workspace_of((SHIPPING, "static final int base", constants)), SHIPPING)
     assert "rename Shipping#topLimit" in found and "rename Shipping#kLimit" not in found
+
+
+def test_a_constant_of_one_letter_keeps_its_case(workspace_of):
+    orbit = "class Orbit {\n    static final double f = 0.5;\n    static final double topSpeed = 3;\n}\n"
+    assert list(moves(workspace_of(Orbit=orbit), beside("Orbit"))) == ["rename Orbit#topSpeed"]
 
 
 def test_the_public_api_changes_only_with_permission(workspace_of):

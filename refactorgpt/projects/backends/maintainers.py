@@ -23,7 +23,7 @@ WRITE_F_STRINGS = frozenset({"use_f_string", "UP031", "UP032"})
 """They seldom reach every message, and so would leave a file of the older style with two."""
 GUESSES_AT_NAMES = frozenset(
     "share_code pass_the_operation extract_method extract_branch extract_calculation name_constant use_table "
-    "use_lookup extract_set_up extract_menu_entries split_method".split()
+    "use_lookup extract_set_up extract_menu_entries split_method name_number".split()
 )
 """They name code by what it looks like, which suits a program's dialogue and seldom a library's insides."""
 

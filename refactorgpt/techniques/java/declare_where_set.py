@@ -5,7 +5,8 @@ from refactorgpt.code.editing import remove
 from refactorgpt.code.expressions import Local, Store
 from refactorgpt.code.nodes import find
 from refactorgpt.code.routine import Routine
-from refactorgpt.code.statements import Case, Declare
+from refactorgpt.code.statements import Case, Declare, blocks_of
+from refactorgpt.code.variables import writes
 from refactorgpt.domain.snippet import Language
 from refactorgpt.techniques.base import Lesson, Move, Offer, Technique
 
@@ -48,6 +49,7 @@ class DeclareWhereSet(Technique):
                 isinstance(variable, Local)
                 and routine.is_own(variable.name)
                 and not is_explained
+                and not _is_as_late_as_can_be(declaration, variable.name, routine)
                 and not any(find(Store, each) for each in routine.settings(variable.name)[:1])
                 and "@" not in declaration.declared
                 and ("final" not in declaration.declared.split() or len(routine.settings(variable.name)) == 1)
@@ -57,6 +59,12 @@ class DeclareWhereSet(Technique):
                 cases = (case.body.statements for case in routine.all(Case))
                 goes_into_a_case = any(first in body for body in cases for first in routine.settings(variable.name)[:1])
                 yield Move(routine, [declaration], why, remove(declaration), is_a_matter_of_taste=goes_into_a_case)
+
+
+def _is_as_late_as_can_be(declaration: Declare, name: str, routine: Routine) -> bool:
+    """Only other declarations part it from a block that sets it for the code after."""
+    first = next((each for each in routine.following(declaration) if not isinstance(each, Declare)), None)
+    return bool(first and blocks_of(first) and name in writes(first) and routine.is_read_after(first, name))
 
 
 def _is_set_next(declaration: Declare, routine: Routine) -> bool:

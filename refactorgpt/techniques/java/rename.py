@@ -50,6 +50,7 @@ class Rename(ClassTechnique):
         is_constant = symbol.static and symbol.constant is not None
         if (
             not parts
+            or len(symbol.name) == 1
             or not symbol.name.isascii()
             or re.match(PREFIXED, symbol.name)
             or (symbol.kind == "FIELD" and not is_constant)
