@@ -1,5 +1,6 @@
 """A repository's own tests as evidence for `verify --git`, run in the real sandbox."""
 
+import os
 import shutil
 import subprocess
 import sys
@@ -233,6 +234,24 @@ def test_jars_are_found_in_the_cache_of_gradle(tmp_path, monkeypatch, name, line
     written(tmp_path / "gradle/caches/modules-2/files-2.1/org.shop", cached)
     top = written(tmp_path / "shop", {name: line, "Fee.java": FEE})
     assert [jar.name for jar in jars_for_tests([top / "Fee.java"])] == ["rates-1.0.jar", "taxes-2.jar"]
+
+
+@pytest.mark.parametrize("version", ["<version>${rates.version}</version>", ""], ids=["a property", "managed"])
+@pytest.mark.parametrize("home", [".m2/repository/org/shop/parent/7/parent-7.pom", "shop/pom.xml"])
+def test_a_jars_version_may_come_from_a_parent(tmp_path, monkeypatch, version, home):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    rates = "<dependencies><dependency><groupId>org.shop</groupId><artifactId>rates</artifactId>{}</dependency>"
+    rates += "</dependencies>"
+    parent = "<parent><groupId>org.shop</groupId><artifactId>parent</artifactId><version>7</version></parent>"
+    managed = f"<dependencyManagement>{rates.format('<version>${rates.version}</version>')}</dependencyManagement>"
+    files = {
+        home: f"<project><properties><rates.version>2</rates.version></properties>{managed}</project>",
+        "shop/core/pom.xml": f"<project>{parent}{rates.format(version)}</project>",
+        **{f".m2/repository/org/shop/rates/{n}/rates-{n}.jar": "" for n in (1, 2, 3)},
+    }
+    written(tmp_path, files)
+    os.utime(tmp_path / ".m2/repository/org/shop/rates/2/rates-2.jar", (0, 0))
+    assert [jar.name for jar in jars_for_tests([tmp_path / "shop/core/Fee.java"])] == ["rates-2.jar"]
 
 
 RICH_FEE = """package shop;

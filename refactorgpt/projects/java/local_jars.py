@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -12,6 +13,7 @@ from refactorgpt.projects.python.settings import text_of
 
 GRADLE_FILES = ("build.gradle", "build.gradle.kts", "gradle/libs.versions.toml")
 BUILD_FILES = ("pom.xml", *GRADLE_FILES)
+MOST_PARENTS = 10
 IN_GRADLE = re.compile(
     r"""(?:["']|\bgroup *[:=] *["'])(\w[\w.-]*)(?::|["'], *name *[:=] *["'])(\w[\w.-]*)"""
     r"""(?:(?::|["'], *version *[:=] *["'])([\w.-]+))?"""
@@ -84,18 +86,38 @@ def _named_in(build: Path, unwanted_scopes: tuple[str, ...]) -> Iterator[_Jar]:
 
 
 def _in_pom(pom: Path, unwanted_scopes: tuple[str, ...]) -> Iterator[_Jar]:
+    roots = list(islice(_with_parents(pom), MOST_PARENTS))
+    managed = [_named_by(each) for root in roots for each in root.findall("{*}dependencyManagement/*/{*}dependency")]
+    for dependency in roots[0].findall("{*}dependencies/{*}dependency") if roots else ():
+        group, artifact, version = _named_by(dependency)
+        version = version or next((each[2] for each in managed if each[:2] == (group, artifact)), "")
+        if named := re.fullmatch(r"\$\{([\w.-]+)\}", version):
+            values = (root.findtext(f"{{*}}properties/{{*}}{named[1]}") for root in roots)
+            version = next(filter(None, values), "")
+        scope = dependency.findtext("{*}scope", "").strip()
+        if scope not in unwanted_scopes and (jar := _jar(group, artifact, version)):
+            yield jar
+
+
+def _with_parents(pom: Path) -> Iterator[ElementTree.Element]:
+    """A parent is one that Maven has fetched, or else the file in the folder above."""
     try:
         root = ElementTree.parse(pom).getroot()
     except (OSError, ElementTree.ParseError, ValueError):
         return
-    for dependency in root.findall("{*}dependencies/{*}dependency"):
-        group, artifact, version, scope = (
-            dependency.findtext(f"{{*}}{name}", "").strip() for name in ("groupId", "artifactId", "version", "scope")
-        )
-        if named := re.fullmatch(r"\$\{([\w.-]+)\}", version):
-            version = root.findtext(f"{{*}}properties/{{*}}{named[1]}", "")
-        if scope not in unwanted_scopes and (jar := _jar(group, artifact, version)):
-            yield jar
+    yield root
+    if (parent := root.find("{*}parent")) is not None:
+        group, artifact, version = _named_by(parent)
+        fetched = _in_maven(group, artifact) / version / f"{artifact}-{version}.pom"
+        yield from _with_parents(fetched if fetched.is_file() else pom.parent.parent / "pom.xml")
+
+
+def _named_by(element: ElementTree.Element) -> tuple[str, ...]:
+    return tuple(element.findtext(f"{{*}}{name}", "").strip() for name in ("groupId", "artifactId", "version"))
+
+
+def _in_maven(group: str, artifact: str) -> Path:
+    return Path.home().joinpath(".m2", "repository", *group.split("."), artifact)
 
 
 def _jar(group: str, artifact: str, version: str) -> _Jar | None:
@@ -104,7 +126,7 @@ def _jar(group: str, artifact: str, version: str) -> _Jar | None:
         return None
     gradle = Path(os.environ.get("GRADLE_USER_HOME") or Path.home() / ".gradle")
     homes = (
-        Path.home().joinpath(".m2", "repository", *group.split("."), artifact),
+        _in_maven(group, artifact),
         gradle.joinpath("caches", "modules-2", "files-2.1", group, artifact),
     )
     jars = (
