@@ -171,6 +171,7 @@ def test_a_smell_is_mended_and_behaviour_stays(product, verify, code, expected, 
         "    return b > c ? a > 0 : c > 0;\n}",
         f"static String f() {{\n    return new StringBuilder().append({LONG}).reverse().toString();\n}}",
         "static int f(int level) {\n    if (level > 6) {\n        return 0;\n    }\n    return level / 2;\n}",
+        "static int f(char c) {\n    switch (c) {\n    case 'a':\n        return 1;\n    }\n    return 0;\n}",
         "static long[] f(long bits) {\n    long copyOfBits = bits << 1;\n"
         "    long value = extract(copyOfBits, getNumberOfLatLonBits()[0]);\n"
         "    return new long[] { value, getNumberOfLatLonBits()[0] };\n}\n"

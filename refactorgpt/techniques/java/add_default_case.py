@@ -53,7 +53,8 @@ class AddDefaultCase(Technique):
             default = Case((), Block(trimmed([last]), Layout(is_braced=False)), True)
             closed = replace(stripped(switch), cases=(*switch.cases, default))
             why = f"The switch in {routine.label} has no default, and the statement after it is just that."
-            yield Move(routine, [switch], why, rewrite([switch, rest[0]], closed))
+            changes = rewrite([switch, rest[0]], closed)
+            yield Move(routine, [switch], why, changes, is_a_matter_of_taste=isinstance(last, Return))
 
 
 def _ends_only_by_default(switch: Switch) -> bool:
