@@ -54,7 +54,7 @@ def evaluate(settings: Settings, wanted: Experiments, tell: Callable[[str], None
             source.clone_to(clone, source.head)
             (clone / ".git" / "complete").touch()
     results: dict[str, Project] = {}
-    for name, (changed, options) in _line_ups(settings, wanted).items():
+    for name, (changed, options) in line_ups(settings, wanted).items():
         tell(f"Line-up: {name}")
         branch = f"experiment-{_digest(name, replace(options, most_classes=None))}"
         project = refactor_project(
@@ -81,7 +81,7 @@ def evaluate(settings: Settings, wanted: Experiments, tell: Callable[[str], None
     return report
 
 
-def _line_ups(settings: Settings, wanted: Experiments) -> dict[str, tuple[Settings, Options]]:
+def line_ups(settings: Settings, wanted: Experiments) -> dict[str, tuple[Settings, Options]]:
     options = wanted.options
     variants = {FULL: options}
     if wanted.pass_at:

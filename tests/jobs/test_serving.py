@@ -49,7 +49,9 @@ def test_no_fault_loses_a_run_or_ends_it_twice_and_stopping_leaves_nothing(set_u
     need(set_up == "embedded" or can_start_both(), "PostgreSQL and Redis")
     can_mount = may_mount(tmp_path)
     with faults.breakable(set_up, can_mount) as server:
-        for fault in faults.faults_of(set_up, can_mount):
+        # These two happen inside a worker, whichever queue feeds it.
+        alike = (faults.kill_the_compilers, faults.let_the_model_hang) if set_up == "cluster" else ()
+        for fault in (each for each in faults.faults_of(set_up, can_mount) if each not in alike):
             tally = faults.suffer(server, fault, 1)
             assert (tally.lost, tally.twice, tally.endings.total()) == (0, 0, 3), fault.__name__
             assert "internal_error" not in tally.endings

@@ -138,7 +138,7 @@ def test_the_old_version_keeps_its_own_data_files(product, tmp_path):
     reading = "import pathlib\ndef fee():\n    return pathlib.Path(__file__).with_name('{}').read_text()\n"
     test = "import fees, unittest\nclass T(unittest.TestCase):\n    def test(self): assert fees.fee() == '3'\n"
     written(tmp_path, {"old/rates": "3", "new/latest": "3"})
-    codes = reading.format("rates"), reading.format("latest")
+    codes = reading.format("rates"), reading.format("latest").replace("with_name", "parent.joinpath")
     assert judged(PythonSuite, product, tmp_path, "fees.py", codes, {"test_fees.py": test, "latest": "3"}).same
 
 

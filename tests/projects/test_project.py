@@ -9,6 +9,8 @@ import sys
 import psutil
 import pytest
 
+from refactorgpt.domain.project import Options
+from refactorgpt.projects.experiments import Experiments, line_ups
 from tests.project_support import (
     CHECKOUT,
     CUSTOMER,
@@ -153,7 +155,6 @@ def test_experiments_run_on_a_clone(tmp_path):
         "--project",
         shop,
         "--max-classes=1",
-        "--fewer-rounds=1",
         "--baseline",
         tmp_path / "theirs",
         "--out",
@@ -162,6 +163,18 @@ def test_experiments_run_on_a_clone(tmp_path):
     )
     done = command("evaluate", *options, REFACTORGPT_DATA_DIR=str(tmp_path))
     tables = {table["name"]: table["rows"] for table in json.loads(done.stdout)["tables"]}
-    assert [row[-3:] for row in tables["agreement"]] == [[1, 1, 1]] * 2 + [[None, 0, 0]] * 2
-    assert [row[:3] for row in tables["line_ups"]] == [["all four agents", 1, 1], ["1 round", 1, 0]]
+    assert [row[-3:] for row in tables["agreement"]] == [[1, 1, 1]] * 2
+    assert [row[:3] for row in tables["line_ups"]] == [["all four agents", 1, 1]]
     assert git(shop, "branch").count("\n") == 1
+
+
+def test_each_option_of_the_experiments_adds_a_line_up(settings, tmp_path):
+    wanted = Experiments(tmp_path, Options(), tmp_path, pass_at=3, without_context=True, fewer_rounds=[1])
+    found = {name: (o.samples, o.has_context, o.rounds) for name, (_, o) in line_ups(settings, wanted).items()}
+    usual = Options()
+    assert found == {
+        "all four agents": (usual.samples, True, usual.rounds),
+        "one agent, 3 tries": (3, False, usual.rounds),
+        "no context": (usual.samples, False, usual.rounds),
+        "1 round": (usual.samples, True, 1),
+    }

@@ -4,7 +4,6 @@ import shutil
 import subprocess
 from contextlib import contextmanager
 
-import pytest
 from playwright.sync_api import expect
 
 from benchmarks.services import free_port
@@ -40,25 +39,25 @@ def test_a_sample_shows_its_lessons_technique(page):
     expect(page.locator(".comment.step strong").first).to_have_text("Extract Method")
 
 
-@pytest.mark.parametrize(("width", "height"), [(1280, 720), (390, 720)])
-def test_every_slide_fits_the_screen_and_none_of_the_code_is_skipped(page, width, height):
+def test_every_slide_fits_the_screen_and_none_of_the_code_is_skipped(page):
     code = (CASES / "everyday/python/laundry-kiosk/code.py").read_text(encoding="utf-8")
     code += f"\nLONG = {' + '.join(['1234567'] * 30)}\n"
-    page.set_viewport_size({"width": width, "height": height})
     submit(page, code)
     finished(page)
-    page.get_by_role("link", name="Present").click()
-    expect(page.locator("#position")).to_contain_text("1 of")
-    numbers = []
-    while page.get_by_role("button", name="Next").is_enabled():
-        assert page.evaluate(FITS), page.locator("#position").inner_text()
-        if page.locator(".slide:visible h1").inner_text() == "The original":
-            numbers += page.locator(".slide:visible .number").all_inner_texts()
-        page.keyboard.press("PageDown")
-    assert numbers == [str(number) for number in range(1, code.count("\n") + 1)]
-    expect(page.locator(".slide:visible h1")).to_have_text("Metrics")
-    page.keyboard.press("Escape")
-    assert finished(page).startswith("Refactored")
+    for width in (1280, 390):
+        page.set_viewport_size({"width": width, "height": 720})
+        page.get_by_role("link", name="Present").click()
+        expect(page.locator("#position")).to_contain_text("1 of")
+        numbers = []
+        while page.get_by_role("button", name="Next").is_enabled():
+            assert page.evaluate(FITS), (width, page.locator("#position").inner_text())
+            if page.locator(".slide:visible h1").inner_text() == "The original":
+                numbers += page.locator(".slide:visible .number").all_inner_texts()
+            page.keyboard.press("PageDown")
+        assert numbers == [str(number) for number in range(1, code.count("\n") + 1)]
+        expect(page.locator(".slide:visible h1")).to_have_text("Metrics")
+        page.keyboard.press("Escape")
+        assert finished(page).startswith("Refactored")
 
 
 def test_a_students_change_gets_no_guessed_title(page):
