@@ -1,5 +1,6 @@
 // The paste forms. Each works as a plain form without this.
 
+import { takeOwnAddress } from "./address.js";
 import { keepDraft } from "./draft.js";
 import { takeDrops } from "./drop.js";
 import { moveLines, setOption, watchOptions } from "./options.js";
@@ -11,6 +12,8 @@ const bundle = document.getElementById("editor-bundle");
 let linesBefore = null;
 
 keepDraft(form);
+// Only now would a reload there find what the server filled in.
+takeOwnAddress();
 watchOptions(form);
 form.addEventListener("keydown", (event) => {
   if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey)) return;

@@ -1,5 +1,6 @@
 // The page of a run. The server renders it, and this keeps it up to date.
 
+import { takeOwnAddress } from "./address.js";
 import { follow, recall, remember, showChoices } from "./choices.js";
 import { watch } from "./watch.js";
 
@@ -99,6 +100,7 @@ root.addEventListener("scroll", ({ target }) => {
   }
 }, { capture: true });
 
+takeOwnAddress();
 recall();
 pickUp();
 if (state().finished !== "true") watch(root.dataset.events, () => refresh(), showGone);

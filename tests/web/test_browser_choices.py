@@ -13,6 +13,8 @@ from tests.scripted_model import approves, says, writes
 from tests.support import BROKEN, SMELLY, TIDY, serving
 
 JAVA = "class A {\n    static int next(int n) {\n        int result = n + 1;\n        return result;\n    }\n}\n"
+SLOW_SCRIPT = "export function keepDraft() {}\nwindow.isWaiting = true;\nawait new Promise(() => {});"
+"""Under it, the first reload comes before the form's script has run."""
 
 
 def ticks(page):
@@ -77,7 +79,10 @@ def test_a_name_is_used_or_refused_beside_its_field_and_outlasts_a_change_of_vie
     apply(page)
     code = result(page)
     assert code.startswith(SMELLY) and "    if is_leap:\n" in code
+    page.route("**/draft.js", lambda route: route.fulfill(content_type="text/javascript", body=SLOW_SCRIPT), times=1)
     page.get_by_role("link", name="Refactor further").click()
+    page.wait_for_function("() => window.isWaiting")
+    page.reload()
     page.reload()
     press(page, "Refactor")
     assert finished(page) == "Left as it is"
@@ -105,6 +110,7 @@ def test_choices_on_a_hybrid_run_ask_the_model_nothing_and_the_backend_is_kept(p
         apply(page)
         assert result(page) == TWO.replace("answer", "distance_around")
         page.get_by_role("link", name="Refactor further").click()
+        page.locator(".cm-content").wait_for()
         expect(page.get_by_label("Backend")).to_have_value("hybrid")
         page.get_by_label("Backend").select_option("rules")
         page.reload()
