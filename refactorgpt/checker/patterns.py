@@ -19,11 +19,8 @@ def looks_like_one(text: str) -> bool:
 
 
 def sample(pattern: str, random: Random) -> str:
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            return _write(PARSER.parse(pattern), random)
-    except (re.error, OverflowError):
-        return pattern
+    parsed = _parsed(pattern)
+    return pattern if parsed is None else _write(parsed, random)
 
 
 def rewritten(before: Collection[str], after: Collection[str]) -> str | None:
@@ -33,13 +30,17 @@ def rewritten(before: Collection[str], after: Collection[str]) -> str | None:
     return gone[0] if gone and new.keys() - old.keys() else None
 
 
-def _form(pattern: str) -> str:
+def _parsed(pattern: str) -> Any:
     try:
         with warnings.catch_warnings(action="ignore"):
-            parsed = PARSER.parse(pattern)
-            return f"{parsed.state.flags} {_spelled(parsed)}"
+            return PARSER.parse(pattern)
     except (re.error, OverflowError, RecursionError):
-        return pattern
+        return None
+
+
+def _form(pattern: str) -> str:
+    parsed = _parsed(pattern)
+    return pattern if parsed is None else f"{parsed.state.flags} {_spelled(parsed)}"
 
 
 def _spelled(parts: Any) -> str:

@@ -38,7 +38,7 @@ class VersionCheck:
         found = trial.shrunk(found)
         if doubt := trial.replay(found):
             trial.settle()
-            return self._doubt(f"{doubt}, on this input: {self._reference.show(found.case)}")
+            return self._beyond_any_run() or self._doubt(f"{doubt}, on this input: {self._reference.show(found.case)}")
         self._reference.failures.insert(0, found.case)
         difference = found.difference
         assert difference
@@ -114,10 +114,10 @@ class VersionCheck:
 
     def _agreement(self) -> Verdict:
         trial = self._trial
-        if doubt := self._changed_locking() or trial.doubt:
-            return self._doubt(doubt)
-        if doubt := self._changed_pattern():
-            return replace(self._doubt(doubt), hindrance=doubt)
+        if verdict := self._beyond_any_run():
+            return verdict
+        if trial.doubt:
+            return self._doubt(trial.doubt)
         if trial.getter:
             reason = (
                 f"The versions differ only in when, or how often, they call `{trial.getter}`, which is not here. "
@@ -166,6 +166,13 @@ class VersionCheck:
             planted=fault_search.planted if fault_search else 0,
             unnoticed=unnoticed,
         )
+
+    def _beyond_any_run(self) -> Verdict | None:
+        """It comes before the search's own doubts, after which a caller may let a project's tests judge."""
+        if doubt := self._changed_locking():
+            return self._doubt(doubt)
+        doubt = self._changed_pattern()
+        return replace(self._doubt(doubt), hindrance=doubt) if doubt else None
 
     def _changed_locking(self) -> str | None:
         programs = self._trial.programs

@@ -1,8 +1,12 @@
 """A rewritten regular expression is never the same on the word of inputs that did not tell."""
 
+import ast
+
 import pytest
 
+from refactorgpt.checker import search
 from refactorgpt.checker.patterns import rewritten
+from refactorgpt.checker.python.patterns import patterns_of
 
 PROGRAMS = {
     "python": """import re
@@ -42,6 +46,16 @@ def test_a_pattern_that_matches_more_is_not_the_same(verify, short_search, langu
     assert verdict.verdict == "inconclusive" and "`^@@ (?:([0-9]+)) @@$` was rewritten" in verdict.reason
     assert verdict.blames_a_step
     assert verify(before, regrouped).same
+
+
+def test_a_search_that_is_stopped_does_not_hide_a_rewritten_pattern(verify, monkeypatch):
+    monkeypatch.setattr(search, "PATIENCE_SECONDS", -1)
+    assert "was rewritten" in verify(*(PROGRAMS["python"].replace("PATTERN", each) for each in ("a", "a+"))).reason
+
+
+def test_a_name_with_several_values_gives_a_pattern_for_each():
+    code = "end = 'a'\nend = 'b'\nre.compile('^' + end)"
+    assert patterns_of(ast.parse(code)) == {"^a", "^b"}
 
 
 @pytest.mark.parametrize(

@@ -3,10 +3,12 @@
 import ast
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from itertools import islice, product
 
 from refactorgpt.languages.python import syntax
 
 TAKE_ONE = {"compile", "findall", "finditer", "fullmatch", "match", "search", "split", "sub", "subn"}
+MOST_JOINED = 256
 Values = Mapping[str, Sequence[ast.expr]]
 
 
@@ -30,9 +32,8 @@ def _texts(node: ast.expr, values: Values, seen: frozenset[str]) -> list[str]:
         case ast.Constant(value=bytes() as data):
             return [data.decode("latin-1")]
         case ast.BinOp(left=left, op=ast.Add(), right=right):
-            return [
-                "".join(pair) for pair in zip(_texts(left, values, seen), _texts(right, values, seen), strict=False)
-            ]
+            pairs = product(_texts(left, values, seen), _texts(right, values, seen))
+            return ["".join(pair) for pair in islice(pairs, MOST_JOINED)]
     name = _name(node)
     return [] if name in seen else [t for value in values.get(name, ()) for t in _texts(value, values, seen | {name})]
 
