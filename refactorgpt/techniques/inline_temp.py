@@ -118,7 +118,9 @@ class InlineTemp(Technique):
             return self.refuse(routine, place, f"the line would be too long with the value of `{use.name}` in it")
         why = f"In {routine.label}, `{use.name}` is read once, and its name adds nothing."
         others = (each for each in routine.each(Assign) if each is not setting and assigned(each) == use.name)
-        is_plain = routine.parents[use] is user and all(routine.is_read_after(each, use.name) for each in others)
+        finishes_a_move = not user.origin and assigned(user) == use.name
+        is_whole = routine.parents[use] is user or finishes_a_move
+        is_plain = is_whole and all(routine.is_read_after(each, use.name) for each in others)
         return Move(routine, place, why, rewrite(place, new), is_a_matter_of_taste=not is_plain)
 
     def _as_held(self, setting: Assign, user: Statement, use: Local, routine: Routine) -> Expression | None:

@@ -10,7 +10,7 @@ from refactorgpt.code.expressions import Binary, Compare, Expression, Literal, L
 from refactorgpt.code.loops import may_resize, starting
 from refactorgpt.code.routine import Routine
 from refactorgpt.code.statements import Assign, Block, Continue, For, Loop, While, escapes_of
-from refactorgpt.code.variables import mentions, mentions_of
+from refactorgpt.code.variables import mentions, mentions_of, writes_of
 from refactorgpt.techniques.base import Lesson, Move, Offer, Technique
 
 EXAMPLE = """\
@@ -48,7 +48,9 @@ class UseForLoop(Technique):
     def look_at(self, routine: Routine) -> Iterator[Offer]:
         for loop in routine.each(While):
             compared = [part.left for part in operands(loop.test, "and") if isinstance(part, Compare)]
-            for index in compared if not loop.tests_last and not loop.otherwise else ():
+            if loop.tests_last or loop.otherwise or _counts_two(loop):
+                continue
+            for index in compared:
                 if isinstance(index, Local) and index.type == "int" and not routine.is_read_after(loop, index.name):
                     yield from self._counted(loop, index, routine)
 
@@ -56,15 +58,10 @@ class UseForLoop(Technique):
         start = starting(index.name, loop, routine)
         steps = [each for each in routine.settings(index.name) if loop in routine.ancestors(each)]
         step = steps[0] if len(steps) == 1 else None
-        if (
-            not start
-            or not isinstance(step, Assign)
-            or step not in loop.body.statements
-            or step.operator not in ("+", "-")
-        ):
+        if not start or not isinstance(step, Assign) or step not in loop.body.statements or not _is_a_step(step):
             return
         skips = any(isinstance(jump, Continue) for jump in escapes_of(routine.preceding(step)))
-        if skips or index.name in mentions_of(routine.following(step)) or not isinstance(step.value, Literal):
+        if skips or index.name in mentions_of(routine.following(step)):
             return
         if comments_in(step) or (comments_in(start) and start is not routine.preceding(loop)[-1]):
             return
@@ -94,6 +91,16 @@ class UseForLoop(Technique):
             return False
         whole = self.dialect.measured(limit)
         return not may_resize([body], whole, routine) if whole else not routine.disturbs([body], limit)
+
+
+def _counts_two(loop: While) -> bool:
+    """With one of a pair in the header, they would no longer look like a pair."""
+    stepped = writes_of([each for each in loop.body.statements if isinstance(each, Assign) and _is_a_step(each)])
+    return len(stepped & mentions(loop.test)) > 1
+
+
+def _is_a_step(setting: Assign) -> bool:
+    return setting.operator in ("+", "-") and isinstance(setting.value, Literal)
 
 
 def _plus_one(limit: Expression) -> Expression:

@@ -41,6 +41,9 @@ DISPUTED = {
         "def f(a, b):\n    if a.is_far:\n        return None\n    else:\n        if a.is_east:\n"
         "            b.left()\n        elif a.is_west:\n            b.right(a)\n    return b\n"
     ),
+    "a helper that names a test": (
+        "def _is_empty(a):\n    return a.size == 0\n\n\ndef f(a, b):\n    return b.is_open and _is_empty(a)\n"
+    ),
     "a guessed name": (
         "def f(strings, keep):\n    if not keep:\n        strings = [s.strip() for s in strings]\n"
         "    return strings[0]\n\n\n"
@@ -58,6 +61,9 @@ WELCOME = {
     "if a and b:": "def f(a, b):\n    if a:\n        if b:\n            a.close()\n",
     "size = 1 if a else b": (
         "def f(a, b):\n    if a:\n        size = 1\n    else:\n        size = b\n    b.grow(size, size)\n"
+    ),
+    "return max(len(a) * 2, len(b))": (
+        "def f(a, b):\n    size = len(a) * 2\n    if size < len(b):\n        size = len(b)\n    return size\n"
     ),
     "_get_handle(": "\n\n".join(
         f"def {name}(a, on_stderr):\n{CHOICE}    a.{name}(handle, handle)\n" for name in ("up", "down", "left")
