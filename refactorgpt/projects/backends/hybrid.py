@@ -39,7 +39,7 @@ class FileRewrite(FileModel):
 
     def find(self, code: str) -> list[Finding]:
         """A file in which nothing was found costs no call."""
-        smells = self.task.workspace.smells_in(self.task.path, code)
+        smells = self._smells_in(code)
         return [*self._hints, *(Finding("other", (smell.line, smell.line), smell.kind) for smell in smells)]
 
     def rewrite(self, code: str, findings: Sequence[Finding]) -> Proposal | None:

@@ -10,6 +10,7 @@ from refactorgpt.config import ModelSettings
 from refactorgpt.domain.errors import BackendFailed
 from refactorgpt.domain.findings import Finding, overlap
 from refactorgpt.domain.patches import unified_diff
+from refactorgpt.domain.project import Smell
 from refactorgpt.domain.run import Proposal, estimate_tokens
 from refactorgpt.domain.verdict import Verdict
 from refactorgpt.projects.backends import edits, review
@@ -79,7 +80,7 @@ class FileModel(ModelBackend):
 
     def polish(self, code: str) -> Proposal | None:
         """One call asks for more against the smells that are left, and another carries that out."""
-        smells = review.smells_left(self.task.workspace.smells_in(self.task.path, code), code)
+        smells = review.smells_left(self._smells_in(code), code)
         if not smells or not (wishes := self._requests("wish-file", code, smells=smells)):
             return None
         reply = self._revision(code, wishes, prompt("keep-all"))
@@ -110,9 +111,11 @@ class FileModel(ModelBackend):
         return self._proposal_in(reply)
 
     def objection(self, version: Proposal) -> str | None:
-        workspace, path = self.task.workspace, self.task.path
-        had, has = (len(workspace.smells_in(path, code)) for code in (self.task.original, version.code))
+        had, has = (len(self._smells_in(code)) for code in (self.task.original, version.code))
         return "it has more smells than the original" if has > had else super().objection(version)
+
+    def _smells_in(self, code: str) -> Sequence[Smell]:
+        return self.task.workspace.smells_in(self.task.path, code)
 
     def _requests(self, name: str, code: str, **parts: str) -> list[str]:
         text = prompt(name, path=self.task.path, **parts, **self._about(code))
@@ -136,7 +139,7 @@ class FileModel(ModelBackend):
         level = self.task.workspace.level_of(self.task.path)
         rules = prompt("rules", runtime=level), prompt("rules-file"), prompt(f"rules-file-{self._language}")
         answer = tasks.answer(self._language, prompt("as-edits"))
-        return {"rules": "\n".join(rules), "answer": answer}
+        return {"rules": "\n".join(rules), "answer": answer, "runtime": level}
 
     def _proposal_in(self, reply: str) -> Proposal | None:
         """Some models answer with the whole file, whatever they are asked."""
@@ -158,7 +161,7 @@ class FileModel(ModelBackend):
         code, room = self.task.original, (self._window - INSTRUCTION_TOKENS) // 2
         if estimate_tokens(numbered(code)) <= room:
             return numbered(code)
-        smells = self.task.workspace.smells_in(self.task.path, code)
+        smells = self._smells_in(code)
         places = [*((smell.line, smell.line) for smell in smells), *(finding.lines for finding in self._findings)]
         shown: set[int] = set()
         for routine in self.task.toolchain.program(code).routines[:-1]:
