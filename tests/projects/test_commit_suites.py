@@ -11,9 +11,9 @@ import pytest
 from refactorgpt.domain.verdict import Judgement, Lines, Verdict
 from refactorgpt.projects.commits.java_suite import JavaSuite
 from refactorgpt.projects.commits.python_suite import PythonSuite
-from refactorgpt.projects.commits.tweaks import tweaked_line
 from refactorgpt.projects.java.local_jars import jars_for_tests
 from refactorgpt.projects.java.mvn import CLASS_PATH
+from refactorgpt.projects.tweaks import tweaked_line
 from tests.project_support import written
 from tests.support import need
 

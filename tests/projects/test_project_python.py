@@ -157,16 +157,18 @@ def test_a_model_may_take_back_what_it_cannot_repair(tmp_path, model):
     assert record["result"] == "rolled back" and "The model took its changes back." in record["notes"]
 
 
-def test_the_tests_decide_when_the_search_is_stopped(tmp_path, monkeypatch, model):
-    code = "def last(items):\n    for item in items:\n        found = item\n    return found\n"
+@pytest.mark.parametrize(("source", "result"), [("list(items[:5])", "committed"), ("items[:6]", "rolled back")])
+def test_the_tests_decide_when_the_search_is_stopped_but_clear_no_tweak(tmp_path, monkeypatch, model, source, result):
+    code = "def last(items):\n    for item in items[:5]:\n        found = item\n    return found\n"
     test = "import unittest, lists\nclass T(unittest.TestCase):\n    def test(self): assert lists.last([1, 2]) == 2\n"
     folder = committed(with_bare_environment(written(tmp_path / "lists", {"lists.py": code, "test_lists.py": test})))
     monkeypatch.setattr(search, "PATIENCE_SECONDS", -1)
     monkeypatch.setenv("REFACTORGPT_DATA_DIR", str(tmp_path))
     monkeypatch.setenv("OPENAI_BASE_URL", model.url)
-    model.replies += [plans("other", "inline_temp"), edits(2, 3, "    for item in list(items):\n        found = item")]
+    model.replies += [plans("other", "inline_temp"), edits(2, 2, f"    for item in {source}:"), NOTHING]
     (record,) = refactor_project(Settings.from_environment(), folder, "tidy", Options("model"), print).project.classes
-    assert record.result == "committed" and search.TOO_SLOW in record.notes[0]
+    assert record.result == result and search.TOO_SLOW in record.notes[0]
+    assert ("another literal" in record.rounds[0].summary) == (result != "committed")
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ import difflib
 import re
 from collections.abc import Collection
 
-from refactorgpt.domain.verdict import Verdict
+from refactorgpt.domain.verdict import Lines, Verdict
 from refactorgpt.projects.runners.base import Outcome
 
 CONSTANT = re.compile(r"(?:\bstatic\b[^(=]*\s|^(?=_?[A-Z]))([\w$]+) *=")
@@ -27,6 +27,14 @@ def unreached_before(path: str, old: str, new: str, tests: Outcome, verdict: Ver
         return list(verdict.unreached.before)
     excused = {*verdict.reached.before, *verdict.proven.before, *verdict.unreachable}
     return [line for line in changed_lines(new, old) if (path, line) in tests.missed and line not in excused]
+
+
+def left_to_the_tests(old: str, new: str, verdict: Verdict) -> Lines:
+    """The changed lines for which the checker does not answer."""
+    if verdict.same:
+        return Lines()
+    answered = {*verdict.reached.after, *verdict.proven.after}
+    return Lines(tuple(changed_lines(new, old)), tuple(at for at in changed_lines(old, new) if at not in answered))
 
 
 def without_moved(lines: Collection[int], text: str, source_before: str, source_after: str) -> list[int]:

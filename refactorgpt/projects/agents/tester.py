@@ -1,6 +1,5 @@
 import time
 from collections.abc import Callable, Mapping
-from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
 
@@ -16,6 +15,7 @@ from refactorgpt.languages.java.toolchain import JavaToolchain
 from refactorgpt.projects.agents import private_methods, reach
 from refactorgpt.projects.related_tests import RelatedTests
 from refactorgpt.projects.runners.base import Outcome
+from refactorgpt.projects.tweaks import TESTS_MAY_MISS, tweaked_line
 from refactorgpt.projects.workspace import Built, Workspace
 
 MOST_TOLD = 5
@@ -55,7 +55,8 @@ class TesterAgent:
         if outcome.failed:
             return _failure(tally, outcome.failed)
         verdict = self._with_private_calls(built, outcome, verdict)
-        unreached = {self._path: self._unreached(self._path, built, outcome, verdict)}
+        own = self._own_gap(built, outcome, verdict)
+        unreached = {self._path: list(own.after)}
         for path in (each for each in built.changes if each != self._path and not self._workspace.is_test(each)):
             lines = self._unreached(path, built, outcome, NOT_CHECKED)
             if verdict.same:
@@ -64,9 +65,11 @@ class TesterAgent:
             if other.different or other.doubtful:
                 return _difference(tally, other)
             unreached[path] = [line for line in self._unreached(path, built, outcome, other) if line in lines]
-        gone = self._gone(built, verdict)
-        if gone or any(unreached.values()):
-            return _gap(tally, unreached, Lines(tuple(gone), tuple(unreached[self._path])))
+        if own.before or any(unreached.values()):
+            return _gap(tally, unreached, own)
+        if line := self._tweak(built, verdict):
+            reason = f"Line {line} of the new {class_name(self._path)} {TESTS_MAY_MISS}"
+            return _difference(tally, Verdict(Judgement.INCONCLUSIVE, reason, unreached=Lines(after=(line,))))
         summary = _summary(len(outcome.passed), verdict)
         tally = replace(tally, stopped_by=None, summary=summary, tests=len(outcome.passed), inputs=verdict.inputs)
         return tally, Verdict(Judgement.SAME, summary)
@@ -106,16 +109,25 @@ class TesterAgent:
         toolchain, path = self._workspace.toolchain(self._path), self._path
         if not isinstance(toolchain, JavaToolchain) or len(built.changes) > 1 or not verdict.inputs:
             return verdict
-        lines = Lines(tuple(self._gone(built, verdict)), tuple(self._unreached(path, built, outcome, verdict)))
+        lines = self._own_gap(built, outcome, verdict)
         if not (versions := private_methods.opened(toolchain, self._original, built.changes[path], lines)):
             return verdict
-        with suppress(ToolFailed, Refused), Checker(self._workspace.among_neighbours(path, {}), versions[0]) as checker:
-            return private_methods.with_reach_of(verdict, checker.check(versions[1], built.lost))
-        return verdict
+        try:
+            with Checker(self._workspace.among_neighbours(path, {}), versions[0]) as checker:
+                return private_methods.with_reach_of(verdict, checker.check(versions[1], built.lost))
+        except (ToolFailed, Refused) as error:
+            self._note(f"The private methods of {class_name(path)} could not be called by themselves. {error.message}")
+            return verdict
 
-    def _gone(self, built: Built, verdict: Verdict) -> list[int]:
-        new = built.changes[self._path]
-        return [] if verdict.same else reach.unreached_before(self._path, self._original, new, self._before, verdict)
+    def _own_gap(self, built: Built, outcome: Outcome, verdict: Verdict) -> Lines:
+        if verdict.same:
+            return Lines()
+        gone = reach.unreached_before(self._path, self._original, built.changes[self._path], self._before, verdict)
+        return Lines(tuple(gone), tuple(self._unreached(self._path, built, outcome, verdict)))
+
+    def _tweak(self, built: Built, verdict: Verdict) -> int | None:
+        versions = self._original, built.changes[self._path]
+        return tweaked_line(*versions, reach.left_to_the_tests(*versions, verdict))
 
     def _unreached(self, path: str, built: Built, outcome: Outcome, verdict: Verdict) -> list[int]:
         old = self._workspace.read(path) if self._workspace.has(path) else ""

@@ -14,8 +14,8 @@ from typing import ClassVar
 from refactorgpt.domain.execution import Limits
 from refactorgpt.domain.verdict import Counterexample, Judgement, Lines, Verdict
 from refactorgpt.projects.commits.ranking import likeliest
-from refactorgpt.projects.commits.tweaks import tweaked_line
 from refactorgpt.projects.python.settings import text_of
+from refactorgpt.projects.tweaks import TESTS_MAY_MISS, tweaked_line
 from refactorgpt.projects.workspace import LOOKS_LIKE_A_TEST
 from refactorgpt.sandbox import Job
 from refactorgpt.wiring import Product
@@ -88,11 +88,7 @@ class Suite(ABC):
         if verdict.doubtful or verdict.unreached == Lines() or not (count := self._reaching(path, verdict.unreached)):
             return verdict
         if line := tweaked_line(*self.codes[path], verdict.unreached):
-            reason = (
-                f"Line {line} has another literal or operator. Only the repository's tests reach it, and they may "
-                "not try the values on which that matters."
-            )
-            return replace(verdict, reason=reason)
+            return replace(verdict, reason=f"Line {line} {TESTS_MAY_MISS}")
         reason = (
             f"The same behaviour on {verdict.inputs} inputs and in {count} of the repository's tests, which together "
             "reached every changed line. That is evidence, not proof."

@@ -9,6 +9,10 @@ TOKEN = re.compile(
     r"""(?P<literal>"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|\d[\w.]*|\b(?i:true|false)\b)"""
     r"""|(?P<operator>[<>!=]=|&&|\|\||\b(?:and|or)\b|[-+*/%<>]+)|\w+|\S"""
 )
+TESTS_MAY_MISS = (
+    "has another literal or operator. Only the repository's tests reach it, and they may not try the values on which "
+    "that matters."
+)
 Tokens = tuple[str, ...]
 
 
