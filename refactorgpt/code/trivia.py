@@ -53,8 +53,10 @@ class Trivia:
             return own[len(margin) :] + text
         if own and own == outer and "\n" not in text:
             return OUTDENTED + text
-        # Code that an editor has commented out has its marks at the left edge, and stays there.
-        return text if own else KEEP + source.code[start:end].replace("\n", "\n" + KEEP)
+        # Code that an editor has commented out stays at the left edge, and a member's Javadoc as its author set it.
+        if own and not text.startswith("/**"):
+            return text
+        return KEEP + own + source.code[start:end].replace("\n", "\n" + KEEP)
 
 
 def closed(statements: Sequence[Statement], tail: Lines, layout: Layout) -> Block:

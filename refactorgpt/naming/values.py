@@ -139,6 +139,8 @@ def of_item(source: Expression, type: str, is_indexed: bool = False) -> Iterator
         yield ("line",)
     if source.type == "str" or type == "char":
         yield from (("char",), ("ch",), ("character",))
+    if type == "byte":
+        yield ("b",)
     if type.endswith("[]") or type.startswith("list") or is_indexed:
         yield ("row",)
     simple = type.rpartition(".")[2]

@@ -99,9 +99,8 @@ class ReturnEarly(Technique):
             if sites:
                 body = folded(edited(routine, sites), carried)
                 why = f"In {routine.label}, `{carried[0]}` only carries to the end what is known where it is set."
-                yield Move(
-                    routine, [statement], why, {routine.body: body}, is_a_matter_of_taste=isinstance(statement, If)
-                )
+                is_plain = not isinstance(statement, If) and not find(Assign, *tail)
+                yield Move(routine, [statement], why, {routine.body: body}, is_a_matter_of_taste=not is_plain)
 
     def _tail(self, statement: Statement, routine: Routine) -> tuple[Statement, ...]:
         """All that the function does after it, if that can be done anywhere else."""

@@ -44,6 +44,11 @@ DISPUTED = {
     "a helper that names a test": (
         "def _is_empty(a):\n    return a.size == 0\n\n\ndef f(a, b):\n    return b.is_open and _is_empty(a)\n"
     ),
+    "work that would move into a search": (
+        "def f(a, rows):\n    is_blank = True\n    for row in rows:\n        row.load()\n        if row.size:\n"
+        "            is_blank = False\n            break\n    if not is_blank:\n        a.entry = Entry(rows)\n"
+        "    return a.entry\n"
+    ),
     "a guessed name": (
         "def f(strings, keep):\n    if not keep:\n        strings = [s.strip() for s in strings]\n"
         "    return strings[0]\n\n\n"

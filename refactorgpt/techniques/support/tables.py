@@ -83,7 +83,7 @@ def names_for(table: Table, routine: Routine) -> Iterator[Words]:
     key = key[key.index("of") + 1 :] if "of" in key else key
     only = likeness.pattern[0] if len(likeness.pattern) == 1 and len(likeness.holes) == 1 else None
     is_whole = isinstance(only, Assign | Return) and only.value is likeness.holes[0].places[0]
-    own = words.stem(routine.name)
+    own = ("name",) if routine.name in ("toString", "__str__") else words.stem(routine.name)
     found = [values.of_thing(only.target)] if is_whole and isinstance(only, Assign) else []
     found += [own[1:] if own[:1] and own[0] in words.VERBS else own] if is_whole and routine.name != "main" else []
     found += (
