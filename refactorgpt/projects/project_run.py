@@ -83,6 +83,8 @@ class ProjectRun:
         assert self.project.before
         done = {record.path for record in self.project.classes}
         waiting = [path for path in PlannerAgent.order(self.project.before.smells) if path not in done]
+        # A generated file is often among the worst, and would use up one of a few turns.
+        waiting.sort(key=lambda path: path in shared.workspace.unreadable)
         self._update(left=len(waiting))
         self.tell("Refactoring file by file. A large one may take minutes.")
         for path in waiting[: shared.options.most_classes]:
