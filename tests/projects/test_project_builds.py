@@ -9,6 +9,7 @@ import pytest
 from refactorgpt.domain.project import ClassRecord, Options, Project, Result
 from refactorgpt.projects.builds.maven import MavenBuild
 from refactorgpt.projects.git import Repository
+from refactorgpt.projects.java.mvn import complaint
 from refactorgpt.projects.last_suite import LastSuite
 from tests.project_support import classes, committed, git, make_shop, plans, project, written
 from tests.scripted_model import writes
@@ -103,3 +104,9 @@ def test_a_repository_of_another_user_is_refused_until_git_trusts_it(tmp_path):
     assert error["code"] == "not_trusted" and f"safe.directory {shop}" in error["message"]
     (tmp_path / "config").write_text(f"[safe]\ndirectory = {shop}\n", encoding="utf-8")
     assert project(shop, **settings)["project"]["status"] == "done"
+
+
+def test_what_stopped_the_build_is_named_after_many_failing_tests():
+    log = "".join(f"[ERROR] FeeTest.case{n} <<< ERROR!\n" for n in range(20))
+    said = complaint(f"{log}[ERROR] Failed to execute goal wget on project docs: IO Error\n").split("\n")
+    assert len(said) == 7 and said[-1].endswith("IO Error")

@@ -97,7 +97,9 @@ def complaint(log: str) -> str:
     """Maven's first errors, without its advice on how to see more."""
     errors = re.findall(r"(?m)^(?:\x1b\[0m)*\[(?:ERROR|FATAL)\] +(\S.*)", log) or log.strip().splitlines()[-3:]
     advice = re.compile(r"-> \[Help|To see the full|Re-run Maven|For more information|\[Help \d|After correcting|mvn <")
-    return "\n".join([line[:400] for line in dict.fromkeys(errors) if not advice.match(line)][:6])
+    lines = [line[:400] for line in dict.fromkeys(errors) if not advice.match(line)]
+    # Tests that fail are let through, so what stopped the build may come after many of them.
+    return "\n".join([*lines[:6], *(line for line in lines[6:] if line.startswith("Failed to execute goal"))])
 
 
 def read_class_path(path: Path) -> list[Path]:
