@@ -138,7 +138,7 @@ def of_item(source: Expression, type: str, is_indexed: bool = False) -> Iterator
     if isinstance(source, Call) and source.name in ("readlines", "splitlines"):
         yield ("line",)
     if source.type == "str" or type == "char":
-        yield from (("char",), ("ch",), ("character",))
+        yield from (("char",), ("ch",), (*thing, "char") if words.says_something(thing) else (), ("character",))
     if type == "byte":
         yield ("b",)
     if type.endswith("[]") or type.startswith("list") or is_indexed:

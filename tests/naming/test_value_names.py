@@ -60,7 +60,7 @@ def test_a_getter_names_its_result_unless_it_ends_in_the_type(call, type, name):
     assert "_".join(values.of_result(replace(routine.statements[0].value, type=type), routine.dialect)) == name
 
 
-@pytest.mark.parametrize(("type", "name"), [("int", "number"), ("double", "number"), ("byte", "item"), ("", "item")])
+@pytest.mark.parametrize(("type", "name"), [("int", "number"), ("double", "number"), ("byte", "b"), ("", "item")])
 def test_an_item_of_a_nameless_collection_is_named_by_its_type(type, name):
     assert next(filter(None, values.of_item(Local("data"), type))) == (name,)
 

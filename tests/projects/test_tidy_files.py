@@ -122,6 +122,14 @@ def test_not_even_a_paste_loses_these(product, body):
     assert as_a_paste(product, code).strip() == code.removeprefix("import os").strip()
 
 
+@pytest.mark.parametrize(("test", "is_written"), [("c < 33", False), ("c == 33", True), ("c < 65", True)])
+def test_a_limit_is_written_as_a_character_only_if_readers_know_its_place(product, test, is_written):
+    careful = "".join(f"    int {name}(int[] x) {{\n        return x.length;\n    }}\n" for name in "abdeghijklm")
+    code = f"class A {{\n    boolean f(char c) {{\n        return {test};\n    }}\n{careful}}}\n"
+    engine = FileEngine(product.java, Restrictions(code), pytest.fail, smells_in=lambda text: ())
+    assert ("'" in engine.plan(code).result.text) == is_written
+
+
 def test_a_variable_that_is_set_in_a_test_keeps_its_declaration(product):
     code = (
         "class A {\n    static int f(java.io.Reader in) throws Exception {\n        int c;\n"

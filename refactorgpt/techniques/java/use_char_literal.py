@@ -1,6 +1,6 @@
 from collections.abc import Iterator
 
-from refactorgpt.code.expressions import Literal
+from refactorgpt.code.expressions import Compare, Literal
 from refactorgpt.code.routine import Routine
 from refactorgpt.domain.snippet import Language
 from refactorgpt.smells import characters
@@ -31,4 +31,11 @@ class UseCharLiteral(Technique):
     def look_at(self, routine: Routine) -> Iterator[Offer]:
         if codes := characters.codes(routine):
             changes = {each: Literal(chr(int(str(each.value))), type="char") for each in codes}
-            yield Move(routine, codes, f"In {routine.label}, numbers stand for characters.", changes)
+            why = f"In {routine.label}, numbers stand for characters."
+            yield Move(routine, codes, why, changes, is_a_matter_of_taste=any(_is_a_limit(c, routine) for c in codes))
+
+
+def _is_a_limit(code: Literal, routine: Routine) -> bool:
+    """`c < 33` tells a reader more than `c < '!'`, since few know where a sign stands among the characters."""
+    around, character = routine.parents[code], chr(int(str(code.value)))
+    return isinstance(around, Compare) and around.operator[0] in "<>" and not (character.isalnum() or character == " ")

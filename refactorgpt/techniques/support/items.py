@@ -59,7 +59,7 @@ def named_items(
     candidates = [each for each in (own, *(labels if len(labels) == 1 else ()), *plain) if each]
     reusable = [
         technique.dialect.spell(each)
-        for each in candidates[:1]
+        for each in (candidates if type == "char" else candidates[:1])
         if _is_only_a_loops(technique.dialect.spell(each), loop, routine)
     ]
     count = technique.dialect.count_of(loop)
