@@ -14,7 +14,7 @@ from playwright.sync_api import sync_playwright
 
 from benchmarks.server import SET_UPS
 from benchmarks.services import Postgres, Redis, can_start_both
-from refactorgpt.checker import Checker, search
+from refactorgpt.checker import Checker, fault_search, search
 from refactorgpt.config import ModelSettings, Settings
 from refactorgpt.domain.run import Run
 from refactorgpt.languages.toolchain import Toolchain
@@ -88,6 +88,9 @@ def short_search(monkeypatch):
     monkeypatch.setattr(search, "LEAST_INPUTS", 200)
     monkeypatch.setattr(search, "INPUTS_PER_ROUTINE", 25)
     monkeypatch.setattr(search, "MOST_INPUTS", 1000)
+    monkeypatch.setattr(search, "MORE_FOR_MENUS", 100)
+    monkeypatch.setattr(search, "QUIET_INPUTS", 75)
+    monkeypatch.setattr(fault_search, "MOST_FAULTS", 3)
 
 
 @pytest.fixture

@@ -19,7 +19,7 @@ from tests.support import BROKEN, SMELLY, TIDY
 
 FOUND = finds("inline_temp")
 AT_ONCE = {"retry-after-ms": "1"}
-pytestmark = pytest.mark.usefixtures("unmeasured")
+pytestmark = pytest.mark.usefixtures("unmeasured", "short_search")
 
 
 def test_a_rewrite_is_checked_and_recorded(ask, model):

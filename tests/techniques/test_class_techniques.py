@@ -157,7 +157,7 @@ INSIDE = {
 
 
 @pytest.mark.parametrize(("code", "expected"), INSIDE.values(), ids=INSIDE)
-def test_a_smell_is_mended_and_behaviour_stays(product, verify, code, expected, monkeypatch):
+def test_a_smell_is_mended_and_behaviour_stays(product, verify, code, expected, monkeypatch, short_search):
     monkeypatch.setattr(file_engine, "UNTIDY", -math.inf)
     proposal = planned(product, code)
     assert [part for part in expected if part not in proposal.code] == []
