@@ -16,7 +16,8 @@ MOST_ALIKE = 2
 def commit_message(path: str, steps: Sequence[Step], evidence: str) -> str:
     """A variable that an earlier step left to be put in line may be in neither version, and is not spoken of."""
     told = [step for step in steps if not (step.technique == "inline_temp" and step.needs)]
-    listed = (textwrap.fill(f"- {point}", WIDTH, subsequent_indent="  ") for point in _points(told) if point)
+    points = dict.fromkeys(filter(None, _points(told)))
+    listed = (textwrap.fill(f"- {point}", WIDTH, subsequent_indent="  ") for point in points)
     parts = f"Refactor {class_name(path)}", "\n".join(listed), textwrap.fill(evidence, WIDTH)
     return "\n\n".join(filter(None, parts)).replace("\0", "")
 
@@ -29,7 +30,7 @@ def _points(steps: Sequence[Step]) -> Iterator[str]:
         if len(alike) <= MOST_ALIKE:
             yield _said(step)
         elif step is alike[0]:
-            yield f"{_said(step)} There are {len(alike) - 1} more such steps."
+            yield f"{_said(step)} Like code elsewhere in the file is changed in the same way."
 
 
 def _said(step: Step) -> str:

@@ -217,8 +217,9 @@ def test_many_like_steps_are_one_point_of_a_commits_message():
     steps = [Step("use_truth", f"`{name}` is tested by its length.", "rules", key=name) for name in "abc"]
     steps += [Step("name_constant", f"`{name}` names it.", "rules", key=name, names=(name,)) for name in "XYZ"]
     message = " ".join(commit_message("fees.py", steps, "").split())
-    assert "`a` is tested by its length. There are 2 more such steps." in message and "`b`" not in message
+    assert "`a` is tested by its length. Like code elsewhere" in message and "`b`" not in message
     assert message.count("names it.") == 3
+    assert commit_message("fees.py", [steps[0]] * 2, "").count("`a`") == 1
 
 
 def test_no_rewrite_is_made_that_the_project_cannot_run_or_does_not_want(tmp_path):
