@@ -338,7 +338,7 @@ class JavaPrinter(Printer):
                     if isinstance(value, Collection) and value.is_bare != bool(declared) and declared != "var"
                     else value
                 )
-                return f"{declared} {self.expression(target)} {operator}= {self.expression(value, STORE)}".lstrip()
+                return f"{declared} {self.expression(target)} {operator}={self._after_equals(clause, value)}".lstrip()
             case Declare(target=target, declared=declared):
                 return f"{declared} {self.expression(target)}"
             case Evaluate(value=value):
@@ -360,6 +360,13 @@ class JavaPrinter(Printer):
             case Class(name=name, modifiers=modifiers):
                 return " ".join([*modifiers, "class", name])
         return self._control(clause)
+
+    def _after_equals(self, setting: Assign, value: Node) -> str:
+        """A value that the author began on a line of its own stays there."""
+        written, whole, own, source = self.expression(value, STORE), setting.origin, value.origin, self.source
+        if whole and own and whole.start < own.start < whole.end and source.starts_line(own.start):
+            return "\n" + indent(written, source.margin(own.start).removeprefix(source.margin(whole.start)))
+        return f" {written}"
 
     def _control(self, clause: Node) -> str:
         match clause:
