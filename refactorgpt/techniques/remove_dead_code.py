@@ -73,7 +73,8 @@ class RemoveDeadCode(Technique):
         yield from self._unused_variables(routine)
         for statement in routine.statements:
             if (why := self._why_idle(statement, routine)) and _can_go(statement, routine):
-                yield Move(routine, [statement], why, remove(statement))
+                # The only call that is idle is `super()`, which some authors write in every constructor.
+                yield Move(routine, [statement], why, remove(statement), is_a_matter_of_taste=bool(called(statement)))
             elif isinstance(statement, Try) and _only_throws_again(statement):
                 why = f"In {routine.label}, a handler only throws again what it has caught."
                 yield Move(routine, [statement], why, rewrite([statement], *opened(statement.body)))
@@ -112,6 +113,9 @@ class RemoveDeadCode(Technique):
 
     def _why_idle(self, statement: Statement, routine: Routine) -> str:
         match statement:
+            case Assign(declared=hint) if hint and not self.dialect.features.has_static_types:
+                # A type checker needs it for the later values.
+                return ""
             case Assign(target=Local(name=name) as target, value=value) if is_harmless(value) and routine.is_own(name):
                 is_copy = same(target, value) and not statement.operator
                 if is_copy or (

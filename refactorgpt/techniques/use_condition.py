@@ -74,13 +74,11 @@ class UseCondition(Technique):
             return
         value = self._value(run, None, _returned_by)
         if value and not find(Choice, value) and (final := self._final(value, routine.function.result)):
-            yield Move(
-                routine,
-                run,
-                f"In {routine.label}, branches only return whether a test holds.",
-                rewrite(run, Return(final)),
-                is_a_matter_of_taste=any(truth(each.value) is None for each in find(Return, *run)),
+            why, new = f"In {routine.label}, branches only return whether a test holds.", Return(final)
+            is_plain = all(truth(each.value) is not None for each in find(Return, *run)) and routine.fits(
+                new, statement
             )
+            yield Move(routine, run, why, rewrite(run, new), is_a_matter_of_taste=not is_plain)
 
     def _in_each_arm(self, statement: If, routine: Routine) -> Iterator[Offer]:
         """For a chain whose branches each ask one more question, and else fall through to one answer."""

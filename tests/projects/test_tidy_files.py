@@ -49,6 +49,20 @@ DISPUTED = {
         "            is_blank = False\n            break\n    if not is_blank:\n        a.entry = Entry(rows)\n"
         "    return a.entry\n"
     ),
+    "two refusals": (
+        "def f(a):\n    if a.size == 1:\n        raise OSError('one')\n    else:\n        raise OSError('many')\n"
+    ),
+    "a guard before one loop": (
+        "def f(rows):\n    for row in rows:\n        row.load()\n        if row.is_open:\n"
+        "            for cell in row.cells:\n                cell.load()\n                if cell.is_due:\n"
+        "                    cell.pay()\n                    cell.close()\n                cell.log()\n"
+    ),
+    "a test of several lines": (
+        "def f(a, b):\n    if (a.years * a.months_in_a_year + a.months_that_are_left_over) == (\n"
+        "        b.years * b.months_in_a_year + b.months_that_are_left_over\n    ) and a.rest is b.rest:\n"
+        "        return True\n    return False\n"
+    ),
+    "a tuple among sets": "def f(a, b):\n    return b in {7, 8} and (a == 0 or a == 3)\n",
     "a guessed name": (
         "def f(strings, keep):\n    if not keep:\n        strings = [s.strip() for s in strings]\n"
         "    return strings[0]\n\n\n"
@@ -111,6 +125,7 @@ def test_a_file_that_is_plainly_smelly_gets_all_that_a_paste_gets(product):
         "for i in range(9):\n        _ = a.next()",
         "if TYPE_CHECKING:\n        b = cast(a)\n    else:\n        b = a\n    b.go(b)",
         "b = lambda: a  # noqa: E731\n    return b",
+        "b: int | str = 0\n    if a:\n        b = a.up()\n        a.log(b)\n    else:\n        b = a.c\n    a.go(b)",
         "if len(list(a)):\n        a.close()",
         "for b in a:\n        if b.x:\n            b.up()\n            continue\n"
         "        if b.y:\n            b.down(a, 1)\n            continue",
@@ -122,12 +137,15 @@ def test_not_even_a_paste_loses_these(product, body):
     assert as_a_paste(product, code).strip() == code.removeprefix("import os").strip()
 
 
-@pytest.mark.parametrize(("test", "is_written"), [("c < 33", False), ("c == 33", True), ("c < 65", True)])
-def test_a_limit_is_written_as_a_character_only_if_readers_know_its_place(product, test, is_written):
-    careful = "".join(f"    int {name}(int[] x) {{\n        return x.length;\n    }}\n" for name in "abdeghijklm")
-    code = f"class A {{\n    boolean f(char c) {{\n        return {test};\n    }}\n{careful}}}\n"
+@pytest.mark.parametrize(
+    ("body", "is_changed"),
+    [("go(c < 33);", False), ("go(c == 33);", True), ("go(c < 65);", True), ("super();\n        go(true);", False)],
+)
+def test_a_tidy_class_keeps_a_limit_among_signs_and_an_explicit_super(product, body, is_changed):
+    careful = "".join(f"    void {name}(boolean x) {{\n        go(!x);\n    }}\n" for name in ("go", *"abdeghijklm"))
+    code = f"class A {{\n    A(char c) {{\n        {body}\n    }}\n{careful}}}\n"
     engine = FileEngine(product.java, Restrictions(code), pytest.fail, smells_in=lambda text: ())
-    assert ("'" in engine.plan(code).result.text) == is_written
+    assert (engine.plan(code).result.text != code) == is_changed
 
 
 def test_a_variable_that_is_set_in_a_test_keeps_its_declaration(product):

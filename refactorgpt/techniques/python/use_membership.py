@@ -54,7 +54,14 @@ class UseMembership(Technique):
                 found = _membership(parts[at:], test.operator) or of_two(parts[at], parts[at + 1])
                 if found:
                     new = join(test.operator, [*parts[:at], found[0], *parts[at + found[1] :]])
-                    yield Move(routine, [test], f"{self.quote(found[0])} names its subject once.", {test: new})
+                    why = f"{self.quote(found[0])} names its subject once."
+                    is_another_style = isinstance(found[0], Compare) and _prefers_sets(self.dialect.source.code)
+                    yield Move(routine, [test], why, {test: new}, is_a_matter_of_taste=is_another_style)
+
+
+def _prefers_sets(code: str) -> bool:
+    """A set cannot take the tuple's place, since the value may have no hash."""
+    return code.count(" in {") > code.count(" in (")
 
 
 def _is_constant(value: Expression) -> bool:
