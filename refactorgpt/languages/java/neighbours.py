@@ -15,7 +15,7 @@ from refactorgpt.languages.project_folders import is_inside, upward
 BUILT = ("target/classes", "build/classes/java/main")
 # The checker would not see a change to another class's static field, so it must record the calls instead.
 STATE = re.compile(r"(?<!import )(?<!final )\bstatic (?:(?!final )[^(){};=]*[=;]|final [^(){};=]*= new )")
-MOST_FILES = 200
+MOST_FILES = 500
 MOST_TRIALS = 6
 MOST_FOR_ARGUMENTS = 8
 
