@@ -254,6 +254,32 @@ def test_a_jars_version_may_come_from_a_parent(tmp_path, monkeypatch, version, h
     assert [jar.name for jar in jars_for_tests([tmp_path / "shop/core/Fee.java"])] == ["rates-2.jar"]
 
 
+def test_junits_parts_are_of_one_release(tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    names = {
+        "jupiter/junit-jupiter-api": "5",
+        "vintage/junit-vintage-engine": "5",
+        "platform/junit-platform-launcher": "1",
+    }
+    for name, major in names.items():
+        for version in (f"{major}.9", f"{major}.10")[: 1 if "vintage" in name else 2]:
+            written(tmp_path / ".m2/repository/org/junit" / name, {f"{version}/{name.split('/')[1]}-{version}.jar": ""})
+    needs = "test 'org.junit.jupiter:junit-jupiter-api:5.10'\ntest 'org.junit.vintage:junit-vintage-engine:5.10'\n"
+    top = written(tmp_path / "shop", {"build.gradle": needs})
+    assert [jar.parent.name for jar in jars_for_tests([top / "Fee.java"])] == ["1.9", "5.9", "5.9"]
+
+
+def test_a_test_that_needs_new_names_is_also_run_as_it_was(product, tmp_path, monkeypatch):
+    monkeypatch.setenv("VIRTUAL_ENV", sys.prefix)
+    codes = FEES, "RATE = 4\n" + FEES.replace("3]", "RATE]")
+    test = "from fees import fee{}\n\ndef test_fee():\n    assert fee(731) == [731, {}]\n"
+    tests = test.format("", 3), test.format(", RATE", "RATE")
+    sides = zip(("old", "new"), codes, tests, strict=True)
+    tops = tuple(written(tmp_path / side, {"fees.py": code, "test_fees.py": text}) for side, code, text in sides)
+    suite = PythonSuite(product, tops, ["fees.py", "test_fees.py"], {"fees.py": codes}, tmp_path)
+    assert suite.judged("fees.py", UNREACHED).counterexample.before == "passes"
+
+
 RICH_FEE = """package shop;
 public class Fee {
     private final long base;

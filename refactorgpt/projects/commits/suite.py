@@ -1,6 +1,7 @@
 """The repository's own tests, run in the sandbox on both versions of its sources."""
 
 import difflib
+import itertools
 import re
 import secrets
 import shutil
@@ -127,12 +128,32 @@ class Suite(ABC):
 
     @cached_property
     def _difference(self) -> Counterexample | None:
-        if not (names := self._told_apart(*self._runs)):
+        return self._confirmed(self._runs) or self._in_the_earlier_tests()
+
+    def _in_the_earlier_tests(self) -> Counterexample | None:
+        """A test that came with the change may need new names. As it was before, it may run on both sides."""
+        files = [test for test in self._unrun(self._runs) if (self._trees[0] / test).is_file()]
+        earlier = {test: text for test in files if (text := text_of(self.tops[0] / test))}
+        if not earlier or not any(self._runs):
+            return None
+        self._write(earlier)
+        try:
+            return self._confirmed((self._run(0, list(earlier)), self._run(1, list(earlier))))
+        finally:
+            self._write({test: text_of(self.tops[1] / test) for test in earlier})
+
+    def _write(self, tests: Mapping[str, str]) -> None:
+        for tree, (path, text) in itertools.product(self._trees, tests.items()):
+            (tree / path).write_text(text, encoding="utf-8")
+
+    def _confirmed(self, runs: tuple[Runs, Runs]) -> Counterexample | None:
+        """A test that tells the sides apart in these runs, and does so again."""
+        if not (names := self._told_apart(*runs)):
             return None
         files = list(dict.fromkeys(name.partition("#")[0] for name in names))
         before, after = self._run(0, files), self._run(1, files)
         for name in self._told_apart(before, after):
-            if name in names and bool(before[name].failure) == bool(self._runs[0][name].failure):
+            if name in names and bool(before[name].failure) == bool(runs[0][name].failure):
                 return Counterexample(name, *(_outcome(side[name]) for side in (before, after)))
         return None
 

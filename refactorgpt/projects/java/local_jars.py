@@ -44,13 +44,25 @@ def jars_for_tests(files: Iterable[Path]) -> tuple[Path, ...]:
     builds = dict.fromkeys(build for file in files for build in _builds_above(file))
     found = _with_their_needs(jar for build in builds for jar in _named_in(build, ()))
     api = next((jar.version for jar in found if jar.artifact == "junit-jupiter-api"), None)
-    launcher = api and _jar("org.junit.platform", "junit-platform-launcher", re.sub(r"^5\.", "1.", api))
-    if not launcher:
+    if not api:
         return _paths(found)
-    # JUnit's parts work only with those of their own version.
-    version = re.sub(r"^1\.", "5.", launcher.version)
-    parts = (_jar("org.junit.jupiter", f"junit-jupiter-{part}", version) for part in ("api", "engine", "params"))
-    return _paths([*_with_their_needs([launcher, *filter(None, parts)]), *found])
+    parts = [("org.junit.jupiter", f"junit-jupiter-{part}") for part in ("api", "engine", "params")]
+    parts += [(jar.group, jar.artifact) for jar in found if jar.artifact == "junit-vintage-engine"]
+    return _paths([*_with_their_needs(_one_release(parts, api)), *found])
+
+
+def _one_release(parts: list[tuple[str, str]], wanted: str) -> list[_Jar]:
+    """JUnit's parts work only with those of their own release. That with a launcher and most of them is taken."""
+    at_hand = [jar for part in parts for jar in _versions(*part)]
+    releases = {
+        version: [launcher, *(jar for jar in at_hand if jar.version == version)]
+        for launcher in _versions("org.junit.platform", "junit-platform-launcher")
+        if (version := re.sub(r"^1\.", "5.", launcher.version))
+    }
+    best = max(
+        sorted(releases), key=lambda each: (len(releases[each]), each == wanted, each[0] == wanted[0]), default=""
+    )
+    return releases.get(best, [])
 
 
 def _with_their_needs(jars: Iterable[_Jar]) -> list[_Jar]:
@@ -122,18 +134,22 @@ def _in_maven(group: str, artifact: str) -> Path:
 
 def _jar(group: str, artifact: str, version: str) -> _Jar | None:
     """Where the version is not at hand, the one that was fetched last stands for it."""
+    jars = _versions(group, artifact)
+    return max(jars, key=lambda jar: (jar.version == version, jar.path.stat().st_mtime), default=None)
+
+
+def _versions(group: str, artifact: str) -> list[_Jar]:
     if not re.fullmatch(r"\w[\w.-]* \w[\w.-]*", f"{group} {artifact}"):
-        return None
+        return []
     gradle = Path(os.environ.get("GRADLE_USER_HOME") or Path.home() / ".gradle")
     homes = (
         _in_maven(group, artifact),
         gradle.joinpath("caches", "modules-2", "files-2.1", group, artifact),
     )
-    jars = (
+    return [
         _Jar(group, artifact, folder.name, path)
         for home in homes
         for folder in home.glob("*")
         for path in folder.rglob("*.jar")
         if path.stem == f"{artifact}-{folder.name}"
-    )
-    return max(jars, key=lambda jar: (jar.version == version, jar.path.stat().st_mtime), default=None)
+    ]
