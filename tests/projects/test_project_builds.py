@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from refactorgpt.domain.project import ClassRecord, Options, Project, Result
-from refactorgpt.projects.builds.maven import MavenBuild
+from refactorgpt.projects.builds.maven import NONE_RAN, MavenBuild
 from refactorgpt.projects.git import Repository
 from refactorgpt.projects.java.mvn import complaint
 from refactorgpt.projects.last_suite import LastSuite
@@ -104,6 +104,12 @@ def test_a_repository_of_another_user_is_refused_until_git_trusts_it(tmp_path):
     assert error["code"] == "not_trusted" and f"safe.directory {shop}" in error["message"]
     (tmp_path / "config").write_text(f"[safe]\ndirectory = {shop}\n", encoding="utf-8")
     assert project(shop, **settings)["project"]["status"] == "done"
+
+
+def test_a_build_that_runs_none_of_its_tests_is_pointed_out(tmp_path, product):
+    repository = Repository(committed(one_module(tmp_path / "shop", "<skipTests>true</skipTests>")))
+    build = MavenBuild(repository.clone(tmp_path / "clone", repository.head), tmp_path, Options(), product)
+    assert not build.first(repository.head).passed and build.notes == [NONE_RAN]
 
 
 def test_what_stopped_the_build_is_named_after_many_failing_tests():

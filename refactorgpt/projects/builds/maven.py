@@ -24,6 +24,10 @@ from refactorgpt.wiring import Product
 EFFECTIVE_POM = "org.apache.maven.plugins:maven-help-plugin:3.5.1:effective-pom"
 LISTING = "refactorgpt.classpath"
 MAY_FAIL = "-Dmaven.test.failure.ignore=true"
+NONE_RAN = (
+    "`mvn test` ran none of the project's test classes. For JUnit 5 or later it needs Maven 3.9, or "
+    "maven-surefire-plugin 2.22 or later in pom.xml."
+)
 # The help plugin may repeat the XML declaration, and writes any property as a tag, whatever its name.
 MALFORMED = re.compile(r"<\?xml .*?\?>|<(\w[\w.-]*[^\w\s.:/>-][^\s>]*|\d[^\s>]*)(>.*?</\1>| ?/>)")
 
@@ -67,6 +71,8 @@ class MavenBuild(Build):
                 f"Tests fail and Surefire does not say which, so nothing was changed. It says:\n{complaint(log)}",
             )
         self._ran = set(map(group_of, (*suite.passed, *suite.failed)))
+        if not self._ran and any(surefire.usual_classes(module.test_classes) for module in self._reports):
+            self.notes.append(NONE_RAN)
         return suite
 
     def test(self, commit: str, seconds: float, only: Sequence[str], may_fail: bool) -> Suite:
