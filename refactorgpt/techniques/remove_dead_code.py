@@ -246,8 +246,10 @@ def _is_an_order(setting: Statement) -> bool:
 
 
 def _is_one_of_a_row(jump: Continue, routine: Routine) -> bool:
-    """The `if` before its own ends in the same way, and the two read alike."""
+    """It ends a case, or the `if` before its own ends in the same way, and the two read alike."""
     holder = routine.holder(routine.block_of(jump))
+    if isinstance(holder, Switch):
+        return True
     earlier = routine.preceding(holder)[-1:] if isinstance(holder, If) else ()
     ends = (last for each in earlier if isinstance(each, If) for last in each.arms[-1].body.statements[-1:])
     return any(isinstance(last, Continue) for last in ends)

@@ -88,6 +88,7 @@ class UseTryWithResources(Technique):
                 or not CLOSEABLE.fullmatch(opening.target.type)
                 or _is_of_the_console(opening)
                 or is_literal(opening.value, None)
+                or _may_fail_to_close(opening)
             ):
                 continue
             if routine.is_own(name) and (
@@ -96,8 +97,13 @@ class UseTryWithResources(Technique):
                 or _closed_finally(opening, routine)
                 or _left_open(opening, routine)
             ):
-                why = f"In {routine.label}, `{name}` is not sure to be closed. The `try` closes it on every way out."
+                why = f"In {routine.label}, the `try` itself now closes `{name}`, on every way out."
                 yield Move(routine, [opening], why, changes)
+
+
+def _may_fail_to_close(opening: Assign) -> bool:
+    """A stream from other code may. If the body fails too, `finally` passes on one failure, and `try` the other."""
+    return opening.target.type.startswith("java.io.") and not _is_own(opening.value, set())
 
 
 def _closed_below(opening: Assign, routine: Routine) -> Changes | None:
