@@ -11,11 +11,12 @@ from refactorgpt.techniques import title
 
 WIDTH = 72
 MOST_ALIKE = 2
+CLEAR_UP = ("inline_temp", "remove_dead_code")
 
 
 def commit_message(path: str, steps: Sequence[Step], evidence: str) -> str:
-    """A variable that an earlier step left to be put in line may be in neither version, and is not spoken of."""
-    told = [step for step in steps if not (step.technique == "inline_temp" and step.needs)]
+    """What an earlier step left to be cleared up may be in neither version, and is not spoken of."""
+    told = [step for step in steps if not (step.technique in CLEAR_UP and step.needs)]
     points = dict.fromkeys(filter(None, _points(told)))
     listed = (textwrap.fill(f"- {point}", WIDTH, subsequent_indent="  ") for point in points)
     parts = f"Refactor {class_name(path)}", "\n".join(listed), textwrap.fill(evidence, WIDTH)

@@ -9,6 +9,7 @@ import pytest
 from refactorgpt.domain.project import ClassRecord, Options, Project, Result
 from refactorgpt.projects.builds.maven import NONE_RAN, MavenBuild
 from refactorgpt.projects.git import Repository
+from refactorgpt.projects.java import checkstyle
 from refactorgpt.projects.java.mvn import complaint
 from refactorgpt.projects.last_suite import LastSuite
 from tests.project_support import classes, committed, git, make_shop, plans, project, written
@@ -116,3 +117,8 @@ def test_what_stopped_the_build_is_named_after_many_failing_tests():
     log = "".join(f"[ERROR] FeeTest.case{n} <<< ERROR!\n" for n in range(20))
     said = complaint(f"{log}[ERROR] Failed to execute goal wget on project docs: IO Error\n").split("\n")
     assert len(said) == 7 and said[-1].endswith("IO Error")
+
+
+def test_what_checkstyle_forbids_is_unwanted(tmp_path):
+    rules = {"config/checkstyle.xml": '<module name="AvoidInlineConditionals"/><!-- <module name="ReturnCount"/> -->'}
+    assert checkstyle.unwanted(written(tmp_path, rules), rules) == {"conditional_expression"}

@@ -235,7 +235,7 @@ def test_no_rewrite_is_made_that_the_project_cannot_run_or_does_not_want(tmp_pat
 
 def test_a_project_for_python_2_keeps_the_arguments_of_super(tmp_path):
     assert "UP008" not in unwanted(tmp_path)
-    assert "UP008" in unwanted(written(tmp_path, {"setup.py": "'Programming Language :: Python :: 2.7'"}))
+    assert {"UP008", "FURB105"} <= unwanted(written(tmp_path, {"setup.py": "'Programming Language :: Python :: 2.7'"}))
 
 
 def test_a_typed_module_gets_no_function_without_types():

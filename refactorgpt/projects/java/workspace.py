@@ -13,7 +13,7 @@ from refactorgpt.domain.snippet import Language
 from refactorgpt.languages.java.compiler import Surroundings
 from refactorgpt.languages.java.toolchain import JavaToolchain
 from refactorgpt.projects.git import Clone
-from refactorgpt.projects.java import jdeps
+from refactorgpt.projects.java import checkstyle, jdeps
 from refactorgpt.projects.java.module import Module
 from refactorgpt.projects.workspace import Built, Workspace
 from refactorgpt.smells import class_smells, facts, qmood
@@ -31,6 +31,7 @@ class JavaWorkspace(Workspace):
         super().__init__(tree)
         self.modules = modules
         self.java = java
+        self.unwanted = checkstyle.unwanted(tree.folder, tree.files())
         self.graph.add(jdeps.edges(java.compiler.jdk, [each for m in modules for each in (m.classes, m.test_classes)]))
         self._committed = Path(tempfile.mkdtemp(dir=scratch))
         self._revision = 0

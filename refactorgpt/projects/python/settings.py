@@ -9,7 +9,7 @@ from typing import Any
 REQUIRED = re.compile(r"""(?m)(?:requires-python|python_requires|^python)\s*=\s*["']?\s*(?:>=|~=|\^)\s*([23])\.(\d+)""")
 CLASSIFIED = re.compile(r"Programming Language :: Python :: ([23])\.(\d+)")
 RUFF_FILES = ("ruff.toml", ".ruff.toml")
-NEED_PYTHON_3 = {"UP004", "UP008", "UP025", "UP028", "RUF005"}
+NEED_PYTHON_3 = {"UP004", "UP008", "UP025", "UP028", "RUF005", "FURB105"}
 LIKE_RULES = {
     "SIM102": "merge_conditionals",
     "SIM103": "use_condition",
