@@ -13,7 +13,7 @@ from refactorgpt.languages.java.tree import Symbol
 
 STRING, INTEGER = "java.lang.String", "java.lang.Integer"
 BOXES = {f"java.lang.{name.capitalize()}": name for name in ("long", "short", "byte", "double", "float", "boolean")}
-BOXES |= {INTEGER: "int", "java.lang.Character": "char", "java.lang.Number": "int"}
+BOXES |= {INTEGER: "int", "java.lang.Character": "char"}
 STAND_IN = "standIn"
 BITS = {"byte": 8, "short": 16, "int": 32, "long": 64}
 TAGS = {"double": Tag.FLOAT, "float": Tag.FLOAT, "boolean": Tag.BOOL, "char": Tag.CHAR}
@@ -109,6 +109,8 @@ class Kinds:
             return self.stand_in(type_name, 3)
         if "." not in name or name == "java.lang.Comparable":
             return self.of(INTEGER, likely)
+        if name == "java.lang.Number":
+            return Kind(Tag.UNION, name, [self.of(t, likely) for t in (INTEGER, "java.lang.Double")])
         if name == "java.lang.Object":
             others = [kind for kind in self.objects.values() if self._classes[kind.name].kind != "INTERFACE"]
             others += [self.stand_in(name, 3)] * (0 if self.stood_in is None else 4)
