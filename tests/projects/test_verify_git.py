@@ -62,6 +62,14 @@ def test_a_dropped_call_of_a_neighbour_with_state_is_not_the_same(shop):
     assert "may keep state" in verdicts(shop, status=3)["shop/fees.py"]["reason"]
 
 
+def test_a_variable_that_another_module_imports_keeps_its_value(shop):
+    forms = "DIGITS = '[0-9]+'\nprice = DIGITS + ' ct'\nscratch = 1\n"
+    committed(written(shop, {"shop/forms.py": forms, "shop/reading.py": "from shop.forms import price\n"}))
+    assert verdicts(written(shop, {"shop/forms.py": forms.replace("= 1", "= 2")}), status=0)
+    found = verdicts(written(shop, {"shop/forms.py": forms.replace("' ct'", "' *ct'")}), status=1)
+    assert "price" in found["shop/forms.py"]["counterexample"]["call"]
+
+
 def test_each_file_gets_a_line(shop):
     assert verify(shop, "HEAD").stdout == "No Python or Java file has changed since HEAD.\n"
     git(written(shop, {"shop/new.py": "", "shop/fees.py": f"# In cents.\n{FEES}"}), "add", ".")
