@@ -75,9 +75,8 @@ class UseCondition(Technique):
         value = self._value(run, None, _returned_by)
         if value and not find(Choice, value) and (final := self._final(value, routine.function.result)):
             why, new = f"In {routine.label}, branches only return whether a test holds.", Return(final)
-            is_plain = all(truth(each.value) is not None for each in find(Return, *run)) and routine.fits(
-                new, statement
-            )
+            are_literals = all(truth(each.value) is not None for each in find(Return, *run))
+            is_plain = are_literals and routine.fits(new, statement)
             yield Move(routine, run, why, rewrite(run, new), is_a_matter_of_taste=not is_plain)
 
     def _in_each_arm(self, statement: If, routine: Routine) -> Iterator[Offer]:
