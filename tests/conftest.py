@@ -32,8 +32,8 @@ gc.set_threshold(*COLLECT_AFTER)
 
 @pytest.hookimpl(optionalhook=True)
 def pytest_xdist_auto_num_workers():
-    """Two more than there are cores, since many tests wait for a server or a time limit."""
-    return (os.cpu_count() or 1) + 2
+    """One more than there are cores, since many tests wait for a server or a time limit."""
+    return (os.cpu_count() or 1) + 1
 
 
 def pytest_collection_modifyitems(config, items):
