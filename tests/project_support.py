@@ -17,6 +17,20 @@ PARCEL = "core/src/main/java/shop/Parcel.java"
 QUOTE = "core/src/main/java/shop/Quote.java"
 CUSTOMER = "core/src/main/java/shop/Customer.java"
 CHECKOUT = "app/src/main/java/shop/app/Checkout.java"
+POM = (
+    "<project><modelVersion>4.0.0</modelVersion><groupId>shop</groupId><artifactId>shop</artifactId>"
+    "<version>1</version><dependencies>{}</dependencies></project>"
+)
+DEPENDENCY = "<groupId>{}</groupId><artifactId>{}</artifactId><version>{}</version><scope>test</scope>"
+LOMBOK = "org.projectlombok:lombok:1.18.42"
+JUNITS = {
+    "org.junit.Test": "junit:junit:4.13.2",
+    "org.junit.jupiter.api.Test": "org.junit.jupiter:junit-jupiter:5.14.4",
+}
+
+
+def pom(*artifacts):
+    return POM.format("".join(f"<dependency>{DEPENDENCY.format(*each.split(':'))}</dependency>" for each in artifacts))
 
 
 def git(folder, *arguments):

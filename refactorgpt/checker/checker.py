@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Self
 
-from refactorgpt.checker import crashes, export, growth, renames
+from refactorgpt.checker import crashes, evidence, export, growth, renames
 from refactorgpt.checker.changes import touched_lines
 from refactorgpt.checker.java.program import ExamplesDoNotCompile
 from refactorgpt.checker.languages import PROGRAMS
@@ -14,7 +14,7 @@ from refactorgpt.checker.probe import Probe
 from refactorgpt.checker.program import CheckedProgram, Terms
 from refactorgpt.checker.reference import Reference
 from refactorgpt.checker.trial import Trial
-from refactorgpt.checker.version_check import VersionCheck, is_named
+from refactorgpt.checker.version_check import BEYOND_THE_CHECKER, VersionCheck, is_named
 from refactorgpt.code.declared import Sort
 from refactorgpt.domain.budget import Budget
 from refactorgpt.domain.caching import cached
@@ -184,9 +184,12 @@ class Checker:
         if self._passed and not reference.passed:
             reference.passed = self._known_program(self._passed, candidate, stubs)
         with probe:
-            check = VersionCheck(Trial(reference, candidate, probe), may_remove, list(losses), is_tested)
+            trial = Trial(reference, candidate, probe)
+            check = VersionCheck(trial, may_remove, list(losses), is_tested)
             # The normal form is of one file, and says nothing of a change to another.
             verdict = check.verdict(self._terms.trusts_structure and toolchain is self._toolchain)
+        if self._terms.leaves_to_tests and verdict.reason.startswith(BEYOND_THE_CHECKER):
+            return replace(verdict, doubtful=False, unreached=evidence.unproven(trial))
         if verdict.same and self._budget.is_limited:
             reference.passed = candidate
         return verdict

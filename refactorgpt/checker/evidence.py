@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from functools import partial
 
 from refactorgpt.checker.changes import lines_of
 from refactorgpt.checker.inputs import LINE, LINES, Input, Tag, Use, Value
@@ -26,9 +27,7 @@ CONTAINERS = {"]": "arrays", "list": "lists", "set": "sets", "tuple": "tuples", 
 
 
 def verdict_of(trial: Trial, judgement: Judgement, reason: str) -> Verdict:
-    def lines(before: set[int], after: set[int]) -> Lines:
-        return Lines(lines_of(trial.programs[0].sites, before), lines_of(trial.programs[1].sites, after))
-
+    lines = partial(_lines, trial)
     reached = lines(set(trial.runs[0]), set(trial.runs[1]))
     totals = [len({site.first for site in program.sites}) or 1 for program in trial.programs]
     proven = [sites - runs.keys() for sites, runs in zip(trial.proven, trial.runs, strict=True)]
@@ -50,6 +49,15 @@ def verdict_of(trial: Trial, judgement: Judgement, reason: str) -> Verdict:
         proven=lines(*proven),
         kinds=_kinds([result.case for result in trial.agreed]),
     )
+
+
+def unproven(trial: Trial) -> Lines:
+    """The changed lines for which the normal form does not answer, whether or not an input ran them."""
+    return _lines(trial, *(changed - proven for changed, proven in zip(trial.changed, trial.proven, strict=True)))
+
+
+def _lines(trial: Trial, before: set[int], after: set[int]) -> Lines:
+    return Lines(lines_of(trial.programs[0].sites, before), lines_of(trial.programs[1].sites, after))
 
 
 def grounds(trial: Trial, has_inputs: bool) -> tuple[Ground, ...]:

@@ -9,12 +9,14 @@ from refactorgpt.checker.changes import name_lines
 from refactorgpt.checker.fault_search import FaultSearch
 from refactorgpt.checker.inputs import EntryPoint, Input
 from refactorgpt.checker.observation import summary
-from refactorgpt.checker.search import Search
-from refactorgpt.checker.trial import Result, Trial
+from refactorgpt.checker.search import TOO_SLOW, TOO_UNSTEADY, Search
+from refactorgpt.checker.trial import UNSTEADY_ORIGINAL, Result, Trial
 from refactorgpt.domain.patches import output_diff
 from refactorgpt.domain.verdict import Counterexample, Ground, Judgement, Lines, Verdict
 
 SAME_FORM = "Both versions have the same normal form"
+BEYOND_THE_CHECKER = (TOO_SLOW, TOO_UNSTEADY, UNSTEADY_ORIGINAL)
+"""No step is to blame for these."""
 
 
 class VersionCheck:

@@ -72,6 +72,10 @@ class Workspace(ABC):
     def among_neighbours(self, path: str, changes: Changes) -> Toolchain:
         """For running it in the sandbox, with the other files as these changes leave them."""
 
+    def written_inputs(self, path: str) -> list[str]:
+        """For what other files can see of this one, and the checker would not try by itself."""
+        return []
+
     @abstractmethod
     def smells(self) -> dict[str, tuple[Smell, ...]]:
         """Of each file that is to have its turn."""

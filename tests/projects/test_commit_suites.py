@@ -1,8 +1,6 @@
 """A repository's own tests as evidence for `verify --git`, run in the real sandbox."""
 
 import os
-import shutil
-import subprocess
 import sys
 from dataclasses import replace
 
@@ -12,10 +10,8 @@ from refactorgpt.domain.verdict import Judgement, Lines, Verdict
 from refactorgpt.projects.commits.java_suite import JavaSuite
 from refactorgpt.projects.commits.python_suite import PythonSuite
 from refactorgpt.projects.java.local_jars import jars_for_tests
-from refactorgpt.projects.java.mvn import CLASS_PATH
 from refactorgpt.projects.tweaks import tweaked_line
-from tests.project_support import written
-from tests.support import need
+from tests.project_support import JUNITS, LOMBOK, pom, written
 
 FEES = "def fee(grams):\n    if grams == 731:\n        return [grams, 3]\n    return []\n"
 WITH_A_FIXTURE = (
@@ -150,33 +146,11 @@ def test_the_tests_see_no_ignored_file_and_cannot_write_to_the_checkout(in_pytho
     assert secret.read_text() == "KEY=1"
 
 
-POM = (
-    "<project><modelVersion>4.0.0</modelVersion><groupId>shop</groupId><artifactId>shop</artifactId>"
-    "<version>1</version><dependencies>{}</dependencies></project>"
-)
-DEPENDENCY = "<groupId>{}</groupId><artifactId>{}</artifactId><version>{}</version><scope>test</scope>"
 FEE = "package shop;\npublic class Fee { static int of(int grams) { return 3; } }\n"
-LOMBOK = "org.projectlombok:lombok:1.18.42"
-JUNITS = {
-    "org.junit.Test": "junit:junit:4.13.2",
-    "org.junit.jupiter.api.Test": "org.junit.jupiter:junit-jupiter:5.14.4",
-}
-
-
-def pom(*artifacts):
-    return POM.format("".join(f"<dependency>{DEPENDENCY.format(*each.split(':'))}</dependency>" for each in artifacts))
-
-
-@pytest.fixture(scope="module")
-def _fetched(tmp_path_factory):
-    need(shutil.which("mvn"), "Maven")
-    everything = pom(*JUNITS.values(), "org.junit.platform:junit-platform-launcher:1.14.4", LOMBOK)
-    folder = written(tmp_path_factory.mktemp("fetch"), {"pom.xml": everything})
-    subprocess.run(["mvn", "-q", CLASS_PATH], cwd=folder, check=True)
 
 
 @pytest.mark.parametrize("annotation", JUNITS)
-@pytest.mark.usefixtures("_fetched")
+@pytest.mark.usefixtures("_junit")
 def test_junit_is_run_with_the_jars_that_maven_has_fetched(product, tmp_path, annotation):
     test = (
         f"package shop;\npublic class FeeTest {{\n    @{annotation} public void four() throws Exception {{\n"
@@ -185,7 +159,7 @@ def test_junit_is_run_with_the_jars_that_maven_has_fetched(product, tmp_path, an
         '        if (Fee.of(1) != wanted) throw new AssertionError("It is " + Fee.of(1));\n    }\n}\n'
     )
     files = {
-        "pom.xml": pom(JUNITS[annotation]),
+        "pom.xml": pom(*JUNITS.values()),
         "src/test/java/shop/FeeTest.java": test,
         "src/test/java/shop/BrokenTest.java": "class BrokenTest extends Missing {}",
         "src/test/resources/fee": "4",
@@ -200,7 +174,7 @@ def test_junit_is_run_with_the_jars_that_maven_has_fetched(product, tmp_path, an
     assert (example.before, example.after) == ("fails: java.lang.AssertionError: It is 3", "passes")
 
 
-@pytest.mark.usefixtures("_fetched")
+@pytest.mark.usefixtures("_junit")
 def test_a_project_of_gradle_and_lombok_is_run_too(product, tmp_path):
     fee = "package shop;\nimport lombok.Getter;\npublic class Fee { @Getter private final int base = 3; }\n"
     test = (
@@ -297,7 +271,7 @@ public class Fee {
 
 
 @pytest.mark.parametrize(("value", "is_same"), [("1 + 2", True), ("4", False)])
-@pytest.mark.usefixtures("_fetched")
+@pytest.mark.usefixtures("_junit")
 def test_junit_reaches_lines_only_if_the_results_are_the_same(product, tmp_path, value, is_same):
     test = (
         "package shop;\npublic class FeeTest {\n    @org.junit.Test public void runs() throws Exception {\n"
@@ -307,3 +281,45 @@ def test_junit_reaches_lines_only_if_the_results_are_the_same(product, tmp_path,
     codes, unreached = (RICH_FEE, RICH_FEE.replace("3", value)), replace(UNREACHED, unreached=Lines((10,), (10,)))
     verdict = judged(JavaSuite, product, tmp_path, "src/main/java/shop/Fee.java", codes, files, unreached)
     assert verdict.same if is_same else verdict == unreached
+
+
+def test_a_subtest_that_fails_is_a_failure(product, tmp_path, monkeypatch):
+    monkeypatch.setenv("VIRTUAL_ENV", sys.prefix)
+    test = (
+        "import fees, unittest\nclass T(unittest.TestCase):\n    def test(self):\n"
+        "        with self.subTest(): assert fees.fee(731) == [731, 4]\n"
+    )
+    verdict = judged(
+        PythonSuite, product, tmp_path, "fees.py", (FEES, FEES.replace("3]", "4]")), {"test_fees.py": test}
+    )
+    assert verdict.counterexample.after == "passes"
+
+
+def test_further_files_are_run_when_the_nearest_do_not_settle_it(product, tmp_path, monkeypatch):
+    monkeypatch.setenv("VIRTUAL_ENV", sys.prefix)
+    files = {f"test_fees_{n}.py": "import fees\ndef test_grams(): assert not fees.fee(1)\n" for n in range(8)}
+    files |= {"till.py": "from fees import fee as due\n", "test_z.py": "import till\ndef test_z(): till.due(731)\n"}
+    assert judged(PythonSuite, product, tmp_path, "fees.py", (FEES, FEES.replace("[grams, 3]", "[731, 3]")), files).same
+
+
+def test_jars_follow_imports_inherited_dependencies_and_properties_that_name_others(tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    named = "<groupId>org.shop</groupId><artifactId>{}</artifactId>{}".format
+    listed = "<dependencies><dependency>{}</dependency></dependencies>".format
+    managed = "<dependencyManagement>{}</dependencyManagement>".format
+    rates = managed(listed(named("rates", "<version>${rates}</version>")))
+    imported = managed(listed(named("bom", "<version>2</version><scope>import</scope>")))
+    files = {
+        ".m2/repository/org/shop/bom/2/bom-2.pom": (
+            f"<project><version>2</version><properties><rates>${{project.version}}</rates></properties>{rates}</project>"
+        ),
+        "shop/pom.xml": f"<project>{imported}{listed(named('rates', ''))}</project>",
+        "shop/core/pom.xml": (
+            f"<project><parent>{named('top', '')}</parent>"
+            f"{listed(named('rates', '<version>1</version><type>test-jar</type>'))}</project>"
+        ),
+        **{f".m2/repository/org/shop/rates/{n[0]}/rates-{n}.jar": "" for n in ("1", "1-tests", "2", "3")},
+    }
+    os.utime(written(tmp_path, files) / ".m2/repository/org/shop/rates/2/rates-2.jar", (0, 0))
+    jars = jars_for_tests([tmp_path / "shop/core/Fee.java"])
+    assert [jar.name for jar in jars] == ["rates-1-tests.jar", "rates-2.jar"]

@@ -289,3 +289,14 @@ def test_a_round_blames_no_test_for_a_file_that_another_has_leaked(tmp_path):
 def test_unittest_runs_the_tests_that_pytest_does_not_find(tmp_path):
     test = "import unittest\nclass T(unittest.TestCase):\n    def test_it(self): pass\n"
     assert '["passed", "tests.py#T.test_it"]' in watched(tmp_path, {"tests.py": test})
+
+
+def test_a_variable_that_another_module_imports_keeps_its_value(tmp_path, model):
+    files = {
+        "forms.py": "price = '[0-9]+' + ' ct'\ndef fee(n):\n    return n * 37\n",
+        "reading.py": "from forms import price\n",
+    }
+    folder = committed(with_bare_environment(written(tmp_path / "a", files)))
+    model.replies += [edits(1, 1, "price = '[0-9]+ *ct'"), NOTHING, NOTHING]
+    record = classes(project(folder, "--max-classes=1", OPENAI_BASE_URL=model.url))["forms.py"]
+    assert record["result"] == "rolled back" and "price" in record["rounds"][0]["summary"]

@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from tests.project_support import committed, git, written
+from tests.project_support import committed, git, pom, written
 from tests.support import ROOT
 
 RATES = "def rate(grams):\n    return 3 if grams > 10 else 1\n"
@@ -150,3 +150,23 @@ def test_another_way_to_use_a_missing_library_is_not_called_different(shop):
     committed(written(shop, {"post.py": "import mailer\n\n\ndef send(text: str):\n    mailer.send(text)\n"}))
     written(shop, {"post.py": "import outbox\n\n\ndef send(text: str):\n    outbox.send(text)\n"})
     assert "now uses outbox" in verdicts(shop, status=3)["post.py"]["reason"]
+
+
+@pytest.mark.usefixtures("_junit")
+def test_the_tests_judge_code_whose_neighbour_reads_the_clock(tmp_path):
+    path = "src/main/java/shop/Age.java"
+    test = "@org.junit.Test public void t() { org.junit.Assert.assertEquals(4, Age.since(3L, 7L)); }"
+    age = (
+        "package shop;\npublic class Age {\n    public static long since(long start, Long end) {\n"
+        "        long last = end == null || end != 7 ? Now.get() : end;\n        return last - start;\n    }\n}\n"
+    )
+    files = {
+        "pom.xml": pom("junit:junit:4.13.2"),
+        "src/main/java/shop/Now.java": "package shop; class Now { static long get() { return System.nanoTime(); } }",
+        "src/test/java/shop/AgeTest.java": f"package shop; public class AgeTest {{ {test} }}",
+    }
+    top = committed(written(tmp_path, {**files, path: age}))
+    written(top, {path: age.replace("last - start", "Math.negateExact(start - last)")})
+    assert "in 1 of the repository's tests" in verdicts(top, status=0)[path]["reason"]
+    written(top, {path: age.replace("Now.get()", "Now.get() / 2")})
+    assert "differs from itself" in verdicts(top, status=3)[path]["reason"]

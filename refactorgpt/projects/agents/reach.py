@@ -15,7 +15,7 @@ JAVA_CLASS = re.compile(r"\s*(\w+ )*class \w+[^;]*\{$")
 def unreached_after(path: str, old: str, new: str, tests: Outcome, verdict: Verdict) -> list[int]:
     if verdict.same:
         return []
-    changed = {*changed_lines(old, new), *verdict.unreached.after} - {*verdict.reached.after, *verdict.proven.after}
+    changed = {*changed_lines(old, new), *verdict.unreached.after} - _answered(verdict)
     if not tests.knows_lines:
         return list(verdict.unreached.after) if verdict.inputs and verdict.unreached.after else sorted(changed)
     return [line for line in sorted(changed) if (path, line) in tests.missed]
@@ -33,8 +33,11 @@ def left_to_the_tests(old: str, new: str, verdict: Verdict) -> Lines:
     """The changed lines for which the checker does not answer."""
     if verdict.same:
         return Lines()
-    answered = {*verdict.reached.after, *verdict.proven.after}
-    return Lines(tuple(changed_lines(new, old)), tuple(at for at in changed_lines(old, new) if at not in answered))
+    return Lines(tuple(changed_lines(new, old)), tuple(sorted({*changed_lines(old, new)} - _answered(verdict))))
+
+
+def _answered(verdict: Verdict) -> set[int]:
+    return {*verdict.reached.after, *verdict.proven.after}
 
 
 def without_moved(lines: Collection[int], text: str, source_before: str, source_after: str) -> list[int]:

@@ -6,8 +6,7 @@ from functools import cached_property
 from refactorgpt.checker import Checker
 from refactorgpt.checker.changes import name_lines
 from refactorgpt.checker.program import Terms
-from refactorgpt.checker.search import TOO_SLOW, TOO_UNSTEADY
-from refactorgpt.checker.trial import UNSTEADY_ORIGINAL
+from refactorgpt.checker.version_check import BEYOND_THE_CHECKER
 from refactorgpt.domain.errors import Refused, ToolFailed
 from refactorgpt.domain.project import Gate, Round, class_name
 from refactorgpt.domain.verdict import Counterexample, Ground, Judgement, Lines, Verdict
@@ -19,8 +18,6 @@ from refactorgpt.projects.tweaks import TESTS_MAY_MISS, tweaked_line
 from refactorgpt.projects.workspace import Built, Workspace
 
 MOST_TOLD = 5
-BEYOND_THE_CHECKER = (TOO_SLOW, TOO_UNSTEADY, UNSTEADY_ORIGINAL)
-"""No step is to blame for these."""
 NOT_CHECKED = Verdict(Judgement.INCONCLUSIVE, "The checker did not run.")
 
 
@@ -93,8 +90,10 @@ class TesterAgent:
             return NOT_CHECKED
         try:
             if path not in self._checkers:
-                toolchain, terms = workspace.among_neighbours(path, {}), Terms(trusts_structure=True)
-                self._checkers[path] = Checker(toolchain, workspace.read(path), terms=terms)
+                written = tuple(workspace.written_inputs(path))
+                # The normal form does not see what they look at either.
+                terms = Terms(tests=written, trusts_structure=not written)
+                self._checkers[path] = Checker(workspace.among_neighbours(path, {}), workspace.read(path), terms=terms)
             within = workspace.among_neighbours(path, built.changes) if has_others else None
             verdict = self._checkers[path].check(built.changes[path], built.lost, within, is_tested)
         except (ToolFailed, Refused) as error:

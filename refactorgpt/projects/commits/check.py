@@ -20,7 +20,7 @@ from refactorgpt.projects.commits.python_suite import PythonSuite
 from refactorgpt.projects.commits.suite import Suite
 from refactorgpt.projects.git import Git, Repository
 from refactorgpt.projects.python.environment import made_by_installing
-from refactorgpt.projects.python.settings import text_of
+from refactorgpt.projects.texts import text_of
 from refactorgpt.projects.workspace import LOOKS_LIKE_A_TEST
 from refactorgpt.sandbox import scratch_folder
 from refactorgpt.wiring import Product
@@ -145,7 +145,9 @@ class CommitCheck:
             return _unsettled(f"The old version does not compile here: {problem}.")
         unused = change.unused_losses(before, after)
         tests = tuple(change.calls_in_tests(before, after)) if uses_tests else ()
-        terms = replace(self.terms, may_rename=self.terms.may_rename or bool(unused), tests=tests)
+        terms = replace(
+            self.terms, may_rename=self.terms.may_rename or bool(unused), tests=tests, leaves_to_tests=uses_tests
+        )
         with Checker(before, old, terms=terms, seed=self.product.settings.checker_seed) as checker:
             verdict = checker.check(new, {*self.may_remove, *unused}, after)
         sides = (example.before, example.after) if (example := verdict.counterexample) else ("",)

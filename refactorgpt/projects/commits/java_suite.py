@@ -6,12 +6,15 @@ from pathlib import Path
 
 from refactorgpt.languages.java.compiler import Surroundings
 from refactorgpt.languages.java.toolchain import JavaToolchain
-from refactorgpt.projects import processes
 from refactorgpt.projects.commits.java import JavaChange
 from refactorgpt.projects.commits.java_witness import Witnessed
 from refactorgpt.projects.commits.suite import LIMITS, Ran, Runs, Suite, changed_lines
 from refactorgpt.projects.java.local_jars import BUILD_FILES, jars_for_tests
+from refactorgpt.projects.processes import TOOLS
+from refactorgpt.projects.texts import text_of
 
+GUEST = "refactorgpt.guest.Suite"
+OF_JUNIT_4 = re.compile(r"\borg\.junit\.(Test\b|\*)|\bjunit\.framework\.(TestCase\b|\*)")
 FOLDER = re.compile(r"(.*/)?src/\w+/(java|resources)/")
 
 
@@ -39,12 +42,17 @@ class JavaSuite(Suite):
         builds = [path for path in self.files if Path(path).name in BUILD_FILES]
         jars = jars_for_tests([self.tops[1] / path for path in (tests[0], *builds)])
         has_a_launcher = any(jar.name.startswith("junit-platform-launcher") for jar in jars)
-        runner = processes.TOOLS / ("OnJUnit5.java" if has_a_launcher else "OnJUnit4.java")
+        newer = [test for test in tests if has_a_launcher and not OF_JUNIT_4.search(text_of(tree / test))]
+        runners = {"OnJUnit5.java": newer, "OnJUnit4.java": [test for test in tests if test not in newer]}
         counts = map(str, (len(copy.sites), copy.comparisons) if copy else (0, 0))
-        arguments = (str(runner), str(tree), module, _joined(folders), _joined(jars), *counts, *tests)
+        shared = (str(tree), module, _joined(folders), _joined(jars), *counts)
         java = self.product.java.within(Surroundings(jars=jars))
-        job = java.job("refactorgpt.guest.Suite", *arguments, readable=(tree, processes.TOOLS), limits=LIMITS)
-        rows = (answer.split("\t") for answer in self._answers(job))
+        jobs = (
+            java.job(GUEST, str(TOOLS / runner), *shared, *files, readable=(tree, TOOLS), limits=LIMITS)
+            for runner, files in runners.items()
+            if files
+        )
+        rows = (answer.split("\t") for job in jobs for answer in self._answers(job))
         return {
             name: Ran(
                 failure,

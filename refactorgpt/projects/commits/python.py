@@ -1,15 +1,10 @@
-import re
-
-from refactorgpt.checker.python.classes import assigned_by
-from refactorgpt.languages.python import neighbours, syntax
+from refactorgpt.languages.python import neighbours
 from refactorgpt.languages.toolchain import Toolchain
 from refactorgpt.projects.commits import python_tests
 from refactorgpt.projects.commits.change import Change
 from refactorgpt.projects.commits.ranking import likeliest
 from refactorgpt.projects.python.environment import environment_for
-from refactorgpt.projects.python.settings import text_of
-
-PLAIN_TYPES = "(str, bytes, int, float, tuple, list, dict, set, frozenset)"
+from refactorgpt.projects.python.shared_variables import looks_at_shared_variables
 
 
 class PythonChange(Change):
@@ -36,13 +31,5 @@ class PythonChange(Change):
         known, now = (
             [test for texts in self.tests for test in python_tests.calls_in(texts[side], defined)] for side in (0, 1)
         )
-        return [*self._looks_at_shared_variables(), *likeliest(now, set(known), old, new, python_tests.MOST_TESTS)]
-
-    def _looks_at_shared_variables(self) -> list[str]:
-        """The checker takes a name in lower case for a script's own, but the modules beside it may use it."""
-        file = self.files[1]
-        old, new = ({name for each in syntax.parse(code).body for name in assigned_by(each)} for code in self.codes)
-        words = (set(re.findall(r"\w+", text_of(each))) for each in file.parent.glob("*.py") if each != file)
-        used = set[str]().union(*(each for each in words if file.stem in each))
-        names = sorted(name for name in old & new & used if not name.isupper())
-        return [f"{name} if isinstance({name}, {PLAIN_TYPES}) else None" for name in names]
+        tests = likeliest(now, set(known), old, new, python_tests.MOST_TESTS)
+        return [*looks_at_shared_variables(self.files[1], old, new), *tests]

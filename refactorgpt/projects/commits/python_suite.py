@@ -33,11 +33,13 @@ class PythonSuite(Suite):
         (file := tree / ".request.json").write_text(json.dumps(request), encoding="utf-8")
         guest = processes.TOOLS / "refactorgpt_compare.py"
         job = python.job(str(guest), str(file), readable=(tree, processes.TOOLS), limits=LIMITS)
-        found = {}
+        found: dict[str, Ran] = {}
         for answer in self._answers(job):
             with suppress(ValueError, TypeError):
                 name, fields = json.loads(answer)
-                found[name] = Ran(**fields)
+                # A test passes after one of its subtests has failed.
+                if name not in found or not found[name].failure:
+                    found[name] = Ran(**fields)
         return found
 
     def _is_reached(self, code: str, line: int, reached: set[Place]) -> bool:

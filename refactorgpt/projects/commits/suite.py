@@ -10,18 +10,18 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
-from typing import ClassVar
+from typing import ClassVar, Self
 
 from refactorgpt.domain.execution import Limits
 from refactorgpt.domain.verdict import Counterexample, Judgement, Lines, Verdict
 from refactorgpt.projects.commits.ranking import likeliest
-from refactorgpt.projects.python.settings import text_of
+from refactorgpt.projects.texts import text_of
 from refactorgpt.projects.tweaks import TESTS_MAY_MISS, tweaked_line
 from refactorgpt.projects.workspace import LOOKS_LIKE_A_TEST
 from refactorgpt.sandbox import Job
 from refactorgpt.wiring import Product
 
-MOST_FILES = 8
+NEAREST_FILES, MOST_FILES = 8, 32
 LONGEST_CAUSE = 200
 LARGEST_COPY = 4 << 20
 LIMITS = Limits(seconds=60, memory_mb=1024, output_kb=32 << 10, disk_mb=128)
@@ -59,6 +59,7 @@ class Suite(ABC):
     codes: Mapping[str, tuple[str, str]]
     """Of the changed sources in its language. A file that one side lacks is empty there."""
     scratch: Path
+    most_files: int = NEAREST_FILES
     _last_words: str = field(default="", init=False)
     """Of the latest run."""
 
@@ -73,7 +74,17 @@ class Suite(ABC):
         return (line, 0) in reached
 
     def judged(self, path: str, verdict: Verdict) -> Verdict:
-        """Goes on from the checker's verdict on one file."""
+        """Goes on from the checker's verdict on one file. If the nearest tests do not settle it, more are run."""
+        found = self._judged(path, verdict)
+        is_open = found.verdict is Judgement.INCONCLUSIVE and all(self._runs)
+        further = self._wider._judged(path, verdict) if is_open and self._wider._tests != self._tests else found
+        return found if further.verdict is Judgement.INCONCLUSIVE else further
+
+    @cached_property
+    def _wider(self) -> Self:
+        return replace(self, most_files=MOST_FILES)
+
+    def _judged(self, path: str, verdict: Verdict) -> Verdict:
         if example := self._difference:
             blame = " The cause is here, or in another changed file." if len(self.codes) > 1 else ""
             reason = f"One of the repository's tests tells the two versions apart, and did so again.{blame}"
@@ -118,7 +129,7 @@ class Suite(ABC):
         paths = [path for path in self.files if self.test_file.search(path) and LOOKS_LIKE_A_TEST.search(path)]
         known, now = ([f"{path}\n{text_of(top / path)}" for path in paths] for top in self.tops)
         old, new = ("\n".join(codes[side] for codes in self.codes.values()) for side in (0, 1))
-        chosen = likeliest(now, set(known), old, new, MOST_FILES, " ".join(self.codes))
+        chosen = likeliest(now, set(known), old, new, self.most_files, " ".join(self.codes))
         return [text.partition("\n")[0] for text in chosen]
 
     @cached_property
@@ -132,19 +143,19 @@ class Suite(ABC):
 
     def _in_the_earlier_tests(self) -> Counterexample | None:
         """A test that came with the change may need new names. As it was before, it may run on both sides."""
-        files = [test for test in self._unrun(self._runs) if (self._trees[0] / test).is_file()]
-        earlier = {test: text for test in files if (text := text_of(self.tops[0] / test))}
+        places = self._trees[0], self.tops[0]
+        earlier = [test for test in self._unrun(self._runs) if all((each / test).is_file() for each in places)]
         if not earlier or not any(self._runs):
             return None
-        self._write(earlier)
+        self._copy(earlier, self.tops[0])
         try:
-            return self._confirmed((self._run(0, list(earlier)), self._run(1, list(earlier))))
+            return self._confirmed((self._run(0, earlier), self._run(1, earlier)))
         finally:
-            self._write({test: text_of(self.tops[1] / test) for test in earlier})
+            self._copy(earlier, self.tops[1])
 
-    def _write(self, tests: Mapping[str, str]) -> None:
-        for tree, (path, text) in itertools.product(self._trees, tests.items()):
-            (tree / path).write_text(text, encoding="utf-8")
+    def _copy(self, tests: Sequence[str], top: Path) -> None:
+        for tree, test in itertools.product(self._trees, tests):
+            shutil.copyfile(top / test, tree / test)
 
     def _confirmed(self, runs: tuple[Runs, Runs]) -> Counterexample | None:
         """A test that tells the sides apart in these runs, and does so again."""

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from pathlib import Path
 
-from refactorgpt.projects.python.settings import text_of
+from refactorgpt.projects.texts import text_of
 
 RULES_FILE = re.compile(r"(?i)checkstyle.*\.xml$")
 FORBIDDEN_BY = {

@@ -4,16 +4,17 @@ import os
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import islice
 from pathlib import Path
-from xml.etree import ElementTree
 
 from refactorgpt.languages.project_folders import upward
-from refactorgpt.projects.python.settings import text_of
+from refactorgpt.projects.java.poms import Dependency, Pom
+from refactorgpt.projects.texts import text_of
 
 GRADLE_FILES = ("build.gradle", "build.gradle.kts", "gradle/libs.versions.toml")
 BUILD_FILES = ("pom.xml", *GRADLE_FILES)
-MOST_PARENTS = 10
+JUPITER = [Dependency("org.junit.jupiter", f"junit-jupiter-{part}") for part in ("api", "engine", "params")]
+VINTAGE = Dependency("org.junit.vintage", "junit-vintage-engine")
+LAUNCHER = Dependency("org.junit.platform", "junit-platform-launcher")
 IN_GRADLE = re.compile(
     r"""(?:["']|\bgroup *[:=] *["'])(\w[\w.-]*)(?::|["'], *name *[:=] *["'])(\w[\w.-]*)"""
     r"""(?:(?::|["'], *version *[:=] *["'])([\w.-]+))?"""
@@ -23,8 +24,7 @@ IN_GRADLE = re.compile(
 
 @dataclass(frozen=True)
 class _Jar:
-    group: str
-    artifact: str
+    name: tuple[str, str, str]
     version: str
     path: Path
 
@@ -43,20 +43,19 @@ def jars_for_tests(files: Iterable[Path]) -> tuple[Path, ...]:
     """With those that they need in turn, and with JUnit's engine and launcher, which the build adds."""
     builds = dict.fromkeys(build for file in files for build in _builds_above(file))
     found = _with_their_needs(jar for build in builds for jar in _named_in(build, ()))
-    api = next((jar.version for jar in found if jar.artifact == "junit-jupiter-api"), None)
+    api = next((jar.version for jar in found if jar.name == JUPITER[0].name), None)
     if not api:
         return _paths(found)
-    parts = [("org.junit.jupiter", f"junit-jupiter-{part}") for part in ("api", "engine", "params")]
-    parts += [(jar.group, jar.artifact) for jar in found if jar.artifact == "junit-vintage-engine"]
+    parts = [*JUPITER, *(VINTAGE for jar in found if jar.name == VINTAGE.name)]
     return _paths([*_with_their_needs(_one_release(parts, api)), *found])
 
 
-def _one_release(parts: list[tuple[str, str]], wanted: str) -> list[_Jar]:
+def _one_release(parts: list[Dependency], wanted: str) -> list[_Jar]:
     """JUnit's parts work only with those of their own release. That with a launcher and most of them is taken."""
-    at_hand = [jar for part in parts for jar in _versions(*part)]
+    at_hand = [jar for part in parts for jar in _versions(part)]
     releases = {
         version: [launcher, *(jar for jar in at_hand if jar.version == version)]
-        for launcher in _versions("org.junit.platform", "junit-platform-launcher")
+        for launcher in _versions(LAUNCHER)
         if (version := re.sub(r"^1\.", "5.", launcher.version))
     }
     best = max(
@@ -74,9 +73,9 @@ def _with_their_needs(jars: Iterable[_Jar]) -> list[_Jar]:
 
 
 def _first_of_each(jars: Iterable[_Jar]) -> list[_Jar]:
-    found: dict[tuple[str, str], _Jar] = {}
+    found: dict[tuple[str, str, str], _Jar] = {}
     for jar in jars:
-        found.setdefault((jar.group, jar.artifact), jar)
+        found.setdefault(jar.name, jar)
     return list(found.values())
 
 
@@ -94,62 +93,28 @@ def _named_in(build: Path, unwanted_scopes: tuple[str, ...]) -> Iterator[_Jar]:
     lines = (
         line for line in text_of(build).split("\n") if not line.strip().startswith(("classpath", *unwanted_scopes))
     )
-    return filter(None, (_jar(*named) for line in lines for named in IN_GRADLE.findall(line)))
+    return filter(None, (_jar(Dependency(*named)) for line in lines for named in IN_GRADLE.findall(line)))
 
 
 def _in_pom(pom: Path, unwanted_scopes: tuple[str, ...]) -> Iterator[_Jar]:
-    roots = list(islice(_with_parents(pom), MOST_PARENTS))
-    managed = [_named_by(each) for root in roots for each in root.findall("{*}dependencyManagement/*/{*}dependency")]
-    for dependency in roots[0].findall("{*}dependencies/{*}dependency") if roots else ():
-        group, artifact, version = _named_by(dependency)
-        version = version or next((each[2] for each in managed if each[:2] == (group, artifact)), "")
-        if named := re.fullmatch(r"\$\{([\w.-]+)\}", version):
-            values = (root.findtext(f"{{*}}properties/{{*}}{named[1]}") for root in roots)
-            version = next(filter(None, values), "")
-        scope = dependency.findtext("{*}scope", "").strip()
-        if scope not in unwanted_scopes and (jar := _jar(group, artifact, version)):
-            yield jar
+    return filter(None, (_jar(each) for each in Pom(pom).dependencies() if each.scope not in unwanted_scopes))
 
 
-def _with_parents(pom: Path) -> Iterator[ElementTree.Element]:
-    """A parent is one that Maven has fetched, or else the file in the folder above."""
-    try:
-        root = ElementTree.parse(pom).getroot()
-    except (OSError, ElementTree.ParseError, ValueError):
-        return
-    yield root
-    if (parent := root.find("{*}parent")) is not None:
-        group, artifact, version = _named_by(parent)
-        fetched = _in_maven(group, artifact) / version / f"{artifact}-{version}.pom"
-        yield from _with_parents(fetched if fetched.is_file() else pom.parent.parent / "pom.xml")
-
-
-def _named_by(element: ElementTree.Element) -> tuple[str, ...]:
-    return tuple(element.findtext(f"{{*}}{name}", "").strip() for name in ("groupId", "artifactId", "version"))
-
-
-def _in_maven(group: str, artifact: str) -> Path:
-    return Path.home().joinpath(".m2", "repository", *group.split("."), artifact)
-
-
-def _jar(group: str, artifact: str, version: str) -> _Jar | None:
+def _jar(wanted: Dependency) -> _Jar | None:
     """Where the version is not at hand, the one that was fetched last stands for it."""
-    jars = _versions(group, artifact)
-    return max(jars, key=lambda jar: (jar.version == version, jar.path.stat().st_mtime), default=None)
+    jars = _versions(wanted)
+    return max(jars, key=lambda jar: (jar.version == wanted.version, jar.path.stat().st_mtime), default=None)
 
 
-def _versions(group: str, artifact: str) -> list[_Jar]:
+def _versions(wanted: Dependency) -> list[_Jar]:
+    group, artifact, classifier = wanted.name
     if not re.fullmatch(r"\w[\w.-]* \w[\w.-]*", f"{group} {artifact}"):
         return []
     gradle = Path(os.environ.get("GRADLE_USER_HOME") or Path.home() / ".gradle")
-    homes = (
-        _in_maven(group, artifact),
-        gradle.joinpath("caches", "modules-2", "files-2.1", group, artifact),
-    )
     return [
-        _Jar(group, artifact, folder.name, path)
-        for home in homes
+        _Jar(wanted.name, folder.name, path)
+        for home in (wanted.folder, gradle.joinpath("caches", "modules-2", "files-2.1", group, artifact))
         for folder in home.glob("*")
         for path in folder.rglob("*.jar")
-        if path.stem == f"{artifact}-{folder.name}"
+        if path.stem == f"{artifact}-{folder.name}-{classifier}".removesuffix("-")
     ]

@@ -10,7 +10,8 @@ from ruff.__main__ import find_ruff_bin
 from refactorgpt.domain.errors import ToolFailed
 from refactorgpt.domain.steps import hunks_of, lines_in
 from refactorgpt.languages.python import syntax
-from refactorgpt.projects.python.settings import RUFF_FILES, table_in, text_of
+from refactorgpt.projects.python.settings import RUFF_FILES, table_in
+from refactorgpt.projects.texts import text_of
 
 BLACK_WIDTH = 88
 KEEP_QUOTES = "--config=format.quote-style='preserve'"

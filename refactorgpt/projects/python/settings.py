@@ -6,10 +6,12 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from refactorgpt.languages.python.linting import NEED_PYTHON_3
+from refactorgpt.projects.texts import text_of
+
 REQUIRED = re.compile(r"""(?m)(?:requires-python|python_requires|^python)\s*=\s*["']?\s*(?:>=|~=|\^)\s*([23])\.(\d+)""")
 CLASSIFIED = re.compile(r"Programming Language :: Python :: ([23])\.(\d+)")
 RUFF_FILES = ("ruff.toml", ".ruff.toml")
-NEED_PYTHON_3 = {"UP004", "UP008", "UP025", "UP028", "RUF005", "FURB105"}
 LIKE_RULES = {
     "SIM102": "merge_conditionals",
     "SIM103": "use_condition",
@@ -20,10 +22,6 @@ LIKE_RULES = {
     "UP031": "use_f_string",
 }
 """The techniques that do what one of Ruff's rules asks for."""
-
-
-def text_of(file: Path) -> str:
-    return file.read_text("utf-8-sig", "replace") if file.is_file() else ""
 
 
 def table_in(file: Path) -> dict[str, Any]:

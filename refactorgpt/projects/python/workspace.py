@@ -17,6 +17,7 @@ from refactorgpt.languages.python.toolchain import PythonToolchain
 from refactorgpt.projects.git import Clone
 from refactorgpt.projects.python import formatting, settings
 from refactorgpt.projects.python.environment import root_of
+from refactorgpt.projects.python.shared_variables import looks_at_shared_variables
 from refactorgpt.projects.workspace import LOOKS_LIKE_A_TEST, Built, Workspace
 from refactorgpt.smells import python_smells
 
@@ -72,6 +73,9 @@ class PythonWorkspace(Workspace):
         return neighbours.among(
             self._python, self.tree.folder / path, [self.read(path)], copies, self._environment, with_state=True
         )
+
+    def written_inputs(self, path: str) -> list[str]:
+        return looks_at_shared_variables(self.tree.folder / path, self.read(path))
 
     def smells(self) -> dict[str, tuple[Smell, ...]]:
         return dict(self._smells)

@@ -44,7 +44,9 @@ class Comparison(Log):
         self._mark, self._top = input(), request["top"]
         self._changed = {os.path.join(self._top, path): set(lines) for path, lines in request["changed"].items()}
         self._known: dict[tuple[str, CodeType], bool] = {}
-        self._world = runpy.run_path(request["determinism"])["FixedWorld"]("date random", lambda seconds: None)
+        # freezegun cannot extend the `datetime` that is held.
+        held = "random" if importlib.util.find_spec("freezegun") else "date random"
+        self._world = runpy.run_path(request["determinism"])["FixedWorld"](held, lambda seconds: None)
         self._begin()
 
     def enter(self, group: str) -> None:

@@ -8,11 +8,10 @@ from refactorgpt.code.source import Edit, splice
 from refactorgpt.domain.snippet import Language
 from refactorgpt.languages.python import linting
 from refactorgpt.languages.python.dialect import PythonDialect
-from refactorgpt.languages.python.linting import Lint
+from refactorgpt.languages.python.linting import NEED_PYTHON_3, Lint
 from refactorgpt.techniques.base import Lesson, Offer, Refusal, Rewrite, Technique
 from refactorgpt.techniques.support import ruff_fixes
 
-NEED_PYTHON_3 = r"UP0(04|08|18|25|28|32)|RUF005|FURB105"
 EXAMPLE = """\
 def label(name, count):
     return "{} x {}".format(count, name)
@@ -76,7 +75,7 @@ class UseIdiom(Technique):
         after = splice(before, [Edit(each.start - start, each.end - start, each.text) for each in lint.edits])
         # Of the unused variables, only the name of a caught exception is sure to be idle.
         is_sure = lint.rule != "F841" or before.lstrip().startswith("except")
-        is_sure = is_sure and not (self.dialect.serves_python_2 and re.match(NEED_PYTHON_3, lint.rule))
+        is_sure = is_sure and not (self.dialect.serves_python_2 and lint.rule in NEED_PYTHON_3)
         # `dict(size=1)` is a matter of taste.
         is_sure = is_sure and not (lint.rule == "C408" and "=" in code[lint.edits[0].start : lint.edits[0].end])
         # Ruff leaves the number in a field that touches the one before, and `format` refuses such a mixture.

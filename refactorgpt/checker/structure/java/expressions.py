@@ -83,12 +83,16 @@ class Expressions:
                 return "captured"
             if symbol in declared and (symbol.kind == "PARAMETER" or "VARIABLE" in symbol.kind):
                 return declared.index(symbol), symbol.type
-            if symbol.kind == "FIELD" and symbol.static and symbol.constant is not None:
+            if _is_a_static_constant(symbol):
                 return repr(symbol.constant), symbol.type
             is_inside = symbol in declared or symbol.owner in declared
             return (symbol.name, symbol.type, *symbol.flags) if is_inside else outline.spelling(symbol)
 
         def spelled(part: JavacNode) -> Hashable:
+            if part.kind.endswith("_LITERAL"):
+                return part.role, part.type, constant(part.value, part.type)
+            if part.kind == "IDENTIFIER" and part.symbol and _is_a_static_constant(part.symbol):
+                return part.role, part.type, constant(part.symbol.constant, part.symbol.type)
             is_word = not part.children and not part.symbol and part.start >= 0
             spelling = outline.code[part.start : part.end] if is_word else ""
             word = spelling if part.value is None else repr(part.value)
@@ -317,6 +321,10 @@ class Expressions:
             is_converted = wanted in PRIMITIVES
             found.append((self.value(argument, scope, wanted), wanted if is_converted else _boxed(argument.type)))
         return found
+
+
+def _is_a_static_constant(symbol: Symbol) -> bool:
+    return symbol.kind == "FIELD" and symbol.static and symbol.constant is not None
 
 
 def _without_captures(type_name: str) -> str:

@@ -1,5 +1,6 @@
 """Java's operators, conversions and library calls, as operations of a graph."""
 
+import operator
 import re
 
 from refactorgpt.checker.structure.graph import Graph, Operand
@@ -24,6 +25,8 @@ from refactorgpt.languages.java.tree import PRIMITIVES, Symbol
 
 SMALL = {"byte": range(-128, 128), "short": range(-32768, 32768), "char": range(65536)}
 INTS = {*SMALL, "int"}
+BITS = {"int": 32, "long": 64}
+FOLDED = {"PLUS": operator.add, "MINUS": operator.sub, "MULTIPLY": operator.mul}
 FLOATING = ("double", "float")
 PLAIN = {*PRIMITIVES, *BOXES, STRING}
 """Values of these types never change, and to show one runs no code of the program's."""
@@ -94,6 +97,9 @@ class Operations:
         if not result:
             return self._graph.apply(Op(object()), left[0], right[0]), "?"
         first, second = self.convert(*left, result), self.convert(*right, promoted(right[1]) if is_shift else result)
+        if kind in FOLDED and result in BITS and isinstance(first, Constant) and isinstance(second, Constant):
+            half = 1 << BITS[result] - 1
+            return constant((FOLDED[kind](first.value, second.value) + half) % (2 * half) - half, result), result
         may_fail = kind in ("DIVIDE", "REMAINDER") and result not in FLOATING
         is_safe = not may_fail or (isinstance(second, Constant) and second.value != 0)
         op = Op((kind, result), Nature.PURE if is_safe else Nature.CHECKS, types_of(result))
