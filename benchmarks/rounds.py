@@ -38,7 +38,7 @@ def main() -> None:
         tree = repository.clone(scratch / "tree", repository.head)
         build = MavenBuild(tree, scratch, Options(), product)
         suite, workspace = build.first(repository.head), build.workspace()
-        worst = PlannerAgent.order(workspace.smells())[:CLASSES]
+        worst = PlannerAgent.order(workspace.smells(), workspace.unreadable)[:CLASSES]
         with closing(RelatedTests(build.runners(workspace), suite)) as tests:
             tests.vet()
             rounds = [one_round(workspace, tests, path) for path in worst]

@@ -82,9 +82,8 @@ class ProjectRun:
     def _refactor(self, shared: Shared) -> None:
         assert self.project.before
         done = {record.path for record in self.project.classes}
-        waiting = [path for path in PlannerAgent.order(self.project.before.smells) if path not in done]
-        # A generated file is often among the worst, and would use up one of a few turns.
-        waiting.sort(key=lambda path: path in shared.workspace.unreadable)
+        ordered = PlannerAgent.order(self.project.before.smells, shared.workspace.unreadable)
+        waiting = [path for path in ordered if path not in done]
         self._update(left=len(waiting))
         self.tell("Refactoring file by file. A large one may take minutes.")
         for path in waiting[: shared.options.most_classes]:

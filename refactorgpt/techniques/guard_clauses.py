@@ -327,12 +327,17 @@ class GuardClauses(Technique):
 
 
 def _turns_plainly(statement: If, routine: Routine) -> bool:
-    """Its test is short and uncommented, is no case of a dispatch, and calls no other method once it is turned."""
+    """Its test is short and uncommented, is no case of a dispatch, and calls no other method once it is turned.
+
+    Its body is more than one of two short ways.
+    """
     test = statement.arms[0].test
     parts = sum(len(each.operands) for each in find(Logical, test))
     earlier = [arm.test for each in routine.preceding(statement)[-1:] if (arm := lone_arm(each))]
     is_a_case = bool(statement.otherwise) and shape(test) in map(shape, earlier)
-    return parts <= 2 and not (attached(statement) or equates_objects(test) or is_a_case)
+    body = statement.arms[0].body.statements
+    is_a_choice = length_of(body) == 1 and not leaves(body)
+    return parts <= 2 and not (attached(statement) or equates_objects(test) or is_a_case or is_a_choice)
 
 
 def _is_in_a_branch(statement: If, routine: Routine) -> bool:
@@ -356,11 +361,15 @@ def _is_a_plain_guard(guard: Statement, main: Sequence[Statement], is_new: bool)
 
 
 def _reads_no_better(main: Sequence[Statement], special: Sequence[Statement]) -> bool:
-    """The body only refuses, and so is no main work; or it is the one way to handle an error that is else passed on."""
+    """The body only refuses, and so is no main work; or it is the one way to handle an error that is else passed on.
+
+    Nor if it is itself the short way out.
+    """
     only_refuses = all((arm := lone_arm(each)) and isinstance(sole(arm.body), Throw) for each in main)
     ending = special[-1]
     passes_on = isinstance(ending, Throw) and not ending.children and length_of(main) == 1
-    return passes_on or (only_refuses and isinstance(ending, Return) and ending.value is not None)
+    is_a_guard = length_of(main) == 1 and leaves(main) and length_of(special) > 2
+    return passes_on or is_a_guard or (only_refuses and isinstance(ending, Return) and ending.value is not None)
 
 
 def _follows_a_guard(statement: If, routine: Routine) -> bool:

@@ -4,9 +4,9 @@ from dataclasses import replace
 
 from refactorgpt.code.comments import attached, comments_in, is_blank, opened, said
 from refactorgpt.code.conditions import is_awkward, negate
-from refactorgpt.code.editing import remove, rewrite
+from refactorgpt.code.editing import Changes, remove, rewrite
 from refactorgpt.code.effects import changed_container, is_harmless
-from refactorgpt.code.expressions import Call, Compare, Global, Local, Member, Not, is_literal, is_local
+from refactorgpt.code.expressions import Call, Compare, Global, Local, Logical, Member, Not, is_literal, is_local
 from refactorgpt.code.nodes import find, same
 from refactorgpt.code.routine import Routine
 from refactorgpt.code.statements import (
@@ -172,7 +172,8 @@ class RemoveDeadCode(Technique):
             body = replace(otherwise, layout=replace(otherwise.layout, lead=last.body.layout.lead))
             if not is_awkward(test) and not leaves(otherwise.statements[:-1]):
                 arms = (*statement.arms[:-1], Arm(test, body))
-                yield Move(routine, [statement], why, {statement: replace(statement, arms=arms, otherwise=None)})
+                changes: Changes = {statement: replace(statement, arms=arms, otherwise=None)}
+                yield Move(routine, [statement], why, changes, is_a_matter_of_taste=len(find(Logical, test)) > 1)
 
 
 def _does_no_work(statement: Statement) -> bool:

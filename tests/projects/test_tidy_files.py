@@ -62,6 +62,12 @@ DISPUTED = {
         "        b.years * b.months_in_a_year + b.months_that_are_left_over\n    ) and a.rest is b.rest:\n"
         "        return True\n    return False\n"
     ),
+    "a flag that picks between two lines": (
+        "def f(a, b):\n    if b:\n        a.warn()\n    else:\n        raise OSError(a)\n"
+    ),
+    "a long test that would be turned round": (
+        "def f(a, b):\n    if (a == 1 and b in a) or (a == 2 and b):\n        pass\n    else:\n        a.close()\n"
+    ),
     "a tuple among sets": "def f(a, b):\n    return b in {7, 8} and (a == 0 or a == 3)\n",
     "a guessed name": (
         "def f(strings, keep):\n    if not keep:\n        strings = [s.strip() for s in strings]\n"
@@ -129,6 +135,7 @@ def test_a_file_that_is_plainly_smelly_gets_all_that_a_paste_gets(product):
         "if len(list(a)):\n        a.close()",
         "for b in a:\n        if b.x:\n            b.up()\n            continue\n"
         "        if b.y:\n            b.down(a, 1)\n            continue",
+        "rows = list(a.rows)\n    if len(rows) > 0 or len(a) > 0:\n        a.go(rows, rows)",
         "return a.search(r'\\b%s\\b' % (a.word,))",
     ],
 )
@@ -169,3 +176,9 @@ def test_a_second_search_does_not_move_into_the_first(product):
     first, second = (f"    ok = False\n    for each in {name}:\n{found}" for name in "ab")
     code = f"def f(a, b):\n{first}    if not ok:\n        return False\n{second}    return ok\n"
     assert "\n    for each in b:\n" in as_a_paste(product, code)
+
+
+def test_an_early_return_is_not_turned_into_a_longer_guard(product):
+    refusal = "        kind = type(b).__name__\n        a.log(kind)\n        raise TypeError(kind)\n"
+    code = f"def f(a, b):\n    if not a.keys():\n        return b\n    else:\n{refusal}"
+    assert "    if not a.keys():\n        return b\n" in as_a_paste(product, code)

@@ -1,4 +1,4 @@
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 from refactorgpt.backends.base import Backend
@@ -13,9 +13,9 @@ class PlannerAgent:
     backend: Backend
 
     @staticmethod
-    def order(smells: Mapping[str, Sequence[Smell]]) -> list[str]:
-        """The worst first."""
-        return sorted(smells, key=lambda path: (-len(smells[path]), path))
+    def order(smells: Mapping[str, Sequence[Smell]], unreadable: Collection[str]) -> list[str]:
+        """The worst first. A generated file is often among them, and would use up one of a few turns."""
+        return sorted(smells, key=lambda path: (path in unreadable, -len(smells[path]), path))
 
     def plan(self, code: str) -> list[Finding]:
         return self.backend.find(code)

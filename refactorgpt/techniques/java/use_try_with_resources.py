@@ -26,6 +26,7 @@ from refactorgpt.code.statements import (
     Block,
     ForEach,
     Statement,
+    Throw,
     Try,
     assigned,
     called,
@@ -88,7 +89,7 @@ class UseTryWithResources(Technique):
                 or not CLOSEABLE.fullmatch(opening.target.type)
                 or _is_of_the_console(opening)
                 or is_literal(opening.value, None)
-                or _may_fail_to_close(opening)
+                or _may_fail_to_close(opening, routine)
             ):
                 continue
             if routine.is_own(name) and (
@@ -101,9 +102,13 @@ class UseTryWithResources(Technique):
                 yield Move(routine, [opening], why, changes)
 
 
-def _may_fail_to_close(opening: Assign) -> bool:
-    """A stream from other code may. If the body fails too, `finally` passes on one failure, and `try` the other."""
-    return opening.target.type.startswith("java.io.") and not _is_own(opening.value, set())
+def _may_fail_to_close(opening: Assign, routine: Routine) -> bool:
+    """In a way that shows. If the body fails too, `finally` passes on one failure, and `try` the other."""
+    if opening.target.type.startswith("java.sql."):
+        # A database's own failures are of one type.
+        return bool(routine.all(Throw))
+    own = {assigned(each) for each in routine.each(Assign) if _opens(each) and _is_own(each.value, set())}
+    return opening.target.type.startswith(("java.io.", "java.net.")) and not _is_own(opening.value, own)
 
 
 def _closed_below(opening: Assign, routine: Routine) -> Changes | None:

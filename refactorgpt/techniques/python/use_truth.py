@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 
 from refactorgpt.code.conditions import is_only_tested
-from refactorgpt.code.expressions import Call, Compare, Expression, Not, is_literal
+from refactorgpt.code.expressions import Call, Compare, Expression, Logical, Not, is_literal
 from refactorgpt.code.routine import Routine
 from refactorgpt.domain.snippet import Language
 from refactorgpt.techniques.base import Lesson, Move, Offer, Technique
@@ -39,11 +39,18 @@ class UseTruth(Technique):
     order = 76
 
     def look_at(self, routine: Routine) -> Iterator[Offer]:
+        direct: dict[Expression, Expression] = {}
+        staying = []
         for test, length, is_empty in self._tests(routine):
             whole = self.dialect.measured(length)
             is_a_copy = isinstance(whole, Call) and not whole.owner and whole.name in SIZED
             if whole and not is_a_copy and whole.type.startswith(SIZED) and (is_empty or is_only_tested(test, routine)):
-                new = Not(whole) if is_empty else whole
+                direct[test] = Not(whole) if is_empty else whole
+            elif whole and test is not length:
+                staying.append(routine.parents[test])
+        for test, new in direct.items():
+            # One condition would ask in two styles.
+            if not (isinstance(around := routine.parents[test], Logical) and around in staying):
                 yield Move(routine, [test], f"{self.quote(test)} says no more than {self.quote(new)}.", {test: new})
 
     def _tests(self, routine: Routine) -> Iterator[tuple[Expression, Expression, bool]]:
