@@ -60,6 +60,8 @@ class Terms:
     """Calls that the project's own tests make. Each text is one input, and is written as `examples` are."""
     trusts_structure: bool = False
     """The same normal form settles it, with no search. A project's own tests are run as well."""
+    unused: tuple[str, ...] = ()
+    """Names that no other file mentions. A Java method of such a name is as dead as a private one can be."""
     leaves_to_tests: bool = False
     """Code that is too slow or unsteady for a search raises no doubt. Its changed lines all count as unreached."""
 

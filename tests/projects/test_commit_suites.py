@@ -323,3 +323,41 @@ def test_jars_follow_imports_inherited_dependencies_and_properties_that_name_oth
     os.utime(written(tmp_path, files) / ".m2/repository/org/shop/rates/2/rates-2.jar", (0, 0))
     jars = jars_for_tests([tmp_path / "shop/core/Fee.java"])
     assert [jar.name for jar in jars] == ["rates-1-tests.jar", "rates-2.jar"]
+
+
+def in_java(product, folder, codes, statement, verdict):
+    test = f"package shop;\npublic class FeeTest {{ @org.junit.Test public void runs() {{ {statement} }} }}\n"
+    files = {"pom.xml": pom(JUNITS["org.junit.Test"]), "src/test/java/shop/FeeTest.java": test}
+    return judged(JavaSuite, product, folder, "src/main/java/shop/Fee.java", codes, files, verdict)
+
+
+@pytest.mark.usefixtures("_junit")
+def test_a_junit_test_that_ends_on_one_side_is_the_counterexample(product, tmp_path):
+    codes = FEE.replace("return 3", "while (grams > 0) {} return 3"), FEE
+    example = in_java(product, tmp_path, codes, "Fee.of(1);", Verdict(Judgement.SAME, "")).counterexample
+    assert (example.before, example.after) == ("does not end", "passes")
+
+
+def test_a_new_test_that_ends_the_run_of_one_side_leaves_nothing_the_same(product, tmp_path, monkeypatch):
+    monkeypatch.setenv("VIRTUAL_ENV", sys.prefix)
+    codes, test = (FEES.replace("return []", "import os; os._exit(0)"), FEES), "import fees\ndef test_a(): pass\n"
+    sides = zip(("old", "new"), codes, (test, f"{test}def test_light(): fees.fee(1)\n"), strict=True)
+    tops = tuple(written(tmp_path / side, {"fees.py": code, "test_fees.py": text}) for side, code, text in sides)
+    suite = PythonSuite(product, tops, ["fees.py", "test_fees.py"], {"fees.py": codes}, tmp_path)
+    assert "test_light, whose file changed" in suite.judged("fees.py", Verdict(Judgement.SAME, "")).reason
+
+
+@pytest.mark.usefixtures("_junit")
+def test_a_file_has_one_time_on_both_sides(product, tmp_path):
+    old = (
+        'package shop;\npublic class Fee { static long of() {\nreturn new java.io.File("pom.xml").lastModified(); } }\n'
+    )
+    assert in_java(product, tmp_path, (old, old.replace("return", "return (long)")), "Fee.of();", UNREACHED).same
+
+
+@pytest.mark.parametrize(("method", "is_same"), [("int twice()", True), ("public int hashCode()", False)])
+@pytest.mark.usefixtures("_junit")
+def test_a_new_method_is_judged_by_its_callers_unless_it_overrides(product, tmp_path, method, is_same):
+    call = "for (var each : Fee.class.getDeclaredMethods()) try { each.invoke(new Fee()); } catch (Exception e) {}"
+    codes = "package shop;\npublic class Fee {}\n", f"package shop;\npublic class Fee {{\n{method} {{ return 2; }} }}\n"
+    assert in_java(product, tmp_path, codes, call, replace(UNREACHED, unreached=Lines((), (3,)))).same == is_same

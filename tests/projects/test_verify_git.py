@@ -170,3 +170,9 @@ def test_the_tests_judge_code_whose_neighbour_reads_the_clock(tmp_path):
     assert "in 1 of the repository's tests" in verdicts(top, status=0)[path]["reason"]
     written(top, {path: age.replace("Now.get()", "Now.get() / 2")})
     assert "differs from itself" in verdicts(top, status=3)[path]["reason"]
+
+
+def test_a_method_that_its_package_does_not_use_may_go_unreached(shop):
+    idle = "    static int odd(String code) {\n        if (code.hashCode() == 3556498) return 1;\n        return 0; }\n"
+    committed(written(shop, {"java/shop/Fee.java": FEE.replace("{\n", "{\n" + idle, 1)}))
+    assert verdicts(written(shop, {"java/shop/Fee.java": FEE}), status=0)

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import cached_property
 
 from refactorgpt.checker.java.planting import IS_ON, NUMERIC, Planted
@@ -30,7 +30,15 @@ SEEDED = {"java.util.Random": "seed()", "java.util.SplittableRandom": "seed()", 
 
 
 class Instrumented:
-    def __init__(self, code: str, unit: JavacNode, thorough: bool, faults: Sequence[Planted], stands_in: bool) -> None:
+    def __init__(
+        self,
+        code: str,
+        unit: JavacNode,
+        thorough: bool,
+        faults: Sequence[Planted],
+        stands_in: bool,
+        unused: Collection[str] = (),
+    ) -> None:
         """Without `thorough`, only statements are recorded, which no rule of Java's typing can object to."""
         self.sites: list[Site] = []
         self.numbers: dict[JavacNode, int] = {}
@@ -41,6 +49,7 @@ class Instrumented:
         self._unit = unit
         self._thorough = thorough
         self._stands_in = stands_in
+        self._unused = unused
         self._insertions: list[tuple[int, int, int, str]] = []
         self._removals: list[tuple[int, int]] = []
         self._mentions = Counter(
@@ -71,7 +80,9 @@ class Instrumented:
             method = node.symbol
             function = f"{function}.{method.name}({len(method.members)})"
             guards += f"{method.type}{[parameter.type for parameter in method.members]}"
-            dead = dead or ("private" in method.flags and method.kind == "METHOD" and not self._mentions[method])
+            is_unused = method.name in self._unused and not node.value and not {"public", "protected"} & {*method.flags}
+            is_hidden = is_unused or "private" in method.flags
+            dead = dead or (is_hidden and method.kind == "METHOD" and not self._mentions[method])
         place = (function, guards, dead)
         self._plant(node)
         if _is_statement(node) and node.start >= 0:

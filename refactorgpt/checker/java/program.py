@@ -178,7 +178,7 @@ class JavaProgram(CheckedProgram):
 
     def _instrument(self, planted: list[Planted]) -> tuple[Instrumented, bytes]:
         for thorough, chosen in [(True, planted), *([(True, [])] if planted else []), (False, [])]:
-            copy = Instrumented(self.code, self._unit, thorough, chosen, bool(self._stubs))
+            copy = Instrumented(self.code, self._unit, thorough, chosen, bool(self._stubs), self._terms.unused)
             compilation = self._toolchain.compile(copy.text(), False, COPY_DEPTH)
             if compilation.classes:
                 return copy, compilation.classes

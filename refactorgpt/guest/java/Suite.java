@@ -5,19 +5,23 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.io.PrintStream;
 import java.io.Writer;
+import java.lang.management.ManagementFactory;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Scanner;
+import java.util.Timer;
+import java.util.TimerTask;
 import java.util.TreeMap;
-import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import javax.tools.Diagnostic;
 import javax.tools.DiagnosticCollector;
@@ -33,18 +37,26 @@ import javax.tools.ToolProvider;
  * <p>Its arguments are the source of a runner, the repository, the module in it, the folders of sources and resources,
  * the jars, the counts of the sites and comparisons that are traced, and the files of tests. A file that does not
  * compile or load is left out, and standard error says why. Each test is answered by a line: the mark from standard
- * input, and then its name, its failure if it has one, and what {@link Witness} saw, with tabs between them.
+ * input, and then its name, its failure if it has one, its pace, and what {@link Witness} saw, with tabs between them.
+ * A test that uses too much of the processor is answered as stopped, and is the last.
  */
 public final class Suite {
     private static final Path CLASSES = Path.of("target", "classes");
     private static final int LONGEST_FAILURE = 400;
+    /** Of the processor, for one test. */
+    private static final Duration SLOW = Duration.ofSeconds(1);
+    private static final Duration ENDLESS = Duration.ofSeconds(8);
 
     private final JavaCompiler compiler = ToolProvider.getSystemJavaCompiler();
     private final StandardJavaFileManager files = compiler.getStandardFileManager(null, null, StandardCharsets.UTF_8);
     private final PrintStream answers = System.out;
     private final PrintStream complaints = System.err;
+    private final Thread tester = Thread.currentThread();
     private final String mark;
     private final List<String> options;
+    private volatile Running running;
+
+    private record Running(String name, Duration since) {}
 
     private Suite(String mark, String folders, String jars) {
         this.mark = mark;
@@ -69,9 +81,10 @@ public final class Suite {
         Thread.currentThread().setContextClassLoader(loader);
         System.setOut(new PrintStream(OutputStream.nullOutputStream()));
         System.setErr(System.out);
-        Class<?> running = loader.loadClass(withoutSuffix(runner.getFileName().toString()));
+        suite.watchForAHang();
+        Class<?> framework = loader.loadClass(withoutSuffix(runner.getFileName().toString()));
         for (String test : tests) {
-            suite.run(running, test);
+            suite.run(framework, test);
         }
         Runtime.getRuntime().halt(0);
     }
@@ -147,17 +160,44 @@ public final class Suite {
 
     private void run(Class<?> runner, String file) {
         String name = withoutSuffix(file.replaceFirst(".*src/\\w+/java/", "")).replace('/', '.');
-        BiConsumer<String, Throwable> ended = (test, thrown) -> {
+        Consumer<String> started = test -> running = new Running(file + "#" + oneLine(test), used());
+        Consumer<Throwable> ended = thrown -> {
             String failure = thrown == null ? "" : oneLine(thrown.toString());
             String shown = failure.substring(0, Math.min(failure.length(), LONGEST_FAILURE));
-            answers.println("\n" + mark + file + "#" + oneLine(test) + "\t" + shown + "\t" + Witness.take());
+            answer(running, shown, hasUsed(running, SLOW) ? "slow" : "quick", Witness.take());
+            running = null;
         };
         try {
             Class<?> type = runner.getClassLoader().loadClass(name);
-            runner.getMethod("run", Class.class, BiConsumer.class).invoke(null, type, ended);
+            runner.getMethod("run", Class.class, Consumer.class, Consumer.class).invoke(null, type, started, ended);
         } catch (ReflectiveOperationException | LinkageError unrunnable) {
             complaints.println(oneLine(String.valueOf(unrunnable.getCause() == null ? unrunnable : unrunnable.getCause())));
         }
+    }
+
+    private void watchForAHang() {
+        new Timer(true).schedule(new TimerTask() {
+            @Override
+            public void run() {
+                Running test = running;
+                if (test != null && hasUsed(test, ENDLESS)) {
+                    answer(test, "stopped", "stopped", "\t");
+                    Runtime.getRuntime().halt(0);
+                }
+            }
+        }, 0, SLOW.toMillis());
+    }
+
+    private void answer(Running test, String failure, String pace, String seen) {
+        answers.println("\n" + mark + String.join("\t", test.name(), failure, pace, seen));
+    }
+
+    private boolean hasUsed(Running test, Duration time) {
+        return used().minus(test.since()).compareTo(time) > 0;
+    }
+
+    private Duration used() {
+        return Duration.ofNanos(ManagementFactory.getThreadMXBean().getThreadCpuTime(tester.getId()));
     }
 
     private static String oneLine(String text) {

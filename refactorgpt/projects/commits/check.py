@@ -145,9 +145,8 @@ class CommitCheck:
             return _unsettled(f"The old version does not compile here: {problem}.")
         unused = change.unused_losses(before, after)
         tests = tuple(change.calls_in_tests(before, after)) if uses_tests else ()
-        terms = replace(
-            self.terms, may_rename=self.terms.may_rename or bool(unused), tests=tests, leaves_to_tests=uses_tests
-        )
+        terms = replace(self.terms, tests=tests, unused=tuple(unused), leaves_to_tests=uses_tests)
+        terms = replace(terms, may_rename=terms.may_rename or bool(unused))
         with Checker(before, old, terms=terms, seed=self.product.settings.checker_seed) as checker:
             verdict = checker.check(new, {*self.may_remove, *unused}, after)
         sides = (example.before, example.after) if (example := verdict.counterexample) else ("",)

@@ -56,17 +56,19 @@ class JavaSuite(Suite):
         return {
             name: Ran(
                 failure,
+                was_stopped=pace == "stopped",
+                is_slow=pace == "slow",
                 reached={watched: copy.lines_reached(set(map(int, sites.split())))} if copy else {},
                 results=digest,
             )
-            for name, failure, digest, sites in (row for row in rows if len(row) == 4)
+            for name, failure, pace, digest, sites in (row for row in rows if len(row) == 5)
         }
 
     def _witnessed(self, side: int, path: str) -> Witnessed:
         files, codes = (self.tops[0] / path, self.tops[1] / path), self.codes[path]
         java = JavaChange(self.product, files, codes, (), self.scratch).among_neighbours(with_state=True)[side]
         assert isinstance(java, JavaToolchain)
-        return Witnessed(codes[side], java.tree(codes[side]), changed_lines(*codes)[side])
+        return Witnessed(codes[side], java.tree(codes[side]), changed_lines(*codes)[side], codes[1 - side])
 
 
 def _joined(paths: Sequence[Path]) -> str:

@@ -3,6 +3,7 @@
 from collections.abc import Collection
 
 from refactorgpt.checker.java.instrumenting import Instrumented, calls_a_constructor
+from refactorgpt.languages.java import lexer
 from refactorgpt.languages.java.tree import JavacNode
 from refactorgpt.projects.commits.suite import Place
 
@@ -11,7 +12,8 @@ ZEROS = {"boolean": "false", **dict.fromkeys(("byte", "char", "short", "int", "l
 
 
 class Witnessed(Instrumented):
-    def __init__(self, code: str, unit: JavacNode, changed_lines: Collection[int]) -> None:
+    def __init__(self, code: str, unit: JavacNode, changed_lines: Collection[int], other_version: str) -> None:
+        self._known = set(lexer.tokens(other_version))
         self._changed_lines = set(changed_lines)
         super().__init__(code, unit, thorough=True, faults=(), stands_in=False)
 
@@ -43,6 +45,8 @@ class Witnessed(Instrumented):
         body, result = method["body"], _result_of(method)
         first, last = (self._code.count("\n", 0, at) + 1 for at in (method.start, method.end))
         is_changed = not self._changed_lines.isdisjoint(range(first, last + 1))
+        # Its callers have changed too, and answer for it. One that overrides has callers that have not.
+        is_changed = is_changed and (method.symbol.name in (*self._known, "<init>") or bool(method.value))
         kind = method.get("returnType")
         written = " ".join(self._code[kind.start : kind.end].split()) if kind else "void"
         declared = f"{'Object' if written == 'void' else written} {result} = {ZEROS.get(written, 'null')};"

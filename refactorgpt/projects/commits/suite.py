@@ -2,6 +2,7 @@
 
 import difflib
 import itertools
+import os
 import re
 import secrets
 import shutil
@@ -22,6 +23,7 @@ from refactorgpt.sandbox import Job
 from refactorgpt.wiring import Product
 
 NEAREST_FILES, MOST_FILES = 8, 32
+FILE_TIME = 1_600_000_000
 LONGEST_CAUSE = 200
 LARGEST_COPY = 4 << 20
 LIMITS = Limits(seconds=60, memory_mb=1024, output_kb=32 << 10, disk_mb=128)
@@ -38,6 +40,8 @@ class Ran:
 
     failure: str = ""
     was_stopped: bool = False
+    is_slow: bool = False
+    """It is no surprise, then, if it is stopped on the other side."""
     reached: Mapping[str, Sequence[Place]] = field(default_factory=dict)
     results: str = ""
     """A digest of what the calls that ran changed code gave, and of how they left their arguments."""
@@ -94,6 +98,9 @@ class Suite(ABC):
         if verdict.same and verdict.stood_in and (unrun := self._unrun(self._runs)):
             reason = f"No difference showed beside stand-ins. But {unrun[0]} changed too, and does not run here."
             return replace(verdict, verdict=Judgement.INCONCLUSIVE, reason=reason)
+        if verdict.same and (name := self._cut_short):
+            reason = f"No difference showed. But {name}, whose file changed too, ended on one version only."
+            return replace(verdict, verdict=Judgement.INCONCLUSIVE, reason=reason)
         if not verdict.same and self._tests and not all(self._runs):
             cause = f"The repository's tests did not run here. {self._last_words}".strip()
             return replace(verdict, reason=f"{verdict.reason} {cause}")
@@ -121,6 +128,8 @@ class Suite(ABC):
                 if source.is_file() and source.resolve() == source and source.stat().st_size <= LARGEST_COPY:
                     (tree / path).parent.mkdir(parents=True, exist_ok=True)
                     shutil.copyfile(source, tree / path)
+                    # Code may keep a file's time, which would then tell the sides apart.
+                    os.utime(tree / path, (FILE_TIME, FILE_TIME))
         return trees
 
     @cached_property
@@ -169,12 +178,14 @@ class Suite(ABC):
         return None
 
     def _told_apart(self, before: Runs, after: Runs) -> list[str]:
-        failures = {name: (before[name].failure, after[name].failure) for name in after if name in before}
-        return [
-            name
-            for name, (old, new) in failures.items()
-            if bool(old) != bool(new) and not self._lacks_a_name(old + new)
-        ]
+        return [name for name in after if name in before and self._differ(before[name], after[name])]
+
+    def _differ(self, old: Ran, new: Ran) -> bool:
+        if self._lacks_a_name(old.failure + new.failure):
+            return False
+        if old.was_stopped or new.was_stopped:
+            return old.was_stopped != new.was_stopped and not (old.is_slow or new.is_slow)
+        return bool(old.failure) != bool(new.failure)
 
     def _lacks_a_name(self, failure: str) -> bool:
         """Added and private names are no behaviour, so a test that fails for want of one says nothing."""
@@ -189,11 +200,21 @@ class Suite(ABC):
             *(name for old, new in sides for name in old ^ new),
         }
 
+    @cached_property
+    def _changed_tests(self) -> list[str]:
+        return [test for test in self._tests if text_of(self.tops[0] / test) != text_of(self.tops[1] / test)]
+
     def _unrun(self, runs: tuple[Runs, Runs]) -> list[str]:
         """The files of tests that came with the change, and of which no test ran on both sides."""
         ran = {name.partition("#")[0] for name in runs[0].keys() & runs[1].keys()}
-        changed = (test for test in self._tests if text_of(self.tops[0] / test) != text_of(self.tops[1] / test))
-        return [test for test in changed if test not in ran]
+        return [test for test in self._changed_tests if test not in ran]
+
+    @cached_property
+    def _cut_short(self) -> str | None:
+        """A test of such a file that ended on one side only, though others of the file ended on both."""
+        files = set(self._changed_tests).difference(self._unrun(self._runs))
+        missing = self._runs[0].keys() ^ self._runs[1].keys()
+        return min((name for name in missing if name.partition("#")[0] in files), default=None)
 
     def _reaching(self, path: str, unreached: Lines) -> int:
         """How many tests ran the changed code of this file with the same results. 0 unless they reach these lines."""

@@ -1,4 +1,4 @@
-import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import org.junit.platform.engine.TestExecutionResult;
 import org.junit.platform.engine.discovery.DiscoverySelectors;
 import org.junit.platform.launcher.TestExecutionListener;
@@ -6,22 +6,32 @@ import org.junit.platform.launcher.TestIdentifier;
 import org.junit.platform.launcher.core.LauncherDiscoveryRequestBuilder;
 import org.junit.platform.launcher.core.LauncherFactory;
 
-/** Runs one class of tests for the guest Suite, and tells it the name of each with what it threw, or null. */
+/** Runs one class of tests for the guest Suite, and tells it the name of each, and then what it threw or null. */
 public final class OnJUnit5 implements TestExecutionListener {
-    private final BiConsumer<String, Throwable> ended;
+    private final Consumer<String> started;
+    private final Consumer<Throwable> ended;
     private Throwable inSetUp;
 
-    private OnJUnit5(BiConsumer<String, Throwable> ended) {
+    private OnJUnit5(Consumer<String> started, Consumer<Throwable> ended) {
+        this.started = started;
         this.ended = ended;
     }
 
-    public static void run(Class<?> tests, BiConsumer<String, Throwable> ended) throws Throwable {
+    public static void run(Class<?> tests, Consumer<String> started, Consumer<Throwable> ended) throws Throwable {
         LauncherDiscoveryRequestBuilder request = LauncherDiscoveryRequestBuilder.request()
                 .configurationParameter("junit.jupiter.execution.parallel.enabled", "false");
-        OnJUnit5 listener = new OnJUnit5(ended);
+        OnJUnit5 listener = new OnJUnit5(started, ended);
         LauncherFactory.create().execute(request.selectors(DiscoverySelectors.selectClass(tests)).build(), listener);
         if (listener.inSetUp != null) {
             throw listener.inSetUp;
+        }
+    }
+
+    @Override
+    public void executionStarted(TestIdentifier test) {
+        if (test.isTest()) {
+            // What follows the engine and the class tells nested classes, overloads and invocations apart.
+            started.accept(test.getUniqueId().replaceFirst("^(\\[[^/]*/){2}", "").replaceAll("\\[[\\w-]+:|]", ""));
         }
     }
 
@@ -30,9 +40,7 @@ public final class OnJUnit5 implements TestExecutionListener {
         if (!test.isTest()) {
             inSetUp = result.getThrowable().orElse(inSetUp);
         } else if (result.getStatus() != TestExecutionResult.Status.ABORTED) {
-            // What follows the engine and the class tells nested classes, overloads and invocations apart.
-            String name = test.getUniqueId().replaceFirst("^(\\[[^/]*/){2}", "").replaceAll("\\[[\\w-]+:|]", "");
-            ended.accept(name, result.getThrowable().orElse(null));
+            ended.accept(result.getThrowable().orElse(null));
         }
     }
 }
