@@ -58,6 +58,8 @@ def negate(test: Expression, dialect: Dialect) -> Expression:
     if isinstance(test, Compare) and test.operator == ">" and dialect.measured(test.left) and is_literal(test.right, 0):
         return Compare(test.left, "==", test.right, effect=test.effect)
     if isinstance(test, Compare) and (opposite := dialect.opposite(test)):
+        if opposite == "<=" and test.left.type == "int" and is_literal(test.right, -1):
+            return Compare(test.left, "<", literal(0), effect=test.effect)
         return Compare(test.left, opposite, test.right, effect=test.effect)
     if isinstance(test, Logical):
         parts = [negate(part, dialect) for part in test.operands]

@@ -337,7 +337,9 @@ def _turns_plainly(statement: If, routine: Routine) -> bool:
     is_a_case = bool(statement.otherwise) and shape(test) in map(shape, earlier)
     body = statement.arms[0].body.statements
     is_a_choice = length_of(body) == 1 and not leaves(body)
-    return parts <= 2 and not (attached(statement) or equates_objects(test) or is_a_case or is_a_choice)
+    return parts <= 2 and not (
+        attached(statement) or equates_objects(test) or is_a_case or is_a_choice or find(Store, test)
+    )
 
 
 def _is_in_a_branch(statement: If, routine: Routine) -> bool:

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from refactorgpt.domain.project import ClassRecord, Options, Project, Result
-from refactorgpt.projects.builds.maven import NONE_RAN, MavenBuild
+from refactorgpt.projects.builds.maven import NONE_RAN, MavenBuild, effective_pom
 from refactorgpt.projects.git import Repository
 from refactorgpt.projects.java import checkstyle
 from refactorgpt.projects.java.mvn import complaint
@@ -122,3 +122,12 @@ def test_what_stopped_the_build_is_named_after_many_failing_tests():
 def test_what_checkstyle_forbids_is_unwanted(tmp_path):
     rules = {"config/checkstyle.xml": '<module name="AvoidInlineConditionals"/><!-- <module name="ReturnCount"/> -->'}
     assert checkstyle.unwanted(written(tmp_path, rules), rules) == {"conditional_expression"}
+
+
+@pytest.mark.parametrize("name", ["src/test/samples", "1st", "a b", "a:b", "x[0]"])
+def test_a_property_may_have_any_name(name):
+    odd = f"<{name}>two\n&lt;lines></{name}><{name} />"
+    root = effective_pom(
+        f'<?xml version="1.0"?><project a="b/c"><properties>{odd}<kept>1</kept><b/></properties></project>'
+    )
+    assert [each.tag for each in root.find("properties")] == ["kept", "b"]

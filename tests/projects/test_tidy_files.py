@@ -182,3 +182,38 @@ def test_an_early_return_is_not_turned_into_a_longer_guard(product):
     refusal = "        kind = type(b).__name__\n        a.log(kind)\n        raise TypeError(kind)\n"
     code = f"def f(a, b):\n    if not a.keys():\n        return b\n    else:\n{refusal}"
     assert "    if not a.keys():\n        return b\n" in as_a_paste(product, code)
+
+
+def test_every_diamond_and_override_of_a_file_is_made_at_once(product):
+    long = "    public static final Map<String, List<String>> NAMES_BY_THEIR_FIRST_LETTERS_IN_LOWER_CASE ="
+    code = f"""import java.util.*;
+class A {{
+{long}
+            new HashMap<String, List<String>>();
+    static {{
+        Set<String> seen = new HashSet<String>();
+        var kept = new HashSet<String>();
+        kept.addAll(seen);
+    }}
+    Iterator<String> f() {{
+        g(new HashSet<String>());
+        return new Iterator<String>() {{
+            public boolean hasNext() {{ return false; }}
+            public String next() {{ return ""; }}
+        }};
+    }}
+    private void g(Set<String> names) {{ names.clear(); }}
+}}
+"""
+    result = Engine(product.java, Restrictions(code), pytest.fail).plan(code).result.text
+    assert f"{long} new HashMap<>();" in result and "var kept = new HashSet<String>();" in result
+    assert (result.count("new HashSet<>()"), result.count("@Override")) == (2, 2)
+
+
+def test_the_opposite_of_above_minus_one_is_below_zero(product):
+    work = "            for (int i = 0; i < at; i++) {\n                f(i);\n                f(-i);\n            }\n"
+    code = (
+        f"class A {{\n    int f(int at) {{\n        if (at > -1) {{\n{work}            return 1;\n        }} else {{\n"
+    )
+    code += "            return 0;\n        }\n    }\n}\n"
+    assert "if (at < 0) {" in Engine(product.java, Restrictions(code), pytest.fail).plan(code).result.text

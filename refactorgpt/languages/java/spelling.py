@@ -59,11 +59,12 @@ def implied_modifiers(source: Source, unit: tree.JavacNode) -> list[Edit]:
 
 
 def missing_overrides(source: Source, unit: tree.JavacNode) -> list[Edit]:
-    """For the methods of named classes. An anonymous one may yet become a lambda."""
+    """Not for the only method of an anonymous class, which may yet become a lambda."""
     found = []
     for method in unit.walk():
-        is_named = method.parent is not None and method.parent.kind == "CLASS" and method.parent.role != "classBody"
-        if method.kind == "METHOD" and method.value and is_named and source.starts_line(method.start):
+        owner = method.parent
+        stays = owner and owner.kind == "CLASS" and (owner.role != "classBody" or owner.all("members")[1:])
+        if method.kind == "METHOD" and method.value and stays and source.starts_line(method.start):
             header = source.code[method.start : method["body"].start if method.get("body") else method.end]
             if "Override" not in header:
                 found.append(Edit(method.start, method.start, f"@Override\n{source.margin(method.start)}"))

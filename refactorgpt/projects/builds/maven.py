@@ -29,7 +29,7 @@ NONE_RAN = (
     "maven-surefire-plugin 2.22 or later in pom.xml."
 )
 # The help plugin may repeat the XML declaration, and writes any property as a tag, whatever its name.
-MALFORMED = re.compile(r"<\?xml .*?\?>|<(\w[\w.-]*[^\w\s.:/>-][^\s>]*|\d[^\s>]*)(>.*?</\1>| ?/>)")
+MALFORMED = re.compile(r"<\?xml .*?\?>|<(?![A-Za-z_][\w.-]*( ?/?>|\s+[\w.:-]+=))([^<>!?/][^<>]*?)(>[^<]*</\2>| ?/>)")
 
 
 class MavenBuild(Build):
@@ -60,7 +60,7 @@ class MavenBuild(Build):
                 "does_not_build",
                 f"The project does not build, so nothing was changed. `mvn test` says:\n{complaint(log)}",
             )
-        root = ElementTree.fromstring(MALFORMED.sub("", poms.read_text("utf-8", "replace")))
+        root = effective_pom(poms.read_text("utf-8", "replace"))
         described = (pom for pom in root.findall("{*}project") or [root] if _text(pom, "packaging") != "pom")
         modules = {_module(pom, self.maven.jdk): pom for pom in described}
         self._reports = {module: _report_folders(pom, module.folder) for module, pom in modules.items()}
@@ -122,6 +122,13 @@ class MavenBuild(Build):
 
     def _is_a_test_class(self, name: str) -> bool:
         return any(surefire.is_compiled(name, module.test_classes) for module in self._reports)
+
+
+def effective_pom(text: str) -> ElementTree.Element:
+    try:
+        return ElementTree.fromstring(MALFORMED.sub("", text))
+    except ElementTree.ParseError as error:
+        raise ToolFailed("no_tool", f"What `mvn help:effective-pom` wrote cannot be read: {error}.") from error
 
 
 def _module(pom: ElementTree.Element, jdk: Jdk) -> Module:
