@@ -80,7 +80,7 @@ class Suite(ABC):
     def judged(self, path: str, verdict: Verdict) -> Verdict:
         """Goes on from the checker's verdict on one file. If the nearest tests do not settle it, more are run."""
         found = self._judged(path, verdict)
-        is_open = found.verdict is Judgement.INCONCLUSIVE and all(self._runs)
+        is_open = not verdict.same and found.verdict is Judgement.INCONCLUSIVE and all(self._runs)
         further = self._wider._judged(path, verdict) if is_open and self._wider._tests != self._tests else found
         return found if further.verdict is Judgement.INCONCLUSIVE else further
 
