@@ -336,7 +336,7 @@ def _turns_plainly(statement: If, routine: Routine) -> bool:
     earlier = [arm.test for each in routine.preceding(statement)[-1:] if (arm := lone_arm(each))]
     is_a_case = bool(statement.otherwise) and shape(test) in map(shape, earlier)
     body = statement.arms[0].body.statements
-    is_a_choice = length_of(body) == 1 and not leaves(body)
+    is_a_choice = length_of(body) == 1 and not (leaves(body) and body[0].children)
     return parts <= 2 and not (
         attached(statement) or equates_objects(test) or is_a_case or is_a_choice or find(Store, test)
     )

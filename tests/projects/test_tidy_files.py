@@ -1,6 +1,7 @@
 """What the engine leaves alone in a file that was written with care."""
 
 import ast
+import textwrap
 
 import pytest
 
@@ -217,3 +218,22 @@ def test_the_opposite_of_above_minus_one_is_below_zero(product):
     )
     code += "            return 0;\n        }\n    }\n}\n"
     assert "if (at < 0) {" in Engine(product.java, Restrictions(code), pytest.fail).plan(code).result.text
+
+
+@pytest.mark.parametrize(
+    "methods",
+    [
+        "void f(int n) {\n  int size;\n  if (n > 0) {\n    size = n * n;\n    h(size, size);\n  } else {\n"
+        "    size = -n;\n    f(size + size);\n  }\n}",
+        "void f(int n) {\n  if (n > 0) {\n    if (n == 1) {\n      return;\n    } else {\n"
+        "      throw new IllegalStateException();\n    }\n  }\n  h(n, n);\n}",
+        "int end;\nvoid f(int at) {\n  final int rest = end - at;\n  h(rest, rest);\n}\n"
+        "int k(int at) {\n  final int rest = end - at;\n  return rest * rest;\n}",
+    ],
+    ids=["one declaration for two branches", "an exit beside a refusal", "a short formula in two methods"],
+)
+def test_a_tidy_class_keeps_these(product, methods):
+    careful = "".join(f"void {name}(int a, int b) {{\n  h(b, a);\n}}\n" for name in "abcdeghijlmnopqrstuvwxyz")
+    code = "class A {\n" + textwrap.indent(f"{methods}\n{careful}", "  ") + "}\n"
+    engine = FileEngine(product.java, Restrictions(code), pytest.fail, smells_in=lambda text: ())
+    assert engine.plan(code).result.text == code

@@ -16,7 +16,8 @@ from refactorgpt.techniques.base import Move, Offer, Phase, Rewrite
 
 MATTERS_OF_TASTE = frozenset(
     "remove_assignments_to_parameters remove_commented_code rename_variable split_temporary_variable name_table "
-    "inline_method compound_assignment use_loop use_plain_form RET501 RUF005 SIM201 SIM202 UP030".split()
+    "inline_method compound_assignment use_loop use_plain_form replace_temp_with_query "
+    "RET501 RUF005 SIM201 SIM202 UP030".split()
 )
 """Techniques, and rules of Ruff."""
 WRITE_F_STRINGS = frozenset({"use_f_string", "UP031", "UP032"})

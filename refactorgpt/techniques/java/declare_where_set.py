@@ -5,7 +5,7 @@ from refactorgpt.code.editing import remove
 from refactorgpt.code.expressions import Local, Store
 from refactorgpt.code.nodes import find
 from refactorgpt.code.routine import Routine
-from refactorgpt.code.statements import Case, Declare, blocks_of
+from refactorgpt.code.statements import Case, Declare, If, blocks_of
 from refactorgpt.code.variables import writes
 from refactorgpt.domain.snippet import Language
 from refactorgpt.techniques.base import Lesson, Move, Offer, Technique
@@ -58,7 +58,16 @@ class DeclareWhereSet(Technique):
                 why = f"In {routine.label}, `{variable.name}` is declared away from where it gets its value."
                 cases = (case.body.statements for case in routine.all(Case))
                 goes_into_a_case = any(first in body for body in cases for first in routine.settings(variable.name)[:1])
-                yield Move(routine, [declaration], why, remove(declaration), is_a_matter_of_taste=goes_into_a_case)
+                is_disputed = goes_into_a_case or _would_be_declared_twice(variable.name, routine)
+                yield Move(routine, [declaration], why, remove(declaration), is_a_matter_of_taste=is_disputed)
+
+
+def _would_be_declared_twice(name: str, routine: Routine) -> bool:
+    """Two branches of one `if` each set it for themselves."""
+    return any(
+        sum(name in writes(branch) for branch in blocks_of(each)) > 1 and not routine.is_read_after(each, name)
+        for each in routine.each(If)
+    )
 
 
 def _is_as_late_as_can_be(declaration: Declare, name: str, routine: Routine) -> bool:
