@@ -300,3 +300,10 @@ def test_a_variable_that_another_module_imports_keeps_its_value(tmp_path, model)
     model.replies += [edits(1, 1, "price = '[0-9]+ *ct'"), NOTHING, NOTHING]
     record = classes(project(folder, "--max-classes=1", OPENAI_BASE_URL=model.url))["forms.py"]
     assert record["result"] == "rolled back" and "price" in record["rounds"][0]["summary"]
+
+
+def test_a_package_in_a_namespace_hides_no_standard_module(tmp_path):
+    test = "import shop.functools, unittest\nclass T(unittest.TestCase):\n    def test(self): assert shop.functools.A\n"
+    files = {"shop/functools/__init__.py": "A = 1\n", "test_shop.py": test}
+    folder = committed(with_bare_environment(written(tmp_path / "a", files)))
+    assert project(folder)["project"]["last_suite"]["passed"] == ["test_shop.py#T.test"]

@@ -4,6 +4,7 @@ import json
 import os
 import re
 import shutil
+import sys
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -100,9 +101,11 @@ def import_roots(files: Sequence[str], folder: Path) -> list[str]:
 
 
 def root_of(path: str, folder: Path) -> str:
-    """The folder from which a file is imported."""
+    """The folder from which a file is imported. A package that is named like a standard one lies in a namespace."""
     parents = Path(path).parents
-    return next((each for each in parents if not (folder / each / "__init__.py").is_file()), Path()).as_posix()
+    root = next((each for each in parents if not (folder / each / "__init__.py").is_file()), Path())
+    is_in_a_namespace = Path(path).relative_to(root).parts[0] in sys.stdlib_module_names - {"test"}
+    return (root.parent if is_in_a_namespace else root).as_posix()
 
 
 def _note(session: Session, entry: list[object]) -> None:
