@@ -54,7 +54,8 @@ class Trivia:
         if own and own == outer and "\n" not in text:
             return OUTDENTED + text
         # Code that an editor has commented out stays at the left edge, and a member's Javadoc as its author set it.
-        if own and not text.startswith("/**"):
+        # So does a comment that has spaces where its code has tabs, or the reverse.
+        if own and margin.startswith(own) and not text.startswith("/**"):
             return text
         return KEEP + own + source.code[start:end].replace("\n", "\n" + KEEP)
 

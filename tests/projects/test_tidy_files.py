@@ -237,3 +237,25 @@ def test_a_tidy_class_keeps_these(product, methods):
     code = "class A {\n" + textwrap.indent(f"{methods}\n{careful}", "  ") + "}\n"
     engine = FileEngine(product.java, Restrictions(code), pytest.fail, smells_in=lambda text: ())
     assert engine.plan(code).result.text == code
+
+
+def test_a_comment_keeps_its_spaces_above_a_member_that_has_a_tab(product):
+    banner = "    // ---- methods ----\n\tA() {\n    }\n"
+    code = f"class A {{\n{banner}    int f(int a) {{\n        int b = a + 1;\n        return b;\n    }}\n}}\n"
+    result = Engine(product.java, Restrictions(code), pytest.fail).plan(code).result.text
+    assert banner in result and result != code
+
+
+def test_all_brackets_go_to_their_types(product):
+    code = "class A {\n    char[] rows[];\n    char[] a[], b;\n\n    void f(final byte bits[], int n) {\n    }\n}\n"
+    result = Engine(product.java, Restrictions(code), pytest.fail).plan(code).result.text
+    assert result == code.replace("[] rows[]", "[][] rows").replace("byte bits[]", "byte[] bits")
+
+
+def test_what_is_said_of_finding_nothing_goes_into_the_else(product):
+    search = "    for each in a:\n        if each.fits:\n            found = True\n            each.go()\n            break\n"
+    code = (
+        f"def f(a):\n    found = False\n{search}\n    # None fits.\n    if not found:\n        a.add()\n    a.close()\n"
+    )
+    result = Engine(product.python, Restrictions(code), pytest.fail, forced="use_for_else").plan(code).result.text
+    assert "    else:\n        # None fits.\n        a.add()\n" in result

@@ -7,8 +7,8 @@ from refactorgpt.languages.java import lexer, tree
 
 MODIFIERS = "public protected private abstract default static final transient volatile synchronized native".split()
 ARRAY_AFTER_NAME = re.compile(
-    r"(?<![\w$.])(?!new\b|return\b|instanceof\b)(?P<type>[\w$]+(?:<[\w$<>,? ]*>)?) +(?P<name>[\w$]+) *"
-    r"(?P<brackets>(?:\[\])+)(?= *[=;,)])"
+    r"(?<![\w$.])(?!new\b|return\b|instanceof\b)(?P<type>[\w$]+(?:<[\w$<>,? ]*>)?(?:\[\])*) +"
+    r"(?P<name>[\w$]+) *(?P<brackets>(?:\[\])+)(?= *[=;,)])"
 )
 IMPLIED = {
     ("METHOD", "INTERFACE"): re.compile(r"\b((public|abstract) +)+"),
@@ -36,7 +36,7 @@ def outdated(code: str) -> list[Edit]:
 
 def _stands_alone(array: re.Match[str]) -> bool:
     """In `int a[], b;` the brackets are only those of `a`."""
-    before, after = array.string[: array.start()].rstrip(), array.string[array.end() :]
+    before, after = array.string[: array.start()].rstrip().removesuffix("final").rstrip(), array.string[array.end() :]
     is_parameter = before.endswith(("(", ",")) and not re.search(r"\bfor\s*\($", before) and after.lstrip()[0] != "="
     depth = 0
     for letter in "" if is_parameter else after.partition(";")[0]:

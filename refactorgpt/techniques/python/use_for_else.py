@@ -1,9 +1,9 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from refactorgpt.code.comments import comments_in, opened, stripped
+from refactorgpt.code.comments import comments_in, opened, said
 from refactorgpt.code.conditions import truth
-from refactorgpt.code.editing import remove, rewrite, substitute
+from refactorgpt.code.editing import remove, substitute
 from refactorgpt.code.expressions import Local, Not
 from refactorgpt.code.loops import starting
 from refactorgpt.code.routine import Routine
@@ -63,10 +63,14 @@ class UseForElse(Technique):
             is_only_for_this = len([use for use in routine.readings(flag.name) if loop in routine.ancestors(use)]) == 0
             if (
                 is_paired
+                and arm.body.statements
                 and is_only_for_this
                 and not routine.is_read_after(check, flag.name)
                 and not comments_in(start)
             ):
-                new = replace(stripped(substitute(loop, remove(*sets))), otherwise=Block(opened(arm.body)))
+                # What is said above the test speaks of what happens when nothing was found.
+                first, *rest = opened(arm.body)
+                otherwise = Block((replace(first, above=(*said(check.above), *first.above)), *rest))
+                new = replace(substitute(loop, remove(*sets)), otherwise=otherwise, below=(*loop.below, *check.below))
                 why = f"In {routine.label}, `{flag.name}` only tells whether the loop ended with `break`."
-                yield Move(routine, [loop], why, {**remove(start), **rewrite([loop, check], new)})
+                yield Move(routine, [loop], why, {**remove(start), loop: new, check: ()})
