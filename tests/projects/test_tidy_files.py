@@ -253,7 +253,7 @@ def test_all_brackets_go_to_their_types(product):
 
 
 def test_what_is_said_of_finding_nothing_goes_into_the_else(product):
-    search = "    for each in a:\n        if each.fits:\n            found = True\n            each.go()\n            break\n"
+    search = "    for each in a:\n        if each.fits:\n            found = True\n            break\n"
     code = (
         f"def f(a):\n    found = False\n{search}\n    # None fits.\n    if not found:\n        a.add()\n    a.close()\n"
     )
