@@ -2,7 +2,6 @@
 
 import difflib
 import itertools
-import os
 import re
 import secrets
 import shutil
@@ -16,6 +15,7 @@ from typing import ClassVar, Self
 from refactorgpt.domain.execution import Limits
 from refactorgpt.domain.verdict import Counterexample, Judgement, Lines, Verdict
 from refactorgpt.projects.commits.ranking import likeliest
+from refactorgpt.projects.commits.trees import copy_sides
 from refactorgpt.projects.texts import text_of
 from refactorgpt.projects.tweaks import TESTS_MAY_MISS, tweaked_line
 from refactorgpt.projects.workspace import LOOKS_LIKE_A_TEST
@@ -23,11 +23,8 @@ from refactorgpt.sandbox import Job
 from refactorgpt.wiring import Product
 
 NEAREST_FILES, MOST_FILES = 8, 32
-FILE_TIME = 1_600_000_000
 LONGEST_CAUSE = 200
-LARGEST_COPY = 4 << 20
 LIMITS = Limits(seconds=60, memory_mb=1024, output_kb=32 << 10, disk_mb=128)
-OF_THE_TESTS = re.compile(r"(^|/)(tests?|testing|test_?data|test_?files|fixtures)/")
 BY_A_NAME = re.compile(r"(Attribute|Name|Import|ModuleNotFound|Type)Error|NoSuch(Field|Method)")
 NAMED = re.compile(r"(\w+)(?:'|\(|$)")
 Place = tuple[int, int]
@@ -116,20 +113,8 @@ class Suite(ABC):
 
     @cached_property
     def _trees(self) -> tuple[Path, Path]:
-        """Copies, so that the sandbox sees no history, no hidden file and nothing through a link."""
         trees = self.scratch / f"{type(self).__name__}-old", self.scratch / f"{type(self).__name__}-new"
-        old_files = {each.relative_to(self.tops[0]).as_posix() for each in self.tops[0].rglob("*")}
-        paths = [path for path in {*self.files, *self.codes, *old_files} if "/." not in f"/{path}"]
-        for tree, top in zip(trees, self.tops, strict=True):
-            for path in paths:
-                is_of_the_tests = OF_THE_TESTS.search(path) or LOOKS_LIKE_A_TEST.search(path)
-                is_of_its_side = path in self.codes or (path in old_files and not is_of_the_tests)
-                source = (top if is_of_its_side else self.tops[1]) / path
-                if source.is_file() and source.resolve() == source and source.stat().st_size <= LARGEST_COPY:
-                    (tree / path).parent.mkdir(parents=True, exist_ok=True)
-                    shutil.copyfile(source, tree / path)
-                    # Code may keep a file's time, which would then tell the sides apart.
-                    os.utime(tree / path, (FILE_TIME, FILE_TIME))
+        copy_sides(self.tops, trees, self.files, self.codes)
         return trees
 
     @cached_property
