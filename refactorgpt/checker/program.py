@@ -38,10 +38,14 @@ Locking = tuple[Hashable, ...]
 
 
 Touch = tuple[bool, Hashable]
-"""Whether it is a use of a lock or a thread, and what is used."""
+"""Whether it is a use of a lock or a thread, and what is used. A text names a call, such as a callback or a print."""
 
 
 def in_sections(steps: Iterable[Touch]) -> Locking:
+    """Where a call stands matters only beside a lock or a thread."""
+    steps = list(steps)
+    if not any(is_a_use for is_a_use, _ in steps):
+        steps = [step for step in steps if not isinstance(step[1], str)]
     groups = itertools.groupby(steps, key=lambda step: step[0])
     return tuple((tuple if is_a_use else frozenset)(what for _, what in group) for is_a_use, group in groups)
 

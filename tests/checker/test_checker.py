@@ -321,6 +321,12 @@ def test_what_leaves_its_lock_is_never_the_same_and_a_change_within_it_may_be(ve
     assert verify(before, before.replace(*staying.split("=>")).replace("coins", "cents")).same
 
 
+def test_a_print_is_no_matter_of_locks_in_a_function_that_has_none(verify):
+    greeting = "\n\ndef greet(name: str):\n    print(name)\n"
+    before = GUARDED["python"][0].replace("threading\n", "threading\nimport sys\n") + greeting
+    assert verify(before, before.replace("print(name)", "sys.stdout.write(f'{name}\\n')")).same
+
+
 def test_logging_can_tell_the_held_time(verify):
     before = (
         "import logging\n\n\ndef stamp():\n"

@@ -7,6 +7,9 @@ import sys
 
 import pytest
 
+from refactorgpt.checker.program import Terms
+from refactorgpt.domain.verdict import Judgement, Verdict
+from refactorgpt.projects.commits.check import CommitCheck
 from tests.project_support import committed, git, pom, written
 from tests.support import ROOT
 
@@ -60,6 +63,19 @@ def test_a_dropped_call_of_a_neighbour_with_state_is_not_the_same(shop):
     committed(written(shop, {"shop/log.py": LOG, "shop/fees.py": noting}))
     written(shop, {"shop/fees.py": noting.replace("    note('fee')\n", "")})
     assert "may keep state" in verdicts(shop, status=3)["shop/fees.py"]["reason"]
+
+
+def test_what_only_the_search_beside_stand_ins_finds_is_replayed_among_the_neighbours(shop, product):
+    class Unlucky(CommitCheck):
+        def _check(self, change, before, after, others, calls=None):
+            is_first = calls == change.calls_in_tests
+            return Verdict(Judgement.SAME, "") if is_first else super()._check(change, before, after, others, calls)
+
+    noting = "from shop.log import note\n\n\ndef fee(grams: int):\n    note('fee')\n    return grams % 256\n"
+    committed(written(shop, {"shop/log.py": LOG, "shop/fees.py": noting}))
+    written(shop, {"shop/fees.py": noting.replace(" % 256", "")})
+    (found,) = Unlucky(product, Terms(), (), is_alone=False).run(shop, "HEAD", ())
+    assert found.verdict.different and not found.verdict.stood_in
 
 
 def test_a_variable_that_another_module_imports_keeps_its_value(shop):

@@ -32,6 +32,9 @@ class Change(ABC):
     @abstractmethod
     def calls_in_tests(self, before: Toolchain, after: Toolchain) -> list[str]: ...
 
+    def runnable(self, calls: Sequence[str], before: Toolchain, after: Toolchain) -> list[str]:
+        return list(calls)
+
     def is_readable(self, code: str) -> bool:
         """Without its neighbours."""
         return True

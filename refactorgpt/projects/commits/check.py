@@ -1,8 +1,9 @@
 """Finds the files that changed since a revision, and gives a verdict on each."""
 
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
 from refactorgpt.checker import Checker
@@ -28,6 +29,8 @@ from refactorgpt.wiring import Product
 CHANGES: dict[str, type[Change]] = {".py": PythonChange, ".java": JavaChange}
 SUITES: dict[str, type[Suite]] = {".py": PythonSuite, ".java": JavaSuite}
 SAME_CODE = "Only its comments and its layout have changed."
+Calls = Callable[[Toolchain, Toolchain], list[str]]
+"""Gives written inputs that can run on both sides."""
 
 
 @dataclass(frozen=True)
@@ -124,33 +127,41 @@ class CommitCheck:
             return Verdict(Judgement.SAME, SAME_CODE)
         if self.is_alone or not change.is_readable(new):
             return self._check(change, alone, alone, others)
-        before, after = change.among_neighbours(with_state=True)
-        verdict = self._check(change, before, after, others, uses_tests=True)
+        real = change.among_neighbours(with_state=True)
+        verdict = self._check(change, *real, others, change.calls_in_tests)
         if not verdict.same or verdict.reason.startswith(SAME_FORM):
             return verdict
         # The state that real neighbours keep is not seen, so the calls to such neighbours are compared as well.
         before, after = change.among_neighbours(with_state=False)
         if set(before.stand_ins(old)) <= set(verdict.stood_in):
             return verdict
-        if not (calls := self._check(change, before, after, others)).different:
+        if not (example := (calls := self._check(change, before, after, others)).counterexample) or not calls.different:
             return verdict
+        again = self._check(change, *real, others, partial(change.runnable, [example.call]))
+        if again.different:
+            return again
         reason = "No result differs. But it uses its neighbours otherwise, and they may keep state that was not seen."
         return replace(calls, verdict=Judgement.INCONCLUSIVE, reason=reason)
 
     def _check(
-        self, change: Change, before: Toolchain, after: Toolchain, others: set[str], uses_tests: bool = False
+        self, change: Change, before: Toolchain, after: Toolchain, others: set[str], calls: Calls | None = None
     ) -> Verdict:
+        """With `calls`, it runs among its real neighbours, and the repository's tests will judge as well."""
         old, new = change.codes
         if problem := before.problem(old):
             return _unsettled(f"The old version does not compile here: {problem}.")
         unused = change.unused_losses(before, after)
-        tests = tuple(change.calls_in_tests(before, after)) if uses_tests else ()
-        terms = replace(self.terms, tests=tests, unused=tuple(unused), leaves_to_tests=uses_tests)
-        terms = replace(terms, may_rename=terms.may_rename or bool(unused))
+        terms = replace(
+            self.terms,
+            tests=tuple(calls(before, after)) if calls else (),
+            unused=tuple(unused),
+            leaves_to_tests=bool(calls),
+            may_rename=self.terms.may_rename or bool(unused),
+        )
         with Checker(before, old, terms=terms, seed=self.product.settings.checker_seed) as checker:
             verdict = checker.check(new, {*self.may_remove, *unused}, after)
         sides = (example.before, example.after) if (example := verdict.counterexample) else ("",)
-        if uses_tests and all("raises" in side for side in sides) and "FileNotFoundError" in "".join(sides):
+        if calls and all("raises" in side for side in sides) and "FileNotFoundError" in "".join(sides):
             reason = (
                 "Both versions fail on one input, in ways that differ. One may only miss a data file of the project."
             )

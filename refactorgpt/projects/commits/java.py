@@ -1,4 +1,5 @@
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 
 from refactorgpt.languages.java.neighbours import surroundings_of
@@ -26,12 +27,15 @@ class JavaChange(Change):
         return (before, after) if len(before.compile(old).errors) < len(java.compile(old).errors) else (java, java)
 
     def calls_in_tests(self, before: Toolchain, after: Toolchain) -> list[str]:
-        assert isinstance(before, JavaToolchain) and isinstance(after, JavaToolchain)
         old, new = self.codes
         naming = [texts for texts in self.tests if self.files[1].stem in texts[1]] or self.tests
         known, now = ([test for texts in naming for test in java_tests.calls_in(texts[side])] for side in (0, 1))
-        chosen = likeliest(now, set(known), old, new, java_tests.MOST_TESTS)
-        return java_tests.compiling(java_tests.compiling(chosen, new, after), old, before)
+        return self.runnable(likeliest(now, set(known), old, new, java_tests.MOST_TESTS), before, after)
+
+    def runnable(self, calls: Sequence[str], before: Toolchain, after: Toolchain) -> list[str]:
+        assert isinstance(before, JavaToolchain) and isinstance(after, JavaToolchain)
+        old, new = self.codes
+        return java_tests.compiling(java_tests.compiling(calls, new, after), old, before)
 
     def unused_losses(self, before: Toolchain, after: Toolchain) -> set[str]:
         """If only their package could see them, and no file there mentions them now."""

@@ -13,7 +13,7 @@ ZEROS = {"boolean": "false", **dict.fromkeys(("byte", "char", "short", "int", "l
 
 class Witnessed(Instrumented):
     def __init__(self, code: str, unit: JavacNode, changed_lines: Collection[int], other_version: str) -> None:
-        self._known = set(lexer.tokens(other_version))
+        self._known = {*lexer.tokens(other_version), "<init>"}
         self._changed_lines = set(changed_lines)
         super().__init__(code, unit, thorough=True, faults=(), stands_in=False)
 
@@ -46,7 +46,7 @@ class Witnessed(Instrumented):
         first, last = (self._code.count("\n", 0, at) + 1 for at in (method.start, method.end))
         is_changed = not self._changed_lines.isdisjoint(range(first, last + 1))
         # Its callers have changed too, and answer for it. One that overrides has callers that have not.
-        is_changed = is_changed and (method.symbol.name in (*self._known, "<init>") or bool(method.value))
+        is_changed = is_changed and (method.symbol.name in self._known or bool(method.value))
         kind = method.get("returnType")
         written = " ".join(self._code[kind.start : kind.end].split()) if kind else "void"
         declared = f"{'Object' if written == 'void' else written} {result} = {ZEROS.get(written, 'null')};"

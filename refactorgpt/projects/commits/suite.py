@@ -114,7 +114,9 @@ class Suite(ABC):
     @cached_property
     def _trees(self) -> tuple[Path, Path]:
         trees = self.scratch / f"{type(self).__name__}-old", self.scratch / f"{type(self).__name__}-new"
-        copy_sides(self.tops, trees, self.files, self.codes)
+        if not trees[1].exists():
+            # A wider run finds them there.
+            copy_sides(self.tops, trees, self.files, self.codes)
         return trees
 
     @cached_property
