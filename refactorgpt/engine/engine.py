@@ -110,8 +110,8 @@ class Engine:
                 # Like places are treated all or none.
                 self.limits.rejected |= partial
                 continue
-            if sharing := self._costly_sharing(start, end):
-                self.limits.rejected |= sharing
+            if regretted := self._regretted(start, end):
+                self.limits.rejected |= regretted
                 continue
             broken = self._first_broken(code, middle) or self._first_broken(code, end)
             if not broken:
@@ -121,8 +121,11 @@ class Engine:
             self.limits.rejected.add(broken.key)
         return self._told(planner, start, start, start)
 
-    def _costly_sharing(self, start: State, end: State) -> set[str]:
-        """To treat the last of some like places need not pay. If it costs more than all else gains, none is treated."""
+    def _regretted(self, start: State, end: State) -> set[str]:
+        """The steps that only the end shows to be wrong.
+
+        To treat the last of some like places need not pay. If it costs more than all else gains, none is treated.
+        """
         path = end.path()
         if self.forced or not any(each.technique and each.technique.completes for each in path):
             return set()

@@ -3,7 +3,7 @@ from dataclasses import replace
 from itertools import product
 
 from refactorgpt.code.clones import shape
-from refactorgpt.code.comments import attached, bare, comments_in, comments_inside, said, stripped
+from refactorgpt.code.comments import attached, bare, comments_in, comments_inside, is_end_mark, said, stripped
 from refactorgpt.code.conditions import Bound, bound_of, chosen, join, negate, operands, tested_values, truth
 from refactorgpt.code.editing import rewrite
 from refactorgpt.code.effects import is_harmless, is_pure
@@ -74,7 +74,7 @@ class MergeConditionals(Technique):
 
     def _chained(self, statement: If) -> If | None:
         inner, around = sole(statement.otherwise), statement.otherwise
-        if not isinstance(inner, If) or not around:
+        if not isinstance(inner, If) or not around or _ends_with_a_remark(around):
             return None
         twin = sole(statement.arms[-1].body)
         if isinstance(twin, If) and _are_halves(twin, inner):
@@ -99,6 +99,8 @@ class MergeConditionals(Technique):
         is_its_own_step = bool(said([*inner.above, outer.body.layout.note]) or operands(inner.arms[0].test, "or")[1:])
         are_both_explained = bool(attached(statement) and said(inner.above))
         if has_like_siblings or are_both_explained or (len(statement.arms) > 1 and is_its_own_step):
+            return None
+        if _ends_with_a_remark(outer.body):
             return None
         body = inner.arms[0].body
         body = replace(
@@ -212,6 +214,11 @@ def _stays_plain(old: If, new: If, routine: Routine) -> bool:
     are_short = all(routine.fits(If((Arm(arm.test, Block(())),)), old, WIDEST) for arm in new.arms)
     loses_a_guard = len(old.arms) == 1 < len(new.arms) - 1 and leaves(old.arms[0].body.statements)
     return len(bodies) < 2 and not said(list(remarks)) and are_short and not loses_a_guard
+
+
+def _ends_with_a_remark(body: Block) -> bool:
+    """It holds for that block alone, and would have no true place without it."""
+    return not all(map(is_end_mark, said([*body.statements[-1].below, *body.layout.tail])))
 
 
 def _can_be_one(first: Arm, second: Arm) -> bool:

@@ -5,6 +5,7 @@ import textwrap
 
 import pytest
 
+from refactorgpt.domain.project import Smell
 from refactorgpt.engine.engine import Engine
 from refactorgpt.engine.restrictions import Restrictions
 from refactorgpt.projects.backends.file_engine import FileEngine
@@ -70,6 +71,11 @@ DISPUTED = {
         "def f(a, b):\n    if (a == 1 and b in a) or (a == 2 and b):\n        pass\n    else:\n        a.close()\n"
     ),
     "a tuple among sets": "def f(a, b):\n    return b in {7, 8} and (a == 0 or a == 3)\n",
+    "one of two nested tests": (
+        "def f(a, b):\n    if a:\n        if b:\n            a.close()\n    a.load()\n"
+        "    if a.number_of_open_connections > a.highest_number_of_connections:\n"
+        "        if b.is_waiting_for_one:\n            b.close()\n"
+    ),
     "a guessed name": (
         "def f(strings, keep):\n    if not keep:\n        strings = [s.strip() for s in strings]\n"
         "    return strings[0]\n\n\n"
@@ -102,6 +108,12 @@ def in_a_project(product, code):
         product.python, Restrictions(code), pytest.fail, smells_in=lambda text: python_smells.of(ast.parse(text))
     )
     return engine.plan(code).result.text
+
+
+def tidy_class(members):
+    careful = "".join(f"void {name}(int a, int b) {{\n  h(b, a);\n}}\n" for name in "abcdeghijlmnopqrstuvwxyz")
+    imports = "import java.math.*;\n\n" * ("BigDecimal" in members)
+    return imports + "class A {\n" + textwrap.indent(f"{members}\n{careful}", "  ") + "}\n"
 
 
 def as_a_paste(product, code):
@@ -229,12 +241,29 @@ def test_the_opposite_of_above_minus_one_is_below_zero(product):
         "      throw new IllegalStateException();\n    }\n  }\n  h(n, n);\n}",
         "int end;\nvoid f(int at) {\n  final int rest = end - at;\n  h(rest, rest);\n}\n"
         "int k(int at) {\n  final int rest = end - at;\n  return rest * rest;\n}",
+        "void f(int n) {\n  if (n < 0) {\n    n = 0;\n  }\n  h(n, n);\n}\n"
+        "double size(double n) {\n  if (n < 0) {\n    n = 0;\n  }\n  return n * n;\n}",
+        "private StringBuilder log = new StringBuilder();\nprivate String        name;\n"
+        "int f(String n) {\n  name = n;\n  return log.append(name).length();\n}",
+        "BigDecimal f(BigDecimal heading, BigDecimal bearing, BigDecimal course, BigDecimal step) {\n"
+        + "".join(
+            f"  BigDecimal {name}Quadrant = {name}.divide(step, 0, RoundingMode.FLOOR);\n"
+            f"  {name}Quadrant = {name}Quadrant.multiply(step);\n"
+            for name in ("heading", "bearing", "course")
+        )
+        + "  return headingQuadrant.subtract(bearingQuadrant).add(courseQuadrant);\n}",
     ],
-    ids=["one declaration for two branches", "an exit beside a refusal", "a short formula in two methods"],
+    ids=[
+        "one declaration for two branches",
+        "an exit beside a refusal",
+        "a short formula in two methods",
+        "one of two bounds",
+        "fields in columns",
+        "a parameter named for its type",
+    ],
 )
 def test_a_tidy_class_keeps_these(product, methods):
-    careful = "".join(f"void {name}(int a, int b) {{\n  h(b, a);\n}}\n" for name in "abcdeghijlmnopqrstuvwxyz")
-    code = "class A {\n" + textwrap.indent(f"{methods}\n{careful}", "  ") + "}\n"
+    code = tidy_class(methods)
     engine = FileEngine(product.java, Restrictions(code), pytest.fail, smells_in=lambda text: ())
     assert engine.plan(code).result.text == code
 
@@ -259,3 +288,38 @@ def test_what_is_said_of_finding_nothing_goes_into_the_else(product):
     )
     result = Engine(product.python, Restrictions(code), pytest.fail, forced="use_for_else").plan(code).result.text
     assert "    else:\n        # None fits.\n        a.add()\n" in result
+
+
+def test_a_condition_gets_a_name_only_where_that_serves_several_places(product):
+    def planned(count):
+        asking = "void f{0}() {{\n  if (isOn && size > 0 && !isFull) {{\n    addItem();\n  }}\n  h(size, {0});\n}}\n"
+        members = "boolean isOn, isFull;\nint size;\nvoid addItem() {\n}\n" + "".join(map(asking.format, range(count)))
+        code = tidy_class(members)
+        smells = lambda text: [Smell("Complex Conditional", "f", 1)] * text.count("if (isOn &&")  # noqa: E731
+        return FileEngine(product.java, Restrictions(code), pytest.fail, smells_in=smells).plan(code).result.text
+
+    assert "shouldAddItem" in planned(2)
+    assert "shouldAddItem" not in planned(1)
+
+
+@pytest.mark.parametrize(("length", "is_joined"), [(93, True), (60, False), (97, False)])
+def test_a_statement_is_joined_if_only_its_depth_had_broken_it(product, length, is_joined):
+    call = f'show("{"x" * length}"\n                        .trim());'
+    code = (
+        f"class A {{ // {'-' * 107}\n    void show(String text) {{\n    }}\n\n    void f(int n) {{\n"
+        "        if (n > 0) {\n            if (n < 9) {\n"
+        f"                {call}\n            }}\n        }}\n    }}\n}}\n"
+    ).replace("x" * length, "x" * (length - 3))
+    result = Engine(product.java, Restrictions(code), pytest.fail).plan(code).result.text
+    assert "n > 0 && n < 9" in result
+    assert ('".trim());' in result) == is_joined
+
+
+def test_a_declaration_that_moves_keeps_the_authors_name_for_its_type(product):
+    code = (
+        "class A extends Thread {\n    void f(Thread[] all) {\n        State seen;\n"
+        "        for (Thread each : all) {\n            seen = each.getState();\n"
+        '            System.out.println(seen + " " + seen.ordinal());\n        }\n    }\n}\n'
+    )
+    result = Engine(product.java, Restrictions(code), pytest.fail).plan(code).result.text
+    assert "            State seen = each.getState();" in result

@@ -53,6 +53,14 @@ def settle(function: Function, written: Writer) -> Function:
     return function if body is function.body else replace(function, body=body)
 
 
+def written_before(function: Function, variable: Local) -> str:
+    """The name by which the author declared its class, which may be shorter than any that the imports show."""
+    read = function.origin.node if function.origin else None
+    earlier = (each for each in (read.nodes if read else ()) if isinstance(each, Assign | Declare))
+    names = (each.declared.removeprefix("final ") for each in earlier if declared_by(each) == variable.name)
+    return next((name for name in names if variable.type.endswith(f".{name}")), "")
+
+
 def declared_by(node: Node) -> str:
     is_declaration = isinstance(node, Assign | Declare) and node.declared
     return (

@@ -164,7 +164,8 @@ class JavaDialect(Dialect):
             is_fixed = (
                 sum(1 for each in function.body.nodes if any(is_local(t, variable.name) for t in each.targets)) == 1
             )
-            return (self.final if is_fixed else "") + self.names.written(variable.type)
+            type = declarations.written_before(function, variable) or self.names.written(variable.type)
+            return (self.final if is_fixed else "") + type
 
         return declarations.settle(function, written)
 

@@ -15,7 +15,7 @@ def diamonds(source: Source, unit: JavacNode, width: int) -> Iterator[Edit]:
         if not written or source.comments(written.start, written.end):
             continue
         name, _, given = source.code[written.start : written.end].partition("<")
-        if (arguments := _arguments(f"<{given}")) and arguments == _arguments(_wanted_of(made, source)):
+        if (arguments := _names_in(f"<{given}")) and arguments == _names_in(_wanted_of(made, source)):
             yield Edit(written.start, written.end, f"{name}<>")
             yield from _rejoined(made, len(given) - 1, source, width)
 
@@ -49,13 +49,14 @@ def _parameter(call: JavacNode, argument: JavacNode) -> str:
 
 def _rejoined(made: JavacNode, saved: int, source: Source, width: int) -> Iterator[Edit]:
     """It goes up behind its `=`, if only its type arguments kept it from there."""
-    above, rest = source.code[: made.start].rstrip(), source.code[made.start : source.line_end(made.start)].rstrip()
-    head = above.rpartition("\n")[2]
+    line = source.line_start(made.start)
+    above = source.line_start(max(0, line - 1))
+    head, rest = source.code[above:line].rstrip(), source.code[made.start : source.line_end(made.start)].rstrip()
     is_alone = source.starts_line(made.start) and head.endswith("=") and rest.endswith(";") and "//" not in head
     if is_alone and width < widest(f"{head} {rest}") <= width + saved:
-        yield Edit(len(above), made.start, " ")
+        yield Edit(above + len(head), made.start, " ")
 
 
-def _arguments(type: str) -> list[str]:
-    """By their simple names."""
+def _names_in(type: str) -> list[str]:
+    """The simple names within its angle brackets, at any depth."""
     return [part.rpartition(".")[2] for part in re.findall(r"[^<>,\s]+", type.partition("<")[2])]

@@ -55,10 +55,13 @@ from refactorgpt.code.statements import (
     blocks_of,
     sole,
 )
+from refactorgpt.domain.caching import cached
 from refactorgpt.languages.java.types import TypeNames
 
 EQUALITY, RELATION = 10, 11
 SUFFIXES = {"long": "L", "float": "f"}
+NOT_ONLY_WRAPPED = re.compile(rf'//|/\*|"""|[{{{KEEP}]')
+"""A comment, a text block or a body may be why a statement has several lines."""
 
 
 @dataclass(frozen=True)
@@ -308,11 +311,26 @@ class JavaPrinter(Printer):
             return self.source.text(clause.origin.start, clause.origin.end, self.source.margin(clause.origin.start))
         written = self.patched(clause)
         if written is not None and self.is_unchanged(clause):
-            return written
-        written = self._anew(clause) if written is None else written
+            return self._rejoined(clause, written)
+        written = self._rejoined(clause, self._anew(clause) if written is None else written)
         has_grown = not clause.origin or len(written) > clause.origin.end - clause.origin.start + len(self.style.unit)
         is_too_wide = "\n" not in written and "//" not in written and widest(written) + 1 > self._room
         return self._broken(clause, written) if is_too_wide and has_grown else written
+
+    def _rejoined(self, clause: Node, written: str) -> str:
+        """On one line, if it was broken only because it did not fit, and now it does."""
+        origin, source = clause.origin, self.source
+        if not origin or "\n" not in written or isinstance(clause, Definition) or NOT_ONLY_WRAPPED.search(written):
+            return written
+        before, after = _unwrapped(source.code[source.line_start(origin.start) : origin.end]), _unwrapped(written)
+        ending = len(" {" if isinstance(clause, Arm | Loop) else ";")
+        did_fit = widest(before) + ending <= self.style.width
+        width = self.style.width - self._room + len(after) + ending
+        return after if not did_fit and width <= min(self.style.width, self._widest_line) else written
+
+    @cached
+    def _widest_line(self) -> int:
+        return widest(self.source.code)
 
     def _broken(self, clause: Node, written: str) -> str:
         value = getattr(clause, "test" if isinstance(clause, Arm | While) else "value", None)
@@ -440,6 +458,10 @@ class JavaPrinter(Printer):
             case Store(operator=operator, value=value):
                 return f"{parts[1]} {operator}= {parts[0]}" if value else operator.replace("_", parts[0])
         raise Unwritable("it has no form of its own")
+
+
+def _unwrapped(text: str) -> str:
+    return re.sub(r"\s*\n\s*", " ", re.sub(r"(?<=[(.])\s*\n\s*|\s*\n\s*(?=[.)])", "", text))
 
 
 def _listed(parts: Sequence[str]) -> str:

@@ -13,6 +13,7 @@ from refactorgpt.engine.planner import Kind, Planner, State
 from refactorgpt.engine.restrictions import Restrictions
 from refactorgpt.engine.score import score
 from refactorgpt.projects.backends import maintainers
+from refactorgpt.projects.backends.half_done import half_done
 from refactorgpt.techniques.base import Move, Offer
 
 FOR_SMELLS = (
@@ -47,6 +48,10 @@ class FileEngine(Engine):
             smells=self._smells,
             is_tidy=self._is_tidy,
         )
+
+    def _regretted(self, start: State, end: State) -> set[str]:
+        is_judged = self._is_tidy and not self.is_unguided
+        return super()._regretted(start, end) | (half_done(end) if is_judged else set())
 
     @cached
     def _is_tidy(self) -> bool:

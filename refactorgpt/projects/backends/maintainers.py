@@ -39,6 +39,8 @@ def welcome(kind: Kind, offer: Offer, program: Program) -> Offer | None:
     if offer.is_a_matter_of_taste:
         return None
     is_a_guess = kind.name in GUESSES_AT_NAMES and bool(offer.names) and not _is_in_the_authors_words(offer)
+    # A name that serves one test is fitted to that place, and hides what the test compares.
+    is_a_guess = is_a_guess or (kind.name == "name_condition" and len(offer.changes) == 1)
     is_bare = bool(offer.constants) or any(not attached(each.function) for each in offer.helpers)
     lacks_a_comment = is_bare and _documents_helpers(program)
     if not is_a_guess and not lacks_a_comment:
@@ -78,8 +80,13 @@ def _gets(helper: Helper, move: Move) -> bool:
     verb, *noun = words.stem(function.name)
     calls = [each.value for each in users if isinstance(each, Assign) and isinstance(each.value, Call)]
     is_that_value = all(words.stem(assigned(each))[-len(noun) :] == tuple(noun) for each in users)
-    is_plain = all(isinstance(each, Name) for call in calls for each in call.arguments) and not find(Throw, function)
-    return verb == "get" and len(calls) == len(users) > 1 and is_that_value and is_plain
+    given = (pair for call in calls for pair in zip(function.parameters, call.arguments, strict=False))
+    is_plain = all(isinstance(value, Name) and _is_called(value.name, each.name) for each, value in given)
+    return verb == "get" and len(calls) == len(users) > 1 and is_that_value and is_plain and not find(Throw, function)
+
+
+def _is_called(name: str, general: str) -> bool:
+    return set(words.stem(general)) <= set(words.stem(name))
 
 
 def _users(function: Function, move: Move) -> list[Statement]:

@@ -7,6 +7,8 @@ from refactorgpt.languages.java import lexer
 from refactorgpt.smells.fields import FILLED_BY_TOOLS, steady_fields
 from refactorgpt.techniques.base import Lesson, Move, Offer, Phase, Technique
 
+IN_COLUMNS = re.compile(r"^\s*private [^=(;\n]*[\w>\]](\t| [ \t])[ \t]*\w+\s*[;=]", re.MULTILINE)
+"""A field whose name is lined up with those of others."""
 EXAMPLE = """\
 import java.util.*;
 
@@ -42,6 +44,6 @@ class MarkFinal(Technique):
                 for each in fields
             }
             names = ", ".join(self.quote(each.target) for each in fields)
-            yield Move(
-                self.program.routines[-1], fields[:1], f"Nothing assigns {names} again, and `final` says so.", changes
-            )
+            why = f"Nothing assigns {names} again, and `final` says so."
+            is_a_table = bool(IN_COLUMNS.search(self.dialect.source.code))
+            yield Move(self.program.routines[-1], fields[:1], why, changes, is_a_matter_of_taste=is_a_table)

@@ -107,8 +107,10 @@ def _may_fail_to_close(opening: Assign, routine: Routine) -> bool:
     if opening.target.type.startswith("java.sql."):
         # A database's own failures are of one type.
         return bool(routine.all(Throw))
+    if not opening.target.type.startswith(("java.io.", "java.net.")):
+        return False
     own = {assigned(each) for each in routine.each(Assign) if _opens(each) and _is_own(each.value, set())}
-    return opening.target.type.startswith(("java.io.", "java.net.")) and not _is_own(opening.value, own)
+    return not _is_own(opening.value, own)
 
 
 def _closed_below(opening: Assign, routine: Routine) -> Changes | None:

@@ -1,0 +1,35 @@
+"""Steps that change some of a file's like places and leave others, so that it would say one thing in two ways."""
+
+from refactorgpt.code.clones import shape
+from refactorgpt.code.printer import Unwritable
+from refactorgpt.code.program import Program
+from refactorgpt.engine.planner import Kind, State
+from refactorgpt.techniques.base import Move, Phase, Wishes
+
+LEAST_TWIN = 6
+"""Tokens. Smaller code is alike by chance."""
+
+
+def half_done(end: State) -> set[str]:
+    """The keys of those on the way to this version."""
+    program = end.program
+    untouched = {shape(each) for each in program.module.nodes if each.origin and each.origin.node is each}
+    found = set()
+    for state in end.path():
+        kind, move = state.technique, state.move
+        if kind and isinstance(move, Move) and kind.phase is Phase.SIMPLIFY and not kind.clears_up:
+            first, *others = move.place
+            is_replaced = not others and first in move.changes and first.size >= LEAST_TWIN
+            if (is_replaced and shape(first) in untouched) or _is_still_on_offer(kind, move, program):
+                found.add(state.key)
+    return found
+
+
+def _is_still_on_offer(kind: Kind, move: Move, program: Program) -> bool:
+    """For the same reason, elsewhere in its function. What reshapes code is weighed for each place by itself."""
+    routine = program.routine(move.routine.function.callee)
+    try:
+        offers = kind(program, Wishes()).look_at(routine) if routine and not kind.reshapes else ()
+        return any(isinstance(each, Move) and each.why == move.why for each in offers)
+    except Unwritable:
+        return False
