@@ -99,11 +99,11 @@ def _of_guarded(test: Expression) -> Words:
 
 def _of_range(test: Expression) -> Words:
     match operands(test, "and"):
-        case [Compare(left=subject, operator=">" | ">="), Compare(left=other, operator="<" | "<=")] if same(
-            subject, other
-        ):
-            thing = values.of_thing(subject)
-            return ("is", *thing, "in", "range") if words.says_something(thing) else ()
+        case [Compare(operator=">" | ">=") as low, Compare(operator="<" | "<=") as high] if same(low.left, high.left):
+            thing = values.of_thing(low.left)
+            # Constants say which range it is, and the name would hide that.
+            is_named = all(getattr(each.right, "name", "").isupper() for each in (low, high))
+            return ("is", *thing, "in", "range") if words.says_something(thing) and not is_named else ()
     return ()
 
 
@@ -125,8 +125,15 @@ def of_consequence(arm: Arm, routine: Routine) -> Iterator[Words]:
             if is_alone and fault[1:] and (_is_a_state(fault) or _is_a_state(fault[:1])):
                 yield ("is", *fault)
     elif (call := called(only)) and not call.owner and (named := words.stem(call.name))[1:] and named[0] in words.VERBS:
-        leads_there_too = (each for each in routine.all(Call) if each is not call and each.name == call.name)
-        yield () if any(siblings) or any(leads_there_too) else ("should", *named)
+        yield ("should", *named) if not any(siblings) and _is_the_rule_for(call, arm, routine) else ()
+
+
+def _is_the_rule_for(call: Call, arm: Arm, routine: Routine) -> bool:
+    """No other test leads to that call, or else this one is asked again in other methods."""
+    around = routine.owner or routine.body
+    is_repeated = any(each is not arm and same(each.test, arm.test) for each in find(Arm, around))
+    calls = find(Call, routine.body if is_repeated else around)
+    return not any(each is not call and each.name == call.name for each in calls)
 
 
 def _is_a_state(said: Words) -> bool:

@@ -5,7 +5,6 @@ import textwrap
 
 import pytest
 
-from refactorgpt.domain.project import Smell
 from refactorgpt.engine.engine import Engine
 from refactorgpt.engine.restrictions import Restrictions
 from refactorgpt.projects.backends.file_engine import FileEngine
@@ -288,18 +287,6 @@ def test_what_is_said_of_finding_nothing_goes_into_the_else(product):
     )
     result = Engine(product.python, Restrictions(code), pytest.fail, forced="use_for_else").plan(code).result.text
     assert "    else:\n        # None fits.\n        a.add()\n" in result
-
-
-def test_a_condition_gets_a_name_only_where_that_serves_several_places(product):
-    def planned(count):
-        asking = "void f{0}() {{\n  if (isOn && size > 0 && !isFull) {{\n    addItem();\n  }}\n  h(size, {0});\n}}\n"
-        members = "boolean isOn, isFull;\nint size;\nvoid addItem() {\n}\n" + "".join(map(asking.format, range(count)))
-        code = tidy_class(members)
-        smells = lambda text: [Smell("Complex Conditional", "f", 1)] * text.count("if (isOn &&")  # noqa: E731
-        return FileEngine(product.java, Restrictions(code), pytest.fail, smells_in=smells).plan(code).result.text
-
-    assert "shouldAddItem" in planned(2)
-    assert "shouldAddItem" not in planned(1)
 
 
 @pytest.mark.parametrize(("length", "is_joined"), [(93, True), (60, False), (97, False)])

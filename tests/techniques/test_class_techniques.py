@@ -191,6 +191,22 @@ def test_a_message_names_a_test_only_if_no_other_place_gives_it(product):
     assert planned(product, java(alone.replace("Done", "Invalid size"))) is None
 
 
+def test_a_call_names_a_test_only_if_no_other_test_leads_to_it(product):
+    asking = "static void f(int a, int b) {\n    if (a > b && b > 0 || a == b * b) {\n        writeGap();\n    }\n}"
+    methods = asking, "static void writeGap() {\n}"
+    assert "shouldWriteGap" in planned(product, java(*methods)).code
+    assert planned(product, java(*methods, "static void g(int a) {\n    if (a > 1) writeGap();\n}")) is None
+
+
+@pytest.mark.parametrize(("bounds", "is_named"), [(("low", "high"), True), (("SMALL_FROM", "SMALL_TO"), False)])
+def test_a_range_of_constants_is_not_hidden_behind_a_name(product, bounds, is_named):
+    test = "isOn && size >= {} && size <= {}".format(*bounds)
+    method = f"static void f(boolean isOn, int size, int low, int high) {{\n    if ({test}) {{\n        low++;\n"
+    code = java("static final int SMALL_FROM = 1, SMALL_TO = 9;", method + "    }\n    System.out.print(low);\n}")
+    proposal = planned(product, code)
+    assert bool(proposal and "isSizeInRange" in proposal.code) == is_named
+
+
 @pytest.mark.parametrize(("fault", "name"), [("InvalidSize", "isInvalidSize("), ("ParcelFormat", None)])
 def test_an_exception_names_a_test_only_if_it_says_what_is_wrong(product, fault, name):
     guard = f"if (a > b && b > 0 || a == b * b) {{\n        throw new {fault}Error();\n    }}"

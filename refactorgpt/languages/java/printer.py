@@ -60,8 +60,8 @@ from refactorgpt.languages.java.types import TypeNames
 
 EQUALITY, RELATION = 10, 11
 SUFFIXES = {"long": "L", "float": "f"}
-NOT_ONLY_WRAPPED = re.compile(rf'//|/\*|"""|[{{{KEEP}]')
-"""A comment, a text block or a body may be why a statement has several lines."""
+NOT_ONLY_WRAPPED = re.compile(rf'//|/\*|"""|[@{{{KEEP}]')
+"""A comment, a text block, an annotation or a body may be why a statement has several lines."""
 
 
 @dataclass(frozen=True)

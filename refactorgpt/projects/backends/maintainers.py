@@ -39,8 +39,6 @@ def welcome(kind: Kind, offer: Offer, program: Program) -> Offer | None:
     if offer.is_a_matter_of_taste:
         return None
     is_a_guess = kind.name in GUESSES_AT_NAMES and bool(offer.names) and not _is_in_the_authors_words(offer)
-    # A name that serves one test is fitted to that place, and hides what the test compares.
-    is_a_guess = is_a_guess or (kind.name == "name_condition" and len(offer.changes) == 1)
     is_bare = bool(offer.constants) or any(not attached(each.function) for each in offer.helpers)
     lacks_a_comment = is_bare and _documents_helpers(program)
     if not is_a_guess and not lacks_a_comment:
