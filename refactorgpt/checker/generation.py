@@ -28,10 +28,8 @@ class Generator:
         self._random = random
         self._values = Values(random, scalars)
         self._dialogue = Dialogue(random, scalars.answer, scalars.commands)
-        self._kinds = {
-            routine: list(dict.fromkeys(kind for each in routine.parameters for kind in each.kind.within()))
-            for routine in routines
-        }
+        self._kinds: dict[EntryPoint, list[Kind] | None] = dict.fromkeys(routines)
+        """Worked out when they are needed, since most generators serve only one routine."""
         self._endless: set[EntryPoint] = set()
         """Those that a callback must not call, since they call it again."""
         self.scalars = scalars
@@ -130,10 +128,16 @@ class Generator:
         random = self._random
         if case.calls and random.random() < chance:
             case = heaps.with_a_shared_object(case, random)
-        takes_callbacks = any(kind.is_callback for call in case.calls for kind in self._kinds.get(call.routine, ()))
+        takes_callbacks = any(kind.is_callback for call in case.calls for kind in self._kinds_of(call.routine))
         if takes_callbacks and random.random() < 2.5 * chance:
             case = heaps.with_a_meddling_callback(case, random, self._call_like)
         return case
+
+    def _kinds_of(self, routine: EntryPoint) -> list[Kind]:
+        """All that its arguments can hold."""
+        if self._kinds.get(routine, []) is None:
+            self._kinds[routine] = list(dict.fromkeys(k for each in routine.parameters for k in each.kind.within()))
+        return self._kinds.get(routine) or []
 
     def _call_like(self, call: Call) -> Call | None:
         others = [
@@ -149,8 +153,8 @@ class Generator:
 
     def _link(self, routine: EntryPoint, calls: list[Call]) -> None:
         """Makes a few objects, and gives them to each other, which leaves cycles."""
-        kinds = [kind for kind in (*self._kinds[routine], routine.receiver) if kind and kind.tag is Tag.OBJECT]
-        links = [other for other, taken in self._kinds.items() if other.receiver in kinds and {*taken} & {*kinds}]
+        kinds = [kind for kind in (*self._kinds_of(routine), routine.receiver) if kind and kind.tag is Tag.OBJECT]
+        links = [other for other in self._kinds if other.receiver in kinds and {*self._kinds_of(other)} & {*kinds}]
         if links:
             count = self._random.randint(1, 3)
             makers = [maker for link in links if link.receiver for maker in link.receiver.makers if maker.returns]
@@ -186,7 +190,7 @@ class Generator:
         return varied if varied.calls else case
 
     def _begin(self, routines: Sequence[EntryPoint | None], present: Sequence[Value] = ()) -> None:
-        kinds = (kind for routine in routines if routine and not present for kind in self._kinds.get(routine, ()))
+        kinds = (kind for routine in routines if routine and not present for kind in self._kinds_of(routine))
         self._values.begin(present, list(dict.fromkeys(name for kind in kinds for name in kind.variants)))
         self.scalars.tame = not self.costly.isdisjoint(routines)
 

@@ -50,10 +50,12 @@ class Kind:
 
     def within(self) -> "list[Kind]":
         """Itself, and all that its values can hold."""
-        found = [self]
+        found, seen = [self], {self}
         for kind in found:
             taken = (parameter.kind for maker in kind.makers for parameter in maker.parameters)
-            found += [part for part in dict.fromkeys([*kind.parts, *taken]) if part not in found]
+            new = [part for part in dict.fromkeys([*kind.parts, *taken]) if part not in seen]
+            found += new
+            seen.update(new)
         return found
 
 

@@ -76,8 +76,10 @@ def _of_choices(test: Expression, dialect: Dialect) -> Words:
     if len(pairs) < max(2, len(operands(test, "or"))) or not all(same(left, pairs[0][0]) for left, _ in pairs):
         return ()
     constants = [right for _, right in pairs]
-    if all(isinstance(each, Literal) and isinstance(each.value, str) and each.value.isspace() for each in constants):
-        return ("is", "whitespace")
+    texts = [str(each.value) if isinstance(each, Literal) else "" for each in constants]
+    if all(each.isspace() for each in texts):
+        are_breaks = all(each.splitlines() == [""] for each in texts)
+        return ("is", "whitespace") if " " in texts else ("is", "line", "break") if are_breaks else ()
     shared = words.shared([words.stem(each.name) if isinstance(each, Name | Member) else () for each in constants])
     return ("is", *shared) if set(shared).difference(words.PREPOSITIONS) else ()
 

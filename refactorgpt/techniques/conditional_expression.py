@@ -126,7 +126,7 @@ class ConditionalExpression(Technique):
         is_simple = is_simple and not (self.dialect.features.chooses_value_first and isinstance(choice.then, Binary))
         is_boolean = truth(first) is not None or truth(second) is not None
         small, large = sorted((first, second), key=lambda each: each.size)
-        says_it_twice = bool(find(Call, small)) and any(same(small, each) for each in large.nodes)
+        says_it_twice = any(same(small, each) for each in (large.nodes if find(Call, small) else [large]))
         is_plain = (
             is_simple and not is_boolean and not says_it_twice and choice.size <= largest and not _suspends(choice)
         )

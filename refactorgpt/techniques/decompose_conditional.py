@@ -80,6 +80,8 @@ class DecomposeConditional(Extraction):
         if isinstance(chain, If) and sum(shape(each.test) == shape(test) for each in chain.arms) > 1:
             # One rung of a ladder reads best like the others.
             names = []
+        if not arm and _has_a_like_sibling(test, routine):
+            names = []
         if not (any(names) or self.is_forced or isinstance(routine.parents[test], Arm | While)):
             # A placeholder stands for the whole test on its line.
             return
@@ -104,6 +106,12 @@ class DecomposeConditional(Extraction):
         ]
         why = f"A condition in {routine.label} has too many parts to take in. {additions.listed} says what they ask."
         yield additions.move(routine, [statement], why, dict.fromkeys(copies, helper.call))
+
+
+def _has_a_like_sibling(test: Expression, routine: Routine) -> bool:
+    """One of several ranges reads best like the others."""
+    around = routine.parents[test]
+    return isinstance(around, Logical) and sum(shape(each) == shape(test) for each in around.operands) > 1
 
 
 def _can_call(other: Routine, host: Routine) -> bool:

@@ -353,7 +353,7 @@ def _is_a_plain_guard(guard: Statement, main: Sequence[Statement], is_new: bool)
     match arm.body.statements if arm else ():
         case [*_, Throw()]:
             return not all(isinstance(each, Throw) for each in main)
-        case [Continue()] if is_new and len(main) == 1:
+        case [Continue()] if is_new:
             return False
         case [Continue() | Return(value=None)]:
             return length_of(main) > LEAST_MAIN_WORK and (not is_new or max(map(nesting, main)) > 1)

@@ -166,7 +166,8 @@ class InlineTemp(Technique):
         ):
             changes = {use: replace(other, origin=None) for use in uses(name, *rest)}
             why = f"In {routine.label}, `{name}` only copies `{other.name}`."
-            yield Move(routine, [setting], why, {**changes, **remove(setting)})
+            is_named = bool(setting.origin) and _is_left_over(name, routine)
+            yield Move(routine, [setting], why, {**changes, **remove(setting)}, is_a_matter_of_taste=is_named)
 
 
 def _is_left_over(name: str, routine: Routine) -> bool:

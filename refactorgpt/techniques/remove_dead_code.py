@@ -30,6 +30,7 @@ from refactorgpt.code.statements import (
     Try,
     assigned,
     called,
+    is_docstring,
     leaves,
     lone_arm,
     sole,
@@ -73,8 +74,11 @@ class RemoveDeadCode(Technique):
         yield from self._unused_variables(routine)
         for statement in routine.statements:
             if (why := self._why_idle(statement, routine)) and _can_go(statement, routine):
-                # The only call that is idle is `super()`, which some authors write in every constructor.
-                yield Move(routine, [statement], why, remove(statement), is_a_matter_of_taste=bool(called(statement)))
+                # Some authors write `super()` in every constructor, and `pass` below a lone docstring.
+                is_a_habit = bool(called(statement)) or (
+                    isinstance(statement, Other) and any(map(is_docstring, routine.preceding(statement)[-1:]))
+                )
+                yield Move(routine, [statement], why, remove(statement), is_a_matter_of_taste=is_a_habit)
             elif isinstance(statement, Try) and _only_throws_again(statement):
                 why = f"In {routine.label}, a handler only throws again what it has caught."
                 yield Move(routine, [statement], why, rewrite([statement], *opened(statement.body)))

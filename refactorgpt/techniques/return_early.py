@@ -144,7 +144,8 @@ class ReturnEarly(Technique):
         settled = [
             each for each in exits if any(assigned(other) in carried for other in (*routine.preceding(each), each))
         ]
-        if is_plain and isinstance(statement, Loop) and is_endless(statement):
+        is_a_counter = any(each.operator for each in find(Assign, statement) if carried[0] in writes(each))
+        if is_plain and isinstance(statement, Loop) and is_endless(statement) and not (is_a_counter and exits[1:]):
             settled = exits
         holders = (
             holder

@@ -205,7 +205,10 @@ def _periods(statements: Run) -> Iterator[list[Run]]:
 
 
 def _are_some_of_more(copies: Sequence[Run], block: Block) -> bool:
-    """They are branches, and several like them would stay outside the loop."""
+    """Part of one more turn follows them. Or they are branches, and several like them would stay outside the loop."""
     first, taken = copies[0][0], {each for copy in copies for each in copy}
+    following = block.statements[block.statements.index(copies[-1][-1]) + 1 :][:1]
+    if isinstance(first, Assign) and any(shape(each) == shape(first) and first.operator for each in following):
+        return True
     left = [each for each in block.statements if each not in taken and shape(each) == shape(first)]
     return bool(blocks_of(first)) and len(left) > 1

@@ -1,7 +1,6 @@
 """What the engine leaves alone in a file that was written with care."""
 
 import ast
-import textwrap
 
 import pytest
 
@@ -75,6 +74,26 @@ DISPUTED = {
         "    if a.number_of_open_connections > a.highest_number_of_connections:\n"
         "        if b.is_waiting_for_one:\n            b.close()\n"
     ),
+    "several filters in one line": (
+        "def f(rows):\n    kept = []\n    for row in rows:\n        if row.is_blank:\n            continue\n"
+        "        if row.is_old:\n            continue\n        kept.append(row)\n    return kept\n"
+    ),
+    "a hook that does nothing": 'def f(a):\n    """For those who need it."""\n\n    pass\n',
+    "a getter that checks": "class A:\n    def check_range(self, value, low):\n        if int(value) < low:\n"
+    "            raise ValueError(value)\n\n    def compare(self, first, last, low):\n        if first > last:\n"
+    "            raise ValueError(low)\n\n"
+    + "\n".join(
+        f"    def {name}(self, text, low):\n        if text.{test}():\n            parts = text.split('/')\n"
+        "            ends = parts[0].split('-')\n            self.check_range(value=ends[0], low=low)\n"
+        "            self.check_range(value=ends[1], low=low)\n            self.compare(ends[0], ends[1], low=low)\n"
+        f"            {rest}\n"
+        for name, test, rest in (
+            ("hour", "isupper", "self.hours = parts[1]"),
+            ("day", "islower", "print(parts[1])"),
+            ("month", "isalpha", "del parts[1]"),
+            ("year", "isdigit", "self.years += parts[1:]"),
+        )
+    ),
     "a guessed name": (
         "def f(strings, keep):\n    if not keep:\n        strings = [s.strip() for s in strings]\n"
         "    return strings[0]\n\n\n"
@@ -107,12 +126,6 @@ def in_a_project(product, code):
         product.python, Restrictions(code), pytest.fail, smells_in=lambda text: python_smells.of(ast.parse(text))
     )
     return engine.plan(code).result.text
-
-
-def tidy_class(members):
-    careful = "".join(f"void {name}(int a, int b) {{\n  h(b, a);\n}}\n" for name in "abcdeghijlmnopqrstuvwxyz")
-    imports = "import java.math.*;\n\n" * ("BigDecimal" in members)
-    return imports + "class A {\n" + textwrap.indent(f"{members}\n{careful}", "  ") + "}\n"
 
 
 def as_a_paste(product, code):
@@ -231,42 +244,6 @@ def test_the_opposite_of_above_minus_one_is_below_zero(product):
     assert "if (at < 0) {" in Engine(product.java, Restrictions(code), pytest.fail).plan(code).result.text
 
 
-@pytest.mark.parametrize(
-    "methods",
-    [
-        "void f(int n) {\n  int size;\n  if (n > 0) {\n    size = n * n;\n    h(size, size);\n  } else {\n"
-        "    size = -n;\n    f(size + size);\n  }\n}",
-        "void f(int n) {\n  if (n > 0) {\n    if (n == 1) {\n      return;\n    } else {\n"
-        "      throw new IllegalStateException();\n    }\n  }\n  h(n, n);\n}",
-        "int end;\nvoid f(int at) {\n  final int rest = end - at;\n  h(rest, rest);\n}\n"
-        "int k(int at) {\n  final int rest = end - at;\n  return rest * rest;\n}",
-        "void f(int n) {\n  if (n < 0) {\n    n = 0;\n  }\n  h(n, n);\n}\n"
-        "double size(double n) {\n  if (n < 0) {\n    n = 0;\n  }\n  return n * n;\n}",
-        "private StringBuilder log = new StringBuilder();\nprivate String        name;\n"
-        "int f(String n) {\n  name = n;\n  return log.append(name).length();\n}",
-        "BigDecimal f(BigDecimal heading, BigDecimal bearing, BigDecimal course, BigDecimal step) {\n"
-        + "".join(
-            f"  BigDecimal {name}Quadrant = {name}.divide(step, 0, RoundingMode.FLOOR);\n"
-            f"  {name}Quadrant = {name}Quadrant.multiply(step);\n"
-            for name in ("heading", "bearing", "course")
-        )
-        + "  return headingQuadrant.subtract(bearingQuadrant).add(courseQuadrant);\n}",
-    ],
-    ids=[
-        "one declaration for two branches",
-        "an exit beside a refusal",
-        "a short formula in two methods",
-        "one of two bounds",
-        "fields in columns",
-        "a parameter named for its type",
-    ],
-)
-def test_a_tidy_class_keeps_these(product, methods):
-    code = tidy_class(methods)
-    engine = FileEngine(product.java, Restrictions(code), pytest.fail, smells_in=lambda text: ())
-    assert engine.plan(code).result.text == code
-
-
 def test_a_comment_keeps_its_spaces_above_a_member_that_has_a_tab(product):
     banner = "    // ---- methods ----\n\tA() {\n    }\n"
     code = f"class A {{\n{banner}    int f(int a) {{\n        int b = a + 1;\n        return b;\n    }}\n}}\n"
@@ -310,3 +287,23 @@ def test_a_declaration_that_moves_keeps_the_authors_name_for_its_type(product):
     )
     result = Engine(product.java, Restrictions(code), pytest.fail).plan(code).result.text
     assert "            State seen = each.getState();" in result
+
+
+def test_a_comprehension_around_several_lines_gets_lines_of_its_own(product):
+    item = "(\n            row.left,\n            row.right,\n        )"
+    code = f"def f(rows):\n    data = []\n    for row in rows:\n        data.append({item})\n    return data\n"
+    assert f"    return [\n        {item}\n        for row in rows\n    ]\n" in as_a_paste(product, code)
+
+
+def test_a_map_over_several_lines_stays(product):
+    code = "def f(rows):\n    return ''.join(map(lambda row: row.left + row.right, rows))\n"
+    assert "map(" not in as_a_paste(product, code)
+    assert "map(" in as_a_paste(product, code.replace(" rows))", "\n        rows))"))
+
+
+def test_a_name_that_the_author_gave_stays_when_its_idle_start_goes(product):
+    code = (
+        "def f(text, start):\n    end = -1\n    for i, c in enumerate(text):\n        if c == ']':\n"
+        f"            end = i\n            return start, end + 1, text[start:end]\n    return None\n{CAREFUL}"
+    )
+    assert in_a_project(product, code) == code.replace("    end = -1\n", "")

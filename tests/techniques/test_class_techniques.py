@@ -207,6 +207,29 @@ def test_a_range_of_constants_is_not_hidden_behind_a_name(product, bounds, is_na
     assert bool(proposal and "isSizeInRange" in proposal.code) == is_named
 
 
+@pytest.mark.parametrize(("third", "name"), [("' '", "isWhitespace"), ("'\\u2028'", "isLineBreak")])
+def test_line_breaks_alone_are_not_called_whitespace(product, third, name):
+    test = f"c == '\\n' || c == '\\r' || c == {third} || c == '\\f'"
+    code = java(f"static void f(char c) {{\n    if ({test}) {{\n        System.out.print(c);\n    }}\n}}")
+    assert f"{name}(c)" in planned(product, code).code
+
+
+def test_no_loop_is_made_before_part_of_one_more_turn(product):
+    turns = "".join(f"    bits |= parts[{at}] & 0xFF;\n    bits <<= 8;\n" for at in range(3))
+    for rest, has_a_loop in (("", True), ("    bits |= parts[3] & 0xFF;\n", False)):
+        code = java(f"static int f(int[] parts) {{\n    int bits = 0;\n{turns}{rest}    return bits;\n}}")
+        assert ("for (" in Engine(product.java, Restrictions(code), pytest.fail).plan(code).result.text) == has_a_loop
+
+
+def test_some_of_several_ranges_get_no_names(product):
+    digit, lower, upper = (f"(c >= '{low}' && c <= '{high}')" for low, high in ("09", "az", "AZ"))
+    tests = [f"{digit} || {lower}", *(f"c != {mark} && !({lower} || {upper} || {digit})" for mark in range(3))]
+    method = "static void f{0}(char c) {{\n    if ({1}) {{\n        System.out.{2};\n    }}\n}}"
+    uses = ("print(c)", "flush()", "println()", "write(c + 1)")
+    code = java(*map(method.format, range(4), tests, uses))
+    assert "isLowerCase" not in Engine(product.java, Restrictions(code), pytest.fail).plan(code).result.text
+
+
 @pytest.mark.parametrize(("fault", "name"), [("InvalidSize", "isInvalidSize("), ("ParcelFormat", None)])
 def test_an_exception_names_a_test_only_if_it_says_what_is_wrong(product, fault, name):
     guard = f"if (a > b && b > 0 || a == b * b) {{\n        throw new {fault}Error();\n    }}"

@@ -298,7 +298,9 @@ class PythonPrinter(Printer):
         if isinstance(node, Text):
             return self._template(node)
         if isinstance(node, Comprehension):
-            return " ".join(self._comprehension(node)).join(BRACKETS[node.kind])
+            rows, brackets = self._comprehension(node), BRACKETS[node.kind]
+            is_tall = "\n" in rows[0] and any(brackets)
+            return self._enclosed(brackets, rows) if is_tall else " ".join(rows).join(brackets)
         parts = [self.expression(part, self.needed(node, part)) for part in node.children]
         match node:
             case Logical(operator=operator):

@@ -8,6 +8,8 @@ from refactorgpt.techniques.base import Move, Phase, Wishes
 
 LEAST_TWIN = 6
 """Tokens. Smaller code is alike by chance."""
+SET_A_STYLE = ("use_lambda", "use_entries")
+"""These techniques change how a whole file says something."""
 
 
 def half_done(end: State) -> set[str]:
@@ -17,7 +19,13 @@ def half_done(end: State) -> set[str]:
     found = set()
     for state in end.path():
         kind, move = state.technique, state.move
-        if kind and isinstance(move, Move) and kind.phase is Phase.SIMPLIFY and not kind.clears_up:
+        if (
+            kind
+            and kind.name in SET_A_STYLE
+            and any(isinstance(each, Move) for each in kind(program, Wishes()).offers())
+        ):
+            found.add(state.key)
+        elif kind and isinstance(move, Move) and kind.phase is Phase.SIMPLIFY and not kind.clears_up:
             first, *others = move.place
             is_replaced = not others and first in move.changes and first.size >= LEAST_TWIN
             if (is_replaced and shape(first) in untouched) or _is_still_on_offer(kind, move, program):

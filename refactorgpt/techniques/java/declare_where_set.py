@@ -58,8 +58,15 @@ class DeclareWhereSet(Technique):
                 why = f"In {routine.label}, `{variable.name}` is declared away from where it gets its value."
                 cases = (case.body.statements for case in routine.all(Case))
                 goes_into_a_case = any(first in body for body in cases for first in routine.settings(variable.name)[:1])
-                is_disputed = goes_into_a_case or _would_be_declared_twice(variable.name, routine)
+                leaves_a_list = bool(declaration.group) and _has_a_late_sibling(declaration, routine)
+                is_disputed = goes_into_a_case or leaves_a_list or _would_be_declared_twice(variable.name, routine)
                 yield Move(routine, [declaration], why, remove(declaration), is_a_matter_of_taste=is_disputed)
+
+
+def _has_a_late_sibling(declaration: Declare, routine: Routine) -> bool:
+    """Another of its list of variables gets values in several places, and so may stay where it is."""
+    siblings = (each.target for each in routine.each(Declare) if each.group == declaration.group)
+    return any(len(routine.settings(each.name)) > 1 for each in siblings if isinstance(each, Local))
 
 
 def _would_be_declared_twice(name: str, routine: Routine) -> bool:

@@ -4,7 +4,7 @@ from dataclasses import replace
 from refactorgpt.code.editing import refill, rewrite, substitute
 from refactorgpt.code.expressions import Call, Local, method
 from refactorgpt.code.loops import may_alter
-from refactorgpt.code.nodes import Effect, Node
+from refactorgpt.code.nodes import Effect, Node, find, same
 from refactorgpt.code.routine import Routine
 from refactorgpt.code.statements import Assign, Block, ForEach
 from refactorgpt.code.variables import uses, writes
@@ -54,7 +54,8 @@ class UseEntries(Technique):
                 entry = Local(name, type=f"java.util.Map.Entry<{whole.type.partition('<')[2]}")
                 new = self.dialect.for_each(entry, method(whole, "entrySet"), self._body(loop, key, entry, lookups))
                 why = f"In {routine.label}, a loop over the keys of {self.quote(whole)} looks each value up again."
-                yield Move(routine, [loop], why, rewrite([loop], new))
+                asks_another = any(_looks_up(each, key) and each not in lookups for each in find(Call, loop.body))
+                yield Move(routine, [loop], why, rewrite([loop], new), is_a_matter_of_taste=asks_another)
 
     def _body(self, loop: ForEach, key: Local, entry: Local, lookups: list[Call]) -> Block:
         """A key that is needed more than once keeps its name."""
@@ -67,3 +68,8 @@ class UseEntries(Technique):
             return substitute(loop.body, changes | dict.fromkeys(others, asked))
         body = substitute(loop.body, changes)
         return refill(body, [Assign(replace(key, origin=None), asked, declared=loop.declared), *body.statements])
+
+
+def _looks_up(call: Call, key: Local) -> bool:
+    """Two maps that are asked for one key read best alike."""
+    return call.name in ("get", "containsKey") and any(same(each, key) for each in call.arguments)

@@ -1,3 +1,4 @@
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -12,6 +13,7 @@ from refactorgpt.languages.java import types
 from refactorgpt.techniques.base import Lesson, Move, Offer, Phase, Technique
 
 OF_ANY_OBJECT = ("this", "super", "toString", "hashCode", "equals", "getClass", "wait", "notify", "notifyAll", "clone")
+PLACEHOLDER = re.compile(r"(arg|param|var)\d+")
 EXAMPLE = """\
 import java.util.*;
 
@@ -50,12 +52,9 @@ class UseLambda(Technique):
                 layout = replace(only.body.layout, opening=None)
                 body: Node = statement.children[0] if statement and is_short else replace(only.body, layout=layout)
                 new = Lambda(tuple(Local(each.name, type=each.type) for each in only.parameters), body, type=made.type)
-                yield Move(
-                    routine,
-                    [made],
-                    f"In {routine.label}, an anonymous `{made.written}` has only one method.",
-                    {made: new},
-                )
+                why = f"In {routine.label}, an anonymous `{made.written}` has only one method."
+                needs_its_types = any(PLACEHOLDER.fullmatch(each.name) for each in only.parameters)
+                yield Move(routine, [made], why, {made: new}, is_a_matter_of_taste=needs_its_types)
 
     def _can_be_one(self, method: Function, made: New, routine: Routine) -> bool:
         around = routine.parents[made]

@@ -1,11 +1,11 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from refactorgpt.code.comments import bare, said, trimmed
+from refactorgpt.code.comments import attached, bare, said, trimmed
 from refactorgpt.code.conditions import Dispatch, Entry
 from refactorgpt.code.editing import rewrite
 from refactorgpt.code.expressions import Call, Literal
-from refactorgpt.code.nodes import Effect, find
+from refactorgpt.code.nodes import Effect, find, same
 from refactorgpt.code.routine import Routine
 from refactorgpt.code.statements import (
     Arm,
@@ -84,15 +84,11 @@ class UseSwitch(Technique):
                 for case in self._cases(entry, entry is entries[-1], remarks.get(entry.body, ()))
             )
             why = f"In {routine.label}, {len(found.entries)} tests compare {self.quote(found.subject)} with constants."
-            yield Move(
-                routine,
-                old,
-                why,
-                rewrite(
-                    old,
-                    Switch(found.subject, cases, effect=Effect.FAILS if found.subject.type == "str" else Effect.NONE),
-                ),
-            )
+            new = Switch(found.subject, cases, effect=Effect.FAILS if found.subject.type == "str" else Effect.NONE)
+            asks_again = any(same(each, found.subject) for arm in find(Arm, new) for each in arm.test.nodes)
+            # A comment above the first test may speak of that case alone.
+            is_disputed = asks_again or bool(attached(old[0]))
+            yield Move(routine, old, why, rewrite(old, new), is_a_matter_of_taste=is_disputed)
 
     def _is_switchable(self, found: Dispatch, old: tuple[Statement, ...]) -> bool:
         is_typed = all(value.type == found.subject.type for entry in found.entries for value in entry.values)

@@ -20,7 +20,7 @@ from refactorgpt.code.expressions import (
 from refactorgpt.code.loops import only_runs
 from refactorgpt.code.nodes import Effect, find, same
 from refactorgpt.code.routine import Routine
-from refactorgpt.code.statements import Assign, Evaluate, Statement, assigned, called
+from refactorgpt.code.statements import Arm, Assign, Evaluate, Statement, assigned, called
 from refactorgpt.code.variables import mentions, mentions_of, uses
 from refactorgpt.domain.snippet import Language
 from refactorgpt.languages.python.hazards import COPIES, LOOKS
@@ -81,7 +81,9 @@ class UseComprehension(Technique):
             is_simple = value.size <= LARGEST and len(find(Comprehension, value) + find(Choice, value)) <= most_parts
             only_prints = effect_of(element) & Effect.PRINTS and not effect_of(element) & Effect.ASKS
             if is_simple and only_runs(element) and not only_prints and (changes := each.assigning(start, value)):
-                yield Move(routine, [each.loop], f"In {routine.label}, a loop only fills `{assigned(start)}`.", changes)
+                why = f"In {routine.label}, a loop only fills `{assigned(start)}`."
+                has_several_filters = len(find(Arm, each.loop)) > 1
+                yield Move(routine, [each.loop], why, changes, is_a_matter_of_taste=has_several_filters)
 
     def _extended(self, each: Reduction, filled: Expression | None, element: Expression) -> Iterator[Offer]:
         """For a list that has items already. If the loop fails half-way, `extend` too has added those before."""

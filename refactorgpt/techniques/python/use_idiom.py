@@ -78,6 +78,8 @@ class UseIdiom(Technique):
         is_sure = is_sure and not (self.dialect.serves_python_2 and lint.rule in NEED_PYTHON_3)
         # `dict(size=1)` is a matter of taste.
         is_sure = is_sure and not (lint.rule == "C408" and "=" in code[lint.edits[0].start : lint.edits[0].end])
+        # Ruff keeps the line breaks of a `map`, which are in the wrong places for a generator.
+        is_sure = is_sure and not (lint.rule == "C417" and lint.lines[0] < lint.lines[1])
         # Ruff leaves the number in a field that touches the one before, and `format` refuses such a mixture.
         is_sure = is_sure and not (lint.rule == "UP030" and re.search(r"\}\{\d", before))
         # A call that loses its lines would leave its brackets behind on theirs.

@@ -1,0 +1,88 @@
+"""What the engine leaves alone in a Java class that was written with care."""
+
+import textwrap
+
+import pytest
+
+from refactorgpt.engine.engine import Engine
+from refactorgpt.engine.restrictions import Restrictions
+from refactorgpt.projects.backends.file_engine import FileEngine
+
+CAREFUL = "".join(f"void {name}(int a, int b) {{\n  h(b, a);\n}}\n" for name in "abcdeghijlmnopqrstuvwxyz")
+TASK = "Runnable {0}(int n) {{\n  return new Runnable() {{\n    public void run() {{ h(n, {1}); }}\n  }};\n}}\n"
+DISPUTED = {
+    "one declaration for two branches": (
+        "void f(int n) {\n  int size;\n  if (n > 0) {\n    size = n * n;\n    h(size, size);\n  } else {\n"
+        "    size = -n;\n    f(size + size);\n  }\n}"
+    ),
+    "an exit beside a refusal": (
+        "void f(int n) {\n  if (n > 0) {\n    if (n == 1) {\n      return;\n    } else {\n"
+        "      throw new IllegalStateException();\n    }\n  }\n  h(n, n);\n}"
+    ),
+    "a short formula in two methods": (
+        "int end;\nvoid f(int at) {\n  final int rest = end - at;\n  h(rest, rest);\n}\n"
+        "int k(int at) {\n  final int rest = end - at;\n  return rest * rest;\n}"
+    ),
+    "one of two bounds": (
+        "void f(int n) {\n  if (n < 0) {\n    n = 0;\n  }\n  h(n, n);\n}\n"
+        "double size(double n) {\n  if (n < 0) {\n    n = 0;\n  }\n  return n * n;\n}"
+    ),
+    "fields in columns": (
+        "private StringBuilder log = new StringBuilder();\nprivate String        name;\n"
+        "int f(String n) {\n  name = n;\n  return log.append(name).length();\n}"
+    ),
+    "a parameter named for its type": (
+        "BigDecimal f(BigDecimal heading, BigDecimal bearing, BigDecimal course, BigDecimal step) {\n"
+        + "".join(
+            f"  BigDecimal {name}Quadrant = {name}.divide(step, 0, RoundingMode.FLOOR);\n"
+            f"  {name}Quadrant = {name}Quadrant.multiply(step);\n"
+            for name in ("heading", "bearing", "course")
+        )
+        + "  return headingQuadrant.subtract(bearingQuadrant).add(courseQuadrant);\n}"
+    ),
+    "one of a list of variables": (
+        "int f(int n) {\n  int start, end;\n  start = n * n;\n  for (end = start; end % 7 != 0; end++) {\n"
+        "    h(start, end);\n  }\n  return end;\n}"
+    ),
+    "a skip that the author did not write": (
+        "void f(int[][] rows) {\n  for (int[] row : rows) {\n    if (row != null) {\n      int size = row.length;\n"
+        "      for (int a : row) {\n        for (int b : row) {\n          h(a, b);\n          if (a > size) {\n"
+        "            h(size, a);\n          }\n        }\n      }\n    }\n  }\n}"
+    ),
+    "two maps that are asked alike": (
+        "void f(Map<String, Integer> wanted, Map<String, Integer> found) {\n  for (String key : wanted.keySet()) {\n"
+        "    h(wanted.get(key), found.get(key));\n  }\n}"
+    ),
+    "parameters that only their types explain": (
+        "Comparator<String> f(int n) {\n  return new Comparator<String>() {\n"
+        "    public int compare(String arg0, String arg1) {\n      return arg0.length() - n;\n    }\n  };\n}"
+    ),
+    "a case that asks again": (
+        "int f(int kind, int n) {\n  if (kind == 0 || kind == 1) {\n    h(n, n);\n    if (kind == 0) {\n"
+        "      h(n, kind);\n    }\n    return n;\n  } else if (kind == 2) {\n    return n * n;\n"
+        "  } else if (kind == 3) {\n    return -n;\n  }\n  throw new IllegalStateException();\n}"
+    ),
+}
+
+
+def tidy_class(members):
+    imports = "import java.math.*;\n\n" * ("BigDecimal" in members) + "import java.util.*;\n\n" * ("<S" in members)
+    return imports + "class A {\n" + textwrap.indent(f"{members}\n{CAREFUL}", "  ") + "}\n"
+
+
+def planned(product, code, **limits):
+    engine = FileEngine(product.java, Restrictions(code, **limits), pytest.fail, smells_in=lambda text: ())
+    return engine.plan(code).result.text
+
+
+@pytest.mark.parametrize("name", DISPUTED)
+def test_what_a_paste_gets_and_maintainers_dispute_is_left(product, name):
+    code = tidy_class(DISPUTED[name])
+    assert planned(product, code) == code
+    assert Engine(product.java, Restrictions(code), pytest.fail).plan(code).result.text != code
+
+
+def test_anonymous_classes_become_lambdas_all_or_none(product):
+    code = tidy_class(TASK.format("first", "n") + TASK.format("second", "n * n"))
+    assert planned(product, code).count("->") == 2
+    assert planned(product, code, frozen={8, 9}) == code
