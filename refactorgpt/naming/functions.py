@@ -190,7 +190,10 @@ def of_work(job: Job, parameters: Sequence[Words] = ()) -> Iterator[Words]:
 
 
 def _also_checks_something_else(job: Job) -> bool:
-    """It starts by refusing values that have no part in its result, which a name for that result would hide."""
+    """It calls checks, or starts by refusing values that have no part in its result. A name for that would hide it."""
+    orders = (words.stem(call.name)[:1] for each in job.statements if (call := called(each)))
+    if any(order in (("check",), ("validate",), ("verify",)) for order in orders):
+        return True
     first, *rest = job.statements
     is_a_check = (arm := lone_arm(first)) is not None and isinstance(arm.body.statements[-1], Throw)
     return is_a_check and reads(first).isdisjoint(reads_of(rest))

@@ -79,21 +79,6 @@ DISPUTED = {
         "        if row.is_old:\n            continue\n        kept.append(row)\n    return kept\n"
     ),
     "a hook that does nothing": 'def f(a):\n    """For those who need it."""\n\n    pass\n',
-    "a getter that checks": "class A:\n    def check_range(self, value, low):\n        if int(value) < low:\n"
-    "            raise ValueError(value)\n\n    def compare(self, first, last, low):\n        if first > last:\n"
-    "            raise ValueError(low)\n\n"
-    + "\n".join(
-        f"    def {name}(self, text, low):\n        if text.{test}():\n            parts = text.split('/')\n"
-        "            ends = parts[0].split('-')\n            self.check_range(value=ends[0], low=low)\n"
-        "            self.check_range(value=ends[1], low=low)\n            self.compare(ends[0], ends[1], low=low)\n"
-        f"            {rest}\n"
-        for name, test, rest in (
-            ("hour", "isupper", "self.hours = parts[1]"),
-            ("day", "islower", "print(parts[1])"),
-            ("month", "isalpha", "del parts[1]"),
-            ("year", "isdigit", "self.years += parts[1:]"),
-        )
-    ),
     "a guessed name": (
         "def f(strings, keep):\n    if not keep:\n        strings = [s.strip() for s in strings]\n"
         "    return strings[0]\n\n\n"
@@ -307,3 +292,16 @@ def test_a_name_that_the_author_gave_stays_when_its_idle_start_goes(product):
         f"            end = i\n            return start, end + 1, text[start:end]\n    return None\n{CAREFUL}"
     )
     assert in_a_project(product, code) == code.replace("    end = -1\n", "")
+
+
+@pytest.mark.parametrize(("verb", "is_named"), [("check", False), ("hold", True)])
+def test_code_that_calls_checks_is_not_named_for_what_it_gives(product, verb, is_named):
+    code = f"class A:\n    def {verb}_range(self, value, low):\n        if int(value) < low:\n"
+    code += "            raise ValueError(value)\n"
+    for name, rest in (("upper", "self.a = parts[1]"), ("lower", "print(parts[1])"), ("alpha", "del parts[1]")):
+        code += (
+            f"\n    def {name}(self, text, low):\n        if text.is{name}():\n            parts = text.split('/')\n"
+            f"            ends = parts[0].split('-')\n            self.{verb}_range(value=ends[0], low=low)\n"
+            f"            self.{verb}_range(value=ends[1], low=low)\n            {rest}\n"
+        )
+    assert ("_get_parts" in as_a_paste(product, code)) == is_named

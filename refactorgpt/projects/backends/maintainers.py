@@ -9,7 +9,7 @@ from refactorgpt.code.expressions import Call, Name
 from refactorgpt.code.nodes import Node, find
 from refactorgpt.code.printer import widest
 from refactorgpt.code.program import Program
-from refactorgpt.code.statements import Assign, Evaluate, Function, Statement, Throw, assigned
+from refactorgpt.code.statements import Assign, Function, Statement, Throw, assigned
 from refactorgpt.engine.planner import Kind
 from refactorgpt.naming import words
 from refactorgpt.techniques.base import Move, Offer, Phase, Rewrite
@@ -80,8 +80,7 @@ def _gets(helper: Helper, move: Move) -> bool:
     is_that_value = all(words.stem(assigned(each))[-len(noun) :] == tuple(noun) for each in users)
     given = (pair for call in calls for pair in zip(function.parameters, call.arguments, strict=False))
     is_plain = all(isinstance(value, Name) and _is_called(value.name, each.name) for each, value in given)
-    does_more = bool(find(Throw, function) or find(Evaluate, function))
-    return verb == "get" and len(calls) == len(users) > 1 and is_that_value and is_plain and not does_more
+    return verb == "get" and len(calls) == len(users) > 1 and is_that_value and is_plain and not find(Throw, function)
 
 
 def _is_called(name: str, general: str) -> bool:
