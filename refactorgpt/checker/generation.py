@@ -28,8 +28,8 @@ class Generator:
         self._random = random
         self._values = Values(random, scalars)
         self._dialogue = Dialogue(random, scalars.answer, scalars.commands)
-        self._kinds: dict[EntryPoint, list[Kind] | None] = dict.fromkeys(routines)
-        """Worked out when they are needed, since most generators serve only one routine."""
+        self._with_links = tuple(routines)
+        self._kinds: dict[EntryPoint, list[Kind]] = {}
         self._endless: set[EntryPoint] = set()
         """Those that a callback must not call, since they call it again."""
         self.scalars = scalars
@@ -134,10 +134,11 @@ class Generator:
         return case
 
     def _kinds_of(self, routine: EntryPoint) -> list[Kind]:
-        """All that its arguments can hold."""
-        if self._kinds.get(routine, []) is None:
-            self._kinds[routine] = list(dict.fromkeys(k for each in routine.parameters for k in each.kind.within()))
-        return self._kinds.get(routine) or []
+        """All that its arguments can hold. That takes long to find, and most generators serve only one routine."""
+        if routine not in self._kinds:
+            parameters = routine.parameters if routine in self._with_links else ()
+            self._kinds[routine] = list(dict.fromkeys(kind for each in parameters for kind in each.kind.within()))
+        return self._kinds[routine]
 
     def _call_like(self, call: Call) -> Call | None:
         others = [
@@ -154,7 +155,7 @@ class Generator:
     def _link(self, routine: EntryPoint, calls: list[Call]) -> None:
         """Makes a few objects, and gives them to each other, which leaves cycles."""
         kinds = [kind for kind in (*self._kinds_of(routine), routine.receiver) if kind and kind.tag is Tag.OBJECT]
-        links = [other for other in self._kinds if other.receiver in kinds and {*self._kinds_of(other)} & {*kinds}]
+        links = [each for each in self._with_links if each.receiver in kinds and {*self._kinds_of(each)} & {*kinds}]
         if links:
             count = self._random.randint(1, 3)
             makers = [maker for link in links if link.receiver for maker in link.receiver.makers if maker.returns]

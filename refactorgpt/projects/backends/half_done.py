@@ -16,21 +16,18 @@ def half_done(end: State) -> set[str]:
     """The keys of those on the way to this version."""
     program = end.program
     untouched = {shape(each) for each in program.module.nodes if each.origin and each.origin.node is each}
-    found = set()
-    for state in end.path():
-        kind, move = state.technique, state.move
-        if (
-            kind
-            and kind.name in SET_A_STYLE
-            and any(isinstance(each, Move) for each in kind(program, Wishes()).offers())
-        ):
-            found.add(state.key)
-        elif kind and isinstance(move, Move) and kind.phase is Phase.SIMPLIFY and not kind.clears_up:
-            first, *others = move.place
-            is_replaced = not others and first in move.changes and first.size >= LEAST_TWIN
-            if (is_replaced and shape(first) in untouched) or _is_still_on_offer(kind, move, program):
-                found.add(state.key)
-    return found
+    styles = {state.technique for state in end.path() if state.technique and state.technique.name in SET_A_STYLE}
+    mixed = {kind for kind in styles if any(isinstance(each, Move) for each in kind(program, Wishes()).offers())}
+    return {state.key for state in end.path() if state.technique in mixed or _leaves_a_twin(state, untouched, program)}
+
+
+def _leaves_a_twin(state: State, untouched: set[int], program: Program) -> bool:
+    kind, move = state.technique, state.move
+    if not kind or not isinstance(move, Move) or kind.phase is not Phase.SIMPLIFY or kind.clears_up:
+        return False
+    first, *others = move.place
+    is_replaced = not others and first in move.changes and first.size >= LEAST_TWIN
+    return (is_replaced and shape(first) in untouched) or _is_still_on_offer(kind, move, program)
 
 
 def _is_still_on_offer(kind: Kind, move: Move, program: Program) -> bool:

@@ -32,8 +32,9 @@ class Change(ABC):
     @abstractmethod
     def calls_in_tests(self, before: Toolchain, after: Toolchain) -> list[str]: ...
 
+    @abstractmethod
     def runnable(self, calls: Sequence[str], before: Toolchain, after: Toolchain) -> list[str]:
-        return list(calls)
+        """Those that can be written inputs for both versions."""
 
     def is_readable(self, code: str) -> bool:
         """Without its neighbours."""

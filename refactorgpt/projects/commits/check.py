@@ -135,9 +135,10 @@ class CommitCheck:
         before, after = change.among_neighbours(with_state=False)
         if set(before.stand_ins(old)) <= set(verdict.stood_in):
             return verdict
-        if not (example := (calls := self._check(change, before, after, others)).counterexample) or not calls.different:
+        calls = self._check(change, before, after, others)
+        if not calls.different or not calls.counterexample:
             return verdict
-        again = self._check(change, *real, others, partial(change.runnable, [example.call]))
+        again = self._check(change, *real, others, partial(change.runnable, [calls.counterexample.call]))
         if again.different:
             return again
         reason = "No result differs. But it uses its neighbours otherwise, and they may keep state that was not seen."

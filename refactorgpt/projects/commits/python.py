@@ -1,3 +1,5 @@
+from collections.abc import Sequence
+
 from refactorgpt.languages.python import neighbours
 from refactorgpt.languages.toolchain import Toolchain
 from refactorgpt.projects.commits import python_tests
@@ -33,3 +35,6 @@ class PythonChange(Change):
         )
         tests = likeliest(now, set(known), old, new, python_tests.MOST_TESTS)
         return [*looks_at_shared_variables(self.files[1], old, new), *tests]
+
+    def runnable(self, calls: Sequence[str], before: Toolchain, after: Toolchain) -> list[str]:
+        return list(filter(self.is_readable, calls))
