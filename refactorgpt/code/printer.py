@@ -172,7 +172,9 @@ class Printer(ABC):
                 # `and` inside `or` needs no parentheses, but readers do.
                 return AND + 1
             case Compare():
-                return self.precedence(around) + 1
+                # Few readers know how tightly the operators on bits bind.
+                is_on_bits = isinstance(part, Binary) and part.operator in ("&", "|", "^")
+                return ATOM if is_on_bits else self.precedence(around) + 1
             case Not():
                 return self.precedence(around)
             case Choice():

@@ -103,9 +103,10 @@ def _of_range(test: Expression) -> Words:
     match operands(test, "and"):
         case [Compare(operator=">" | ">=") as low, Compare(operator="<" | "<=") as high] if same(low.left, high.left):
             thing = values.of_thing(low.left)
-            # Constants say which range it is, and the name would hide that.
-            is_named = all(getattr(each.right, "name", "").isupper() for each in (low, high))
-            return ("is", *thing, "in", "range") if words.says_something(thing) and not is_named else ()
+            # Fixed bounds say which range it is, and the name would hide that.
+            bounds = low.right, high.right
+            is_fixed = all(isinstance(each, Literal) or getattr(each, "name", "").isupper() for each in bounds)
+            return ("is", *thing, "in", "range") if words.says_something(thing) and not is_fixed else ()
     return ()
 
 

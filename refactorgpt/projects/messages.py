@@ -27,11 +27,16 @@ def _points(steps: Sequence[Step]) -> Iterator[str]:
     """Many like steps of the engine are one point, unless they bring in names."""
     plain = [step for step in steps if step.key and not step.names]
     for step in steps:
-        alike = [each for each in plain if each.technique == step.technique] if step in plain else []
+        alike = [each for each in plain if _kind_of(each) == _kind_of(step)] if step in plain else []
         if len(alike) <= MOST_ALIKE:
             yield _said(step)
         elif step is alike[0]:
             yield f"{_said(step)} Like code elsewhere in the file is changed in the same way."
+
+
+def _kind_of(step: Step) -> str:
+    """Each rule of a linter makes another kind of change."""
+    return step.key if step.technique == "use_idiom" else step.technique
 
 
 def _said(step: Step) -> str:

@@ -4,12 +4,14 @@ import re
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import ClassVar
 
 from refactorgpt.domain.project import Changes, Smell
 from refactorgpt.domain.snippet import Language
 from refactorgpt.languages.java.compiler import Compilation
 from refactorgpt.languages.toolchain import Toolchain
+from refactorgpt.projects.borrowed import Borrowed
 from refactorgpt.projects.git import Clone
 from refactorgpt.projects.graph import Graph
 
@@ -118,7 +120,15 @@ class Workspace(ABC):
         forms = (code.replace("\n", end).encode(self.encoding_of(path), "replace") for end in ("\n", "\r\n"))
         if file.read_bytes() not in forms:
             return "It mixes line ends or encodings, so more than the code would change."
-        return "Its header says that a program wrote it." if GENERATED.search(_header(code)) else None
+        if GENERATED.search(_header(code)):
+            return "Its header says that a program wrote it."
+        company = self._borrowed.company_of(path)
+        return company and f"It seems to be a copy of other code, since its header gives the copyright to {company}."
+
+    @cached_property
+    def _borrowed(self) -> Borrowed:
+        sources = (path for path in self.paths.values() if not self.is_test(path))
+        return Borrowed(self.tree, {path: _header(self.read(path)) for path in sources})
 
 
 def _header(code: str) -> str:

@@ -19,7 +19,7 @@ from refactorgpt.code.comments import (
 from refactorgpt.code.complexity import nesting
 from refactorgpt.code.conditions import dispatch_of, equates_objects, is_awkward, negate, tested_values, truth
 from refactorgpt.code.editing import Changes, refill, rewrite, substitute
-from refactorgpt.code.expressions import Call, Compare, Literal, Local, Logical, Not, Store, is_literal
+from refactorgpt.code.expressions import Call, Compare, Form, Literal, Local, Logical, Not, Store, is_call, is_literal
 from refactorgpt.code.nodes import Node, find, same
 from refactorgpt.code.routine import Routine
 from refactorgpt.code.statements import (
@@ -335,11 +335,16 @@ def _turns_plainly(statement: If, routine: Routine) -> bool:
     parts = sum(len(each.operands) for each in find(Logical, test))
     earlier = [arm.test for each in routine.preceding(statement)[-1:] if (arm := lone_arm(each))]
     is_a_case = bool(statement.otherwise) and shape(test) in map(shape, earlier)
+    is_a_case = is_a_case or any(_asks_for_a_type(each) and _asks_for_a_type(test) for each in earlier)
     body = statement.arms[0].body.statements
     is_a_choice = length_of(body) == 1 and not (leaves(body) and body[0].children)
     return parts <= 2 and not (
         attached(statement) or equates_objects(test) or is_a_case or is_a_choice or find(Store, test)
     )
+
+
+def _asks_for_a_type(test: Node) -> bool:
+    return is_call(test, "isinstance") or (isinstance(test, Form) and "instanceof" in "".join(test.pieces))
 
 
 def _is_in_a_branch(statement: If, routine: Routine) -> bool:

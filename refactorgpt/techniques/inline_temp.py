@@ -5,7 +5,18 @@ from dataclasses import replace
 from refactorgpt.code.comments import attached, comments_in, gap, is_blank, stripped
 from refactorgpt.code.editing import remove, rewrite, substitute
 from refactorgpt.code.effects import commutes, effect_of, is_conditional
-from refactorgpt.code.expressions import NUMBERS, Call, Collection, Expression, Literal, Local, New, Text, is_local
+from refactorgpt.code.expressions import (
+    NUMBERS,
+    Binary,
+    Call,
+    Collection,
+    Expression,
+    Literal,
+    Local,
+    New,
+    Text,
+    is_local,
+)
 from refactorgpt.code.nodes import Effect, Node
 from refactorgpt.code.routine import Routine
 from refactorgpt.code.statements import Arm, Assign, Block, Return, Statement, Throw, assigned, blocks_of
@@ -121,7 +132,8 @@ class InlineTemp(Technique):
         finishes_a_move = not user.origin and assigned(user) == use.name
         is_whole = routine.parents[use] is user or finishes_a_move
         is_plain = is_whole and all(routine.is_read_after(each, use.name) for each in others)
-        return Move(routine, place, why, rewrite(place, new), is_a_matter_of_taste=not is_plain)
+        explains = isinstance(value, Binary) and not EMPTY.fullmatch(use.name) and bool(setting.origin and user.origin)
+        return Move(routine, place, why, rewrite(place, new), is_a_matter_of_taste=explains or not is_plain)
 
     def _as_held(self, setting: Assign, user: Statement, use: Local, routine: Routine) -> Expression | None:
         value, type = setting.value, setting.target.type

@@ -187,7 +187,9 @@ class MergeConditionals(Technique):
             arm = replace(arm, body=replace(arm.body, layout=replace(arm.body.layout, preface=said(following.above))))
             new = replace(stripped(statement), arms=(*statement.arms, arm, *following.arms[1:]))
             why = f"In {routine.label}, only one of several tests in a row can hold."
-            yield Move(routine, [statement, following], why, rewrite([statement, following], new))
+            are_equalities = all(tested_values(each.test, self.dialect) for each in new.arms)
+            changes = rewrite([statement, following], new)
+            yield Move(routine, [statement, following], why, changes, is_a_matter_of_taste=not are_equalities)
 
     def _exclude_each_other(self, earlier: Sequence[Arm], later: Sequence[Arm], routine: Routine) -> bool:
         bodies, test = [arm.body for arm in earlier], later[0].test

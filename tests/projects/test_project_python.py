@@ -4,6 +4,7 @@ import ast
 import json
 import subprocess
 import sys
+from dataclasses import replace
 
 import pytest
 
@@ -156,6 +157,14 @@ def test_a_generated_file_uses_up_no_turn(tmp_path):
     assert list(classes(project(folder, "--max-classes=1"))) == ["b.py"]
 
 
+def test_a_file_of_another_company_is_left_as_a_copy(tmp_path):
+    header = "# Copyright (c) 1997, 2017, Tabletop Corporation. All rights reserved.\n"
+    files = {"a.py": header + "A = 1\n", "b.py": "# Copyright 2020 A Contributor\nB = 1\n", "c.py": "C = 1\n"}
+    done = classes(project(committed(with_bare_environment(written(tmp_path / "a", files)))))
+    assert [path for path, record in done.items() if record["result"] == "skipped"] == ["a.py"]
+    assert "copyright to Tabletop" in done["a.py"]["notes"][0]
+
+
 def test_a_model_may_take_back_what_it_cannot_repair(tmp_path, model):
     folder = committed(with_bare_environment(written(tmp_path / "a", {"a.py": "def fee(n):\n    return n * 37\n"})))
     model.replies += [edits(2, 2, "    return n * 38"), says("Nothing to change.")]
@@ -220,6 +229,10 @@ def test_many_like_steps_are_one_point_of_a_commits_message():
     assert "`a` is tested by its length. Like code elsewhere" in message and "`b`" not in message
     assert message.count("names it.") == 3
     assert commit_message("fees.py", [steps[0]] * 2, "").count("`a`") == 1
+    idioms = [
+        replace(steps[0], technique="use_idiom", key=f"use_idiom {rule}", why=rule) for rule in ("C1", "C2", "C3")
+    ]
+    assert "C3" in commit_message("fees.py", idioms, "")
 
 
 def test_no_rewrite_is_made_that_the_project_cannot_run_or_does_not_want(tmp_path):

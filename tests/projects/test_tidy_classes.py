@@ -57,6 +57,12 @@ DISPUTED = {
         "Comparator<String> f(int n) {\n  return new Comparator<String>() {\n"
         "    public int compare(String arg0, String arg1) {\n      return arg0.length() - n;\n    }\n  };\n}"
     ),
+    "an index that is needed too": (
+        'int f(String name) {\n  return name.indexOf("up") < 0 ? name.length() : name.indexOf("up");\n}'
+    ),
+    "two bounds that would be chained": (
+        "int f(int a, int b) {\n  if (a < 0) {\n    b++;\n  }\n  if (a > 90) {\n    b *= a;\n  }\n  return b;\n}"
+    ),
     "a case that asks again": (
         "int f(int kind, int n) {\n  if (kind == 0 || kind == 1) {\n    h(n, n);\n    if (kind == 0) {\n"
         "      h(n, kind);\n    }\n    return n;\n  } else if (kind == 2) {\n    return n * n;\n"
@@ -86,3 +92,15 @@ def test_anonymous_classes_become_lambdas_all_or_none(product):
     code = tidy_class(TASK.format("first", "n") + TASK.format("second", "n * n"))
     assert planned(product, code).count("->") == 2
     assert planned(product, code, frozen={8, 9}) == code
+
+
+def test_a_table_keeps_its_lines_when_it_becomes_final(product):
+    table = "private static int[][] rows = new int[][] {\n  {1, 2},\n  {3,\n   4},\n};\n"
+    code = tidy_class(table + "int f(int at) {\n  return rows[at][at];\n}")
+    assert planned(product, code) == code.replace("private static", "private static final")
+
+
+def test_all_members_of_an_interface_lose_the_modifiers_that_they_have_anyway(product):
+    members = "public static final int SIZE = 3;", "public int size();", "public static class Empty {}"
+    result = planned(product, "interface A {\n" + "".join(f"  {each}\n" for each in members) + "}\n")
+    assert result == "interface A {\n  int SIZE = 3;\n  int size();\n  class Empty {}\n}\n"

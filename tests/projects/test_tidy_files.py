@@ -79,6 +79,14 @@ DISPUTED = {
         "        if row.is_old:\n            continue\n        kept.append(row)\n    return kept\n"
     ),
     "a hook that does nothing": 'def f(a):\n    """For those who need it."""\n\n    pass\n',
+    "a line that a linter was told about": "def f(a):\n    assert a >= 0 and a <= 9  # noqa: PT018\n",
+    "a splice": "def f(a: str):\n    print(f'{a}!')\n    return a[:2] + '00' + a[4:]\n",
+    "a name that explains a formula": "def f(a, b):\n    crossings = a - b\n    return crossings\n",
+    "the last of some types": (
+        "def f(a):\n    if isinstance(a, Box):\n        return a.box\n    if isinstance(a, Ring):\n"
+        "        ring = Shape(a)\n        ring.grow(a.size)\n        if a.is_open:\n            ring.open()\n"
+        "        return ring\n    raise TypeError(a)\n"
+    ),
     "a guessed name": (
         "def f(strings, keep):\n    if not keep:\n        strings = [s.strip() for s in strings]\n"
         "    return strings[0]\n\n\n"
@@ -305,3 +313,14 @@ def test_code_that_calls_checks_is_not_named_for_what_it_gives(product, verb, is
             f"            self.{verb}_range(value=ends[1], low=low)\n            {rest}\n"
         )
     assert ("_get_parts" in as_a_paste(product, code)) == is_named
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("(a & 15) == 3 or (a & 15) == 5", "(a & 15) in (3, 5)"),
+        ("not (b.endswith('x') or b.endswith('y'))", "not b.endswith(('x', 'y'))"),
+    ],
+)
+def test_a_joined_test_has_the_parentheses_that_a_reader_needs(product, before, after):
+    assert f"if {after}:" in as_a_paste(product, f"def f(a: int, b: str):\n    if {before}:\n        print(a, b)\n")

@@ -198,7 +198,9 @@ def test_a_call_names_a_test_only_if_no_other_test_leads_to_it(product):
     assert planned(product, java(*methods, "static void g(int a) {\n    if (a > 1) writeGap();\n}")) is None
 
 
-@pytest.mark.parametrize(("bounds", "is_named"), [(("low", "high"), True), (("SMALL_FROM", "SMALL_TO"), False)])
+@pytest.mark.parametrize(
+    ("bounds", "is_named"), [(("low", "high"), True), (("SMALL_FROM", "SMALL_TO"), False), ((3, 9), False)]
+)
 def test_a_range_of_constants_is_not_hidden_behind_a_name(product, bounds, is_named):
     test = "isOn && size >= {} && size <= {}".format(*bounds)
     method = f"static void f(boolean isOn, int size, int low, int high) {{\n    if ({test}) {{\n        low++;\n"
@@ -228,6 +230,11 @@ def test_some_of_several_ranges_get_no_names(product):
     uses = ("print(c)", "flush()", "println()", "write(c + 1)")
     code = java(*map(method.format, range(4), tests, uses))
     assert "isLowerCase" not in Engine(product.java, Restrictions(code), pytest.fail).plan(code).result.text
+
+
+def test_a_method_that_is_one_check_needs_no_name_for_its_test(product):
+    guard = 'if (a > b && b > 0 || a == b * b) {\n        throw new Error("Invalid size");\n    }'
+    assert planned(product, java(f"static void checkSize(int a, int b) {{\n    {guard}\n}}")) is None
 
 
 @pytest.mark.parametrize(("fault", "name"), [("InvalidSize", "isInvalidSize("), ("ParcelFormat", None)])

@@ -351,11 +351,10 @@ class JavaPrinter(Printer):
             ) and target.type in NUMBERS | {""}:
                 return self.expression(target, ATOM) + operator * 2
             case Assign(target=target, value=value, operator=operator, declared=declared):
-                value = (
-                    replace(value, is_bare=bool(declared), origin=None)
-                    if isinstance(value, Collection) and value.is_bare != bool(declared) and declared != "var"
-                    else value
-                )
+                read = clause.origin.node if clause.origin else None
+                may_stay = declared == "var" or (isinstance(read, Assign) and read.declared and read.value is value)
+                if isinstance(value, Collection) and value.is_bare != bool(declared) and not (declared and may_stay):
+                    value = replace(value, is_bare=bool(declared), origin=None)
                 return f"{declared} {self.expression(target)} {operator}={self._after_equals(clause, value)}".lstrip()
             case Declare(target=target, declared=declared):
                 return f"{declared} {self.expression(target)}"

@@ -12,6 +12,8 @@ ARRAY_AFTER_NAME = re.compile(
 )
 IMPLIED = {
     ("METHOD", "INTERFACE"): re.compile(r"\b((public|abstract) +)+"),
+    ("VARIABLE", "INTERFACE"): re.compile(r"\b((public|static|final) +)+"),
+    ("CLASS", "INTERFACE"): re.compile(r"\b((public|static) +)+"),
     ("CONSTRUCTOR", "ENUM"): re.compile(r"\bprivate +"),
     ("INTERFACE", "CLASS"): re.compile(r"\bstatic +"),
     ("ENUM", "CLASS"): re.compile(r"\bstatic +"),
@@ -47,7 +49,7 @@ def _stands_alone(array: re.Match[str]) -> bool:
 
 
 def implied_modifiers(source: Source, unit: tree.JavacNode) -> list[Edit]:
-    """Those that the methods of an interface, the constructors of an enum, and inner ones of both have anyway."""
+    """Those that the members of an interface, the constructors of an enum, and inner ones of both have anyway."""
     found = []
     for member in (each for each in unit.walk() if each.parent and each.get("modifiers")):
         is_constructor = member.kind == "METHOD" and not member.get("returnType")

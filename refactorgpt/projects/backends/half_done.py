@@ -1,6 +1,7 @@
 """Steps that change some of a file's like places and leave others, so that it would say one thing in two ways."""
 
 from refactorgpt.code.clones import shape
+from refactorgpt.code.nodes import size_of
 from refactorgpt.code.printer import Unwritable
 from refactorgpt.code.program import Program
 from refactorgpt.engine.planner import Kind, State
@@ -25,9 +26,8 @@ def _leaves_a_twin(state: State, untouched: set[int], program: Program) -> bool:
     kind, move = state.technique, state.move
     if not kind or not isinstance(move, Move) or kind.phase is not Phase.SIMPLIFY or kind.clears_up:
         return False
-    first, *others = move.place
-    is_replaced = not others and first in move.changes and first.size >= LEAST_TWIN
-    return (is_replaced and shape(first) in untouched) or _is_still_on_offer(kind, move, program)
+    is_replaced = move.place[0] in move.changes and size_of(move.place) >= LEAST_TWIN
+    return (is_replaced and untouched.issuperset(map(shape, move.place))) or _is_still_on_offer(kind, move, program)
 
 
 def _is_still_on_offer(kind: Kind, move: Move, program: Program) -> bool:

@@ -16,7 +16,7 @@ from refactorgpt.techniques.base import Move, Offer, Phase, Rewrite
 
 MATTERS_OF_TASTE = frozenset(
     "remove_assignments_to_parameters remove_commented_code rename_variable split_temporary_variable name_table "
-    "inline_method compound_assignment use_loop use_plain_form replace_temp_with_query "
+    "inline_method compound_assignment use_loop use_plain_form replace_temp_with_query hoist_shared_code "
     "RET501 RUF005 SIM201 SIM202 UP030".split()
 )
 """Techniques, and rules of Ruff."""
@@ -36,7 +36,7 @@ def welcome(kind: Kind, offer: Offer, program: Program) -> Offer | None:
         return None
     if not isinstance(offer, Move):
         return offer
-    if offer.is_a_matter_of_taste:
+    if offer.is_a_matter_of_taste or _is_excused(offer):
         return None
     is_a_guess = kind.name in GUESSES_AT_NAMES and bool(offer.names) and not _is_in_the_authors_words(offer)
     is_bare = bool(offer.constants) or any(not attached(each.function) for each in offer.helpers)
@@ -50,6 +50,12 @@ def overruns_a_line(before: Program, after: Program) -> bool:
     width, old = before.dialect.printer.style.width, set(before.text.split("\n"))
     new = set(after.text.split("\n"))
     return max(map(widest, new - old), default=0) > max(width, *map(widest, old - new), 0)
+
+
+def _is_excused(move: Move) -> bool:
+    """Its author has told a linter that the line is meant as it is."""
+    places = (each for each in move.place if each in move.routine.parents)
+    return any("noqa" in move.routine.statement_of(each).after for each in places)
 
 
 def _prefers_f_strings(code: str) -> bool:

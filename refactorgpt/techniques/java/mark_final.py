@@ -43,7 +43,7 @@ class MarkFinal(Technique):
                 each: replace(each, declared=re.sub(r"^private (static )?", r"\g<0>final ", each.declared))
                 for each in fields
             }
-            names = ", ".join(self.quote(each.target) for each in fields)
+            names = ", ".join(dict.fromkeys(self.quote(each.target) for each in fields))
             why = f"Nothing assigns {names} again, and `final` says so."
             is_a_table = bool(IN_COLUMNS.search(self.dialect.source.code))
             yield Move(self.program.routines[-1], fields[:1], why, changes, is_a_matter_of_taste=is_a_table)

@@ -73,7 +73,7 @@ class NameCondition(DecomposeConditional):
     needs_a_project = True
 
     def look_at(self, routine: Routine) -> Iterator[Offer]:
-        for arm in routine.all(Arm) if not routine.is_inner else ():
+        for arm in routine.all(Arm) if not routine.is_inner and not _is_only_a_check(routine) else ():
             if _count_parts(arm.test) >= COMPLEX_CONDITIONAL and (move := next(self._moves(routine, arm), None)):
                 yield move
 
@@ -138,6 +138,12 @@ def of_affix(test: Call) -> Words:
     """`zip suffix`, from `path.endsWith(ZIP_SUFFIX)`."""
     named = values.of_thing(test.arguments[0]) if len(test.arguments) == 1 else ()
     return named if named and named[-1] == AFFIXES.get(test.name) else ()
+
+
+def _is_only_a_check(routine: Routine) -> bool:
+    """Its own name then says what its test asks."""
+    is_named_so = words.stem(routine.name)[:1] in (("check",), ("validate",), ("verify",))
+    return is_named_so and len(routine.body.statements) == len(routine.all(Arm)) == 1
 
 
 def _count_parts(test: Expression) -> int:

@@ -71,7 +71,8 @@ class UseLibraryCall(Technique):
         found |= {old: _parsed(old) for old in measures.boxed_and_unboxed(routine)}
         for old, new in found.items():
             if new:
-                yield Move(routine, [old], f"{self.quote(old)} says no more than {self.quote(new)}.", {old: new})
+                why = f"{self.quote(old)} says no more than {self.quote(new)}."
+                yield Move(routine, [old], why, {old: new}, is_a_matter_of_taste=_needs_the_index_too(old, routine))
 
     def _minds_identity(self, type: str) -> bool:
         """Whether the file may tell a new object of this type from an equal one that is shared."""
@@ -125,6 +126,11 @@ class UseLibraryCall(Technique):
             case "toString", Expression(type="str") as owner, [] if isinstance(owner, Text | Literal):
                 return owner
         return None
+
+
+def _needs_the_index_too(test: Expression, routine: Routine) -> bool:
+    asked = [each for each in test.children if isinstance(each, Call) and each.name == "indexOf"]
+    return any(each is not other and same(each, other) for each in asked for other in routine.all(Call))
 
 
 def _without_null_test(test: Logical) -> Expression | None:

@@ -87,8 +87,9 @@ class UseFString(Technique):
                 new = replace(text(*filter(None, pieces)), origin=None)
                 if self._fits(new, sum, routine):
                     why = f"In {routine.label}, a message is added up from pieces."
+                    is_a_splice = all(isinstance(each, Index) for each in fields)
                     is_a_pair = len(pieces) == 2 and pieces == _added(sum)
-                    yield Move(routine, [sum], why, {sum: new}, is_a_matter_of_taste=is_a_pair)
+                    yield Move(routine, [sum], why, {sum: new}, is_a_matter_of_taste=is_a_pair or is_a_splice)
 
     def _templates(self, routine: Routine) -> Iterator[Offer]:
         """All of a function's or none, since two styles side by side read worse than the old one."""
