@@ -1,5 +1,6 @@
-"""Lines that changed in nothing but a literal or an operator. They nearly always act otherwise on some input."""
+"""Lines that changed only in a literal, an operator or a condition. They nearly always act otherwise on some input."""
 
+import itertools
 import re
 from collections.abc import Iterable
 
@@ -10,9 +11,10 @@ TOKEN = re.compile(
     r"""|(?P<operator>[<>!=]=|&&|\|\||\b(?:and|or)\b|[-+*/%<>]+)|\w+|\S"""
 )
 TESTS_MAY_MISS = (
-    "has another literal or operator. Only the repository's tests reach it, and they may not try the values on which "
-    "that matters."
+    "has another literal, operator or condition. Only the repository's tests reach it, and they may not try the "
+    "values on which that matters."
 )
+JOINERS = frozenset({"and", "or", "&&", "||"})
 Tokens = tuple[str, ...]
 
 
@@ -20,7 +22,25 @@ def tweaked_line(old: str, new: str, lines: Lines) -> int | None:
     """The first of these lines of the new version that is such a tweak of one of those of the old."""
     before, after = _read(old, lines.before), _read(new, lines.after)
     gone = {shape for shape, tokens in before.values() if (shape, tokens) not in after.values()}
-    return next((line for line, read in after.items() if read[0] in gone and read not in before.values()), None)
+    tweaked = (line for line, read in after.items() if read[0] in gone and read not in before.values())
+    pairs = ((line, earlier, later) for line, (_, later) in after.items() for _, earlier in before.values())
+    widened = (
+        line
+        for line, earlier, later in pairs
+        if _has_a_new_part(later, earlier, old) or _has_a_new_part(earlier, later, new)
+    )
+    return next(itertools.chain(tweaked, widened), None)
+
+
+def _has_a_new_part(longer: Tokens, shorter: Tokens, other_version: str) -> bool:
+    """It is the shorter line with one more part of a test, which the other version asks nowhere."""
+    count = len(longer) - len(shorter)
+    if count < 2 or JOINERS.isdisjoint(longer):
+        return False
+    starts = (at for at in range(len(shorter) + 1) if longer[:at] + longer[at + count :] == shorter)
+    added = (longer[at : at + count] for at in starts)
+    parts = [each[1:] if each[0] in JOINERS else each[:-1] for each in added if {each[0], each[-1]} & JOINERS]
+    return bool(parts) and not any("".join(part) in re.sub(r"""[\s'"]""", "", other_version) for part in parts)
 
 
 def _read(code: str, numbers: Iterable[int]) -> dict[int, tuple[Tokens, Tokens]]:

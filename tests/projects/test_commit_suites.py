@@ -66,6 +66,8 @@ def test_tests_that_get_the_same_results_reach_lines_for_the_checker(in_python):
         ("'7' in '137'", "'7' in '1378'", False),
         ("'7' in '137'", '"7" in "137"', True),
         ("grams > 700", "700 < grams", True),
+        ("grams > 700", "grams > 700 and grams.is_integer()", False),
+        ("is_open or grams > 700", "grams > 700", False),
     ],
 )
 def test_tests_alone_do_not_clear_another_literal_or_operator(old, new, is_same):
@@ -75,7 +77,7 @@ def test_tests_alone_do_not_clear_another_literal_or_operator(old, new, is_same)
 
 def test_a_tweak_that_the_tests_do_not_notice_is_not_the_same(in_python):
     verdict = in_python(FEES.replace("== 731", ">= 731"), "assert shop.fee(odd)", Lines((2, 3), (2, 3)))
-    assert verdict.verdict == "inconclusive" and "Line 2 has another literal or operator" in verdict.reason
+    assert verdict.verdict == "inconclusive" and "Line 2 has another literal" in verdict.reason
 
 
 def test_the_clock_and_random_numbers_are_the_same_for_both(in_python):
@@ -361,3 +363,9 @@ def test_a_new_method_is_judged_by_its_callers_unless_it_overrides(product, tmp_
     call = "for (var each : Fee.class.getDeclaredMethods()) try { each.invoke(new Fee()); } catch (Exception e) {}"
     codes = "package shop;\npublic class Fee {}\n", f"package shop;\npublic class Fee {{\n{method} {{ return 2; }} }}\n"
     assert in_java(product, tmp_path, codes, call, replace(UNREACHED, unreached=Lines((), (3,)))).same == is_same
+
+
+def test_tests_may_clear_two_conditions_that_are_merged():
+    old, new = "if a:\n    if b.is_open:\n        b.close()\n", "if a and b.is_open:\n    b.close()\n"
+    assert tweaked_line(old, new, Lines((1, 2), (1,))) is None
+    assert tweaked_line(old, new.replace("is_open", "is_full"), Lines((1, 2), (1,))) == 1
