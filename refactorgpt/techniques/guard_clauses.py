@@ -131,6 +131,8 @@ class GuardClauses(Technique):
                     }
                 is_new = len(old) == 1 and not statement.otherwise
                 is_plain = _turns_plainly(statement, routine) and _is_a_plain_guard(new[0], new[1:], is_new)
+                # Whatever a constructor is later given to set up would be skipped.
+                is_plain = is_plain and not (is_new and routine.function.is_constructor)
                 yield Move(routine, [statement], why, {**changes, **twins}, is_a_matter_of_taste=not is_plain)
             elif new := self._without_else(statement, routine):
                 last = len(statement.arms) - 1

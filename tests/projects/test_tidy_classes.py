@@ -104,3 +104,12 @@ def test_all_members_of_an_interface_lose_the_modifiers_that_they_have_anyway(pr
     members = "public static final int SIZE = 3;", "public int size();", "public static class Empty {}"
     result = planned(product, "interface A {\n" + "".join(f"  {each}\n" for each in members) + "}\n")
     assert result == "interface A {\n  int SIZE = 3;\n  int size();\n  class Empty {}\n}\n"
+
+
+def test_braces_that_stand_in_with_their_blocks_stay_there(product):
+    code = (
+        "class A\n  {\n  int f(int n)\n    {\n    if (n > 0)\n      {\n      n++;\n      }\n"
+        "    int result = n * n;\n    return result;\n    }\n  }\n"
+    )
+    result = Engine(product.java, Restrictions(code), pytest.fail).plan(code).result.text
+    assert result == code.replace("int result = n * n;\n    return result;", "return n * n;")

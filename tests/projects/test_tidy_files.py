@@ -80,6 +80,13 @@ DISPUTED = {
     ),
     "a hook that does nothing": 'def f(a):\n    """For those who need it."""\n\n    pass\n',
     "a line that a linter was told about": "def f(a):\n    assert a >= 0 and a <= 9  # noqa: PT018\n",
+    "a test that a linter was told about": "def f(a):\n    if a == 3 or a == 9:  # noqa: PLR1714\n        print(a)\n",
+    "an exit from a constructor": (
+        "class A:\n    def __init__(self, given):\n        self.all = {}\n        if given is not None:\n"
+        "            for key, value in given.items():\n                fault = check(key, value)\n"
+        "                if fault:\n                    note(fault)\n                    raise ValueError(fault)\n"
+        "                self.all[key] = value\n"
+    ),
     "a splice": "def f(a: str):\n    print(f'{a}!')\n    return a[:2] + '00' + a[4:]\n",
     "a name that explains a formula": "def f(a, b):\n    crossings = a - b\n    return crossings\n",
     "the last of some types": (
@@ -319,6 +326,7 @@ def test_code_that_calls_checks_is_not_named_for_what_it_gives(product, verb, is
     ("before", "after"),
     [
         ("(a & 15) == 3 or (a & 15) == 5", "(a & 15) in (3, 5)"),
+        ("a > 1 and (b.endswith('x') or b.endswith('y'))", "a > 1 and b.endswith(('x', 'y'))"),
         ("not (b.endswith('x') or b.endswith('y'))", "not b.endswith(('x', 'y'))"),
     ],
 )

@@ -541,4 +541,5 @@ def _style(source: Source, module: Module) -> JavaStyle:
     after_keyword = "" if count(r"\b(if|for|while)\(") > count(r"\b(if|for|while) \(") else " "
     lengths = sorted(map(len, source.code.split("\n")))
     width = min(lengths[-1], WIDEST) if lengths[-3:][0] > USUAL_WIDTH else USUAL_WIDTH
-    return JavaStyle(unit, width, opening, lead, after_keyword)
+    is_indented = count(rf"^([ \t]*)\S.*\n\1{unit}\{{[ \t]*$") > 3 * count(r"^([ \t]*)\S.*\n\1\{[ \t]*$") + 1
+    return JavaStyle(unit, width, opening, lead, after_keyword, unit if is_indented else "")

@@ -72,6 +72,8 @@ class JavaStyle(Style):
     """What parts a brace from the `else` after it."""
     after_keyword: str
     """What parts `if` from its parenthesis."""
+    brace_margin: str
+    """How far braces on lines of their own stand in from their header."""
 
 
 class JavaPrinter(Printer):
@@ -240,9 +242,13 @@ class JavaPrinter(Printer):
             pad = "" if not inner or (first and self.source.code[first.start - 1] == "{") else " "
             return f"{header}{opening}{{{pad}{inner.strip()}{pad}}}"
         nested = [inner if keeps_margins else self.nest(inner)] if inner or layout.tail else []
-        is_early = layout.is_note_early and opening == "\n"
-        start = f"{header}{layout.note}\n{{" if is_early else f"{header}{opening}{{{layout.note}"
-        return "\n".join([start, *nested, "}"])
+        is_early, (left, right) = layout.is_note_early and opening == "\n", self._braces(opening)
+        start = f"{header}{layout.note}{left}" if is_early else f"{header}{left}{layout.note}"
+        return "\n".join([start, *nested, right])
+
+    def _braces(self, opening: str) -> tuple[str, str]:
+        margin = self.style.brace_margin if opening == "\n" else ""
+        return f"{opening}{margin}{{", f"{margin}}}"
 
     def _members(self, body: Block, depth: int) -> str:
         """Each stays at its own margin, so that those which did not change keep their text."""
@@ -300,8 +306,8 @@ class JavaPrinter(Printer):
             else:
                 rows += [*layout.preface, written]
         inner, layout = "\n".join([*rows, *switch.layout.tail]), switch.layout
-        opening = self.style.opening if layout.opening is None else layout.opening
-        return f"{self._header(switch)}{opening}{{{layout.note}\n{inner if switch.is_flush else self.nest(inner)}\n}}"
+        left, right = self._braces(self.style.opening if layout.opening is None else layout.opening)
+        return f"{self._header(switch)}{left}{layout.note}\n{inner if switch.is_flush else self.nest(inner)}\n{right}"
 
     def _header(self, clause: Node) -> str:
         """Also all of a simple statement, without its semicolon."""

@@ -54,8 +54,8 @@ def overruns_a_line(before: Program, after: Program) -> bool:
 
 def _is_excused(move: Move) -> bool:
     """Its author has told a linter that the line is meant as it is."""
-    places = (each for each in move.place if each in move.routine.parents)
-    return any("noqa" in move.routine.statement_of(each).after for each in places)
+    source, start = move.routine.dialect.source, move.place[0].origin.start if move.place[0].origin else None
+    return start is not None and "noqa" in source.code[start : source.line_end(start)]
 
 
 def _prefers_f_strings(code: str) -> bool:

@@ -99,7 +99,7 @@ def _fitted(edit: Edit, rule: str, code: str) -> Edit:
     is_the_only_argument = bool(re.fullmatch(r"\w\(", code[edit.start - 2 : edit.start]))
     if rule == "C417" and is_the_only_argument and edit.text.startswith("("):
         return Edit(edit.start, edit.end, edit.text[1:-1])
-    if rule == "PIE810" and code.endswith("not (", 0, edit.start) and " or " not in edit.text:
+    if rule == "PIE810" and code.endswith(" (", 0, edit.start) and " or " not in edit.text:
         return Edit(edit.start - 1, edit.end + 1, edit.text)
     return Edit(edit.start, edit.end, edit.text.rstrip()) if rule == "UP032" and "#" not in edit.text else edit
 
