@@ -76,8 +76,9 @@ def test_a_number_is_a_limit_only_where_something_is_turned_away(body, role):
 @pytest.mark.parametrize(
     ("test", "names"),
     [
-        ("letter >= '0' and letter <= '9'", ["is digit", "is letter in range"]),
-        ("age >= 18 and age < 65", ["is age in range"]),
+        ("letter >= '0' and letter <= '9'", ["is digit"]),
+        ("age >= order and age < 65", ["is age in range"]),
+        ("age >= 18 and age < 65", []),
         ("age >= 18 and order < 65", []),
         ("order == TO_LEFT or order == TO_RIGHT", []),
     ],

@@ -87,6 +87,10 @@ DISPUTED = {
         "                if fault:\n                    note(fault)\n                    raise ValueError(fault)\n"
         "                self.all[key] = value\n"
     ),
+    "a last line that belongs to each branch": (
+        "def f(a, b):\n    if a:\n        token = b.push('alert')\n        b.warn()\n        token.markup = '>'\n"
+        "    else:\n        token = b.push('quote', 1)\n        token.markup = '>'\n    b.close(token)\n"
+    ),
     "a splice": "def f(a: str):\n    print(f'{a}!')\n    return a[:2] + '00' + a[4:]\n",
     "a name that explains a formula": "def f(a, b):\n    crossings = a - b\n    return crossings\n",
     "the last of some types": (
