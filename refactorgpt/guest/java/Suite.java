@@ -45,7 +45,7 @@ public final class Suite {
     private static final int LONGEST_FAILURE = 400;
     /** Of the processor, for one test. */
     private static final Duration SLOW = Duration.ofSeconds(1);
-    private static final Duration ENDLESS = Duration.ofSeconds(8);
+    private static final Duration ENDLESS = Duration.ofSeconds(Long.getLong("refactorgpt.endless"));
 
     private final JavaCompiler compiler = ToolProvider.getSystemJavaCompiler();
     private final StandardJavaFileManager files = compiler.getStandardFileManager(null, null, StandardCharsets.UTF_8);

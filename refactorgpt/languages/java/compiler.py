@@ -2,28 +2,22 @@
 
 import base64
 import functools
-import hashlib
 import io
 import json
-import os
 import subprocess
-import tempfile
 import threading
 import time
-import zipfile
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from refactorgpt import resources
 from refactorgpt.domain.errors import ToolFailed
 from refactorgpt.domain.snippet import Problem
+from refactorgpt.languages.java import own_jar
 from refactorgpt.languages.java.jdk import Jdk
 from refactorgpt.languages.java.tree import JavacNode, offsets, read_tree
 
-HELPER_SOURCES = Path(__file__).parent / "helper"
-LEAN_JVM = ("-Xshare:auto", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-XX:-UsePerfData", "-Xlog:disable")
 # Java's generics can keep a compiler busy for hours.
 PATIENCE_SECONDS = 20
 MOST_DEPTH = 200
@@ -83,7 +77,7 @@ class Compilation:
 class Compiler:
     def __init__(self, jdk: Jdk, cache_dir: Path) -> None:
         self.jdk = jdk
-        self.jar = _build(jdk, cache_dir)
+        self.jar = own_jar.built(jdk, cache_dir)
         self._lock = threading.Lock()
         self._process: subprocess.Popen[bytes] | None = None
         self.compile = functools.lru_cache(maxsize=24)(self._compile)
@@ -137,11 +131,11 @@ class Compiler:
 
     def _start(self) -> "subprocess.Popen[bytes]":
         jar = str(self.jar)
-        options = (*LEAN_JVM, "-Xmx256m", "-Xmn16m", "-Xms32m", "-Xss16m", "-cp", jar)
-        command = [self.jdk.tool("java"), *options, "refactorgpt.helper.Helper", jar]
+        options = (*own_jar.LEAN_JVM, *own_jar.archive_options(self.jar), "-Xmx256m", "-Xmn16m", "-Xms32m", "-Xss16m")
+        command = [self.jdk.tool("java"), *options, "-cp", jar, own_jar.HELPER, jar]
         pipe = subprocess.PIPE
         return subprocess.Popen(
-            command, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL, env=_environment(), cwd=self.jar.parent
+            command, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL, env=own_jar.environment(), cwd=self.jar.parent
         )
 
 
@@ -154,33 +148,3 @@ def _complaint(entry: dict[str, Any], code: str) -> CompilerError:
 def _one_line(message: str) -> str:
     first, *details = (" ".join(line.split()) for line in message.splitlines())
     return "; ".join([first, *(detail for detail in details if not detail.startswith("location:"))][:4])
-
-
-def _environment() -> dict[str, str]:
-    return {"LANG": "C.UTF-8", **{name: os.environ[name] for name in ("SYSTEMROOT",) if name in os.environ}}
-
-
-def _build(jdk: Jdk, cache_dir: Path) -> Path:
-    """The helper and the guests as one jar, built once for each version of them and of the JDK."""
-    sources = sorted([*HELPER_SOURCES.glob("*.java"), *(resources.GUEST / "java").glob("*.java")])
-    digest = hashlib.sha256(b"".join([jdk.version.encode(), *map(Path.read_bytes, sources)])).hexdigest()[:16]
-    jar = cache_dir / "java" / digest / "refactorgpt.jar"
-    if jar.exists():
-        return jar
-    try:
-        jar.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=jar.parent) as folder:
-            javac = [jdk.tool("javac"), "-XDstringConcat=inline", "-encoding", "utf-8", "-d", folder]
-            subprocess.run([*javac, *map(str, sources)], capture_output=True, check=True, env=_environment())
-            with zipfile.ZipFile(Path(folder, jar.name), "w") as archive:
-                for path in sorted(Path(folder).rglob("*.class")):
-                    archive.write(path, path.relative_to(folder))
-            # Moved into place whole, since another process may be building it too.
-            os.replace(Path(folder, jar.name), jar)
-    except subprocess.CalledProcessError as error:
-        complaint = error.stderr.decode(errors="replace")
-        raise ToolFailed("no_jdk", f"The JDK at {jdk.home} could not build the Java helper: {complaint}") from error
-    except OSError as error:
-        remedy = "Set REFACTORGPT_CACHE_DIR to a folder that can be written to."
-        raise ToolFailed("no_cache", f"The Java helper could not be built: {error}. {remedy}") from error
-    return jar

@@ -10,8 +10,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from refactorgpt.domain.errors import ToolFailed
-from refactorgpt.languages.java.compiler import LEAN_JVM
 from refactorgpt.languages.java.jdk import Jdk
+from refactorgpt.languages.java.own_jar import LEAN_JVM
 
 
 @functools.cache

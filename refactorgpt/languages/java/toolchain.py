@@ -16,10 +16,11 @@ from refactorgpt.domain.findings import Bug
 from refactorgpt.domain.metrics import Metrics
 from refactorgpt.domain.snippet import Language, Problem
 from refactorgpt.languages.java import lexer, metrics, releases
-from refactorgpt.languages.java.compiler import LEAN_JVM, MOST_DEPTH, Compilation, Compiler, CompilerError, Surroundings
+from refactorgpt.languages.java.compiler import MOST_DEPTH, Compilation, Compiler, CompilerError, Surroundings
 from refactorgpt.languages.java.declared import declared_in
 from refactorgpt.languages.java.dialect import read_program
 from refactorgpt.languages.java.jdk import find_jdk
+from refactorgpt.languages.java.own_jar import LEAN_JVM
 from refactorgpt.languages.java.stand_ins import Stubs, lacks, stubs_for
 from refactorgpt.languages.java.tree import JavacNode
 from refactorgpt.languages.toolchain import Toolchain

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from refactorgpt.languages.java.compiler import Surroundings
+from refactorgpt.languages.java.own_jar import archive_options
 from refactorgpt.languages.java.toolchain import JavaToolchain
 from refactorgpt.projects.commits.java import JavaChange
 from refactorgpt.projects.commits.java_witness import Witnessed
@@ -14,6 +15,8 @@ from refactorgpt.projects.processes import TOOLS
 from refactorgpt.projects.texts import text_of
 
 GUEST = "refactorgpt.guest.Suite"
+ENDLESS_SECONDS = 8
+"""Of the processor, for one test."""
 OF_JUNIT_4 = re.compile(r"\borg\.junit\.(Test\b|\*)|\bjunit\.framework\.(TestCase\b|\*)")
 FOLDER = re.compile(r"(.*/)?src/\w+/(java|resources)/")
 
@@ -47,8 +50,9 @@ class JavaSuite(Suite):
         counts = map(str, (len(copy.sites), copy.comparisons) if copy else (0, 0))
         shared = (str(tree), module, _joined(folders), _joined(jars), *counts)
         java = self.product.java.within(Surroundings(jars=jars))
+        start = (*archive_options(java.compiler.jar), f"-Drefactorgpt.endless={ENDLESS_SECONDS}", GUEST)
         jobs = (
-            java.job(GUEST, str(TOOLS / runner), *shared, *files, readable=(tree, TOOLS), limits=LIMITS)
+            java.job(*start, str(TOOLS / runner), *shared, *files, readable=(tree, TOOLS), limits=LIMITS)
             for runner, files in runners.items()
             if files
         )

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from refactorgpt.domain.errors import ToolFailed
 from refactorgpt.languages.java.jdk import Jdk
+from refactorgpt.languages.java.own_jar import LEAN_JVM
 from refactorgpt.projects import processes
 from refactorgpt.sandbox import scratch_folder
 
@@ -22,7 +23,8 @@ def edges(jdk: Jdk, folders: Sequence[Path]) -> list[tuple[str, str]]:
         with zipfile.ZipFile(scratch / "all.jar", "w") as jar:
             for number, path in enumerate(classes):
                 jar.write(path, f"{number}.class")
-        passed, printed = processes.run([jdk.tool("jdeps"), "-verbose:class", "-filter:none", "all.jar"], scratch)
+        command = [jdk.tool("jdeps"), *(f"-J{each}" for each in LEAN_JVM), "-verbose:class", "-filter:none", "all.jar"]
+        passed, printed = processes.run(command, scratch)
     if not passed:
         raise ToolFailed("jdeps_failed", f"jdeps could not read the project's classes: {printed[-400:]}")
     return EDGE.findall(printed)
