@@ -31,6 +31,8 @@ class Site:
     """Its text, the tests that guard it, and the definitions that it names. Where any of these changed, it did."""
     dead: bool = False
     """Analysis shows that it cannot run."""
+    guard: int | None = None
+    """If it is the first statement under an `if` that has no `else`: the site of that."""
 
 
 Locking = tuple[Hashable, ...]

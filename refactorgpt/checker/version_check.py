@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection
 from dataclasses import replace
 
-from refactorgpt.checker import evidence, patterns
+from refactorgpt.checker import evidence, patterns, skipping
 from refactorgpt.checker.changes import name_lines
 from refactorgpt.checker.fault_search import FaultSearch
 from refactorgpt.checker.inputs import EntryPoint, Input
@@ -140,6 +140,8 @@ class VersionCheck:
             where, cause = _name(verdict.unreached), evidence.hindrance(trial)
             rest = f"{where} could not be checked. {cause}" if cause else f"none reached {where}. {self._remedy()}"
             return replace(verdict, reason=f"No difference on {count}, but {rest}", hindrance=cause)
+        if doubt := skipping.doubt_of_a_test(trial):
+            return replace(self._doubt(doubt), hindrance=doubt)
         return self._sameness(verdict, count)
 
     def _sameness(self, verdict: Verdict, count: str) -> Verdict:
@@ -173,7 +175,7 @@ class VersionCheck:
         """It comes before the search's own doubts, after which a caller may let a project's tests judge."""
         if doubt := self._changed_locking():
             return self._doubt(doubt)
-        doubt = self._changed_pattern()
+        doubt = self._changed_pattern() or skipping.doubt_of_a_call(self._trial)
         return replace(self._doubt(doubt), hindrance=doubt) if doubt else None
 
     def _changed_locking(self) -> str | None:

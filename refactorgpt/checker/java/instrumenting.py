@@ -2,11 +2,12 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from functools import cached_property
 
 from refactorgpt.checker.java.planting import IS_ON, NUMERIC, Planted
 from refactorgpt.checker.program import Site
+from refactorgpt.code.source import Edit, splice
 from refactorgpt.languages.java import lexer
 from refactorgpt.languages.java.stand_ins import files
 from refactorgpt.languages.java.stand_ins.writing import RUNTIME
@@ -199,20 +200,36 @@ class Instrumented:
         function, guards, dead = place
         end = min((child.start for child in node.children if _is_nested(child)), default=node.end)
         first, last = (self._code.count("\n", 0, at) + 1 for at in (node.start, max(node.start, end - 1)))
-        self.sites.append(Site(first, last, function, guards + self._words(node), dead))
+        self.sites.append(Site(first, last, function, guards + self._words(node), dead, self._guard_of(node)))
         self.numbers[node] = len(self.sites) - 1
         return self.numbers[node]
+
+    def _guard_of(self, node: JavacNode) -> int | None:
+        is_first = node.parent is not None and node.parent.kind == "BLOCK" and node.parent.children[0] is node
+        body = node.parent if node.parent and is_first else node
+        test = body.parent if body.role == "thenStatement" else None
+        return self.numbers.get(test) if test and not test.get("elseStatement") else None
 
     def _words(self, node: JavacNode, anonymous: bool = False) -> str:
         """Its own tokens, and what its names stand for. With `anonymous`, all local variables look alike."""
         end = min((child.start for child in node.children if _is_nested(child)), default=node.end)
         start = node["statement"].end if node.kind == "DO_WHILE_LOOP" else node.start
         end = node.end if node.kind == "DO_WHILE_LOOP" else end
-        own = [part for child in node.children if not _is_nested(child) for part in child.walk() if part.symbol]
+        parts = [part for child in node.children if not _is_nested(child) for part in child.walk()]
+        gone = {each for kind in filter(_is_erased, parts) for one in kind.all("typeArguments") for each in one.walk()}
+        own = [part for part in parts if part.symbol and part not in gone]
         hidden = {part.name for part in own if part.is_local and anonymous}
-        words = [word for word in lexer.tokens(self._code[start:end]) if word not in hidden and word != "final"]
-        meanings = [self._fields.get(part.symbol) or part.symbol.type for part in own if part.symbol]
+        tokens = lexer.tokens(self._erased(parts, start, end))
+        words = [word for word in tokens if word not in hidden and word != "final"]
+        meanings = [self._fields.get(part.symbol) or _meaning(part.symbol) for part in own if part.symbol]
         return " ".join([*words, *meanings])
+
+    def _erased(self, parts: Iterable[JavacNode], start: int, end: int) -> str:
+        """The text without those of its type arguments of which nothing is left when it runs."""
+        spans = (
+            (each["type"].end, each.end) for each in filter(_is_erased, parts) if start <= each.start < each.end <= end
+        )
+        return splice(self._code[start:end], [Edit(first - start, last - start, "") for first, last in spans])
 
     @cached_property
     def _fields(self) -> dict[Symbol, str]:
@@ -221,7 +238,11 @@ class Instrumented:
         )
         return {
             node.symbol: repr(
-                [node.symbol.static, node.symbol.type, *(self._code[v.start : v.end] for v in node.all("initializer"))]
+                [
+                    node.symbol.static,
+                    node.symbol.type,
+                    *(self._erased(value.walk(), value.start, value.end) for value in node.all("initializer")),
+                ]
             )
             for node in declared
             if node.symbol
@@ -241,6 +262,17 @@ class Instrumented:
     def _replace(self, node: JavacNode, member: str, separator: str = ".") -> None:
         self._insertions.append((node.start, 2, 0, DETERMINISM + separator + member))
         self._removals.append((node.start, node.end))
+
+
+def _is_erased(part: JavacNode) -> bool:
+    """It is a type with arguments after `new`. Those of an anonymous class can be read by reflection."""
+    made = part.parent if part.kind == "PARAMETERIZED_TYPE" and part.role == "identifier" else None
+    return made is not None and not made.get("classBody")
+
+
+def _meaning(symbol: Symbol) -> str:
+    """The same words may call another overload."""
+    return symbol.type + (symbol.erasure if symbol.kind in ("METHOD", "CONSTRUCTOR") else "")
 
 
 def _lacks_a_hash(owner: JavacNode) -> bool:

@@ -19,17 +19,21 @@ def sites_of(code: str, is_cut: bool) -> list[Site]:
     tree = syntax.parse(code)
     reader = _Reader(code, tree, is_cut)
     reader.block(tree.body, "", "", frozenset(), dead=False)
-    found = []
-    for node in instrument.sites(tree):
+    found, nodes = [], instrument.sites(tree)
+    guards: dict[ast.AST, int] = {
+        node.body[0]: number for number, node in enumerate(nodes) if isinstance(node, ast.If) and not node.orelse
+    }
+    for node in nodes:
         function, key, dead = reader.places[node]
         own = "" if isinstance(node, ast.stmt) else ast.unparse(node)
-        found.append(Site(node.lineno, instrument.last_line(node), function, key + own, dead))
+        found.append(Site(node.lineno, instrument.last_line(node), function, key + own, dead, guards.get(node)))
     return found
 
 
 class _Reader:
     def __init__(self, code: str, tree: ast.Module, is_cut: bool) -> None:
         self._is_cut = is_cut
+        self._lines = code.split("\n")
         self.places: dict[ast.AST, tuple[str, str, bool]] = {}
         self._mentions = Counter(re.findall(r"\w+", code))
         self._definitions: dict[str, str] = defaultdict(str)
@@ -59,7 +63,7 @@ class _Reader:
         if isinstance(node, Definition):
             function, own = inner, own | {*bound_names(node), *(parameter.arg for parameter in syntax.parameters(node))}
             is_private = syntax.is_private(node.name) and not node.decorator_list and not self._is_cut
-            dead = dead or (is_private and self._mentions[node.name] == 1)
+            dead = dead or (is_private and self._is_unmentioned(node))
             # A hint does not run, so adding one changes nothing.
             inner_guards = "".join(map(ast.unparse, [*node.decorator_list, *node.args.defaults]))
             text = f"{inner_guards} {[parameter.arg for parameter in syntax.parameters(node)]}"
@@ -74,6 +78,11 @@ class _Reader:
                 never = isinstance(test, ast.Constant) and bool(test.value) == (name == "orelse")
                 for part in [[handler] for handler in block] if name in ("handlers", "cases") else [block]:
                     self.block(part, inner, inner_guards + name, own, dead or never)
+
+    def _is_unmentioned(self, function: Definition) -> bool:
+        """But for by itself, as in its docstring."""
+        own = "\n".join(self._lines[function.lineno - 1 : function.end_lineno])
+        return self._mentions[function.name] == re.findall(r"\w+", own).count(function.name)
 
 
 def _leaves(node: ast.AST) -> bool:
