@@ -7,9 +7,10 @@ from dataclasses import replace
 import pytest
 
 from refactorgpt.domain.verdict import Judgement, Lines, Verdict
+from refactorgpt.projects.commits import java_suite
 from refactorgpt.projects.commits.java_suite import JavaSuite
 from refactorgpt.projects.commits.python_suite import PythonSuite
-from refactorgpt.projects.java.local_jars import jars_for_tests
+from refactorgpt.projects.java.local_jars import jars_for, jars_for_tests
 from refactorgpt.projects.tweaks import tweaked_line
 from tests.project_support import JUNITS, LOMBOK, pom, written
 
@@ -77,7 +78,7 @@ def test_tests_alone_do_not_clear_another_literal_or_operator(old, new, is_same)
 
 def test_a_tweak_that_the_tests_do_not_notice_is_not_the_same(in_python):
     verdict = in_python(FEES.replace("== 731", ">= 731"), "assert shop.fee(odd)", Lines((2, 3), (2, 3)))
-    assert verdict.verdict == "inconclusive" and "Line 2 has another literal" in verdict.reason
+    assert verdict.verdict == "inconclusive" and "Line 2 has another literal, operator or condition" in verdict.reason
 
 
 def test_the_clock_and_random_numbers_are_the_same_for_both(in_python):
@@ -334,7 +335,8 @@ def in_java(product, folder, codes, statement, verdict):
 
 
 @pytest.mark.usefixtures("_junit")
-def test_a_junit_test_that_ends_on_one_side_is_the_counterexample(product, tmp_path):
+def test_a_junit_test_that_ends_on_one_side_is_the_counterexample(product, tmp_path, monkeypatch):
+    monkeypatch.setattr(java_suite, "ENDLESS_SECONDS", 1)
     codes = FEE.replace("return 3", "while (grams > 0) {} return 3"), FEE
     example = in_java(product, tmp_path, codes, "Fee.of(1);", Verdict(Judgement.SAME, "")).counterexample
     assert (example.before, example.after) == ("does not end", "passes")
@@ -369,3 +371,19 @@ def test_tests_may_clear_two_conditions_that_are_merged():
     old, new = "if a:\n    if b.is_open:\n        b.close()\n", "if a and b.is_open:\n    b.close()\n"
     assert tweaked_line(old, new, Lines((1, 2), (1,))) is None
     assert tweaked_line(old, new.replace("is_open", "is_full"), Lines((1, 2), (1,))) == 1
+
+
+@pytest.mark.parametrize(("statement", "is_different"), [("shop.fee(odd)", True), ("shop.fees._rate", False)])
+def test_a_missing_private_name_is_a_fault_unless_the_test_asks_for_it(in_python, statement, is_different):
+    new = FEES.replace("3]", "grams._rate]") if is_different else f"{FEES}_rate = 3\n"
+    assert in_python(new, statement).different == is_different
+
+
+def test_the_sources_get_the_jars_that_their_jars_need(tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    needing = "org.shop:rates:1", "org.shop:taxes:2"
+    own, theirs = (pom(each).replace("<scope>test</scope>", "") for each in needing)
+    cached = {"rates/1/rates-1.jar": "", "rates/1/rates-1.pom": theirs, "taxes/2/taxes-2.jar": ""}
+    written(tmp_path / ".m2/repository/org/shop", cached)
+    top = written(tmp_path / "shop", {"pom.xml": own})
+    assert [jar.name for jar in jars_for(top / "Fee.java")] == ["rates-1.jar", "taxes-2.jar"]

@@ -5,6 +5,7 @@ import itertools
 import re
 import secrets
 import shutil
+import tempfile
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -83,7 +84,9 @@ class Suite(ABC):
 
     @cached_property
     def _wider(self) -> Self:
-        return replace(self, most_files=MOST_FILES)
+        wider = replace(self, most_files=MOST_FILES)
+        wider._trees = self._trees
+        return wider
 
     def _judged(self, path: str, verdict: Verdict) -> Verdict:
         if example := self._difference:
@@ -113,10 +116,9 @@ class Suite(ABC):
 
     @cached_property
     def _trees(self) -> tuple[Path, Path]:
-        trees = self.scratch / f"{type(self).__name__}-old", self.scratch / f"{type(self).__name__}-new"
-        if not trees[1].exists():
-            # A wider run finds them there.
-            copy_sides(self.tops, trees, self.files, self.codes)
+        folder = Path(tempfile.mkdtemp(dir=self.scratch))
+        trees = folder / "old", folder / "new"
+        copy_sides(self.tops, trees, self.files, self.codes)
         return trees
 
     @cached_property
@@ -165,19 +167,26 @@ class Suite(ABC):
         return None
 
     def _told_apart(self, before: Runs, after: Runs) -> list[str]:
-        return [name for name in after if name in before and self._differ(before[name], after[name])]
+        return [name for name in after if name in before and self._differ(name, before[name], after[name])]
 
-    def _differ(self, old: Ran, new: Ran) -> bool:
-        if self._lacks_a_name(old.failure + new.failure):
+    def _differ(self, test: str, old: Ran, new: Ran) -> bool:
+        if self._lacks_a_name(test.partition("#")[0], old.failure + new.failure):
             return False
         if old.was_stopped or new.was_stopped:
             return old.was_stopped != new.was_stopped and not (old.is_slow or new.is_slow)
         return bool(old.failure) != bool(new.failure)
 
-    def _lacks_a_name(self, failure: str) -> bool:
-        """Added and private names are no behaviour, so a test that fails for want of one says nothing."""
+    def _lacks_a_name(self, file: str, failure: str) -> bool:
+        """Added and private names are no behaviour, so a test that asks for one in vain says nothing.
+
+        If only the sources ask for it, that is a fault of theirs.
+        """
         names = NAMED.findall(failure) if BY_A_NAME.search(failure) else ()
-        return any(name in self._one_sided_names or re.match(r"_(?!_\w+__$)", name) for name in names)
+        idle = {name for name in names if name in self._one_sided_names or re.match(r"_(?!_\w+__$)", name)}
+        helpers = (path for path in self.files if LOOKS_LIKE_A_TEST.search(path) and not self.test_file.search(path))
+        askers = [file, *(path for path in helpers if Path(path).suffix == Path(file).suffix)] if idle else []
+        texts = (text_of(top / path) for top in self.tops for path in askers)
+        return any(not idle.isdisjoint(re.findall(r"\w+", text)) for text in texts)
 
     @cached_property
     def _one_sided_names(self) -> set[str]:

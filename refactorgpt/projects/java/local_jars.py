@@ -36,11 +36,12 @@ class _Jar:
 
 
 def jars_for(file: Path) -> tuple[Path, ...]:
-    return _paths(jar for build in _builds_above(file) for jar in _named_in(build, ("test",)))
+    """With those that they need in turn."""
+    return _paths(_with_their_needs(jar for build in _builds_above(file) for jar in _named_in(build, ("test",))))
 
 
 def jars_for_tests(files: Iterable[Path]) -> tuple[Path, ...]:
-    """With those that they need in turn, and with JUnit's engine and launcher, which the build adds."""
+    """Also with JUnit's engine and launcher, which the build adds."""
     builds = dict.fromkeys(build for file in files for build in _builds_above(file))
     found = _with_their_needs(jar for build in builds for jar in _named_in(build, ()))
     api = next((jar.version for jar in found if jar.name == JUPITER[0].name), None)
