@@ -185,6 +185,10 @@ class Printer(ABC):
                 return LAMBDA
         return CHOICE if isinstance(around, Expression) else STORE
 
+    def enclosed(self, inside: str) -> str:
+        """In the parentheses of a call or a header."""
+        return f"({inside})"
+
     def listed(self, opening: str, items: Sequence[str], closing: str, taken: int) -> str:
         """On one line if they fit beside what is `taken` of it, and else on lines of their own."""
         line = opening + ", ".join(items) + closing
@@ -221,7 +225,7 @@ class Printer(ABC):
             case Index():
                 return f"{parts[0]}[{parts[1]}]"
             case Call():
-                return f"{parts[0]}({', '.join(parts[1:])})"
+                return parts[0] + self.enclosed(", ".join(parts[1:]))
             case Form(pieces=pieces):
                 if not pieces:
                     raise Unwritable("a part of it cannot be replaced")

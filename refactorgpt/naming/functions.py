@@ -70,7 +70,7 @@ def is_true_of(name: Words, job: Job) -> bool:
     if verb in ONLY_WORK_OUT:
         may_report = verb in TRANSFORM and not (job.asks or job.actions) and 2 * len(job.shown) < len(job.all)
         return (job.only_works_out or may_report) and bool(job.outputs)
-    if verb in ("check", "validate", "verify"):
+    if verb in words.CHECKING:
         return not job.asks and not (job.actions and job.outputs)
     return not job.asks or not verb.startswith(("init", "create", "make", "set"))
 
@@ -86,7 +86,7 @@ def of_heading(heading: str, job: Job) -> Iterator[Words]:
     phrase = re.sub(r"(?i)^input\b(?= \w)", "read", phrase) if job.asks else phrase
     said = words.gist(phrase, keep=("up", "out", "to"))
     if job.is_a_guard:
-        is_a_check = words.as_order(said)[:1] in (("check",), ("validate",), ("verify",)) and said[1:]
+        is_a_check = words.orders_a_check(words.as_order(said)) and said[1:]
         yield ("is", "valid", *said[1:]) if is_a_check and not job.asks and not job.actions else ()
     elif (order := words.as_order(said)) and not (
         order[0] in ("read", "write") and job.is_a_step and job.only_works_out
@@ -191,8 +191,7 @@ def of_work(job: Job, parameters: Sequence[Words] = ()) -> Iterator[Words]:
 
 def _also_checks_something_else(job: Job) -> bool:
     """It calls checks, or starts by refusing values that have no part in its result. A name for that would hide it."""
-    orders = (words.stem(call.name)[:1] for each in job.statements if (call := called(each)))
-    if any(order in (("check",), ("validate",), ("verify",)) for order in orders):
+    if any(words.orders_a_check(words.stem(call.name)) for each in job.statements if (call := called(each))):
         return True
     first, *rest = job.statements
     is_a_check = (arm := lone_arm(first)) is not None and isinstance(arm.body.statements[-1], Throw)

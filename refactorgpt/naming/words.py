@@ -33,6 +33,7 @@ VERBS = frozenset(
     "split start stop store strip submit subtract sum summarise summarize swap sync take tally top track train "
     "transfer transform traverse trim update upload validate verify view withdraw work write".split()
 )
+CHECKING = ("check", "validate", "verify")
 ALSO_NOUNS = frozenset("book group mark order place plot rank record report roll scale top train".split())
 IRREGULAR = {"children": "child", "people": "person", "indices": "index", "matrices": "matrix", "vertices": "vertex"}
 IRREGULAR |= {
@@ -110,6 +111,10 @@ def as_order(words: Words) -> Words:
         re.sub(r"(.)\1ing$", r"\1", first),
     )
     return next(((verb, *words[1:]) for verb in stems if verb in VERBS), ())
+
+
+def orders_a_check(words: Words) -> bool:
+    return bool(words) and words[0] in CHECKING
 
 
 def singular(words: Words) -> Words:

@@ -7,20 +7,29 @@ from collections.abc import Iterator, Sequence
 from refactorgpt.backends.model.steps import UNLISTED, UNSAID
 from refactorgpt.domain.project import class_name
 from refactorgpt.domain.steps import Step
-from refactorgpt.techniques import title
+from refactorgpt.techniques import discovered, title
 
 WIDTH = 72
 MOST_ALIKE = 2
-CLEAR_UP = ("inline_temp", "remove_dead_code")
+TAKE_AWAY = ("inline_temp", "remove_dead_code")
+CUT_QUOTE = "...`"
 
 
 def commit_message(path: str, steps: Sequence[Step], evidence: str) -> str:
-    """What an earlier step left to be cleared up may be in neither version, and is not spoken of."""
-    told = [step for step in steps if not (step.technique in CLEAR_UP and step.needs)]
+    told = [step for step in steps if not _is_about_passing_code(step, steps)]
     points = dict.fromkeys(filter(None, _points(told)))
     listed = (textwrap.fill(f"- {point}", WIDTH, subsequent_indent="  ") for point in points)
     parts = f"Refactor {class_name(path)}", "\n".join(listed), textwrap.fill(evidence, WIDTH)
     return "\n\n".join(filter(None, parts)).replace("\0", "")
+
+
+def _is_about_passing_code(step: Step, steps: Sequence[Step]) -> bool:
+    """What one step left and another cleared up may be in neither version."""
+    if step.technique in TAKE_AWAY:
+        return bool(step.needs)
+    kind = discovered().get(step.technique)
+    is_undone = any(step.key in each.needs for each in steps if each.technique in TAKE_AWAY)
+    return bool(kind and kind.clears_up and is_undone)
 
 
 def _points(steps: Sequence[Step]) -> Iterator[str]:
@@ -35,8 +44,8 @@ def _points(steps: Sequence[Step]) -> Iterator[str]:
 
 
 def _kind_of(step: Step) -> str:
-    """Each rule of a linter makes another kind of change."""
-    return step.key if step.technique == "use_idiom" else step.technique
+    kind = discovered().get(step.technique)
+    return step.key if kind and kind.has_many_rules else step.technique
 
 
 def _said(step: Step) -> str:
@@ -44,4 +53,6 @@ def _said(step: Step) -> str:
     if why.startswith(UNLISTED.partition("{}")[0]):
         functions = ", ".join(re.findall(r"`[^`]+`", why))
         return f"Also changes {functions}." if functions else ""
+    if CUT_QUOTE in why and (kind := discovered().get(step.technique)):
+        return f"{kind.title}, where {kind.smell}."
     return f"{title(step.technique)}: {why}"

@@ -24,23 +24,27 @@ def tweaked_line(old: str, new: str, lines: Lines) -> int | None:
     gone = {shape for shape, tokens in before.values() if (shape, tokens) not in after.values()}
     tweaked = (line for line, read in after.items() if read[0] in gone and read not in before.values())
     pairs = ((line, earlier, later) for line, (_, later) in after.items() for _, earlier in before.values())
+    bare_old, bare_new = (re.sub(r"""[\s'"]""", "", code) for code in (old, new))
     widened = (
         line
         for line, earlier, later in pairs
-        if _has_a_new_part(later, earlier, old) or _has_a_new_part(earlier, later, new)
+        if _has_a_new_part(later, earlier, bare_old) or _has_a_new_part(earlier, later, bare_new)
     )
     return next(itertools.chain(tweaked, widened), None)
 
 
 def _has_a_new_part(longer: Tokens, shorter: Tokens, other_version: str) -> bool:
-    """It is the shorter line with one more part of a test, which the other version asks nowhere."""
+    """It is the shorter line with one more part of a test, which the other version asks nowhere.
+
+    That is given without its spaces and quotes.
+    """
     count = len(longer) - len(shorter)
     if count < 2 or JOINERS.isdisjoint(longer):
         return False
     starts = (at for at in range(len(shorter) + 1) if longer[:at] + longer[at + count :] == shorter)
     added = (longer[at : at + count] for at in starts)
     parts = [each[1:] if each[0] in JOINERS else each[:-1] for each in added if {each[0], each[-1]} & JOINERS]
-    return bool(parts) and not any("".join(part) in re.sub(r"""[\s'"]""", "", other_version) for part in parts)
+    return bool(parts) and not any("".join(part) in other_version for part in parts)
 
 
 def _read(code: str, numbers: Iterable[int]) -> dict[int, tuple[Tokens, Tokens]]:

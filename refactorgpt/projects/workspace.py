@@ -127,8 +127,8 @@ class Workspace(ABC):
 
     @cached_property
     def _borrowed(self) -> Borrowed:
-        sources = (path for path in self.paths.values() if not self.is_test(path))
-        return Borrowed(self.tree, {path: _header(self.read(path)) for path in sources})
+        sources = [path for path in self.paths.values() if not self.is_test(path)]
+        return Borrowed(self.tree, sources, lambda path: _header(self.read(path)))
 
 
 def _header(code: str) -> str:

@@ -111,6 +111,10 @@ class Technique:
     """It could make copies unlike, which cures nothing, so it is not credited for that."""
     completes: ClassVar[bool] = False
     """It treats the last of some like places as the others have been treated, so its moves need not pay."""
+    sets_a_style: ClassVar[bool] = False
+    """It changes how a whole file says something, so a tidy file gets all of its moves or none."""
+    has_many_rules: ClassVar[bool] = False
+    """Each makes another kind of change, which its step's key tells."""
     opens_up: ClassVar[bool] = False
     """Its moves may pay only through those that they make possible, so they are judged after the clearing up."""
 

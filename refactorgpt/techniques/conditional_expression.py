@@ -145,6 +145,8 @@ def _is_slight(statement: Statement) -> bool:
     """An early `return` is as usual as a choice of what to return."""
     choice = find(Choice, statement)[0]
     is_plain = not find(Collection, choice.then, choice.otherwise) and not find(Binary, choice) + find(Logical, choice)
+    # Among three texts, `if` and `else` are hard to find.
+    is_plain = is_plain and sum(each.type == "str" for each in find(Literal, choice)) < len(choice.children)
     return isinstance(statement, Assign) and is_plain and choice.size <= SLIGHT
 
 

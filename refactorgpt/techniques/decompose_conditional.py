@@ -76,11 +76,7 @@ class DecomposeConditional(Extraction):
             *conditions.of_question(test, self.dialect),
             *(conditions.of_consequence(arm, routine) if arm else ()),
         ]
-        chain = routine.parents[arm] if arm else None
-        if isinstance(chain, If) and sum(shape(each.test) == shape(test) for each in chain.arms) > 1:
-            # One rung of a ladder reads best like the others.
-            names = []
-        if not arm and _has_a_like_sibling(test, routine):
+        if _has_a_like_sibling(test, arm, routine):
             names = []
         if not (any(names) or self.is_forced or isinstance(routine.parents[test], Arm | While)):
             # A placeholder stands for the whole test on its line.
@@ -108,10 +104,16 @@ class DecomposeConditional(Extraction):
         yield additions.move(routine, [statement], why, dict.fromkeys(copies, helper.call))
 
 
-def _has_a_like_sibling(test: Expression, routine: Routine) -> bool:
-    """One of several ranges reads best like the others."""
-    around = routine.parents[test]
-    return isinstance(around, Logical) and sum(shape(each) == shape(test) for each in around.operands) > 1
+def _has_a_like_sibling(test: Expression, arm: Arm | None, routine: Routine) -> bool:
+    """One rung of a ladder, or one of several ranges, reads best like the others."""
+    match routine.parents[arm or test]:
+        case If(arms=arms):
+            siblings = tuple(each.test for each in arms)
+        case Logical(operands=siblings):
+            pass
+        case _:
+            return False
+    return sum(shape(each) == shape(test) for each in siblings) > 1
 
 
 def _can_call(other: Routine, host: Routine) -> bool:

@@ -168,7 +168,7 @@ class MergeBranches(Technique):
         given = {hole: Local(name, type=hole.type) for hole, name in extremes.items() if name and hole.type}
         names = holes.named(likeness, self, taken, given=given)
         if not names or any(
-            words.split(each.name)[0] in (*words.ORDINALS, "text", "number") for each in names.values()
+            words.split(each.name)[0] in (*words.ORDINALS, "text", "number", "values") for each in names.values()
         ):
             return ()
         is_declared = self.dialect.features.has_static_types and bool(likeness.holes[1:])

@@ -235,6 +235,16 @@ def test_many_like_steps_are_one_point_of_a_commits_message():
     assert "C3" in commit_message("fees.py", idioms, "")
 
 
+def test_a_commits_message_has_no_half_quote_and_no_step_for_a_variable_that_is_gone():
+    steps = [
+        Step("use_truth", "`len(a.very.long...` says no more than `a.very.long...`.", "rules"),
+        Step("declare_where_set", "`total` is declared away from its value.", "rules", key="moved"),
+        Step("inline_temp", "`total` is read once.", "rules", needs=("moved",)),
+    ]
+    said = " ".join(commit_message("fees.py", steps, "").split())
+    assert said == "Refactor fees.py - Test for Emptiness Directly, where a length is compared with zero."
+
+
 def test_no_rewrite_is_made_that_the_project_cannot_run_or_does_not_want(tmp_path):
     code = (
         "import os\n\n\ndef label(name: str, count: int):\n    if count == 1:\n        unit = 'box'\n    else:\n"

@@ -113,3 +113,11 @@ def test_braces_that_stand_in_with_their_blocks_stay_there(product):
     )
     result = Engine(product.java, Restrictions(code), pytest.fail).plan(code).result.text
     assert result == code.replace("int result = n * n;\n    return result;", "return n * n;")
+
+
+@pytest.mark.parametrize(("left", "right"), [(" ", " "), (" ", ""), ("", "")])
+def test_a_new_call_is_padded_as_the_others_are(product, left, right):
+    code = "class A {\n  Integer f(<int n>) {\n    f(<n>);\n    return new Integer(<n>);\n  }\n}\n"
+    code = code.replace("<", left).replace(">", right)
+    result = Engine(product.java, Restrictions(code), pytest.fail).plan(code).result.text
+    assert f"Integer.valueOf({left}n{right})" in result

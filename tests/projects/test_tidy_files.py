@@ -91,6 +91,12 @@ DISPUTED = {
         "def f(a, b):\n    if a:\n        token = b.push('alert')\n        b.warn()\n        token.markup = '>'\n"
         "    else:\n        token = b.push('quote', 1)\n        token.markup = '>'\n    b.close(token)\n"
     ),
+    "a choice among texts": (
+        "def f(a, b):\n    if ' e ' in a:\n        b += ', '\n    else:\n        b += ' e '\n    a.go(b, b)\n"
+    ),
+    "one of two negations": (
+        "def f(a, b):\n    if not int(a) == a:\n        a.round()\n    if not b.size == a:\n        b.grow(a, 1)\n"
+    ),
     "a splice": "def f(a: str):\n    print(f'{a}!')\n    return a[:2] + '00' + a[4:]\n",
     "a name that explains a formula": "def f(a, b):\n    crossings = a - b\n    return crossings\n",
     "the last of some types": (
@@ -156,6 +162,8 @@ def test_a_file_that_is_plainly_smelly_gets_all_that_a_paste_gets(product):
     "body",
     [
         "return (yield)",
+        "a.all += [each for each in a.rows[1:]]",
+        "a.update({key: value for key, value in a.rows.items()})",
         "raise OSError(('It is '\n                   'a {}.').format(a))",
         "for i in range(9):\n        _ = a.next()",
         "if TYPE_CHECKING:\n        b = cast(a)\n    else:\n        b = a\n    b.go(b)",
@@ -336,3 +344,15 @@ def test_code_that_calls_checks_is_not_named_for_what_it_gives(product, verb, is
 )
 def test_a_joined_test_has_the_parentheses_that_a_reader_needs(product, before, after):
     assert f"if {after}:" in as_a_paste(product, f"def f(a: int, b: str):\n    if {before}:\n        print(a, b)\n")
+
+
+def test_like_branches_are_not_merged_under_an_empty_name(product):
+    picks = (
+        "            self.currency_unit = CURRENCY_{0}[0]\n            self.currency_subunit = CURRENCY_{0}[1]\n".format
+    )
+    code = (
+        f"class A:\n    def f(self, currency):\n        if currency == 'EGP':\n{picks('EGP')}"
+        f"        elif currency == 'KWD':\n{picks('KWD')}        else:\n{picks('SR')}"
+    )
+    tables = "".join(f"CURRENCY_{name} = ['{name}', 'part']\n" for name in ("EGP", "KWD", "SR"))
+    assert "values" not in as_a_paste(product, tables + code)

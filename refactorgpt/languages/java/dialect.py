@@ -1,7 +1,6 @@
 """Java's answers to what shared code asks of a language."""
 
 import re
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -39,7 +38,6 @@ from refactorgpt.code.source import Source
 from refactorgpt.code.statements import (
     Assign,
     Block,
-    Case,
     Class,
     Declare,
     Evaluate,
@@ -58,13 +56,13 @@ from refactorgpt.code.variables import writes, writes_of
 from refactorgpt.domain.caching import cached
 from refactorgpt.domain.snippet import Language
 from refactorgpt.languages.java import declarations, exceptions, hazards, lexer, objects, spelling, tree, types
-from refactorgpt.languages.java.printer import JavaPrinter, JavaStyle
+from refactorgpt.languages.java.printer import JavaPrinter
 from refactorgpt.languages.java.reader import Reader
+from refactorgpt.languages.java.style import style_of
 
 OPPOSITES = {"==": "!=", "<": ">=", ">": "<="}
 OPPOSITES |= {opposite: operator for operator, opposite in OPPOSITES.items()}
 MOST_THROWN = 2
-USUAL_WIDTH, WIDEST = 120, 160
 STATEMENT = re.compile(
     r"""(?:[\w$.<>\[\], ]+[ ])?[\w$.\[\]]+[ ]*(?:[-+*/]?=[^=].*|\(.*\)|\+\+|--);
       | (?:\}[ ]*)?(?:(?:if|for|while|else[ ]if|catch)[ ]*\(.*\)|else|try)[ ]*\{?
@@ -101,7 +99,7 @@ class JavaDialect(Dialect):
         self.names = types.TypeNames(source.code, unit, identifiers)
         classes = (each.origin for each in find(Class, module) if each.origin)
         spans = [(each.start, each.stop or each.end) for each in classes]
-        self.style = _style(source, module)
+        self.style = style_of(source, module)
         printer = JavaPrinter(source, self.style, self.names, spans)
         has_main = any(each.name == "main" for each in find(Function, module))
         super().__init__(printer, identifiers, has_main and not is_cut, is_cut)
@@ -518,28 +516,3 @@ def _importing(module: Module, name: str) -> Module:
             replace(statements[at], above=("", *own)),
         ]
     return replace(module, body=replace(module.body, statements=tuple(statements)))
-
-
-def _style(source: Source, module: Module) -> JavaStyle:
-    code = lexer.without_comments(source.code)
-    steps: Counter[str] = Counter()
-    for holder in module.nodes:
-        first = next(
-            (child.statements[0] for child in holder.children if isinstance(child, Block) and child.statements), None
-        )
-        is_plain = holder is not module and not isinstance(holder, Case)
-        if first and first.origin and holder.origin and source.starts_line(first.origin.start) and is_plain:
-            outer, inner = source.margin(holder.origin.start), source.margin(first.origin.start)
-            steps[inner.removeprefix(outer) if inner.startswith(outer) else ""] += 1
-    unit = next((step for step, _ in steps.most_common() if re.fullmatch(r"\t+| {2,}", step)), "    ")
-
-    def count(pattern: str) -> int:
-        return len(re.findall(pattern, code, re.MULTILINE))
-
-    opening = max([" ", "", "\n"], key=lambda gap: count(r"\)\s*\n\s*\{" if gap == "\n" else rf"\){gap}\{{"))
-    lead = "\n" if opening == "\n" or count(r"\}\s*\n\s*(else|catch)") > count(r"\} *(else|catch)") else " "
-    after_keyword = "" if count(r"\b(if|for|while)\(") > count(r"\b(if|for|while) \(") else " "
-    lengths = sorted(map(len, source.code.split("\n")))
-    width = min(lengths[-1], WIDEST) if lengths[-3:][0] > USUAL_WIDTH else USUAL_WIDTH
-    is_indented = count(rf"^([ \t]*)\S.*\n\1{unit}\{{[ \t]*$") > 3 * count(r"^([ \t]*)\S.*\n\1\{[ \t]*$") + 1
-    return JavaStyle(unit, width, opening, lead, after_keyword, unit if is_indented else "")

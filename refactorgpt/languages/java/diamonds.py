@@ -17,7 +17,7 @@ def diamonds(source: Source, unit: JavacNode, width: int) -> Iterator[Edit]:
         name, _, given = source.code[written.start : written.end].partition("<")
         if (arguments := _names_in(f"<{given}")) and arguments == _names_in(_wanted_of(made, source)):
             yield Edit(written.start, written.end, f"{name}<>")
-            yield from _rejoined(made, len(given) - 1, source, width)
+            yield from _pulled_up(made, len(given) - 1, source, width)
 
 
 def _wanted_of(made: JavacNode, source: Source) -> str:
@@ -47,7 +47,7 @@ def _parameter(call: JavacNode, argument: JavacNode) -> str:
     return method.members[given.index(argument)].type if alike == [method] else ""
 
 
-def _rejoined(made: JavacNode, saved: int, source: Source, width: int) -> Iterator[Edit]:
+def _pulled_up(made: JavacNode, saved: int, source: Source, width: int) -> Iterator[Edit]:
     """It goes up behind its `=`, if only its type arguments kept it from there."""
     line = source.line_start(made.start)
     above = source.line_start(max(0, line - 1))

@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import groupby
 
 from refactorgpt.code.comments import is_blank, said
@@ -23,7 +23,7 @@ from refactorgpt.code.expressions import (
     literal,
 )
 from refactorgpt.code.nodes import Node
-from refactorgpt.code.printer import ARITHMETIC, ATOM, LAMBDA, STORE, UNARY, Printer, Style, Unwritable, in_rows, widest
+from refactorgpt.code.printer import ARITHMETIC, ATOM, LAMBDA, STORE, UNARY, Printer, Unwritable, in_rows, widest
 from refactorgpt.code.source import KEEP, Source, Span, indent
 from refactorgpt.code.statements import (
     Arm,
@@ -55,25 +55,12 @@ from refactorgpt.code.statements import (
     blocks_of,
     sole,
 )
-from refactorgpt.domain.caching import cached
+from refactorgpt.languages.java.style import JavaStyle
 from refactorgpt.languages.java.types import TypeNames
+from refactorgpt.languages.java.wrapping import rejoined
 
 EQUALITY, RELATION = 10, 11
 SUFFIXES = {"long": "L", "float": "f"}
-NOT_ONLY_WRAPPED = re.compile(rf'//|/\*|"""|[@{{{KEEP}]')
-"""A comment, a text block, an annotation or a body may be why a statement has several lines."""
-
-
-@dataclass(frozen=True)
-class JavaStyle(Style):
-    opening: str
-    """What parts a header from its brace."""
-    lead: str
-    """What parts a brace from the `else` after it."""
-    after_keyword: str
-    """What parts `if` from its parenthesis."""
-    brace_margin: str
-    """How far braces on lines of their own stand in from their header."""
 
 
 class JavaPrinter(Printer):
@@ -114,6 +101,10 @@ class JavaPrinter(Printer):
                 raise Unwritable("it stands in a switch expression")
             return self._header(node)
         return self.expression(node, needed)
+
+    def enclosed(self, inside: str) -> str:
+        left, right = self.style.padding
+        return f"({left}{inside}{right})" if inside else "()"
 
     def patched(self, node: Node) -> str | None:
         read = node.origin.node if node.origin else None
@@ -324,19 +315,7 @@ class JavaPrinter(Printer):
         return self._broken(clause, written) if is_too_wide and has_grown else written
 
     def _rejoined(self, clause: Node, written: str) -> str:
-        """On one line, if it was broken only because it did not fit, and now it does."""
-        origin, source = clause.origin, self.source
-        if not origin or "\n" not in written or isinstance(clause, Definition) or NOT_ONLY_WRAPPED.search(written):
-            return written
-        before, after = _unwrapped(source.code[source.line_start(origin.start) : origin.end]), _unwrapped(written)
-        ending = len(" {" if isinstance(clause, Arm | Loop) else ";")
-        did_fit = widest(before) + ending <= self.style.width
-        width = self.style.width - self._room + len(after) + ending
-        return after if not did_fit and width <= min(self.style.width, self._widest_line) else written
-
-    @cached
-    def _widest_line(self) -> int:
-        return widest(self.source.code)
+        return rejoined(clause, written, self.source, self.style.width, self.style.width - self._room)
 
     def _broken(self, clause: Node, written: str) -> str:
         value = getattr(clause, "test" if isinstance(clause, Arm | While) else "value", None)
@@ -411,22 +390,20 @@ class JavaPrinter(Printer):
             case Try(resources=resources):
                 parts = list(map(self._header, resources))
                 is_short = sum(map(len, parts)) + len("try () {") + 2 * len(parts) <= self._room
-                word, inside = (
-                    "try",
-                    ("; " if is_short else ";\n" + " " * len(f"try{self.style.after_keyword}(")).join(parts),
-                )
+                margin = " " * len(f"try{self.style.after_keyword}({self.style.padding[0]}")
+                word, inside = "try", ("; " if is_short else f";\n{margin}").join(parts)
             case With(kind="block"):
                 return ""
             case _:
                 raise Unwritable("it has no form of its own")
-        return f"{word}{self.style.after_keyword}({inside})" if inside else word
+        return f"{word}{self.style.after_keyword}{self.enclosed(inside)}" if inside else word
 
     def _signature(self, function: Function) -> str:
         generics = [f"<{function.generics}>"] if function.generics else []
         start = " ".join([*function.modifiers, *generics, *filter(None, [function.returns]), function.name])
         parameters = [f"{each.written} {each.name}" for each in function.parameters]
         throws = f" throws {', '.join(function.throws)}" if function.throws else ""
-        line = f"{start}({', '.join(parameters)})"
+        line = start + self.enclosed(_listed(parameters))
         further = f"\n{self.style.unit * 2}"
         if len(line) + len(throws) + 2 <= self._room:
             return line + throws
@@ -455,7 +432,7 @@ class JavaPrinter(Printer):
                 return f"{parts[0]} ? {parts[1]} : {parts[2]}"
             case New(written=written, members=members):
                 arguments = parts[:-1] if members else parts
-                return f"new {written}({', '.join(arguments)})" + (f" {parts[-1]}" if members else "")
+                return f"new {written}{self.enclosed(_listed(arguments))}" + (f" {parts[-1]}" if members else "")
             case Collection(is_bare=is_bare):
                 return ("" if is_bare else f"new {self._names.written(node.type)} ") + f"{{{', '.join(parts)}}}"
             case Lambda():
@@ -463,10 +440,6 @@ class JavaPrinter(Printer):
             case Store(operator=operator, value=value):
                 return f"{parts[1]} {operator}= {parts[0]}" if value else operator.replace("_", parts[0])
         raise Unwritable("it has no form of its own")
-
-
-def _unwrapped(text: str) -> str:
-    return re.sub(r"\s*\n\s*", " ", re.sub(r"(?<=[(.])\s*\n\s*|\s*\n\s*(?=[.)])", "", text))
 
 
 def _listed(parts: Sequence[str]) -> str:

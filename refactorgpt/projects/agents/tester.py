@@ -51,8 +51,9 @@ class TesterAgent:
         outcome |= self._tests.run(built, slow=True)
         if outcome.failed:
             return _failure(tally, outcome.failed)
-        verdict = self._with_private_calls(built, outcome, verdict)
         own = self._own_gap(built, outcome, verdict)
+        if further := self._with_private_calls(built, own, verdict):
+            verdict, own = further, self._own_gap(built, outcome, further)
         unreached = {self._path: list(own.after)}
         for path in (each for each in built.changes if each != self._path and not self._workspace.is_test(each)):
             lines = self._unreached(path, built, outcome, NOT_CHECKED)
@@ -104,19 +105,19 @@ class TesterAgent:
             return replace(NOT_CHECKED, proven=verdict.proven)
         return verdict
 
-    def _with_private_calls(self, built: Built, outcome: Outcome, verdict: Verdict) -> Verdict:
+    def _with_private_calls(self, built: Built, lines: Lines, verdict: Verdict) -> Verdict | None:
+        """None if no private method with any of these lines can be called."""
         toolchain, path = self._workspace.toolchain(self._path), self._path
         if not isinstance(toolchain, JavaToolchain) or len(built.changes) > 1 or not verdict.inputs:
-            return verdict
-        lines = self._own_gap(built, outcome, verdict)
+            return None
         if not (versions := private_methods.opened(toolchain, self._original, built.changes[path], lines)):
-            return verdict
+            return None
         try:
             with Checker(self._workspace.among_neighbours(path, {}), versions[0]) as checker:
                 return private_methods.with_reach_of(verdict, checker.check(versions[1], built.lost))
         except (ToolFailed, Refused) as error:
             self._note(f"The private methods of {class_name(path)} could not be called by themselves. {error.message}")
-            return verdict
+            return None
 
     def _own_gap(self, built: Built, outcome: Outcome, verdict: Verdict) -> Lines:
         if verdict.same:

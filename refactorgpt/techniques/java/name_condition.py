@@ -1,7 +1,7 @@
 """A test of three or more parts, or some of its parts, becomes a method that says what it asks."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from refactorgpt.code.conditions import OTHER, join, negate
 from refactorgpt.code.dialect import Words
@@ -27,7 +27,7 @@ from refactorgpt.domain.snippet import Language
 from refactorgpt.languages.java.dialect import JavaDialect
 from refactorgpt.naming import conditions, values, words
 from refactorgpt.smells.method_smells import COMPLEX_CONDITIONAL
-from refactorgpt.techniques.base import Lesson, Offer
+from refactorgpt.techniques.base import Lesson, Move, Offer
 from refactorgpt.techniques.decompose_conditional import MOST_PARAMETERS, DecomposeConditional
 from refactorgpt.techniques.support.extraction import Additions
 from refactorgpt.techniques.support.regions import Region
@@ -77,7 +77,7 @@ class NameCondition(DecomposeConditional):
             if _count_parts(arm.test) >= COMPLEX_CONDITIONAL and (move := next(self._moves(routine, arm), None)):
                 yield move
 
-    def _moves(self, routine: Routine, arm: Arm) -> Iterator[Offer]:
+    def _moves(self, routine: Routine, arm: Arm) -> Iterator[Move]:
         """The whole test has a name only in the light of what it leads to, so its parts speak first."""
         count = _count_parts(arm.test)
         for run in _runs(find(Logical, arm.test)):
@@ -92,11 +92,13 @@ class NameCondition(DecomposeConditional):
                 yield from self._asked(routine, run, run.test, names, count)
         if isinstance(arm.test, Logical):
             names = list(conditions.of_consequence(arm, routine))
-            yield from self._asked(routine, Run(arm.test, 0, len(arm.test.operands)), arm.test, names, count)
+            moves = self._asked(routine, Run(arm.test, 0, len(arm.test.operands)), arm.test, names, count)
+            # Such a name may promise more than the test asks.
+            yield from (replace(move, is_a_matter_of_taste=True) for move in moves)
 
     def _asked(
         self, routine: Routine, run: Run, question: Expression, names: Sequence[Words], count: int
-    ) -> Iterator[Offer]:
+    ) -> Iterator[Move]:
         """`question` is the run's test, or its opposite."""
         if not any(names) or not _can_move(run, routine):
             return
@@ -142,8 +144,7 @@ def of_affix(test: Call) -> Words:
 
 def _is_only_a_check(routine: Routine) -> bool:
     """Its own name then says what its test asks."""
-    is_named_so = words.stem(routine.name)[:1] in (("check",), ("validate",), ("verify",))
-    return is_named_so and len(routine.body.statements) == len(routine.all(Arm)) == 1
+    return words.orders_a_check(words.stem(routine.name)) and len(routine.body.statements) == len(routine.all(Arm)) == 1
 
 
 def _count_parts(test: Expression) -> int:

@@ -40,6 +40,7 @@ class UseEntries(Technique):
     case_of = "substitute_algorithm"
     language = Language.JAVA
     order = 48
+    sets_a_style = True
 
     def look_at(self, routine: Routine) -> Iterator[Offer]:
         for loop in [] if orders_by_access(self.program) else routine.each(ForEach):

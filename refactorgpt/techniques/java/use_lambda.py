@@ -42,6 +42,7 @@ class UseLambda(Technique):
     language = Language.JAVA
     phase = Phase.REFINE
     order = 50
+    sets_a_style = True
 
     def look_at(self, routine: Routine) -> Iterator[Offer]:
         for made in routine.all(New):

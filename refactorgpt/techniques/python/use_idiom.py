@@ -12,6 +12,8 @@ from refactorgpt.languages.python.linting import NEED_PYTHON_3, Lint
 from refactorgpt.techniques.base import Lesson, Offer, Refusal, Rewrite, Technique
 from refactorgpt.techniques.support import ruff_fixes
 
+IDLE_COPY = re.compile(r"^list\(.*:[^\[\]]*\]\)$|^dict\(.*\.items\(\)\)$")
+"""With `list(a[1:])` or `dict(a.items())`, one needless copy would only become another."""
 EXAMPLE = """\
 def label(name, count):
     return "{} x {}".format(count, name)
@@ -33,6 +35,7 @@ class UseIdiom(Technique):
     language = Language.PYTHON
     dialect: PythonDialect
     order = 1
+    has_many_rules = True
 
     def offers(self) -> Iterator[Offer]:
         if not self.is_as_read:
@@ -80,6 +83,7 @@ class UseIdiom(Technique):
         is_sure = is_sure and not (lint.rule == "C408" and "=" in code[lint.edits[0].start : lint.edits[0].end])
         # Ruff keeps the line breaks of a `map`, which are in the wrong places for a generator.
         is_sure = is_sure and not (lint.rule == "C417" and lint.lines[0] < lint.lines[1])
+        is_sure = is_sure and not (lint.rule == "C416" and IDLE_COPY.search(lint.edits[0].text))
         # Ruff leaves the number in a field that touches the one before, and `format` refuses such a mixture.
         is_sure = is_sure and not (lint.rule == "UP030" and re.search(r"\}\{\d", before))
         # A call that loses its lines would leave its brackets behind on theirs.
