@@ -20,17 +20,14 @@ def doubt_of_a_call(trial: Trial) -> str | None:
 
 
 def doubt_of_a_test(trial: Trial) -> str | None:
-    if trial.structure.is_the_same:
+    """Not of one that only the original has, since to drop a needless test is a common refactoring."""
+    lines = [] if trial.structure.is_the_same else _always_true(trial, 1)
+    if not lines or _always_true(trial, 0) or trial.changed[0] - trial.runs[0].keys():
         return None
-    always = _always_true(trial, 0), _always_true(trial, 1)
-    for side, version in enumerate(("the original", "the new version")):
-        has_a_counterpart = always[1 - side] or trial.changed[1 - side] - trial.runs[1 - side].keys()
-        if always[side] and not has_a_counterpart:
-            return (
-                f"No input made the test on line {min(always[side])} of {version} false, and the other version has "
-                "no such test. An example call that makes it false would help."
-            )
-    return None
+    return (
+        f"No input made the test on line {min(lines)} of the new version false, and the original has no such test. "
+        "An example call that makes it false would help."
+    )
 
 
 def _always_true(trial: Trial, side: int) -> list[int]:

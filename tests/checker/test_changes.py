@@ -73,8 +73,7 @@ GUARDED = {
 
 
 @pytest.mark.parametrize("language", GUARDED)
-def test_a_test_that_one_version_lacks_must_have_been_false_once(verify, short_search, language):
+def test_a_new_test_must_have_been_false_once(verify, short_search, language):
     plain, hard, easy = (GUARDED[language][0].format(each) for each in ("", *GUARDED[language][1:]))
     assert "No input made the test on line 3 of the new version false" in verify(plain, hard).reason
-    assert "No input made the test on line 3 of the original false" in verify(hard, plain).reason
     assert verify(plain, easy).same
