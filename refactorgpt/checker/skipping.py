@@ -31,13 +31,16 @@ def doubt_of_a_test(trial: Trial) -> str | None:
 
 
 def _always_true(trial: Trial, side: int) -> list[int]:
-    """The lines of the changed tests that have no `else`, and that held whenever an input came to them."""
+    """The lines of the changed tests that have no `else`, and that held whenever an input came to them.
+
+    Not those outside functions, such as a main guard.
+    """
     sites, doubted = trial.programs[side].sites, trial.changed[side] - trial.structure.proven[side]
     counts = [(result.before, result.after)[side].seen for result in trial.agreed]
     return [
         sites[site.guard].first
         for number, site in enumerate(sites)
-        if site.guard is not None and site.guard in doubted
+        if site.function and site.guard is not None and site.guard in doubted
         if any(number in seen for seen in counts) and all(seen.get(number) == seen.get(site.guard) for seen in counts)
     ]
 
