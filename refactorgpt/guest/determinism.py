@@ -4,6 +4,8 @@ import os
 import sys
 import time
 from collections.abc import Callable
+from importlib.machinery import ExtensionFileLoader
+from types import ModuleType
 from typing import Any
 
 START = 1_700_000_000.25
@@ -74,7 +76,20 @@ class FixedWorld:
             "__slots__": (),
         }
         # The C code of `repr` prints this name. `date.today` asks `time.time`, which is held already.
-        vars(datetime)["datetime"] = AnyDatetime("datetime.datetime", (real,), members)
+        held = vars(datetime)["datetime"] = AnyDatetime("datetime.datetime", (real,), members)
+        real_exec = ExtensionFileLoader.exec_module
+
+        def exec_module(loader: ExtensionFileLoader, module: ModuleType) -> None:
+            """Compiled code, such as that of pandas, crashes if it extends the class that is held."""
+            was_held = datetime.datetime is held
+            vars(datetime)["datetime"] = real
+            try:
+                real_exec(loader, module)
+            finally:
+                if was_held:
+                    vars(datetime)["datetime"] = held
+
+        ExtensionFileLoader.exec_module = exec_module  # type: ignore[method-assign,assignment]
 
     def _hold_random(self) -> None:
         import random

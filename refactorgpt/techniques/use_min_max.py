@@ -2,9 +2,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from refactorgpt.code.comments import comments_inside, stripped
+from refactorgpt.code.dialect import Dialect
 from refactorgpt.code.editing import rewrite
 from refactorgpt.code.effects import is_pure
-from refactorgpt.code.expressions import Choice, Compare, Expression, Literal, Name
+from refactorgpt.code.expressions import Call, Choice, Compare, Expression, Literal, Name
 from refactorgpt.code.iterators import drains
 from refactorgpt.code.nodes import Effect, same
 from refactorgpt.code.routine import Routine
@@ -59,7 +60,9 @@ class UseMinMax(Technique):
                     yield Move(routine, [statement], why, rewrite([statement], new))
         for choice in routine.all(Choice):
             value = self._extreme(choice.test, choice.then, choice.otherwise, routine)
-            if value and not _reads_backwards(value, choice, routine):
+            if value and _reads_backwards(value, choice, routine):
+                value = _turned(value, self.dialect)
+            if value:
                 yield Move(routine, [choice], f"{self.quote(choice)} is {self.quote(value)}.", {choice: value})
 
     def _extreme(
@@ -83,5 +86,17 @@ def _reads_backwards(extreme: Expression, choice: Choice, routine: Routine) -> b
     """`min(b, a)` is what keeps a tie of `a if a < b else b`, and a reader would wonder why."""
     first, second = extreme.children[-2:]
     is_updated = any(same(each, first) for each in routine.parents[choice].targets)
-    are_letters = isinstance(first, Name) and isinstance(second, Name) and first.name[:-1] == second.name[:-1]
+    are_letters = isinstance(first, Name) and isinstance(second, Name) and _differ_by_a_letter(first.name, second.name)
     return are_letters and getattr(first, "name", "") > getattr(second, "name", "") and not is_updated
+
+
+def _differ_by_a_letter(first: str, second: str) -> bool:
+    """As `x1` and `x2` do, or `ii` and `jj`."""
+    return first.rstrip(first[-1]) == second.rstrip(second[-1]) or first[:-1] == second[:-1]
+
+
+def _turned(extreme: Expression, dialect: Dialect) -> Expression | None:
+    """Of two whole numbers, it does not matter which wins a tie."""
+    assert isinstance(extreme, Call)
+    first, second = extreme.arguments
+    return dialect.math_call(extreme.name, second, first) if first.type == second.type in ("int", "long") else None

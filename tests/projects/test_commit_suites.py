@@ -387,3 +387,21 @@ def test_the_sources_get_the_jars_that_their_jars_need(tmp_path, monkeypatch):
     written(tmp_path / ".m2/repository/org/shop", cached)
     top = written(tmp_path / "shop", {"pom.xml": own})
     assert [jar.name for jar in jars_for(top / "Fee.java")] == ["rates-1.jar", "taxes-2.jar"]
+
+
+def test_a_row_that_is_named_by_its_path_is_one_test_on_both_sides(product, tmp_path, monkeypatch):
+    monkeypatch.setenv("VIRTUAL_ENV", sys.prefix)
+    test = "import fees, pytest\n@pytest.mark.parametrize('file', [__file__])\n"
+    test += "def test_it(file): assert 4 in fees.fee(731)\n"
+    verdict = judged(
+        PythonSuite, product, tmp_path, "fees.py", (FEES, FEES.replace("3]", "4]")), {"test_fees.py": test}
+    )
+    assert verdict.counterexample.call == "test_fees.py#test_it[/test_fees.py]"
+
+
+def test_compiled_code_gets_the_real_datetime_and_the_tests_the_held_one(in_python):
+    load = "from importlib.machinery import ExtensionFileLoader as Loader; import _imp, datetime, time"
+    spy = "seen = []; _imp.exec_dynamic = lambda module: seen.append(type(datetime.datetime))"
+    asked = "assert seen == [type] and datetime.datetime.now().timestamp() == time.time() and shop.fee(odd)"
+    statement = f"{load}; {spy}; Loader('a', 'a.so').exec_module(shop); {asked}"
+    assert in_python(FEES.replace("[grams, 3]", "[731, 3]"), statement).same

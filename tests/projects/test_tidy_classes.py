@@ -121,3 +121,15 @@ def test_a_new_call_is_padded_as_the_others_are(product, left, right):
     code = code.replace("<", left).replace(">", right)
     result = Engine(product.java, Restrictions(code), pytest.fail).plan(code).result.text
     assert f"Integer.valueOf({left}n{right})" in result
+
+
+def test_a_block_that_starts_behind_its_case_stays_there(product):
+    case = "    case 1: {\n      int size = n * m;\n      f(size, size);\n    }\n      idle = 1;\n      break;\n"
+    code = f"class A {{\n  void f(int n, int m) {{\n    int idle = 0;\n    switch (n) {{\n{case}    }}\n  }}\n}}\n"
+    result = Engine(product.java, Restrictions(code), pytest.fail).plan(code).result.text
+    assert result == code.replace("    int idle = 0;\n", "").replace("      idle = 1;\n", "")
+
+
+def test_two_whole_numbers_keep_the_order_of_their_names(product):
+    code = tidy_class("int f(int ii, int jj) {\n  return (ii < jj) ? ii : jj;\n}")
+    assert "Math.min(ii, jj)" in planned(product, code)

@@ -162,6 +162,7 @@ def test_a_file_that_is_plainly_smelly_gets_all_that_a_paste_gets(product):
     "body",
     [
         "return (yield)",
+        "for i, row in enumerate(a):\n        number = i + 1\n        row.go(number)\n        row.log(number)",
         "a.all += [each for each in a.rows[1:]]",
         "a.update({key: value for key, value in a.rows.items()})",
         "raise OSError(('It is '\n                   'a {}.').format(a))",

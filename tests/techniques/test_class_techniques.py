@@ -320,6 +320,12 @@ def test_a_constant_of_one_letter_keeps_its_case(workspace_of):
     assert list(moves(workspace_of(Orbit=orbit), beside("Orbit"))) == ["rename Orbit#topSpeed"]
 
 
+def test_a_constant_keeps_its_name_beside_a_twin_that_cannot_get_a_new_one(workspace_of):
+    fields = 'String base64Str = "ab"', "char[] base64Array = base64Str.toCharArray()", "int utf8Limit = 4"
+    codec = "class Codec {\n" + "".join(f"    static final {each};\n" for each in fields) + "}\n"
+    assert [move.names for move in moves(workspace_of(Codec=codec), beside("Codec")).values()] == [("UTF8_LIMIT",)]
+
+
 def test_the_public_api_changes_only_with_permission(workspace_of):
     workspace = workspace_of((SHIPPING, "static final int base", "public static final int base"))
     changes = moves(workspace, SHIPPING, may_change_api=True)["rename Shipping#baseCents"].changes

@@ -285,9 +285,13 @@ class JavaPrinter(Printer):
         rows: list[str] = []
         for case in switch.cases:
             header, layout = self._header(case), case.body.layout
-            inner = self.lines(case.body, depth + 2)
+            inner, (first, *rest) = self.lines(case.body, depth + 2), case.body.statements or (None,)
             if layout.is_braced or (not case.falls_through and not _can_follow_an_arrow(sole(case.body))):
                 written = self._braced(header, _with_braces(case.body), depth + 1) + layout.closing
+            elif layout.is_inline and isinstance(first, With) and first.kind == "block":
+                # Its braces belong to the label, though more follows them.
+                after = self.lines(replace(case.body, statements=tuple(rest)), depth + 2)
+                written = f"{header} {self.lines(Block((first,)), depth + 1)}\n{self.nest(after)}".rstrip()
             elif inner and (layout.is_inline or not case.falls_through) and "\n" not in inner and not layout.note:
                 written = f"{header} {inner}"
             else:

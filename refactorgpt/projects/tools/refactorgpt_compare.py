@@ -60,7 +60,9 @@ class Comparison(Log):
             ran: dict[str, object] = {"failure": failure.replace(self._top, "")[:400], "was_stopped": self._was_stopped}
             if self._steps <= MOST_STEPS:
                 ran |= {"reached": self._places(), "results": str(self._digest)}
-            self._answers.write(f"\n{self._mark}{json.dumps([name, ran])}\n")
+            # The name of a row may hold a path, which is another on each side.
+            answer = json.dumps([str(name).replace(self._top, ""), ran])
+            self._answers.write(f"\n{self._mark}{answer}\n")
 
     def _begin(self) -> None:
         self._reached: set[tuple[str, CodeType, int]] = set()

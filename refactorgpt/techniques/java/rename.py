@@ -53,7 +53,7 @@ class Rename(ClassTechnique):
             or len(symbol.name) == 1
             or not symbol.name.isascii()
             or re.match(PREFIXED, symbol.name)
-            or (symbol.kind == "FIELD" and not is_constant)
+            or (symbol.kind == "FIELD" and (not is_constant or _has_a_twin_that_stays(symbol, owner)))
         ):
             return "", ""
         reason = "breaks Java's conventions"
@@ -65,7 +65,9 @@ class Rename(ClassTechnique):
             not is_constant and self._is_the_projects_habit
         ):
             return "", ""
-        return "_".join(parts).upper() if is_constant else parts[0] + "".join(map(str.capitalize, parts[1:])), reason
+        if is_constant:
+            return re.sub(r"_(?=\d)", "", "_".join(parts)).upper(), reason
+        return parts[0] + "".join(map(str.capitalize, parts[1:])), reason
 
     @cached_property
     def _is_the_projects_habit(self) -> bool:
@@ -77,3 +79,11 @@ class Rename(ClassTechnique):
         for comment in lexer.comments(self.codebase.text(path)):
             for link in re.finditer(rf"{qualifier}#({re.escape(old)})\b", comment[0]):
                 self.edits[path].append(Edit(comment.start() + link.start(1), comment.start() + link.end(1), new))
+
+
+def _has_a_twin_that_stays(constant: Symbol, owner: Symbol) -> bool:
+    """A static field that starts with the same word, and is no constant, would be left in the old style."""
+    others = (each for each in owner.members if each.kind == "FIELD" and each.static and each.constant is None)
+    return any(
+        not each.name.isupper() and words.split(each.name)[:1] == words.split(constant.name)[:1] for each in others
+    )

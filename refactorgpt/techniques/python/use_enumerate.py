@@ -63,7 +63,9 @@ class UseEnumerate(Technique):
 
     def _from_one(self, loop: ForEach, routine: Routine) -> Iterator[Offer]:
         sums = measures.shifted_positions(loop, routine)
-        if sums and isinstance(loop.source, Call) and is_private(sums[0].left, loop, routine):
+        # `number = i + 1` says it already.
+        is_named = any(isinstance(routine.parents[each], Assign) for each in sums)
+        if sums and not is_named and isinstance(loop.source, Call) and is_private(sums[0].left, loop, routine):
             changes: dict[Expression, Expression] = {each: replace(each.left, origin=None) for each in sums}
             changes[loop.source] = _enumerated(loop.source.arguments[0], 1)
             yield Move(routine, [loop], f"In {routine.label}, a position is only used with 1 added.", changes)
