@@ -1,5 +1,6 @@
 """The message of a commit, for a maintainer who has its diff. The report keeps all that was said of each step."""
 
+import itertools
 import re
 import textwrap
 from collections.abc import Iterator, Sequence
@@ -12,7 +13,7 @@ from refactorgpt.techniques import discovered, title
 WIDTH = 72
 MOST_ALIKE = 2
 TAKE_AWAY = ("inline_temp", "remove_dead_code")
-CUT_QUOTE = "...`"
+QUOTE = re.compile(r"`[^`]+`")
 
 
 def commit_message(path: str, steps: Sequence[Step], evidence: str) -> str:
@@ -51,8 +52,9 @@ def _kind_of(step: Step) -> str:
 def _said(step: Step) -> str:
     why = step.why.partition(f" {UNSAID}")[0]
     if why.startswith(UNLISTED.partition("{}")[0]):
-        functions = ", ".join(re.findall(r"`[^`]+`", why))
+        functions = ", ".join(QUOTE.findall(why))
         return f"Also changes {functions}." if functions else ""
-    if CUT_QUOTE in why and (kind := discovered().get(step.technique)):
-        return f"{kind.title}, where {kind.smell}."
-    return f"{title(step.technique)}: {why}"
+    # The diff has all of a quote that was cut short.
+    instead = itertools.chain(["a long expression"], itertools.repeat("its new form"))
+    why = QUOTE.sub(lambda quote: next(instead) if quote[0].endswith("...`") else quote[0], why)
+    return f"{title(step.technique)}: {why[:1].upper()}{why[1:]}"

@@ -147,7 +147,12 @@ def _is_slight(statement: Statement) -> bool:
     is_plain = not find(Collection, choice.then, choice.otherwise) and not find(Binary, choice) + find(Logical, choice)
     # Among three texts, `if` and `else` are hard to find.
     is_plain = is_plain and sum(each.type == "str" for each in find(Literal, choice)) < len(choice.children)
-    return isinstance(statement, Assign) and is_plain and choice.size <= SLIGHT
+    return isinstance(statement, Assign) and is_plain and not _acts_twice(choice) and choice.size <= SLIGHT
+
+
+def _acts_twice(choice: Choice) -> bool:
+    """A test that acts and a value that acts are two steps, and read best as such."""
+    return not is_pure(choice.test) and not is_pure(choice.then, choice.otherwise)
 
 
 def _suspends(expression: Node) -> bool:

@@ -358,8 +358,8 @@ def _is_a_plain_guard(guard: Statement, main: Sequence[Statement], is_new: bool)
     """It only refuses, or leaves with nothing to work out. With `is_new`, the author did not write its exit."""
     arm = lone_arm(guard)
     match arm.body.statements if arm else ():
-        case [*_, Throw()]:
-            return not all(isinstance(each, Throw) for each in main)
+        case [*work, Throw()]:
+            return length_of(work) <= length_of(main) and not all(isinstance(each, Throw) for each in main)
         case [Continue()] if is_new:
             return False
         case [Continue() | Return(value=None)]:

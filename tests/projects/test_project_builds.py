@@ -6,13 +6,14 @@ from pathlib import Path
 
 import pytest
 
+from refactorgpt import techniques
 from refactorgpt.domain.project import ClassRecord, Options, Project, Result
 from refactorgpt.projects.builds.maven import NONE_RAN, MavenBuild, effective_pom
 from refactorgpt.projects.git import Repository
 from refactorgpt.projects.java import checkstyle
 from refactorgpt.projects.java.mvn import complaint
 from refactorgpt.projects.last_suite import LastSuite
-from tests.project_support import classes, committed, git, make_shop, plans, project, written
+from tests.project_support import PARCEL, classes, committed, git, make_shop, plans, project, shop_workspace, written
 from tests.scripted_model import writes
 from tests.support import CASES, need
 
@@ -122,6 +123,16 @@ def test_what_stopped_the_build_is_named_after_many_failing_tests():
 def test_what_checkstyle_forbids_is_unwanted(tmp_path):
     rules = {"config/checkstyle.xml": '<module name="AvoidInlineConditionals"/><!-- <module name="ReturnCount"/> -->'}
     assert checkstyle.unwanted(written(tmp_path, rules), rules) == {"conditional_expression"}
+
+
+@pytest.mark.parametrize(("source", "has_diamonds"), [("1.6", False), ("1.7", True)])
+def test_the_oldest_java_that_a_pom_declares_holds_whatever_it_is_built_for(product, tmp_path, source, has_diamonds):
+    older = f"<maven.compiler.source>{source}</maven.compiler.source><!-- <source>1.5</source> -->"
+    written(tmp_path, {"pom.xml": f"<project>{older}<profile><release>17</release></profile></project>"})
+    workspace = shop_workspace(product, tmp_path)
+    assert "use_lambda" in workspace.unwanted and ("use_diamond" not in workspace.unwanted) == has_diamonds
+    assert workspace.unwanted <= techniques.discovered().keys()
+    assert workspace.level_of(PARCEL) == f"Java {source[-1]}"
 
 
 @pytest.mark.parametrize("name", ["src/test/samples", "1st", "a b", "a:b", "x[0]"])

@@ -242,7 +242,7 @@ def test_a_commits_message_has_no_half_quote_and_no_step_for_a_variable_that_is_
         Step("inline_temp", "`total` is read once.", "rules", needs=("moved",)),
     ]
     said = " ".join(commit_message("fees.py", steps, "").split())
-    assert said == "Refactor fees.py - Test for Emptiness Directly, where a length is compared with zero."
+    assert said == "Refactor fees.py - Test for Emptiness Directly: A long expression says no more than its new form."
 
 
 def test_no_rewrite_is_made_that_the_project_cannot_run_or_does_not_want(tmp_path):

@@ -97,6 +97,9 @@ DISPUTED = {
     "one of two negations": (
         "def f(a, b):\n    if not int(a) == a:\n        a.round()\n    if not b.size == a:\n        b.grow(a, 1)\n"
     ),
+    "a choice of two steps": (
+        "def f(a):\n    if a.accept('='):\n        b = a.parse()\n    else:\n        b = None\n    a.go(b, b)\n"
+    ),
     "a splice": "def f(a: str):\n    print(f'{a}!')\n    return a[:2] + '00' + a[4:]\n",
     "a name that explains a formula": "def f(a, b):\n    crossings = a - b\n    return crossings\n",
     "the last of some types": (
@@ -357,3 +360,26 @@ def test_like_branches_are_not_merged_under_an_empty_name(product):
     )
     tables = "".join(f"CURRENCY_{name} = ['{name}', 'part']\n" for name in ("EGP", "KWD", "SR"))
     assert "values" not in as_a_paste(product, tables + code)
+
+
+LONG_REFUSAL = """def f(a):
+    while a.is_open:
+        if a.mark == '<':
+            yield a.less()
+        elif a.mark == '=':
+            if a.next() == '=':
+                yield a.start, a.end
+                a.next()
+            else:
+                if a.mark is None:
+                    at = a.end
+                else:
+                    at = a.end - 1
+                raise OSError(at, 'Unknown token')
+        else:
+            a.skip()
+"""
+
+
+def test_a_refusal_that_is_longer_than_the_work_does_not_go_first(product):
+    assert "if a.next() == '=':" in in_a_project(product, LONG_REFUSAL + CAREFUL)

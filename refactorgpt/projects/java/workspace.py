@@ -13,7 +13,7 @@ from refactorgpt.domain.snippet import Language
 from refactorgpt.languages.java.compiler import Surroundings
 from refactorgpt.languages.java.toolchain import JavaToolchain
 from refactorgpt.projects.git import Clone
-from refactorgpt.projects.java import checkstyle, jdeps
+from refactorgpt.projects.java import checkstyle, jdeps, levels
 from refactorgpt.projects.java.module import Module
 from refactorgpt.projects.workspace import Built, Workspace
 from refactorgpt.smells import class_smells, facts, qmood
@@ -31,7 +31,8 @@ class JavaWorkspace(Workspace):
         super().__init__(tree)
         self.modules = modules
         self.java = java
-        self.unwanted = checkstyle.unwanted(tree.folder, tree.files())
+        self._declared_level = levels.declared(module.folder for module in modules)
+        self.unwanted = checkstyle.unwanted(tree.folder, tree.files()) | levels.unwanted(self._declared_level)
         self.graph.add(jdeps.edges(java.compiler.jdk, [each for m in modules for each in (m.classes, m.test_classes)]))
         self._committed = Path(tempfile.mkdtemp(dir=scratch))
         self._revision = 0
@@ -62,7 +63,7 @@ class JavaWorkspace(Workspace):
         return self.module_of(path).encoding
 
     def level_of(self, path: str) -> str:
-        level = self.module_of(path).level
+        level = min(filter(None, (self.module_of(path).level, self._declared_level)), default=None)
         return f"Java {level}" if level else self.java.runtime
 
     def toolchain(self, path: str) -> JavaToolchain:

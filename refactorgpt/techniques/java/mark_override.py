@@ -32,5 +32,5 @@ class MarkOverride(Technique):
         source = self.dialect.source
         if self.is_as_read and (edits := spelling.missing_overrides(source, self.dialect.tree)):
             line = source.line(edits[0].start)
-            why = "Each method that overrides another now says so, and the compiler checks it."
+            why = "Methods that override others now say so, and the compiler checks it."
             yield Rewrite((line, line), why, "methods", splice(source.code, edits))
