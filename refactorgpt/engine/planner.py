@@ -306,7 +306,7 @@ class Planner:
         if isinstance(offer, Refusal):
             self.refusals.append(offer)
             return None
-        if (offer.rule if isinstance(offer, Rewrite) else kind.name) in self.limits.unwanted:
+        if {kind.name, offer.rule if isinstance(offer, Rewrite) else kind.name} & self.limits.unwanted:
             return None
         lines = offer.lines if isinstance(offer, Rewrite) else offer.routine.lines(*offer.place)
         lines = self.limits.in_original(state.program, lines, isinstance(offer, Rewrite))

@@ -8,6 +8,8 @@ import pytest
 
 from refactorgpt import techniques
 from refactorgpt.domain.project import ClassRecord, Options, Project, Result
+from refactorgpt.engine.engine import Engine
+from refactorgpt.engine.restrictions import Restrictions
 from refactorgpt.projects.builds.maven import NONE_RAN, MavenBuild, effective_pom
 from refactorgpt.projects.git import Repository
 from refactorgpt.projects.java import checkstyle
@@ -130,8 +132,10 @@ def test_the_oldest_java_that_a_pom_declares_holds_whatever_it_is_built_for(prod
     older = f"<maven.compiler.source>{source}</maven.compiler.source><!-- <source>1.5</source> -->"
     written(tmp_path, {"pom.xml": f"<project>{older}<profile><release>17</release></profile></project>"})
     workspace = shop_workspace(product, tmp_path)
-    assert "use_lambda" in workspace.unwanted and ("use_diamond" not in workspace.unwanted) == has_diamonds
-    assert workspace.unwanted <= techniques.discovered().keys()
+    code = "import java.util.*;\n\nclass Log {\n    List<String> lines = new ArrayList<String>();\n}\n"
+    made = Engine(product.java, Restrictions(code, unwanted=workspace.unwanted), pytest.fail).plan(code).result.text
+    assert ("<>" in made) == has_diamonds
+    assert "use_lambda" in workspace.unwanted and workspace.unwanted <= techniques.discovered().keys()
     assert workspace.level_of(PARCEL) == f"Java {source[-1]}"
 
 
