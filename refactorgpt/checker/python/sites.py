@@ -80,7 +80,7 @@ class _Reader:
                     self.block(part, inner, inner_guards + name, own, dead or never)
 
     def _is_unmentioned(self, function: Definition) -> bool:
-        """But for by itself, as in its docstring."""
+        """Its own body and docstring do not count."""
         own = "\n".join(self._lines[function.lineno - 1 : function.end_lineno])
         return self._mentions[function.name] == re.findall(r"\w+", own).count(function.name)
 
