@@ -24,6 +24,7 @@ from refactorgpt.code.expressions import (
     Not,
     Store,
 )
+from refactorgpt.code.layout import realigned
 from refactorgpt.code.nodes import Node
 from refactorgpt.code.source import KEEP, Source, indent
 from refactorgpt.code.statements import Arm, Block, Case, Handler, Module, Statement, blocks_of
@@ -82,9 +83,11 @@ class Printer(ABC):
         if key not in self._written:
             outer, self._room = self._room, self.room_at(depth)
             try:
-                self._written[key] = self._statement(statement, depth)
+                written = self._statement(statement, depth)
             finally:
                 self._room = outer
+            has_moved = "\n" in written and not blocks_of(statement) and not self.is_unchanged(statement)
+            self._written[key] = realigned(written, self.source.code) if has_moved and KEEP not in written else written
         return self._written[key]
 
     def one_line(self, statement: Statement, depth: int) -> str:

@@ -133,3 +133,24 @@ def test_a_block_that_starts_behind_its_case_stays_there(product):
 def test_two_whole_numbers_keep_the_order_of_their_names(product):
     code = tidy_class("int f(int ii, int jj) {\n  return (ii < jj) ? ii : jj;\n}")
     assert "Math.min(ii, jj)" in planned(product, code)
+
+
+def test_a_class_that_keeps_to_80_columns_gets_no_wider_line(product):
+    test = "theFirstOfTheTwo > theSecondOfTheTwo && theSecondOfTheTwo > 1 + 2 * n"
+    body = f"if ({test}) {{\n    return true;\n  }} else {{\n    return false;\n  }}"
+    method = f"boolean f(int theFirstOfTheTwo, int theSecondOfTheTwo, int n) {{\n  {body}\n}}"
+    narrow = tidy_class(f"// {'word ' * 14}end\n" * 5 + method)
+    assert planned(product, narrow) == narrow
+    assert f"return {test};" in planned(product, tidy_class(method))
+
+
+def test_override_stands_where_the_others_do(product):
+    code = tidy_class('@Override public int hashCode() {\n  return 1;\n}\npublic String toString() {\n  return "";\n}')
+    assert planned(product, code) == code.replace("public String", "@Override public String")
+
+
+def test_a_joined_catch_is_not_named_for_one_of_its_types(product):
+    catch = " catch ({} {}) {{\n    throw new IllegalStateException({});\n  }}".format
+    clauses = catch("NumberFormatException", "nfe", "nfe") + catch("ArithmeticException", "ae", "ae")
+    result = planned(product, tidy_class(f"void f(int n) {{\n  try {{\n    h(n, n);\n  }}{clauses}\n}}"))
+    assert "ArithmeticException ex) {\n      throw new IllegalStateException(ex);" in result

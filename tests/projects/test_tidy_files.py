@@ -383,3 +383,21 @@ LONG_REFUSAL = """def f(a):
 
 def test_a_refusal_that_is_longer_than_the_work_does_not_go_first(product):
     assert "if a.next() == '=':" in in_a_project(product, LONG_REFUSAL + CAREFUL)
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "b.update(dict((k, v) for k, v in a.items()))",
+        "b += [word for word in a.split()]",
+        "b.append('<\"' + ''.join(a) + '\">')",
+    ],
+)
+def test_a_form_that_reads_no_better_is_left(product, line):
+    code = f"def f(a, b):\n    {line}\n    return f'{{b}}.'\n"
+    assert as_a_paste(product, code) == code
+
+
+def test_lines_below_a_bracket_move_with_it(product):
+    code = "def f(a):\n    value = a.join(a.first,\n                   a.second)\n    return value\n"
+    assert as_a_paste(product, code) == "def f(a):\n    return a.join(a.first,\n                  a.second)\n"

@@ -63,11 +63,14 @@ def implied_modifiers(source: Source, unit: tree.JavacNode) -> list[Edit]:
 def missing_overrides(source: Source, unit: tree.JavacNode) -> list[Edit]:
     """Not for the only method of an anonymous class, which may yet become a lambda."""
     found = []
+    gaps = re.findall(r"(?m)^\s*@Override\b *(\w?)", source.code)
+    is_inline = 2 * gaps.count("") < len(gaps)
     for method in unit.walk():
         owner = method.parent
         stays = owner and owner.kind == "CLASS" and (owner.role != "classBody" or owner.all("members")[1:])
         if method.kind == "METHOD" and method.value and stays and source.starts_line(method.start):
             header = source.code[method.start : method["body"].start if method.get("body") else method.end]
             if "Override" not in header:
-                found.append(Edit(method.start, method.start, f"@Override\n{source.margin(method.start)}"))
+                gap = " " if is_inline else f"\n{source.margin(method.start)}"
+                found.append(Edit(method.start, method.start, f"@Override{gap}"))
     return found

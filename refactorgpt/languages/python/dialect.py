@@ -38,6 +38,7 @@ from refactorgpt.code.expressions import (
     method,
 )
 from refactorgpt.code.features import Features
+from refactorgpt.code.layout import limit_kept
 from refactorgpt.code.nodes import Effect, Names, Node, find, per_node, same
 from refactorgpt.code.printer import Unwritable
 from refactorgpt.code.program import Program
@@ -80,8 +81,8 @@ OF_THE_CLASS = ("__init_subclass__", "__class_getitem__")
 USUAL_WIDTH, WIDEST = 100, 120
 STRAYS = 4
 """So many long lines say nothing of the width that a file's author likes."""
-NARROW_WIDTHS, NEAR, LEAST_NEAR = (79, 88), 10, 5
-"""Those of PEP 8 and Black. A file keeps to one if several of its lines come near it, and none passes it."""
+NARROW_WIDTHS = (79, 88)
+"""Those of PEP 8 and Black."""
 
 
 def read_program(code: str) -> Program:
@@ -432,7 +433,4 @@ def _style(source: Source) -> PythonStyle:
 
 def _width(code: str) -> int:
     lengths = [len(line) for line in code.split("\n") if not re.search(r"://|# (noqa|type:|pragma|pylint)", line)]
-    for width in NARROW_WIDTHS:
-        if max(lengths, default=0) <= width and sum(1 for each in lengths if each > width - NEAR) >= LEAST_NEAR:
-            return width
-    return min(max([USUAL_WIDTH, *sorted(lengths)[:-STRAYS]]), WIDEST)
+    return limit_kept(lengths, NARROW_WIDTHS) or min(max([USUAL_WIDTH, *sorted(lengths)[:-STRAYS]]), WIDEST)

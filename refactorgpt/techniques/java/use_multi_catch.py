@@ -11,6 +11,7 @@ from refactorgpt.code.variables import uses, writes
 from refactorgpt.domain.snippet import Language
 from refactorgpt.techniques.base import Lesson, Move, Offer, Technique
 
+ANY_EXCEPTION = "ex"
 OF_ANY_THROWABLE = (
     "getMessage",
     "printStackTrace",
@@ -83,7 +84,21 @@ def _joined(first: Handler, second: Handler, routine: Routine) -> Handler | None
     kept = [(written, lineage) for written, lineage in types if names.isdisjoint(lineage[1:])]
     body = replace(first.body, layout=replace(first.body.layout, closing=second.body.layout.closing))
     caught, lineages = tuple(each for each, _ in kept), tuple(each for _, each in kept)
-    return Handler(caught, first.variable, body, lineages, is_final=first.is_final)
+    variable = first.variable
+    if _is_named_for_its_type(first) and variable.name != second.variable.name and not _is_taken(routine):
+        variable = replace(variable, name=ANY_EXCEPTION, origin=None)
+        body = put_for(first.variable.name, variable, body)
+    return Handler(caught, variable, body, lineages, is_final=first.is_final)
+
+
+def _is_named_for_its_type(handler: Handler) -> bool:
+    """As `iae` is for an `IllegalAccessException`."""
+    initials = "".join(filter(str.isupper, handler.caught[0])).lower()
+    return bool(handler.variable and handler.variable.name in (initials, f"{initials}x"))
+
+
+def _is_taken(routine: Routine) -> bool:
+    return any(getattr(each, "name", "") == ANY_EXCEPTION for each in routine.function.nodes)
 
 
 def _is_adaptive(user: object) -> bool:

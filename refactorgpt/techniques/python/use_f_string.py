@@ -75,6 +75,8 @@ class UseFString(Technique):
             is_an_affix = is_an_affix and not is_call(around, "print")
             is_one_of_several = isinstance(around, Call) and is_call(around, "print") and _positional(around) > 1
             is_escaped = any(re.search(r"[\\{}]", words_of(each) or "") for each in pieces)
+            has_quotes = any(re.search("['\"]", words_of(each) or "") for each in pieces)
+            is_escaped = is_escaped or (has_quotes and any(words_of(a) is not None for a in find(Literal, *fields)))
             if (
                 fields
                 and has_words

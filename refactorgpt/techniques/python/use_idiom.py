@@ -12,8 +12,11 @@ from refactorgpt.languages.python.linting import NEED_PYTHON_3, Lint
 from refactorgpt.techniques.base import Lesson, Offer, Refusal, Rewrite, Technique
 from refactorgpt.techniques.support import ruff_fixes
 
-IDLE_COPY = re.compile(r"^list\(.*:[^\[\]]*\]\)$|^dict\(.*\.items\(\)\)$")
-"""With `list(a[1:])` or `dict(a.items())`, one needless copy would only become another."""
+IDLE_COPY = re.compile(
+    r"list\(.*(:[^\[\]]*\]|\b(findall|split|splitlines|readlines|sorted)\(.*\))\)|dict\(.*\.items\(\)\)"
+    r"|\{(?P<key>\w+): (?P<value>\w+) for (?P=key), (?P=value) in \S+\}|[\[{](?P<item>\w+) for (?P=item) in \S+[\]}]"
+)
+"""With `list(a.split())`, `dict(a.items())` or `[b for b in a]`, one needless copy would only become another."""
 EXAMPLE = """\
 def label(name, count):
     return "{} x {}".format(count, name)
@@ -83,7 +86,7 @@ class UseIdiom(Technique):
         is_sure = is_sure and not (lint.rule == "C408" and "=" in code[lint.edits[0].start : lint.edits[0].end])
         # Ruff keeps the line breaks of a `map`, which are in the wrong places for a generator.
         is_sure = is_sure and not (lint.rule == "C417" and lint.lines[0] < lint.lines[1])
-        is_sure = is_sure and not (lint.rule == "C416" and IDLE_COPY.search(lint.edits[0].text))
+        is_sure = is_sure and not (lint.rule.startswith("C4") and IDLE_COPY.fullmatch(_fixed(lint, code)))
         # Ruff leaves the number in a field that touches the one before, and `format` refuses such a mixture.
         is_sure = is_sure and not (lint.rule == "UP030" and re.search(r"\}\{\d", before))
         # A call that loses its lines would leave its brackets behind on theirs.
@@ -94,6 +97,12 @@ class UseIdiom(Technique):
         is_misleading = "{{" in before or re.search(r"""(['"])\{\w*\}\1\.format""", before)
         is_sure = is_sure and not (lint.rule == "UP032" and (leaves_brackets or is_misleading))
         return is_sure and widest(after) <= max(widest(before), self.dialect.printer.style.width)
+
+
+def _fixed(lint: Lint, code: str) -> str:
+    """What would stand in the place of the code that it is about."""
+    start, end = min(lint.start, lint.edits[0].start), max(lint.end, lint.edits[-1].end)
+    return splice(code[start:end], [Edit(each.start - start, each.end - start, each.text) for each in lint.edits])
 
 
 def _fitted(edit: Edit, rule: str, code: str) -> Edit:
