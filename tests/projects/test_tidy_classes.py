@@ -140,7 +140,7 @@ def test_a_class_that_keeps_to_80_columns_gets_no_wider_line(product):
     body = f"if ({test}) {{\n    return true;\n  }} else {{\n    return false;\n  }}"
     method = f"boolean f(int theFirstOfTheTwo, int theSecondOfTheTwo, int n) {{\n  {body}\n}}"
     narrow = tidy_class(f"// {'word ' * 14}end\n" * 5 + method)
-    assert planned(product, narrow) == narrow
+    assert max(map(len, planned(product, narrow).split("\n"))) <= 80
     assert f"return {test};" in planned(product, tidy_class(method))
 
 

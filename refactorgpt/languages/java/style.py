@@ -4,12 +4,15 @@ import re
 from collections import Counter
 from dataclasses import dataclass
 
-from refactorgpt.code.printer import Style
+from refactorgpt.code.layout import limit_kept
+from refactorgpt.code.printer import Style, widest
 from refactorgpt.code.source import Source
 from refactorgpt.code.statements import Block, Case, Module
 from refactorgpt.languages.java import lexer
 
 USUAL_WIDTH, WIDEST = 120, 160
+NARROW_WIDTHS = (80, 100)
+"""Those of the conventions of Sun and Google. Checkstyle lets imports and links pass."""
 
 
 @dataclass(frozen=True)
@@ -35,12 +38,18 @@ def style_of(source: Source, module: Module) -> JavaStyle:
     opening = max([" ", "", "\n"], key=lambda gap: count(r"\)\s*\n\s*\{" if gap == "\n" else rf"\){gap}\{{"))
     lead = "\n" if opening == "\n" or count(r"\}\s*\n\s*(else|catch)") > count(r"\} *(else|catch)") else " "
     after_keyword = "" if count(r"\b(if|for|while)\(") > count(r"\b(if|for|while) \(") else " "
-    lengths = sorted(map(len, source.code.split("\n")))
-    width = min(lengths[-1], WIDEST) if lengths[-3:][0] > USUAL_WIDTH else USUAL_WIDTH
     is_indented = count(rf"^([ \t]*)\S.*\n\1{unit}\{{[ \t]*$") > 3 * count(r"^([ \t]*)\S.*\n\1\{[ \t]*$") + 1
     left = " " if count(r"\w ?\( \w") > count(r"\w ?\(\w") else ""
     right = " " if count(r"\w \)") > count(r"\w\)") else ""
-    return JavaStyle(unit, width, opening, lead, after_keyword, unit if is_indented else "", (left, right))
+    return JavaStyle(unit, _width(source.code), opening, lead, after_keyword, unit if is_indented else "", (left, right))
+
+
+def _width(code: str) -> int:
+    lines = code.split("\n")
+    lengths = sorted(map(len, lines))
+    checked = [widest(line) for line in lines if "://" not in line and not line.startswith("import ")]
+    usual = min(lengths[-1], WIDEST) if lengths[-3:][0] > USUAL_WIDTH else USUAL_WIDTH
+    return limit_kept(checked, NARROW_WIDTHS) or usual
 
 
 def _unit(source: Source, module: Module) -> str:

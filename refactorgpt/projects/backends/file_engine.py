@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 
 from refactorgpt import techniques
-from refactorgpt.code.printer import UNLIMITED
 from refactorgpt.domain.budget import ONE_RUN, Budget
 from refactorgpt.domain.caching import cached
 from refactorgpt.domain.project import Smell
@@ -48,7 +47,6 @@ class FileEngine(Engine):
             mending=mending,
             smells=self._smells,
             is_tidy=self._is_tidy,
-            width=maintainers.limit_of(self.limits.original),
         )
 
     def _regretted(self, start: State, end: State) -> set[str]:
@@ -74,7 +72,6 @@ class _FilePlanner(Planner):
     mending: list[Kind]
     smells: Callable[[str], Counter[str] | None]
     is_tidy: bool
-    width: int | None
 
     def refine(self, state: State) -> State:
         """A move that has a true name and takes a smell away is made, even where the score would not pay for it."""
@@ -100,8 +97,7 @@ class _FilePlanner(Planner):
         assert after.parent
         if not super()._is_allowed(after, is_forced):
             return False
-        usual = after.program.dialect.printer.style.width if self.is_tidy else UNLIMITED
-        if maintainers.overruns_a_line(after.parent.program, after.program, min(usual, self.width or UNLIMITED)):
+        if self.is_tidy and maintainers.overruns_a_line(after.parent.program, after.program):
             return False
         if isinstance(after.move, Move) and after.move.unnamed:
             # It is only suggested, and counting takes a compiler.

@@ -6,7 +6,6 @@ from dataclasses import replace
 from refactorgpt.code.comments import attached, prose
 from refactorgpt.code.dialect import Helper
 from refactorgpt.code.expressions import Call, Name
-from refactorgpt.code.layout import limit_kept
 from refactorgpt.code.nodes import Node, find
 from refactorgpt.code.printer import widest
 from refactorgpt.code.program import Program
@@ -28,7 +27,6 @@ GUESSES_AT_NAMES = frozenset(
     "use_lookup extract_set_up extract_menu_entries split_method name_number".split()
 )
 """They name code by what it looks like, which suits a program's dialogue and seldom a library's insides."""
-LINTERS_WIDTHS = (80, 100)
 
 
 def welcome(kind: Kind, offer: Offer, program: Program) -> Offer | None:
@@ -48,14 +46,9 @@ def welcome(kind: Kind, offer: Offer, program: Program) -> Offer | None:
     return None if kind.phase is Phase.SIMPLIFY else replace(offer, unnamed=offer.names)
 
 
-def limit_of(code: str) -> int | None:
-    """The width that a file keeps to, if it is one that linters enforce. They let imports and links pass."""
-    lines = (line for line in code.split("\n") if "://" not in line and not line.startswith("import "))
-    return limit_kept([widest(line) for line in lines], LINTERS_WIDTHS)
-
-
-def overruns_a_line(before: Program, after: Program, width: int) -> bool:
-    old, new = set(before.text.split("\n")), set(after.text.split("\n"))
+def overruns_a_line(before: Program, after: Program) -> bool:
+    width, old = before.dialect.printer.style.width, set(before.text.split("\n"))
+    new = set(after.text.split("\n"))
     return max(map(widest, new - old), default=0) > max(width, *map(widest, old - new), 0)
 
 
