@@ -192,3 +192,17 @@ def test_a_method_that_its_package_does_not_use_may_go_unreached(shop):
     idle = "    static int odd(String code) {\n        if (code.hashCode() == 3556498) return 1;\n        return 0; }\n"
     committed(written(shop, {"java/shop/Fee.java": FEE.replace("{\n", "{\n" + idle, 1)}))
     assert verdicts(written(shop, {"java/shop/Fee.java": FEE}), status=0)
+
+
+def test_what_does_not_compile_only_beside_stand_ins_is_not_different(tmp_path):
+    code = (
+        "import made.Getter;\n@Getter\npublic class Fee {\n    enum Kind { LETTER, PARCEL, BULK }\n"
+        "    static final Object PARCEL = new Object();\n"
+        "    private Kind kind = Kind.LETTER;\n    public int cents() {\n        switch (getKind()) {\n"
+        "            case LETTER: return 1;\n            default: return 3;\n        }\n    }\n}\n"
+    )
+    folder = committed(written(tmp_path / "a", {"Fee.java": code}))
+    written(folder, {"Fee.java": code.replace("default:", "case PARCEL: return 3;\n            default:")})
+    assert verdicts(folder, status=3)["Fee.java"]["verdict"] == "inconclusive"
+    written(folder, {"Fee.java": code.replace("return 3;", "return 3")})
+    assert verdicts(folder, status=1)["Fee.java"]["verdict"] == "different"

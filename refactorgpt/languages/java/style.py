@@ -41,7 +41,9 @@ def style_of(source: Source, module: Module) -> JavaStyle:
     is_indented = count(rf"^([ \t]*)\S.*\n\1{unit}\{{[ \t]*$") > 3 * count(r"^([ \t]*)\S.*\n\1\{[ \t]*$") + 1
     left = " " if count(r"\w ?\( \w") > count(r"\w ?\(\w") else ""
     right = " " if count(r"\w \)") > count(r"\w\)") else ""
-    return JavaStyle(unit, _width(source.code), opening, lead, after_keyword, unit if is_indented else "", (left, right))
+    return JavaStyle(
+        unit, _width(source.code), opening, lead, after_keyword, unit if is_indented else "", (left, right)
+    )
 
 
 def _width(code: str) -> int:

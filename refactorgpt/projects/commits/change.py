@@ -36,9 +36,9 @@ class Change(ABC):
     def runnable(self, calls: Sequence[str], before: Toolchain, after: Toolchain) -> list[str]:
         """Those that can be written inputs for both versions."""
 
+    @abstractmethod
     def is_readable(self, code: str) -> bool:
         """Without its neighbours."""
-        return True
 
     def unused_losses(self, before: Toolchain, after: Toolchain) -> set[str]:
         """The names that are gone, and that nothing can miss."""

@@ -161,6 +161,9 @@ class CommitCheck:
         )
         with Checker(before, old, terms=terms, seed=self.product.settings.checker_seed) as checker:
             verdict = checker.check(new, {*self.may_remove, *unused}, after)
+        if verdict.does_not_compile and change.is_readable(new) and (missing := before.stand_ins(old)):
+            cause = verdict.counterexample and verdict.counterexample.after
+            return _unsettled(f"The new version does not compile here, perhaps for lack of {min(missing)}: {cause}.")
         sides = (example.before, example.after) if (example := verdict.counterexample) else ("",)
         if calls and all("raises" in side for side in sides) and "FileNotFoundError" in "".join(sides):
             reason = (

@@ -17,6 +17,9 @@ class JavaChange(Change):
     def alone(self) -> Toolchain:
         return self.product.java
 
+    def is_readable(self, code: str) -> bool:
+        return not self.alone.problem(code) or self.product.java.compile(code).tree is not None
+
     def among_neighbours(self, with_state: bool) -> tuple[Toolchain, Toolchain]:
         plain, old, found = self.product.java, self.codes[0], []
         java = plain.within(replace(plain.surroundings, jars=(*plain.surroundings.jars, *jars_for(self.files[1]))))
