@@ -197,6 +197,8 @@ class Kinds:
             return [maker(Way.NEW, "", (STRING, self.of(STRING)))]
         if name in ("java.util.Random", "java.util.Date"):
             return [maker(Way.NEW, "", ("long", self.of("long")))]
+        if name == "java.util.UUID":
+            return [maker(Way.NEW, "", ("long", self.of("long")), ("long", self.of("long")))]
         if name == "java.io.PrintStream":
             return [EntryPoint(Way.GET, "out", "java.lang.System", origin=Member("java.lang.System"))]
         return [maker(Way.GET, constant) for constant in CONSTANTS.get(name, ())]
