@@ -206,3 +206,42 @@ def test_what_does_not_compile_only_beside_stand_ins_is_not_different(tmp_path):
     assert verdicts(folder, status=3)["Fee.java"]["verdict"] == "inconclusive"
     written(folder, {"Fee.java": code.replace("return 3;", "return 3")})
     assert verdicts(folder, status=1)["Fee.java"]["verdict"] == "different"
+
+
+def renamed_with_its_import(shop, others):
+    rates = RATES + "\n\ndef least(grams):\n    return min(rate(grams), 2)\n"
+    hidden = FEES.replace("rate(", "_rate(").replace("import rate", "import _rate")
+    committed(written(shop, {"shop/rates.py": rates.replace("rate", "_rate"), "shop/fees.py": hidden, **others}))
+    return written(shop, {"shop/rates.py": rates, "shop/fees.py": FEES})
+
+
+def test_a_name_that_is_changed_with_its_import_is_checked_among_real_neighbours(shop):
+    assert verdicts(renamed_with_its_import(shop, {}), status=0)["shop/fees.py"]["stood_in"] == []
+
+
+def test_a_changed_file_that_is_not_named_may_still_make_up_for_a_difference(shop):
+    renamed_with_its_import(shop, {"shop/__init__.py": "print('open')\n"})
+    assert "rates changed too" in verdicts(shop, "shop/fees.py", status=3)["shop/fees.py"]["reason"]
+
+
+def test_a_package_that_loads_a_module_by_its_name_is_real(shop):
+    start = "from importlib import import_module\n\nimport_module('shop.extras.gifts')\n"
+    committed(
+        written(shop, {"shop/__init__.py": start, "shop/extras/__init__.py": "", "shop/extras/gifts.py": "A = 1\n"})
+    )
+    written(shop, {"shop/fees.py": FEES.replace("each * grams", "grams * each")})
+    assert verdicts(shop, status=0)["shop/fees.py"]["stood_in"] == []
+
+
+@pytest.mark.parametrize("module", ["shop.rates", ".rates"])
+def test_an_import_of_a_name_that_is_not_there_is_not_the_same(shop, module):
+    fees = FEES.replace("shop.rates", module)
+    committed(written(shop, {"shop/fees.py": f"{fees}\n\nLEAST = 1\n"}))
+    written(shop, {"shop/fees.py": fees.replace("import rate", "import rate, tax") + "\n\nLEAST = 1\n"})
+    assert "load, and the new one's do not" in verdicts(shop, status=3)["shop/fees.py"]["reason"]
+
+
+def test_a_neighbour_that_goes_with_its_import_is_not_blamed(shop):
+    committed(written(shop, {"shop/idle.py": "A = 1\n", "shop/rates.py": f"from . import idle\n{RATES}"}))
+    (written(shop, {"shop/rates.py": RATES}) / "shop/idle.py").unlink()
+    assert "load, and the new one's do not" not in verdicts(shop, status=3)["shop/rates.py"]["reason"]

@@ -4,6 +4,7 @@ import ast
 import copy
 import importlib.util
 import itertools
+import re
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -18,6 +19,8 @@ from refactorgpt.languages.python.kept_state import changed_names, keep_state
 from refactorgpt.languages.python.toolchain import PythonToolchain
 
 MOST_FILES = 2000
+LOADS_BY_NAME = re.compile(rb"\b(import_module|__import__)\(")
+"""Such code may load any module of its package."""
 RELATIVE = "."
 """Stands for all relative imports, among an interpreter's modules."""
 TAKEN = sys.stdlib_module_names | {guest.stem for guest in resources.GUEST.glob("*.py")}
@@ -46,11 +49,12 @@ def among(
     copies: Path,
     environment: Path | None,
     with_state: bool,
+    elsewhere: str = "",
 ) -> PythonToolchain:
     """Another toolchain, in which these versions of the file can import their project and its packages."""
     other = copy.copy(toolchain)
     other.interpreter = (environment and with_environment(toolchain.interpreter, environment)) or toolchain.interpreter
-    use_neighbours(other, [file], codes, copies, with_state)
+    use_neighbours(other, [file], codes, copies, with_state, elsewhere)
     return other
 
 
@@ -60,11 +64,20 @@ def imported_by(tree: ast.Module, package: str) -> list[str]:
 
 
 def use_neighbours(
-    toolchain: PythonToolchain, files: Sequence[Path], codes: Sequence[str], copies: Path, with_state: bool
+    toolchain: PythonToolchain,
+    files: Sequence[Path],
+    codes: Sequence[str],
+    copies: Path,
+    with_state: bool,
+    elsewhere: str = "",
 ) -> list[str]:
-    """Gives the modules that the code can now import. One that fails to load, or prints, stays missing."""
+    """Gives the modules that the code can now import. One that fails to load, or prints, stays missing.
+
+    `elsewhere` is a version that has other neighbours. It gets the same modules, but may take names that these lack.
+    """
     home, plain = _Home.of(files), toolchain.interpreter
-    trees = [syntax.parse(code) for code in codes]
+    trees = [syntax.parse(code) for code in (*codes, elsewhere)]
+    own = {ast.unparse(node) for tree in trees[:-1] for _, node in _imports(tree)}
     imports: dict[str, list[ast.Import | ast.ImportFrom]] = {}
     for name, node in (pair for tree in trees for pair in _imports(tree)):
         imports.setdefault(name, []).append(node)
@@ -74,7 +87,8 @@ def use_neighbours(
         sources = home.sources([module for node in nodes for module in _modules(node, home.package)])
         bound = {alias.asname or alias.name.partition(".")[0] for node in nodes for alias in node.names}
         if sources and (with_state or not (bound & changed or keep_state([each.tree for each in sources]))):
-            trials[name] = [ast.unparse(node) for node in nodes]
+            statements = [ast.unparse(node) for node in nodes]
+            trials[name] = [each for each in statements if each in own] or statements
             for source in sources:
                 (copies / source.place).parent.mkdir(parents=True, exist_ok=True)
                 (copies / source.place).write_bytes(source.content)
@@ -121,7 +135,13 @@ class _Home:
                     found.append(source)
                     package = name if source.place.stem == "__init__" else parent
                     wanted += imported_by(source.tree, package)
+                    if LOADS_BY_NAME.search(source.content):
+                        wanted += self._modules_in(name.partition(".")[0])
         return found
+
+    def _modules_in(self, package: str) -> list[str]:
+        files = (file.relative_to(root) for root in self.roots for file in sorted((root / package).rglob("*.py")))
+        return [".".join(file.with_suffix("").parts).removesuffix(".__init__") for file in files]
 
     def _source(self, name: str) -> _Source | None:
         parts = name.split(".")

@@ -73,6 +73,7 @@ class CommitCheck:
             repository.clone_to(tops[0], commit)
             sources = [path for path in changed if not LOOKS_LIKE_A_TEST.search(path)]
             suites = {suffix: self._suite(suffix, tops, files, sources, scratch.resolve()) for suffix in SUITES}
+            everywhere = repository.listed("diff", "--name-only", "--no-renames", "--no-relative", "-z", commit)
             for path, mark in changed.items():
                 if path not in sources and top / path not in named:
                     yield Checked(path, None, "It is a test. Name it to have it checked.")
@@ -81,7 +82,9 @@ class CommitCheck:
                 elif mark == "D":
                     yield Checked(path, _unsettled("It is gone, and code elsewhere may have used it."))
                 else:
-                    others = {Path(other).stem for other in changed if other != path}
+                    others = {
+                        Path(other).stem for other in everywhere if other != path and Path(other).suffix in CHANGES
+                    }
                     verdict = self._verdict(path, tops, others, tests, scratch)
                     yield Checked(path, self._with_tests(path, verdict, suites[Path(path).suffix]))
 

@@ -1,5 +1,6 @@
 from collections.abc import Sequence
 
+from refactorgpt.domain.errors import Refused
 from refactorgpt.languages.python import neighbours
 from refactorgpt.languages.toolchain import Toolchain
 from refactorgpt.projects.commits import python_tests
@@ -18,12 +19,16 @@ class PythonChange(Change):
         return not self.alone.problem(code)
 
     def among_neighbours(self, with_state: bool) -> tuple[Toolchain, Toolchain]:
-        python, old = self.product.python, self.codes[0]
+        python, (old, new) = self.product.python, self.codes
         environment = None if self.product.settings.python else environment_for(self.files[1].parent)
         before, after = (
-            neighbours.among(python, file, self.codes, self.new_folder(), environment, with_state)
-            for file in self.files
+            neighbours.among(python, file, [code], self.new_folder(), environment, with_state, elsewhere=other)
+            for file, code, other in zip(self.files, self.codes, self.codes[::-1], strict=True)
         )
+        if with_state and (broken := {*after.missing(new).modules} - {*before.missing(new).modules}):
+            raise Refused(
+                "cannot_import", f"The old version's imports from {min(broken)} load, and the new one's do not."
+            )
         # A real neighbour on one side and a stand-in on the other would always differ.
         return (before, after) if before.missing(old).modules == after.missing(old).modules else (python, python)
 
