@@ -245,3 +245,21 @@ def test_a_neighbour_that_goes_with_its_import_is_not_blamed(shop):
     committed(written(shop, {"shop/idle.py": "A = 1\n", "shop/rates.py": f"from . import idle\n{RATES}"}))
     (written(shop, {"shop/rates.py": RATES}) / "shop/idle.py").unlink()
     assert "load, and the new one's do not" not in verdicts(shop, status=3)["shop/rates.py"]["reason"]
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "status"),
+    [
+        ("extends Parcel implements Post {", "extends Parcel {", 0),
+        ("extends Parcel {\n    public static final int LEAST = 1;", "extends Parcel {", 0),
+        ("extends Parcel {", "{", 1),
+    ],
+)
+def test_what_a_class_inherits_from_far_above_is_still_offered(shop, before, after, status):
+    fee = "package shop;\npublic class Fee %s\n    public int of(int grams) { return grams * 3; }\n}\n"
+    files = {
+        "java/shop/Post.java": "package shop;\npublic interface Post { int LEAST = 1; }\n",
+        "java/shop/Parcel.java": "package shop;\npublic class Parcel implements Post {}\n",
+    }
+    committed(written(shop, {**files, "java/shop/Fee.java": fee % before}))
+    assert verify(written(shop, {"java/shop/Fee.java": fee % after}), "HEAD").returncode == status

@@ -15,6 +15,7 @@ from refactorgpt.languages.project_folders import is_inside, upward
 BUILT = ("target/classes", "build/classes/java/main")
 # The checker would not see a change to another class's static field, so it must record the calls instead.
 STATE = re.compile(r"(?<!import )(?<!final )\bstatic (?:(?!final )[^(){};=]*[=;]|final [^(){};=]*= new )")
+PARENTS = re.compile(r"\b(?:class|interface|enum|record) [A-Z][^{;]*? (?:extends|implements) ([^{]*)")
 MOST_FILES = 500
 MOST_TRIALS = 6
 MOST_FOR_ARGUMENTS = 8
@@ -41,7 +42,8 @@ def surroundings_of(
     if not folder:
         return None
     around = replace(given, folders=(folder, *given.folders))
-    sound = [text for text in list(near.values())[:MOST_FOR_ARGUMENTS] if _compiles(toolchain.within(around), text)]
+    wanted = dict(list(near.items())[:MOST_FOR_ARGUMENTS]) | _ancestors(code, files)
+    sound = [text for text in wanted.values() if _compiles(toolchain.within(around), text)]
     return replace(around, neighbours=tuple(sound))
 
 
@@ -74,6 +76,18 @@ def _compile(
         faulty = {error.file for error in compilation.errors}
         sources = {path: text for at, (path, text) in enumerate(sources.items()) if at not in faulty}
     return {}
+
+
+def _ancestors(code: str, files: Sequence[Path]) -> dict[Path, str]:
+    """All of them, since what its classes inherit is part of what they offer."""
+    own, found, pending = _declared(code), dict[Path, str](), [(files[0], code)]
+    while pending:
+        path, text = pending.pop()
+        parents = " ".join(PARENTS.findall(" ".join(lexer.tokens(text)))).split()
+        more = _read((each for each in _named_in(text, path) if each.stem in parents and each not in found), files, own)
+        found |= more
+        pending += more.items()
+    return found
 
 
 def _compiles(toolchain: JavaToolchain, code: str) -> bool:
