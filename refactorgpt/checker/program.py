@@ -136,6 +136,10 @@ class CheckedProgram(ABC):
     def patterns(self) -> set[str]:
         """Its regular expressions, as far as they are written out."""
 
+    def tested_types(self) -> set[str]:
+        """The classes from elsewhere that it asks about, in a language where any value may come."""
+        return set()
+
     @abstractmethod
     def install(self, folder: Path, original: Self, limits: Limits, variant: int, traced: bool) -> Job:
         """Write what its probe needs into `folder`.

@@ -175,7 +175,7 @@ class VersionCheck:
         """It comes before the search's own doubts, after which a caller may let a project's tests judge."""
         if doubt := self._changed_locking():
             return self._doubt(doubt)
-        doubt = self._changed_pattern() or skipping.doubt_of_a_call(self._trial)
+        doubt = self._changed_pattern() or self._changed_type_test() or skipping.doubt_of_a_call(self._trial)
         return replace(self._doubt(doubt), hindrance=doubt) if doubt else None
 
     def _changed_locking(self) -> str | None:
@@ -198,6 +198,17 @@ class VersionCheck:
         return (
             f"The regular expression `{gone}` was rewritten, and no run can show that it matches the same texts. "
             "Keep it as it was to be sure."
+        )
+
+    def _changed_type_test(self) -> str | None:
+        """Inputs are of few types, so they cannot show all that another class lets in."""
+        before, after = self._trial.programs
+        new = after.tested_types() - set(re.findall(r"\w+", before.code))
+        if not new or self._trial.structure.is_the_same:
+            return None
+        return (
+            f"Only the new version asks whether something is a `{min(new)}`, and the inputs are of too few types to "
+            "show that this changes nothing. Keep the test as it was to be sure."
         )
 
     def _doubt(self, reason: str) -> Verdict:

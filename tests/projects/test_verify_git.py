@@ -263,3 +263,10 @@ def test_what_a_class_inherits_from_far_above_is_still_offered(shop, before, aft
     }
     committed(written(shop, {**files, "java/shop/Fee.java": fee % before}))
     assert verify(written(shop, {"java/shop/Fee.java": fee % after}), "HEAD").returncode == status
+
+
+@pytest.mark.parametrize(("types", "status"), [("numbers.Real", 3), ("(float, int)", 0)])
+def test_a_wider_test_of_a_type_is_not_the_same(shop, types, status):
+    code = "import numbers\n\n\ndef is_weight(grams):\n    return isinstance(grams, {})\n"
+    committed(written(shop, {"shop/rates.py": code.format("(int, float)")}))
+    assert verify(written(shop, {"shop/rates.py": code.format(types)}), "HEAD").returncode == status

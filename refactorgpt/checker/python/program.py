@@ -18,6 +18,7 @@ from refactorgpt.checker.python.patterns import patterns_of
 from refactorgpt.checker.python.sites import sites_of
 from refactorgpt.checker.python.surface import Surface, public_names
 from refactorgpt.checker.python.traits import constants_of, traits_of
+from refactorgpt.checker.python.type_tests import tested_types
 from refactorgpt.checker.python.writing import Writer
 from refactorgpt.checker.structure.graph import NormalForm
 from refactorgpt.checker.structure.python.forms import forms_of
@@ -73,6 +74,9 @@ class PythonProgram(CheckedProgram):
 
     def patterns(self) -> set[str]:
         return patterns_of(self._tree)
+
+    def tested_types(self) -> set[str]:
+        return tested_types(self._tree)
 
     def install(self, folder: Path, original: Self, limits: Limits, variant: int, traced: bool) -> Job:
         fields = {name: known.shown for name, known in original._classes.items() if not name.startswith("_")}
