@@ -391,7 +391,7 @@ def test_the_sources_get_the_jars_that_their_jars_need(tmp_path, monkeypatch):
 
 def test_a_row_that_is_named_by_its_path_is_one_test_on_both_sides(product, tmp_path, monkeypatch):
     monkeypatch.setenv("VIRTUAL_ENV", sys.prefix)
-    test = "import fees, pytest\n@pytest.mark.parametrize('file', [__file__])\n"
+    test = "import fees, pytest\n@pytest.mark.parametrize('file', [__file__], ids=[__file__])\n"
     test += "def test_it(file): assert 4 in fees.fee(731)\n"
     verdict = judged(
         PythonSuite, product, tmp_path, "fees.py", (FEES, FEES.replace("3]", "4]")), {"test_fees.py": test}
