@@ -121,6 +121,10 @@ class CheckedProgram(ABC):
     modules: tuple[str, ...] = ()
     """Those that it imports as it runs, and that are not here or lead outside."""
 
+    @property
+    def words(self) -> set[str]:
+        return set(re.findall(r"\w+", self.code))
+
     @abstractmethod
     def forms(self, candidate: Self) -> tuple[NormalForm, NormalForm] | None:
         """The normal forms of both, if they have any. Raises Unsupported."""

@@ -1,6 +1,5 @@
 """One check, from the cheapest evidence to the dearest."""
 
-import re
 from collections.abc import Collection
 from dataclasses import replace
 
@@ -180,7 +179,7 @@ class VersionCheck:
 
     def _changed_locking(self) -> str | None:
         programs = self._trial.programs
-        before, after = (one.locking(set(re.findall(r"\w+", other.code))) for one, other in (programs, programs[::-1]))
+        before, after = (one.locking(other.words) for one, other in (programs, programs[::-1]))
         names = before.keys() & after.keys() if before and after else before.keys() | after.keys()
         changed = sorted(name for name in names if before.get(name) != after.get(name))
         if not changed or self._trial.structure.is_the_same:
@@ -203,7 +202,7 @@ class VersionCheck:
     def _changed_type_test(self) -> str | None:
         """Inputs are of few types, so they cannot show all that another class lets in."""
         before, after = self._trial.programs
-        new = after.tested_types() - set(re.findall(r"\w+", before.code))
+        new = after.tested_types() - before.words
         if not new or self._trial.structure.is_the_same:
             return None
         return (

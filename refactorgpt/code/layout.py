@@ -3,6 +3,8 @@
 import re
 from collections.abc import Sequence
 
+from refactorgpt.domain.steps import margin_of
+
 NEAR, LEAST_NEAR = 10, 5
 QUOTED = re.compile(r""""(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'""")
 
@@ -19,7 +21,7 @@ def realigned(written: str, code: str) -> str:
     column = _open_bracket(first)
     if not rest or not column or not _stood_below_a_bracket(rest[0].strip(), code):
         return written
-    margin = " " * _margin(rest[0])
+    margin = margin_of(rest[0])
     if not all(line.startswith(margin) for line in rest):
         return written
     return "\n".join([first, *(" " * column + line.removeprefix(margin) for line in rest)])
@@ -39,7 +41,3 @@ def _open_bracket(line: str) -> int | None:
         elif letter in ")]}" and columns:
             columns.pop()
     return columns[-1] if columns and line[columns[-1] :][:1].strip() else None
-
-
-def _margin(line: str) -> int:
-    return len(line) - len(line.lstrip(" "))

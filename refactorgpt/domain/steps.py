@@ -63,6 +63,10 @@ def lines_in(text: str) -> list[str]:
     return re.findall(r"[^\n]*\n|[^\n]+", text)
 
 
+def margin_of(text: str) -> str:
+    return text[: len(text) - len(text.lstrip())]
+
+
 def hunks_of(old: list[str], new: list[str]) -> list[Hunk]:
     head = len(commonprefix([old, new]))
     tail = len(commonprefix([old[head:][::-1], new[head:][::-1]]))

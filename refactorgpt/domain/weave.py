@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 
-from refactorgpt.domain.steps import Step, hunks_of, lines_in, versions
+from refactorgpt.domain.steps import Step, hunks_of, lines_in, margin_of, versions
 
 IMPORT = re.compile(r"\s*(from \S+ )?import ")
 
@@ -77,7 +77,7 @@ class Weave:
             return set()
         first, last = self._all.index(live[start]), self._all.index(live[end - 1])
         among = self._all[first:last]
-        if [_margin(line.text) for line in live[start:end]] != list(map(_margin, new)):
+        if [len(margin_of(line.text)) for line in live[start:end]] != [len(margin_of(line)) for line in new]:
             below = self._all[last + 1 : self._all.index(live[end]) if end < len(live) else None]
             among += self._all[self._all.index(live[start - 1]) + 1 if start else 0 : first]
             among += [line for line in below if end == len(live) or line.remover != live[end].writer]
@@ -103,10 +103,6 @@ class Weave:
         text = "".join(line.text for line in self._all if line.remover == at)
         pattern = r"(?m)import .*?(\w+);?$|(\w+) *=(?!=)|\w (\w+)\(.*[:{]$"
         return {"".join(names) for names in re.findall(pattern, text)}
-
-
-def _margin(text: str) -> int:
-    return len(text) - len(text.lstrip())
 
 
 def _words(lines: Iterable[Line]) -> Counter[str]:

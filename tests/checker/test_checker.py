@@ -327,6 +327,20 @@ def test_a_print_is_no_matter_of_locks_in_a_function_that_has_none(verify):
     assert verify(before, before.replace("print(name)", "sys.stdout.write(f'{name}\\n')")).same
 
 
+@pytest.mark.parametrize(("place", "expected"), [("local", "same"), ("field", "inconclusive")])
+def test_an_object_that_locks_itself_matters_only_in_a_field(verify, place, expected):
+    declared = {
+        "local": "",
+        "field": "",
+        place: "private StringBuffer text;" if place == "field" else "StringBuffer text;",
+    }
+    before = (
+        f"class Tag {{\n    {declared['field']}\n    String of(int n) {{\n        {declared['local']}\n"
+        "        text = new StringBuffer();\n        return text.append(n).reverse().toString();\n    }\n}\n"
+    )
+    assert verify(before, before.replace("Buffer", "Builder").replace("(n)", "((long) n)")).verdict == expected
+
+
 def test_logging_can_tell_the_held_time(verify):
     before = (
         "import logging\n\n\ndef stamp():\n"

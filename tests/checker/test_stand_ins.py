@@ -8,7 +8,43 @@ from refactorgpt.wiring import Order
 from tests.support import CASES, cases, text_of
 
 MISSING_JAVA = tomllib.loads((CASES / "missing_java.toml").read_text(encoding="utf-8"))
+STOCK = (
+    "class Stock {\n    private Shelf shelf;\n    Stock(Shelf shelf) { this.shelf = shelf; }\n"
+    "    int left(int id) { return shelf.count(id); }\n}\n"
+)
+OPTIONAL = (
+    "class Stock {\n    private Shelf shelf = null;\n    void setShelf(Shelf shelf) { this.shelf = shelf; }\n"
+    "    int left(int id) { return shelf == null ? 0 : shelf.count(id); }\n}\n"
+)
+BUILT = """public class Stock {
+    public static class Builder {
+        private Shelf shelf;
+        public Builder setShelf(Shelf shelf) { this.shelf = shelf; return this; }
+        public Stock build() { return new Stock(shelf); }
+    }
+    private final Shelf shelf;
+    private Stock(Shelf shelf) { this.shelf = shelf; }
+    public static Builder builder() { return new Builder(); }
+    public static Stock empty() { return new Stock(null); }
+    public int left(int id) { return shelf == null ? 0 : shelf.count(id); }
+}
+"""
 EDITS = {
+    "a-field-that-loses-its-assignment": (STOCK, "this.shelf = shelf;", "", "different"),
+    "a-field-that-loses-its-assignment-in-a-marked-class": (
+        f"@Service {STOCK}",
+        "this.shelf = shelf;",
+        "",
+        "different",
+    ),
+    "a-field-that-loses-a-needless-null": (OPTIONAL, " = null;", ";", "same"),
+    "a-builder-that-is-left-empty": (BUILT, "new Stock(null)", "builder().build()", "same"),
+    "a-new-field-that-is-filled-late": (
+        "class Stock {\n    int left(int id) { return Shelf.MAIN.count(id); }\n}\n",
+        "int left(int id) { return Shelf.MAIN",
+        "private Shelf shelf;\n    int left(int id) { if (shelf == null) shelf = Shelf.MAIN; return shelf",
+        "same",
+    ),
     "a-text-that-is-decoded": ("def body(mail):\n    return str(mail.payload(), 'utf-8')\n", "8", "16", "different"),
     "an-error-that-is-raised-again": (
         "def save(self):\n    try:\n        self.write()\n    except Exception as e:\n        raise e\n",

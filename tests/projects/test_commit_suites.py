@@ -81,6 +81,21 @@ def test_a_tweak_that_the_tests_do_not_notice_is_not_the_same(in_python):
     assert verdict.verdict == "inconclusive" and "Line 2 has another literal, operator or condition" in verdict.reason
 
 
+EXTRACTED = FEES.replace("[grams, 3]", "_row(grams)") + "\ndef _row(grams, price=3):\n    return [grams, price]\n"
+
+
+def test_tests_reach_the_first_line_of_a_new_function_by_entering_it(in_python):
+    assert in_python(EXTRACTED, "assert shop.fee(odd)", Lines((3,), (3, 6, 7))).same
+
+
+@pytest.mark.parametrize(
+    "new", [FEES + "\ndef _idle():\n    return 1\n", FEES.replace("(grams)", "(grams=731)")], ids=["idle", "a default"]
+)
+def test_a_function_that_is_not_entered_or_has_another_default_is_not_reached(in_python, new):
+    line = new.count("\n", 0, new.rindex("def ")) + 1
+    assert not in_python(new.replace("[grams, 3]", "[731, 3]"), "assert shop.fee(odd)", Lines((3,), (3, line))).same
+
+
 def test_the_clock_and_random_numbers_are_the_same_for_both(in_python):
     new = FEES.replace("[grams, 3]", "[grams, 1 + 2]")
     noisy = "type('Odd', (int,), {})(odd)"

@@ -60,7 +60,8 @@ class _Reader:
         for child in node.children:
             yield from self.steps(child, stack)
         if symbol and node.kind in ("METHOD_INVOCATION", "NEW_CLASS", "MEMBER_REFERENCE"):
-            is_in_a_field = not stack or (node.parent is not None and node.parent.kind == "ASSIGNMENT")
+            around = node.parent
+            is_in_a_field = not stack or (around and around.kind == "ASSIGNMENT" and not around["variable"].is_local)
             if symbol in self.methods:
                 yield from self.method(symbol, stack)
             elif CONCURRENT.match(symbol.path) or (is_in_a_field and symbol.path.startswith(GUARDED)):

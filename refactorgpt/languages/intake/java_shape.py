@@ -6,10 +6,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from refactorgpt.domain.snippet import Language, Shaping
+from refactorgpt.domain.steps import margin_of
 from refactorgpt.languages.intake.characters import lines_inside_strings
 from refactorgpt.languages.intake.imports import JAVA_IMPORT
 from refactorgpt.languages.intake.java_imports import add_imports
-from refactorgpt.languages.intake.paste import Line, Paste, margin_of
+from refactorgpt.languages.intake.paste import Line, Paste
 from refactorgpt.languages.java import lexer
 from refactorgpt.languages.java.toolchain import JavaToolchain
 

@@ -5,7 +5,8 @@ import itertools
 import re
 from os.path import commonprefix
 
-from refactorgpt.languages.intake.paste import Paste, margin_of
+from refactorgpt.domain.steps import margin_of
+from refactorgpt.languages.intake.paste import Paste
 
 NUMBER = re.compile(r"[ \t\xa0]*(\d{1,5})(?:[.:)](?!\d)|[ \t]*[|│]|(?=[\s\xa0A-Za-z_#@}{/])|$)")
 PROMPT = re.compile(r"\s*(?:>>>|In ?\[[\d *]*\]:|jshell>)(?:[ \xa0]|$)")

@@ -7,10 +7,6 @@ Line = tuple[int, str]
 """A line's number in the paste (0 if it was added), and its text."""
 
 
-def margin_of(text: str) -> str:
-    return text[: len(text) - len(text.lstrip())]
-
-
 @dataclass(frozen=True)
 class Paste:
     """Text on its way to being code. Lines keep their first numbers, so that an error points at what the user sees."""

@@ -6,8 +6,9 @@ from dataclasses import replace
 from os.path import commonprefix
 
 from refactorgpt.domain.snippet import Language
+from refactorgpt.domain.steps import margin_of
 from refactorgpt.languages.intake.characters import lines_inside_strings
-from refactorgpt.languages.intake.paste import Paste, margin_of
+from refactorgpt.languages.intake.paste import Paste
 from refactorgpt.languages.python import syntax
 
 MAGIC = re.compile(r"%%?[a-z]\w*(\s|$)|!\w|(\$ )?pip3? install ")

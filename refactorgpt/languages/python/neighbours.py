@@ -126,7 +126,7 @@ class _Home:
 
     def sources(self, wanted: list[str]) -> list[_Source]:
         """Of these modules, and of all that they import in turn."""
-        seen, found = {""}, list[_Source]()
+        seen, walked, found = {""}, set[str](), list[_Source]()
         while wanted and len(found) < MOST_FILES:
             if (name := wanted.pop()) not in seen:
                 seen.add(name)
@@ -135,8 +135,9 @@ class _Home:
                     found.append(source)
                     package = name if source.place.stem == "__init__" else parent
                     wanted += imported_by(source.tree, package)
-                    if LOADS_BY_NAME.search(source.content):
-                        wanted += self._modules_in(name.partition(".")[0])
+                    if (top := name.partition(".")[0]) not in walked and LOADS_BY_NAME.search(source.content):
+                        walked.add(top)
+                        wanted += self._modules_in(top)
         return found
 
     def _modules_in(self, package: str) -> list[str]:

@@ -57,11 +57,7 @@ class CommitCheck:
         for path in paths:
             if not (folder / path).exists() and not repository.ask("ls-tree", commit, "--", path):
                 raise Refused("cannot_read", f"There is no {path}, here or in {revision}.")
-        listed = repository.listed("diff", "--name-status", "--no-renames", "--no-relative", "-z", commit, "--", *paths)
-        changed = {
-            path: mark for mark, path in zip(listed[::2], listed[1::2], strict=True) if Path(path).suffix in CHANGES
-        }
-        if not changed:
+        if not (changed := _changed_files(repository, commit, paths)):
             return
         named = {(folder / path).resolve() for path in paths}
         listing = ("ls-files", "--cached", "--others", "--exclude-standard", "--full-name", "-z", str(top))
@@ -73,7 +69,7 @@ class CommitCheck:
             repository.clone_to(tops[0], commit)
             sources = [path for path in changed if not LOOKS_LIKE_A_TEST.search(path)]
             suites = {suffix: self._suite(suffix, tops, files, sources, scratch.resolve()) for suffix in SUITES}
-            everywhere = repository.listed("diff", "--name-only", "--no-renames", "--no-relative", "-z", commit)
+            everywhere = _changed_files(repository, commit, ()) if paths else changed
             for path, mark in changed.items():
                 if path not in sources and top / path not in named:
                     yield Checked(path, None, "It is a test. Name it to have it checked.")
@@ -82,9 +78,7 @@ class CommitCheck:
                 elif mark == "D":
                     yield Checked(path, _unsettled("It is gone, and code elsewhere may have used it."))
                 else:
-                    others = {
-                        Path(other).stem for other in everywhere if other != path and Path(other).suffix in CHANGES
-                    }
+                    others = {Path(other).stem for other in everywhere if other != path}
                     verdict = self._verdict(path, tops, others, tests, scratch)
                     yield Checked(path, self._with_tests(path, verdict, suites[Path(path).suffix]))
 
@@ -181,6 +175,12 @@ class CommitCheck:
             reason = f"It differs beside stand-ins, but {min(mentioned)} changed too, and may make up for that."
             return replace(verdict, verdict=Judgement.INCONCLUSIVE, reason=reason)
         return verdict
+
+
+def _changed_files(repository: Repository, commit: str, paths: Sequence[str]) -> dict[str, str]:
+    """Each source with git's letter for its change."""
+    listed = repository.listed("diff", "--name-status", "--no-renames", "--no-relative", "-z", commit, "--", *paths)
+    return {path: mark for mark, path in zip(listed[::2], listed[1::2], strict=True) if Path(path).suffix in CHANGES}
 
 
 def _unsettled(reason: str) -> Verdict:

@@ -7,6 +7,7 @@ from contextlib import suppress
 
 from refactorgpt import resources
 from refactorgpt.languages.python import neighbours, syntax
+from refactorgpt.languages.python.syntax import Definition
 from refactorgpt.projects import processes
 from refactorgpt.projects.commits.suite import LIMITS, Place, Ran, Runs, Suite, changed_lines
 from refactorgpt.projects.python.environment import environment_for, import_roots, root_of
@@ -45,11 +46,19 @@ class PythonSuite(Suite):
     def _is_reached(self, code: str, line: int, reached: set[Place]) -> bool:
         """With each part of it that may be skipped. Python tells of only some lines of a wrapped statement."""
         nodes = list(syntax.walk(syntax.parse(code)))
+        if function := next((each for each in nodes if isinstance(each, Definition) and each.lineno == line), None):
+            return self._is_entered(function, reached)
         all_parts: list[ast.stmt | ast.expr] = [part for node in nodes for part in _skippable(node)]
         all_parts += [each for each in nodes if isinstance(each, ast.stmt) and not hasattr(each, "body")]
         parts = [each for each in all_parts if each.lineno <= line <= (each.end_lineno or 0)]
         is_run = any(at == line for at, _ in reached) or any(isinstance(each, ast.stmt) for each in parts)
         return is_run and all(any(_lies_in(place, each) for place in reached) for each in parts)
+
+    def _is_entered(self, function: Definition, reached: set[Place]) -> bool:
+        """That says nothing of a default or a decorator, unless the function's callers have all changed with it."""
+        is_plain = not any((*function.args.defaults, *function.args.kw_defaults, *function.decorator_list))
+        has_run = any(_lies_in(place, statement) for statement in function.body for place in reached)
+        return has_run and (is_plain or function.name in self._one_sided_names)
 
 
 def _skippable(node: ast.AST) -> list[ast.expr]:

@@ -78,7 +78,7 @@ class UseIdiom(Technique):
         source = self.dialect.source
         start, end = source.line_start(lint.edits[0].start), source.line_end(lint.edits[-1].end)
         before = code[start:end]
-        after = splice(before, [Edit(each.start - start, each.end - start, each.text) for each in lint.edits])
+        after = _fixed(lint, code, start, end)
         # Of the unused variables, only the name of a caught exception is sure to be idle.
         is_sure = lint.rule != "F841" or before.lstrip().startswith("except")
         is_sure = is_sure and not (self.dialect.serves_python_2 and lint.rule in NEED_PYTHON_3)
@@ -86,7 +86,8 @@ class UseIdiom(Technique):
         is_sure = is_sure and not (lint.rule == "C408" and "=" in code[lint.edits[0].start : lint.edits[0].end])
         # Ruff keeps the line breaks of a `map`, which are in the wrong places for a generator.
         is_sure = is_sure and not (lint.rule == "C417" and lint.lines[0] < lint.lines[1])
-        is_sure = is_sure and not (lint.rule.startswith("C4") and IDLE_COPY.fullmatch(_fixed(lint, code)))
+        fixed = _fixed(lint, code, min(lint.start, lint.edits[0].start), max(lint.end, lint.edits[-1].end))
+        is_sure = is_sure and not (lint.rule.startswith("C4") and IDLE_COPY.fullmatch(fixed))
         # Ruff leaves the number in a field that touches the one before, and `format` refuses such a mixture.
         is_sure = is_sure and not (lint.rule == "UP030" and re.search(r"\}\{\d", before))
         # A call that loses its lines would leave its brackets behind on theirs.
@@ -99,9 +100,8 @@ class UseIdiom(Technique):
         return is_sure and widest(after) <= max(widest(before), self.dialect.printer.style.width)
 
 
-def _fixed(lint: Lint, code: str) -> str:
-    """What would stand in the place of the code that it is about."""
-    start, end = min(lint.start, lint.edits[0].start), max(lint.end, lint.edits[-1].end)
+def _fixed(lint: Lint, code: str, start: int, end: int) -> str:
+    """What would stand in this part of the code, which holds all of its edits."""
     return splice(code[start:end], [Edit(each.start - start, each.end - start, each.text) for each in lint.edits])
 
 

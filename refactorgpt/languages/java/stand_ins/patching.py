@@ -6,8 +6,9 @@ from dataclasses import dataclass
 
 from refactorgpt.languages.java.compiler import Compilation
 from refactorgpt.languages.java.stand_ins import writing
+from refactorgpt.languages.java.stand_ins.injecting import Injection
 from refactorgpt.languages.java.stand_ins.model import Model
-from refactorgpt.languages.java.tree import CLASSES, PRIMITIVES, JavacNode, Symbol
+from refactorgpt.languages.java.tree import CLASSES, JavacNode, Symbol
 
 OUTSIDE = re.compile(
     r"java\.(sql\.(?!Date|Time|Types)|net\.(?!URI$|URL(En|De)coder)|rmi\.|applet\.|util\.logging\.Logger"
@@ -28,8 +29,10 @@ class Patched:
 
 
 class Patcher:
-    def __init__(self, code: str, bare: Compilation, hides: Hides, pasted: Collection[str]) -> None:
-        """`pasted` methods count as public."""
+    def __init__(
+        self, code: str, bare: Compilation, hides: Hides, pasted: Collection[str], original: "Patcher | None"
+    ) -> None:
+        """`pasted` methods count as public. `original` is None for the original itself."""
         assert bare.tree
         self.code = code
         self.unit = bare.tree
@@ -38,6 +41,9 @@ class Patcher:
         """The full name of each missing thing that it imports."""
         self._failing = [error.span[0] for error in bare.errors]
         self._pasted = pasted
+        self._injection: Injection = Injection(
+            self.unit, self._is_foreign, bool(pasted), original._injection if original else None
+        )
         self._edits = [edit for node in self.unit.walk() if node.start >= 0 for edit in self._changes(node)]
 
     def patched(self, model: Model) -> Patched:
@@ -74,7 +80,7 @@ class Patcher:
                 if each.symbol and each.type and not each.type.endswith((".Exception", ".Throwable")):
                     at = node.parent["block"].start + 1
                     yield at, at, f"{writing.RUNTIME}.<{each.type}>mayThrow();"
-        elif node.kind == "VARIABLE" and node.role == "members" and node.symbol and self._is_injected(node):
+        elif node.kind == "VARIABLE" and node.symbol and node in self._injection.fields:
             yield (
                 node.end - 1,
                 node.end - 1,
@@ -107,22 +113,8 @@ class Patcher:
         at = node.end - 1 if node.kind == "ENUM" else opening
         yield at, at, ";" + writing.own_members(stub, model, has_a_constructor, node.kind == "INTERFACE")
 
-    def _is_injected(self, field: JavacNode) -> bool:
-        """No constructor gives it a value, so a framework or code that is not here does."""
-        owner, symbol = field.parent, field.symbol
-        assert owner and symbol
-        if field.get("initializer") or owner.kind != "CLASS" or not symbol.owner or not symbol.owner.qualified:
-            return False
-        makers = (m for m in owner.all("members") if m.kind == "BLOCK" or (m.symbol and m.symbol.kind == "CONSTRUCTOR"))
-        targets = (each["variable"] for maker in makers for each in maker.walk() if each.kind == "ASSIGNMENT")
-        if any(target.symbol is symbol for target in targets):
-            return False
-        is_annotated = any(part.all("annotations") for each in (field, owner) for part in each.all("modifiers"))
-        is_foreign = any(is_missing(each) or each.symbol in self.hidden for each in field["type"].walk())
-        others = (m for m in owner.all("members") if not (m.symbol and m.symbol.name.startswith("set")))
-        assigned = (each["variable"].symbol for m in others for each in m.walk() if each.kind == "ASSIGNMENT")
-        is_left_null = symbol.type not in PRIMITIVES and symbol not in assigned
-        return is_left_null or is_annotated or is_foreign or "final" in symbol.flags or bool(self._pasted)
+    def _is_foreign(self, node: JavacNode) -> bool:
+        return is_missing(node) or node.symbol in self.hidden
 
     def _blank(self, start: int, end: int) -> Edit:
         return start, end, re.sub(r"[^\n]", " ", self.code[start:end])

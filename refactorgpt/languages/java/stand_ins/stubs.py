@@ -100,7 +100,8 @@ class Stubs:
 
     def _patcher(self, code: str) -> Patcher:
         if code not in self._patchers:
-            self._patchers[code] = Patcher(code, self._compile(code, ()), self._hides, self._pasted)
+            original = None if code == self._original else self._patcher(self._original)
+            self._patchers[code] = Patcher(code, self._compile(code, ()), self._hides, self._pasted, original)
         return self._patchers[code]
 
     def _compiled(self, code: str) -> tuple[Patched, Compilation]:
