@@ -34,6 +34,8 @@ class Scene:
         self.errors: dict[str, type[Exception]] = {}
         self.later: list[Callable[[], None]] = []
         """Calls the handlers that were given to stand-ins."""
+        self.functions: list[object] = []
+        """All that were given to stand-ins."""
         self.has_failed = False
         self.charge = charge
         self._printed = printed

@@ -21,6 +21,10 @@ PREDICATE = re.compile(r"_*(is|has|can|should)(_|[A-Z])")
 KEEPS_HANDLERS = re.compile(
     r"command|callback|handler|listener|target|bind|connect|register|subscribe|schedule|trace|protocol|\b(on|after)"
 )
+TAKES_BACK = re.compile(
+    r"(?i)(remove|delete)(_?\w*(listener|handler|callback|observer|hook))?|(un|de)(register|subscribe|bind|tach)\w*"
+    r"|disconnect|discard|cancel|off"
+)
 SERVER = re.compile(r"(requests|httpx|client|http|api|[sS]ession(\(\))?)$")
 LOG = re.compile(r"(?i)(\b|_|get)log(ger|ging)?(\(.*\))?$")
 AGE = re.compile(r"@\d+")
@@ -148,7 +152,11 @@ class Standing:
         if name not in TEXT_METHODS and not LOG.search(self.pattern) and (failure := at.failure(path)):
             raise _made_error(at, failure)
         for key, value in (*(("", each) for each in given), *named.items()):
-            if isinstance(value, FunctionType | MethodType):
+            if isinstance(value, FunctionType | MethodType | functools.partial):
+                if not TAKES_BACK.fullmatch(word):
+                    at.functions.append(value)
+                elif value in at.functions:
+                    at.act("takes back a function that it gave")
                 give(at, value, bool(KEEPS_HANDLERS.search(f"{key} {word}")))
         if is_a_getter and not named and (found := self._as_a_mapping(name, given)):
             return found[0]

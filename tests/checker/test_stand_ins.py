@@ -29,7 +29,48 @@ BUILT = """public class Stock {
     public int left(int id) { return shelf == null ? 0 : shelf.count(id); }
 }
 """
+WATCHES = {
+    "java": (
+        "class Watch {\n    private final Runnable alarm = this::ring;\n    private void ring() { Bell.ring(); }\n"
+        "    void start() { Clock.addListener(alarm); }\n    void stop() { Clock.removeListener(alarm); }\n}\n"
+    ),
+    "python": (
+        "import bell, clock\n\n\nclass Watch:\n    def __init__(self):\n        self._alarm = lambda: bell.ring()\n\n"
+        "    def start(self):\n        clock.add_listener(self._alarm)\n\n"
+        "    def stop(self):\n        clock.remove_listener(self._alarm)\n\n"
+        "    def _ring(self):\n        return bell.ring()\n"
+    ),
+}
+QUERY = """public class Query {
+    private final int limit;
+    private final boolean all;
+    public Query(int limit, boolean all) { this.limit = limit; this.all = all; }
+    public Query withLimit(int most) { return new Query(most, all); }
+    public Page run(Engine engine) { return engine.select(limit, all); }
+}
+"""
+TENANT = (
+    "class Tenant {\n    private String prefix;\n    Tenant(String name) { prefix = name; }\n"
+    "    String read(String key) { return Store.get(prefix + key); }\n}\n"
+)
 EDITS = {
+    "a-copy-that-forgets-a-private-field": (QUERY, "(most, all)", "(most, false)", "different"),
+    "a-field-that-becomes-static": (TENANT, "private String", "private static String", "different"),
+    "a-listener-that-is-made-anew": (
+        WATCHES["java"],
+        "Listener(alarm)",
+        "Listener((Runnable) this::ring)",
+        "different",
+    ),
+    "a-listener-that-is-kept-otherwise": (WATCHES["java"], "this::ring", "() -> ring()", "same"),
+    "a-test-that-is-made-anew": (
+        WATCHES["java"].replace("addListener", "offer").replace("removeListener", "removeIf"),
+        "(alarm)",
+        "((Runnable) this::ring)",
+        "same",
+    ),
+    "a-lambda-that-is-made-anew": (WATCHES["python"], "(self._alarm)", "(lambda: bell.ring())", "different"),
+    "a-bound-method-that-is-made-anew": (WATCHES["python"], "(self._alarm)", "(self._ring)", "same"),
     "a-field-that-loses-its-assignment": (STOCK, "this.shelf = shelf;", "", "different"),
     "a-field-that-loses-its-assignment-in-a-marked-class": (
         f"@Service {STOCK}",

@@ -23,16 +23,24 @@ def guards(code: str, unit: JavacNode) -> list[tuple[int, int, list[str]]]:
 
 
 def remembers(unit: JavacNode, written: Collection[str]) -> bool:
-    """Whether a call can leave something for the next in the program's own fields."""
-    fields = (node.symbol for node in unit.walk() if node.kind == "VARIABLE" and node.role == "members")
+    """Whether a call can leave something for the next in the program's own fields, or in those of its result."""
+    members = [node.symbol for node in unit.walk() if node.role == "members" and node.symbol]
+    fields = [each for each in members if each.kind == "FIELD"]
     assigned = {
         part.symbol
         for node in unit.walk()
-        if node.kind.endswith(("ASSIGNMENT", "CREMENT")) and not _is_in_a_constructor(node)
+        if node.kind.endswith(("ASSIGNMENT", "CREMENT"))
         for part in node.children[:1]
+        if not _is_in_a_constructor(node) or (part.symbol and part.symbol.static)
     }
+    returned = {each.type.partition("<")[0] for each in members if each.kind == "METHOD"}
     fixed = (*PRIMITIVES, "java.lang.String", *written)
-    return any(field in assigned or field.type.partition("<")[0] not in fixed for field in fields if field)
+    return any(
+        field in assigned
+        or field.type.partition("<")[0] not in fixed
+        or (not field.static and field.owner and field.owner.qualified in returned)
+        for field in fields
+    )
 
 
 def nullable_members(unit: JavacNode) -> list[str]:

@@ -1,6 +1,7 @@
 package refactorgpt.guest;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashSet;
@@ -24,6 +25,8 @@ final class Scene {
     final Map<Object, String> paths = new IdentityHashMap<>();
     /** Calls the handlers that were given to stand-ins. */
     final List<Runnable> later = new ArrayList<>();
+    /** The lambdas and the objects of nameless classes that were given to stand-ins. */
+    final Set<Object> functions = Collections.newSetFromMap(new IdentityHashMap<>());
     private final IntSupplier printed;
     private final List<Watch> watches = new ArrayList<>();
     private final Map<Object, Integer> ages = new IdentityHashMap<>();

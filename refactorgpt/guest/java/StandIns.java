@@ -25,6 +25,9 @@ public final class StandIns {
     private static final int MOST_CALLBACK_DEPTH = 2;
     private static final Pattern KEEPS_HANDLERS =
             Pattern.compile("(?i)listener|handler|callback|^on|setOn|^post|later|schedule|subscribe|register|^observe");
+    private static final Pattern TAKES_BACK = Pattern.compile(
+            "(remove|delete)(\\w*(Listener|Handler|Callbacks?|Observer|Hook))?|(un|de)(register|subscribe|bind|tach)\\w*"
+                    + "|disconnect|cancel|off");
     private static final Pattern LOG = Pattern.compile("(?i)([\\w.]*[._t])?log(ger)?(\\(.*\\))?");
     private static final Pattern CONSTANT = Pattern.compile("(.*\\.)?[A-Z][A-Z_0-9]*");
     private static final List<Field> STATIC_FIELDS = new ArrayList<>();
@@ -255,6 +258,12 @@ public final class StandIns {
         for (Object function : given) {
             if (!isAFunction(function)) {
                 continue;
+            }
+            boolean isNameless = function.getClass().isSynthetic() || function.getClass().isAnonymousClass();
+            if (isNameless && !TAKES_BACK.matcher(taker).matches()) {
+                scene.functions.add(function);
+            } else if (scene.functions.contains(function)) {
+                scene.act("takes back a function that it gave");
             }
             if (KEEPS_HANDLERS.matcher(taker).find()) {
                 scene.later.add(() -> callBack(function));
