@@ -10,9 +10,10 @@ FARTHEST_MOVE = 15
 """A line that went further has gone to another function, and crossed nothing."""
 
 
-def changed_sites(before: Sequence[Site], after: Sequence[Site]) -> tuple[set[int], set[int]]:
+def kept_sites(before: Sequence[Site], after: Sequence[Site]) -> dict[int, int]:
+    """For each site that has not changed, its number in the new version."""
     old, new = _by_function(before), _by_function(after)
-    changed = set(range(len(before))), set(range(len(after)))
+    found = {}
     for function in old.keys() & new.keys():
         keys = [before[site].key for site in old[function]], [after[site].key for site in new[function]]
         blocks = difflib.SequenceMatcher(None, *keys, autojunk=False).get_matching_blocks()
@@ -23,9 +24,8 @@ def changed_sites(before: Sequence[Site], after: Sequence[Site]) -> tuple[set[in
         for a, b in kept.items():
             # What a statement has moved across has changed with it.
             if all((start < a) == (end < b) for start, end in moves):
-                changed[0].discard(old[function][a])
-                changed[1].discard(new[function][b])
-    return changed
+                found[old[function][a]] = new[function][b]
+    return found
 
 
 def touched_lines(before: str, after: str) -> set[int]:

@@ -54,6 +54,8 @@ def checklist(groups: Sequence[Sequence[Input]], scalars: Scalars, sequences: Se
         for sort in (
             sequences.meddled(base),
             sequences.interrupted(base),
+            sequences.outdated(base),
+            sequences.copied(base),
             sequences.revisited(base, (*SMALL_SIZES, *scalars.sizes[:1])),
             _full(base, sizes, sequences),
             _long(base, sizes),

@@ -40,7 +40,7 @@ NEW_ANSWERS = 10
 MOST_RECASTS = 160
 MOST_KINDS = 12
 TURNS_PER_ANSWER = 4
-MOST_CALLS_ON_STAND_INS = 6
+MOST_CALLS_ON_STAND_INS, MOST_CALLS_WITH_OWN_STATE = 6, 12
 Place = tuple[int, int]
 """The side, and a site's number there."""
 
@@ -179,8 +179,9 @@ class Search:
                     best[call.routine].append(replace(case, calls=case.calls[: at + 1]))
         generator = self._generator
         listed = checklist(list(best.values()), generator.scalars, generator.sequences)
-        if self._trial.programs[0].traits.stands_in:
-            listed = (case for case in listed if len(case.calls) <= MOST_CALLS_ON_STAND_INS)
+        if (traits := self._trial.programs[0].traits).stands_in:
+            most = MOST_CALLS_WITH_OWN_STATE if traits.remembers else MOST_CALLS_ON_STAND_INS
+            listed = (case for case in listed if len(case.calls) <= most)
         return list(islice(listed, MOST_CHECKLIST // self._thrift))
 
     def _allowed_work(self) -> int:

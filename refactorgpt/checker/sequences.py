@@ -4,12 +4,13 @@ import itertools
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
-from refactorgpt.checker.inputs import Arguments, Call, EntryPoint, Input, Kind, Tag, Value, Way
+from refactorgpt.checker.inputs import Arguments, Call, EntryPoint, Input, Kind, Tag, Value, Way, reference
 from refactorgpt.checker.observation import Observation
 from refactorgpt.checker.scalars import fit
 
 MOST_QUESTIONS = 6
 MOST_INTERRUPTIONS = 24
+MOST_OTHERS = 6
 
 
 class Sequences:
@@ -19,6 +20,8 @@ class Sequences:
         """For each routine, the latest call that raised."""
         self._accepted: dict[EntryPoint, Call] = {}
         """And the first that did not."""
+        self._makers: dict[Kind, Call] = {}
+        """For each class, the first call that made one of its objects out of no other."""
         self._answering: set[EntryPoint] = set()
         """Those that were seen to return or print something."""
         self._reached: set[int] = set()
@@ -36,6 +39,8 @@ class Sequences:
                     self._refused[call.routine] = call
                 else:
                     self._accepted.setdefault(call.routine, call)
+            if call.routine.returns and not seen.ill and "raises" not in step and _stands_alone(call):
+                self._makers.setdefault(call.routine.returns, call)
             if step.get("returns", "None") != "None" or step.get("stdout"):
                 self._answering.add(call.routine)
 
@@ -80,6 +85,34 @@ class Sequences:
         others = [call for call in others if call.routine is not last.routine][-MOST_INTERRUPTIONS:]
         for order in (others, others[::-1]) if others and last.routine in self._routines else ():
             yield case.with_calls([*case.calls, *(call for other in order for call in (other, last))])
+
+    def outdated(self, case: Input) -> Iterator[Input]:
+        """A call is made again after another one with the same values. What it kept under them may be stale."""
+        last = replace(case.calls[-1], binds=None)
+        if last.routine not in self._routines or not last.arguments:
+            return
+        others = [each for each in self._others(last) if each.arguments][:MOST_OTHERS]
+        for asking, changing in (pair for other in others for pair in ((last, other), (other, last))):
+            asked = replace(asking, arguments=tuple(numbered(value, at) for at, value in enumerate(asking.arguments)))
+            for values in dict.fromkeys((asked.arguments, asked.arguments[::-1])):
+                yield case.with_calls([*case.calls[:-1], asked, _with_values(changing, values), asked])
+
+    def copied(self, case: Input) -> Iterator[Input]:
+        """If its last call makes one object from another, both are then changed. They may share a part."""
+        last = case.calls[-1]
+        if not (kind := last.routine.returns) or kind not in self._makers:
+            return
+        source = reference(kind, 1)
+        given = tuple(source if _is_an_object_of(each, kind) else each for each in last.arguments)
+        has_a_source = last.routine.receiver is kind if last.receiver else source in given
+        copying = replace(last, arguments=given, receiver=last.receiver and 1, binds=2)
+        changes = [call for routine, call in self._accepted.items() if routine.receiver is kind and call.arguments]
+        changes = [call for call in changes if _stands_alone(replace(call, receiver=None))]
+        for change in changes[:MOST_OTHERS] if has_a_source else ():
+            first = replace(change, receiver=1, binds=None)
+            second = replace(first, arguments=(*first.arguments[:-1], numbered(first.arguments[-1], 1)))
+            calls = [replace(self._makers[kind], binds=1), first, copying, second, replace(first, receiver=2)]
+            yield self.questioned(case.with_calls(calls))
 
     def cycled(self, case: Input, count: int) -> Input:
         """With so many rounds of all the calls that its object takes."""
@@ -139,6 +172,25 @@ def numbered(value: Value | None, number: int) -> Value | None:
     if value.kind.tag is Tag.TEXT:
         return replace(value, data=f"{value.data}{number}")
     return replace(value, data=tuple(numbered(item, number) for item in value.items)) if value.items else value
+
+
+def _stands_alone(call: Call) -> bool:
+    """It needs no object that an earlier call made."""
+    return bool(Input().with_calls([call]).calls)
+
+
+def _is_an_object_of(value: Value | None, kind: Kind) -> bool:
+    return value is not None and (value.kind.parts[0] if value.kind.tag is Tag.REFERENCE else value.kind) is kind
+
+
+def _with_values(call: Call, values: Arguments) -> Call:
+    """Each number or text takes the place of the next argument of its type."""
+    unused = [each for each in values if each and each.kind.tag in (Tag.INT, Tag.FLOAT, Tag.TEXT)]
+    arguments = []
+    for old in call.arguments:
+        alike = [each for each in unused if old and _is_like(old, each.kind) and old.kind.name == each.kind.name]
+        arguments.append(unused.pop(unused.index(alike[0])) if alike else old)
+    return replace(call, arguments=tuple(arguments))
 
 
 def _is_like(value: Value | None, kind: Kind) -> bool:

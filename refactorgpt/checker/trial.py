@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from refactorgpt.checker import answers
-from refactorgpt.checker.changes import changed_sites
+from refactorgpt.checker.changes import kept_sites
 from refactorgpt.checker.inputs import Input
 from refactorgpt.checker.observation import LIMITS, Difference, Observation, compare, other_getter, summary
 from refactorgpt.checker.probe import Probe
@@ -77,7 +77,15 @@ class Trial:
     def __init__(self, reference: Reference, candidate: CheckedProgram, probe: Probe) -> None:
         self.reference = reference
         self.programs = (reference.program, candidate)
-        self.changed = changed_sites(reference.program.sites, candidate.sites)
+        kept = kept_sites(reference.program.sites, candidate.sites)
+        self.changed = (
+            set(range(len(reference.program.sites))) - kept.keys(),
+            set(range(len(candidate.sites))) - set(kept.values()),
+        )
+        edited = {
+            each.sites[n].function for each, sites in zip(self.programs, self.changed, strict=True) for n in sites
+        }
+        self._kept = {old: new for old, new in kept.items() if candidate.sites[new].function in edited}
         self.structure = Structure.of(reference.program, candidate)
         self.runs: tuple[dict[int, int], dict[int, int]] = ({}, {})
         """For each site that was reached, a bit for each input that reached it."""
@@ -120,8 +128,13 @@ class Trial:
 
     @property
     def unreached(self) -> tuple[set[int], set[int]]:
-        """The changed sites for which neither an input nor the normal form answers."""
-        before, after = (self.changed[side] - self.runs[side].keys() - self.proven[side] for side in (0, 1))
+        """The changed sites for which neither an input nor the normal form answers.
+
+        In a function that changed, so has a line that was kept and that only the original still comes to.
+        """
+        still_wanted = {self._kept[site] for site in self._kept.keys() & self.runs[0].keys()}
+        changed = self.changed[0], self.changed[1] | still_wanted
+        before, after = (changed[side] - self.runs[side].keys() - self.proven[side] for side in (0, 1))
         return {site for site in before if not self.programs[0].sites[site].dead}, after
 
     def settle(self) -> None:

@@ -66,6 +66,9 @@ final class Visit {
                 }
             }
             Map<String, Object> seen = new HashMap<>(Map.of("afterwards", describeAll(lasting)));
+            if (StandIns.scene != null) {
+                seen.put("events", StandIns.scene.takeEvents());
+            }
             surroundings.takeOutput(seen);
             steps.add(seen);
         }
