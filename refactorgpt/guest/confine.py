@@ -18,7 +18,8 @@ RUNTIME_READS = ("/proc/self", "/proc/stat", "/proc/meminfo", "/sys/devices/syst
 def rlimits(memory_mb: int, disk_mb: int) -> dict[str, int]:
     # The watchdog keeps the memory limit; this stops what grows faster than it looks. RLIMIT_DATA, since RLIMIT_AS
     # would count the gigabytes that a JVM reserves and never touches.
-    return {"RLIMIT_DATA": 3 * memory_mb << 20, "RLIMIT_FSIZE": disk_mb << 20, "RLIMIT_CORE": 0, "RLIMIT_NOFILE": 256}
+    # The compiler and the tests each hold every jar of a project open.
+    return {"RLIMIT_DATA": 3 * memory_mb << 20, "RLIMIT_FSIZE": disk_mb << 20, "RLIMIT_CORE": 0, "RLIMIT_NOFILE": 2048}
 
 
 def capped(value: int, hard_limit: int) -> tuple[int, int]:

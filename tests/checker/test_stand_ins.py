@@ -248,3 +248,11 @@ def test_a_missing_driver_is_loaded_by_name_and_the_lines_after_it_are_checked(p
     changes = (("count * 2", "count + count"), ("count * 2", "count * 3"), ("org.depot", "org.other"))
     requests = (product.request(Order(before, attempt=before.replace(*change))) for change in changes)
     assert [product.verify(request).verdict for request in requests] == ["same", "different", "different"]
+
+
+def test_a_name_whose_absence_is_handled_gets_no_stand_in(verify):
+    before = (
+        "try:\n    _text = unicode\nexcept NameError:\n    _text = str\n\n\ndef show(n: int):\n    return _text(n)\n"
+    )
+    verdict = verify(before, before.replace("_text(n)", "str(n)"))
+    assert verdict.same and not verdict.stood_in

@@ -270,3 +270,10 @@ def test_a_wider_test_of_a_type_is_not_the_same(shop, types, status):
     code = "import numbers\n\n\ndef is_weight(grams):\n    return isinstance(grams, {})\n"
     committed(written(shop, {"shop/rates.py": code.format("(int, float)")}))
     assert verify(written(shop, {"shop/rates.py": code.format(types)}), "HEAD").returncode == status
+
+
+def test_another_operator_is_not_the_same_where_a_planted_fault_goes_unnoticed(shop):
+    code = "import zlib\n\n\ndef is_marked(text: str):\n    return zlib.crc32(text.encode()) > 4_000_000_007\n"
+    committed(written(shop, {"shop/marks.py": code}))
+    verdict = verdicts(written(shop, {"shop/marks.py": code.replace(">", ">=")}), status=3)["shop/marks.py"]
+    assert verdict["reason"].startswith("Line 5 has another literal, operator or condition")

@@ -84,6 +84,11 @@ def test_a_file_outside_is_read_only_where_there_is_no_isolation(confined, langu
     assert ("swordfish" in execution.stdout) != confined.sandbox.isolates
 
 
+def test_as_many_files_can_be_open_as_a_large_project_has_jars(confined):
+    execution = run(confined, Language.PYTHON, "print(len([open('jar', 'w') for _ in range(600)]))", "")
+    assert execution.stdout == "600\n"
+
+
 def test_a_file_outside_is_written_only_where_there_is_no_isolation(confined, tmp_path):
     run(confined, Language.PYTHON, f"open({str(tmp_path / 'left')!r}, 'w').close()", "")
     assert (tmp_path / "left").exists() != confined.sandbox.isolates

@@ -113,8 +113,20 @@ def _unbound(code: str) -> list[str]:
     bound = {each.get_name() for each in tables[0].get_symbols() if each.is_assigned() or each.is_imported()}
     symbols = (each for table in tables for each in table.get_symbols() if each.is_global())
     names = (each.get_name() for each in symbols if each.is_referenced() or each.is_declared_global())
-    hints = _only_in_hints(syntax.parse(code))
-    return [name for name in dict.fromkeys(names) if name not in bound and name not in GIVEN and name not in hints]
+    tree = syntax.parse(code)
+    unwanted = bound | GIVEN | _only_in_hints(tree) | _tried(tree)
+    return [name for name in dict.fromkeys(names) if name not in unwanted]
+
+
+def _tried(tree: ast.Module) -> set[str]:
+    """A name whose absence is handled, as that of Python 2's `unicode` often is, may be absent here too."""
+    tries = (node for node in syntax.walk(tree) if isinstance(node, ast.Try))
+    trials = (
+        node for node in tries if any(each.type and ast.unparse(each.type) == "NameError" for each in node.handlers)
+    )
+    return {
+        each.id for node in trials for part in node.body for each in syntax.walk(part) if isinstance(each, ast.Name)
+    }
 
 
 def _only_in_hints(tree: ast.Module) -> set[str]:

@@ -10,7 +10,7 @@ from refactorgpt.checker import Checker
 from refactorgpt.checker.program import Terms
 from refactorgpt.checker.version_check import SAME_FORM
 from refactorgpt.domain.errors import Refused, ToolFailed
-from refactorgpt.domain.verdict import Judgement, Verdict
+from refactorgpt.domain.verdict import Judgement, Lines, Verdict
 from refactorgpt.languages.intake import decoding
 from refactorgpt.languages.toolchain import Toolchain
 from refactorgpt.projects.commits.change import Change
@@ -18,10 +18,11 @@ from refactorgpt.projects.commits.java import JavaChange
 from refactorgpt.projects.commits.java_suite import JavaSuite
 from refactorgpt.projects.commits.python import PythonChange
 from refactorgpt.projects.commits.python_suite import PythonSuite
-from refactorgpt.projects.commits.suite import Suite
+from refactorgpt.projects.commits.suite import Suite, changed_lines
 from refactorgpt.projects.git import Git, Repository
 from refactorgpt.projects.python.environment import made_by_installing
 from refactorgpt.projects.texts import text_of
+from refactorgpt.projects.tweaks import tweaked_line
 from refactorgpt.projects.workspace import LOOKS_LIKE_A_TEST
 from refactorgpt.sandbox import scratch_folder
 from refactorgpt.wiring import Product
@@ -170,6 +171,12 @@ class CommitCheck:
         if verdict.different and verdict.stood_in and (added := {*after.stand_ins(new)} - {*before.stand_ins(old)}):
             reason = f"It differs beside stand-ins, but now uses {min(added)}, which is not here and may do the same."
             return replace(verdict, verdict=Judgement.INCONCLUSIVE, reason=reason, doubtful=True)
+        if verdict.same and (line := _unwatched_tweak(old, new, verdict)):
+            reason = (
+                f"Line {line} has another literal, operator or condition. No input showed a difference, but none "
+                "showed a fault that was planted there either."
+            )
+            return replace(verdict, verdict=Judgement.INCONCLUSIVE, reason=reason, doubtful=True)
         mentioned = others.intersection(re.findall(r"\w+", old + new))
         if verdict.different and verdict.stood_in and mentioned:
             reason = f"It differs beside stand-ins, but {min(mentioned)} changed too, and may make up for that."
@@ -181,6 +188,12 @@ def _changed_files(repository: Repository, commit: str, paths: Sequence[str]) ->
     """Each source with git's letter for its change."""
     listed = repository.listed("diff", "--name-status", "--no-renames", "--no-relative", "-z", commit, "--", *paths)
     return {path: mark for mark, path in zip(listed[::2], listed[1::2], strict=True) if Path(path).suffix in CHANGES}
+
+
+def _unwatched_tweak(old: str, new: str, verdict: Verdict) -> int | None:
+    gone, added = changed_lines(old, new)
+    unnoticed = tuple(fault.line for fault in verdict.unnoticed if fault.line in added)
+    return tweaked_line(old, new, Lines(tuple(filter(None, gone)), unnoticed))
 
 
 def _unsettled(reason: str) -> Verdict:
