@@ -7,7 +7,7 @@ from dataclasses import replace
 import pytest
 
 from refactorgpt.domain.verdict import Judgement, Lines, Verdict
-from refactorgpt.projects.commits import java_suite
+from refactorgpt.projects.commits import java_suite, python_suite
 from refactorgpt.projects.commits.java_suite import JavaSuite
 from refactorgpt.projects.commits.python_suite import PythonSuite
 from refactorgpt.projects.java.local_jars import jars_for, jars_for_tests
@@ -318,6 +318,22 @@ def test_further_files_are_run_when_the_nearest_do_not_settle_it(product, tmp_pa
     files = {f"test_fees_{n}.py": "import fees\ndef test_grams(): assert not fees.fee(1)\n" for n in range(8)}
     files |= {"till.py": "from fees import fee as due\n", "test_z.py": "import till\ndef test_z(): till.due(731)\n"}
     assert judged(PythonSuite, product, tmp_path, "fees.py", (FEES, FEES.replace("[grams, 3]", "[731, 3]")), files).same
+
+
+def test_no_further_files_are_run_when_the_nearest_use_up_the_time(product, tmp_path, monkeypatch):
+    monkeypatch.setenv("VIRTUAL_ENV", sys.prefix)
+    monkeypatch.setattr(python_suite, "LIMITS", replace(python_suite.LIMITS, seconds=5))
+    waits = "import fees, threading\ndef test_a(): pass\ndef test_grams(): fees.fee(1); threading.Event().wait()\n"
+    files = {f"test_fees_{n}.py": waits for n in range(8)} | {"test_z.py": "def test_z(): pass\n"}
+    asked = []
+
+    class Counting(PythonSuite):
+        def _run(self, side, tests, watched=""):
+            asked.extend(tests)
+            return super()._run(side, tests, watched)
+
+    judged(Counting, product, tmp_path, "fees.py", (FEES, FEES.replace("[grams, 3]", "[731, 3]")), files)
+    assert "test_fees_0.py" in asked and "test_z.py" not in asked
 
 
 def test_jars_follow_imports_inherited_dependencies_and_properties_that_name_others(tmp_path, monkeypatch):

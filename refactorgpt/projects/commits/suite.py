@@ -13,7 +13,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import ClassVar, Self
 
-from refactorgpt.domain.execution import Limits
+from refactorgpt.domain.execution import Limit, Limits
 from refactorgpt.domain.verdict import Counterexample, Judgement, Lines, Verdict
 from refactorgpt.projects.commits.ranking import likeliest
 from refactorgpt.projects.commits.trees import copy_sides
@@ -64,6 +64,7 @@ class Suite(ABC):
     most_files: int = NEAREST_FILES
     _last_words: str = field(default="", init=False)
     """Of the latest run."""
+    _was_too_slow: bool = field(default=False, init=False)
 
     @abstractmethod
     def _run(self, side: int, tests: Sequence[str], watched: str = "") -> Runs:
@@ -76,10 +77,14 @@ class Suite(ABC):
         return (line, 0) in reached
 
     def judged(self, path: str, verdict: Verdict) -> Verdict:
-        """Goes on from the checker's verdict on one file. If the nearest tests do not settle it, more are run."""
+        """Goes on from the checker's verdict on one file. If the nearest tests do not settle it, more are run.
+
+        Not if those used up the time, since they would do so again.
+        """
         found = self._judged(path, verdict)
         is_open = not verdict.same and found.verdict is Judgement.INCONCLUSIVE and all(self._runs)
-        further = self._wider._judged(path, verdict) if is_open and self._wider._tests != self._tests else found
+        has_more = is_open and not self._was_too_slow and self._wider._tests != self._tests
+        further = self._wider._judged(path, verdict) if has_more else found
         return found if further.verdict is Judgement.INCONCLUSIVE else further
 
     @cached_property
@@ -235,6 +240,7 @@ class Suite(ABC):
         finished = self.product.sandbox.run(job, f"{mark}\n".encode())
         lines = finished.stdout.decode(errors="replace").split("\n")
         said = (finished.stderr or finished.stdout).decode(errors="replace").strip().rpartition("\n")[2]
+        self._was_too_slow |= finished.limit is Limit.TIME
         self._last_words = f"They hit the {finished.limit} limit." if finished.limit else said[:LONGEST_CAUSE]
         return [line.removeprefix(mark).rstrip("\r") for line in lines[:-1] if line.startswith(mark)]
 
