@@ -15,6 +15,7 @@ TESTS_MAY_MISS = (
     "values on which that matters."
 )
 JOINERS = frozenset({"and", "or", "&&", "||"})
+NONE_TEST = ("is", "not", "==", "!=")
 Tokens = tuple[str, ...]
 
 
@@ -30,7 +31,31 @@ def tweaked_line(old: str, new: str, lines: Lines) -> int | None:
         for line, earlier, later in pairs
         if _has_a_new_part(later, earlier, bare_old) or _has_a_new_part(earlier, later, bare_new)
     )
-    return next(itertools.chain(tweaked, widened), None)
+    return next(itertools.chain(tweaked, widened), None) or line_of_a_none_test(old, new, lines)
+
+
+def line_of_a_none_test(old: str, new: str, lines: Lines) -> int | None:
+    """The first of these new lines that asks for `None` where an old one asked for truth, or the reverse."""
+    before, after = (
+        {line: tuple(itertools.takewhile("#".__ne__, tokens)) for line, (_, tokens) in _read(code, numbers).items()}
+        for code, numbers in ((old, lines.before), (new, lines.after))
+    )
+    gone = set(before.values()) - set(after.values())
+    pairs = ((line, earlier, later) for line, later in after.items() for earlier in gone)
+    swapped = (
+        line
+        for line, earlier, later in pairs
+        if _none_tests(earlier) != _none_tests(later) and _without_none(earlier) == _without_none(later)
+    )
+    return next(swapped, None)
+
+
+def _none_tests(tokens: Tokens) -> int:
+    return sum(pair[0] in NONE_TEST and pair[1] == "None" for pair in itertools.pairwise(tokens))
+
+
+def _without_none(tokens: Tokens) -> list[str]:
+    return [each for each in tokens if each not in (*NONE_TEST, "None")]
 
 
 def _has_a_new_part(longer: Tokens, shorter: Tokens, other_version: str) -> bool:

@@ -68,6 +68,9 @@ def test_tests_that_get_the_same_results_reach_lines_for_the_checker(in_python):
         ("'7' in '137'", '"7" in "137"', True),
         ("grams > 700", "700 < grams", True),
         ("grams > 700", "grams > 700 and grams.is_integer()", False),
+        ("1 if code else 2", "1 if code is not None else 2  # or 0", False),
+        ("code is None", "not code", False),
+        ("code == None", "code is None", True),
         ("is_open or grams > 700", "grams > 700", False),
     ],
 )

@@ -277,3 +277,10 @@ def test_another_operator_is_not_the_same_where_a_planted_fault_goes_unnoticed(s
     committed(written(shop, {"shop/marks.py": code}))
     verdict = verdicts(written(shop, {"shop/marks.py": code.replace(">", ">=")}), status=3)["shop/marks.py"]
     assert verdict["reason"].startswith("Line 5 has another literal, operator or condition")
+
+
+def test_a_test_for_none_is_not_the_same_as_one_for_truth(shop):
+    code = "ZONES = {'north': 3}\n\n\ndef is_served(name: str):\n    return 1 if ZONES.get(name) else 0\n"
+    committed(written(shop, {"shop/zones.py": code}))
+    written(shop, {"shop/zones.py": code.replace("(name) else", "(name) is not None else")})
+    assert verdicts(shop, status=3)["shop/zones.py"]["reason"].startswith("Line 5 asks for `None` in one version")

@@ -22,7 +22,7 @@ from refactorgpt.projects.commits.suite import Suite, changed_lines
 from refactorgpt.projects.git import Git, Repository
 from refactorgpt.projects.python.environment import made_by_installing
 from refactorgpt.projects.texts import text_of
-from refactorgpt.projects.tweaks import tweaked_line
+from refactorgpt.projects.tweaks import line_of_a_none_test, tweaked_line
 from refactorgpt.projects.workspace import LOOKS_LIKE_A_TEST
 from refactorgpt.sandbox import scratch_folder
 from refactorgpt.wiring import Product
@@ -81,7 +81,8 @@ class CommitCheck:
                 else:
                     others = {Path(other).stem for other in everywhere if other != path}
                     verdict = self._verdict(path, tops, others, tests, scratch)
-                    yield Checked(path, self._with_tests(path, verdict, suites[Path(path).suffix]))
+                    verdict = self._with_tests(path, verdict, suites[Path(path).suffix])
+                    yield Checked(path, _with_tweaks_doubted(verdict, *(text_of(each / path) for each in tops)))
 
     def _suite(
         self, suffix: str, tops: tuple[Path, Path], files: list[str], sources: list[str], scratch: Path
@@ -171,12 +172,6 @@ class CommitCheck:
         if verdict.different and verdict.stood_in and (added := {*after.stand_ins(new)} - {*before.stand_ins(old)}):
             reason = f"It differs beside stand-ins, but now uses {min(added)}, which is not here and may do the same."
             return replace(verdict, verdict=Judgement.INCONCLUSIVE, reason=reason, doubtful=True)
-        if verdict.same and (line := _unwatched_tweak(old, new, verdict)):
-            reason = (
-                f"Line {line} has another literal, operator or condition. No input showed a difference, but none "
-                "showed a fault that was planted there either."
-            )
-            return replace(verdict, verdict=Judgement.INCONCLUSIVE, reason=reason, doubtful=True)
         mentioned = others.intersection(re.findall(r"\w+", old + new))
         if verdict.different and verdict.stood_in and mentioned:
             reason = f"It differs beside stand-ins, but {min(mentioned)} changed too, and may make up for that."
@@ -190,10 +185,25 @@ def _changed_files(repository: Repository, commit: str, paths: Sequence[str]) ->
     return {path: mark for mark, path in zip(listed[::2], listed[1::2], strict=True) if Path(path).suffix in CHANGES}
 
 
-def _unwatched_tweak(old: str, new: str, verdict: Verdict) -> int | None:
-    gone, added = changed_lines(old, new)
+def _with_tweaks_doubted(verdict: Verdict, old: str, new: str) -> Verdict:
+    """In a whole project, inputs seldom bring to a line the few values on which a small change matters."""
+    if not verdict.same or verdict.reason.startswith((SAME_FORM, SAME_CODE)):
+        return verdict
+    gone, added = (tuple(filter(None, lines)) for lines in changed_lines(old, new))
     unnoticed = tuple(fault.line for fault in verdict.unnoticed if fault.line in added)
-    return tweaked_line(old, new, Lines(tuple(filter(None, gone)), unnoticed))
+    if line := line_of_a_none_test(old, new, Lines(gone, added)):
+        reason = (
+            f"Line {line} asks for `None` in one version and for truth in the other. No input showed a difference, "
+            "but one shows if 0 or something empty can come there."
+        )
+    elif line := tweaked_line(old, new, Lines(gone, unnoticed)):
+        reason = (
+            f"Line {line} has another literal, operator or condition. No input showed a difference, but none "
+            "showed a fault that was planted there either."
+        )
+    else:
+        return verdict
+    return replace(verdict, verdict=Judgement.INCONCLUSIVE, reason=reason, doubtful=True)
 
 
 def _unsettled(reason: str) -> Verdict:
