@@ -284,3 +284,18 @@ def test_a_test_for_none_is_not_the_same_as_one_for_truth(shop):
     committed(written(shop, {"shop/zones.py": code}))
     written(shop, {"shop/zones.py": code.replace("(name) else", "(name) is not None else")})
     assert verdicts(shop, status=3)["shop/zones.py"]["reason"].startswith("Line 5 asks for `None` in one version")
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "status"),
+    [("while names:\n        name = names.pop(0)", "for name in names:", 3), ("till.show(", "till.hide(", 1)],
+    ids=["a list", "another call"],
+)
+def test_how_a_made_up_object_is_taken_apart_is_no_counterexample(shop, old, new, status):
+    code = (
+        "def show(basket, till):\n    names = basket.fresh_names()\n"
+        "    while names:\n        name = names.pop(0)\n        till.show(name)\n"
+    )
+    committed(written(shop, {"shop/showing.py": code}))
+    verdict = verdicts(written(shop, {"shop/showing.py": code.replace(old, new)}), status=status)["shop/showing.py"]
+    assert ("made-up object" in verdict["reason"]) == (status == 3)

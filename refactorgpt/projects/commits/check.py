@@ -8,6 +8,7 @@ from pathlib import Path
 
 from refactorgpt.checker import Checker
 from refactorgpt.checker.program import Terms
+from refactorgpt.checker.python.stand_ins import ARGUMENTS
 from refactorgpt.checker.version_check import SAME_FORM
 from refactorgpt.domain.errors import Refused, ToolFailed
 from refactorgpt.domain.verdict import Judgement, Lines, Verdict
@@ -30,6 +31,9 @@ from refactorgpt.wiring import Product
 CHANGES: dict[str, type[Change]] = {".py": PythonChange, ".java": JavaChange}
 SUITES: dict[str, type[Suite]] = {".py": PythonSuite, ".java": JavaSuite}
 SAME_CODE = "Only its comments and its layout have changed."
+CHANGES_A_CONTAINER = re.compile(
+    r"calls `.*\.(pop|append|extend|insert|remove|add|discard|update|setdefault|sort)\(([^()]|\([^()]*\))*\)`"
+)
 Calls = Callable[[Toolchain, Toolchain], list[str]]
 """Gives written inputs that can run on both sides."""
 
@@ -167,6 +171,12 @@ class CommitCheck:
         if calls and all("raises" in side for side in sides) and "FileNotFoundError" in "".join(sides):
             reason = (
                 "Both versions fail on one input, in ways that differ. One may only miss a data file of the project."
+            )
+            return replace(verdict, verdict=Judgement.INCONCLUSIVE, reason=reason, doubtful=True)
+        if calls and ARGUMENTS in verdict.stood_in and any(map(CHANGES_A_CONTAINER.match, sides)):
+            reason = (
+                "It differs only in how it handles a made-up object. That may really be a list, a set or a dict, "
+                "for which both ways come to the same."
             )
             return replace(verdict, verdict=Judgement.INCONCLUSIVE, reason=reason, doubtful=True)
         if verdict.different and verdict.stood_in and (added := {*after.stand_ins(new)} - {*before.stand_ins(old)}):
